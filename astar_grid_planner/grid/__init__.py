@@ -1,0 +1,1 @@
+"""The map, its frame, map files and cell costs."""

@@ -1,0 +1,177 @@
+"""An occupancy grid and its place in the world. Cells and metres are converted here only."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError, finite_number, finite_pose
+
+FREE, OCCUPIED, UNKNOWN = 0, 100, -1
+MAX_CELLS = 100_000_000
+MAX_ORIGIN_M = 1e8
+
+Cell = tuple[int, int]
+Point = tuple[float, float]
+Pose = tuple[float, ...]
+"""(x, y) or (x, y, yaw), in metres and radians."""
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a size before any memory is spent on it."""
+    if width <= 0 or height <= 0:
+        raise InputError(f"the map is empty: {width} x {height} cells")
+    if width * height > MAX_CELLS:
+        raise InputError(
+            f"the map has {width} x {height} cells; the limit is {MAX_CELLS // 10**6} million"
+        )
+
+
+def describe_place(point: Sequence[float]) -> str:
+    return f"({round(point[0], 3) + 0.0:.10g}, {round(point[1], 3) + 0.0:.10g}) m"
+
+
+class GridMap:
+    """OccupancyGrid values as `data[y, x]`, with row 0 at the origin.
+
+    The origin is (x, y, yaw) of the outer corner of cell (0, 0).
+
+    >>> grid = GridMap([[0, 0], [0, 100]], resolution=0.5, origin=(1.0, 0.0, 0.0))
+    >>> grid.cell_at((1.7, 0.2)), grid.centre((1, 0))
+    ((1, 0), (1.75, 0.25))
+    """
+
+    def __init__(
+        self,
+        data: ArrayLike,
+        resolution: float = 1.0,
+        origin: Sequence[float] = (0.0, 0.0, 0.0),
+        *,
+        name: str = "map",
+    ) -> None:
+        self.data = _occupancy_values(data)
+        self.height, self.width = self.data.shape
+        resolution = finite_number(resolution, "resolution")
+        if not 1e-6 <= resolution <= 1e6:
+            raise InputError(f"resolution must be from 1e-6 to 1e6 m a cell, not {resolution:g}")
+        # ROS sends float32. Rounding here too puts a point in the same cell for file and topic.
+        self.resolution = float(np.float32(resolution))
+        x, y, yaw = (*finite_pose(origin, "origin"), 0.0)[:3]
+        if max(abs(x), abs(y)) > MAX_ORIGIN_M:
+            raise InputError(f"origin must be within {MAX_ORIGIN_M:g} m of zero, not {x:g}, {y:g}")
+        self.origin = (x, y, yaw)
+        self.name = name
+        self.notes: list[str] = []
+        """What the user should know about how the file was read."""
+        self.start: Pose | None = None
+        self.goal: Pose | None = None
+        """The end points that a scene or a saved map suggests."""
+        self.image_path: Path | None = None
+        """The image that the cells were read from, which nothing may overwrite."""
+        self.raw_costs: NDArray[np.uint8] | None = None
+        """Nav2's exact costs, when the map is a ready costmap."""
+        self._cos, self._sin = math.cos(yaw), math.sin(yaw)
+        self._axes = self.resolution * np.array([[self._cos, self._sin], [-self._sin, self._cos]])
+        self._corner = np.array([x, y])
+
+    def __repr__(self) -> str:
+        return f"<GridMap {self.name}: {self.width} x {self.height} at {self.resolution:g} m>"
+
+    def with_data(self, data: ArrayLike) -> GridMap:
+        """The same map with other values in its cells."""
+        changed = copy.copy(self)
+        changed.data = _occupancy_values(data).reshape(self.data.shape)
+        changed.raw_costs = None
+        return changed
+
+    def same_as(self, other: GridMap | None) -> bool:
+        return (
+            other is not None
+            and (self.resolution, self.origin) == (other.resolution, other.origin)
+            and np.array_equal(self.data, other.data)
+            and np.array_equal(np.asarray(self.raw_costs), np.asarray(other.raw_costs))
+        )
+
+    def to_cells(self, x_m: Any, y_m: Any) -> tuple[Any, Any]:
+        """Metres to cell coordinates, for numbers or arrays. Cell (i, j) spans [i, i + 1)."""
+        east, north = x_m - self.origin[0], y_m - self.origin[1]
+        return (
+            (east * self._cos + north * self._sin) / self.resolution,
+            (north * self._cos - east * self._sin) / self.resolution,
+        )
+
+    def to_metres(self, coordinates: ArrayLike) -> Floats:
+        """Cell coordinates to metres, for one pair or N x 2."""
+        points: Floats = np.dot(np.asarray(coordinates), self._axes)
+        points += self._corner
+        return points
+
+    def cell_at(self, point: Sequence[float]) -> Cell | None:
+        """The cell (x, y) that holds a point, or None off the map."""
+        x, y = self.to_cells(point[0], point[1])
+        return (int(x), int(y)) if 0 <= x < self.width and 0 <= y < self.height else None
+
+    def centre(self, cell: Sequence[int]) -> Point:
+        x, y = self.to_metres((cell[0] + 0.5, cell[1] + 0.5)).tolist()
+        return x, y
+
+    def centres(self, ids: NDArray[Any]) -> Floats:
+        """The centres in metres, N x 2, of cells given by id (y * width + x)."""
+        rows, columns = np.divmod(ids, self.width)
+        return self.to_metres(np.column_stack((columns, rows)) + 0.5)
+
+    def corners(self) -> Floats:
+        width, height = self.width, self.height
+        return self.to_metres([(0, 0), (width, 0), (width, height), (0, height)])
+
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Least x, least y, greatest x and greatest y, in metres."""
+        corners = self.corners()
+        left, bottom = corners.min(axis=0).tolist()
+        right, top = corners.max(axis=0).tolist()
+        return left, bottom, right, top
+
+    def describe_extent(self) -> str:
+        corners = self.corners().tolist()
+        if self.origin[2] == 0:
+            return f"runs from {describe_place(corners[0])} to {describe_place(corners[2])}"
+        return "has its corners at " + ", ".join(map(describe_place, corners))
+
+
+def _occupancy_values(data: ArrayLike) -> NDArray[np.int8]:
+    values = number_table(data, "the map's data")
+    if values.dtype == np.bool_:
+        values = values * np.int8(OCCUPIED)
+    if values.dtype != np.int8:
+        wrong = (values < -128) | (values > 127) | (values != np.round(values))
+        if wrong.any():
+            y, x = np.argwhere(wrong)[0]
+            raise InputError(
+                f"cell ({x}, {y}) holds {values[y, x]}; occupancy is a whole number "
+                "from 0 (free) to 100 (wall), or -1 (unknown)"
+            )
+    return np.array(values, dtype=np.int8, order="C")
+
+
+def number_table(data: ArrayLike, name: str) -> NDArray[Any]:
+    """Check that `data` is rows of numbers, of a size that a map may have."""
+    try:
+        values = np.asarray(data)
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths") from None
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise InputError(
+            f"{name} must be rows of numbers, not {values.dtype.name} of shape {values.shape}"
+        )
+    check_size(values.shape[1], values.shape[0])
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise InputError(f"{name} holds NaN")
+    return values

@@ -1,0 +1,83 @@
+"""Measures of a path given as N x 2 points."""
+
+import math
+
+import numpy as np
+
+from .grid_map import Floats
+
+
+def wrap_angle(angle_rad: float) -> float:
+    return math.remainder(angle_rad, math.tau)
+
+
+def segment_lengths(points: Floats) -> Floats:
+    steps = points[1:] - points[:-1]
+    lengths: Floats = np.hypot(steps[:, 0], steps[:, 1])
+    return lengths
+
+
+def distances_along(points: Floats) -> Floats:
+    """How far along the path each point lies."""
+    return np.concatenate(([0.0], np.cumsum(segment_lengths(points))))
+
+
+def without_repeats(points: Floats) -> Floats:
+    return points[np.concatenate(([True], segment_lengths(points) > 1e-9))[: len(points)]]
+
+
+def segment_headings(points: Floats) -> Floats:
+    steps = points[1:] - points[:-1]
+    headings: Floats = np.arctan2(steps[:, 1], steps[:, 0])
+    return headings
+
+
+def turns_rad(points: Floats) -> Floats:
+    """The size of the turn at each inner point."""
+    changes = np.diff(segment_headings(points))
+    sizes: Floats = np.abs((changes + math.pi) % math.tau - math.pi)
+    return sizes
+
+
+def corners_only(points: Floats) -> Floats:
+    """The same path without the points that lie on a straight stretch."""
+    points = without_repeats(points)
+    if len(points) < 3:
+        return points
+    return points[np.concatenate(([True], turns_rad(points) > 1e-7, [True]))]
+
+
+def points_at(points: Floats, along: Floats, distances: Floats) -> Floats:
+    """The places at `distances`, given `along = distances_along(points)`."""
+    return np.column_stack([np.interp(distances, along, points[:, axis]) for axis in (0, 1)])
+
+
+def densified(points: Floats, spacing: float) -> Floats:
+    """The same path, with points added until none are more than `spacing` apart."""
+    if len(points) < 2:
+        return points
+    counts = np.maximum(np.ceil(segment_lengths(points) / spacing - 1e-9), 1).astype(int)
+    segment = np.repeat(np.arange(len(counts)), counts)
+    share = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+    filled = points[segment] + share[:, None] * (points[segment + 1] - points[segment])
+    return np.vstack((filled, points[-1:]))
+
+
+def nearest_on_path(points: Floats, place: Floats) -> tuple[float, float]:
+    """How far `place` is from the path, and how far along the path it first is that near."""
+    if len(points) == 1:
+        return math.dist(points[0], place), 0.0
+    steps, lengths = points[1:] - points[:-1], segment_lengths(points)
+    offsets = place - points[:-1]
+    share = ((offsets * steps).sum(axis=1) / np.maximum(lengths * lengths, 1e-30)).clip(0, 1)
+    gaps = np.hypot(*(offsets - share[:, None] * steps).T)
+    index = int(np.argmax(gaps <= gaps.min() + 1e-9))
+    return float(gaps[index]), float(lengths[:index].sum() + share[index] * lengths[index])
+
+
+def stretch(points: Floats, from_distance: float, to_distance: float = math.inf) -> Floats:
+    """The part of the path between two distances along it."""
+    along = distances_along(points)
+    ends = points_at(points, along, np.array([from_distance, min(to_distance, along[-1])]))
+    inner = points[(along > from_distance) & (along < to_distance)]
+    return without_repeats(np.vstack((ends[:1], inner, ends[1:])))

@@ -1,0 +1,56 @@
+"""Contact with walls and distance to them, in metres, for straight moves."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .grid_map import GridMap, Mask
+from .wall_kernel import WallSquares
+
+PIECE_CELLS = 16
+"""Long moves are checked in pieces, so that the work grows with length and not with area."""
+
+
+class Walls:
+    """The exact squares of the wall cells, edges included. There are none off the map."""
+
+    def __init__(self, grid: GridMap, mask: Mask) -> None:
+        self.grid = grid
+        self.mask = mask
+        self._squares = WallSquares(mask.view(np.uint8).data)
+
+    def first_contact_m(self, start: Sequence[float], end: Sequence[float]) -> float | None:
+        """How far a point gets from `start` towards `end` before it touches a wall."""
+        for done, share, piece in self._pieces(start, end):
+            fraction = self._squares.first_contact(*piece)
+            if fraction <= 1:
+                return float(done + fraction * share) * math.dist(start[:2], end[:2])
+        return None
+
+    def clearance_m(self, start: Sequence[float], end: Sequence[float], reach_m: float) -> float:
+        """The least distance from the segment to a wall, or `reach_m` if none is nearer."""
+        reach = reach_m / self.grid.resolution
+        least = min(
+            self._squares.squared_clearance(*piece, reach)
+            for _, _, piece in self._pieces(start, end)
+        )
+        return reach_m if least >= reach * reach else math.sqrt(least) * self.grid.resolution
+
+    def path_clearance_m(self, points: Sequence[Sequence[float]], reach_m: float) -> float:
+        for start, end in pairwise([points[0], *points]):
+            reach_m = self.clearance_m(start, end, reach_m)
+        return reach_m
+
+    def _pieces(
+        self, start: Sequence[float], end: Sequence[float]
+    ) -> Iterator[tuple[float, float, tuple[float, float, float, float]]]:
+        """The share of the segment before each piece, the piece's share, and (x, y, dx, dy)."""
+        x, y = self.grid.to_cells(start[0], start[1])
+        end_x, end_y = self.grid.to_cells(end[0], end[1])
+        longest = min(math.hypot(end_x - x, end_y - y), 2 * (self.grid.width + self.grid.height))
+        count = int(longest / PIECE_CELLS) + 1
+        dx, dy = (end_x - x) / count, (end_y - y) / count
+        for index in range(count):
+            yield index / count, 1 / count, (x + index * dx, y + index * dy, dx, dy)
