@@ -1,0 +1,1 @@
+"""The readable search, the compiled kernels, presets, smoothing and the Planner."""

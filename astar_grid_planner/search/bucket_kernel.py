@@ -1,0 +1,248 @@
+"""The fastest exact search: A* with a ring of buckets for a queue. Compiled by Cython.
+
+Cells of nearly equal f share a bucket and leave it in any order. A cell is expanded again if a
+cheaper way to it turns up, and the search ends only when no queued cell can beat the goal's g.
+"""
+
+import cython
+import numpy as np
+
+COMPILED = cython.compiled
+RUNNING, FOUND, EXHAUSTED = 0, 1, 2
+CHARGE_ENTERED, CHARGE_LEFT, CHARGE_CHEAPER = 0, 1, 2
+LANDMARKS = 16
+NO_GOAL = -1
+
+
+@cython.final
+@cython.cclass
+class BucketSearch:
+    """The working memory for one search at a time on one map.
+
+    `state[cell]` is (base - g) * 32 + 16 if expanded + the direction of arrival. Each search
+    raises `base` by more than any g, so older values read as "not reached" with no clearing.
+    """
+
+    around: cython.ushort[::1]
+    costs: cython.uchar[::1]
+    steps: cython.longlong[::1]
+    moves: cython.uint[::1]
+    state: cython.longlong[::1]
+    heads: cython.int[::1]
+    pool: cython.int[::1]
+    """Queue entries as (cell, next entry) pairs. Entry 0 ends a list."""
+    offsets: cython.int[::1]
+    landmarks: cython.ushort[::1]
+    quantum: cython.longlong
+    width: cython.int
+    diagonal_extra: cython.longlong
+    shift: cython.int
+    span: cython.longlong
+    base: cython.longlong
+    charge: cython.int
+    goal: cython.int
+    bucket: cython.longlong
+    best: cython.longlong
+    waiting: cython.int
+    free_entry: cython.int
+    used: cython.int
+    pops = cython.declare(cython.longlong, visibility="readonly")
+
+    def __init__(
+        self,
+        around: memoryview,
+        costs: memoryview,
+        steps: memoryview,
+        moves: memoryview,
+        offsets: memoryview,
+        width: int,
+        neighbours: int,
+        charge: int,
+    ) -> None:
+        self.around, self.costs, self.steps, self.moves = around, costs, steps, moves
+        self.offsets, self.width, self.charge = offsets, width, charge
+        self.diagonal_extra = steps[256] - steps[0] if neighbours == 8 else steps[0]
+        self.span = (len(costs) + 1) * steps[511]
+        self.state = np.zeros(len(costs), dtype=np.int64).data
+        self.heads = np.zeros(1024, dtype=np.int32).data
+        self.pool = np.zeros(1 << 13, dtype=np.int32).data
+        self.landmarks = np.zeros(LANDMARKS, dtype=np.uint16).data
+        self.base = self.quantum = 0
+
+    def use_landmarks(self, distances: memoryview, quantum: int) -> None:
+        """`distances[cell * LANDMARKS + k] * quantum` is the way to landmark k, rounded down."""
+        self.landmarks, self.quantum = distances, quantum
+
+    def begin(self, start: cython.int, goal: cython.int) -> None:
+        """Start a search. With NO_GOAL it finds the cost of reaching every cell."""
+        if self.base + self.span >= 1 << 58:
+            np.asarray(self.state).fill(0)
+            self.base = 0
+        self.base += self.span
+        index: cython.int
+        for index in range(1024):
+            self.heads[index] = 0
+        # One step raises f by at most twice its cost, which must not lap the ring.
+        self.shift = 24 if goal < 0 else 21
+        while (2 * self.steps[511] + 2 * self.quantum) >> self.shift >= 1022:
+            self.shift += 1
+        self.goal, self.best, self.pops = goal, 1 << 62, 0
+        self.state[start] = self.base * 32 + 8
+        self.bucket = self._first_estimate(start) >> self.shift
+        self.pool[2], self.pool[3] = start, 0
+        self.heads[self.bucket & 1023] = 2
+        self.waiting, self.free_entry, self.used = 1, 0, 4
+
+    @cython.cfunc
+    def _first_estimate(self, cell: cython.int) -> cython.longlong:
+        if self.goal < 0:
+            return 0
+        dx: cython.int = abs(cell % self.width - self.goal % self.width)
+        dy: cython.int = abs(cell // self.width - self.goal // self.width)
+        h: cython.longlong = self.steps[0] * max(dx, dy) + self.diagonal_extra * min(dx, dy)
+        return max(h, self._landmark_bound(cell)) if self.quantum else h
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _landmark_bound(self, cell: cython.int) -> cython.longlong:
+        """By the triangle inequality, less one quantum for the rounding."""
+        here: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, cell) * 16
+        there: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, self.goal) * 16
+        widest: cython.ushort = 0
+        k: cython.Py_ssize_t
+        for k in range(16):
+            a: cython.ushort = self.landmarks[here + k]
+            b: cython.ushort = self.landmarks[there + k]
+            gap: cython.ushort = max(a, b) - min(a, b)
+            widest = max(widest, gap)
+        return (widest - 1) * self.quantum
+
+    def advance(self, max_pops: cython.longlong) -> int:
+        """Search on without the GIL, for about `max_pops` pops."""
+        over: cython.bint
+        if self.used + 16 > len(self.pool):
+            self.pool = np.resize(np.asarray(self.pool), 4 * len(self.pool)).data
+        with cython.nogil:
+            over = self._run(self.pops + max_pops)
+        if not over:
+            return RUNNING
+        return FOUND if self.best < 1 << 62 else EXHAUSTED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _run(self, pop_limit: cython.longlong) -> cython.bint:
+        # Locals stay in registers, where attributes would be reloaded after every store.
+        width: cython.int = self.width
+        goal: cython.int = self.goal
+        goal_x: cython.int = goal % width
+        goal_y: cython.int = goal // width
+        straight: cython.longlong = self.steps[0] if goal >= 0 else 0
+        diagonal_extra: cython.longlong = self.diagonal_extra if goal >= 0 else 0
+        guided: cython.bint = self.quantum > 0 and goal >= 0
+        charge: cython.int = self.charge
+        shift: cython.int = self.shift
+        base: cython.longlong = self.base
+        best: cython.longlong = self.best
+        bucket: cython.longlong = self.bucket
+        pops: cython.longlong = self.pops
+        waiting: cython.int = self.waiting
+        free_entry: cython.int = self.free_entry
+        used: cython.int = self.used
+        used_limit: cython.Py_ssize_t = self.pool.shape[0] - 16
+        over: cython.bint = False
+
+        while pops < pop_limit and used <= used_limit:
+            entry: cython.int = self.heads[bucket & 1023]
+            if entry == 0:
+                bucket += 1
+                if waiting == 0 or bucket << shift >= best:
+                    over = True
+                    break
+                continue
+            cell: cython.int = self.pool[entry]
+            self.heads[bucket & 1023] = self.pool[entry + 1]
+            self.pool[entry + 1] = free_entry
+            free_entry = entry
+            waiting -= 1
+            word: cython.longlong = self.state[cell]
+            if word & 16:
+                continue
+            self.state[cell] = word | 16
+            pops += 1
+            credit: cython.longlong = word >> 5
+            if cell == goal:
+                best = base - credit
+                continue
+            y: cython.int = cell // width
+            to_goal_x: cython.int = cell - y * width - goal_x
+            to_goal_y: cython.int = y - goal_y
+            moves: cython.uint = self.moves[self.around[cell] * 16 + (word & 15)]
+            while moves:
+                direction: cython.int = moves & 7
+                moves >>= 4
+                neighbour: cython.int = cell + self.offsets[direction]
+                cost: cython.int = self.costs[neighbour]
+                if charge:
+                    cost = self.costs[cell] if charge == 1 else min(cost, self.costs[cell])
+                left: cython.longlong = credit - self.steps[(direction & 4) * 64 + cost]
+                if left <= self.state[neighbour] >> 5:
+                    continue
+                dx: cython.int = abs(to_goal_x + self.offsets[8 + direction])
+                dy: cython.int = abs(to_goal_y + self.offsets[16 + direction])
+                h: cython.longlong = straight * max(dx, dy) + diagonal_extra * min(dx, dy)
+                if guided:
+                    h = max(h, self._landmark_bound(neighbour))
+                f: cython.longlong = base - left + h
+                if f >= best:
+                    continue
+                self.state[neighbour] = left * 32 + direction
+                if free_entry:
+                    entry = free_entry
+                    free_entry = self.pool[entry + 1]
+                else:
+                    entry = used
+                    used += 2
+                slot: cython.int = max(f >> shift, bucket) & 1023
+                self.pool[entry] = neighbour
+                self.pool[entry + 1] = self.heads[slot]
+                self.heads[slot] = entry
+                waiting += 1
+
+        self.best, self.bucket, self.pops = best, bucket, pops
+        self.waiting, self.free_entry, self.used = waiting, free_entry, used
+        return over
+
+    def route(self) -> tuple:
+        """The centres of the route's cells in cell coordinates, its diagonals, and its cost."""
+        count: cython.int = 1
+        diagonals: cython.int = 0
+        cell: cython.int = self.goal
+        direction: cython.int = self.state[cell] & 15
+        while direction != 8:
+            count += 1
+            diagonals += direction >> 2
+            cell -= self.offsets[direction]
+            direction = self.state[cell] & 15
+        centres = np.empty((count, 2))
+        view: cython.double[:, ::1] = centres
+        index: cython.int
+        cell = self.goal
+        for index in range(count - 1, -1, -1):
+            view[index, 0] = cell % self.width + 0.5
+            view[index, 1] = cell // self.width + 0.5
+            cell -= self.offsets[self.state[cell] & 7]
+        return centres, diagonals, self.best
+
+    def costs_reached(self) -> object:
+        """After a search with no goal: each cell's g, or -1 where it was not reached."""
+        reached = np.asarray(self.state) >> 5
+        np.subtract(self.base, reached, out=reached)
+        reached[reached >= self.span] = -1
+        return reached
+
+    def arrivals(self) -> object:
+        """After a search with no goal: the direction in which each reached cell was entered."""
+        return (np.asarray(self.state) & 15).astype(np.uint8)

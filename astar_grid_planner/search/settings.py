@@ -1,0 +1,157 @@
+"""Every setting of the planner, described once for the library, the command line and ROS."""
+
+from __future__ import annotations
+
+import numbers
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from ..grid.costs import CostRule
+from ..grid.errors import InputError
+
+ALGORITHMS = ("astar", "dijkstra", "greedy", "jps")
+HEURISTICS = ("zero", "manhattan", "octile", "euclidean", "chebyshev")
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a setting means, and the values that it may take."""
+
+    description: str
+    choices: tuple[Any, ...] = ()
+    limits: tuple[float, float] | None = None
+
+    def checked(self, name: str, value: Any, kind: type) -> Any:
+        is_flag = isinstance(value, bool | np.bool_)
+        if self.choices:
+            if not isinstance(value, str | numbers.Integral) or value not in self.choices:
+                allowed = ", ".join(map(str, self.choices))
+                raise InputError(f"{name} must be one of {allowed}, not {value!r}")
+        elif self.limits:
+            low, high = self.limits
+            is_number = isinstance(value, numbers.Real) and not is_flag
+            if not (is_number and low <= value <= high and (kind is float or value == int(value))):
+                noun = "a whole number" if kind is int else "a number"
+                raise InputError(f"{name} must be {noun} from {low:g} to {high:g}, not {value!r}")
+        elif kind is bool and not is_flag:
+            raise InputError(f"{name} must be true or false, not {value!r}")
+        return kind(value)
+
+
+OPTIONS = {
+    "algorithm": Option("The search to run", ALGORITHMS),
+    "heuristic": Option(
+        "The estimate h; auto is manhattan for 4 neighbours and octile for 8", ("auto", *HEURISTICS)
+    ),
+    "weight": Option("Multiplies h; above 1, A* is quicker but not exact", limits=(0, 100)),
+    "neighbours": Option("Moves to the 4 sides, or to the diagonals as well", (4, 8)),
+    "corner_cutting": Option("Let a diagonal move pass the corner of a blocked cell"),
+    "occupied_threshold": Option("The occupancy from which a cell is a wall", limits=(1, 100)),
+    "allow_unknown": Option("Let the route cross unknown cells, at a cell cost of 255"),
+    "cell_values": Option(
+        "Values below the threshold are free (occupancy), cost extra (terrain), "
+        "or come from a Nav2 costmap that is inflated already (costmap)",
+        ("occupancy", "terrain", "costmap"),
+    ),
+    "radius_m": Option("The robot's radius in metres", limits=(0, 10)),
+    "inflation": Option(
+        "Measure from the walls' squares (disc), or by Nav2's rule (nav2)", ("disc", "nav2")
+    ),
+    "inflation_radius_m": Option("Cells this near to a wall cost extra", limits=(0, 20)),
+    "cost_scaling_per_m": Option("How fast that cost falls with distance", limits=(0, 100)),
+    "footprint_padding_m": Option("Nav2's footprint padding (nav2 inflation)", limits=(0, 1)),
+    "cost_weight": Option("A step costs length x (1 + this x cell cost / 252)", limits=(0, 50)),
+    "smooth": Option("Straighten the route where that is safe and costs no more"),
+    "exact_ends": Option("Run from the exact start to the exact goal, not between cell centres"),
+    "documented_order": Option("Always pop by f, then h, then id, even where it is slower"),
+}
+
+
+@dataclass(frozen=True)
+class Settings(CostRule):
+    """A whole model. The defaults are the `teaching` preset."""
+
+    algorithm: str = "astar"
+    heuristic: str = "auto"
+    weight: float = 1.0
+    neighbours: int = 4
+    cost_weight: float = 1.0
+    smooth: bool = False
+    exact_ends: bool = False
+    documented_order: bool = True
+    preset: str = "teaching"
+
+    @property
+    def estimate(self) -> str:
+        """The heuristic that the search really uses."""
+        if self.algorithm == "dijkstra":
+            return "zero"
+        if self.heuristic == "auto":
+            return "manhattan" if self.neighbours == 4 else "octile"
+        return self.heuristic
+
+    @property
+    def guarantees_optimum(self) -> bool:
+        if self.algorithm == "greedy":
+            return False
+        # Manhattan counts a diagonal as 2, where it costs sqrt 2.
+        stretch = 2**0.5 if (self.estimate, self.neighbours) == ("manhattan", 8) else 1
+        return self.estimate == "zero" or self.weight * stretch <= 1
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        """The settings that differ from the preset's."""
+        base = PRESETS[self.preset]
+        return {n: getattr(self, n) for n in OPTIONS if getattr(self, n) != getattr(base, n)}
+
+    @property
+    def model(self) -> str:
+        """The preset's name, with whatever was changed."""
+        changes = ", ".join(f"{name}={value}" for name, value in self.overrides.items())
+        return f"{self.preset} ({changes})" if changes else self.preset
+
+    @property
+    def cost_rule(self) -> CostRule:
+        return CostRule(**{field.name: getattr(self, field.name) for field in fields(CostRule)})
+
+    def quickest(self) -> Settings:
+        """The same model under the fastest exact search."""
+        return replace(
+            self, algorithm="astar", heuristic="auto", weight=1.0, documented_order=False
+        )
+
+    def changed(self, **overrides: Any) -> Settings:
+        checked = {}
+        for name, value in overrides.items():
+            if name not in OPTIONS:
+                raise InputError(f"there is no setting {name!r}; there are {', '.join(OPTIONS)}")
+            checked[name] = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
+        return replace(self, **checked)
+
+
+_OCTILE = Settings(preset="octile", neighbours=8, documented_order=False)
+_INFLATED = replace(_OCTILE, radius_m=0.22, inflation_radius_m=0.55)
+PRESETS = {
+    "teaching": Settings(),
+    "octile": _OCTILE,
+    "robot": replace(_INFLATED, preset="robot", smooth=True, exact_ends=True),
+    "smac2d": replace(
+        _INFLATED,
+        preset="smac2d",
+        inflation="nav2",
+        occupied_threshold=100,
+        allow_unknown=True,
+        corner_cutting=True,
+    ),
+}
+PRESET_OPTION = Option("The model whose settings the others override", tuple(PRESETS))
+
+
+def make_settings(preset: str = "teaching", **overrides: Any) -> Settings:
+    """
+    >>> make_settings("robot", radius_m=0.3).model
+    'robot (radius_m=0.3)'
+    """
+    return PRESETS[PRESET_OPTION.checked("preset", preset, str)].changed(**overrides)
