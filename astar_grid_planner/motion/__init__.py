@@ -1,0 +1,1 @@
+"""Followers, robot models and the contact evaluator."""

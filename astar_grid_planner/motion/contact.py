@@ -1,0 +1,32 @@
+"""The evaluator: it checks movement against the walls, apart from whatever chose it."""
+
+import math
+from itertools import pairwise
+
+from ..grid.costs import TOUCH_M
+from ..grid.grid_map import Point
+from ..grid.walls import Walls
+
+
+def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:
+    """A point's movement up to its first touch of a wall, or None if it touches none."""
+    for index, (start, end) in enumerate(pairwise(moved)):
+        length_m = math.dist(start, end)
+        if length_m == 0:
+            continue
+        # Look a hair further, so that a tick that ends on a wall's edge is the one that touches.
+        reach_m = walls.first_contact_m(start, _towards(start, end, 1 + TOUCH_M / length_m))
+        if reach_m is not None:
+            return [*moved[: index + 1], _towards(start, end, reach_m / length_m)]
+    return None
+
+
+def disc_makes_contact(walls: Walls, radius_m: float, start: Point, end: Point) -> bool:
+    """Does the disc touch a wall? One that overlaps a wall already may move away from it."""
+    reach_m = radius_m + TOUCH_M
+    least_m = walls.clearance_m(start, end, reach_m)
+    return least_m <= radius_m and least_m < walls.clearance_m(start, start, reach_m) - 1e-9
+
+
+def _towards(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])

@@ -1,0 +1,91 @@
+"""The point robot: a follower, the contact evaluator, and the figures of the journey."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from ..grid.grid_map import Floats, Point
+from ..grid.polyline import distances_along, nearest_on_path, stretch
+from ..grid.walls import Walls
+from .contact import cut_at_contact
+from .follower import TICKS_PER_S, PointFollower
+
+RETRACE_M = 3.0
+"""How far the robot may have gone on while a new route was being planned."""
+
+
+class PointRobot:
+    """`state` is ready, moving, arrived, contact or no_path."""
+
+    def __init__(self, position: Point, walls: Walls | None = None) -> None:
+        self.walls = walls
+        self.position = position
+        self.heading_rad = 0.0
+        self.trail = [position]
+        self.travelled_m = 0.0
+        self.ticks = 0
+        self.state = "no_path"
+        self.follower: PointFollower | None = None
+
+    @property
+    def motion_s(self) -> float:
+        return self.ticks / TICKS_PER_S
+
+    @property
+    def can_move(self) -> bool:
+        return self.state in ("ready", "moving")
+
+    @property
+    def next_waypoint(self) -> Point | None:
+        if self.follower is None or not self.can_move:
+            return None
+        return self.follower.waypoints[self.follower.next_index]
+
+    def follow(self, waypoints: Floats) -> None:
+        """Begin a new journey, or stop if there are no waypoints.
+
+        A robot that has not moved is put on the first waypoint. One that has joins the new
+        route from where it is, unless the route starts somewhere else altogether.
+        """
+        self.travelled_m, self.ticks = 0.0, 0
+        if len(waypoints) == 0:
+            self.follower, self.state = None, "no_path"
+            return
+        joined = self._joined(waypoints) if len(self.trail) > 1 else None
+        self.follower = PointFollower(waypoints if joined is None else joined)
+        if joined is None:
+            self.position = self.follower.position
+            self.trail = [self.position]
+        self.state = "arrived" if self.follower.finished else "ready"
+
+    def tick(self) -> None:
+        if self.follower is None or not self.can_move:
+            return
+        moved = self.follower.tick()
+        self.state = "arrived" if self.follower.finished else "moving"
+        if self.walls is not None and (cut := cut_at_contact(self.walls, moved)):
+            moved, self.state = cut, "contact"
+        self.ticks += 1
+        self.travelled_m += sum(math.dist(*move) for move in pairwise(moved))
+        (x, y), self.position = moved[-2:]
+        if (x, y) != self.position:
+            self.heading_rad = math.atan2(self.position[1] - y, self.position[0] - x)
+        self.trail += moved[1:]
+
+    def _joined(self, waypoints: Floats) -> Floats | None:
+        here = np.array(self.position)
+        gap_m, along_m = nearest_on_path(stretch(waypoints, 0, RETRACE_M), here)
+        if gap_m < 1e-6:
+            return stretch(waypoints, along_m)
+        # A straight line to the route's start could cut a corner. The trail is known to be clear.
+        backwards = np.array(self.trail[:-2000:-1])
+        backwards = backwards[distances_along(backwards) <= RETRACE_M]
+        gap_m, along_m = nearest_on_path(backwards, waypoints[0])
+        cell_m = self.walls.grid.resolution if self.walls else 1.0
+        if gap_m > 0.75 * cell_m:
+            return None
+        joined = np.vstack((stretch(backwards, 0, along_m), waypoints))
+        if self.walls and self.walls.first_contact_m(self.position, self.position) is not None:
+            return joined[1:]  # still touching the wall that stopped it, so step off
+        return joined
