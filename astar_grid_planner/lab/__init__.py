@@ -1,0 +1,1 @@
+"""Scenes, runs, replays, comparisons and explanations, shared by every front end."""

@@ -1,0 +1,91 @@
+"""What the routes that were not chosen would have cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from ..grid.grid_map import Cell, Floats
+from ..search.fields import CostTree, cost_tree
+from ..search.graph import Graph
+from ..search.moves import DIRECTIONS
+
+Tags = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    optimum_m: float
+    extra_m: Floats
+    """How much more than the optimum the best route through each cell costs, `[y, x]`."""
+    runner_up: Floats
+    """The cheapest route that passes some obstacle on its other side. Empty if there is none."""
+    runner_up_extra_m: float | None
+
+
+def find_alternatives(graph: Graph, start: Cell, goal: Cell) -> Alternatives:
+    """The runner-up is a best way out, one step, and a best way home, so two trees find it."""
+    out, home = cost_tree(graph, start), cost_tree(graph, goal, towards=True)
+    optimum_m = float(out.cost_m[graph.id_of(goal)])
+    extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(graph.grid.data.shape)
+    fences = _fence_tags(graph)
+    out_tags, home_tags = (_route_tags(graph, fences, tree) for tree in (out, home))
+    best_m, best_step = np.inf, None
+    is_open = np.pad(np.isfinite(extra_m), 1)
+    for dx, dy in DIRECTIONS[: graph.settings.neighbours]:
+        legal = is_open & np.roll(is_open, (-dy, -dx), (0, 1))
+        if not graph.settings.corner_cutting:
+            legal &= np.roll(is_open, -dy, 0) & np.roll(is_open, -dx, 1)
+        here = np.flatnonzero(legal[1:-1, 1:-1])
+        there = here + graph.id_of((dx, dy))
+        tags = out_tags[here] ^ home_tags[there]
+        if dx:
+            tags ^= fences[here if dx > 0 else there]
+        differs = tags != out_tags[graph.id_of(goal)]
+        here, there = here[differs], there[differs]
+        step_m = graph.to_metres(graph.steps[abs(dx * dy), graph.layer.costs.ravel()[there]])
+        total_m = out.cost_m[here] + step_m + home.cost_m[there]
+        if total_m.min(initial=np.inf) < best_m:
+            index = total_m.argmin()
+            best_m, best_step = float(total_m[index]), (int(here[index]), int(there[index]))
+    if best_step is None:
+        return Alternatives(optimum_m, extra_m, np.empty((0, 2)), None)
+    ids = _to_root(out, best_step[0])[::-1] + _to_root(home, best_step[1])
+    route = graph.grid.centres(np.array(ids))
+    return Alternatives(optimum_m, extra_m, route, max(best_m - optimum_m, 0.0))
+
+
+def _fence_tags(graph: Graph) -> Tags:
+    """Run a fence north from each obstacle, tagged with a random number.
+
+    Gives, for each cell, the XOR of the fences that a step east from it crosses. Two routes
+    pass every obstacle on the same side if the XOR of all that they cross is the same.
+    """
+    islands, count = ndimage.label(graph.layer.blocked)
+    blocked_ids = np.flatnonzero(islands)
+    posts = np.zeros(count, dtype=np.intp)
+    posts[islands.ravel()[blocked_ids] - 1] = blocked_ids
+    tags = np.zeros(islands.shape, dtype=np.uint64)
+    tags.ravel()[posts] = np.random.default_rng(0).integers(1, 2**63, count, dtype=np.uint64)
+    return np.bitwise_xor.accumulate(tags, axis=0).ravel()
+
+
+def _route_tags(graph: Graph, fences: Tags, tree: CostTree) -> Tags:
+    """The XOR of the fences between each cell and the tree's root."""
+    ids, ancestors = np.arange(len(fences), dtype=np.int32), tree.parents
+    eastward = ancestors % graph.grid.width - ids % graph.grid.width
+    tags = fences[np.where(eastward > 0, ids, ancestors)]
+    tags[eastward == 0] = 0
+    # Each round doubles how far up the tree a cell has looked.
+    while not np.array_equal(further := ancestors[ancestors], ancestors):
+        tags ^= tags[ancestors]
+        ancestors = further
+    return tags
+
+
+def _to_root(tree: CostTree, cell_id: int) -> list[int]:
+    ids = [cell_id]
+    while (parent := int(tree.parents[ids[-1]])) != ids[-1]:
+        ids.append(parent)
+    return ids

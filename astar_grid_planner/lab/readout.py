@@ -1,0 +1,153 @@
+"""The words and figures that a learner reads, the same in RViz and in the browser."""
+
+import math
+from typing import Any
+
+from ..grid.grid_map import describe_place
+from ..search.readable import CellFigures
+from ..search.result import PlanResult
+from ..search.units import ESTIMATES
+from .measures import figure
+from .obstruction import as_sentence
+from .session import LabSession, Pane
+from .style import NUMBER_CELLS
+
+QUEUE_ROWS = 4
+METHOD_TITLES = {
+    "astar": "A*",
+    "dijkstra": "Dijkstra",
+    "greedy": "Greedy best-first",
+    "jps": "Jump point search",
+    "direct": "Direct, with no search",
+}
+
+
+def search_counters(result: PlanResult, step: int) -> dict[str, str]:
+    recording = result.recording
+    if recording is None:
+        return dict.fromkeys(("expanded", "frontier", "path length"), "none")
+    step = min(step, recording.pops)
+    length = "not yet"
+    if step == recording.pops:
+        length = figure(result.length, "m") if result.found else "no route"
+    return {
+        "expanded": figure(step),
+        "frontier": figure(len(recording.frontier(step))),
+        "path length": length,
+    }
+
+
+def settings_on_show(lab: LabSession) -> dict[str, Any]:
+    """The value of each control that has one."""
+    settings = lab.question.settings
+    return {
+        "scene": lab.scene,
+        "method": lab.method,
+        "preset": settings.preset,
+        "heuristic": settings.heuristic,
+        "weight": settings.weight,
+        "corner_cutting": settings.corner_cutting,
+        "side_by_side": lab.question.side_by_side,
+        "show_numbers": lab.show_numbers,
+        "tool": lab.tool,
+        "speed": lab.speed,
+        "step": lab.step,
+    }
+
+
+def cell_row(figures: CellFigures) -> dict[str, str]:
+    return {
+        "cell": str(figures.cell),
+        "g": figure(figures.g),
+        "h": figure(figures.h),
+        "f": figure(figures.f),
+        "parent": "none" if figures.parent is None else str(figures.parent),
+    }
+
+
+def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
+    recording, step = pane.result.recording, pane.step_at(lab.step)
+    if lab.picked is None or recording is None:
+        return None
+    figures, graph = recording.figures(lab.picked, step), pane.planner.graph
+    state = "not discovered" if graph.is_open(*lab.picked) else "blocked"
+    if figures.g is not None:
+        state = "frontier" if graph.id_of(lab.picked) in recording.frontier(step) else "settled"
+    return cell_row(figures) | {"state": state}
+
+
+def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
+    recording = pane.result.recording
+    if not lab.show_numbers or recording is None or pane.planner.grid.data.size > NUMBER_CELLS:
+        return []
+    return recording.discovered(pane.step_at(lab.step))
+
+
+def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
+    """The best frontier cells, and why the first of them wins."""
+    result, step = pane.result, pane.step_at(lab.step)
+    if result.recording is None:
+        no_search = "Nothing is searched. The goal is the robot's only waypoint."
+        return [], no_search if result.found else as_sentence(result.message)
+    queue = result.recording.queue(step, QUEUE_ROWS)
+    if step == result.pops:
+        if result.found:
+            return queue, "The goal was popped, so the search is over."
+        return queue, "The frontier is empty, so there is no route."
+    first = queue[0]
+    if len(queue) == 1:
+        return queue, f"{first.cell} is next: it is the only cell in the frontier."
+    if first.f != queue[1].f:
+        reason = f"it has the smallest f, {figure(first.f, decimals=4)}"
+    elif first.h != queue[1].h:
+        reason = f"f is tied at {figure(first.f)}, and it has the smallest h, {figure(first.h)}"
+    else:
+        cell_id = pane.planner.graph.id_of(first.cell)
+        reason = f"f and h are tied, and it has the smallest id (y x width + x = {cell_id})"
+    return queue, f"{first.cell} is next: {reason}."
+
+
+def cost_note(lab: LabSession) -> str:
+    """What the route costs where that is not its length, and how far it is above the optimum."""
+    result = lab.panes[0].result
+    if result.cost is None or not lab.shows_route(lab.panes[0]):
+        return ""
+    if lab.optimum_m is None:
+        is_length = math.isclose(result.cost, result.length or 0, abs_tol=1e-4)
+        return "" if is_length else f"The search's cost is {figure(result.cost, 'm')}, the optimum."
+    above_m = result.cost - lab.optimum_m
+    if above_m < 1e-6:
+        return "This search does not guarantee the optimum, but it found it here."
+    return (
+        f"This route costs {figure(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
+        f"above the optimum of {figure(lab.optimum_m, 'm')}."
+    )
+
+
+def motion_figures(lab: LabSession) -> dict[str, str]:
+    robot, pane, question = lab.robot, lab.panes[0], lab.question
+    known = lab.shows_route(pane)
+    state = "paused" if robot.state == "moving" and not lab.motion_running else robot.state
+    waypoint = robot.next_waypoint
+    return {
+        "state": state if known else "waiting",
+        "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
+        "position": describe_place(robot.position),
+        "next waypoint": describe_place(waypoint) if waypoint and known else "none",
+        "bound without walls": figure(_lower_bound_m(lab), "m"),
+        "planned length": figure(pane.result.length, "m") if known else "not yet",
+        "travelled": figure(robot.travelled_m, "m"),
+        "straight line to goal": figure(math.dist(robot.position, question.goal[:2]), "m"),
+    }
+
+
+def _lower_bound_m(lab: LabSession) -> float | None:
+    """The shortest that this model's route could be on an empty map."""
+    question, graph = lab.question, lab.panes[0].planner.graph
+    start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
+    if start is None or goal is None:
+        return None
+    if question.direct or question.settings.smooth or question.settings.exact_ends:
+        return math.dist(question.start[:2], question.goal[:2])
+    estimate = ESTIMATES[question.settings.quickest().estimate]
+    return float(graph.to_metres(estimate(abs(start[0] - goal[0]), abs(start[1] - goal[1]))))

@@ -1,0 +1,51 @@
+"""The colours that RViz, the browser and the plots share, and the map as a picture."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.costs import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
+from ..grid.grid_map import UNKNOWN
+from ..search.graph import Graph
+
+COLOURS = {
+    "start": "#12873f",
+    "goal": "#d21f26",
+    "frontier": "#f5c400",
+    "settled": "#14286e",
+    "settled_area": "#6f83c4",
+    "current": "#c2188f",
+    "route": "#ffffff",
+    "ink": "#16181d",
+    "trail": "#f07800",
+    "runner_up": "#00838f",
+    "via": "#8e24aa",
+    "floor": "#fbfaf6",
+    "wall": "#63676e",
+    "unknown": "#c3c9cc",
+    "too_near": "#b9dfe6",
+    "costly": "#d9a066",
+}
+SYMBOL_CELLS = 2500
+"""Up to this many cells, each is large enough to hold a ring or a cross."""
+NUMBER_CELLS = 400
+
+
+def rgb(name: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(COLOURS[name][1:])
+    return red, green, blue
+
+
+def floor_picture(graph: Graph) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """An index for each cell, `[y, x]`, and the 256 x 3 palette that colours it."""
+    palette = np.linspace(rgb("floor"), rgb("costly"), MAX_GRADED + 1)
+    palette = np.vstack((palette, rgb("too_near"), rgb("wall"), rgb("unknown")))
+    indices = graph.layer.costs.copy()
+    indices[graph.layer.blocked] = INSCRIBED
+    indices[graph.layer.walls] = LETHAL
+    indices[graph.grid.data == UNKNOWN] = NO_INFORMATION
+    return indices, palette.astype(np.uint8)
+
+
+def extra_cost_ceiling_m(optimum_m: float, runner_up_extra_m: float | None) -> float:
+    """The extra cost at which the picture fades out: far enough to show the runner-up."""
+    return max(0.25 * optimum_m, 1.5 * (runner_up_extra_m or 0), 1e-3)
