@@ -1,0 +1,134 @@
+"""The command line's grammar."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from ..grid.errors import InputError, finite_pose
+from ..lab.catalog import MAP_NAMES
+from ..lab.runs import DIRECT, METHODS
+from ..search.planner import COMPILED
+from ..search.settings import OPTIONS, PRESETS, Settings, make_settings
+
+EXIT_CODES = "Exit codes: 0 for success, 1 for no route or no arrival, 2 for bad input."
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        # argparse alone takes -5e-2 for an option.
+        self._negative_number_matcher = re.compile(r"^-(\d|\.\d|inf|nan)")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = Parser(prog="astar-grid", description="Plan routes on grid maps.", epilog=EXIT_CODES)
+    kernels = "compiled" if COMPILED else "NOT compiled"
+    parser.add_argument("--version", action="version", version=f"{__version__}, kernels {kernels}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose, epilog=EXIT_CODES)
+        if name != "reference":
+            added.add_argument(
+                "map",
+                metavar="MAP",
+                help=f"a map_server YAML file, a Moving AI .map file, or {', '.join(MAP_NAMES)}",
+                **({"nargs": "?", "default": "u_wall"} if name == "lab" else {}),
+            )
+        if name not in ("reference", "map"):
+            for end in ("start", "goal"):
+                _add_place(added, end, "X Y [YAW], in metres and radians; default: the map's own")
+        if name != "lab":
+            added.add_argument("--json", action="store_true", help="print JSON instead of a table")
+            added.add_argument(
+                "--plot",
+                type=_output(".png", ".svg", ".pdf"),
+                metavar="FILE",
+                help="draw the result as PNG, SVG or PDF",
+            )
+        return added
+
+    command("reference", "Compute the nine reference runs.")
+    command("map", "Load a map and describe it.")
+    _add_model(command("plan", "Plan a route."))
+    run = command("run", "Plan a route, then follow it.")
+    run.add_argument(
+        "--robot",
+        choices=("point", "diff_drive"),
+        default="point",
+        help="diff_drive makes robot the default preset",
+    )
+    run.add_argument(
+        "--animate",
+        type=_output(".gif"),
+        metavar="FILE.gif",
+        help="record the search and the motion",
+    )
+    _add_model(run, with_direct=True)
+    compare = command("compare", "Climb from Dijkstra to a model of Smac 2D, one change a rung.")
+    compare.add_argument(
+        "--radius",
+        type=float,
+        default=PRESETS["smac2d"].radius_m,
+        metavar="M",
+        help="the robot's radius in metres",
+    )
+    explain = command("explain", "Say why this route, why not another, or why there is none.")
+    _add_place(explain, "via", "X Y: ask why the route does not pass this place")
+    _add_model(explain)
+    lab = command("lab", "Open the lab in a browser.")
+    lab.add_argument("--port", type=int, default=0, help="default: any free port")
+    lab.add_argument("--no-browser", action="store_true", help="only print the address")
+    _add_model(lab, with_direct=True)
+    return parser
+
+
+def settings_from(options: argparse.Namespace) -> Settings:
+    overrides = {name: getattr(options, name) for name in OPTIONS}
+    if overrides["algorithm"] == DIRECT:
+        del overrides["algorithm"]
+    default = "robot" if getattr(options, "robot", None) == "diff_drive" else "teaching"
+    given = {name: value for name, value in overrides.items() if value is not None}
+    return make_settings(options.preset or default, **given)
+
+
+class _ReadPlace(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        try:
+            setattr(namespace, self.dest, finite_pose(values, self.dest))
+        except InputError as error:
+            parser.error(str(error))
+
+
+def _add_place(parser: argparse.ArgumentParser, name: str, purpose: str) -> None:
+    parser.add_argument(f"--{name}", nargs="+", action=_ReadPlace, metavar=("X", "Y"), help=purpose)
+
+
+def _add_model(parser: argparse.ArgumentParser, with_direct: bool = False) -> None:
+    group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
+    group.add_argument("--preset", choices=PRESETS, help="default: teaching")
+    for name, option in OPTIONS.items():
+        flags = ["--" + re.sub(r"(_per)?_m$", "", name).replace("_", "-")]
+        kind = type(getattr(Settings, name))
+        form: dict[str, Any] = {"type": kind, "choices": option.choices or None}
+        if kind is bool:
+            form = {"action": argparse.BooleanOptionalAction}
+        elif name == "algorithm":
+            flags.append("--method")
+            form["choices"] = METHODS if with_direct else option.choices
+        group.add_argument(*flags, dest=name, help=option.description, **form)
+
+
+def _output(*suffixes: str) -> Any:
+    def check(text: str) -> Path:
+        path = Path(os.path.expanduser(text))
+        if path.suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"{text} must end in {' or '.join(suffixes)}")
+        if not os.path.isdir(path.parent):
+            raise argparse.ArgumentTypeError(f"the folder {path.parent} does not exist")
+        return path
+
+    return check

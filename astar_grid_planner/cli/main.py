@@ -1,0 +1,25 @@
+"""Run one command, and turn its outcome into an exit code."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from ..grid.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="note: %(message)s")
+    try:
+        from . import commands
+        from .arguments import build_parser
+
+        options = build_parser().parse_args(arguments)
+        exit_code: int = getattr(commands, f"{options.command}_command")(options)
+    except BrokenPipeError:
+        return 141
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return exit_code

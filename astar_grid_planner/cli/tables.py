@@ -1,0 +1,56 @@
+"""Print reports as tables or JSON."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ..lab.measures import figure
+
+UNITS = ("m", "s", "ms", "deg", "mm")
+
+
+def console() -> Console:
+    # Map names are users' text, and must not be read as markup. A pipe is never wrapped.
+    plain = Console(markup=False, emoji=False, highlight=False)
+    if not plain.is_terminal:
+        plain.width = 160
+    return plain
+
+
+def print_json(report: Any) -> None:
+    print(json.dumps(report, allow_nan=False))
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for key, value in rows[0].items():
+        table.add_column(
+            _label(key), justify="left" if isinstance(value, str) else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(_text, row.values()))
+    console().print(table)
+
+
+def print_fields(report: Mapping[str, Any]) -> None:
+    table = Table.grid(padding=(0, 2))
+    for key, value in report.items():
+        table.add_row(_label(key), _text(value))
+    console().print(table)
+
+
+def _label(key: str) -> str:
+    *words, last = key.split("_")
+    return " ".join([*words, f"({last})" if last in UNITS else last])
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    return value if isinstance(value, str) else figure(value, decimals=3)

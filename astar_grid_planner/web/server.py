@@ -1,0 +1,137 @@
+"""Serve one lab to the browser on this computer, and to nothing else."""
+
+import io
+import logging
+import re
+import socket
+import threading
+import time
+import webbrowser
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from ..grid.errors import InputError
+from ..grid.map_server import map_server_files
+from ..lab.controls import use_control
+from ..lab.runs import reference_runs
+from ..lab.session import LabSession
+from .view import answer_view, moment_view, options_view
+
+MAX_REQUEST_BYTES = 128 * 1024
+LONGEST_ADVANCE_S = 0.5
+"""Time stands still while no page is looking."""
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(lab: LabSession, port: int) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    # Read now, so that no request ever chooses a path to open.
+    files = {
+        path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix])
+        for path in (Path(__file__).parent / "static").iterdir()
+        if path.suffix in MEDIA_TYPES
+    }
+    one_at_a_time = threading.Lock()
+    advanced_at_s = time.monotonic()
+
+    @app.before_request
+    def refuse_strangers() -> None:
+        host = request.headers.get("Host")
+        if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
+            abort(403, "this lab answers only its own address")
+        from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if request.headers.get("Origin", f"http://{host}") != f"http://{host}" or (
+            from_elsewhere and request.path != "/"
+        ):
+            abort(403, "this lab answers only its own page")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Any:
+        return {"error": error.description}, error.code
+
+    @app.get("/", defaults={"name": "index.html"})
+    @app.get("/static/<name>")
+    def page(name: str) -> Response:
+        content, media_type = files.get(name) or abort(404)
+        return Response(content, mimetype=media_type)
+
+    @app.get("/api/options")
+    def options() -> Any:
+        return options_view(lab)
+
+    @app.post("/api/control")
+    def control() -> Any:
+        """Takes {name, value, answer_count}. With no name, it only looks."""
+        nonlocal advanced_at_s
+        try:
+            order = request.get_json()
+        except RecursionError:
+            order = None
+        if not isinstance(order, dict):
+            abort(400, "send a JSON object")
+        with one_at_a_time:
+            lab.advance(min(time.monotonic() - advanced_at_s, LONGEST_ADVANCE_S))
+            advanced_at_s = time.monotonic()
+            try:
+                if order.get("name") is not None:
+                    use_control(lab, str(order["name"]), order.get("value"))
+            except InputError as error:
+                abort(400, str(error))
+            is_known = order.get("answer_count") == lab.answer_count
+            return moment_view(lab) | {"answer": None if is_known else answer_view(lab)}
+
+    @app.get("/api/reference")
+    def reference() -> Any:
+        return {"rows": [run.row() for run in reference_runs()]}
+
+    @app.get("/api/map.zip")
+    def save() -> Response:
+        with one_at_a_time:
+            grid = lab.edited_map()
+        stem = re.sub(r"[^A-Za-z0-9_-]", "_", grid.name) + "_edited"
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as folder:
+            for name, content in map_server_files(grid, stem).items():
+                folder.writestr(name, content)
+        headers = {"Content-Disposition": f'attachment; filename="{stem}.zip"'}
+        return Response(archive.getvalue(), mimetype="application/zip", headers=headers)
+
+    return app
+
+
+def listen(lab: LabSession, port: int = 0) -> BaseWSGIServer:
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    try:
+        bound = socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError) as error:
+        raise InputError(f"cannot listen on port {port}: {error}") from None
+    with bound:
+        port = bound.getsockname()[1]
+        return make_server("127.0.0.1", port, create_app(lab, port), True, fd=bound.fileno())
+
+
+def serve(lab: LabSession, port: int, open_browser: bool) -> None:
+    server = listen(lab, port)
+    address = f"http://127.0.0.1:{server.port}/"
+    print(f"The lab is at {address} (Ctrl-C ends it)", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    server.serve_forever()

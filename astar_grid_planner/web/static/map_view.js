@@ -1,0 +1,127 @@
+// Draws what the server sends on a canvas. It holds no rule of search or motion.
+
+import { colours, dots, lines, symbols } from "./symbols.js";
+
+const SYMBOL_PX = 14; // from this cell size, cells hold crosses and grid lines
+const MARGIN_PX = 20; // for the numbers of the columns and rows
+const SETTLED_ALPHA = 110;
+
+// Shared by both panes, so that they zoom and pan together.
+export const camera = { x: 0, y: 0, zoom: 1 };
+
+export function fit({ bounds: [left, bottom, right, top] }) {
+  Object.assign(camera, { x: (left + right) / 2, y: (bottom + top) / 2, zoom: 1 });
+}
+
+export function metresToPixels(canvas, { bounds: [left, bottom, right, top] }) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const scale = camera.zoom * Math.min((width - MARGIN_PX - 2) / (right - left), (height - MARGIN_PX - 2) / (top - bottom));
+  const [x, y] = [(width + MARGIN_PX) / 2, (height - MARGIN_PX) / 2];
+  return new DOMMatrix([scale, 0, 0, -scale, x - scale * camera.x, y + scale * camera.y]);
+}
+
+const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+
+// The pixels of the part of a map-sized picture that is in view.
+function visibleCells(canvas, cellsToPixels, picture) {
+  const inverse = cellsToPixels.inverse();
+  const corners = [0, canvas.clientWidth].flatMap((x) =>
+    [0, canvas.clientHeight].map((y) => inverse.transformPoint({ x, y })));
+  const range = (values, limit) =>
+    [Math.floor(Math.min(...values)), Math.ceil(Math.max(...values))].map((v) => Math.min(Math.max(v, 0), limit));
+  const [left, right] = range(corners.map(({ x }) => x), picture.width);
+  const [bottom, top] = range(corners.map(({ y }) => y), picture.height);
+  const [width, height] = [Math.max(right - left, 1), Math.max(top - bottom, 1)];
+  Object.assign(scratch.canvas, { width, height });
+  scratch.drawImage(picture, -left, -bottom);
+  return { left, bottom, width, height, pixels: scratch.getImageData(0, 0, width, height).data };
+}
+
+function drawCells(pen, cellsToPixels, cellPx, picture, numbered) {
+  const { left, bottom, width, height, pixels } = visibleCells(pen.canvas, cellsToPixels, picture);
+  const at = (x, y) => cellsToPixels.transformPoint({ x: left + x, y: bottom + y });
+  pen.beginPath();
+  const rule = (from, to) => (pen.moveTo(from.x, from.y), pen.lineTo(to.x, to.y));
+  for (let x = 0; x <= width; x++) rule(at(x, 0), at(x, height));
+  for (let y = 0; y <= height; y++) rule(at(0, y), at(width, y));
+  Object.assign(pen, { strokeStyle: "#0003", lineWidth: 1 });
+  pen.stroke();
+  for (let i = 0; i < width * height; i++) {
+    const symbol = { [SETTLED_ALPHA]: symbols.settled, 255: symbols.frontier }[pixels[4 * i + 3]];
+    if (!symbol) continue;
+    const centre = at((i % width) + 0.5, Math.floor(i / width) + 0.5);
+    symbol(pen, ...(numbered ? tucked(centre, cellPx) : [centre, cellPx]));
+  }
+}
+
+// Where a symbol goes, and its size, when the numbers need the middle of the cell.
+function tucked({ x, y }, cellPx) {
+  return [{ x: x - 0.33 * cellPx, y: y - 0.32 * cellPx }, 0.33 * cellPx];
+}
+
+function drawNumbers(pen, toPixels, cellPx, numbers) {
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: colours.ink });
+  Object.assign(pen, { strokeStyle: "white", lineWidth: 4 });
+  pen.setLineDash([]);
+  for (const { at, g, h, f } of numbers) {
+    const { x, y } = toPixels(at);
+    for (const [text, font, down, room] of [[f, `700 ${0.34 * cellPx}px`, -0.08, 0.6], [`${g} + ${h}`, `${0.23 * cellPx}px`, 0.3, 0.92]]) {
+      pen.font = `${font} system-ui, sans-serif`;
+      pen.strokeText(text, x, y + down * cellPx, room * cellPx);
+      pen.fillText(text, x, y + down * cellPx, room * cellPx);
+    }
+  }
+}
+
+function drawCellNumbering(pen, cellsToPixels, cellPx, [width, height]) {
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: "#4d5360" });
+  pen.font = `${Math.min(0.5 * cellPx, 14)}px system-ui, sans-serif`;
+  const outside = -MARGIN_PX / 2 / cellPx;
+  const write = (text, x, y) => {
+    const at = cellsToPixels.transformPoint({ x, y });
+    pen.fillText(text, at.x, at.y);
+  };
+  for (let x = 0; x < width; x++) write(x, x + 0.5, outside);
+  for (let y = 0; y < height; y++) write(y, outside, y + 0.5);
+}
+
+export function drawPane(canvas, answer, moment, index) {
+  const pane = moment.panes[index];
+  const ratio = window.devicePixelRatio;
+  Object.assign(canvas, { width: canvas.clientWidth * ratio, height: canvas.clientHeight * ratio });
+  const pen = canvas.getContext("2d");
+  const view = metresToPixels(canvas, answer);
+  const cellsToPixels = view.multiply(new DOMMatrix(answer.frame));
+  const cellPx = Math.hypot(cellsToPixels.a, cellsToPixels.b);
+  const toPixels = ([x, y]) => view.transformPoint({ x, y });
+  const large = cellPx >= SYMBOL_PX;
+  const numbered = pane.numbers.length > 0;
+
+  pen.setTransform(new DOMMatrix().scale(ratio).multiply(cellsToPixels));
+  Object.assign(pen, { imageSmoothingEnabled: cellPx < 2, imageSmoothingQuality: "medium" });
+  pen.drawImage(answer.floor, 0, 0);
+  pen.globalAlpha = large ? 0.25 : 1;
+  if (pane.search) pen.drawImage(pane.search, 0, 0);
+  pen.globalAlpha = 1;
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+
+  if (large) drawCells(pen, cellsToPixels, cellPx, pane.search ?? answer.blank, numbered);
+  else dots(pen, (pane.frontier ?? []).map(toPixels));
+  if (large && answer.fits_numbers) drawCellNumbering(pen, cellsToPixels, cellPx, answer.size);
+  const width = Math.min(Math.max(cellPx / 16, 2), 5);
+  if (index === 0 && moment.trail.length > 1) lines.trail(pen, moment.trail.map(toPixels), width);
+  if (pane.shows_route) lines.route(pen, answer.routes[index].map(toPixels), width);
+  const size = Math.max(cellPx, 36);
+  if (pane.current) symbols.current(pen, toPixels(pane.current), Math.max(cellPx, 10));
+  for (const end of ["start", "goal"]) {
+    const at = toPixels(answer[end]);
+    if (numbered) symbols[end](pen, { x: at.x + 0.32 * cellPx, y: at.y - 0.3 * cellPx }, 0.5 * cellPx);
+    else symbols[end](pen, at, size);
+  }
+  if (index === 0 && (!numbered || moment.trail.length > 1)) {
+    symbols.robot(pen, toPixels(moment.trail.at(-1)), Math.max(size, (answer.radius_m * view.a) / 0.16));
+  }
+  if (pane.parent) lines.parent(pen, [moment.picked, pane.parent].map(toPixels));
+  if (moment.picked) symbols.picked(pen, toPixels(moment.picked), Math.max(cellPx, 12));
+  drawNumbers(pen, toPixels, cellPx, pane.numbers);
+}

@@ -1,0 +1,124 @@
+// The symbols, drawn in pixels at a point. Each differs in shape as well as in colour.
+
+export const colours = {};
+
+function stroke(pen, colour, width, dashes = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
+  pen.setLineDash(dashes);
+  pen.stroke();
+}
+
+function fill(pen, colour, edge) {
+  pen.fillStyle = colour;
+  pen.fill();
+  stroke(pen, edge, 2);
+}
+
+function trace(pen, points, closed = false) {
+  pen.beginPath();
+  points.forEach(({ x, y }) => pen.lineTo(x, y));
+  if (closed) pen.closePath();
+}
+
+function circle(pen, { x, y }, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+function square(pen, { x, y }, half) {
+  pen.beginPath();
+  pen.rect(x - half, y - half, 2 * half, 2 * half);
+}
+
+export const symbols = {
+  start(pen, at, size) {
+    square(pen, at, 0.24 * size);
+    fill(pen, colours.start, "white");
+  },
+  goal(pen, at, size) {
+    const points = Array.from({ length: 10 }, (_, i) => {
+      const radius = size * (i % 2 ? 0.18 : 0.42);
+      const angle = (i * Math.PI) / 5;
+      return { x: at.x + radius * Math.sin(angle), y: at.y - radius * Math.cos(angle) };
+    });
+    trace(pen, points, true);
+    fill(pen, colours.goal, "white");
+  },
+  frontier(pen, at, size) {
+    circle(pen, at, 0.3 * size);
+    stroke(pen, colours.ink, 0.12 * size + 2);
+    stroke(pen, colours.frontier, 0.12 * size);
+  },
+  settled(pen, { x, y }, size) {
+    const arm = 0.2 * size;
+    trace(pen, [{ x: x - arm, y: y - arm }, { x: x + arm, y: y + arm }]);
+    pen.moveTo(x - arm, y + arm);
+    pen.lineTo(x + arm, y - arm);
+    stroke(pen, colours.settled, Math.max(0.08 * size, 1.5));
+  },
+  current(pen, at, size) {
+    square(pen, at, 0.46 * size);
+    stroke(pen, colours.current, Math.max(0.07 * size, 2.5));
+  },
+  picked(pen, at, size) {
+    square(pen, at, 0.5 * size);
+    stroke(pen, colours.ink, 3, [6, 4]);
+  },
+  robot(pen, at, size) {
+    circle(pen, at, 0.16 * size);
+    fill(pen, colours.trail, colours.ink);
+  },
+};
+
+// The frontier from afar: a yellow band with one dark edge around all of it.
+export function dots(pen, points) {
+  for (const [colour, half] of [[colours.ink, 2.5], [colours.frontier, 1.5]]) {
+    pen.fillStyle = colour;
+    points.forEach(({ x, y }) => pen.fillRect(x - half, y - half, 2 * half, 2 * half));
+  }
+}
+
+export const lines = {
+  route(pen, points, width) {
+    trace(pen, points);
+    stroke(pen, colours.ink, width + 3);
+    stroke(pen, colours.route, width, [3 * width, 2 * width]);
+  },
+  trail(pen, points, width) {
+    trace(pen, points);
+    stroke(pen, colours.trail, 2 * width + 6);
+  },
+  parent(pen, points) {
+    trace(pen, points);
+    stroke(pen, colours.current, 3);
+    circle(pen, points[1], 4);
+    fill(pen, colours.current, "white");
+  },
+};
+
+export function fillLegend(list) {
+  const middle = { x: 20, y: 20 };
+  const across = [{ x: 0, y: 20 }, { x: 40, y: 20 }];
+  const patch = (name) => (pen) => {
+    square(pen, middle, 16);
+    fill(pen, colours[name], colours[name]);
+  };
+  const entries = {
+    start: (pen) => symbols.start(pen, middle, 56),
+    goal: (pen) => symbols.goal(pen, middle, 48),
+    frontier: (pen) => symbols.frontier(pen, middle, 42),
+    settled: (pen) => symbols.settled(pen, middle, 56),
+    "just popped": (pen) => symbols.current(pen, middle, 36),
+    route: (pen) => lines.route(pen, across, 5),
+    trail: (pen) => lines.trail(pen, across, 2),
+    wall: patch("wall"),
+    unknown: patch("unknown"),
+    "too near": patch("too_near"),
+    costly: patch("costly"),
+  };
+  for (const [name, draw] of Object.entries(entries)) {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 40, height: 40 });
+    draw(canvas.getContext("2d"));
+    list.appendChild(document.createElement("li")).append(canvas, name);
+  }
+}

@@ -1,0 +1,132 @@
+"""The lab as JSON and pictures for the page. Places are in metres."""
+
+import base64
+import io
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..grid.grid_map import Cell, GridMap, describe_place
+from ..grid.polyline import corners_only
+from ..lab import readout
+from ..lab.cases import CASES
+from ..lab.runs import METHODS
+from ..lab.session import LabSession, Pane
+from ..lab.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
+from ..motion.follower import TICK_S
+from ..search.planner import COMPILED, NOT_COMPILED
+from ..search.settings import OPTIONS, PRESETS
+
+MOST_FRONTIER_RINGS = 1500
+MOST_PLOT_POINTS = 400
+MOST_LISTED_WAYPOINTS = 300
+SEARCH_PALETTE = np.array([(0, 0, 0), rgb("settled"), rgb("frontier")], dtype=np.uint8)
+SEARCH_OPACITY = bytes([0, 110, 255])
+
+
+def options_view(lab: LabSession) -> dict[str, Any]:
+    return {
+        "colours": COLOURS,
+        "cases": {name: {"question": c.question, "hint": c.hint} for name, c in CASES.items()},
+        "choices": {
+            "scene": lab.scenes,
+            "method": METHODS,
+            "preset": list(PRESETS),
+            "heuristic": OPTIONS["heuristic"].choices,
+        },
+        "notes": lab.question.grid.notes + [NOT_COMPILED] * (not COMPILED),
+    }
+
+
+def answer_view(lab: LabSession) -> dict[str, Any]:
+    """What changes only when the route is planned again."""
+    grid, first = lab.question.grid, lab.panes[0]
+    corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
+    return {
+        "name": grid.name,
+        "model": first.result.model,
+        "size": [grid.width, grid.height],
+        "frame": [*(along_x - corner), *(along_y - corner), *corner],
+        "bounds": grid.bounds(),
+        "floor": _png(*floor_picture(first.planner.graph)),
+        "start": lab.question.start[:2],
+        "goal": lab.question.goal[:2],
+        "radius_m": lab.question.settings.radius_m,
+        "fits_numbers": grid.data.size <= NUMBER_CELLS,
+        "routes": [corners_only(pane.result.path).tolist() for pane in lab.panes],
+    }
+
+
+def moment_view(lab: LabSession) -> dict[str, Any]:
+    """What changes with each step and tick."""
+    grid, robot = lab.question.grid, lab.robot
+    stride = len(lab.goal_distances_m) // MOST_PLOT_POINTS + 1
+    ticks = [*range(0, robot.ticks, stride), robot.ticks]
+    return {
+        "answer_count": lab.answer_count,
+        "values": readout.settings_on_show(lab),
+        "case": lab.case,
+        "last_step": lab.last_step,
+        "search_running": lab.search_running,
+        "motion_running": lab.motion_running,
+        "can_move": robot.can_move,
+        "picked": _centre(grid, lab.picked),
+        "panes": [_pane_view(lab, pane) for pane in lab.panes],
+        "cost_note": readout.cost_note(lab),
+        "motion": readout.motion_figures(lab),
+        "trail": corners_only(np.array(robot.trail)).tolist(),
+        "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
+        "waypoints": _waypoints_view(lab),
+    }
+
+
+def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
+    grid, recording, step = lab.question.grid, pane.result.recording, pane.step_at(lab.step)
+    queue, reason = readout.queue_top(lab, pane)
+    view: dict[str, Any] = {
+        "title": readout.METHOD_TITLES[pane.method],
+        "counters": readout.search_counters(pane.result, step),
+        "shows_route": lab.shows_route(pane),
+        "queue": [readout.cell_row(figures) for figures in queue],
+        "reason": reason,
+        "picked": readout.picked_cell(lab, pane),
+        "numbers": [
+            readout.cell_row(figures) | {"at": grid.centre(figures.cell)}
+            for figures in readout.cell_numbers(lab, pane)
+        ],
+    }
+    if recording is not None:
+        frontier = recording.frontier(step)
+        view["frontier"] = grid.centres(
+            frontier[:: len(frontier) // MOST_FRONTIER_RINGS + 1]
+        ).tolist()
+        view["search"] = _png(recording.states(step), SEARCH_PALETTE, transparency=SEARCH_OPACITY)
+        view["current"] = _centre(grid, recording.current(step))
+        view["parent"] = _centre(grid, lab.picked and recording.figures(lab.picked, step).parent)
+    return view
+
+
+def _waypoints_view(lab: LabSession) -> dict[str, Any]:
+    """A long list is sent as the page of it that holds the next waypoint."""
+    follower = lab.robot.follower
+    if follower is None or not lab.shows_route(lab.panes[0]):
+        return {"total": 0, "first": 0, "next": 0, "places": []}
+    upcoming = min(follower.next_index, len(follower.waypoints) - 1)
+    first = upcoming - upcoming % MOST_LISTED_WAYPOINTS
+    places = map(describe_place, follower.waypoints[first : first + MOST_LISTED_WAYPOINTS])
+    total = len(follower.waypoints)
+    return {"total": total, "first": first, "next": follower.next_index, "places": list(places)}
+
+
+def _centre(grid: GridMap, cell: Cell | None) -> tuple[float, float] | None:
+    return cell and grid.centre(cell)
+
+
+def _png(indices: NDArray[np.uint8], palette: NDArray[np.uint8], **options: Any) -> str:
+    """Row 0 stays first: the page draws the picture through the map's frame."""
+    image, file = Image.fromarray(indices), io.BytesIO()
+    image.putpalette(palette.tobytes())
+    image.save(file, "PNG", compress_level=1, bits=8, **options)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
