@@ -1,0 +1,33 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).resolve().parent.parent
+# colcon runs pytest from the source folder. Test the installed package, which is compiled.
+sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != ROOT] + [str(ROOT)]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("EXAMPLES", 80)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("ASTAR_GRID_DATA", ROOT.parent / "shared"))
+    if not (folder / "maps" / "expected.json").is_file():
+        pytest.skip(f"the public maps and recorded answers are not in {folder}")
+    return folder
+
+
+def skip_unless_in_ci(reason):
+    """For tests that .ci/run must always run."""
+    (pytest.fail if os.environ.get("ASTAR_GRID_REQUIRE_ALL") else pytest.skip)(reason)

@@ -1,0 +1,118 @@
+"""The `astar-grid` command."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import astar_grid_planner
+from astar_grid_planner.cli.main import main
+from astar_grid_planner.lab.catalog import SHIPPED_MAPS
+from astar_grid_planner.lab.style import rgb
+
+
+@pytest.fixture
+def command(capsys):
+    def run(line, *more):
+        try:
+            code = main([*line.split(), *map(str, more)])
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_json_reports(command):
+    assert len(json.loads(command("reference --json")[1])) == 9
+    assert json.loads(command("map u_wall --json")[1]) == {
+        "width": 12, "height": 9, "resolution": 1, "origin": [0, 0, 0], "free": 97, "occupied": 11, "unknown": 0
+    }  # fmt: skip
+    plan = json.loads(command("plan u_wall --start 3.5 4.5 --goal 10.5 4.5 --json")[1])
+    assert [plan[key] for key in ("status", "length_m", "cost_m", "pops")] == ["found", 17, 17, 30]
+    assert plan["path"][:2] == [[3.5, 4.5], [3.5, 3.5]]
+    assert json.loads(command("plan sealed --json")[1])["length_m"] is None
+    run = json.loads(command("run u_wall --method direct --json")[1])
+    assert (run["outcome"], run["motion_s"], run["pops"]) == ("contact", 1.5, None)
+
+
+def test_a_setting_overrides_its_preset(command):
+    plan = json.loads(command("plan building --preset robot --radius 0.1 --no-smooth --json")[1])
+    assert plan["model"] == "robot (radius_m=0.1, smooth=False)"
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("run u_wall", 0, ""),
+        ("run u_wall --method direct", 1, ""),
+        ("run sealed", 1, "walled in"),
+        ("explain sealed", 1, ""),
+        ("plan u_wall --goal 5.5 4.5", 2, "(5.5, 4.5) m is in a wall"),
+        ("run u_wall --goal -5e-2 4", 2, "off the map"),
+        ("compare u_wall --goal 99 4", 2, "off the map"),
+        ("plan u_wall --goal nan 4", 2, "goal x"),
+        ("plan u_wall --goal 1", 2, "(x, y)"),
+        ("plan u_wall --radius -1", 2, "radius_m"),
+        ("plan building --preset robot --algorithm jps", 2, "cost the same"),
+        ("plan nowhere.yaml", 2, "no map file"),
+        ("plan u_wall --plot picture.doc", 2, ".png"),
+        ("run u_wall --robot diff_drive --radius 0", 2, "has a body"),
+        ("lab --port 99999", 2, "cannot listen"),
+    ],
+)
+def test_exit_codes_and_messages(command, line, code, message):
+    result = command(line)
+    assert result[0] == code
+    assert message in result[2]
+
+
+def test_a_plot_shows_every_layer(command, tmp_path):
+    command("run u_wall --plot", tmp_path / "run.png")
+    pixels = np.asarray(Image.open(tmp_path / "run.png").convert("RGB"))[:650]  # above the legend
+    for layer in ("wall", "settled", "frontier", "trail", "start", "goal"):
+        assert (pixels == rgb(layer)).all(axis=2).sum() > 50, layer
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["reference", "map building", "plan sealed", "compare two_doors", "explain two_doors --via 1 1",
+     "explain sealed", "run u_wall --robot diff_drive", "run u_wall --goal 5.5 4.5"],
+)  # fmt: skip
+def test_every_command_can_draw_svg(command, tmp_path, line):
+    command(f"{line} --plot", tmp_path / "out.svg")
+    assert ElementTree.parse(tmp_path / "out.svg").getroot().tag.endswith("svg")
+
+
+def test_the_film_has_search_and_motion(command, tmp_path):
+    assert command("run open --animate", tmp_path / "run.gif")[0] == 0
+    assert Image.open(tmp_path / "run.gif").n_frames == 9 + 1 + 40 + 1
+
+
+def test_a_maps_name_stays_text_and_its_image_is_never_overwritten(command, tmp_path):
+    image, path = tmp_path / "map.png", tmp_path / "[red] $\\x$.yaml"
+    Image.open(SHIPPED_MAPS["building"].with_suffix(".pgm")).save(image)
+    path.write_text(SHIPPED_MAPS["building"].read_text().replace("building.pgm", "map.png"))
+    assert "[red] $\\x$" in command("run", path, "--plot", tmp_path / "out.png")[1]
+    before = image.read_bytes()
+    assert command("plan", path, "--plot", image)[0] == 2
+    assert image.read_bytes() == before
+
+
+def test_uncompiled_kernels_give_the_same_answers_and_say_so(command, tmp_path):
+    package = Path(astar_grid_planner.__file__).parent
+    shutil.copytree(package, tmp_path / package.name, ignore=shutil.ignore_patterns("*.so"))
+    for line in (
+        "explain two_doors --preset robot --json",
+        "run u_wall --preset octile --method jps --json",
+    ):
+        words = [sys.executable, "-m", package.name, *line.split()]
+        plain = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=True)
+        assert "not compiled" in plain.stderr
+        assert plain.stdout == command(line)[1]

@@ -1,0 +1,155 @@
+"""The controller, the reasons to stop and the laser layer, with no ROS."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from oracles import random_map, seeds, wall_distances
+
+from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner.lab.runs import find_route, run_diff_drive
+from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
+from astar_grid_planner.motion.driver import Driver, Patience, Senses
+from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
+
+ROOM = GridMap(np.zeros((80, 80)), 0.05)
+LINE = np.array([(0.5, 2.0), (3.5, 2.0)])
+
+
+def walls_of(grid):
+    return Planner(grid).graph.walls
+
+
+def with_box():
+    data = ROOM.data.copy()
+    data[36:44, 40:44] = 100
+    return ROOM.with_data(data)
+
+
+class Bench:
+    def __init__(self, route=LINE, limits=None):
+        self.driver = Driver(0.22, limits or Limits(), Patience(), now_s=0.0)
+        self.driver.walls = walls_of(ROOM)
+        self.base = SimulatedBase((*route[0], 0.0), 0.22, None)
+        self.now_s, self.trail = 1.0, []
+        self.driver.take_route(route, None, 1.0, 1.0)
+
+    def run(self, seconds, wheels=True, **senses):
+        for _ in range(round(10 * seconds)):
+            self.now_s += 0.1
+            command = self.driver.tick(replace(Senses(self.base.pose), **senses), self.now_s)
+            self.base.move(command if wheels else STOP, 0.1)
+            self.trail.append(self.base.pose[:2])
+        return self.driver.state.value, command
+
+
+@settings(max_examples=40)
+@given(seeds)
+@pytest.mark.parametrize("limits", [Limits(), Limits(0.6, 1.5, 1.0, 3.0)])
+def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
+    grid = random_map(seed, 0.1, specks=0.005, largest=50)
+    planner, random = Planner(grid, "robot"), np.random.default_rng(seed)
+    walls = planner.graph.layer.walls
+    for _ in range(3):
+        places = grid.to_metres(random.random((2, 2)) * (grid.width, grid.height))
+        start, goal = np.column_stack((places, random.uniform(-3, 3, 2))).tolist()
+        result = planner.plan(start, goal)
+        if not result.found:
+            continue
+        run = run_diff_drive(planner, result, "astar", limits)
+        assert run.outcome == "arrived"
+        assert math.dist(run.trail[-1], goal[:2]) < 0.05
+        assert abs(math.remainder(run.final_yaw_rad - goal[2], math.tau)) < 0.02
+        clearance = wall_distances(grid, walls, run.trail)
+        assert clearance.min() >= min(clearance[0] - 1e-9, 0.22)
+        commands = np.array([STOP, *run.commands])
+        peaks = *np.abs(commands).max(axis=0), *np.abs(np.diff(commands, axis=0)).max(axis=0) * 10
+        assert (np.array(peaks) <= np.array(list(vars(limits).values())) + 1e-9).all()
+
+
+@pytest.mark.parametrize(
+    "corners", [[(0, 0), (2, 0), (2, 2), (0, 2), (0, 0.05)], [(0, 0), (1, 0), (1, 0.15), (0, 0.15)]]
+)
+def test_no_loop_or_hairpin_is_skipped(corners):
+    bench = Bench(np.array(corners, dtype=float))
+    assert bench.run(70)[0] == "arrived"
+    for corner in corners:
+        assert min(math.dist(corner, place) for place in bench.trail) < 0.02
+
+
+def test_a_late_and_noisy_pose_still_arrives():
+    planner = Planner(load_map("building"), "robot")
+    result = planner.plan(planner.grid.start, planner.grid.goal)
+    bench, random = Bench(result.path), np.random.default_rng(0)
+    bench.driver.walls, poses = planner.graph.walls, [bench.base.pose] * 2
+    for _ in range(2500):
+        state, _ = bench.run(0.1, pose=tuple(poses[-2] + random.normal(0, 0.004, 3)))
+        poses.append(bench.base.pose)
+    assert state == "arrived"
+    assert planner.graph.walls.path_clearance_m(bench.trail, 1) > 0.22
+
+
+@pytest.mark.parametrize(
+    ("senses", "state", "resumes"),
+    [
+        ({"pose_age_s": 0.6}, "pose_stale", True),
+        ({"scan_age_s": 1.1}, "scan_stale", True),
+        ({"scan_points": np.array([(1.2, 2.0)])}, "obstacle", True),
+        ({"planner_age_s": 2.0}, "planner_lost", False),
+        ({"pose": (1.0, 2.6, 0.0)}, "off_route", False),
+    ],
+)
+def test_each_reason_stops_the_base_at_once(senses, state, resumes):
+    bench = Bench()
+    assert bench.run(2)[1].speed_m_s == 0.22
+    assert bench.run(0.1, **senses) == (state, STOP)
+    assert (bench.run(1)[0] == "driving") == resumes
+
+
+def test_a_long_wait_gives_the_goal_up():
+    bench = Bench()
+    bench.run(31, pose_age_s=9.0)
+    assert bench.run(1) == ("pose_stale", STOP)
+    assert not bench.driver.take_route(LINE, None, 1.0, bench.now_s)
+    assert bench.driver.take_route(LINE, None, bench.now_s, bench.now_s)
+    assert bench.run(1)[0] == "driving"
+
+
+def test_wheels_that_do_not_turn_are_no_progress():
+    assert Bench().run(14, wheels=False) == ("no_progress", STOP)
+
+
+def test_a_wall_across_the_route_stops_the_base_short_of_it():
+    planner = Planner(with_box(), "robot")
+    run = run_diff_drive(planner, find_route(planner, *LINE, direct=True), "direct", Limits())
+    assert run.outcome == "obstacle"
+    assert 0.3 < 2.0 - run.trail[-1][0] < 0.5
+
+
+def test_the_simulated_base_cannot_pass_a_wall():
+    base = SimulatedBase((1.5, 2.0, 0.0), 0.22, walls_of(with_box()))
+    for _ in range(30):
+        base.move(STOP._replace(speed_m_s=0.2), 0.1)
+    assert base.in_contact
+    assert base.pose[0] == pytest.approx(1.775, abs=0.01)
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.004, 2.0])
+def test_scan_obstacles_are_marked_kept_while_hidden_and_cleared_when_seen_gone(yaw):
+    seen, pose = SeenObstacles(), (0.5, 2.0, yaw)
+    assert seen.observe(simulated_scan(walls_of(with_box()), pose), ROOM, 65)
+    assert np.argwhere(seen.added_to(ROOM).data).tolist() == [[y, 40] for y in range(36, 44)]
+    clear = simulated_scan(walls_of(ROOM), pose)
+    assert not seen.observe(replace(clear, ranges_m=clear.ranges_m * np.nan), ROOM, 65)
+    shifted = GridMap(np.zeros((100, 100)), 0.05, (-1, 0, 0))
+    assert set(np.argwhere(seen.added_to(shifted).data)[:, 1]) == {60}
+    assert seen.observe(clear, ROOM, 65)
+    assert not seen.added_to(ROOM).data.any()
+
+
+def test_walls_that_the_map_has_are_not_thickened():
+    assert not SeenObstacles().observe(
+        simulated_scan(walls_of(with_box()), (0.5, 2, 0)), with_box(), 65
+    )

@@ -1,0 +1,118 @@
+"""Inflation, exact ends and smoothing."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import drawn, random_map, sampled, seeds, wall_distances
+from scipy import ndimage
+
+from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner.grid import distance
+from astar_grid_planner.grid.costs import as_occupancy, grid_from_costmap, nav2_inscribed_radius_m
+
+
+def random_places(grid, seed, count):
+    return grid.to_metres(
+        np.random.default_rng(seed).random((count, 2)) * (grid.width, grid.height)
+    )
+
+
+@given(seeds, st.sampled_from([0.05, 0.1, 0.5]), st.booleans(), st.booleans())
+def test_the_disc_never_touches_a_wall(seed, resolution, corner_cutting, smooth):
+    grid = random_map(seed, resolution, specks=resolution**2 * 0.6, largest=45)
+    planner = Planner(grid, "robot", corner_cutting=corner_cutting, smooth=smooth)
+    walls = (grid.data >= 65) | (grid.data < 0)
+    for start, goal in random_places(grid, seed, 12).reshape(-1, 2, 2):
+        result = planner.plan(start, goal)
+        if not result.found:
+            continue
+        assert result.path[[0, -1]].tolist() == [start.tolist(), goal.tolist()]
+        clearance = wall_distances(grid, walls, sampled(result.path, resolution / 7))
+        assert clearance[-1] > 0.22
+        assert clearance.min() >= min(clearance[0] - 1e-8, 0.22)
+        if clearance[0] > 0.22:
+            assert clearance.min() > 0.22
+
+
+@given(seeds, st.sampled_from(["octile", "smac2d", "teaching"]))
+def test_smoothing_enters_no_blocked_cell_and_raises_no_cost(seed, preset):
+    grid = random_map(seed, specks=0.004)
+    planner = Planner(grid, preset, smooth=True, cell_values="terrain", corner_cutting=False)
+    layer = planner.graph.layer
+    for start, goal in random_places(grid, seed, 8).reshape(-1, 2, 2):
+        result = planner.plan(start, goal)
+        if not result.found or result.length == 0:
+            continue
+        points = sampled(result.path, 0.001)
+        x, y = (part.astype(int) for part in grid.to_cells(*((points[1:] + points[:-1]) / 2).T))
+        assert not layer.blocked[y, x].any()
+        by_sampling = np.hypot(*np.diff(points, axis=0).T) @ (1 + layer.costs[y, x] / 252)
+        assert planner.line_cost_m(result.path) == pytest.approx(by_sampling, rel=0.01)
+        assert planner.line_cost_m(result.path) <= planner.line_cost_m(result.grid_path) + 1e-8
+
+
+def test_open_space_is_crossed_in_one_line_to_the_exact_goal_pose():
+    result = Planner(GridMap(np.zeros((8, 8)), 0.5), "robot").plan((0.3, 0.4), (2.1, 1.4, 2.0))
+    assert result.path.tolist() == [[0.3, 0.4], [2.1, 1.4]]
+    assert result.headings == pytest.approx([math.atan2(1.0, 1.8), 2.0])
+
+
+@pytest.mark.parametrize("x", [1.125, 1.06, 21 * float(np.float32(0.05))])
+def test_a_start_beside_a_thin_wall_is_led_away_and_never_through(x):
+    data = np.zeros((60, 60))
+    data[:40, 20] = 100
+    grid = GridMap(data, 0.05)
+    result = Planner(grid, "robot").plan((x, 0.52), (0.4, 0.5))
+    clearance = wall_distances(grid, data > 0, sampled(result.path, 0.005))
+    clear_from = np.argmax(clearance > 0.22)
+    assert (np.diff(clearance[: clear_from + 1]) > 0).all()
+    assert clearance[clear_from:].min() > 0.22
+    assert result.path[:, 1].max() > 2.2
+
+
+def test_a_goal_too_near_a_wall_is_refused_with_the_distance():
+    result = Planner(drawn("..........#", 0.1), "robot").plan((0.05, 0.05), (0.85, 0.05))
+    assert result.status == "goal_blocked"
+    assert "0.15 m from a wall" in result.message
+
+
+@given(seeds, st.integers(1, 9))
+def test_distances_match_scipy_and_brute_force(seed, reach):
+    grid = random_map(seed, 1.0, specks=0.01, largest=60)
+    walls = grid.data == 100
+    if not walls.any():
+        return
+    to_edges = wall_distances(grid, walls, grid.centres(np.arange(walls.size))).reshape(walls.shape)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(distance, "STRIP_CELLS", 1)
+        for edges, cells in ((True, to_edges), (False, ndimage.distance_transform_edt(~walls))):
+            expected = np.minimum(np.rint(4 * cells**2), distance.beyond_reach(reach))
+            assert (distance.squared_half_cells(walls, reach, to_edges=edges) == expected).all()
+
+
+def test_nav2s_inflation_figures():
+    assert nav2_inscribed_radius_m(0.22, 0.01) == pytest.approx(0.225498, abs=1e-6)
+    planner = Planner(GridMap([[100] + [0] * 15], 0.05), "smac2d", inflation_radius_m=0.7)
+    expected = [254, 253, 253, 253, 253, 234, 201, 173, 149, 128, 110, 95, 81, 70, 60, 0]
+    assert planner.graph.layer.costs[0].tolist() == expected
+
+
+@pytest.mark.parametrize("preset", ["robot", "smac2d"])
+def test_a_ready_costmap_is_not_inflated_twice(preset):
+    first = Planner(GridMap(load_map("u_wall").data.repeat(8, 0).repeat(8, 1), 0.05), "smac2d")
+    costs = first.graph.layer.costs
+    assert (Planner(grid_from_costmap(costs, 0.05), preset).graph.layer.costs == costs).all()
+    published = Planner(GridMap(as_occupancy(costs), 0.05), preset, cell_values="costmap")
+    assert (published.graph.layer.blocked == first.graph.layer.blocked).all()
+    assert (as_occupancy(published.graph.layer.costs) == as_occupancy(costs)).all()
+
+
+def test_terrain_cost_sends_the_route_round_the_mud():
+    grid = load_map("costly_shortcut")
+    assert Planner(grid).plan(grid.start, grid.goal).length == 9
+    assert (
+        Planner(grid, cell_values="terrain", cost_weight=2).plan(grid.start, grid.goal).cost == 15
+    )
