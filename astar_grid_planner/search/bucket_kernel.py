@@ -12,6 +12,9 @@ RUNNING, FOUND, EXHAUSTED = 0, 1, 2
 CHARGE_ENTERED, CHARGE_LEFT, CHARGE_CHEAPER = 0, 1, 2
 LANDMARKS = 16
 NO_GOAL = -1
+RING = cython.declare(cython.int, 4096)
+LONGEST_RUN = cython.declare(cython.int, 16)
+"""A straight run goes this far past the queue. Longer runs waste more than they save."""
 
 
 @cython.final
@@ -64,7 +67,7 @@ class BucketSearch:
         self.diagonal_extra = steps[256] - steps[0] if neighbours == 8 else steps[0]
         self.span = (len(costs) + 1) * steps[511]
         self.state = np.zeros(len(costs), dtype=np.int64).data
-        self.heads = np.zeros(1024, dtype=np.int32).data
+        self.heads = np.zeros(RING, dtype=np.int32).data
         self.pool = np.zeros(1 << 13, dtype=np.int32).data
         self.landmarks = np.zeros(LANDMARKS, dtype=np.uint16).data
         self.base = self.quantum = 0
@@ -80,17 +83,18 @@ class BucketSearch:
             self.base = 0
         self.base += self.span
         index: cython.int
-        for index in range(1024):
+        for index in range(RING):
             self.heads[index] = 0
-        # One step raises f by at most twice its cost, which must not lap the ring.
-        self.shift = 24 if goal < 0 else 21
-        while (2 * self.steps[511] + 2 * self.quantum) >> self.shift >= 1022:
+        # Buckets are a fifth of a cell wide, or wider where a run would lap the ring: each step
+        # raises f by at most twice its cost.
+        self.shift = 24 if goal < 0 else 22
+        while (2 * (LONGEST_RUN + 1) * self.steps[511] + 2 * self.quantum) >> self.shift >= RING - 2:
             self.shift += 1
         self.goal, self.best, self.pops = goal, 1 << 62, 0
         self.state[start] = self.base * 32 + 8
         self.bucket = self._first_estimate(start) >> self.shift
         self.pool[2], self.pool[3] = start, 0
-        self.heads[self.bucket & 1023] = 2
+        self.heads[self.bucket & (RING - 1)] = 2
         self.waiting, self.free_entry, self.used = 1, 0, 4
 
     @cython.cfunc
@@ -152,10 +156,11 @@ class BucketSearch:
         free_entry: cython.int = self.free_entry
         used: cython.int = self.used
         used_limit: cython.Py_ssize_t = self.pool.shape[0] - 16
+        last_slot: cython.int = RING - 1
         over: cython.bint = False
 
         while pops < pop_limit and used <= used_limit:
-            entry: cython.int = self.heads[bucket & 1023]
+            entry: cython.int = self.heads[bucket & last_slot]
             if entry == 0:
                 bucket += 1
                 if waiting == 0 or bucket << shift >= best:
@@ -163,7 +168,7 @@ class BucketSearch:
                     break
                 continue
             cell: cython.int = self.pool[entry]
-            self.heads[bucket & 1023] = self.pool[entry + 1]
+            self.heads[bucket & last_slot] = self.pool[entry + 1]
             self.pool[entry + 1] = free_entry
             free_entry = entry
             waiting -= 1
@@ -171,15 +176,30 @@ class BucketSearch:
             if word & 16:
                 continue
             self.state[cell] = word | 16
-            pops += 1
             credit: cython.longlong = word >> 5
+            arrival: cython.int = word & 15
+            moves: cython.uint = self.moves[self.around[cell] * 16 + arrival]
+            # On level ground the only move is often straight on. Follow it past the queue.
+            run: cython.int = 0
+            while moves == 8 + arrival and run < LONGEST_RUN:
+                if cell == goal or self.around[cell] >> 8:
+                    break
+                ahead: cython.int = cell + self.offsets[arrival]
+                credit -= self.steps[(arrival & 4) * 64 + self.costs[cell]]
+                if credit <= self.state[ahead] >> 5:
+                    moves = 0
+                    break
+                self.state[ahead] = credit * 32 + 16 + arrival
+                cell = ahead
+                run += 1
+                moves = self.moves[self.around[cell] * 16 + arrival]
+            pops += 1 + run
             if cell == goal:
-                best = base - credit
+                best = min(best, base - (self.state[goal] >> 5))
                 continue
             y: cython.int = cell // width
             to_goal_x: cython.int = cell - y * width - goal_x
             to_goal_y: cython.int = y - goal_y
-            moves: cython.uint = self.moves[self.around[cell] * 16 + (word & 15)]
             while moves:
                 direction: cython.int = moves & 7
                 moves >>= 4
@@ -205,7 +225,7 @@ class BucketSearch:
                 else:
                     entry = used
                     used += 2
-                slot: cython.int = max(f >> shift, bucket) & 1023
+                slot: cython.int = max(f >> shift, bucket) & last_slot
                 self.pool[entry] = neighbour
                 self.pool[entry + 1] = self.heads[slot]
                 self.heads[slot] = entry
@@ -242,6 +262,22 @@ class BucketSearch:
         np.subtract(self.base, reached, out=reached)
         reached[reached >= self.span] = -1
         return reached
+
+    def store_landmark(
+        self,
+        table: cython.ushort[::1],
+        column: cython.Py_ssize_t,
+        quantum: cython.longlong,
+        to_nearest: cython.ushort[::1],
+    ) -> None:
+        """After a search with no goal: make its start a landmark, with no array in between."""
+        cell: cython.Py_ssize_t
+        with cython.nogil:
+            for cell in range(to_nearest.shape[0]):
+                g: cython.longlong = self.base - (self.state[cell] >> 5)
+                quanta: cython.ushort = g // quantum if g < self.span else 0
+                table[cell * 16 + column] = quanta
+                to_nearest[cell] = min(to_nearest[cell], quanta)
 
     def arrivals(self) -> object:
         """After a search with no goal: the direction in which each reached cell was entered."""

@@ -28,7 +28,8 @@ def cost_tree(graph: Graph, root: Cell, *, towards: bool = False) -> CostTree:
     """The ways from `root` to each cell, or from each cell `towards` it."""
     charge = kernel.CHARGE_LEFT if towards else kernel.CHARGE_ENTERED
     search = kernel.BucketSearch(*graph.kernel_arguments(prune_slopes=not towards), charge)
-    units = _flood(search, graph.id_of(root))
+    _flood(search, graph.id_of(root))
+    units = np.asarray(search.costs_reached())
     offsets = np.array([*map(graph.id_of, DIRECTIONS), 0], dtype=np.int32)
     steps = offsets[np.asarray(search.arrivals())] * (units >= 0)
     cost_m = np.where(units < 0, np.inf, graph.to_metres(units))
@@ -45,25 +46,27 @@ def measure_landmarks(graph: Graph, cancel: Event | None) -> tuple[NDArray[np.ui
     if not region.any():
         return None
     search = kernel.BucketSearch(*graph.kernel_arguments(prune_slopes=False), kernel.CHARGE_CHEAPER)
-    reached = _flood(search, int(region.argmax()))
+    _flood(search, int(region.argmax()))
+    landmark, furthest = _furthest(search)
     # No two cells are further apart than twice the furthest from any one cell.
-    quantum = 2 * int(reached.max()) // 65535 + 1
-    table = np.zeros((len(region), kernel.LANDMARKS), dtype=np.uint16)
+    quantum = 2 * furthest // 65535 + 1
+    table = np.zeros(len(region) * kernel.LANDMARKS, dtype=np.uint16)
     to_nearest = np.full(len(region), 65535, dtype=np.uint16)
-    landmark = int(reached.argmax())
-    for column in table.T:
-        del reached  # one field at a time keeps the peak low
+    for column in range(kernel.LANDMARKS):
         if cancel is not None and cancel.is_set():
             return None
-        reached = _flood(search, landmark)
-        reached //= quantum
-        column[:] = np.maximum(reached, 0, out=reached)
-        landmark = int(np.minimum(to_nearest, column, out=to_nearest).argmax())
-    return table.ravel(), quantum
+        _flood(search, landmark)
+        search.store_landmark(table.data, column, quantum, to_nearest.data)
+        landmark = int(to_nearest.argmax())
+    return table, quantum
 
 
-def _flood(search: kernel.BucketSearch, cell_id: int) -> NDArray[np.int64]:
+def _furthest(search: kernel.BucketSearch) -> tuple[int, int]:
+    reached = np.asarray(search.costs_reached())
+    return int(reached.argmax()), int(reached.max())
+
+
+def _flood(search: kernel.BucketSearch, cell_id: int) -> None:
     search.begin(cell_id, kernel.NO_GOAL)
     while search.advance(SLICE_POPS) == kernel.RUNNING:
         pass
-    return np.asarray(search.costs_reached())
