@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -46,6 +47,11 @@ def read_map_server(path: Path) -> GridMap:
     grid.notes, grid.image_path = notes, image_path
     _read_saved_ends(fields.get(OUR_FIELD), grid)
     return grid
+
+
+def saved_stem(grid: GridMap) -> str:
+    """A name for an edited copy that is safe in any file system, header or YAML file."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", grid.name)[:100] + "_edited"
 
 
 def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:

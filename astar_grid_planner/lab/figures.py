@@ -100,7 +100,7 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
         drawing.axes.axis(limits)
         figure.colorbar(shading, label="extra cost of passing through the cell (m)", shrink=0.6)
         if len(others.runner_up):
-            runner_up = drawing.line("trail", linewidth=2.5, linestyle=":", label="runner-up")
+            runner_up = drawing.line("runner_up", linewidth=2.5, linestyle=":", label="runner-up")
             runner_up.set_data(*others.runner_up.T)
         drawing.show_route(result.path)
     if detour is not None:

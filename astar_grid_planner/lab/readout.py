@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from ..grid.grid_map import describe_place
+from ..grid.grid_map import Pose, describe_place
+from ..motion.point_robot import PointRobot
 from ..search.readable import CellFigures
 from ..search.result import PlanResult
 from ..search.units import ESTIMATES
@@ -13,6 +14,10 @@ from .session import LabSession, Pane
 from .style import NUMBER_CELLS
 
 QUEUE_ROWS = 4
+LIMITS = (
+    "The shortest grid route is not the shortest route in continuous space, nor a trajectory "
+    "for a vehicle with size and turning limits. Pops are not computing time."
+)
 METHOD_TITLES = {
     "astar": "A*",
     "dijkstra": "Dijkstra",
@@ -124,21 +129,28 @@ def cost_note(lab: LabSession) -> str:
     )
 
 
-def motion_figures(lab: LabSession) -> dict[str, str]:
-    robot, pane, question = lab.robot, lab.panes[0], lab.question
-    known = lab.shows_route(pane)
-    state = "paused" if robot.state == "moving" and not lab.motion_running else robot.state
+def journey_figures(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
     waypoint = robot.next_waypoint
     return {
-        "state": state if known else "waiting",
+        "state": robot.state,
         "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
         "position": describe_place(robot.position),
-        "next waypoint": describe_place(waypoint) if waypoint and known else "none",
-        "bound without walls": figure(_lower_bound_m(lab), "m"),
-        "planned length": figure(pane.result.length, "m") if known else "not yet",
+        "next waypoint": describe_place(waypoint) if waypoint else "none",
         "travelled": figure(robot.travelled_m, "m"),
-        "straight line to goal": figure(math.dist(robot.position, question.goal[:2]), "m"),
+        "straight line to goal": figure(goal and math.dist(robot.position, goal[:2]), "m"),
     }
+
+
+def motion_figures(lab: LabSession) -> dict[str, str]:
+    figures = journey_figures(lab.robot, lab.question.goal) | {
+        "bound without walls": figure(_lower_bound_m(lab), "m"),
+        "planned length": figure(lab.panes[0].result.length, "m"),
+    }
+    if lab.robot.state == "moving" and not lab.motion_running:
+        figures["state"] = "paused"
+    if not lab.shows_route(lab.panes[0]):
+        figures |= {"state": "waiting", "next waypoint": "not yet", "planned length": "not yet"}
+    return figures
 
 
 def _lower_bound_m(lab: LabSession) -> float | None:

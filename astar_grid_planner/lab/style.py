@@ -12,19 +12,30 @@ COLOURS = {
     "goal": "#d21f26",
     "frontier": "#f5c400",
     "settled": "#14286e",
-    "settled_area": "#6f83c4",
+    "settled_area": "#5568b0",
     "current": "#c2188f",
     "route": "#ffffff",
     "ink": "#16181d",
     "trail": "#f07800",
-    "runner_up": "#00838f",
+    "runner_up": "#e65100",
     "via": "#8e24aa",
     "floor": "#fbfaf6",
     "wall": "#63676e",
+    "wall_side": "#3f4247",
     "unknown": "#c3c9cc",
     "too_near": "#b9dfe6",
     "costly": "#d9a066",
+    "nearly_best": "#2c7fb8",
+    "close": "#5fb6c8",
+    "dear": "#a8ddb9",
+    "dearest": "#eef6c2",
+    "rviz_too_near": "#8ff7f9",
+    "rviz_costly": "#d093cc",
+    "rviz_unknown": "#9babab",
+    "smac_raw": "#2e9fe6",
+    "smac_smooth": "#e65100",
 }
+EXTRA_COST_BANDS = ("nearly_best", "close", "dear", "dearest")
 SYMBOL_CELLS = 2500
 """Up to this many cells, each is large enough to hold a ring or a cross."""
 NUMBER_CELLS = 400

@@ -28,13 +28,10 @@ class Course:
         self._along_m: list[float] = along_m.tolist()
         self.length_m = self._along_m[-1]
 
+        self._radius_m, self._lookahead_m = radius_m, lookahead_m
         marks_m = np.arange(int(self.length_m / SAMPLE_M) + 2) * SAMPLE_M
-        samples = points_at(self.corners, along_m, marks_m).tolist()
-        reach_m = radius_m + lookahead_m
-        room_m = (
-            np.array([walls.clearance_m(a, b, reach_m) for a, b in pairwise(samples)]) - radius_m
-        )
-        self._room_m = ndimage.minimum_filter1d(room_m, _window(lookahead_m)).tolist()
+        self._samples = points_at(self.corners, along_m, marks_m).tolist()
+        room_m = self.measure_room(walls)
         near_room_m = ndimage.minimum_filter1d(room_m, _window(2 * SHORTEST_LOOKAHEAD_M))
 
         inner_m, turns = along_m[1:-1], turns_rad(self.corners)
@@ -47,6 +44,14 @@ class Course:
         corner_room_m = near_room_m[(inner_m / SAMPLE_M).astype(int)]
         too_tight = CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends > corner_room_m
         self.stops_m = [*inner_m[too_tight | (turns > SHARP_TURN_RAD)].tolist(), self.length_m]
+
+    def measure_room(self, walls: Walls) -> Floats:
+        """Take in a new map. Gives the gap between the disc and the walls at each sample."""
+        reach_m = self._radius_m + self._lookahead_m
+        clearances_m = [walls.clearance_m(a, b, reach_m) for a, b in pairwise(self._samples)]
+        room_m = np.array(clearances_m) - self._radius_m
+        self._room_m = ndimage.minimum_filter1d(room_m, _window(self._lookahead_m)).tolist()
+        return room_m
 
     def room_m(self, along_m: float) -> float:
         """The least gap between the disc and a wall, within a lookahead of this place."""

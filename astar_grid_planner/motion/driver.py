@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import Enum
 
+import numpy as np
+
 from ..grid.grid_map import Floats
 from ..grid.walls import Walls
 from .diff_drive import STOP, BasePose, Command, Limits
@@ -20,6 +22,7 @@ class DriveState(str, Enum):
     # The robot waits, and goes on if the cause passes in time.
     NO_PATH = "no_path"
     NO_MAP = "no_map"
+    NO_BASE = "no_base"
     POSE_STALE = "pose_stale"
     SCAN_STALE = "scan_stale"
     OBSTACLE = "obstacle"
@@ -50,6 +53,7 @@ class Senses:
     planner_age_s: float = 0.0
     scan_age_s: float = 0.0
     scan_points: Floats | None = None
+    base_listens: bool = True
 
 
 class Driver:
@@ -71,6 +75,10 @@ class Driver:
         self._last_driving_s = self._last_progress_s = now_s
         self._progress_from: BasePose | None = None
 
+    @property
+    def has_goal(self) -> bool:
+        return self._goal_given_s is not None
+
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
     ) -> bool:
@@ -83,6 +91,11 @@ class Driver:
             self._route, self.pursuit = (route, goal_yaw_rad) if len(route) else None, None
         return is_fresh
 
+    def take_walls(self, walls: Walls) -> None:
+        self.walls = walls
+        if self.pursuit is not None:
+            self.pursuit.course.measure_room(walls)
+
     def give_up(self, state: DriveState, now_s: float) -> None:
         """Stop, and stay stopped until a new goal is given."""
         # After an arrival, a goal that was clicked a moment ago is still wanted.
@@ -92,7 +105,7 @@ class Driver:
         self._route = self.pursuit = self._goal_given_s = None
 
     def tick(self, senses: Senses, now_s: float) -> Command:
-        if self._goal_given_s is None:
+        if not self.has_goal:
             return STOP
         self.state, self.command = self._decide(senses, now_s)
         if self.state is DriveState.DRIVING:
@@ -117,13 +130,18 @@ class Driver:
             return DriveState.NO_PATH, STOP
         if self.walls is None:
             return DriveState.NO_MAP, STOP
+        if not senses.base_listens:
+            return DriveState.NO_BASE, STOP
         if pose is None or senses.pose_age_s > patience.pose_timeout_s:
             return DriveState.POSE_STALE, STOP
         if senses.scan_age_s > patience.scan_timeout_s:
             return DriveState.SCAN_STALE, STOP
         if self.pursuit is None:
             self.pursuit = Pursuit(*self._route, self.walls, self.radius_m, self.limits)
-        command = self.pursuit.command(pose, self.command)
+        seen_m = math.inf
+        if senses.scan_points is not None:
+            seen_m = np.hypot(*(senses.scan_points - pose[:2]).T).min(initial=math.inf)
+        command = self.pursuit.command(pose, self.command, float(seen_m) - self.radius_m)
         if self.pursuit.error_m > patience.max_route_error_m:
             return DriveState.OFF_ROUTE, STOP
         if self.pursuit.arrived:

@@ -40,11 +40,14 @@ class Pursuit:
         """How far the robot is from the route."""
         self.arrived = False
 
-    def command(self, pose: BasePose, last: Command) -> Command:
-        """The command for this tick, within the limits of the last one."""
+    def command(self, pose: BasePose, last: Command, seen_room_m: float = math.inf) -> Command:
+        """The command for this tick, within the limits of the last one.
+
+        `seen_room_m` is the gap between the disc and the nearest thing that a sensor sees.
+        """
         if self._turning is None:
             self._turning = last.speed_m_s == 0  # a route taken up at speed needs no halt
-        wanted = self._wanted(pose, last)
+        wanted = self._wanted(pose, last, seen_room_m)
         speed_step = self._limits.max_accel_m_s2 * TICK_S
         turn_step = self._limits.max_turn_accel_rad_s2 * TICK_S
         speed = _clamp(wanted.speed_m_s, last.speed_m_s - speed_step, last.speed_m_s + speed_step)
@@ -56,7 +59,7 @@ class Pursuit:
             speed, _clamp(turn, last.turn_rad_s - turn_step, last.turn_rad_s + turn_step)
         )
 
-    def _wanted(self, pose: BasePose, last: Command) -> Command:
+    def _wanted(self, pose: BasePose, last: Command, seen_room_m: float) -> Command:
         course, (x, y, yaw) = self.course, pose
         if not self._stops_m:
             self.error_m = math.dist((x, y), course.corners[-1])
@@ -70,7 +73,8 @@ class Pursuit:
             self.done_m, self._turning = self._stops_m.pop(), True
             return STOP
 
-        lookahead_m = _clamp(1.5 * room_m, SHORTEST_LOOKAHEAD_M, self._longest_lookahead_m)
+        tightest_m = min(room_m, seen_room_m)
+        lookahead_m = _clamp(1.5 * tightest_m, SHORTEST_LOOKAHEAD_M, self._longest_lookahead_m)
         target_x, target_y = course.point_at(self.done_m + lookahead_m, leg_end_m)
         bearing_rad = wrap_angle(math.atan2(target_y - y, target_x - x) - yaw)
         if self._turning:

@@ -88,7 +88,9 @@ class BucketSearch:
         # Buckets are a fifth of a cell wide, or wider where a run would lap the ring: each step
         # raises f by at most twice its cost.
         self.shift = 24 if goal < 0 else 22
-        while (2 * (LONGEST_RUN + 1) * self.steps[511] + 2 * self.quantum) >> self.shift >= RING - 2:
+        while (
+            2 * (LONGEST_RUN + 1) * self.steps[511] + 2 * self.quantum
+        ) >> self.shift >= RING - 2:
             self.shift += 1
         self.goal, self.best, self.pops = goal, 1 << 62, 0
         self.state[start] = self.base * 32 + 8

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..grid.costs import build_cost_layer
+from ..grid.costs import LETHAL, build_cost_layer
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..grid.walls import Walls
 from .moves import DIRECTIONS, move_table, surroundings
@@ -70,6 +70,11 @@ class Graph:
             sizes += np.bincount(rows.ravel(), minlength=len(sizes))
         region: Mask = self.regions == 1 + sizes[1:].argmax()
         return region
+
+    @cached_property
+    def has_graded_costs(self) -> bool:
+        """Is any cell but a wall or an unknown one blocked, or dearer than free floor?"""
+        return bool(((self.layer.costs > 0) & (self.layer.costs < LETHAL)).any())
 
     def has_uniform_costs(self) -> bool:
         open_costs = self.layer.costs[~self.layer.blocked]

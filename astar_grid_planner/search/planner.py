@@ -110,7 +110,7 @@ class Planner:
         `recording` to replay. Setting `cancel` from another thread ends the search.
         """
         began_s = perf_counter()
-        prepared_s = sum(self.graph.preparation_s.values())
+        labelling_s = self.graph.preparation_s.get("regions", 0.0)
         start, goal = finite_pose(start, "start"), finite_pose(goal, "goal")
         result = PlanResult(Status.NO_PATH, self.settings, start, goal)
         ends = self._join_ends(start, goal)
@@ -120,8 +120,8 @@ class Planner:
             self._search(result, *ends, record, cancel)
         if result.status is Status.NO_PATH:
             result.message = f"no route joins {describe_place(start)} to {describe_place(goal)}"
-        prepared_s = sum(self.graph.preparation_s.values()) - prepared_s
-        result.query_s = max(perf_counter() - began_s - prepared_s, 0.0)
+        labelling_s = self.graph.preparation_s.get("regions", 0.0) - labelling_s
+        result.query_s = max(perf_counter() - began_s - labelling_s, 0.0)
         return result
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Search:

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import socket
 import threading
 import time
@@ -16,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from ..grid.errors import InputError
-from ..grid.map_server import map_server_files
+from ..grid.map_server import map_server_files, saved_stem
 from ..lab.controls import use_control
 from ..lab.runs import reference_runs
 from ..lab.session import LabSession
@@ -106,7 +105,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
     def save() -> Response:
         with one_at_a_time:
             grid = lab.edited_map()
-        stem = re.sub(r"[^A-Za-z0-9_-]", "_", grid.name) + "_edited"
+        stem = saved_stem(grid)
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as folder:
             for name, content in map_server_files(grid, stem).items():

@@ -36,6 +36,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
             "preset": list(PRESETS),
             "heuristic": OPTIONS["heuristic"].choices,
         },
+        "limits": readout.LIMITS,
         "notes": lab.question.grid.notes + [NOT_COMPILED] * (not COMPILED),
     }
 

@@ -168,6 +168,7 @@ function wire() {
 options = await ask("/api/options");
 Object.assign(colours, options.colours);
 fillLegend($("#legend"));
+$("#limits").textContent = options.limits;
 $("#notes").textContent = options.notes.join(" ");
 wire();
 send();

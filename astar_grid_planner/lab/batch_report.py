@@ -1,0 +1,70 @@
+"""Write a batch of comparisons with Smac 2D as CSV, a figure and a summary."""
+
+import csv
+import statistics
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .style import COLOURS
+
+Rows = list[dict[str, Any]]
+
+
+def summary(rows: Rows) -> dict[str, Any]:
+    """Times are over the queries that both planners solved."""
+    solved = [row for row in rows if row["ours_outcome"] == row["smac_outcome"] == "found"]
+    report: dict[str, Any] = {
+        "queries": len(rows),
+        "solved_by_both": len(solved),
+        "costs_agree": sum(bool(row["costs_agree"]) for row in rows),
+        "smac_stopped_short": sum(bool(row["smac_short_m"]) for row in rows),
+    }
+    for who in ("ours", "smac") if solved else ():
+        report[f"{who}_total_planning_ms"] = round(
+            sum(row[f"{who}_planning_ms"] for row in solved), 1
+        )
+        report[f"{who}_median_round_trip_ms"] = round(
+            statistics.median(row[f"{who}_round_trip_ms"] for row in solved), 2
+        )
+    return report
+
+
+def write_report(rows: Rows, folder: Path, title: str) -> None:
+    with (folder / "queries.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+    def column(name: str) -> np.ndarray:
+        return np.array([row[name] for row in rows], dtype=float)
+
+    figure = Figure(figsize=(13, 4.4), layout="constrained")
+    cost, time, trip = figure.subplots(1, 3)
+    cost.axline((0, 0), slope=1, color=COLOURS["unknown"], label="equal", zorder=0)
+    cost.plot(
+        column("optimum_to_smac_end_m"),
+        column("smac_raw_cost_m"),
+        "+",
+        color=COLOURS["ink"],
+        label="a query",
+    )
+    cost.set(title="(a) Cost", xlabel="our optimum (m)", ylabel="cost of Smac's raw path (m)")
+    for who, label, shape, colour in (
+        ("smac", "Smac 2D", "^", "smac_smooth"),
+        ("ours", "ours", "o", "settled"),
+    ):
+        style: dict[str, Any] = {"color": COLOURS[colour], "label": label, "markersize": 4}
+        time.semilogy(column("ours_length_m"), column(f"{who}_planning_ms"), shape, **style)
+        trip.semilogy(column("ours_length_m"), column(f"{who}_round_trip_ms"), shape, **style)
+    time.set(title="(b) Planning time; Smac's includes its smoother", ylabel="planning_time (ms)")
+    trip.set(title="(c) A client's round trip", ylabel="request to result (ms)")
+    for axes in (cost, time, trip):
+        axes.set_xlabel(axes.get_xlabel() or "route length (m)")
+        axes.legend(frameon=False)
+        axes.grid(alpha=0.25)
+    figure.suptitle(title)
+    for suffix in ("png", "svg"):
+        figure.savefig(folder / f"comparison.{suffix}", dpi=150)

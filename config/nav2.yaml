@@ -1,0 +1,26 @@
+# The planner_server that compare.launch.py starts. Smac keeps its own defaults.
+# Sections of the same names in params_file are laid over these.
+planner_server:
+  ros__parameters:
+    expected_planner_frequency: 0.0
+    planner_plugins: [GridBased]
+    GridBased:
+      plugin: nav2_smac_planner::SmacPlanner2D
+
+global_costmap:
+  global_costmap:
+    ros__parameters:
+      global_frame: map
+      update_frequency: 1.0
+      publish_frequency: 1.0
+      robot_radius: 0.22
+      track_unknown_space: true
+      # Only these two layers, so that the costmap is the same in every run.
+      plugins: [static_layer, inflation_layer]
+      static_layer:
+        plugin: nav2_costmap_2d::StaticLayer
+        map_subscribe_transient_local: true
+      inflation_layer:
+        plugin: nav2_costmap_2d::InflationLayer
+        inflation_radius: 0.55
+        cost_scaling_factor: 3.0

@@ -1,0 +1,44 @@
+# Copy this file, change what you need, and pass it as params_file:=your_copy.yaml.
+# `ros2 param describe NODE NAME` gives each parameter's meaning and range.
+# The value `preset` leaves a setting to the preset.
+
+/**:
+  ros__parameters:
+    # preset: robot  # teaching, octile, robot or smac2d; each launch file has its default
+    # Here, so that the planner and the robot agree on what a wall is.
+    occupied_threshold: preset  # 1 to 100
+    allow_unknown: preset
+    cell_values: preset  # occupancy, terrain or costmap
+
+/**/astar_planner:
+  ros__parameters:
+    algorithm: preset  # astar, dijkstra, greedy, jps or direct
+    heuristic: preset  # auto, zero, manhattan, octile, euclidean or chebyshev
+    weight: preset
+    neighbours: preset
+    corner_cutting: preset
+    radius_m: preset
+    inflation: preset  # disc or nav2
+    inflation_radius_m: preset
+    cost_scaling_per_m: preset
+    footprint_padding_m: preset
+    cost_weight: preset
+    smooth: preset
+    exact_ends: preset
+    documented_order: preset
+    playback_s: 4.0
+    explain: false
+
+/**/base_driver:
+  ros__parameters:
+    max_speed_m_s: 0.22
+    max_turn_rad_s: 1.0
+    max_accel_m_s2: 0.5
+    max_turn_accel_rad_s2: 2.0
+    pose_timeout_s: 0.5
+    scan_timeout_s: 1.0
+    planner_timeout_s: 1.5
+    progress_timeout_s: 10.0
+    give_up_after_s: 30.0
+    max_route_error_m: 0.5
+    cmd_vel_type: auto  # auto, twist or twist_stamped
