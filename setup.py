@@ -13,7 +13,7 @@ NODES = (
     "path_follower",
     "map_publisher",
     "open_rviz",
-    "lab",
+    "astar_lab",
     "smac_compare",
     "compare_batch",
     "base_driver",

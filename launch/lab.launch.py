@@ -18,8 +18,8 @@ def build(setup: Setup) -> list[Action]:
     source, _ = setup.load(setup["map"] or setup["scene"])
     given = setup.given(preset="preset", method="method", case="case") | setup.ends()
     return [
-        setup.node("lab", {"raised_walls": setup["view"] == "3d"}, given | {"map": source}),
-        *setup.rviz([("map", "lab/stage")], config="lab", view=setup["view"]),
+        setup.node("astar_lab", {"raised_walls": setup["view"] == "3d"}, given | {"map": source}),
+        *setup.rviz([("map", "astar_lab/stage")], config="lab", view=setup["view"]),
     ]
 
 

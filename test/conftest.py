@@ -26,8 +26,3 @@ def shared():
     if not (folder / "maps" / "expected.json").is_file():
         pytest.skip(f"the public maps and recorded answers are not in {folder}")
     return folder
-
-
-def skip_unless_in_ci(reason):
-    """For tests that .ci/run must always run."""
-    (pytest.fail if os.environ.get("ASTAR_GRID_REQUIRE_ALL") else pytest.skip)(reason)

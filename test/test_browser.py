@@ -7,7 +7,7 @@ import threading
 import zipfile
 
 import pytest
-from conftest import skip_unless_in_ci
+from skipping import skip_unless_in_ci
 
 from astar_grid_planner import load_map
 from astar_grid_planner.lab.session import LabSession

@@ -204,7 +204,7 @@ class DriverNode(Node):
             self.get_logger().info(f"{state.value}: {detail}" if detail else state.value)
 
     def _draw(self, driver: Driver, pose: BasePose | None) -> None:
-        if self._maps.grid is None:
+        if self._maps.grid is None or not self._markers.is_watched:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
         if pose is not None:

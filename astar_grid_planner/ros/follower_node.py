@@ -90,10 +90,12 @@ class FollowerNode(Node):
     def _take_path(self, message: Path) -> None:
         try:
             self._route = messages.read_path(message)
+            self._route_frame = messages.frame_of(message)
+            if len(self._route) and self._maps.grid and self._frame_problem():
+                raise InputError(self._frame_problem())
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._route = self._route[:0]
-        self._route_frame = messages.frame_of(message)
         self._route_ns = nanoseconds_of(message.header.stamp)
         if self._robot is None and len(self._route):
             self._robot = PointRobot(tuple(self._route[0].tolist()), self._walls)
@@ -103,12 +105,15 @@ class FollowerNode(Node):
     def _take_played(self, message: Header) -> None:
         self._played_ns = nanoseconds_of(message.stamp)
 
+    def _frame_problem(self) -> str:
+        if self._route_frame in ("", self._maps.frame):
+            return ""
+        return f"its frame is '{self._route_frame}', and the map's is '{self._maps.frame}'"
+
     def _may_move(self) -> bool:
-        problem = "; ".join(self._config.problems.values())
+        problem = "; ".join(self._config.problems.values()) or self._frame_problem()
         if self._walls is None:
             problem = f"waiting for a map on {self._maps.topic}"
-        elif self._route_frame not in ("", self._maps.frame):
-            problem = f"the Path is in the frame '{self._route_frame}', and the map in '{self._maps.frame}'"
         if problem:
             self.get_logger().warning(f"Not moving: {problem}", throttle_duration_sec=5.0)
         has_played = self._played_ns == self._route_ns or not self._config["wait_for_search"]
@@ -152,7 +157,7 @@ class FollowerNode(Node):
         if len(robot.trail) > 20 * MOST_TRAIL_CORNERS:
             robot.trail = [(x, y) for x, y in trail.tolist()]
         self._trail.publish(messages.path_message(trail, path_headings(trail, (), ()), head))
-        if self._maps.grid is not None:
+        if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
             draw_robot(sketch, robot.position, 0.18 * symbol_size_m(sketch, self._maps.grid), trail)
             goal = tuple(self._route[-1].tolist()) if len(self._route) else None

@@ -7,6 +7,7 @@ import numpy as np
 from geometry_msgs.msg import Point as PointMessage
 from interactive_markers import InteractiveMarkerServer
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from visualization_msgs.msg import (
     InteractiveMarker,
     InteractiveMarkerControl,
@@ -17,9 +18,10 @@ from visualization_msgs.msg import (
 
 from ..grid.grid_map import Floats, Point
 from ..lab.patches import patches
+from ..lab.readout import cell_numbers
 from ..lab.session import LabSession
 from .lab_buttons import Button
-from .lab_picture import DISPLAY_HEIGHT_M, button_corners, robot_ball
+from .lab_picture import DISPLAY_HEIGHT_M, LABEL_LIFT, button_corners, robot_ball
 from .lab_stage import Placement
 from .layout import Layout
 from .messages import header
@@ -44,7 +46,9 @@ class LabMouse:
         on_button: Callable[[str, int | None, Point], None],
         on_map: Callable[[Point], None],
     ) -> None:
-        self._server = InteractiveMarkerServer(node, "~/controls")
+        # With the default queue of one, the release of the button can push out the click.
+        queue = QoSProfile(depth=100)
+        self._server = InteractiveMarkerServer(node, "~/controls", feedback_sub_qos=queue)
         self._frame, self._layout, self._on_button, self._on_map = frame, layout, on_button, on_map
         self._robot_place = PointMessage()
 
@@ -52,6 +56,7 @@ class LabMouse:
         for button in buttons:
             sketch = Sketch(self._frame, self._layout)
             self._film(sketch, button_corners(sketch, button))
+            sketch.markers[0].pose.position.z = LABEL_LIFT * sketch.row_m
             self._insert(button.name, sketch.markers, list(button.menu), self._take_button)
 
     def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
@@ -65,6 +70,8 @@ class LabMouse:
 
     def move_robot(self, lab: LabSession, placement: Placement) -> None:
         x, y = placement.to_stage(lab.robot.position)[0].tolist()
+        if lab.robot.ticks == 0 and cell_numbers(lab, lab.panes[0]):
+            x, y = (each + 0.32 * placement.drawn.resolution for each in (x, y))  # off the numbers
         place = PointMessage(x=x, y=y, z=DISPLAY_HEIGHT_M * placement.scale)
         if place != self._robot_place:
             ball = robot_ball(Sketch(self._frame, self._layout), placement)

@@ -1,4 +1,4 @@
-"""`lab`: the lab in RViz. Each control is a button, and also a service or a parameter.
+"""`astar_lab`: the lab in RViz. Each control is a button, and also a service or a parameter.
 
 All of its topics are private, so it cannot disturb a robot or a planner.
 """
@@ -67,7 +67,7 @@ SPECS = {
 
 class LabNode(Node):
     def __init__(self) -> None:
-        super().__init__("lab")
+        super().__init__("astar_lab")
         self._is_syncing = False
         self._config = config = Parameters(self, SPECS, self._take_parameters)
         config.check_usable()

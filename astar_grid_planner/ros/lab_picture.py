@@ -19,6 +19,8 @@ from .sketch import DIAMOND, SQUARE, Sketch
 
 DISPLAY_HEIGHT_M = 0.8
 """Of raised walls, and of the robot. It changes no result."""
+LABEL_LIFT = 0.2
+"""In rows. In the 3D view, a label that lay on its button would be half sunk in it."""
 TABLE_COLUMNS = (0, 5.5, 8.7, 11.9, 15.1)
 
 
@@ -69,15 +71,16 @@ def draw_lab(
                 "cells",
             )
         middle = sketch.layout.at(button.row, button.column + button.width / 2)
-        sketch.centred_text(
+        label = sketch.centred_text(
             "buttons", button.label, middle, 0.8 * sketch.row_m, "route" if button.is_on else "ink"
         )
+        label.pose.position.z += LABEL_LIFT * sketch.row_m
     sketch.text("help", "A click will", 31.8, STAGE_COLUMN)
     draw.draw_legend(sketch, 33.1, lab.question.grid.data.size <= SYMBOL_CELLS, False, STAGE_COLUMN)
     if lab.show_numbers:
-        sketch.text("help", "A cell shows f, with g + h below it.", 33.1, STAGE_COLUMN + 23)
+        sketch.text("help", "A cell shows f, with g + h below it.", 33.1, STAGE_COLUMN + 25.5)
     if lab.panes[0].planner.graph.has_graded_costs:
-        sketch.text("help", "Greyer floor costs more.", 34, STAGE_COLUMN + 23)
+        sketch.text("help", "Greyer floor costs more.", 34, STAGE_COLUMN + 25.5)
     _draw_panel(sketch, lab, message)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..grid.grid_map import Floats, GridMap, Point
 
-GAP = 0.02
+GAP = 0.06
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The executables: start one node, spin it, and end quietly on SIGINT or SIGTERM."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -44,6 +45,7 @@ def run(module: str, name: str) -> int:
     try:
         node = getattr(import_module(f".{module}", __package__), name)()
         executor.add_node(node)
+        gc.freeze()  # or each full collection stalls the node to walk all that was imported
         if hasattr(node, "main"):
             return int(node.main(spin))
         spin()
@@ -76,7 +78,7 @@ def open_rviz() -> int:
     return run("rviz_opener", "RvizOpener")
 
 
-def lab() -> int:
+def astar_lab() -> int:
     return run("lab_node", "LabNode")
 
 

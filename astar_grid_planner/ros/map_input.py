@@ -5,15 +5,11 @@ from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
+from rclpy.subscription import SubscriptionEventCallbacks
 
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from .messages import LATCHED, frame_of, read_grid
-
-try:
-    from rclpy.event_handler import SubscriptionEventCallbacks
-except ImportError:  # its name on Humble
-    from rclpy.qos_event import SubscriptionEventCallbacks
 
 
 class MapInput:

@@ -110,11 +110,15 @@ def read_path(message: Path) -> Floats:
 
 
 def path_message(
-    points: Floats, headings: Floats, head: Header, pose_head: Header | None = None
+    points: Floats,
+    headings: Floats,
+    head: Header,
+    pose_head: Header | None = None,
+    blanks: list[PoseStamped] | None = None,
 ) -> Path:
-    poses = []
-    for place in np.column_stack((points, headings)).tolist():
-        poses.append(pose := PoseStamped(header=pose_head or head))
+    poses = blanks or [PoseStamped() for _ in points]
+    for place, pose in zip(np.column_stack((points, headings)).tolist(), poses, strict=True):
+        pose.header = pose_head or head
         write_pose(place, pose.pose)
     return Path(header=head, poses=poses)
 

@@ -21,13 +21,14 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
 from ..grid.errors import InputError
-from ..grid.grid_map import Floats, Pose
+from ..grid.grid_map import Pose
 from ..lab.obstruction import find_obstruction
 from ..search.planner import Planner
 from ..search.result import PlanResult, Status
 from . import messages
 from .background import Lane, PlannerCache
 from .planner_inputs import PlannerInputs
+from .pose_stock import PoseStock
 
 PLANNER_IDS = ("", "GridBased")
 MAX_VIAPOINTS = 1000
@@ -47,7 +48,7 @@ class NoPath(Exception):
 class PlanServices:
     def __init__(self, node: Node, inputs: PlannerInputs, planners: PlannerCache) -> None:
         self._node, self._inputs, self._planners = node, inputs, planners
-        self.lane = Lane(node)
+        self.lane, self._stock = Lane(node), PoseStock(node)
         self._cancels: dict[bytes, Event] = {}
         group = ReentrantCallbackGroup()  # a request that waits must not hold up the node
         node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
@@ -151,25 +152,21 @@ class PlanServices:
             places = [self._robot() if start is None else self._on_map(start, "the start's")]
             places += [self._on_map(goal, "the goal's") for goal in goals]
 
-            def work() -> tuple[Floats, Floats, int]:
+            def work() -> tuple[list[PlanResult], int]:
                 began_ns = time.perf_counter_ns()
                 planner = self._planners.get(grid, settings)
                 legs = [_leg(planner, *ends, cancel, tolerance_m) for ends in pairwise(places)]
-                poses = [messages.route_poses(leg, grid.resolution) for leg in legs]
-                # Each leg begins where the last one ended, which is not repeated.
-                points, headings = (
-                    np.concatenate(
-                        [pose[part][min(index, 1) :] for index, pose in enumerate(poses)]
-                    )
-                    for part in (0, 1)
-                )
-                return points, headings, time.perf_counter_ns() - began_ns
+                return legs, time.perf_counter_ns() - began_ns
 
-            points, headings, time_ns = await self.lane.result_of(work)
+            legs, time_ns = await self.lane.result_of(work)
         except (InputError, MemoryError) as error:
             raise NoPath("UNKNOWN", str(error) or "there is not enough memory") from None
         head = messages.header(frame, self._node.get_clock().now().nanoseconds)
-        return messages.path_message(points, headings, head), time_ns
+        poses = [np.column_stack(messages.route_poses(leg, grid.resolution)) for leg in legs]
+        # Each leg begins where the last one ended, which is not repeated.
+        joined = np.vstack([poses[0], *(leg[1:] for leg in poses[1:])])
+        blanks = self._stock.take(len(joined))
+        return messages.path_message(joined[:, :2], joined[:, 2], head, blanks=blanks), time_ns
 
     def _on_map(self, message: PoseStamped, name: str) -> Pose:
         pose = messages.read_pose(message.pose, name)

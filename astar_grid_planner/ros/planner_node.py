@@ -4,11 +4,13 @@ import uuid
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from threading import Event
+from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid, Path
 from rclpy.node import Node
+from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
 from ..grid.costs import as_occupancy
@@ -82,6 +84,11 @@ class PlannerNode(Node):
         self._last_stamp_ns = 0
         self._goal_given_ns = self._new_stamp_ns()
         self._say(f"Waiting for a map on {self._inputs.maps.topic}.")
+
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        # rclpy walks every event handler on every wake-up, which clients pay for in each round trip.
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
+        return super().create_publisher(*arguments, **{"event_callbacks": quiet} | options)
 
     def destroy_node(self) -> None:
         for lane in (self._searches, self._explanations, self._requests.lane):

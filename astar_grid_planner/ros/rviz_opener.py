@@ -33,7 +33,7 @@ def fitted_config(config: dict[str, Any], layout: Layout, frame: str, view: str)
     top |= {"X": x, "Y": y, "Scale": VIEW_WIDTH_PX / width_m}
     raised |= {
         "Focal Point": {"X": x, "Y": y - 2 * layout.row_m, "Z": 0},
-        "Distance": 0.9 * width_m,
+        "Distance": 0.78 * width_m,
     }
     manager["Views"]["Current"] = (raised if view == "3d" else top) | {"Name": "Current View"}
     return config

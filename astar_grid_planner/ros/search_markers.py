@@ -125,8 +125,10 @@ def draw_legend(
     if not with_symbols:
         entries["unknown"] = patch("rviz_unknown")
         entries |= {"frontier": patch("frontier"), "settled": patch("settled_area")}
+    columns = (0, 4.8, 10.2, 16) if column == 0 else (0, 4.8, 10.2, 16, 20.5)  # panel, or stage
     for index, (label, draw) in enumerate(entries.items()):
-        its_row, its_column = row + 0.9 * (index // 4), column + (0, 4.8, 10.2, 16)[index % 4]
+        line, place = divmod(index, len(columns))
+        its_row, its_column = row + 0.9 * line, column + columns[place]
         draw(sketch.layout.at(its_row, its_column + 0.6))
         sketch.text("legend", label, its_row, its_column + 1.5)
 

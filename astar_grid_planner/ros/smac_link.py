@@ -37,6 +37,7 @@ SMAC_SETTINGS = (
     "downsampling_factor",
 )
 ANSWER_WAIT_S = 120.0
+SETTLE_S = 4.0
 
 
 class Interrupted(Exception):
@@ -55,6 +56,10 @@ class Waiter:
             raise Interrupted
         if not ready():
             raise InputError(f"waited {timeout_s:g} s for {what}")
+
+    def pause(self, duration_s: float) -> None:
+        end_s = time.monotonic() + duration_s
+        self.until(lambda: time.monotonic() > end_s, "time to pass", float("inf"))
 
     def result(self, future: Any, what: str, timeout_s: float = 20.0) -> Any:
         self.until(future.done, what, timeout_s)
@@ -75,6 +80,7 @@ class PathClient:
     def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
         """The answer, with the path under `smoothed`, and the round trip in seconds."""
         self._wait.until(self._client.server_is_ready, f"the action {self._name}")
+        self._wait.pause(0.01)  # or this request would pay for the tail of the one before
         request = ComputePathToPose.Goal(use_start=True, planner_id=self._planner_id)
         request.start, request.goal = (messages.pose_message(end, frame) for end in (start, goal))
         began_s = time.perf_counter()
@@ -119,6 +125,18 @@ class SmacLink:
         self._node.get_logger().info(f"Waiting for Nav2's costmap on {subscription.topic_name}.")
         self._wait.until(lambda: arrived, topic, float("inf"))
         self._node.destroy_subscription(subscription)
+        # Even then, a new map blanks it until the next update, and is painted before it is inflated.
+        previous, deadline_s = None, time.monotonic() + SETTLE_S
+        while time.monotonic() < deadline_s:
+            costs = np.array(self.costmap().data, dtype=np.uint8)
+            if (
+                len(costs)
+                and costs.min() != costs.max()
+                and np.array_equal(costs, np.asarray(previous))
+            ):
+                return
+            previous = costs
+            self._wait.pause(0.5)
 
     def costmap(self) -> Costmap:
         # Not from the topic, which by default goes stale while only patches are sent.
@@ -146,8 +164,7 @@ class SmacLink:
                 Path, f"{self._prefix}unsmoothed_plan", self._raw_paths.append, 10
             )
             self._wait.until(lambda: self._node.count_publishers(raw.topic_name), raw.topic_name)
-            matched_s = time.monotonic() + 0.5
-            self._wait.until(lambda: time.monotonic() > matched_s, "discovery")
+            self._wait.pause(0.5)  # for the publisher to learn of us in turn
         received = self._raw_paths
         received.clear()
         answer = self.paths.ask(start, goal, frame)[0]

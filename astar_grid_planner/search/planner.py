@@ -119,7 +119,9 @@ class Planner:
         else:
             self._search(result, *ends, record, cancel)
         if result.status is Status.NO_PATH:
-            result.message = f"no route joins {describe_place(start)} to {describe_place(goal)}"
+            result.message = (
+                f"{describe_place(goal)} cannot be reached from {describe_place(start)}"
+            )
         labelling_s = self.graph.preparation_s.get("regions", 0.0) - labelling_s
         result.query_s = max(perf_counter() - began_s - labelling_s, 0.0)
         return result

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+# A sourced ROS 2 must not leak its packages into the venv.
+BIN := env -u PYTHONPATH .venv/bin
+KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py)
+
+.PHONY: demo lab test lint test-core test-nodes bench
+
+demo: .venv/installed
+	@mkdir -p out
+	$(BIN)/astar-grid run u_wall --plot out/u_wall.png
+	$(BIN)/astar-grid run building --preset robot --plot out/building.png
+	@echo "The pictures are out/u_wall.png and out/building.png."
+
+lab: .venv/installed
+	$(BIN)/astar-grid lab
+
+test: lint test-core test-nodes
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test-core: .venv/tools
+	$(BIN)/pytest --ignore test/ros
+
+test-nodes: .venv/tools
+	bash tools/test_nodes.sh
+
+bench: .venv/installed
+	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
+	$(BIN)/python benchmarks/speed.py
+
+.venv/installed: setup.py pyproject.toml $(KERNELS)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/tools: .venv/installed tools/requirements.txt
+	$(BIN)/pip install --quiet -r tools/requirements.txt
+	@touch $@

@@ -1,0 +1,208 @@
+"""Start real nodes as processes, and talk to them through real rclpy, on this computer only."""
+
+import contextlib
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.util import find_spec
+
+import pytest
+from skipping import skip_unless_in_ci
+
+if find_spec("rclpy") is None:
+    skip_unless_in_ci("there is no rclpy: source ROS 2, or run `make test`")
+
+for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "CYCLONEDDS_URI", "ROS_LOCALHOST_ONLY"):
+    os.environ.pop(name, None)
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
+DOMAINS = [domain for domain in range(215, 232) if str(domain) != os.environ.get("ROS_DOMAIN_ID")]
+os.environ["ROS_DOMAIN_ID"] = str(DOMAINS[os.getpid() % len(DOMAINS)])
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = os.environ["PYTHONUNBUFFERED"] = "1"
+os.environ["ROS_LOG_DIR"] = (LOGS := tempfile.TemporaryDirectory()).name
+
+import rclpy  # noqa: E402
+from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped  # noqa: E402
+from nav_msgs.msg import OccupancyGrid  # noqa: E402
+from rcl_interfaces.srv import SetParameters  # noqa: E402
+from rclpy.executors import SingleThreadedExecutor  # noqa: E402
+from rclpy.parameter import Parameter  # noqa: E402
+
+from astar_grid_planner.ros.messages import LATCHED, grid_message, pose_message  # noqa: E402
+
+PATIENCE_S = 90  # an emulated node is slow to start
+NAMESPACES = (f"test_{number}" for number in itertools.count())
+
+
+def needs(*packages):
+    """A mark that skips a test where these ROS packages are not installed."""
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    index = "share/ament_index/resource_index/packages"
+    missing = [
+        name
+        for name in packages
+        if not any(os.path.exists(f"{prefix}/{index}/{name}") for prefix in prefixes)
+    ]
+    return pytest.mark.skipif(bool(missing), reason=f"needs a full ROS 2 with {', '.join(missing)}")
+
+
+class Process:
+    def __init__(self, words, **options):
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        self.popen = subprocess.Popen(
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            # A shell's background job inherits an ignored SIGINT, which launch would keep.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **options,
+        )
+
+    @property
+    def log(self):
+        with open(self._log.name, errors="replace") as file:
+            return file.read()
+
+    def stop(self, number=signal.SIGINT):
+        """Signal the whole group, as Ctrl-C does. Gives the exit code."""
+        with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            if self.popen.poll() is None:
+                os.killpg(self.popen.pid, number)
+            self.popen.wait(30)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        return self.popen.wait()
+
+
+class Bus:
+    """One test's namespace, with a node of the test's own in it. No process may print a traceback."""
+
+    def __init__(self, namespace=None):
+        self.namespace = next(NAMESPACES) if namespace is None else namespace
+        self.context = rclpy.Context()
+        self.context.init(args=[])
+        self.node = rclpy.create_node("tester", namespace=self.namespace, context=self.context)
+        self.executor = SingleThreadedExecutor(context=self.context)
+        self.executor.add_node(self.node)
+        self.processes, self._publishers = [], {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in reversed(self.processes):
+            process.stop()
+        self.node.destroy_node()
+        self.context.shutdown()
+        for process in self.processes:
+            assert "Traceback" not in process.log, process.log
+
+    def run(self, *words, **options):
+        self.processes.append(Process(list(map(str, words)), **options))
+        return self.processes[-1]
+
+    def start(self, executable, remappings=None, **parameters):
+        code = f"from astar_grid_planner.ros.main import {executable} as main; raise SystemExit(main())"
+        words = [word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")]
+        words += [
+            word for old, new in (remappings or {}).items() for word in ("-r", f"{old}:={new}")
+        ]
+        # From another folder, so that the installed package is the one that runs.
+        return self.run(
+            sys.executable,
+            "-c",
+            code,
+            "--ros-args",
+            "-r",
+            f"__ns:=/{self.namespace}",
+            *words,
+            cwd=LOGS.name,
+        )
+
+    def launch(self, name, **arguments):
+        arguments = (
+            {"rviz": "false"}
+            | ({"namespace": self.namespace} if self.namespace else {})
+            | arguments
+        )
+        words = [f"{name}:={value}" for name, value in arguments.items()]
+        return self.run("ros2", "launch", "astar_grid_planner", f"{name}.launch.py", *words)
+
+    def until(self, condition, timeout_s=PATIENCE_S):
+        deadline_s = time.monotonic() + timeout_s
+        while not (value := condition()):
+            logs = (
+                "\n".join(each.log[-3000:] for each in self.processes)
+                if time.monotonic() > deadline_s
+                else None
+            )
+            assert logs is None, f"timed out\n{logs}"
+            self.executor.spin_once(0.02)
+        return value
+
+    def pause(self, duration_s):
+        end_s = time.monotonic() + duration_s
+        self.until(lambda: time.monotonic() > end_s)
+
+    def now_ns(self):
+        return self.node.get_clock().now().nanoseconds
+
+    def listen(self, message_type, topic, latched=True, keep=lambda message: message):
+        received = []
+        qos = rclpy.qos.QoSProfile(depth=200, durability=LATCHED.durability) if latched else 200
+        self.node.create_subscription(
+            message_type, topic, lambda message: received.append(keep(message)), qos
+        )
+        return received
+
+    def send(self, topic, message, latched=False, listeners=1):
+        if topic not in self._publishers:
+            self._publishers[topic] = publisher = self.node.create_publisher(
+                type(message), topic, LATCHED if latched else 10
+            )
+            self.until(lambda: publisher.get_subscription_count() >= listeners)
+            self.pause(0.5 * bool(listeners))  # the other side must discover us too
+        self._publishers[topic].publish(message)
+
+    def send_map(self, grid, latched=True, listeners=0):
+        message = grid if isinstance(grid, OccupancyGrid) else grid_message(grid, "map")
+        self.send("map", message, latched, listeners)
+
+    def send_goal(self, *pose, frame="map"):
+        self.send("goal_pose", pose_message(pose, frame))
+
+    def send_start(self, *pose, frame="map"):
+        stamped: PoseStamped = pose_message(pose, frame)
+        message = PoseWithCovarianceStamped(header=stamped.header)
+        message.pose.pose = stamped.pose
+        self.send("initialpose", message)
+
+    def call(self, service_type, name, request=None):
+        client = self.node.create_client(service_type, name)
+        self.until(client.service_is_ready)
+        future = client.call_async(request or service_type.Request())
+        self.until(future.done)
+        return future.result()
+
+    def set(self, node, **values):
+        parameters = [
+            Parameter(name, value=value).to_parameter_msg() for name, value in values.items()
+        ]
+        return self.call(
+            SetParameters, f"{node}/set_parameters", SetParameters.Request(parameters=parameters)
+        ).results[-1]
+
+
+def text_of(message):
+    return message.data
+
+
+def place_of(odometry):
+    return odometry.pose.pose.position.x, odometry.pose.pose.position.y

@@ -1,0 +1,115 @@
+"""Whole drives: on Nav2's loopback simulator, and through a door that closes."""
+
+from bus import Bus, Process, needs, place_of, text_of  # isort: skip
+import math
+
+import numpy as np
+import pytest
+from nav_msgs.msg import Odometry, Path
+from oracles import wall_distances
+from std_msgs.msg import String
+
+from astar_grid_planner import GridMap
+from astar_grid_planner.grid.map_server import map_server_files
+from astar_grid_planner.ros.messages import grid_message, read_path
+
+pytestmark = needs("ros2launch", "tf2_ros", "astar_grid_planner")
+
+
+def two_rooms(*open_doors):
+    """5 x 4 m. Door 0 is on the straight line from (1, 1) to (4, 1), and door 1 is a detour."""
+    data = np.pad(np.zeros((78, 98), dtype=np.int8), 1, constant_values=100)
+    data[:, 49:51] = 100
+    for door in open_doors:
+        data[11 + 34 * door : 29 + 34 * door, 49:51] = 0
+    return GridMap(data, 0.05)
+
+
+def saved(grid, folder):
+    for name, content in map_server_files(grid, "rooms").items():
+        (folder / name).write_bytes(content)
+    return folder / "rooms.yaml"
+
+
+def test_the_simulated_base_arrives_and_no_real_base_hears_it(tmp_path):
+    with Bus() as bus:
+        states = bus.listen(String, "driver_state", keep=text_of)
+        places = bus.listen(Odometry, "sim_base/odom", latched=False, keep=place_of)
+        bus.launch("drive", map=saved(two_rooms(0), tmp_path), start="2 1", goal="3 1.2 1.57")
+        bus.until(lambda: "arrived" in states)
+        assert math.dist(places[-1], (3, 1.2)) < 0.03
+        assert not bus.node.count_publishers("cmd_vel")
+
+
+@pytest.mark.parametrize("noticed_by", ["map", "scan"])
+@pytest.mark.parametrize("still_open", [(1,), ()], ids=["detour", "no_way"])
+def test_a_door_closes_in_mid_route(noticed_by, still_open):
+    with Bus() as bus:
+        plans, states = (
+            bus.listen(Path, "plan", keep=read_path),
+            bus.listen(String, "driver_state", keep=text_of),
+        )
+        places = bus.listen(Odometry, "sim_base/odom", latched=False, keep=place_of)
+        before, after = two_rooms(0, *still_open), two_rooms(*still_open)
+        bus.send_map(before)
+        bus.send("world", grid_message(before, "map"), latched=True, listeners=0)
+        shared = {
+            "preset": "robot",
+            "pose_from": "tf",
+            "base_frame": f"{bus.namespace}_base",
+            "use_scan": noticed_by == "scan",
+        }
+        wires = {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
+        bus.start("astar_planner", wires, drives_base=True, playback_s=0.0, **shared)
+        bus.start("base_driver", wires, max_speed_m_s=0.4, **shared)
+        bus.start(
+            "sim_base", {"map": "world"}, start="1,1", goal="4,1", base_frame=shared["base_frame"]
+        )
+        bus.until(lambda: places and places[-1][0] > 1.2)
+        harmless = before.data.copy()
+        harmless[70:74, 10:14] = 100
+        bus.send_map(before.with_data(harmless))
+        bus.until(lambda: places[-1][0] > 1.7)
+        assert len(plans) == 1
+        bus.send("world", grid_message(after, "map"))
+        if noticed_by == "map":
+            bus.send_map(after)
+        bus.until(lambda: states[-1] == ("arrived" if still_open else "no_path"))
+        bus.pause(1)
+        assert places[-1] == places[-10]
+        assert (math.dist(places[-1], (4, 1)) < 0.03) == bool(still_open)
+        assert wall_distances(after, after.data > 0, places).min() > 0.22
+
+
+@needs("nav2_loopback_sim", "nav2_map_server")
+@pytest.mark.parametrize("stamped", [False, True])
+def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
+    with Bus(namespace="") as bus:  # that simulator asks for /map_server/map by its full name
+        bus.run("ros2", "run", "nav2_map_server", "map_server", "--ros-args", "-p", "autostart_node:=true",
+                "-p", f"yaml_filename:={saved(two_rooms(0), tmp_path)}")  # fmt: skip
+        bus.run(
+            "ros2",
+            "run",
+            "tf2_ros",
+            "static_transform_publisher",
+            "--frame-id",
+            "base_footprint",
+            "--child-frame-id",
+            "base_scan",
+        )
+        states = bus.listen(String, "driver_state", keep=text_of)
+        launch = bus.launch("drive", sim="false", base_frame="base_footprint")
+        bus.until(lambda: states and "Waiting for a goal" in launch.log)
+        # It prints a traceback on Ctrl-C, which is not ours to answer for.
+        simulator = Process(["ros2", "run", "nav2_loopback_sim", "loopback_simulator", "--ros-args",
+                             "-p", f"enable_stamped_cmd_vel:={stamped}", "-p", "publish_clock:=false"])  # fmt: skip
+        try:
+            moved = bus.listen(Odometry, "odom", latched=False, keep=place_of)
+            bus.send_start(1.5, 2.0)
+            bus.until(lambda: moved)
+            bus.pause(2)
+            bus.send_goal(3.5, 1.5, 1.0)
+            bus.until(lambda: "arrived" in states)
+            assert math.dist(np.add(moved[-1], (1.5, 2.0)), (3.5, 1.5)) < 0.05
+        finally:
+            simulator.stop()

@@ -1,0 +1,185 @@
+"""`base_driver`: each reason to stop, judged by the last command that the base received."""
+
+from bus import Bus, text_of  # isort: skip
+import array
+import math
+import signal
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry, Path
+from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header, String
+from std_srvs.srv import Trigger
+
+from astar_grid_planner import GridMap
+from astar_grid_planner.ros.messages import LATCHED, header, odometry_messages, path_message
+
+ROOM = GridMap(np.zeros((8, 16)), 0.25)
+ROUTE = np.array([(1.0, 1.0), (3.5, 1.0)])
+
+
+class Rig:
+    """A base whose wheels are off the ground, and the planner's heartbeat."""
+
+    def __init__(self, bus, command_type=Twist, **parameters):
+        self.bus = bus
+        self.mend()
+        self.commands = bus.listen(command_type, "cmd_vel", latched=False, keep=self._velocities)
+        self.states = bus.listen(String, "driver_state", keep=text_of)
+        self._plan = bus.node.create_publisher(Path, "plan", LATCHED)
+        kinds = {"odom": Odometry, "scan": LaserScan, "planner_heartbeat": Header}
+        self._senses = {
+            topic: bus.node.create_publisher(kind, topic, 1) for topic, kind in kinds.items()
+        }
+        bus.node.create_timer(0.2, self._sense)
+        bus.send_map(ROOM)
+        timeouts = {"pose_timeout_s": 2.0, "scan_timeout_s": 2.0, "planner_timeout_s": 3.0}
+        self._parameters = {"pose_from": "odom", "progress_timeout_s": 60.0} | timeouts | parameters
+        self.start()
+
+    def start(self):
+        self.states.clear()
+        self.process = self.bus.start("base_driver", **self._parameters)
+        self.bus.until(lambda: "idle" in self.states and self._plan.get_subscription_count())
+        self.bus.pause(1.5)
+
+    def mend(self):
+        self.pose, self.range_m, self.silent, self.planner_run = (
+            (1.0, 1.0, 0.0),
+            math.inf,
+            "",
+            "first",
+        )
+
+    @staticmethod
+    def _velocities(message):
+        twist = getattr(message, "twist", message)
+        return twist.linear.x, twist.angular.z
+
+    def _sense(self):
+        now_ns = self.bus.now_ns()
+        scan = LaserScan(header=header("base_link", now_ns), angle_increment=0.01, range_max=5.0)
+        scan.ranges = array.array("f", [self.range_m] * 3)
+        odometry = odometry_messages(self.pose, 0, 0, header("map", now_ns), "base_link")[0]
+        for topic, message in zip(
+            self._senses, (odometry, scan, header(self.planner_run, now_ns)), strict=True
+        ):
+            if topic != self.silent:
+                self._senses[topic].publish(message)
+
+    def send_route(self, route=ROUTE, frame="map", goal_ns=None):
+        now_ns = self.bus.now_ns()
+        self._plan.publish(
+            path_message(
+                route, np.zeros(len(route)), header(frame, now_ns), header(frame, goal_ns or now_ns)
+            )
+        )
+        return now_ns
+
+    def set_off(self):
+        self.commands.clear()
+        goal_ns = self.send_route()
+        self.bus.until(lambda: self.commands[-1:] == [(0.22, 0)])
+        return goal_ns
+
+    def assert_stops(self, state):
+        self.bus.until(lambda: self.states[-1] == state)
+        self.bus.pause(1.0)
+        assert (self.states[-1], self.commands[-1]) == (state, (0, 0))
+
+
+@pytest.fixture(scope="module")
+def shared_rig():
+    with Bus() as bus:
+        yield Rig(bus)
+
+
+@pytest.fixture
+def rig(shared_rig):
+    shared_rig.mend()
+    shared_rig.bus.send_map(ROOM)
+    shared_rig.bus.call(Trigger, "base_driver/stop")
+    shared_rig.bus.pause(1.0)
+    shared_rig.goal_ns = shared_rig.set_off()
+    return shared_rig
+
+
+@pytest.mark.parametrize(
+    ("fault", "state"),
+    [
+        ({"silent": "odom"}, "pose_stale"),
+        ({"pose": (math.nan, 1.0, 0.0)}, "pose_stale"),
+        ({"silent": "scan"}, "scan_stale"),
+        ({"range_m": math.nan}, "scan_stale"),
+        ({"silent": "planner_heartbeat"}, "planner_lost"),
+        ({"planner_run": "restarted"}, "planner_lost"),
+        ({"range_m": 0.3}, "obstacle"),
+        ({"pose": (1.0, 1.7, 0.0)}, "off_route"),
+    ],
+    ids=str,
+)
+def test_a_fault_stops_the_base(rig, fault, state):
+    vars(rig).update(fault)
+    rig.assert_stops(state)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [{"route": ROUTE[:0]}, {"route": ROUTE * math.nan}, {"frame": "odom"}],
+    ids=["empty", "nan", "frame"],
+)
+def test_an_empty_or_broken_path_stops_the_base(rig, path):
+    rig.send_route(**path)
+    rig.assert_stops("no_path")
+
+
+def test_a_wall_that_appears_on_the_map_stops_the_base(rig):
+    rig.pose = (1.2, 1.0, 0.0)
+    data = ROOM.data.copy()
+    data[:, 6] = 100
+    rig.bus.send_map(ROOM.with_data(data))
+    rig.assert_stops("obstacle")
+
+
+def test_the_user_stops_it_and_a_new_route_to_the_old_goal_does_not_start_it(rig):
+    assert rig.bus.call(Trigger, "base_driver/stop").success
+    rig.send_route(goal_ns=rig.goal_ns)
+    rig.assert_stops("stopped_by_user")
+
+
+def test_no_progress_stops_the_base(rig):
+    rig.bus.set("base_driver", progress_timeout_s=2.0)
+    rig.bus.pause(1.0)
+    rig.set_off()
+    rig.assert_stops("no_progress")
+    rig.bus.set("base_driver", progress_timeout_s=60.0)
+    assert not rig.bus.set("base_driver", radius_m=0.0).successful
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_base_and_a_restart_ignores_the_old_path(rig, number):
+    rig.process.popen.send_signal(number)
+    rig.assert_stops("shut_down")
+    assert rig.process.stop(number) == 0
+    rig.commands.clear()
+    rig.start()
+    rig.send_route(goal_ns=rig.goal_ns)
+    rig.bus.until(lambda: "old goal" in rig.process.log)
+    rig.bus.pause(1.0)
+    assert rig.states[-1] == "idle"
+    assert set(rig.commands) <= {(0, 0)}
+
+
+def test_a_wrong_command_type_is_named_and_auto_finds_the_right_one():
+    with Bus() as bus:
+        rig = Rig(bus, TwistStamped, cmd_vel_type="twist")
+        rig.send_route()
+        bus.until(
+            lambda: "listens on" in rig.process.log and "for twist_stamped" in rig.process.log
+        )
+        bus.set("base_driver", cmd_vel_type="auto")
+        bus.pause(1.0)
+        rig.set_off()
+        bus.until(lambda: rig.states[-1] == "driving")

@@ -1,0 +1,85 @@
+"""The RViz lab through its services and parameters."""
+
+from bus import Bus  # isort: skip
+import json
+
+import pytest
+from rcl_interfaces.srv import GetParameters
+from std_srvs.srv import Trigger
+
+from astar_grid_planner import load_map
+
+
+class Rig:
+    def __init__(self, bus, folder):
+        self.bus, self.folder, self._clients = bus, folder, {}
+        bus.start("astar_lab", save_folder=folder)
+
+    def press(self, name, times=1):
+        if name not in self._clients:
+            self._clients[name] = self.bus.node.create_client(Trigger, f"astar_lab/{name}")
+            self.bus.until(self._clients[name].service_is_ready)
+        for _ in range(times):
+            future = self._clients[name].call_async(Trigger.Request())
+            self.bus.until(future.done)
+        assert future.result().success
+        return future.result().message
+
+    def read(self, name="search_pause", times=1):
+        return json.loads(self.press(name, times))
+
+    def set(self, **values):
+        assert self.bus.set("astar_lab", **values).successful
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with Bus() as bus:
+        rig = Rig(bus, tmp_path_factory.mktemp("saved"))
+        assert rig.read()["step"] == 0
+        yield rig
+
+
+@pytest.mark.parametrize(("method", "pops"), [("astar", 30), ("dijkstra", 95)])
+def test_stepping_out_of_the_u(rig, method, pops):
+    rig.set(case="away", method=method, step=pops - 10)
+    assert rig.read("search_step", 9)["searches"][0]["path length"] == "not yet"
+    counters = rig.read("search_step", 2)["searches"][0]
+    assert (counters["expanded"], counters["path length"]) == (str(pops), "17 m")
+    assert rig.read("search_back")["step"] == pops - 1
+    request = GetParameters.Request(names=["step"])
+    rig.bus.until(
+        lambda: (
+            rig.bus.call(GetParameters, "astar_lab/get_parameters", request).values[0].integer_value
+            == pops - 1
+        )
+    )
+
+
+def test_inspecting_the_start(rig):
+    rig.set(case="away", tool="inspect", click="3.5 4.5")
+    assert [rig.read()["picked"][key] for key in "ghf"] == ["0", "7", "7"]
+
+
+def test_sealing_the_u_and_saving_it_twice(rig):
+    rig.set(case="away", tool="wall")
+    for y in (3.5, 4.5, 5.5):
+        rig.set(click=[2.5, y])
+    assert rig.read()["searches"] == [{"expanded": "6", "frontier": "0", "path length": "no route"}]
+    rig.press("save_map", 2)
+    assert [load_map(path).same_as(load_map("sealed")) for path in rig.folder.glob("*.yaml")] == [
+        True,
+        True,
+    ]
+
+
+def test_direct_makes_contact(rig):
+    rig.set(case="no_planner")
+    assert rig.read("motion_tick")["motion"]["travelled"] == "0.1 m"
+    rig.press("motion_run")
+    rig.bus.until(lambda: rig.read()["motion"]["state"] == "contact")
+    assert rig.read()["motion"]["motion time"] == "1.5 s, tick 15"
+
+
+def test_a_refused_control_says_why(rig):
+    assert "off the map" in rig.bus.set("astar_lab", goal="99 0").reason

@@ -1,0 +1,160 @@
+"""What users run, under the real `ros2 launch`, with the real map_server, tf2 and RViz."""
+
+from bus import Bus, needs, place_of, text_of  # isort: skip
+import os
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from oracles import random_map
+from rcl_interfaces.srv import GetParameters
+from std_msgs.msg import String
+
+from astar_grid_planner.grid.map_server import map_server_files
+from astar_grid_planner.lab.catalog import SHIPPED_MAPS
+from astar_grid_planner.ros.messages import read_grid, read_path
+
+pytestmark = needs("ros2launch", "astar_grid_planner")
+
+
+@pytest.fixture
+def bus():
+    with Bus() as bus:
+        yield bus
+
+
+def start_map_server(bus, path):
+    bus.run("ros2", "run", "nav2_map_server", "map_server", "--ros-args", "-r", f"__ns:=/{bus.namespace}",
+            "-p", f"yaml_filename:={path}", "-p", "autostart_node:=true")  # fmt: skip
+    maps = bus.listen(OccupancyGrid, "map", keep=read_grid)
+    return bus.until(lambda: maps)[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "poses", "state", "place", "seconds"),
+    [
+        ({}, 18, "arrived", (10.5, 4.5), 17.0),
+        ({"method": "direct"}, 2, "contact", (5.0, 4.5), 1.5),
+        ({"scene": "sealed"}, 0, "no_path", (3.5, 4.5), 0),
+    ],
+)
+def test_the_demo(bus, arguments, poses, state, place, seconds):
+    plans, odometry = bus.listen(Path, "plan"), bus.listen(Odometry, "odom", latched=False)
+    states = bus.listen(String, "follower_state", keep=text_of)
+    launch = bus.launch("demo", **arguments)
+    bus.until(lambda: state in states)
+    bus.pause(2)
+    assert [len(plan.poses) for plan in plans] == [poses]
+    assert place_of(odometry[-1]) == pytest.approx(place)
+    moving = [each.header.stamp for each in odometry if each.twist.twist.linear.x > 0]
+    stamps_s = [stamp.sec + stamp.nanosec / 1e9 for stamp in moving]
+    assert (stamps_s[-1] - stamps_s[0] + 0.1 if moving else 0) == pytest.approx(seconds, abs=0.11)
+    assert seconds == 0 or f"in {seconds} s" in launch.log
+    assert not bus.node.count_publishers("cmd_vel")
+    assert launch.stop() == 0
+    assert "process has died" not in launch.log
+
+
+def test_a_users_map_gets_far_apart_ends_and_arguments_beat_the_parameter_file(bus, tmp_path):
+    (tmp_path / "no.map").write_text("height 2\nwidth 9\nmap\n.......@.\n.......@.\n")
+    (tmp_path / "params.yaml").write_text(
+        "astar_planner:\n  ros__parameters: {algorithm: greedy, weight: 2}\n"
+    )
+    plans = bus.listen(Path, "plan", keep=read_path)
+    bus.launch(
+        "demo", map=tmp_path / "no.map", method="dijkstra", params_file=tmp_path / "params.yaml"
+    )
+    assert len(bus.until(lambda: plans)[0]) == 8
+    request = GetParameters.Request(names=["algorithm", "weight"])
+    algorithm, weight = bus.call(GetParameters, "astar_planner/get_parameters", request).values
+    assert (algorithm.string_value, weight.integer_value) == ("dijkstra", 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("demo", {"map": "gone.yaml"}, "no map file"),
+        ("demo", {"start": "1 nan"}, "start y"),
+        ("drive", {"sim": "false", "radius": 0}, "radius must be above 0"),
+    ],
+)
+def test_a_bad_argument_ends_the_launch_with_its_cause(bus, name, arguments, cause):
+    launch = bus.launch(name, **arguments)
+    assert launch.popen.wait(60) != 0
+    assert cause in launch.log
+
+
+@needs("nav2_map_server")
+def test_beside_a_real_map_server_the_demo_keeps_out_of_the_way(bus):
+    start_map_server(bus, SHIPPED_MAPS["building"])
+    plans = bus.listen(Path, "plan", keep=read_path)
+    odometry = bus.listen(Odometry, "point_robot/odom", latched=False)
+    bus.launch("demo")
+    assert len(bus.until(lambda: odometry and plans)[0]) > 400
+    topics = ("map", "odom", "compute_path_to_pose/_action/status")
+    assert [bus.node.count_publishers(topic) for topic in topics] == [1, 0, 0]
+
+
+@needs("nav2_map_server")
+@pytest.mark.parametrize("graded", [False, True])
+def test_a_saved_map_has_the_same_cells_in_the_real_map_server(bus, tmp_path, graded):
+    grid = random_map(5, 0.0125)
+    if not graded:
+        grid = grid.with_data(np.where(grid.data > 0, 100, grid.data))
+    grid.start = (1.0, 2.0)
+    for name, content in map_server_files(grid, "edited").items():
+        (tmp_path / name).write_bytes(content)
+    served = start_map_server(bus, tmp_path / "edited.yaml")
+    assert (served.data.tolist(), served.resolution) == (grid.data.tolist(), grid.resolution)
+    assert served.origin == pytest.approx(grid.origin)
+
+
+@needs("tf2_ros")
+def test_a_goal_in_another_frame_is_transformed(bus):
+    bus.run("ros2", "run", "tf2_ros", "static_transform_publisher", "--x", 10, "--yaw", np.pi / 2,
+            "--frame-id", "map", "--child-frame-id", "shelf")  # fmt: skip
+    plans = bus.listen(Path, "plan", keep=read_path)
+    bus.launch("demo", scene="open")
+    bus.until(lambda: plans)
+    bus.pause(1)
+    bus.send_goal(2.5, 0.5, frame="shelf")
+    assert bus.until(lambda: plans[1:])[0][-1].tolist() == [9.5, 2.5]
+
+
+@needs("rviz2", "interactive_markers")
+@pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
+    read_end, write_end = os.pipe()
+    bus.run(
+        "Xvfb",
+        "-displayfd",
+        write_end,
+        "-screen",
+        0,
+        "1366x860x24",
+        "-nolisten",
+        "tcp",
+        pass_fds=[write_end],
+    )
+    monkeypatch.setenv("DISPLAY", f":{int(os.read(read_end, 16))}")
+    readouts = bus.listen(String, "astar_lab/readout", keep=text_of)
+    launch = bus.launch("lab", rviz="true")
+    bus.until(lambda: "Service response received" in launch.log)
+    time.sleep(3)
+
+    def click(x, y, then):
+        moves = f"mousemove {x} {y} sleep 0.7 mousemove_relative 1 0 sleep 0.7 mousedown 1 sleep 0.3 mouseup 1"
+        subprocess.run(["xdotool", *moves.split()], check=True)
+        bus.until(lambda: then in readouts[-1], 20)
+
+    click(1084, 118, then='"expanded": "1"')
+    click(288, 446, then='"g": "0", "h": "7", "f": "7"')
+    click(335, 757, then="")
+    for y, then in ((385, "17 m"), (446, "17 m"), (507, '"expanded": "6"')):
+        click(226, y, then)
+    assert "no route" in readouts[-1]

@@ -1,0 +1,148 @@
+"""Nav2's own clients against our actions, and our comparison against its real planner_server."""
+
+from bus import Bus, needs, text_of  # isort: skip
+import csv
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from rclpy.action import ActionClient
+from std_msgs.msg import String
+
+from astar_grid_planner import GridMap, load_map
+from astar_grid_planner.ros.messages import pose_message, read_path
+
+pytestmark = needs("nav2_msgs", "ros2launch", "astar_grid_planner")
+SMAC = needs("nav2_planner", "nav2_smac_planner", "nav2_map_server", "nav2_lifecycle_manager")
+
+
+@pytest.fixture(scope="module")
+def served():
+    with Bus() as bus:
+        bus.send_map(load_map("sealed"))
+        planner = bus.start("astar_planner")
+        bus.until(lambda: "Waiting for a goal" in planner.log)
+        yield bus
+
+
+def send(bus, **fields):
+    from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
+
+    through = "goals" in fields
+    action = ComputePathThroughPoses if through else ComputePathToPose
+    client = ActionClient(
+        bus.node, action, f"compute_path_{'through_poses' if through else 'to_pose'}"
+    )
+    bus.until(client.server_is_ready)
+    bus.pause(0.2)
+    future = client.send_goal_async(
+        action.Goal(**{"start": at(0.5, 0.5), "use_start": True} | fields)
+    )
+    bus.until(future.done)
+    return future.result()
+
+
+def outcome(bus, handle):
+    future = handle.get_result_async()
+    bus.until(future.done)
+    return future.result()
+
+
+def at(*pose, frame="map"):
+    return pose_message(pose, frame)
+
+
+@pytest.mark.parametrize(
+    ("fields", "code", "words"),
+    [
+        ({"goal": at(3.5, 0.5), "planner_id": "NavFn"}, 201, "GridBased"),
+        ({"goal": at(3.5, 0.5, frame="moon")}, 202, "moon"),
+        ({"goal": at(3.5, 0.5), "use_start": False}, 202, "base_link"),
+        ({"goal": at(3.5, 0.5), "start": at(-1, 0)}, 203, "off the map"),
+        ({"goal": at(99, 0.5)}, 204, "off the map"),
+        ({"goal": at(3.5, 0.5), "start": at(2.5, 2.5)}, 205, "in a wall"),
+        ({"goal": at(2.5, 2.5)}, 206, "in a wall"),
+        ({"goal": at(3.5, 4.5)}, 208, "walled in"),
+        ({"goal": at(np.nan, 4.5)}, 200, "position.x"),
+        ({"goals": [at(1.5, 0.5), at(3.5, 4.5)]}, 308, "walled in"),
+        ({"goals": []}, 309, "empty"),
+    ],
+    ids=lambda value: value if isinstance(value, int) else "",
+)
+def test_nav2s_error_codes(served, fields, code, words):
+    answer = outcome(served, send(served, **fields))
+    assert (answer.status, answer.result.error_code) == (6, code)
+    assert words in answer.result.error_msg
+
+
+def test_through_poses_visits_each_in_order(served):
+    answer = outcome(served, send(served, goals=[at(2.5, 0.5), at(1.5, 0.5)]))
+    assert read_path(answer.result.path)[:, 0].tolist() == [0.5, 1.5, 2.5, 1.5]
+
+
+@needs("nav2_simple_commander", "ros2action")
+def test_simple_commander_and_the_command_line(served):
+    script = f"""
+import rclpy
+from nav2_simple_commander.robot_navigator import BasicNavigator
+from astar_grid_planner.ros.messages import pose_message
+rclpy.init()
+navigator = BasicNavigator(namespace="{served.namespace}")
+start, good, bad = (pose_message(place, "map") for place in [(0.5, 0.5), (4.5, 0.5), (3.5, 4.5)])
+print(len(navigator.getPath(start, good, use_start=True).poses), navigator.getPath(start, bad, use_start=True))
+"""
+    assert subprocess.check_output(
+        [sys.executable, "-c", script], text=True, timeout=60
+    ).split() == ["5", "None"]
+    goal = "{use_start: true, goal: {header: {frame_id: map}, pose: {position: {x: 2.5, y: 2.5}}}}"
+    action = f"/{served.namespace}/compute_path_to_pose", "nav2_msgs/action/ComputePathToPose"
+    assert "error_code: 206" in subprocess.check_output(
+        ["ros2", "action", "send_goal", *action, goal], text=True, timeout=60
+    )
+
+
+def test_a_long_search_is_acknowledged_over_and_cancelled_and_the_start_comes_from_tf():
+    with Bus() as bus:
+        bus.run("ros2", "run", "tf2_ros", "static_transform_publisher", "--x", 7.5, "--y", 0.5,
+                "--frame-id", "map", "--child-frame-id", "long_base")  # fmt: skip
+        bus.send_map(GridMap(np.zeros((5000, 5000), dtype=np.int8)))
+        planner = bus.start("astar_planner", algorithm="dijkstra", base_frame="long_base")
+        bus.until(lambda: "Waiting for a goal" in planner.log)
+        slow = send(bus, goals=[at(4999.5, 4999.5), at(0.5, 0.5)] * 20)
+        quick = send(bus, goal=at(9.5, 0.5), use_start=False)
+        assert quick.accepted
+        slow.cancel_goal_async()
+        assert outcome(bus, slow).status == 5
+        assert read_path(outcome(bus, quick).result.path)[:, 0].tolist() == [7.5, 8.5, 9.5]
+
+
+@SMAC
+def test_a_batch_agrees_with_smac_and_follows_its_live_parameters(tmp_path):
+    (tmp_path / "smac.yaml").write_text(
+        "planner_server:\n  ros__parameters:\n    GridBased: {cost_travel_multiplier: 3.0}\n"
+    )
+    with Bus() as bus:
+        bus.launch(
+            "compare", batch=10, out=tmp_path / "out", params_file=tmp_path / "smac.yaml"
+        ).popen.wait(120)
+    rows = list(csv.DictReader((tmp_path / "out/queries.csv").read_text().splitlines()))
+    assert [row["costs_agree"] for row in rows] == ["True"] * 10
+    assert not any("smac" in name and "pops" in name for name in rows[0])
+    assert (tmp_path / "out/comparison.png").stat().st_size > 10_000
+
+
+@SMAC
+def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
+    with Bus() as bus:
+        reports = bus.listen(String, "comparison", keep=text_of)
+        bus.launch("compare")
+        assert "equals the cost of its raw path" in bus.until(lambda: reports)[0]
+        bus.send_goal(15.5, 13.0)
+        assert "We find no route either" in bus.until(lambda: reports[1:])[0]
+        attached = bus.listen(String, "astar/comparison", keep=text_of)
+        bus.launch("compare", attach=f"/{bus.namespace}/nav2", start="4 1.5", goal="9 10")
+        assert "equals the cost of its raw path" in bus.until(lambda: attached)[0]
+        assert [
+            bus.node.count_publishers(topic) for topic in ("plan", "nav2/plan", "astar/plan")
+        ] == [1, 1, 1]

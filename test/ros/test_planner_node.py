@@ -1,0 +1,171 @@
+"""`astar_planner` through its topics, parameters and service."""
+
+from bus import Bus, text_of  # isort: skip
+import math
+import signal
+
+import numpy as np
+import pytest
+from nav_msgs.msg import Path
+from nav_msgs.srv import GetPlan
+from rcl_interfaces.srv import DescribeParameters
+from std_msgs.msg import String
+from visualization_msgs.msg import MarkerArray
+
+from astar_grid_planner import GridMap, load_map
+from astar_grid_planner.ros.messages import grid_message, pose_message, read_path
+from astar_grid_planner.search.planner import COMPILED
+
+U_WALL = load_map("u_wall")
+
+
+class Rig:
+    def __init__(self, bus, **parameters):
+        self.bus = bus
+        self.plans = bus.listen(Path, "plan")
+        self.said = bus.listen(String, "planner_status", keep=text_of)
+        self.process = bus.start("astar_planner", **{"playback_s": 0.0} | parameters)
+
+    def route(self, matches):
+        """Wait until the newest Path matches."""
+        self.bus.until(lambda: self.plans and matches(read_path(self.plans[-1])))
+        return read_path(self.plans[-1])
+
+    def hears(self, text):
+        self.bus.until(lambda: text in self.process.log)
+
+
+@pytest.fixture(scope="module")
+def shared_rig():
+    with Bus() as bus:
+        bus.send_map(U_WALL)  # latched, and sent before the planner starts
+        yield Rig(bus, start="3.5,4.5")
+
+
+@pytest.fixture
+def rig(shared_rig):
+    shared_rig.bus.send_map(U_WALL)
+    shared_rig.bus.set("astar_planner", algorithm="preset", start="3.5 4.5", goal=[10.5, 4.5])
+    shared_rig.route(lambda route: len(route) == 18)
+    return shared_rig
+
+
+def test_the_path_and_the_markers(rig):
+    route = rig.route(len)
+    assert route[[0, 1, -1]].tolist() == [[3.5, 4.5], [3.5, 3.5], [10.5, 4.5]]
+    assert rig.plans[-1].header.frame_id == "map"
+    frames = rig.bus.listen(MarkerArray, "search_markers")
+    rig.bus.until(
+        lambda: frames and any("expanded: 30" in each.text for each in frames[-1].markers)
+    )
+    markers = frames[-1].markers
+    drawn = {each.ns for each in markers if each.action == each.ADD}
+    assert drawn >= {"settled", "frontier", "current", "start", "goal", "counters", "route"}
+    assert len({(each.ns, each.id) for each in markers}) == len(markers)
+
+
+def test_a_new_parameter_map_or_start_plans_again(rig):
+    assert rig.bus.set("astar_planner", algorithm="dijkstra").successful
+    rig.hears("17 m in 95 pops")
+    rig.bus.send_map(load_map("sealed"))
+    rig.route(lambda route: len(route) == 0)
+    assert rig.plans[-1].header.frame_id == "map"
+    rig.bus.until(lambda: "The start is walled in" in rig.said[-1])
+    rig.bus.send_start(7.5, 4.5)
+    assert len(rig.route(len)) == 4
+
+
+@pytest.mark.parametrize(
+    ("goal", "frame", "cause"),
+    [
+        ((5.5, 4.5), "map", "(5.5, 4.5) m is in a wall"),
+        ((-0.05, 1.0), "map", "(-0.05, 1) m is off the map"),
+        ((math.nan, 1.0), "map", "position.x must be a finite number"),
+        ((1.5, 1.5), "kitchen", "the frame 'kitchen'"),
+    ],
+)
+def test_a_bad_goal_is_named_and_the_next_one_works(rig, goal, frame, cause):
+    rig.bus.send_goal(*goal, frame=frame)
+    rig.route(lambda route: len(route) == 0)
+    rig.hears(cause)
+    rig.bus.send_goal(0.5, 4.5)
+    assert len(rig.route(len)) == 4
+
+
+def test_a_broken_map_is_named_and_the_last_good_one_is_kept(rig):
+    short, turned, huge = (grid_message(load_map("open"), "map") for _ in range(3))
+    short.info.width = 13
+    turned.info.origin.orientation.z = math.nan
+    huge.info.width = huge.info.height = 20_000
+    for message, cause in (
+        (short, "13 x 9 cells need 117"),
+        (turned, "orientation.z"),
+        (huge, "100 million"),
+    ):
+        rig.bus.send_map(message)
+        rig.hears(cause)
+    rig.bus.send_goal(11.5, 4.5)
+    rig.route(lambda route: len(route) == 19)
+
+
+def test_bad_parameters_are_refused_and_all_are_described(rig):
+    for name, value in (
+        ("radius_m", -1.0),
+        ("radius_m", "wide"),
+        ("preset", "x"),
+        ("goal", "1,5 2,5"),
+    ):
+        result = rig.bus.set("astar_planner", **{name: value})
+        assert not result.successful
+        assert name in result.reason
+    assert rig.bus.set("astar_planner", weight=1).successful
+    request = DescribeParameters.Request(names=["weight"])
+    (weight,) = rig.bus.call(
+        DescribeParameters, "astar_planner/describe_parameters", request
+    ).descriptors
+    assert (weight.floating_point_range[0].to_value, "h" in weight.description) == (100, True)
+
+
+def test_get_plan_answers_and_publishes_nothing(rig):
+    def ask(goal, tolerance=0.0):
+        ends = {"start": pose_message((0.5, 4.5), "map"), "goal": pose_message(goal, "map")}
+        return read_path(
+            rig.bus.call(GetPlan, "get_plan", GetPlan.Request(tolerance=tolerance, **ends)).plan
+        )
+
+    assert len(ask((4.5, 4.5))) == 5
+    assert len(ask((5.2, 4.5))) == 0
+    assert ask((5.2, 4.5), tolerance=1.0)[-1].tolist() == [4.5, 4.5]
+    assert len(read_path(rig.plans[-1])) == 18
+
+
+def test_ends_before_a_volatile_turned_map_and_a_bad_value_at_start_up():
+    with Bus() as bus:
+        rig = Rig(bus, weight=-3.0)
+        rig.hears("Waiting for a map")
+        rig.hears("weight must be a number from 0 to 100")
+        bus.send_goal(9.5, 3.5)
+        bus.send_start(9.5, 0.5)
+        bus.send_map(
+            GridMap(np.zeros((2, 4)), 1.0, (10, 0, math.pi / 2)), latched=False, listeners=1
+        )
+        rig.route(lambda route: len(route) == 0)
+        bus.set("astar_planner", weight=1.0)
+        np.testing.assert_allclose(rig.route(len), [(9.5, y + 0.5) for y in range(4)])
+        assert rig.process.stop(signal.SIGTERM) == 0
+
+
+@pytest.mark.skipif(not COMPILED, reason="millions of cells need the compiled kernels")
+def test_a_newer_goal_replaces_a_long_search_and_frames_stay_small():
+    with Bus() as bus:
+        bus.send_map(GridMap(np.zeros((4000, 4000), dtype=np.int8)))
+        rig = Rig(bus, algorithm="dijkstra", start="0.5,0.5")
+        frames = bus.listen(MarkerArray, "search_markers")
+        rig.hears("Waiting for a goal")
+        bus.send_goal(3999.5, 3999.5)
+        bus.send_goal(2000.5, 0.5)
+        rig.hears("2,000 m in 2,001,001 pops")
+        assert [len(plan.poses) for plan in rig.plans if plan.poses] in ([], [2001])
+        bus.until(lambda: frames and any("2,001,001" in each.text for each in frames[-1].markers))
+        assert sum(len(each.points) for each in frames[-1].markers) < 10_000
+        assert "16,000,000 pops" not in rig.process.log
