@@ -30,7 +30,7 @@ CURRENT_S = 1.0
 """A Path may be planned on any map that was sent this recently."""
 ANSWER_S = 10.0
 BASE = {"preset": "robot", "pose_from": "tf", "base_frame": "sim_base", "use_scan": True}
-DRIVEN = {name: f"driven/{name}" for name in ("plan", "query", "planner_heartbeat", "start_pose")}
+DRIVEN = {name: f"driven/{name}" for name in ("plan", "query", "start_pose")}
 DRIVEN |= {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
 NODES = {
     "planner": ("astar_planner", {}, {"preset": "robot", "start": "1,2", "playback_s": 0.2}),

@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from launch import Action, LaunchDescription
 from launch.actions import OpaqueFunction, RegisterEventHandler, Shutdown
 from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
@@ -20,6 +19,7 @@ from astar_grid_planner.ros.launching import (
     require,
     shipped,
 )
+from launch import Action, LaunchDescription
 
 NAV2_PACKAGES = (
     "nav2_msgs",

@@ -1,10 +1,9 @@
 """Plan, watch the search, and let the simulated point robot follow the route."""
 
-from launch import Action, LaunchDescription
 from launch.actions import LogInfo
 
 from astar_grid_planner.lab.runs import METHODS
-from astar_grid_planner.lab.scenes import SCENES
+from astar_grid_planner.lab.scenes import SCENES, scene_settings
 from astar_grid_planner.ros.launching import (
     BOOLEAN,
     Setup,
@@ -13,11 +12,13 @@ from astar_grid_planner.ros.launching import (
     place_argument,
     preset_argument,
 )
+from launch import Action, LaunchDescription
 
 
 def build(setup: Setup) -> list[Action]:
     source = setup["map"] or setup["scene"]
-    beside_others = source == "topic" or setup.has_publisher("map")
+    taken = {"map"} if source == "topic" else setup.published("map", "odom")
+    beside_others = bool(taken)
     model, planner = (
         setup.given(preset="preset"),
         {"choose_ends": True, "wait_for_viewer": setup.flag("rviz")},
@@ -27,13 +28,13 @@ def build(setup: Setup) -> list[Action]:
         # A real robot may be running here. Keep off its odometry, its clicks and its actions.
         setup.remappings.append(("odom", "point_robot/odom"))
         planner["serve_actions"] = False
-    if beside_others and source in ("", "topic"):
+    if "map" in taken and source in ("", "topic"):
         actions.append(LogInfo(msg="Using the map topic of another node."))
     else:
         source, grid = setup.load(source or "u_wall")
         planner |= {end: list(at) for end, at in (("start", grid.start), ("goal", grid.goal)) if at}
-        planner |= SCENES[source].settings if source in SCENES else {}
-        if beside_others:
+        planner |= scene_settings(source)
+        if "map" in taken:
             setup.remappings += [(topic, f"demo/{topic}") for topic in ("map", "plan")]
             actions.append(LogInfo(msg="Another node publishes map, so ours is demo/map."))
         actions.append(setup.node("map_publisher", given={"map": source}))

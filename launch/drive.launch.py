@@ -1,12 +1,11 @@
 """Drive a differential-drive base along the plan: a simulated one, or with sim:=false your own."""
 
-from launch import Action, LaunchDescription
-
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.grid.errors import finite_number
 from astar_grid_planner.lab.catalog import choose_ends
 from astar_grid_planner.ros.launching import BOOLEAN, Setup, argument, describe, place_argument
 from astar_grid_planner.search.settings import PRESETS
+from launch import Action, LaunchDescription
 
 ROBOT = PRESETS["robot"]
 REAL_MARGIN_M = 0.03
@@ -44,7 +43,10 @@ def build(setup: Setup) -> list[Action]:
         {"use_scan": setup.flag("scan")} if setup["scan"] else {}
     )
     output = setup.given(cmd_vel_type="cmd_vel_type")
-    clicks, actions = setup.keep_clicks_private(), []
+    # No other planner hears these, and a real base never shares them with a simulated one.
+    owner = "sim_base" if setup.flag("sim") else "base_driver"
+    clicks = [(topic, f"{owner}/{topic}") for topic in ("goal_pose", "clicked_point")]
+    actions = []
     if setup.flag("sim"):
         source, grid = setup.load(setup["map"] or "building")
         ends = setup.ends()
@@ -53,12 +55,10 @@ def build(setup: Setup) -> list[Action]:
         )
         senses["base_frame"] = f"{setup.namespace}/sim_base".lstrip("/")
         # Nothing meant for the simulated base may reach a real one that shares the network.
-        setup.remappings += [(topic, f"sim_base/{topic}") for topic in ("cmd_vel", "odom", "scan")]
-        if setup.has_publisher("map"):
-            setup.remappings += [
-                (topic, f"sim_base/{topic}") for topic in ("map", "plan", "planner_heartbeat")
-            ]
-        clicks.insert(0, ("initialpose", "sim_base/initialpose"))
+        private = ["cmd_vel", "odom", "scan", "base_plan", "planner_heartbeat", "initialpose"]
+        if setup.published("map"):
+            private += ["map", "plan", "goal_pose"]
+        setup.remappings += [(topic, f"sim_base/{topic}") for topic in private]
         base = {
             "start": list(start),
             "goal": list(goal),
@@ -74,8 +74,7 @@ def build(setup: Setup) -> list[Action]:
             raise InputError(
                 "a real base starts where it stands, and moves only for a goal that you send"
             )
-        clicks = [(topic, target) for topic, target in clicks if topic != "initialpose"]
-        if setup["map"] and not setup.has_publisher("map"):
+        if setup["map"] and not setup.published("map"):
             actions.append(setup.node("map_publisher", given={"map": setup.load(setup["map"])[0]}))
     band_m = ROBOT.inflation_radius_m - ROBOT.radius_m
     planner = {
@@ -89,6 +88,7 @@ def build(setup: Setup) -> list[Action]:
             "astar_planner",
             defaults | planner,
             senses | {"drives_base": True, "radius_m": planned_m},
+            [(f"~/{old}", new) for old, new in clicks],
         ),
         setup.node("base_driver", defaults, senses | output | {"radius_m": body_m}),
         *setup.rviz(clicks),

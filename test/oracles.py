@@ -1,5 +1,6 @@
 """Independent answers, which share no code with the planner, and generated cases to ask about."""
 
+import itertools
 import math
 
 import numpy as np
@@ -53,7 +54,7 @@ def wall_distances(grid, walls, points):
 def sampled(path, spacing):
     pieces = [
         np.linspace(start, end, 2 + int(math.dist(start, end) / spacing))[1:]
-        for start, end in zip(path[:-1], path[1:], strict=True)
+        for start, end in itertools.pairwise(path)
     ]
     return np.vstack([path[:1], *pieces])
 

@@ -32,8 +32,14 @@ def command(capsys):
 def test_json_reports(command):
     assert len(json.loads(command("reference --json")[1])) == 9
     assert json.loads(command("map u_wall --json")[1]) == {
-        "width": 12, "height": 9, "resolution": 1, "origin": [0, 0, 0], "free": 97, "occupied": 11, "unknown": 0
-    }  # fmt: skip
+        "width": 12,
+        "height": 9,
+        "resolution": 1,
+        "origin": [0, 0, 0],
+        "free": 97,
+        "occupied": 11,
+        "unknown": 0,
+    }
     plan = json.loads(command("plan u_wall --start 3.5 4.5 --goal 10.5 4.5 --json")[1])
     assert [plan[key] for key in ("status", "length_m", "cost_m", "pops")] == ["found", 17, 17, 30]
     assert plan["path"][:2] == [[3.5, 4.5], [3.5, 3.5]]

@@ -117,6 +117,14 @@ def test_a_long_wait_gives_the_goal_up():
     assert bench.run(1)[0] == "driving"
 
 
+def test_a_route_that_turns_up_long_after_its_goal_is_not_driven():
+    bench = Bench()
+    bench.driver.drop_route()
+    assert bench.run(5) == ("no_path", STOP)
+    assert bench.driver.take_route(LINE, None, 1.0, bench.now_s)
+    assert not bench.driver.take_route(LINE, None, 10.0, now_s=100.0)
+
+
 def test_wheels_that_do_not_turn_are_no_progress():
     assert Bench().run(14, wheels=False) == ("no_progress", STOP)
 

@@ -1,6 +1,7 @@
 """Each explanation, held against brute force on small maps."""
 
 import heapq
+import itertools
 import math
 
 import numpy as np
@@ -60,7 +61,7 @@ def test_why_this_route_and_why_not_that_way(seed, neighbours, corner_cutting):
     entered = [grid.cell_at(point) for point in answer.result.path]
     penalty = sum(
         math.dist(a, b) * grid.resolution * int(planner.graph.layer.costs[b[::-1]]) / 252
-        for a, b in zip(entered, entered[1:], strict=False)
+        for a, b in itertools.pairwise(entered)
     )
     assert (answer.penalty_m, answer.distance_m) == pytest.approx(
         (penalty, answer.result.length), abs=1e-6
@@ -181,9 +182,7 @@ def test_the_ladder_changes_one_thing_a_rung():
     grid = load_map("building")
     rungs = climb(grid, grid.start, grid.goal, 0.22)
     models = [vars(rung.planner.settings) for rung in rungs]
-    changes = [
-        [key for key in a if a[key] != b[key]] for a, b in zip(models, models[1:], strict=False)
-    ]
+    changes = [[key for key in a if a[key] != b[key]] for a, b in itertools.pairwise(models)]
     assert changes[:4] + changes[5:] == [
         ["algorithm"],
         ["neighbours"],

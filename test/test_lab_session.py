@@ -95,9 +95,20 @@ def test_a_drag_paints_a_line_but_never_over_an_end():
 
 @pytest.mark.parametrize(
     "control",
-    [("method", "jps"), ("weight", "a"), ("scene", "/etc/passwd"), ("start", (99, 0)), ("speed", None),
-     ("step", []), ("drag", "ab"), ("case", {}), ("method", []), ("side_by_side", 1), ("nothing", 1)],
-)  # fmt: skip
+    [
+        ("method", "jps"),
+        ("weight", "a"),
+        ("scene", "/etc/passwd"),
+        ("start", (99, 0)),
+        ("speed", None),
+        ("step", []),
+        ("drag", "ab"),
+        ("case", {}),
+        ("method", []),
+        ("side_by_side", 1),
+        ("nothing", 1),
+    ],
+)
 def test_a_refused_control_changes_nothing(control):
     lab = lab_after(("scene", "costly_shortcut"), ("step", 5))
     before = moment_view(lab)

@@ -58,7 +58,11 @@ def test_a_corner_an_edge_and_a_thin_wall_are_all_contact():
     assert driven([(0.5, 0.5), (1.5, 1.5)], drawn("#. ..")).position == pytest.approx((1, 1))
     assert driven([(0.5, 1), (2.5, 1)], drawn(".#. ...")).position == pytest.approx((1, 1))
     thin = driven([(0.005, 0.005), (0.095, 0.005)], drawn(".....#....", 0.01))
-    assert (thin.state, thin.ticks, thin.travelled_m) == ("contact", 1, pytest.approx(0.045))
+    assert (thin.state, thin.ticks, thin.travelled_m) == (
+        "contact",
+        1,
+        pytest.approx(0.045, abs=1e-6),
+    )
 
 
 @given(seeds)
@@ -96,7 +100,7 @@ def test_a_route_that_passes_the_robot_is_joined_there():
 def test_after_contact_the_robot_can_follow_a_real_route():
     grid = load_map("u_wall")
     robot = driven([grid.start, grid.goal], grid)
-    robot.follow(Planner(grid).plan((4.9, 4.5), grid.goal).path)
+    robot.follow(Planner(grid).plan(robot.position, grid.goal).path)
     for _ in range(400):
         robot.tick()
     assert (robot.state, robot.position) == ("arrived", grid.goal)

@@ -1,5 +1,6 @@
 """The kernels, the readable search and SciPy agree, and the search keeps its documented rules."""
 
+import itertools
 import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +44,7 @@ def assert_exact(planner, seed):
         assert result.cost == pytest.approx(best, rel=1e-7)
         route = [grid.cell_at(point) for point in result.grid_path]
         assert (route[0], route[-1]) == (cells[0], goal)
-        steps = (dict(planner.graph.moves(a))[b] for a, b in zip(route, route[1:], strict=False))
+        steps = (dict(planner.graph.moves(a))[b] for a, b in itertools.pairwise(route))
         assert planner.graph.to_metres(sum(steps)) == pytest.approx(best, rel=1e-7)
         assert result.length == pytest.approx(np.hypot(*np.diff(result.path, axis=0).T).sum())
 

@@ -10,6 +10,7 @@ from .. import __version__
 from ..grid.errors import InputError, finite_pose
 from ..lab.catalog import MAP_NAMES
 from ..lab.runs import DIRECT, METHODS
+from ..lab.scenes import scene_settings
 from ..search.planner import COMPILED
 from ..search.settings import OPTIONS, PRESETS, Settings, make_settings
 
@@ -36,7 +37,8 @@ def build_parser() -> argparse.ArgumentParser:
                 "map",
                 metavar="MAP",
                 help=f"a map_server YAML file, a Moving AI .map file, or {', '.join(MAP_NAMES)}",
-                **({"nargs": "?", "default": "u_wall"} if name == "lab" else {}),
+                nargs="?" if name == "lab" else None,
+                default="u_wall",
             )
         if name not in ("reference", "map"):
             for end in ("start", "goal"):
@@ -92,7 +94,7 @@ def settings_from(options: argparse.Namespace) -> Settings:
         del overrides["algorithm"]
     default = "robot" if getattr(options, "robot", None) == "diff_drive" else "teaching"
     given = {name: value for name, value in overrides.items() if value is not None}
-    return make_settings(options.preset or default, **given)
+    return make_settings(options.preset or default, **scene_settings(options.map) | given)
 
 
 class _ReadPlace(argparse.Action):

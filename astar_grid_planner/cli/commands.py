@@ -135,9 +135,9 @@ def lab_command(options: Namespace) -> int:
 
 def _load(options: Namespace) -> GridMap:
     grid = load_map(options.map)
-    if options.plot and grid.image_path and options.plot.exists():
-        if options.plot.samefile(grid.image_path):
-            raise InputError(f"{options.plot} is the map's own image; give the plot another name")
+    may_clash = options.plot and grid.image_path and options.plot.exists()
+    if may_clash and options.plot.samefile(grid.image_path):
+        raise InputError(f"{options.plot} is the map's own image; give the plot another name")
     return grid
 
 

@@ -89,7 +89,7 @@ def _read_fields(path: Path) -> dict[str, Any]:
     except (yaml.YAMLError, RecursionError) as error:
         cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
         raise InputError(f"it is not valid YAML: {cause}") from None
-    if not isinstance(fields, dict):
+    if tree is None or not isinstance(fields, dict):
         raise InputError("it must hold lines such as `image: map.pgm` and `resolution: 0.05`")
     names = [key.value for key, _ in tree.value]
     for name in (*REQUIRED_FIELDS, "mode"):

@@ -15,7 +15,7 @@ class Case:
 CASES = {
     "away": Case(
         "Why does the robot first move away from the goal?",
-        "Step the search and predict each pop. Then run the robot and watch its distance to the goal.",
+        "Predict each pop, then step. Then run the robot and watch its distance to the goal.",
         "u_wall",
     ),
     "estimate": Case(

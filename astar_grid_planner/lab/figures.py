@@ -2,6 +2,7 @@
 
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -76,7 +77,7 @@ def ladder_figure(rungs: list[Rung]) -> Figure:
     panel_height = 4 * float(np.clip((top - bottom) / (right - left), 0.5, 1.5))
     figure = Figure(figsize=(16, 2 * panel_height + 1.6), layout="constrained")
     *panels, spare = figure.subplots(2, 4).ravel()
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes, rung in zip(panels, rungs, strict=True):
         drawing = MapDrawing(axes, rung.planner, rung.result, scale=0.65)
         drawing.show_search(rung.result.recording)
@@ -174,7 +175,7 @@ def _mark_obstruction(drawing: MapDrawing, obstruction: Obstruction) -> None:
 
 
 def _add_legend(figure: Figure, drawing: MapDrawing) -> None:
-    style = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
+    style: dict[str, Any] = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
     # Reserve the space by hand: "outside" legends need a newer matplotlib than Ubuntu 24.04's.
     figure.set_layout_engine("constrained", rect=(0, 0.09, 1, 0.91))
     figure.legend(*drawing.legend_entries(), loc="lower center", **style)

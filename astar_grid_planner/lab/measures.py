@@ -23,7 +23,7 @@ class Measures:
 
 
 def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
-    """Steps between cell centres are priced as the search prices them, and other lines by length."""
+    """With `on_grid`, steps are priced as the search prices them, and otherwise as lines."""
     if len(path) == 0:
         return Measures()
     grid, corners = planner.grid, corners_only(path)

@@ -126,7 +126,7 @@ def _narrow_place(trials: _Trials) -> Obstruction | None:
     planner, settings = trials.planner, trials.planner.settings
     radius_m, too_wide = None, planner
     if is_ready_costmap(planner.grid, settings):
-        # Its radius cannot be changed, so make the inflated cells dear and see where they are crossed.
+        # Its radius is fixed, so make the inflated cells dear and see where they are crossed.
         layer = planner.graph.layer
         terrain = planner.grid.with_data(np.where(layer.walls, OCCUPIED, 50 * layer.blocked))
         rules = {"neighbours": settings.neighbours, "corner_cutting": settings.corner_cutting}

@@ -137,7 +137,7 @@ def journey_figures(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
         "position": describe_place(robot.position),
         "next waypoint": describe_place(waypoint) if waypoint else "none",
         "travelled": figure(robot.travelled_m, "m"),
-        "straight line to goal": figure(goal and math.dist(robot.position, goal[:2]), "m"),
+        "straight line to goal": figure(math.dist(robot.position, goal[:2]) if goal else None, "m"),
     }
 
 

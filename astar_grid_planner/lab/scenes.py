@@ -14,7 +14,7 @@ MUD = 60
 class Scene:
     drawing: str
     settings: dict[str, Any] = field(default_factory=dict)
-    """What the scene needs to make its point. The lab applies these when it opens the scene."""
+    """What the scene needs to make its point. Commands and launch files apply these."""
 
     def grid(self, name: str) -> GridMap:
         letters = np.array([list(row) for row in reversed(self.drawing.split())])
@@ -27,7 +27,7 @@ class Scene:
         return grid
 
 
-SCENES = {
+SCENES: dict[str, Scene] = {
     "open": Scene("""
         ............
         ............
@@ -101,3 +101,7 @@ SCENES = {
         {"neighbours": 8},
     ),
 }
+
+
+def scene_settings(name: str) -> dict[str, Any]:
+    return SCENES[name].settings if name in SCENES else {}

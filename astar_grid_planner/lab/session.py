@@ -20,7 +20,7 @@ from .cases import CASES
 from .catalog import MAP_NAMES, choose_ends, read_map
 from .explain import exact_planner
 from .runs import DIRECT, find_route, point_robot_for, with_method
-from .scenes import SCENES
+from .scenes import scene_settings
 
 TOOLS = ("inspect", "wall", "start", "goal")
 NUDGES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
@@ -65,6 +65,8 @@ class LabSession:
         self.show_numbers = False
         self.picked: Cell | None = None
         self._brush_adds = True
+        self.step, self._spare_pops, self._spare_s = 0, 0.0, 0.0
+        self.search_running = self.motion_running = False
         self.answer_count = 0
         """Goes up whenever the map or the route may have changed."""
         self._open(question)
@@ -79,7 +81,6 @@ class LabSession:
         direct: bool = False,
     ) -> LabSession:
         grid = read_map(source)
-        settings = settings.changed(**_scene_settings(source) | settings.overrides)
         ends = choose_ends(Planner(grid, settings), start, goal)
         return cls(Question(grid, *ends, settings, direct), source)
 
@@ -203,7 +204,7 @@ class LabSession:
         else:
             old = self.question.settings
             search = {key: getattr(old, key) for key in ("algorithm", "heuristic", "weight")}
-            settings = make_settings(old.preset, **search, **_scene_settings(name))
+            settings = make_settings(old.preset, **search, **scene_settings(name))
             grid = read_map(name)
             start, goal = choose_ends(Planner(grid))
             self._open(replace(self.question, grid=grid, start=start, goal=goal, settings=settings))
@@ -292,7 +293,3 @@ class LabSession:
             self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
         self.answer_count += 1
         self.reset_motion()
-
-
-def _scene_settings(name: str) -> dict[str, Any]:
-    return SCENES[name].settings if name in SCENES else {}

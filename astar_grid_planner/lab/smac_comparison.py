@@ -65,10 +65,11 @@ class Comparison:
                 "Its path starts in a blocked cell, which Smac does not check and we refuse.",
             ]
         where = " to where it stopped" if self.short_m else ""
+        optimum = figure(self.optimum_m, "m", 3)
         relation = "equals" if self.costs_agree else "DIFFERS from"
         return [
             *lines,
-            f"Our optimum{where}, {figure(self.optimum_m, 'm', 3)}, {relation} the cost of its raw path.",
+            f"Our optimum{where}, {optimum}, {relation} the cost of its raw path.",
         ]
 
     def table(self) -> list[list[str]]:
@@ -107,14 +108,14 @@ class Comparison:
 
 
 def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAnswer) -> Comparison:
-    """`planner` must be on Smac's own costmap, with its multiplier and its rule for unknown cells."""
+    """`planner` must be on Smac's own costmap, with Smac's live settings."""
     grid = planner.grid
     ours = planner.plan(start, goal)
     # The time is that of the fastest search, and the pops are those of the search on show.
     ours.pops = planner.plan(start, goal, record=True).pops
     smac, short_m, optimum_m = SmacAnswer(answer.outcome, planning_s=answer.planning_s), None, None
     if len(answer.raw):
-        # From Jazzy on, Smac's poses are cell corners; on Humble, centres. A lone pose is the start.
+        # Smac's poses are cell corners, or centres on Humble. A lone pose is the start.
         nudge = 0.25 if len(answer.raw) > 1 else 0.0
         cells = np.floor(np.column_stack(grid.to_cells(*answer.raw.T)) + nudge)
         smac.raw = grid.to_metres(cells + 0.5)

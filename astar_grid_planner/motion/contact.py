@@ -7,6 +7,9 @@ from ..grid.costs import TOUCH_M
 from ..grid.grid_map import Point
 from ..grid.walls import Walls
 
+STAY_OUT_M = 2e-7
+"""A stopped robot stays this far outside the wall, so that a route can start from there."""
+
 
 def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:
     """A point's movement up to its first touch of a wall, or None if it touches none."""
@@ -17,7 +20,10 @@ def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:
         # Look a hair further, so that a tick that ends on a wall's edge is the one that touches.
         reach_m = walls.first_contact_m(start, _towards(start, end, 1 + TOUCH_M / length_m))
         if reach_m is not None:
-            return [*moved[: index + 1], _towards(start, end, reach_m / length_m)]
+            return [
+                *moved[: index + 1],
+                _towards(start, end, max(reach_m - STAY_OUT_M, 0) / length_m),
+            ]
     return None
 
 

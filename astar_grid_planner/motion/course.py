@@ -29,7 +29,7 @@ class Course:
         self.length_m = self._along_m[-1]
 
         self._radius_m, self._lookahead_m = radius_m, lookahead_m
-        marks_m = np.arange(int(self.length_m / SAMPLE_M) + 2) * SAMPLE_M
+        marks_m = SAMPLE_M * np.arange(int(self.length_m / SAMPLE_M) + 2, dtype=np.float64)
         self._samples = points_at(self.corners, along_m, marks_m).tolist()
         room_m = self.measure_room(walls)
         near_room_m = ndimage.minimum_filter1d(room_m, _window(2 * SHORTEST_LOOKAHEAD_M))

@@ -13,6 +13,7 @@ from .guard import obstacle_ahead
 from .pursuit import Pursuit
 
 PROGRESS_M = 0.05
+PLANNING_S = 5.0
 
 
 class DriveState(str, Enum):
@@ -82,14 +83,22 @@ class Driver:
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
     ) -> bool:
-        """False if the route is for an old goal. An empty route always stops the robot."""
-        is_fresh = goal_given_s > self._goals_after_s
-        if is_fresh and goal_given_s != self._goal_given_s:
+        """False, and nothing changes, if the route is for an old goal."""
+        if goal_given_s != self._goal_given_s:
+            # A goal that had no route at first must not set the robot off much later.
+            oldest_s = now_s - max(self.patience.give_up_after_s, PLANNING_S)
+            if goal_given_s <= max(self._goals_after_s, oldest_s):
+                return False
             self._goal_given_s = goal_given_s
             self._last_driving_s = self._last_progress_s = now_s
-        if is_fresh or len(route) == 0:
-            self._route, self.pursuit = (route, goal_yaw_rad) if len(route) else None, None
-        return is_fresh
+        self._route, self.pursuit = (route, goal_yaw_rad), None
+        return True
+
+    def drop_route(self) -> None:
+        """Stop, and wait for another route to the same goal."""
+        self._route = self.pursuit = None
+        if self.state is not DriveState.STOPPED_BY_USER:
+            self.state = DriveState.NO_PATH
 
     def take_walls(self, walls: Walls) -> None:
         self.walls = walls
@@ -99,8 +108,8 @@ class Driver:
     def give_up(self, state: DriveState, now_s: float) -> None:
         """Stop, and stay stopped until a new goal is given."""
         # After an arrival, a goal that was clicked a moment ago is still wanted.
-        given_s = self._goal_given_s if state is DriveState.ARRIVED else None
-        self._goals_after_s = now_s if given_s is None else given_s
+        given_s = -math.inf if self._goal_given_s is None else self._goal_given_s
+        self._goals_after_s = given_s if state is DriveState.ARRIVED else max(given_s, now_s)
         self.state, self.command = state, STOP
         self._route = self.pursuit = self._goal_given_s = None
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..grid.grid_map import Floats, Point
-from ..grid.polyline import distances_along, nearest_on_path, stretch
+from ..grid.polyline import nearest_on_path, stretch
 from ..grid.walls import Walls
 from .contact import cut_at_contact
 from .follower import TICKS_PER_S, PointFollower
@@ -79,13 +79,9 @@ class PointRobot:
         if gap_m < 1e-6:
             return stretch(waypoints, along_m)
         # A straight line to the route's start could cut a corner. The trail is known to be clear.
-        backwards = np.array(self.trail[:-2000:-1])
-        backwards = backwards[distances_along(backwards) <= RETRACE_M]
+        backwards = stretch(np.array(self.trail[::-1]), 0, RETRACE_M)
         gap_m, along_m = nearest_on_path(backwards, waypoints[0])
         cell_m = self.walls.grid.resolution if self.walls else 1.0
         if gap_m > 0.75 * cell_m:
             return None
-        joined = np.vstack((stretch(backwards, 0, along_m), waypoints))
-        if self.walls and self.walls.first_contact_m(self.position, self.position) is not None:
-            return joined[1:]  # still touching the wall that stopped it, so step off
-        return joined
+        return np.vstack((stretch(backwards, 0, along_m), waypoints))

@@ -25,13 +25,13 @@ class CommandOutput:
         """Get ready to publish. Gives what is wrong, or "" if the base can hear us."""
         listeners = self._node.get_subscriptions_info_by_topic(self._topic)
         heard = {TYPE_NAMES.get(each.topic_type, each.topic_type) for each in listeners}
+        found = " and ".join(sorted(heard))
         if wanted == "auto":
             if self._publisher is not None and any(
                 TYPES.get(name) is self._publisher.msg_type for name in heard
             ):
                 return ""
             if len(heard) != 1 or not heard <= set(TYPES):
-                found = " and ".join(sorted(heard))
                 return (
                     f"{self._topic} has listeners for {found}; set cmd_vel_type"
                     if heard
@@ -39,7 +39,7 @@ class CommandOutput:
                 )
             (wanted,) = heard
         if heard and wanted not in heard:
-            return f"cmd_vel_type is {wanted}, but the base listens on {self._topic} for {' and '.join(sorted(heard))}"
+            return f"cmd_vel_type is {wanted}, but the base listens on {self._topic} for {found}"
         if self._publisher is None or self._publisher.msg_type is not TYPES[wanted]:
             if self._publisher is not None:
                 self._node.destroy_publisher(self._publisher)

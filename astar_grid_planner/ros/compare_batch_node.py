@@ -40,7 +40,8 @@ class BatchNode(Node):
         self._config.check_usable()
 
     def main(self, spin: Callable[..., bool]) -> int:
-        folder, rows = Path(os.path.expanduser(self._config["out"])), []
+        folder = Path(os.path.expanduser(self._config["out"]))
+        rows: list[dict[str, Any]] = []
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):

@@ -53,7 +53,7 @@ class CompareNode(Node):
         try:
             smac.wait_for_costmap()
             self._follow_smac(smac, wait)
-            # A repeat, caused by a new costmap, is not put to Smac again: it may be serving a robot.
+            # The same query is not put to Smac twice: it may be busy serving a robot.
             while spin(lambda: self._query != answered):  # noqa: B023
                 answered = self._query
                 self._compare(smac, wait, answered)

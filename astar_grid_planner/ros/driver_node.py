@@ -76,7 +76,7 @@ class DriverNode(Node):
         self._state = self.create_publisher(String, "driver_state", LATCHED)
         self._markers = SketchPublisher(self, "robot_markers")
         # Not latched: a Path from before this node started must never move the robot.
-        self.create_subscription(Path, "plan", self._take_path, 10)
+        self.create_subscription(Path, "base_plan", self._take_path, 10)
         self.create_subscription(Header, "planner_heartbeat", self._take_heartbeat, 1)
         self.create_service(Trigger, "~/stop", self._serve_stop)
         if self._config["use_scan"]:
@@ -145,7 +145,7 @@ class DriverNode(Node):
             )
             if len(route) and messages.frame_of(message) != self._maps.frame:
                 raise InputError(
-                    f"it is in the frame '{messages.frame_of(message)}', and the map in '{self._maps.frame}'"
+                    f"its frame is '{messages.frame_of(message)}', not '{self._maps.frame}'"
                 )
             if segment_lengths(route).sum() > MAX_ROUTE_M:
                 raise InputError(f"it is longer than the limit of {MAX_ROUTE_M:g} m")
@@ -153,9 +153,9 @@ class DriverNode(Node):
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._halt(DriveState.NO_PATH)
             return
-        if len(route) == 0 and not self._driver.has_goal:
-            self._driver.state = DriveState.NO_PATH
-        elif not self._driver.take_route(route, yaw, given_s, self._now_s()) and len(route):
+        if len(route) == 0:
+            self._driver.drop_route()
+        elif not self._driver.take_route(route, yaw, given_s, self._now_s()):
             self.get_logger().info(
                 "Ignoring a Path to an old goal. Give a new goal to go on.",
                 throttle_duration_sec=5.0,
@@ -218,8 +218,10 @@ class DriverNode(Node):
             "state": driver.state.value,
             "speed": figure(driver.command.speed_m_s, "m/s"),
             "turn rate": figure(driver.command.turn_rad_s, "rad/s"),
-            "tracking error": figure(pursuit and 1000 * pursuit.error_m, "mm", 0),
-            "still to go": figure(pursuit and pursuit.course.length_m - pursuit.done_m, "m"),
+            "tracking error": figure(1000 * pursuit.error_m if pursuit else None, "mm", 0),
+            "still to go": figure(
+                pursuit.course.length_m - pursuit.done_m if pursuit else None, "m"
+            ),
         }
         sketch.text("figures", "Base", ROBOT_ROW, colour="settled", size=1.4)
         row = sketch.figures("figures", figures, ROBOT_ROW + 1.5)

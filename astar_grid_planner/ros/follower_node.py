@@ -142,7 +142,11 @@ class FollowerNode(Node):
         head = messages.header(self._maps.frame, self._ticked_ns)
         pose, frame = (*robot.position, robot.heading_rad), self._config["robot_frame"]
         odometry, transform = messages.odometry_messages(pose, speed_m_s, 0.0, head, frame)
-        self._odometry.publish(odometry)
+        if self.count_publishers(self._odometry.topic_name) > 1:
+            taken = f"Keeping off {self._odometry.topic_name}, which another node publishes"
+            self.get_logger().warning(taken, throttle_duration_sec=30.0)
+        else:
+            self._odometry.publish(odometry)
         self._transforms.send(transform)
         state = "idle" if self._route_ns < 0 else robot.state.replace("ready", "waiting")
         if state != self._said and state in ("arrived", "contact"):

@@ -28,6 +28,7 @@ from ..lab.cases import CASES
 from ..lab.controls import ACTIONS, use_control
 from ..lab.obstruction import as_sentence
 from ..lab.runs import DIRECT, METHODS, with_method
+from ..lab.scenes import scene_settings
 from ..lab.session import SPEED, TOOLS, LabSession
 from ..lab.style import SYMBOL_CELLS
 from ..search.settings import OPTIONS, PRESET_OPTION, Option, make_settings
@@ -71,7 +72,9 @@ class LabNode(Node):
         self._is_syncing = False
         self._config = config = Parameters(self, SPECS, self._take_parameters)
         config.check_usable()
-        settings = with_method(make_settings(config["preset"]), config["method"])
+        settings = with_method(
+            make_settings(config["preset"], **scene_settings(config["map"])), config["method"]
+        )
         self._lab = LabSession.open(
             config["map"], settings, config["start"], config["goal"], config["method"] == DIRECT
         )

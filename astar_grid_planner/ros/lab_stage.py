@@ -45,7 +45,7 @@ def place_on_stage(
     to_origin = scale * np.subtract(grid.origin[:2], ((left + right) / 2, (bottom + top) / 2))
     placements = []
     for index in range(count):
-        x, y = to_origin + (stage[0] + (index + 0.5) * slot_m, (stage[1] + stage[3]) / 2)
+        x, y = np.add(to_origin, (stage[0] + (index + 0.5) * slot_m, (stage[1] + stage[3]) / 2))
         drawn = GridMap(grid.data, scale * grid.resolution, (x, y, grid.origin[2]))
         placements.append(Placement(grid, drawn))
     return placements

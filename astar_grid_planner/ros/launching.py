@@ -11,11 +11,12 @@ from typing import Any
 import rclpy
 import yaml
 from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 from rclpy.signals import SignalHandlerOptions
+
+from launch import Action, LaunchContext, LaunchDescription
 
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
@@ -89,7 +90,8 @@ class Setup:
             os.path.expanduser(source)
         ), read_map(source)
 
-    def has_publisher(self, topic: str) -> bool:
+    def published(self, *topics: str) -> set[str]:
+        """Which of these topics another node publishes already."""
         context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
         try:
@@ -97,10 +99,12 @@ class Setup:
                 f"_probe_{os.getpid()}", context=context, namespace=self.namespace
             )
             deadline_s = time.monotonic() + DISCOVERY_S
-            while not (found := probe.count_publishers(topic)) and time.monotonic() < deadline_s:
+            found: set[str] = set()
+            while len(found) < len(topics) and time.monotonic() < deadline_s:
                 time.sleep(0.05)
+                found = set(filter(probe.count_publishers, topics))
             probe.destroy_node()
-            return bool(found)
+            return found
         finally:
             context.shutdown()
 

@@ -80,7 +80,8 @@ def read_grid(message: Any) -> GridMap:
     check_size(width, height)
     if len(message.data) != width * height:
         raise InputError(
-            f"its data has {len(message.data)} values, but {width} x {height} cells need {width * height}"
+            f"its data has {len(message.data)} values, "
+            f"but {width} x {height} cells need {width * height}"
         )
     origin = read_pose(info.origin, "origin")
     if max(abs(info.origin.orientation.x), abs(info.origin.orientation.y)) > 1e-3:

@@ -55,15 +55,19 @@ class PlannerNode(Node):
         super().__init__("astar_planner")
         if not COMPILED:
             self.get_logger().warning(as_sentence(NOT_COMPILED))
-        self._plan = self.create_publisher(Path, "plan", LATCHED)
         self._query = self.create_publisher(Path, "query", LATCHED)
         self._costs = self.create_publisher(OccupancyGrid, "costs", LATCHED)
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
         self._played = self.create_publisher(Header, "search_played", LATCHED)
-        self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
         self._status = self.create_publisher(String, "planner_status", LATCHED)
         self._searches, self._explanations, self._planners = Lane(self), Lane(self), PlannerCache()
         self._inputs = PlannerInputs(self, self._on_change)
+        self._routes = [self.create_publisher(Path, "plan", LATCHED)]
+        self._heartbeat = None
+        if self._inputs.parameters["drives_base"]:
+            # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
+            self._routes.append(self.create_publisher(Path, "base_plan", 10))
+            self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
         self._display = SearchDisplay(self, self._inputs.parameters["wait_for_viewer"])
         self._requests = PlanServices(self, self._inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
@@ -86,7 +90,7 @@ class PlannerNode(Node):
         self._say(f"Waiting for a map on {self._inputs.maps.topic}.")
 
     def create_publisher(self, *arguments: Any, **options: Any) -> Any:
-        # rclpy walks every event handler on every wake-up, which clients pay for in each round trip.
+        # rclpy walks every event handler on every wake-up, which slows a client's round trip.
         quiet = PublisherEventCallbacks(use_default_callbacks=False)
         return super().create_publisher(*arguments, **{"event_callbacks": quiet} | options)
 
@@ -103,8 +107,12 @@ class PlannerNode(Node):
         return self._last_stamp_ns
 
     def _beat(self) -> None:
-        # The name changes with each start, so a driver notices even a quick restart.
-        self._heartbeat.publish(messages.header(self._run_name, self.get_clock().now().nanoseconds))
+        if self._heartbeat is not None:
+            # The name changes with each start, so a driver notices even a quick restart.
+            self._heartbeat.publish(
+                messages.header(self._run_name, self.get_clock().now().nanoseconds)
+            )
+            self._plan_if_free()
         if self._inputs.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
@@ -139,7 +147,10 @@ class PlannerNode(Node):
             drives = inputs.parameters["drives_base"]
             start = None if drives and goal is None else inputs.start_now()
         except InputError as error:
-            self._fail(inputs.grid, str(error))
+            if self._is_users_change:
+                self._fail(inputs.grid, str(error))
+            else:  # the base has stopped for want of a pose; look at the new map once it is back
+                self._is_out_of_date = True
             return
         chooses = inputs.parameters["choose_ends"] and not self._has_chosen_ends and not drives
         keeps = self._route if drives and not self._is_users_change else None
@@ -215,7 +226,9 @@ class PlannerNode(Node):
         """The poses carry the time at which the goal was given, so a driver can spot an old one."""
         head = messages.header(frame, self._new_stamp_ns())
         pose_head = messages.header(frame, self._goal_given_ns)
-        self._plan.publish(messages.path_message(points, headings, head, pose_head))
+        path = messages.path_message(points, headings, head, pose_head)
+        for publisher in self._routes:
+            publisher.publish(path)
         self._route, self._is_users_change, self._shown = points, False, None
         self._stop_explaining.set()
         return head

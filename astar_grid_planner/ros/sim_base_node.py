@@ -48,7 +48,7 @@ class SimBaseNode(Node):
         self._maps = MapInput(self, self._take_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
         self._scan = self.create_publisher(LaserScan, "~/scan", qos_profile_sensor_data)
-        self._goal = self.create_publisher(PoseStamped, "astar_planner/goal_pose", 1)
+        self._goal = self.create_publisher(PoseStamped, "~/goal_pose", 1)
         self._transforms = TransformSender(self)
         self.create_subscription(Twist, "~/cmd_vel", self._take_command, 10)
         self.create_subscription(PoseWithCovarianceStamped, "~/initialpose", self._take_place, 10)

@@ -1,4 +1,4 @@
-"""Ask a running planner_server for its costmap, its settings and paths. Nothing there is changed."""
+"""Ask a running planner_server for its costmap, its settings and paths. It changes nothing."""
 
 import time
 from collections.abc import Callable
@@ -125,7 +125,7 @@ class SmacLink:
         self._node.get_logger().info(f"Waiting for Nav2's costmap on {subscription.topic_name}.")
         self._wait.until(lambda: arrived, topic, float("inf"))
         self._node.destroy_subscription(subscription)
-        # Even then, a new map blanks it until the next update, and is painted before it is inflated.
+        # Even then a new map blanks it for a moment, and is painted before it is inflated.
         previous, deadline_s = None, time.monotonic() + SETTLE_S
         while time.monotonic() < deadline_s:
             costs = np.array(self.costmap().data, dtype=np.uint8)
@@ -147,7 +147,8 @@ class SmacLink:
         (plugin,) = self._read(["plugin"]) or [None]
         if "SmacPlanner2D" not in str(plugin):
             raise InputError(
-                f"the planner {self._plugin} is {plugin or 'not loaded'}, not SmacPlanner2D; see planner_id"
+                f"the planner {self._plugin} is {plugin or 'not loaded'}, "
+                "not SmacPlanner2D; see planner_id"
             )
         settings = dict(zip(SMAC_SETTINGS, self._read(SMAC_SETTINGS), strict=True))
         if settings["downsample_costmap"] and settings["downsampling_factor"] > 1:

@@ -18,6 +18,8 @@ from .ordered_kernel import fill_jump_table
 from .settings import Settings
 from .units import ESTIMATES, STRAIGHT, step_costs
 
+KernelMap = tuple[memoryview, memoryview, memoryview, memoryview, memoryview, int, int]
+
 
 def label_regions(is_open: Mask, settings: Settings) -> NDArray[np.int32]:
     """Number the groups of open cells that moves connect. Other cells are 0."""
@@ -80,11 +82,16 @@ class Graph:
         open_costs = self.layer.costs[~self.layer.blocked]
         return self.settings.cost_weight == 0 or bool((open_costs == open_costs[:1]).all())
 
-    def kernel_arguments(self, prune_slopes: bool = True) -> tuple[Any, ...]:
+    def kernel_arguments(self, prune_slopes: bool = True) -> KernelMap:
         """The map as both search kernels take it."""
         moves = move_table(self.settings.neighbours, self.settings.corner_cutting, prune_slopes)
-        arrays = self._around, self.layer.costs.ravel(), self.steps.ravel(), moves, self._offsets
-        return *(array.data for array in arrays), self.grid.width, self.settings.neighbours
+        around, costs, steps = (
+            self._around.data,
+            self.layer.costs.ravel().data,
+            self.steps.ravel().data,
+        )
+        shape = self.grid.width, self.settings.neighbours
+        return around, costs, steps, moves.data, self._offsets.data, *shape
 
     def id_of(self, cell: Cell) -> int:
         return cell[1] * self.grid.width + cell[0]

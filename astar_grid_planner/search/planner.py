@@ -169,9 +169,9 @@ class Planner:
                 break
             outcome = search.advance(SLICE_POPS)
             # Label the regions only once a search has cost about as much as labelling does.
-            if may_skip and not graph.has_regions and 3 * search.pops > self.grid.data.size:
-                if self._are_apart(first, last):
-                    break
+            is_long = outcome != FOUND and 3 * search.pops > self.grid.data.size
+            if may_skip and is_long and self._are_apart(first, last):
+                break
         result.pops = search.pops
         if outcome == FOUND:
             self._fill_route(result, *search.route())

@@ -51,6 +51,11 @@ def needs(*packages):
     return pytest.mark.skipif(bool(missing), reason=f"needs a full ROS 2 with {', '.join(missing)}")
 
 
+def ros2_run_words(package, executable, namespace, **parameters):
+    words = [word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")]
+    return ["ros2", "run", package, executable, "--ros-args", "-r", f"__ns:=/{namespace}", *words]
+
+
 class Process:
     def __init__(self, words, **options):
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
@@ -82,7 +87,7 @@ class Process:
 
 
 class Bus:
-    """One test's namespace, with a node of the test's own in it. No process may print a traceback."""
+    """One test's namespace, with the test's own node. No process may print a traceback."""
 
     def __init__(self, namespace=None):
         self.namespace = next(NAMESPACES) if namespace is None else namespace
@@ -109,7 +114,7 @@ class Bus:
         return self.processes[-1]
 
     def start(self, executable, remappings=None, **parameters):
-        code = f"from astar_grid_planner.ros.main import {executable} as main; raise SystemExit(main())"
+        code = f"from astar_grid_planner.ros.main import *; raise SystemExit({executable}())"
         words = [word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")]
         words += [
             word for old, new in (remappings or {}).items() for word in ("-r", f"{old}:={new}")
@@ -125,6 +130,9 @@ class Bus:
             *words,
             cwd=LOGS.name,
         )
+
+    def ros2_run(self, package, executable, **parameters):
+        return self.run(*ros2_run_words(package, executable, self.namespace, **parameters))
 
     def launch(self, name, **arguments):
         arguments = (

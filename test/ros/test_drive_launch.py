@@ -1,6 +1,6 @@
 """Whole drives: on Nav2's loopback simulator, and through a door that closes."""
 
-from bus import Bus, Process, needs, place_of, text_of  # isort: skip
+from bus import Bus, Process, needs, place_of, ros2_run_words, text_of  # isort: skip
 import math
 
 import numpy as np
@@ -59,7 +59,11 @@ def test_a_door_closes_in_mid_route(noticed_by, still_open):
             "base_frame": f"{bus.namespace}_base",
             "use_scan": noticed_by == "scan",
         }
-        wires = {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
+        wires = {
+            "cmd_vel": "sim_base/cmd_vel",
+            "scan": "sim_base/scan",
+            "~/goal_pose": "sim_base/goal_pose",
+        }
         bus.start("astar_planner", wires, drives_base=True, playback_s=0.0, **shared)
         bus.start("base_driver", wires, max_speed_m_s=0.4, **shared)
         bus.start(
@@ -85,8 +89,8 @@ def test_a_door_closes_in_mid_route(noticed_by, still_open):
 @pytest.mark.parametrize("stamped", [False, True])
 def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
     with Bus(namespace="") as bus:  # that simulator asks for /map_server/map by its full name
-        bus.run("ros2", "run", "nav2_map_server", "map_server", "--ros-args", "-p", "autostart_node:=true",
-                "-p", f"yaml_filename:={saved(two_rooms(0), tmp_path)}")  # fmt: skip
+        path = saved(two_rooms(0), tmp_path)
+        bus.ros2_run("nav2_map_server", "map_server", yaml_filename=path, autostart_node=True)
         bus.run(
             "ros2",
             "run",
@@ -101,8 +105,10 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
         launch = bus.launch("drive", sim="false", base_frame="base_footprint")
         bus.until(lambda: states and "Waiting for a goal" in launch.log)
         # It prints a traceback on Ctrl-C, which is not ours to answer for.
-        simulator = Process(["ros2", "run", "nav2_loopback_sim", "loopback_simulator", "--ros-args",
-                             "-p", f"enable_stamped_cmd_vel:={stamped}", "-p", "publish_clock:=false"])  # fmt: skip
+        options = {"enable_stamped_cmd_vel": stamped, "publish_clock": False}
+        simulator = Process(
+            ros2_run_words("nav2_loopback_sim", "loopback_simulator", "", **options)
+        )
         try:
             moved = bus.listen(Odometry, "odom", latched=False, keep=place_of)
             bus.send_start(1.5, 2.0)

@@ -28,7 +28,7 @@ class Rig:
         self.mend()
         self.commands = bus.listen(command_type, "cmd_vel", latched=False, keep=self._velocities)
         self.states = bus.listen(String, "driver_state", keep=text_of)
-        self._plan = bus.node.create_publisher(Path, "plan", LATCHED)
+        self._plan = bus.node.create_publisher(Path, "base_plan", LATCHED)
         kinds = {"odom": Odometry, "scan": LaserScan, "planner_heartbeat": Header}
         self._senses = {
             topic: bus.node.create_publisher(kind, topic, 1) for topic, kind in kinds.items()

@@ -27,8 +27,7 @@ def bus():
 
 
 def start_map_server(bus, path):
-    bus.run("ros2", "run", "nav2_map_server", "map_server", "--ros-args", "-r", f"__ns:=/{bus.namespace}",
-            "-p", f"yaml_filename:={path}", "-p", "autostart_node:=true")  # fmt: skip
+    bus.ros2_run("nav2_map_server", "map_server", yaml_filename=path, autostart_node=True)
     maps = bus.listen(OccupancyGrid, "map", keep=read_grid)
     return bus.until(lambda: maps)[0]
 
@@ -148,7 +147,8 @@ def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
     time.sleep(3)
 
     def click(x, y, then):
-        moves = f"mousemove {x} {y} sleep 0.7 mousemove_relative 1 0 sleep 0.7 mousedown 1 sleep 0.3 mouseup 1"
+        moves = f"mousemove {x} {y} sleep 0.7 mousemove_relative 1 0 sleep 0.7"
+        moves += " mousedown 1 sleep 0.3 mouseup 1"
         subprocess.run(["xdotool", *moves.split()], check=True)
         bus.until(lambda: then in readouts[-1], 20)
 

@@ -90,7 +90,8 @@ from astar_grid_planner.ros.messages import pose_message
 rclpy.init()
 navigator = BasicNavigator(namespace="{served.namespace}")
 start, good, bad = (pose_message(place, "map") for place in [(0.5, 0.5), (4.5, 0.5), (3.5, 4.5)])
-print(len(navigator.getPath(start, good, use_start=True).poses), navigator.getPath(start, bad, use_start=True))
+print(len(navigator.getPath(start, good, use_start=True).poses))
+print(navigator.getPath(start, bad, use_start=True))
 """
     assert subprocess.check_output(
         [sys.executable, "-c", script], text=True, timeout=60
