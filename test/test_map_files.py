@@ -98,6 +98,7 @@ def test_a_file_and_a_topic_put_a_point_in_the_same_cell(write):
         ({"origin": "[0, 0]"}, "three numbers"),
         ({"origin": "[0, 0"}, "not valid YAML"),
         ({"resolution": "0,05"}, "with a point"),
+        ({"image": None, "image:\xa0map.png\nx": "0"}, "no-break space"),
         ({"resolution": "0"}, "resolution"),
         ({"resolution": "0.05\nresolution: 0.1"}, "given twice"),
         ({"free_thresh": "19.6"}, "free_thresh must be from 0 to 1"),

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from oracles import drawn, open_cells, random_map, scipy_costs, seeds
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
+from astar_grid_planner.search import fields
 from astar_grid_planner.search.fields import cost_tree
 from astar_grid_planner.search.planner import COMPILED
 from astar_grid_planner.search.settings import HEURISTICS, PRESETS
@@ -70,7 +71,9 @@ def test_kernel_readable_search_and_scipy_agree_on_every_preset(preset, seed):
 def test_the_fastest_search_is_exact_with_and_without_landmarks(seed, rule, costs):
     planner = Planner(random_map(seed), "octile", **rule, **costs)
     assert_exact(planner, seed)
-    planner.prepare()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fields, "LARGE_MAP_CELLS", 300)  # so that both sizes of table occur
+        planner.prepare()
     assert_exact(planner, seed + 1)
 
 

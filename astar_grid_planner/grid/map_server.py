@@ -88,6 +88,8 @@ def _read_fields(path: Path) -> dict[str, Any]:
         tree = yaml.compose(content, Loader=yaml.CBaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
+        if "\N{NO-BREAK SPACE}".encode() in content:
+            cause += ". It holds a no-break space, as pasted text often does; retype that line"
         raise InputError(f"it is not valid YAML: {cause}") from None
     if tree is None or not isinstance(fields, dict):
         raise InputError("it must hold lines such as `image: map.pgm` and `resolution: 0.05`")

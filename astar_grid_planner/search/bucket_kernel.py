@@ -10,7 +10,6 @@ import numpy as np
 COMPILED = cython.compiled
 RUNNING, FOUND, EXHAUSTED = 0, 1, 2
 CHARGE_ENTERED, CHARGE_LEFT, CHARGE_CHEAPER = 0, 1, 2
-LANDMARKS = 16
 NO_GOAL = -1
 RING = cython.declare(cython.int, 4096)
 LONGEST_RUN = cython.declare(cython.int, 16)
@@ -36,6 +35,7 @@ class BucketSearch:
     """Queue entries as (cell, next entry) pairs. Entry 0 ends a list."""
     offsets: cython.int[::1]
     landmarks: cython.ushort[::1]
+    landmark_count: cython.Py_ssize_t
     quantum: cython.longlong
     width: cython.int
     diagonal_extra: cython.longlong
@@ -69,11 +69,12 @@ class BucketSearch:
         self.state = np.zeros(len(costs), dtype=np.int64).data
         self.heads = np.zeros(RING, dtype=np.int32).data
         self.pool = np.zeros(1 << 13, dtype=np.int32).data
-        self.landmarks = np.zeros(LANDMARKS, dtype=np.uint16).data
+        self.landmarks = np.zeros(1, dtype=np.uint16).data
         self.base = self.quantum = 0
 
     def use_landmarks(self, distances: memoryview, quantum: int) -> None:
-        """`distances[cell * LANDMARKS + k] * quantum` is the way to landmark k, rounded down."""
+        """`distances` has a row for each cell and 8 or 16 columns, in quanta rounded down."""
+        self.landmark_count = len(distances) // len(self.costs)
         self.landmarks, self.quantum = distances, quantum
 
     def begin(self, start: cython.int, goal: cython.int) -> None:
@@ -85,9 +86,10 @@ class BucketSearch:
         index: cython.int
         for index in range(RING):
             self.heads[index] = 0
-        # Buckets are a fifth of a cell wide, or wider where a run would lap the ring: each step
-        # raises f by at most twice its cost.
-        self.shift = 24 if goal < 0 else 22
+        # Buckets are a fifth of a cell wide, or three cells with no goal, where the cache matters
+        # more than repeats. They widen if a run could lap the ring: a step raises f by at most
+        # twice its cost.
+        self.shift = 26 if goal < 0 else 22
         while (
             2 * (LONGEST_RUN + 1) * self.steps[511] + 2 * self.quantum
         ) >> self.shift >= RING - 2:
@@ -114,16 +116,27 @@ class BucketSearch:
     @cython.exceptval(check=False)
     def _landmark_bound(self, cell: cython.int) -> cython.longlong:
         """By the triangle inequality, less one quantum for the rounding."""
-        here: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, cell) * 16
-        there: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, self.goal) * 16
+        here: cython.Py_ssize_t = cell * self.landmark_count
+        there: cython.Py_ssize_t = self.goal * self.landmark_count
+        widest: cython.ushort = self._widest_of_eight(here, there)
+        if self.landmark_count == 16:
+            widest = max(widest, self._widest_of_eight(here + 8, there + 8))
+        return (widest - 1) * self.quantum
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _widest_of_eight(self, here: cython.Py_ssize_t, there: cython.Py_ssize_t) -> cython.ushort:
+        """A fixed count lets the compiler use one vector instruction for all of them."""
         widest: cython.ushort = 0
         k: cython.Py_ssize_t
-        for k in range(16):
+        for k in range(8):
             a: cython.ushort = self.landmarks[here + k]
             b: cython.ushort = self.landmarks[there + k]
             gap: cython.ushort = max(a, b) - min(a, b)
             widest = max(widest, gap)
-        return (widest - 1) * self.quantum
+        return widest
 
     def advance(self, max_pops: cython.longlong) -> int:
         """Search on without the GIL, for about `max_pops` pops."""
@@ -267,7 +280,7 @@ class BucketSearch:
 
     def store_landmark(
         self,
-        table: cython.ushort[::1],
+        table: cython.ushort[:, ::1],
         column: cython.Py_ssize_t,
         quantum: cython.longlong,
         to_nearest: cython.ushort[::1],
@@ -278,7 +291,7 @@ class BucketSearch:
             for cell in range(to_nearest.shape[0]):
                 g: cython.longlong = self.base - (self.state[cell] >> 5)
                 quanta: cython.ushort = g // quantum if g < self.span else 0
-                table[cell * 16 + column] = quanta
+                table[cell, column] = quanta
                 to_nearest[cell] = min(to_nearest[cell], quanta)
 
     def arrivals(self) -> object:

@@ -13,6 +13,9 @@ from .moves import DIRECTIONS
 
 SLICE_POPS = 200_000
 """A kernel comes back to Python this often, to notice a cancel or Ctrl-C."""
+LARGE_MAP_CELLS = 5_000_000
+"""Above this there are 8 landmarks and not 16: each costs about twice as much time a cell, since
+the flood no longer fits the cache, and 16 would need hundreds of megabytes."""
 
 
 class CostTree(NamedTuple):
@@ -50,15 +53,15 @@ def measure_landmarks(graph: Graph, cancel: Event | None) -> tuple[NDArray[np.ui
     landmark, furthest = _furthest(search)
     # No two cells are further apart than twice the furthest from any one cell.
     quantum = 2 * furthest // 65535 + 1
-    table = np.zeros(len(region) * kernel.LANDMARKS, dtype=np.uint16)
+    table = np.zeros((len(region), 16 if len(region) <= LARGE_MAP_CELLS else 8), dtype=np.uint16)
     to_nearest = np.full(len(region), 65535, dtype=np.uint16)
-    for column in range(kernel.LANDMARKS):
+    for column in range(table.shape[1]):
         if cancel is not None and cancel.is_set():
             return None
         _flood(search, landmark)
         search.store_landmark(table.data, column, quantum, to_nearest.data)
         landmark = int(to_nearest.argmax())
-    return table, quantum
+    return table.ravel(), quantum
 
 
 def _furthest(search: kernel.BucketSearch) -> tuple[int, int]:
