@@ -69,7 +69,7 @@ setup(
     install_requires=[
         "numpy",
         "scipy",
-        "pillow",
+        "pillow>=9.2",
         "pyyaml",
         "matplotlib",
         "rich",

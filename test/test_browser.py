@@ -25,7 +25,7 @@ def port(lab):
     server = listen(lab)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     assert server.socket.getsockname()[0] == "127.0.0.1"
-    yield server.port
+    yield server.socket.getsockname()[1]
     server.shutdown()
 
 

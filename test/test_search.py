@@ -254,5 +254,5 @@ def test_the_plain_function():
     assert astar([[0]], (0, 0), (0, 0)) == [(0, 0)]
     with pytest.raises(InputError, match="off the grid"):
         astar([[0]], (0, 0), (-1, 0))
-    with pytest.raises(InputError, match="different lengths"):
+    with pytest.raises(InputError, match="equal rows"):
         astar([[0], [0, 0]], (0, 0), (0, 0))

@@ -166,10 +166,12 @@ def number_table(data: ArrayLike, name: str) -> NDArray[Any]:
     try:
         values = np.asarray(data)
     except ValueError:
-        raise InputError(f"{name} has rows of different lengths") from None
+        raise InputError(
+            f"{name} must be equal rows of numbers, but their lengths differ"
+        ) from None
     if values.ndim != 2 or values.dtype.kind not in "biuf":
         raise InputError(
-            f"{name} must be rows of numbers, not {values.dtype.name} of shape {values.shape}"
+            f"{name} must be equal rows of numbers, not {values.dtype.name} of shape {values.shape}"
         )
     check_size(values.shape[1], values.shape[0])
     if values.dtype.kind == "f" and np.isnan(values).any():

@@ -98,7 +98,8 @@ class MapDrawing:
 
     def show_trail(self, trail: ArrayLike) -> None:
         points = np.reshape(trail, (-1, 2))
-        self._trail.set(data=points.T, label="trail")
+        self._trail.set_data(*points.T)
+        self._trail.set_label("trail")
         self._robot.set_data(*points[-1:].T)
 
     def legend_entries(self) -> tuple[list[Any], list[str]]:

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
 from ..grid.polyline import distances_along, stretch
@@ -29,7 +31,7 @@ def map_figure(planner: Planner) -> Figure:
     figure = Figure(figsize=(8, 6.8), layout="constrained")
     drawing = MapDrawing(figure.add_subplot(), planner, None)
     drawing.axes.set_title(plain_text(planner.grid.name))
-    _add_legend(figure, drawing)
+    _add_legend(drawing)
     return figure
 
 
@@ -44,7 +46,7 @@ def reference_figure(runs: list[Run]) -> Figure:
             title=f"{run.planner.grid.name}, {run.method}\n{_journey(run)}", xlabel="", ylabel=""
         )
         if run is runs[3]:  # the run that shows every symbol
-            _add_legend(figure, drawing)
+            _add_legend(drawing, below=figure.axes[-2])
     return figure
 
 
@@ -67,7 +69,7 @@ def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) ->
             error_axes.plot(times_s, 1000 * np.array(run.errors_m))
             error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
     drawing.axes.set_title(plain_text(f"{planner.grid.name}, {result.model}\n{title}"), wrap=True)
-    _add_legend(figure, drawing)
+    _add_legend(drawing, below=figure.axes[-1])
     return figure
 
 
@@ -101,7 +103,9 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
         drawing.axes.axis(limits)
         figure.colorbar(shading, label="extra cost of passing through the cell (m)", shrink=0.6)
         if len(others.runner_up):
-            runner_up = drawing.line("runner_up", linewidth=2.5, linestyle=":", label="runner-up")
+            runner_up = drawing.line(
+                "runner_up", linewidth=5, linestyle=(0, (1, 1)), label="runner-up"
+            )
             runner_up.set_data(*others.runner_up.T)
         drawing.show_route(result.path)
     if detour is not None:
@@ -116,13 +120,14 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
         for question, answer in explanation.sections.items()
     ]
     figure.suptitle(plain_text("\n".join(text)), x=0.03, ha="left", fontsize=11)
-    _add_legend(figure, drawing)
+    _add_legend(drawing)
     return figure
 
 
 def save_film(planner: Planner, run: Run, path: Path) -> None:
     """A GIF of the search and then the motion, which rests on the last frame of each."""
-    figure = Figure(figsize=(8, 6.8), dpi=90, layout="constrained")
+    figure = Figure(figsize=(8, 6.8), dpi=90)
+    figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
     canvas = FigureCanvasAgg(figure)
     drawing = MapDrawing(figure.add_subplot(), planner, run.result)
     recording, frames, durations_ms = run.result.recording, [], []
@@ -130,14 +135,13 @@ def save_film(planner: Planner, run: Run, path: Path) -> None:
     def add_frame(title: str, duration_ms: int) -> None:
         drawing.axes.set_title(plain_text(f"{planner.grid.name}, {run.method}\n{title}"))
         canvas.draw()
-        figure.set_layout_engine("none")  # or the axes would shift as the title changes
         frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize())
         durations_ms.append(duration_ms)
 
     drawing.show_search(recording, 0)
     drawing.show_route(run.result.path)
     drawing.show_trail(run.trail[:1])
-    _add_legend(figure, drawing)
+    _add_legend(drawing)
     if recording is not None:
         drawing.show_route([])
         for step in _spread(recording.pops):
@@ -174,8 +178,10 @@ def _mark_obstruction(drawing: MapDrawing, obstruction: Obstruction) -> None:
         drawing.mark(nearest, "^", "trail", 11, mec=COLOURS["ink"], label="nearest reachable")
 
 
-def _add_legend(figure: Figure, drawing: MapDrawing) -> None:
+def _add_legend(drawing: MapDrawing, below: Axes | None = None) -> None:
+    """Under the map, or under other axes, clear of their labels."""
+    axes = below or drawing.axes
+    under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
     style: dict[str, Any] = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
-    # Reserve the space by hand: "outside" legends need a newer matplotlib than Ubuntu 24.04's.
-    figure.set_layout_engine("constrained", rect=(0, 0.09, 1, 0.91))
-    figure.legend(*drawing.legend_entries(), loc="lower center", **style)
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    axes.legend(*drawing.legend_entries(), bbox_transform=under_labels, **place, **style)

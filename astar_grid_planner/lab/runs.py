@@ -130,7 +130,9 @@ def reference_runs() -> list[Run]:
     for scene in ("open", "u_wall", "sealed"):
         for method in ("astar", "dijkstra", DIRECT):
             planner = Planner(load_map(scene), with_method(Settings(), method))
-            result = find_route(planner, *choose_ends(planner), direct=method == DIRECT)
+            result = find_route(
+                planner, *choose_ends(planner), direct=method == DIRECT, record=True
+            )
             runs.append(run_point_robot(planner, result, method))
     return runs
 

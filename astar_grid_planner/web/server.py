@@ -1,6 +1,7 @@
 """Serve one lab to the browser on this computer, and to nothing else."""
 
 import io
+import json
 import logging
 import socket
 import threading
@@ -33,10 +34,14 @@ HEADERS = {
 }
 
 
+def _json(view: dict[str, Any]) -> Response:
+    """Flask's own would sort the keys, and the page shows them in their order."""
+    return Response(json.dumps(view), mimetype="application/json")
+
+
 def create_app(lab: LabSession, port: int) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    app.json.sort_keys = False  # type: ignore[attr-defined]
     # Read now, so that no request ever chooses a path to open.
     files = {
         path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix])
@@ -74,7 +79,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
 
     @app.get("/api/options")
     def options() -> Any:
-        return options_view(lab)
+        return _json(options_view(lab))
 
     @app.post("/api/control")
     def control() -> Any:
@@ -95,11 +100,11 @@ def create_app(lab: LabSession, port: int) -> Flask:
             except InputError as error:
                 abort(400, str(error))
             is_known = order.get("answer_count") == lab.answer_count
-            return moment_view(lab) | {"answer": None if is_known else answer_view(lab)}
+            return _json(moment_view(lab) | {"answer": None if is_known else answer_view(lab)})
 
     @app.get("/api/reference")
     def reference() -> Any:
-        return {"rows": [run.row() for run in reference_runs()]}
+        return _json({"rows": [run.row() for run in reference_runs()]})
 
     @app.get("/api/map.zip")
     def save() -> Response:
@@ -129,7 +134,7 @@ def listen(lab: LabSession, port: int = 0) -> BaseWSGIServer:
 
 def serve(lab: LabSession, port: int, open_browser: bool) -> None:
     server = listen(lab, port)
-    address = f"http://127.0.0.1:{server.port}/"
+    address = f"http://127.0.0.1:{server.socket.getsockname()[1]}/"
     print(f"The lab is at {address} (Ctrl-C ends it)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
