@@ -108,7 +108,7 @@ def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
         reason = f"f is tied at {figure(first.f)}, and it has the smallest h, {figure(first.h)}"
     else:
         cell_id = pane.planner.graph.id_of(first.cell)
-        reason = f"f and h are tied, and it has the smallest id (y x width + x = {cell_id})"
+        reason = f"f and h are tied, and it has the smallest id (y * width + x = {cell_id})"
     return queue, f"{first.cell} is next: {reason}."
 
 

@@ -219,6 +219,7 @@ class LabSession:
         ends = choose_ends(Planner(grid))
         self._open(Question(grid, *ends, settings, case.method == DIRECT, case.side_by_side))
         self.scene, self.case = case.scene, name
+        self.tool, self.show_numbers = "inspect", False
 
     def set_method(self, method: Any) -> None:
         settings = with_method(self.question.settings, method)

@@ -110,9 +110,9 @@ class Comparison:
 def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAnswer) -> Comparison:
     """`planner` must be on Smac's own costmap, with Smac's live settings."""
     grid = planner.grid
-    ours = planner.plan(start, goal)
-    # The time is that of the fastest search, and the pops are those of the search on show.
-    ours.pops = planner.plan(start, goal, record=True).pops
+    # The route and the pops are those of the search on show. The time is the fastest search's.
+    ours = planner.plan(start, goal, record=True)
+    ours.query_s = planner.plan(start, goal).query_s
     smac, short_m, optimum_m = SmacAnswer(answer.outcome, planning_s=answer.planning_s), None, None
     if len(answer.raw):
         # Smac's poses are cell corners, or centres on Humble. A lone pose is the start.

@@ -185,7 +185,7 @@ class PlannerNode(Node):
                 if result is not None:
                     self._publish(query, planner, result)
                 elif query.start is None or query.goal is None:
-                    self._wait_for_ends(query)
+                    self._wait_for_ends(query, planner)
                 self._publish_costs(planner, query.frame)
         self._plan_if_free()
 
@@ -207,14 +207,16 @@ class PlannerNode(Node):
                 messages.pose_message(start, self._inputs.maps.frame, self._new_stamp_ns())
             )
 
-    def _wait_for_ends(self, query: Query) -> None:
+    def _wait_for_ends(self, query: Query, planner: Planner) -> None:
         needed = "a goal (2D Goal Pose)" if query.goal is None else "a start (2D Pose Estimate)"
         message = f"Waiting for {needed}."
         if self._route is not None and len(self._route):
             self._publish_path(query.frame, np.empty((0, 2)), np.empty(0))
         if self._display.show is None or self._display.show.message != message:
             self._say(message)
-        self._display.play(Show(query.grid, query.frame, query.start, query.goal, message=message))
+        show = Show(query.grid, query.frame, query.start, query.goal, message=message)
+        show.has_costs = planner.graph.has_graded_costs
+        self._display.play(show)
 
     def _fail(self, grid: GridMap, cause: str) -> None:
         frame, message = self._inputs.maps.frame, f"No route: {cause}."
@@ -251,6 +253,7 @@ class PlannerNode(Node):
             )
         method = DIRECT if query.direct else query.settings.algorithm
         show = Show(query.grid, query.frame, result.start, result.goal, method, result, message)
+        show.has_costs = planner.graph.has_graded_costs
         self._display.play(show, playback_s, lambda: self._played.publish(head))
         self._shown = planner
         if not result.found or self._inputs.parameters["explain"]:

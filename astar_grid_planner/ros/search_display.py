@@ -35,6 +35,7 @@ class Show:
     result: PlanResult | None = None
     message: str = ""
     explanation: Explanation | None = None
+    has_costs: bool = False
 
 
 class SearchDisplay:
@@ -102,12 +103,7 @@ def _frame(show: Show, share: float) -> Sketch:
         counters_text = [f"{name}: {value}" for name, value in counters.items()]
         sketch.paragraphs("counters", counters_text, 1.5)
         sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
-    with_costs = (
-        result is not None
-        and result.recording is not None
-        and result.recording.graph.has_graded_costs
-    )
-    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, with_costs)
+    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, show.has_costs)
     for role, pose in (("start", show.start), ("goal", show.goal)):
         if pose is not None:
             draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))
