@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from launch import Action, LaunchDescription
 from launch.actions import OpaqueFunction, RegisterEventHandler, Shutdown
 from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
@@ -19,7 +20,6 @@ from astar_grid_planner.ros.launching import (
     require,
     shipped,
 )
-from launch import Action, LaunchDescription
 
 NAV2_PACKAGES = (
     "nav2_msgs",

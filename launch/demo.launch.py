@@ -1,5 +1,6 @@
 """Plan, watch the search, and let the simulated point robot follow the route."""
 
+from launch import Action, LaunchDescription
 from launch.actions import LogInfo
 
 from astar_grid_planner.lab.runs import METHODS
@@ -12,7 +13,6 @@ from astar_grid_planner.ros.launching import (
     place_argument,
     preset_argument,
 )
-from launch import Action, LaunchDescription
 
 
 def build(setup: Setup) -> list[Action]:

@@ -1,11 +1,12 @@
 """Drive a differential-drive base along the plan: a simulated one, or with sim:=false your own."""
 
+from launch import Action, LaunchDescription
+
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.grid.errors import finite_number
 from astar_grid_planner.lab.catalog import choose_ends
 from astar_grid_planner.ros.launching import BOOLEAN, Setup, argument, describe, place_argument
 from astar_grid_planner.search.settings import PRESETS
-from launch import Action, LaunchDescription
 
 ROBOT = PRESETS["robot"]
 REAL_MARGIN_M = 0.03

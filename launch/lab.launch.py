@@ -1,5 +1,7 @@
 """Step through a search, edit the walls and inspect cells, with the mouse in RViz."""
 
+from launch import Action, LaunchDescription
+
 from astar_grid_planner.lab.cases import CASES
 from astar_grid_planner.lab.runs import METHODS
 from astar_grid_planner.lab.scenes import SCENES
@@ -10,7 +12,6 @@ from astar_grid_planner.ros.launching import (
     place_argument,
     preset_argument,
 )
-from launch import Action, LaunchDescription
 
 
 def build(setup: Setup) -> list[Action]:

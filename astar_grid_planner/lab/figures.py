@@ -184,4 +184,5 @@ def _add_legend(drawing: MapDrawing, below: Axes | None = None) -> None:
     under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
     style: dict[str, Any] = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
     place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
-    axes.legend(*drawing.legend_entries(), bbox_transform=under_labels, **place, **style)
+    handles, labels = drawing.legend_entries()
+    axes.legend(handles, labels, bbox_transform=under_labels, **place, **style)

@@ -90,7 +90,12 @@ def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
 
 def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
     """The best frontier cells, and why the first of them wins."""
-    result, step = pane.result, pane.step_at(lab.step)
+    queue, reason = _queue_top(pane, pane.step_at(lab.step))
+    return queue, f"{METHOD_TITLES[pane.method]}: {reason}" if len(lab.panes) > 1 else reason
+
+
+def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
+    result = pane.result
     if result.recording is None:
         no_search = "Nothing is searched. The goal is the robot's only waypoint."
         return [], no_search if result.found else as_sentence(result.message)

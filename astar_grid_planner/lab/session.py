@@ -93,8 +93,8 @@ class LabSession:
         return max(pane.result.pops for pane in self.panes)
 
     def shows_route(self, pane: Pane) -> bool:
-        """The route is a spoiler until the search has ended or the robot has set off."""
-        return self.step >= pane.result.pops or self.robot.ticks > 0
+        """The route is a spoiler until the search has ended or its robot has set off."""
+        return self.step >= pane.result.pops or (pane is self.panes[0] and self.robot.ticks > 0)
 
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""

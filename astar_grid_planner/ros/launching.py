@@ -11,12 +11,11 @@ from typing import Any
 import rclpy
 import yaml
 from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
+from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 from rclpy.signals import SignalHandlerOptions
-
-from launch import Action, LaunchContext, LaunchDescription
 
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap

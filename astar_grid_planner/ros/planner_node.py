@@ -86,7 +86,8 @@ class PlannerNode(Node):
         self._costs_of: Planner | None = None
         self._stop_explaining = Event()
         self._last_stamp_ns = 0
-        self._goal_given_ns = self._new_stamp_ns()
+        # A goal from a parameter file counts as old, so that no start-up ever moves a base.
+        self._goal_given_ns = 1 if self._heartbeat else self._new_stamp_ns()
         self._say(f"Waiting for a map on {self._inputs.maps.topic}.")
 
     def create_publisher(self, *arguments: Any, **options: Any) -> Any:

@@ -85,6 +85,24 @@ def test_a_door_closes_in_mid_route(noticed_by, still_open):
         assert wall_distances(after, after.data > 0, places).min() > 0.22
 
 
+def test_a_goal_in_a_parameter_file_or_a_path_on_plan_moves_nothing():
+    with Bus() as bus:
+        states = bus.listen(String, "driver_state", keep=text_of)
+        bus.send_map(two_rooms(0))
+        shared = {"preset": "robot", "pose_from": "tf", "base_frame": "still_base"}
+        wires = {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
+        bus.start("sim_base", start="1,1", base_frame="still_base")
+        driver = bus.start("base_driver", wires, **shared)
+        bus.until(lambda: states)
+        planner = bus.start("astar_planner", wires, drives_base=True, goal="2,1", **shared)
+        bus.start("astar_planner", {"__node": "demo_planner"}, start="1,1", goal="2,2")
+        bus.until(lambda: "Waiting for a map" in planner.log)
+        bus.pause(2)
+        bus.set("astar_planner", cost_weight=2.0)  # plans again, now that all are connected
+        bus.until(lambda: "old goal" in driver.log)
+        assert "driving" not in states
+
+
 @needs("nav2_loopback_sim", "nav2_map_server")
 @pytest.mark.parametrize("stamped", [False, True])
 def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
