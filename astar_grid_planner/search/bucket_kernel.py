@@ -196,7 +196,8 @@ class BucketSearch:
             moves: cython.uint = self.moves[self.around[cell] * 16 + arrival]
             # On level ground the only move is often straight on. Follow it past the queue.
             run: cython.int = 0
-            while moves == 8 + arrival and run < LONGEST_RUN:
+            straight_on: cython.uint = 8 + arrival
+            while moves == straight_on and run < LONGEST_RUN:
                 if cell == goal or self.around[cell] >> 8:
                     break
                 ahead: cython.int = cell + self.offsets[arrival]

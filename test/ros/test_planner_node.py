@@ -165,7 +165,8 @@ def test_a_newer_goal_replaces_a_long_search_and_frames_stay_small():
         bus.send_goal(3999.5, 3999.5)
         bus.send_goal(2000.5, 0.5)
         rig.hears("2,000 m in 2,001,001 pops")
-        assert [len(plan.poses) for plan in rig.plans if plan.poses] in ([], [2001])
+        rig.route(len)
+        assert [len(plan.poses) for plan in rig.plans] == [2001]
         bus.until(lambda: frames and any("2,001,001" in each.text for each in frames[-1].markers))
         assert sum(len(each.points) for each in frames[-1].markers) < 10_000
         assert "16,000,000 pops" not in rig.process.log
