@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from oracles import drawn, random_map, sampled, seeds, wall_distances
 from scipy import ndimage
@@ -37,6 +37,7 @@ def test_the_disc_never_touches_a_wall(seed, resolution, corner_cutting, smooth)
             assert clearance.min() > 0.22
 
 
+@example(57, "teaching")  # a shortcut that would lie along the edge between two costs
 @given(seeds, st.sampled_from(["octile", "smac2d", "teaching"]))
 def test_smoothing_enters_no_blocked_cell_and_raises_no_cost(seed, preset):
     grid = random_map(seed, specks=0.004)

@@ -13,6 +13,14 @@ UNSAFE = cython.declare(cython.double, 1e300)
 SLIVER = cython.declare(cython.double, 1e-9)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _on_cell_edge(coordinate: cython.double, change: cython.double) -> cython.bint:
+    return abs(change) < 1e-6 and abs(coordinate - cython.cast(cython.int, coordinate + 0.5)) < 1e-6
+
+
 @cython.final
 @cython.cclass
 class LinePricer:
@@ -38,6 +46,8 @@ class LinePricer:
     ) -> cython.double:
         """Walk the line in half cells. A place is safe if the four centres around it are open:
         no wall is nearer to it than to one of them, so the robot's disc is clear there too."""
+        if must_be_safe and (_on_cell_edge(x, dx) or _on_cell_edge(y, dy)):
+            return UNSAFE  # rounding would decide which of two cells it is in
         last_column: cython.int = self.costs.shape[1] - 1
         last_row: cython.int = self.costs.shape[0] - 1
         half_x: cython.int = cython.cast(cython.int, 2 * x)
