@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from oracles import random_map, seeds, wall_distances
 
 from astar_grid_planner import GridMap, Planner, load_map
@@ -46,6 +46,7 @@ class Bench:
 
 
 @settings(max_examples=40)
+@example(seed=346)  # the nearest open cell lies beyond the corner of a second wall
 @given(seeds)
 @pytest.mark.parametrize("limits", [Limits(), Limits(0.6, 1.5, 1.0, 3.0)])
 def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):

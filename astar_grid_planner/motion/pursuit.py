@@ -74,7 +74,10 @@ class Pursuit:
             return STOP
 
         tightest_m = min(room_m, seen_room_m)
-        lookahead_m = _clamp(1.5 * tightest_m, SHORTEST_LOOKAHEAD_M, self._longest_lookahead_m)
+        # Looking beyond a stop would leave the robot beside it.
+        lookahead_m = _clamp(
+            min(1.5 * tightest_m, left_m), SHORTEST_LOOKAHEAD_M, self._longest_lookahead_m
+        )
         target_x, target_y = course.point_at(self.done_m + lookahead_m, leg_end_m)
         bearing_rad = wrap_angle(math.atan2(target_y - y, target_x - x) - yaw)
         if self._turning:

@@ -1,14 +1,19 @@
 """Join a start or a goal to the grid, or say why it cannot be joined."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import UNKNOWN, Cell, Pose, describe_place
+from ..grid.grid_map import UNKNOWN, Cell, Point, Pose, describe_place
+from ..grid.polyline import densified
 from .graph import Graph
 from .result import Status
+
+LEAST_GAIN = 0.05
+"""Metres of clearance for each metre moved. Less than this is sliding along a wall."""
 
 
 class Refusal(NamedTuple):
@@ -57,17 +62,15 @@ def _too_near(graph: Graph, pose: Pose) -> str:
 
 
 def _nearest_joinable(graph: Graph, pose: Pose, clearance_m: float) -> Cell | None:
-    """The nearest open cell that a straight move reaches without losing clearance."""
+    """The nearest open cell that a straight move reaches while keeping or gaining clearance."""
     grid = graph.grid
     x, y = grid.to_cells(pose[0], pose[1])
 
     def can_join(cell: Cell) -> bool:
-        least_m = graph.walls.clearance_m(pose, grid.centre(cell), clearance_m + TOUCH_M)
-        if clearance_m < TOUCH_M:
-            # On a wall's very edge every line touches it, so check from just beyond the start.
-            away = np.add(pose[:2], 1e-3 * np.subtract(grid.centre(cell), pose[:2])).tolist()
-            return graph.walls.first_contact_m(away, grid.centre(cell)) is None
-        return least_m >= clearance_m - 1e-9
+        centre = grid.centre(cell)
+        if clearance_m > graph.settings.radius_m:
+            return graph.walls.clearance_m(pose, centre, clearance_m) >= clearance_m - 1e-9
+        return _leads_away(graph, pose, centre)
 
     if graph.is_open(int(x), int(y)) and can_join((int(x), int(y))):
         return int(x), int(y)
@@ -77,3 +80,17 @@ def _nearest_joinable(graph: Graph, pose: Pose, clearance_m: float) -> Cell | No
     cells = np.argwhere(~window)[:, ::-1] + (left, bottom)
     nearest_first = np.argsort(np.hypot(*(cells + 0.5 - (x, y)).T), kind="stable")
     return next(filter(can_join, ((i, j) for i, j in cells[nearest_first].tolist())), None)
+
+
+def _leads_away(graph: Graph, pose: Pose, target: Point) -> bool:
+    """Does every part of the move take the disc further off the walls, until it is clear?"""
+    clear_m = graph.settings.radius_m + TOUCH_M
+    steps = densified(np.array([pose[:2], target]), graph.grid.resolution / 20).tolist()
+    before_m = graph.walls.clearance_m(pose, pose, clear_m)
+    for here, there in pairwise(steps):
+        needed_m = min(before_m + LEAST_GAIN * math.dist(here, there), clear_m)
+        after_m = graph.walls.clearance_m(there, there, clear_m)
+        if after_m < needed_m or graph.walls.clearance_m(here, there, clear_m) < before_m - 1e-9:
+            return False
+        before_m = after_m
+    return True
