@@ -108,6 +108,10 @@ class GridMap:
             (north * self._cos - east * self._sin) / self.resolution,
         )
 
+    def points_to_cells(self, points: Floats) -> Floats:
+        """`to_cells` for N x 2."""
+        return np.column_stack(self.to_cells(points[:, 0], points[:, 1]))
+
     def to_metres(self, coordinates: ArrayLike) -> Floats:
         """Cell coordinates to metres, for one pair or N x 2."""
         points: Floats = np.dot(np.asarray(coordinates), self._axes)

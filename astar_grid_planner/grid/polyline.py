@@ -7,6 +7,10 @@ import numpy as np
 from .grid_map import Floats
 
 
+def no_points() -> Floats:
+    return np.empty((0, 2))
+
+
 def wrap_angle(angle_rad: float) -> float:
     return math.remainder(angle_rad, math.tau)
 

@@ -48,7 +48,6 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "show_numbers": _set_checked("show_numbers", Option(""), bool),
     "tool": _set_checked("tool", Option("", TOOLS), str),
     "click": LabSession.click,
-    "inspect": LabSession.inspect,
     "start": lambda lab, place: lab.move_end("start", place),
     "goal": lambda lab, place: lab.move_end("goal", place),
     "drag": LabSession.drag,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..grid.grid_map import Floats, Pose, describe_place
-from ..grid.polyline import segment_lengths
+from ..grid.polyline import no_points, segment_lengths
 from ..search.planner import Planner
 from ..search.result import PlanResult
 from .alternatives import Alternatives, find_alternatives
@@ -25,7 +25,7 @@ class Detour:
     """The best route through a chosen place, or what blocks it."""
 
     via: Pose
-    path: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    path: Floats = field(default_factory=no_points)
     cost_m: float | None = None
     obstruction: Obstruction | None = None
 

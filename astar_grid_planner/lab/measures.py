@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..grid.grid_map import Floats
 from ..grid.polyline import corners_only, segment_lengths, turns_rad
 from ..search.planner import Planner
@@ -39,7 +37,7 @@ def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
 
 def step_cost_m(planner: Planner, centres: Floats) -> float:
     """The sum of each step's length times the weight of the cell that it enters."""
-    x, y = np.array(planner.grid.to_cells(*centres[1:].T)).astype(int)
+    x, y = planner.grid.points_to_cells(centres[1:]).astype(int).T
     weights = cell_weights(planner.settings.cost_weight)[planner.graph.layer.costs[y, x]]
     return float(segment_lengths(centres) @ weights)
 

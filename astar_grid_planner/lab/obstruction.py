@@ -147,7 +147,7 @@ def _narrow_place(trials: _Trials) -> Obstruction | None:
 
 def _crossing(planner: Planner, route: Floats) -> Point:
     """The middle of the gap by which a route leaves the first of the planner's regions for good."""
-    x, y = np.array(planner.grid.to_cells(*route.T)).astype(int)
+    x, y = planner.grid.points_to_cells(route).astype(int).T
     labels = planner.graph.regions[y, x]
     leaves = np.flatnonzero(labels == labels[np.argmax(labels > 0)])[-1]
     enters = leaves + 1 + np.argmax(np.append(labels[leaves + 1 :], 1) > 0)

@@ -159,9 +159,6 @@ class LabSession:
         if self.picked is not None:
             self.click(self.question.grid.centre(self.picked))
 
-    def inspect(self, place: Any) -> None:
-        self.picked = self._cell(place)
-
     def move_end(self, role: str, place: Any) -> None:
         cell, question = self._cell(place), self.question
         exact = question.settings.exact_ends

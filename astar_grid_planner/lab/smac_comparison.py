@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..grid.grid_map import Floats, Pose
+from ..grid.polyline import no_points
 from ..search.planner import Planner
 from ..search.result import PlanResult
 from .measures import Measures, figure, measure
@@ -16,17 +17,13 @@ SAME_COST = 1e-4
 """Smac adds its costs in float32, so it cannot tell routes apart that are closer than this."""
 
 
-def _no_points() -> Floats:
-    return np.empty((0, 2))
-
-
 @dataclass(eq=False)
 class SmacAnswer:
     """As Nav2 sent it. `outcome` is "found", or the name of Nav2's error code."""
 
     outcome: str
-    raw: Floats = field(default_factory=_no_points)
-    smoothed: Floats = field(default_factory=_no_points)
+    raw: Floats = field(default_factory=no_points)
+    smoothed: Floats = field(default_factory=no_points)
     planning_s: float | None = None
 
 
@@ -117,7 +114,7 @@ def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAns
     if len(answer.raw):
         # Smac's poses are cell corners, or centres on Humble. A lone pose is the start.
         nudge = 0.25 if len(answer.raw) > 1 else 0.0
-        cells = np.floor(np.column_stack(grid.to_cells(*answer.raw.T)) + nudge)
+        cells = np.floor(grid.points_to_cells(answer.raw) + nudge)
         smac.raw = grid.to_metres(cells + 0.5)
         smac.smoothed = answer.smoothed + (smac.raw[0] - answer.raw[0])
         goal_cell = np.floor(grid.to_cells(goal[0], goal[1]))

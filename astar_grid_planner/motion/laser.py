@@ -93,6 +93,6 @@ class SeenObstacles:
 
 def _cell_ids(grid: GridMap, points: Floats) -> np.ndarray:
     """-1 for a point off the map."""
-    x, y = np.floor(grid.to_cells(points[:, 0], points[:, 1]))
+    x, y = np.floor(grid.points_to_cells(points)).T
     inside = (x >= 0) & (x < grid.width) & (y >= 0) & (y < grid.height)
     return np.where(inside, y * grid.width + x, -1).astype(np.int64)

@@ -155,9 +155,7 @@ class FollowerNode(Node):
                 f"after {robot.travelled_m:.2f} m in {robot.motion_s:.1f} s."
             )
         self._say(state)
-        trail = corners_only(np.array(robot.trail))
-        if len(trail) > MOST_TRAIL_CORNERS:
-            trail = trail[-MOST_TRAIL_CORNERS:]
+        trail = corners_only(np.array(robot.trail))[-MOST_TRAIL_CORNERS:]
         if len(robot.trail) > 20 * MOST_TRAIL_CORNERS:
             robot.trail = [(x, y) for x, y in trail.tolist()]
         self._trail.publish(messages.path_message(trail, path_headings(trail, (), ()), head))

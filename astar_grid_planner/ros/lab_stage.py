@@ -24,7 +24,7 @@ class Placement:
 
     def to_stage(self, places: ArrayLike) -> Floats:
         points = np.reshape(places, (-1, 2))
-        return self.drawn.to_metres(np.column_stack(self.true.to_cells(*points.T)))
+        return self.drawn.to_metres(self.true.points_to_cells(points))
 
     def from_stage(self, place: Sequence[float]) -> Point | None:
         if self.drawn.cell_at(place) is None:

@@ -1,6 +1,5 @@
 """Searches with no goal: the cost between one cell and every other, and landmarks made of them."""
 
-from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +38,7 @@ def cost_tree(graph: Graph, root: Cell, *, towards: bool = False) -> CostTree:
     return CostTree(cost_m, np.arange(len(units), dtype=np.int32) - steps)
 
 
-def measure_landmarks(graph: Graph, cancel: Event | None) -> tuple[NDArray[np.uint16], int] | None:
+def measure_landmarks(graph: Graph) -> tuple[NDArray[np.uint16], int] | None:
     """Distances from far-flung cells of the largest region, and the unit that they are in.
 
     A step is charged for the cheaper of its two cells. That is never too much, and is the
@@ -56,8 +55,6 @@ def measure_landmarks(graph: Graph, cancel: Event | None) -> tuple[NDArray[np.ui
     table = np.zeros((len(region), 16 if len(region) <= LARGE_MAP_CELLS else 8), dtype=np.uint16)
     to_nearest = np.full(len(region), 65535, dtype=np.uint16)
     for column in range(table.shape[1]):
-        if cancel is not None and cancel.is_set():
-            return None
         _flood(search, landmark)
         search.store_landmark(table.data, column, quantum, to_nearest.data)
         landmark = int(to_nearest.argmax())

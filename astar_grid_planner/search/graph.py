@@ -43,7 +43,10 @@ class Graph:
         self.steps = step_costs(settings.cost_weight)
         dx, dy = np.array(DIRECTIONS, dtype=np.int32).T
         self._offsets = np.concatenate((dy * np.int32(grid.width) + dx, dx, dy))
-        self.has_regions = False
+
+    @property
+    def has_regions(self) -> bool:
+        return "regions" in self.preparation_s
 
     @contextmanager
     def timed(self, part: str) -> Iterator[None]:
@@ -54,9 +57,7 @@ class Graph:
     @cached_property
     def regions(self) -> NDArray[np.int32]:
         with self.timed("regions"):
-            labels = label_regions(~self.layer.blocked, self.settings)
-        self.has_regions = True
-        return labels
+            return label_regions(~self.layer.blocked, self.settings)
 
     @cached_property
     def jump_table(self) -> NDArray[np.uint16]:

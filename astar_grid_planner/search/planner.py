@@ -31,7 +31,7 @@ from .smoothing import Smoother
 
 COMPILED = all(k.COMPILED for k in (wall_kernel, bucket_kernel, ordered_kernel, smoothing_kernel))
 NOT_COMPILED = (
-    "the search kernels are not compiled, so planning is about 100 times slower. "
+    "the search kernels are not compiled, so planning is far slower. "
     "Install a C compiler, the Python headers and Cython 3, then install this package again"
 )
 
@@ -87,13 +87,13 @@ class Planner:
         """The time that each piece of work for the whole map took."""
         return dict(self.graph.preparation_s)
 
-    def prepare(self, cancel: Event | None = None) -> None:
+    def prepare(self) -> None:
         """Spend time now to make later queries quicker. Worth it for many queries on one map."""
         if self._may_skip_search:
             _ = self.graph.regions
         if self._any_order and self._landmarks is None:
             with self.graph.timed("landmarks"):
-                self._landmarks = measure_landmarks(self.graph, cancel)
+                self._landmarks = measure_landmarks(self.graph)
             self._idle_buckets = []
 
     def plan(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import segment_headings
+from ..grid.polyline import no_points, segment_headings
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -29,10 +29,6 @@ class Status(str, Enum):
         return str(self.value)
 
 
-def _no_points() -> Floats:
-    return np.empty((0, 2))
-
-
 @dataclass(eq=False, slots=True)
 class PlanResult:
     status: Status
@@ -41,9 +37,9 @@ class PlanResult:
     goal: Pose
     message: str = ""
     """Why there is no route, in words. Empty when there is one."""
-    path: Floats = field(default_factory=_no_points, repr=False)
+    path: Floats = field(default_factory=no_points, repr=False)
     """N x 2, metres."""
-    grid_path: Floats = field(default_factory=_no_points, repr=False)
+    grid_path: Floats = field(default_factory=no_points, repr=False)
     """The centres of the cells that the search chose, before exact ends and smoothing."""
     length: float | None = None
     """Of `path`, in metres."""

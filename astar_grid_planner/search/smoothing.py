@@ -20,19 +20,16 @@ class Smoother:
         self._pricer = LinePricer(blocked.data, costs.data, weights.data)
 
     def line_cost_m(self, path: Floats) -> float:
-        totals = np.asarray(self._pricer.running_costs(self._in_cells(path)))
+        totals = np.asarray(self._pricer.running_costs(self._grid.points_to_cells(path)))
         return float(totals[-1]) * self._grid.resolution
 
     def smoothed(self, path: Floats) -> Floats:
         if len(path) < 3:
             return path
-        points = self._in_cells(path)
+        points = self._grid.points_to_cells(path)
         for _ in range(PASSES):
             points = densified(points, 1.5)
             points = points[np.asarray(self._pricer.points_to_keep(points))][::-1]
         smooth = self._grid.to_metres(corners_only(points))
         smooth[0], smooth[-1] = path[0], path[-1]
         return smooth
-
-    def _in_cells(self, path: Floats) -> Floats:
-        return np.column_stack(self._grid.to_cells(path[:, 0], path[:, 1]))
