@@ -192,6 +192,7 @@ JSON = {"Content-Type": "application/json"}
         ("/api/control", {"Content-Type": "text/plain"}, '{"name": "search_step"}', 415),
         ("/api/control", JSON, json.dumps({"name": "x" * 200_000}), 413),
         ("/api/control", JSON, "[" * 100_000, 400),
+        ("/api/control", JSON | {"Transfer-Encoding": "chunked"}, "2\r\n{}\r\n0\r\n\r\n", 411),
         ("/api/control", JSON, '{"name": "scene", "value": "../maps/building.yaml"}', 400),
         ("/api/map.zip", {"Sec-Fetch-Site": "cross-site"}, None, 403),
         ("/", {"Host": "lab.example"}, None, 403),

@@ -41,7 +41,6 @@ def _json(view: dict[str, Any]) -> Response:
 
 def create_app(lab: LabSession, port: int) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     # Read now, so that no request ever chooses a path to open.
     files = {
         path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix])
@@ -85,6 +84,13 @@ def create_app(lab: LabSession, port: int) -> Flask:
     def control() -> Any:
         """Takes {name, value, answer_count}. With no name, it only looks."""
         nonlocal advanced_at_s
+        # Checked here, since Werkzeug before 2.3 applies its own size limit to forms only.
+        if request.content_length is None or "Transfer-Encoding" in request.headers:
+            abort(411, "send a Content-Length")
+        if request.content_length > MAX_REQUEST_BYTES:
+            abort(413, f"a request may have at most {MAX_REQUEST_BYTES} bytes")
+        if not request.is_json:
+            abort(415, "send application/json")
         try:
             order = request.get_json()
         except RecursionError:
