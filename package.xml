@@ -17,6 +17,7 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <exec_depend>action_msgs</exec_depend>

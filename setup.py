@@ -69,6 +69,7 @@ setup(
     install_requires=[
         "numpy",
         "scipy",
+        "shapely>=2",
         "pillow>=9.2",
         "pyyaml",
         "matplotlib",

@@ -137,6 +137,66 @@ def test_a_wall_across_the_route_stops_the_base_short_of_it():
     assert 0.3 < 2.0 - run.trail[-1][0] < 0.5
 
 
+@pytest.mark.parametrize("near_return", ["none", "left behind", "on the body"])
+def test_a_near_return_does_not_hide_a_post(near_return):
+    bench, post = Bench(), (2.0, 2.12)
+    for _ in range(200):
+        x, y, _ = bench.base.pose
+        near = {"none": [], "left behind": [(0.4, 2.0)], "on the body": [(x - 0.1, y)]}
+        state, _ = bench.run(0.1, scan_points=np.array([post, *near[near_return]]))
+    assert state == "obstacle"
+    assert 0.22 < math.dist(bench.trail[-1], post) < 0.5
+    assert bench.trail[-1][0] < 2.0
+
+
+def wall_behind_and_post_ahead():
+    """A disc at (1.1, 2) overlaps the wall by 0.12 m, and would graze the post by 0.02 m."""
+    data = ROOM.data.copy()
+    data[:, 19] = data[44, 25] = 100
+    return ROOM.with_data(data)
+
+
+def test_a_near_wall_does_not_hide_a_post_from_the_evaluator():
+    base = SimulatedBase((1.1, 2.0, 0.0), 0.22, walls_of(wall_behind_and_post_ahead()))
+    for _ in range(30):
+        base.move(STOP._replace(speed_m_s=0.2), 0.1)
+    assert base.in_contact
+    assert 0.22 < math.dist(base.pose[:2], (1.25, 2.2)) < 0.23
+
+
+def test_a_near_wall_does_not_hide_a_post_from_the_guard():
+    bench = Bench(np.array([(1.1, 2.0), (3.0, 2.0)]))
+    bench.driver.walls = walls_of(wall_behind_and_post_ahead())
+    assert bench.run(5)[0] == "obstacle"
+    assert math.dist(bench.trail[-1], (1.25, 2.2)) > 0.22
+
+
+def test_a_base_inside_a_wall_does_not_drive_on_through_it():
+    bench = Bench(np.array([(2.05, 2.0), (3.0, 2.0)]))
+    bench.driver.walls = walls_of(with_box())
+    assert bench.run(5)[0] == "obstacle"
+    assert bench.trail[-1] == (2.05, 2.0)
+
+
+@given(seeds)
+def test_a_move_is_blocked_just_when_the_disc_closes_on_a_post(seed):
+    random = np.random.default_rng(seed)
+    data = np.zeros((20, 20))
+    data[::2, ::2] = 100 * (random.random((10, 10)) < 0.2)  # no two posts touch
+    grid = GridMap(data, 0.1)
+    for start in random.uniform(0, 2, (10, 2)):
+        move = np.linspace(start, start + random.uniform(-0.2, 0.2, 2), 400)
+        closing_m = np.inf
+        for y, x in np.argwhere(data):
+            post = np.zeros_like(data)
+            post[y, x] = 1
+            gaps_m = wall_distances(grid, post, move)
+            closes = (np.diff(gaps_m) < -1e-12) | (gaps_m[1:] == 0)
+            closing_m = min(closing_m, gaps_m[1:][closes].min(initial=np.inf))
+        if abs(closing_m - 0.22) > 0.001:
+            assert walls_of(grid).block(move[[0, -1]], 0.22) == (closing_m < 0.22)
+
+
 def test_the_simulated_base_cannot_pass_a_wall():
     base = SimulatedBase((1.5, 2.0, 0.0), 0.22, walls_of(with_box()))
     for _ in range(30):

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 LOCK = Path(__file__).with_suffix(".txt")
-OTHER_PACKAGES = ("numpy", "scipy", "pillow", "pyyaml", "cython", "pytest", "hypothesis")
+OTHER_PACKAGES = ("numpy", "scipy", "shapely", "pillow", "pyyaml", "cython", "pytest", "hypothesis")
 SUITE = "trixie"  # under Debian 12's qemu, separate processes never find each other
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 

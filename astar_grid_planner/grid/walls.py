@@ -6,11 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
+from .costs import TOUCH_M
 from .grid_map import GridMap, Mask
 from .wall_kernel import WallSquares
 
 PIECE_CELLS = 16
 """Long moves are checked in pieces, so that the work grows with length and not with area."""
+SLIDING = -1e-9
+"""The gain in clearance of a disc that moves along a wall, less rounding."""
+LEAVING = 0.05
+"""The gain that a planned route needs, so that a small error in steering does not undo it."""
 
 
 class Walls:
@@ -42,6 +47,27 @@ class Walls:
         for start, end in pairwise([points[0], *points]):
             reach_m = self.clearance_m(start, end, reach_m)
         return reach_m
+
+    def block(
+        self, points: Sequence[Sequence[float]], radius_m: float, least_gain: float = SLIDING
+    ) -> bool:
+        """Does a disc that follows these points run into a wall?
+
+        A disc that touches a wall already may move, if it gains `least_gain` metres of clearance
+        for each metre. Each wall is judged alone, so a near one never hides another.
+        """
+        radius = radius_m / self.grid.resolution
+        return any(
+            self._squares.closes_in(*piece, radius, least_gain)
+            for start, end in pairwise(points)
+            for _, _, piece in self._pieces(start, end)
+        )
+
+    def admit(self, points: Sequence[Sequence[float]], radius_m: float) -> bool:
+        """May a route go this way? It may begin too near a wall, but must get clear and stay so."""
+        clear_m = radius_m + TOUCH_M
+        ends_clear = self.clearance_m(points[-1], points[-1], clear_m) >= clear_m
+        return ends_clear and not self.block(points, clear_m, LEAVING)
 
     def _pieces(
         self, start: Sequence[float], end: Sequence[float]

@@ -27,12 +27,5 @@ def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:
     return None
 
 
-def disc_makes_contact(walls: Walls, radius_m: float, start: Point, end: Point) -> bool:
-    """Does the disc touch a wall? One that overlaps a wall already may move away from it."""
-    reach_m = radius_m + TOUCH_M
-    least_m = walls.clearance_m(start, end, reach_m)
-    return least_m <= radius_m and least_m < walls.clearance_m(start, start, reach_m) - 1e-9
-
-
 def _towards(start: Point, end: Point, share: float) -> Point:
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])

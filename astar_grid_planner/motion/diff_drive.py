@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..grid.polyline import wrap_angle
 from ..grid.walls import Walls
-from .contact import disc_makes_contact
 
 BasePose = tuple[float, float, float]
 
@@ -51,8 +50,8 @@ class SimulatedBase:
     def move(self, command: Command, duration_s: float) -> None:
         for _ in range(2):  # two chords follow the arc to well under a millimetre
             moved = pose_after(self.pose, command, duration_s / 2)
-            self.in_contact = self.walls is not None and disc_makes_contact(
-                self.walls, self.radius_m, self.pose[:2], moved[:2]
+            self.in_contact = self.walls is not None and self.walls.block(
+                (self.pose, moved), self.radius_m
             )
             if self.in_contact:
                 return

@@ -1,10 +1,9 @@
 """Is there an obstacle within stopping distance? Checked every tick, apart from the planner."""
 
 import numpy as np
+import shapely
 
-from ..grid.costs import TOUCH_M
 from ..grid.grid_map import Floats, Point
-from ..grid.polyline import densified
 from ..grid.walls import Walls
 from .diff_drive import BasePose, Command, Limits, pose_after
 from .follower import TICK_S
@@ -35,16 +34,20 @@ def obstacle_ahead(
     top_speed = limits.max_speed_m_s
     look_m = top_speed * (TICK_S + top_speed / limits.max_accel_m_s2 / 2) + STAND_OFF_M
     route = pursuit.course.between(pursuit.done_m, pursuit.done_m + look_m)
+    return (
+        walls.block(arc, radius_m)
+        or walls.block(route, radius_m - ROUTE_SLACK_M)
+        or _hits_block(scan_points, arc, radius_m, slack_m=1e-9)
+        or _hits_block(scan_points, route, radius_m, ROUTE_SLACK_M)
+    )
 
-    def clearance_m(points: list[Point]) -> float:
-        least_m = walls.path_clearance_m(points, radius_m + TOUCH_M)
-        if scan_points is None:
-            return least_m
-        near = scan_points[np.hypot(*(scan_points - points[0]).T) < radius_m + look_m]
-        offsets = densified(np.array(points), 0.01)[:, None] - near
-        return float(np.hypot(offsets[..., 0], offsets[..., 1]).min(initial=least_m))
 
-    on_arc_m, on_route_m = clearance_m(arc), clearance_m(route)
-    if on_arc_m <= radius_m and on_arc_m < clearance_m(arc[:1]) - 1e-9:
-        return True
-    return on_route_m < radius_m and on_route_m < clearance_m(route[:1]) - ROUTE_SLACK_M
+def _hits_block(hits: Floats | None, path: list[Point], radius_m: float, slack_m: float) -> bool:
+    """`Walls.block` for a scan. Each hit is judged alone, so a near one never hides another."""
+    if hits is None:
+        return False
+    line = shapely.LineString(path)
+    now_m = np.hypot(*(hits - path[0]).T)
+    near = now_m < radius_m + line.length
+    least_m = shapely.distance(line, shapely.points(hits[near]))
+    return bool((least_m < np.minimum(now_m[near], radius_m) - slack_m).any())

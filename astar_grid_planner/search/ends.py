@@ -1,19 +1,14 @@
 """Join a start or a goal to the grid, or say why it cannot be joined."""
 
 import math
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import UNKNOWN, Cell, Point, Pose, describe_place
-from ..grid.polyline import densified
+from ..grid.grid_map import UNKNOWN, Cell, Pose, describe_place
 from .graph import Graph
 from .result import Status
-
-LEAST_GAIN = 0.05
-"""Metres of clearance for each metre moved. Less than this is sliding along a wall."""
 
 
 class Refusal(NamedTuple):
@@ -70,7 +65,7 @@ def _nearest_joinable(graph: Graph, pose: Pose, clearance_m: float) -> Cell | No
         centre = grid.centre(cell)
         if clearance_m > graph.settings.radius_m:
             return graph.walls.clearance_m(pose, centre, clearance_m) >= clearance_m - 1e-9
-        return _leads_away(graph, pose, centre)
+        return graph.walls.admit((pose, centre), graph.settings.radius_m)
 
     if graph.is_open(int(x), int(y)) and can_join((int(x), int(y))):
         return int(x), int(y)
@@ -80,17 +75,3 @@ def _nearest_joinable(graph: Graph, pose: Pose, clearance_m: float) -> Cell | No
     cells = np.argwhere(~window)[:, ::-1] + (left, bottom)
     nearest_first = np.argsort(np.hypot(*(cells + 0.5 - (x, y)).T), kind="stable")
     return next(filter(can_join, ((i, j) for i, j in cells[nearest_first].tolist())), None)
-
-
-def _leads_away(graph: Graph, pose: Pose, target: Point) -> bool:
-    """Does every part of the move take the disc further off the walls, until it is clear?"""
-    clear_m = graph.settings.radius_m + TOUCH_M
-    steps = densified(np.array([pose[:2], target]), graph.grid.resolution / 20).tolist()
-    before_m = graph.walls.clearance_m(pose, pose, clear_m)
-    for here, there in pairwise(steps):
-        needed_m = min(before_m + LEAST_GAIN * math.dist(here, there), clear_m)
-        after_m = graph.walls.clearance_m(there, there, clear_m)
-        if after_m < needed_m or graph.walls.clearance_m(here, there, clear_m) < before_m - 1e-9:
-            return False
-        before_m = after_m
-    return True
