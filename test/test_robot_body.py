@@ -11,7 +11,8 @@ from scipy import ndimage
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.grid import distance
-from astar_grid_planner.grid.costs import as_occupancy, grid_from_costmap, nav2_inscribed_radius_m
+from astar_grid_planner.grid.cell_values import as_occupancy
+from astar_grid_planner.grid.costs import grid_from_costmap, nav2_inscribed_radius_m
 
 
 def random_places(grid, seed, count):

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
-from ..grid.grid_map import FREE, OCCUPIED, UNKNOWN, GridMap
+from ..grid.grid_map import GridMap
 from ..lab import runs
 from ..lab.catalog import choose_ends, load_map
 from ..lab.explain import explain

@@ -7,16 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .cell_values import (
+    INSCRIBED,
+    LETHAL,
+    MAX_GRADED,
+    NO_INFORMATION,
+    OCCUPIED,
+    UNKNOWN,
+    Costs,
+    as_costs,
+)
 from .distance import beyond_reach, squared_half_cells
 from .errors import InputError
-from .grid_map import OCCUPIED, UNKNOWN, GridMap, Mask, number_table
+from .grid_map import GridMap, Mask
 
-MAX_GRADED, INSCRIBED, LETHAL, NO_INFORMATION = 252, 253, 254, 255
 MAX_REACH_CELLS = 1000
 TOUCH_M = 1e-6
 """A disc this near to a wall touches it, so that rounding never opens a gap."""
-
-Costs = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class CostLayer:
 
 
 def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
-    return grid.raw_costs is not None or rule.cell_values == "costmap"
+    return grid.is_costmap or rule.cell_values == "costmap"
 
 
 def wall_mask(grid: GridMap, rule: CostRule) -> Mask:
@@ -61,8 +68,8 @@ def wall_mask(grid: GridMap, rule: CostRule) -> Mask:
 def build_cost_layer(grid: GridMap, rule: CostRule) -> CostLayer:
     walls = wall_mask(grid, rule)
     radius_m = 0.0
-    if grid.raw_costs is not None:
-        costs = grid.raw_costs.copy()
+    if (raw_costs := grid.raw_costs) is not None:
+        costs = raw_costs.copy()
     else:
         costs = _cost_of_each_value(rule)[grid.data.view(np.uint8)]
     if not is_ready_costmap(grid, rule):
@@ -78,19 +85,7 @@ def grid_from_costmap(
     raw_costs: ArrayLike, resolution: float, origin: Sequence[float] = (0.0, 0.0, 0.0)
 ) -> GridMap:
     """A map that holds Nav2's raw costs, `[y, x]`. It is planned on as it is, never inflated."""
-    values = number_table(raw_costs, "the costmap")
-    if values.dtype.kind not in "iu" or values.min() < 0 or values.max() > NO_INFORMATION:
-        raise InputError("the costmap must hold whole numbers from 0 to 255")
-    costs = np.array(values, dtype=np.uint8, order="C")
-    grid = GridMap(as_occupancy(costs), resolution, origin, name="costmap")
-    grid.raw_costs = costs
-    return grid
-
-
-def as_occupancy(costs: Costs) -> NDArray[np.int8]:
-    """Costs as Nav2 publishes them in an OccupancyGrid."""
-    graded = [1 + 97 * (cost - 1) // 251 for cost in range(1, INSCRIBED)]
-    return np.array([0, *graded, 99, OCCUPIED, UNKNOWN], dtype=np.int8)[costs]
+    return GridMap.of_costs(raw_costs, resolution, origin)
 
 
 def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
@@ -127,13 +122,10 @@ def passing_radius_m(
 def _cost_of_each_value(rule: CostRule) -> Costs:
     values = np.arange(256)
     if rule.cell_values == "costmap":
-        # The least cost that Nav2 publishes as each value.
-        costs = np.where(values, 1 - (-(values - 1) * 251 // 97), 0)
-        costs[99], costs[OCCUPIED:] = INSCRIBED, LETHAL
-    else:
-        costs = np.minimum(LETHAL * values // rule.occupied_threshold, MAX_GRADED)
-        costs *= rule.cell_values == "terrain"
-        costs[rule.occupied_threshold :] = LETHAL
+        return as_costs(values.astype(np.int8))
+    costs = np.minimum(LETHAL * values // rule.occupied_threshold, MAX_GRADED)
+    costs *= rule.cell_values == "terrain"
+    costs[rule.occupied_threshold :] = LETHAL
     costs[255] = NO_INFORMATION
     return costs.astype(np.uint8)
 

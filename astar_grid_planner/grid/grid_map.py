@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .cell_values import NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 from .errors import InputError, finite_number, finite_pose
 
-FREE, OCCUPIED, UNKNOWN = 0, 100, -1
 MAX_CELLS = 100_000_000
 MAX_ORIGIN_M = 1e8
 
@@ -42,7 +42,8 @@ def describe_place(point: Sequence[float]) -> str:
 class GridMap:
     """OccupancyGrid values as `data[y, x]`, with row 0 at the origin.
 
-    The origin is (x, y, yaw) of the outer corner of cell (0, 0).
+    The origin is (x, y, yaw) of the outer corner of cell (0, 0). `data`, `resolution` and
+    `origin` may be changed, and a new value is checked as the first one was.
 
     >>> grid = GridMap([[0, 0], [0, 100]], resolution=0.5, origin=(1.0, 0.0, 0.0))
     >>> grid.cell_at((1.7, 0.2)), grid.centre((1, 0))
@@ -57,17 +58,9 @@ class GridMap:
         *,
         name: str = "map",
     ) -> None:
-        self.data = _occupancy_values(data)
-        self.height, self.width = self.data.shape
-        resolution = finite_number(resolution, "resolution")
-        if not 1e-6 <= resolution <= 1e6:
-            raise InputError(f"resolution must be from 1e-6 to 1e6 m a cell, not {resolution:g}")
-        # ROS sends float32. Rounding here too puts a point in the same cell for file and topic.
-        self.resolution = float(np.float32(resolution))
-        x, y, yaw = (*finite_pose(origin, "origin"), 0.0)[:3]
-        if max(abs(x), abs(y)) > MAX_ORIGIN_M:
-            raise InputError(f"origin must be within {MAX_ORIGIN_M:g} m of zero, not {x:g}, {y:g}")
-        self.origin = (x, y, yaw)
+        self._is_snapshot = False
+        self.data = data
+        self._place(resolution, origin)
         self.name = name
         self.notes: list[str] = []
         """What the user should know about how the file was read."""
@@ -76,21 +69,103 @@ class GridMap:
         """The end points that a scene or a saved map suggests."""
         self.image_path: Path | None = None
         """The image that the cells were read from, which nothing may overwrite."""
-        self.raw_costs: NDArray[np.uint8] | None = None
-        """Nav2's exact costs, when the map is a ready costmap."""
-        self._cos, self._sin = math.cos(yaw), math.sin(yaw)
-        self._axes = self.resolution * np.array([[self._cos, self._sin], [-self._sin, self._cos]])
-        self._corner = np.array([x, y])
+        self._costmap: tuple[Costs, Occupancy] | None = None
+
+    @classmethod
+    def of_costs(cls, raw_costs: ArrayLike, resolution: float, origin: Sequence[float]) -> GridMap:
+        """See `costs.grid_from_costmap`."""
+        values = number_table(raw_costs, "the costmap")
+        if values.dtype.kind not in "iu" or values.min() < 0 or values.max() > NO_INFORMATION:
+            raise InputError("the costmap must hold whole numbers from 0 to 255")
+        costs = np.array(values, dtype=np.uint8, order="C")
+        published = as_occupancy(costs)
+        grid = cls(published, resolution, origin, name="costmap")
+        grid._costmap = read_only(costs), published
+        return grid
 
     def __repr__(self) -> str:
         return f"<GridMap {self.name}: {self.width} x {self.height} at {self.resolution:g} m>"
 
+    @property
+    def data(self) -> Occupancy:
+        return self._data
+
+    @data.setter
+    def data(self, values: ArrayLike) -> None:
+        self._refuse_if_snapshot()
+        self._data = _occupancy_values(values)
+
+    @property
+    def width(self) -> int:
+        return int(self._data.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self._data.shape[0])
+
+    @property
+    def resolution(self) -> float:
+        return self._resolution
+
+    @resolution.setter
+    def resolution(self, resolution: float) -> None:
+        self._place(resolution, self._origin)
+
+    @property
+    def origin(self) -> tuple[float, float, float]:
+        return self._origin
+
+    @origin.setter
+    def origin(self, origin: Sequence[float]) -> None:
+        self._place(self._resolution, origin)
+
+    @property
+    def is_costmap(self) -> bool:
+        return self._costmap is not None
+
+    @property
+    def raw_costs(self) -> Costs | None:
+        """Nav2's exact costs, if the map is a ready costmap. A changed cell follows `data`."""
+        if self._costmap is None:
+            return None
+        costs, published = self._costmap
+        if published.shape != self._data.shape:
+            return read_only(as_costs(self._data))
+        if (changed := self._data != published).any():
+            costs = costs.copy()
+            costs[changed] = as_costs(self._data[changed])
+        return read_only(costs)
+
     def with_data(self, data: ArrayLike) -> GridMap:
         """The same map with other values in its cells."""
         changed = copy.copy(self)
-        changed.data = _occupancy_values(data).reshape(self.data.shape)
-        changed.raw_costs = None
+        changed._is_snapshot = False
+        changed.data = data
         return changed
+
+    def snapshot(self) -> GridMap:
+        """A checked copy whose cells and place can never change."""
+        taken = self.with_data(self._data)
+        taken._data, taken._is_snapshot = read_only(taken._data), True
+        return taken
+
+    def _refuse_if_snapshot(self) -> None:
+        if self._is_snapshot:
+            raise InputError("a Planner's copy of the map cannot be changed; change your own map")
+
+    def _place(self, resolution: float, origin: Sequence[float]) -> None:
+        self._refuse_if_snapshot()
+        resolution = finite_number(resolution, "resolution")
+        if not 1e-6 <= resolution <= 1e6:
+            raise InputError(f"resolution must be from 1e-6 to 1e6 m a cell, not {resolution:g}")
+        x, y, yaw = (*finite_pose(origin, "origin"), 0.0)[:3]
+        if max(abs(x), abs(y)) > MAX_ORIGIN_M:
+            raise InputError(f"origin must be within {MAX_ORIGIN_M:g} m of zero, not {x:g}, {y:g}")
+        # ROS sends float32. Rounding here too puts a point in the same cell for file and topic.
+        self._resolution, self._origin = float(np.float32(resolution)), (x, y, yaw)
+        self._cos, self._sin = math.cos(yaw), math.sin(yaw)
+        self._axes = self._resolution * np.array([[self._cos, self._sin], [-self._sin, self._cos]])
+        self._corner = np.array([x, y])
 
     def same_as(self, other: GridMap | None) -> bool:
         return (
@@ -102,10 +177,10 @@ class GridMap:
 
     def to_cells(self, x_m: Any, y_m: Any) -> tuple[Any, Any]:
         """Metres to cell coordinates, for numbers or arrays. Cell (i, j) spans [i, i + 1)."""
-        east, north = x_m - self.origin[0], y_m - self.origin[1]
+        east, north = x_m - self._origin[0], y_m - self._origin[1]
         return (
-            (east * self._cos + north * self._sin) / self.resolution,
-            (north * self._cos - east * self._sin) / self.resolution,
+            (east * self._cos + north * self._sin) / self._resolution,
+            (north * self._cos - east * self._sin) / self._resolution,
         )
 
     def points_to_cells(self, points: Floats) -> Floats:
@@ -121,7 +196,8 @@ class GridMap:
     def cell_at(self, point: Sequence[float]) -> Cell | None:
         """The cell (x, y) that holds a point, or None off the map."""
         x, y = self.to_cells(point[0], point[1])
-        return (int(x), int(y)) if 0 <= x < self.width and 0 <= y < self.height else None
+        height, width = self._data.shape
+        return (int(x), int(y)) if 0 <= x < width and 0 <= y < height else None
 
     def centre(self, cell: Sequence[int]) -> Point:
         x, y = self.to_metres((cell[0] + 0.5, cell[1] + 0.5)).tolist()
@@ -150,7 +226,13 @@ class GridMap:
         return "has its corners at " + ", ".join(map(describe_place, corners))
 
 
-def _occupancy_values(data: ArrayLike) -> NDArray[np.int8]:
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _occupancy_values(data: ArrayLike) -> Occupancy:
     values = number_table(data, "the map's data")
     if values.dtype == np.bool_:
         values = values * np.int8(OCCUPIED)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from .cell_values import FREE, OCCUPIED, UNKNOWN
 from .errors import InputError
-from .grid_map import FREE, MAX_CELLS, OCCUPIED, UNKNOWN, Mask, check_size
+from .grid_map import MAX_CELLS, Mask, check_size
 
 IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
 

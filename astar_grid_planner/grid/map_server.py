@@ -10,8 +10,9 @@ import numpy as np
 import yaml
 from PIL import Image
 
+from .cell_values import FREE, OCCUPIED, UNKNOWN
 from .errors import InputError, finite_number, finite_pose
-from .grid_map import FREE, OCCUPIED, UNKNOWN, GridMap
+from .grid_map import GridMap
 from .map_image import PixelRule, read_pixels
 
 MAX_YAML_BYTES = 16_384

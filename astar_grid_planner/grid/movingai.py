@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from .cell_values import FREE, OCCUPIED
 from .errors import InputError
-from .grid_map import FREE, OCCUPIED, GridMap, check_size
+from .grid_map import GridMap, check_size
 
 PASSABLE, IMPASSABLE = ".GS", "@OTW"
 MAX_HEADER_LINES = 32

@@ -22,6 +22,8 @@ class Walls:
     """The exact squares of the wall cells, edges included. There are none off the map."""
 
     def __init__(self, grid: GridMap, mask: Mask) -> None:
+        if mask.dtype != np.bool_ or mask.shape != grid.data.shape:
+            raise ValueError(f"walls must be booleans of shape {grid.data.shape}")
         self.grid = grid
         self.mask = mask
         self._squares = WallSquares(mask.view(np.uint8).data)

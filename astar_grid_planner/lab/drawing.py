@@ -10,7 +10,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from ..grid.costs import INSCRIBED, LETHAL, NO_INFORMATION
+from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
 from ..grid.grid_map import Pose
 from ..search.planner import Planner
 from ..search.recording import FRONTIER, SETTLED, Recording

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
+from ..grid.cell_values import OCCUPIED, UNKNOWN
 from ..grid.costs import is_ready_costmap
-from ..grid.grid_map import OCCUPIED, UNKNOWN, Floats, Mask, Point, Pose, describe_place
+from ..grid.grid_map import Floats, GridMap, Mask, Point, Pose, describe_place
 from ..search.ends import Refusal, join_end
 from ..search.graph import label_regions
 from ..search.planner import Planner
@@ -128,7 +129,8 @@ def _narrow_place(trials: _Trials) -> Obstruction | None:
     if is_ready_costmap(planner.grid, settings):
         # Its radius is fixed, so make the inflated cells dear and see where they are crossed.
         layer = planner.graph.layer
-        terrain = planner.grid.with_data(np.where(layer.walls, OCCUPIED, 50 * layer.blocked))
+        values = np.where(layer.walls, OCCUPIED, 50 * layer.blocked)
+        terrain = GridMap(values, planner.grid.resolution, planner.grid.origin)
         rules = {"neighbours": settings.neighbours, "corner_cutting": settings.corner_cutting}
         squeezer = Planner(
             terrain, PRESETS["octile"], cell_values="terrain", cost_weight=50, **rules

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.grid_map import FREE, OCCUPIED, GridMap
+from ..grid.cell_values import FREE, OCCUPIED
+from ..grid.grid_map import GridMap
 
 MUD = 60
 

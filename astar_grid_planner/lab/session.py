@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from ..grid.cell_values import FREE, OCCUPIED
 from ..grid.errors import InputError, finite_number, finite_pose
-from ..grid.grid_map import FREE, OCCUPIED, Cell, GridMap, Pose, describe_place
+from ..grid.grid_map import Cell, GridMap, Pose, describe_place
 from ..motion.follower import TICK_S
 from ..search.planner import Planner
 from ..search.result import PlanResult

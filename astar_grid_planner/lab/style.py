@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.costs import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
-from ..grid.grid_map import UNKNOWN
+from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, UNKNOWN
 from ..search.graph import Graph
 
 COLOURS = {

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from ..grid.grid_map import OCCUPIED, Floats, GridMap, Mask
+from ..grid.cell_values import OCCUPIED
+from ..grid.grid_map import Floats, GridMap, Mask
 from ..grid.walls import Walls
 from .diff_drive import BasePose
 

@@ -80,11 +80,13 @@ class PlannerCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._planner: Planner | None = None
+        self._grid: GridMap | None = None
 
     def get(self, grid: GridMap, settings: Settings) -> Planner:
         with self._lock:
             old = self._planner
-            if old is None or old.grid is not grid or old.settings != settings:
+            if old is None or self._grid is not grid or old.settings != settings:
                 self._planner = old = None  # free it before the next one is built
                 self._planner = old = Planner(grid, settings)
+                self._grid = grid
             return old

@@ -10,8 +10,8 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
+from ..grid.cell_values import OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
-from ..grid.grid_map import OCCUPIED, UNKNOWN
 from ..lab.obstruction import as_sentence
 from ..lab.smac_comparison import Comparison, compare_with_smac
 from ..search.planner import Planner

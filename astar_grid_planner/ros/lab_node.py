@@ -20,8 +20,9 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from ..grid.cell_values import UNKNOWN
 from ..grid.errors import InputError
-from ..grid.grid_map import UNKNOWN, GridMap, Point, Pose
+from ..grid.grid_map import GridMap, Point, Pose
 from ..grid.map_server import map_server_files, saved_stem
 from ..lab import readout
 from ..lab.cases import CASES

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from visualization_msgs.msg import Marker
 
-from ..grid.costs import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
-from ..grid.grid_map import OCCUPIED, UNKNOWN, Floats
+from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, OCCUPIED, UNKNOWN
+from ..grid.grid_map import Floats
 from ..lab import readout
 from ..lab.cases import CASES
 from ..lab.measures import figure

@@ -13,7 +13,7 @@ from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
-from ..grid.costs import as_occupancy
+from ..grid.cell_values import as_occupancy
 from ..grid.errors import InputError, finite_pose
 from ..grid.grid_map import Floats, GridMap, Pose
 from ..lab.catalog import choose_ends

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..grid.cell_values import UNKNOWN
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import UNKNOWN, Cell, Pose, describe_place
+from ..grid.grid_map import Cell, Pose, describe_place
 from .graph import Graph
 from .result import Status
 

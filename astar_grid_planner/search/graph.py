@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..grid.costs import LETHAL, build_cost_layer
+from ..grid.cell_values import LETHAL
+from ..grid.costs import build_cost_layer
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..grid.walls import Walls
 from .moves import DIRECTIONS, move_table, surroundings

@@ -60,8 +60,8 @@ class Planner:
         _say_if_not_compiled()
         base = preset if isinstance(preset, Settings) else make_settings(preset)
         self.settings = settings = base.changed(**overrides)
-        self.grid = grid
-        self.graph = Graph(grid, settings)
+        self.grid = grid.snapshot()
+        self.graph = Graph(self.grid, settings)
         self._smoother = Smoother(self.graph)
         self._jumps = None
         if settings.algorithm == "jps":

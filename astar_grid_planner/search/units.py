@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.costs import MAX_GRADED
+from ..grid.cell_values import MAX_GRADED
 
 # 114243 / 80782 is sqrt 2 to within 4e-11 of itself, and just above it, so the Euclidean
 # estimate never exceeds a diagonal. The factor 252 makes each cell cost a whole number too.

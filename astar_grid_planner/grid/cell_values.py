@@ -1,0 +1,26 @@
+"""The two scales that a cell is on: occupancy from -1 to 100, and Nav2's costs from 0 to 255."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+FREE, OCCUPIED, UNKNOWN = 0, 100, -1
+MAX_GRADED, INSCRIBED, LETHAL, NO_INFORMATION = 252, 253, 254, 255
+PUBLISHED_INSCRIBED = 99
+
+Costs = NDArray[np.uint8]
+Occupancy = NDArray[np.int8]
+
+
+def as_occupancy(costs: Costs) -> Occupancy:
+    """Costs as Nav2 publishes them in an OccupancyGrid."""
+    graded = [1 + 97 * (cost - 1) // 251 for cost in range(1, INSCRIBED)]
+    published = [FREE, *graded, PUBLISHED_INSCRIBED, OCCUPIED, UNKNOWN]
+    return np.array(published, dtype=np.int8)[costs]
+
+
+def as_costs(published: Occupancy) -> Costs:
+    """The least cost that Nav2 publishes as each value. A value out of range is a wall."""
+    values = np.arange(256)
+    costs = np.where(values, 1 - (-(values - 1) * 251 // 97), 0)
+    costs[PUBLISHED_INSCRIBED], costs[OCCUPIED:], costs[UNKNOWN] = INSCRIBED, LETHAL, NO_INFORMATION
+    return costs.astype(np.uint8)[published.view(np.uint8)]
