@@ -34,7 +34,7 @@ def kernels() -> list[Extension]:
     extensions = cythonize(
         [
             Extension(".".join(Path(path).with_suffix("").parts), [path], extra_compile_args=flags)
-            for path in sorted(glob(f"{NAME}/*/*_kernel.py"))
+            for path in sorted(glob(f"{NAME}/**/*_kernel.py", recursive=True))
         ],
         build_dir="build/cython",
         quiet=True,

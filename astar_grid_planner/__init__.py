@@ -10,12 +10,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .grid.catalog import load_map
     from .grid.errors import InputError
     from .grid.grid_map import GridMap
-    from .lab.catalog import load_map
-    from .search.planner import Planner
-    from .search.result import PlanResult, Status
-    from .search.simple import astar
+    from .planning.planner import Planner
+    from .planning.result import PlanResult, Status
+    from .planning.simple import astar
 
 __version__ = "0.1.0"
 __all__ = ["GridMap", "InputError", "PlanResult", "Planner", "Status", "astar", "load_map"]
@@ -23,11 +23,11 @@ __all__ = ["GridMap", "InputError", "PlanResult", "Planner", "Status", "astar", 
 _HOMES = {
     "GridMap": ".grid.grid_map",
     "InputError": ".grid.errors",
-    "PlanResult": ".search.result",
-    "Planner": ".search.planner",
-    "Status": ".search.result",
-    "astar": ".search.simple",
-    "load_map": ".lab.catalog",
+    "PlanResult": ".planning.result",
+    "Planner": ".planning.planner",
+    "Status": ".planning.result",
+    "astar": ".planning.simple",
+    "load_map": ".grid.catalog",
 }
 
 

@@ -8,7 +8,7 @@ from common import map_file, print_table, progress, report
 from scipy.spatial import cKDTree
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.lab.runs import Run, run_diff_drive
+from astar_grid_planner.analysis.runs import Run, run_diff_drive
 from astar_grid_planner.motion.diff_drive import Limits
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from common import map_file
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.lab.catalog import random_ends
+from astar_grid_planner.planning.suggested_ends import random_ends
 
 
 def process_bytes(field: str, pid: int | str = "self") -> int:

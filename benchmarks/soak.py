@@ -24,7 +24,7 @@ from oracles import sampled, wall_distances
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.ros import messages
+from astar_grid_planner.ros.conversions import messages
 
 CURRENT_S = 1.0
 """A Path may be planned on any map that was sent this recently."""

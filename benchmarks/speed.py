@@ -16,7 +16,7 @@ from w9_pathfinding.envs import DiagonalMovement, Grid
 from w9_pathfinding.pf import AStar
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.lab.catalog import random_ends
+from astar_grid_planner.planning.suggested_ends import random_ends
 
 ROUNDS = 5
 Query = tuple[Sequence[float], Sequence[float], float]

@@ -10,7 +10,7 @@ from launch_ros.actions import Node
 
 from astar_grid_planner import GridMap, InputError
 from astar_grid_planner.grid.map_server import map_server_files
-from astar_grid_planner.ros.launching import (
+from astar_grid_planner.ros.launching.setup import (
     BOOLEAN,
     Setup,
     argument,

@@ -4,8 +4,14 @@ from launch import Action, LaunchDescription
 
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.grid.errors import finite_number
-from astar_grid_planner.lab.catalog import choose_ends
-from astar_grid_planner.ros.launching import BOOLEAN, Setup, argument, describe, place_argument
+from astar_grid_planner.planning.suggested_ends import choose_ends
+from astar_grid_planner.ros.launching.setup import (
+    BOOLEAN,
+    Setup,
+    argument,
+    describe,
+    place_argument,
+)
 from astar_grid_planner.search.settings import PRESETS
 
 ROBOT = PRESETS["robot"]

@@ -2,10 +2,10 @@
 
 from launch import Action, LaunchDescription
 
+from astar_grid_planner.analysis.runs import METHODS
+from astar_grid_planner.grid.scenes import SCENES
 from astar_grid_planner.lab.cases import CASES
-from astar_grid_planner.lab.runs import METHODS
-from astar_grid_planner.lab.scenes import SCENES
-from astar_grid_planner.ros.launching import (
+from astar_grid_planner.ros.launching.setup import (
     Setup,
     argument,
     describe,

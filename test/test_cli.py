@@ -13,8 +13,8 @@ from PIL import Image
 
 import astar_grid_planner
 from astar_grid_planner.cli.main import main
-from astar_grid_planner.lab.catalog import SHIPPED_MAPS
-from astar_grid_planner.lab.style import rgb
+from astar_grid_planner.grid.catalog import SHIPPED_MAPS
+from astar_grid_planner.viz.style import rgb
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from hypothesis import example, given, settings
 from oracles import random_map, seeds, wall_distances
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.lab.runs import find_route, run_diff_drive
+from astar_grid_planner.analysis.runs import find_route, run_diff_drive
 from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
-from astar_grid_planner.motion.driver import Driver, Patience, Senses
+from astar_grid_planner.motion.driver import Driver, Observation, Tolerances
 from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
 
 ROOM = GridMap(np.zeros((80, 80)), 0.05)
@@ -30,16 +30,16 @@ def with_box():
 
 class Bench:
     def __init__(self, route=LINE, limits=None):
-        self.driver = Driver(0.22, limits or Limits(), Patience(), now_s=0.0)
+        self.driver = Driver(0.22, limits or Limits(), Tolerances(), now_s=0.0)
         self.driver.walls = walls_of(ROOM)
         self.base = SimulatedBase((*route[0], 0.0), 0.22, None)
         self.now_s, self.trail = 1.0, []
         self.driver.take_route(route, None, 1.0, 1.0)
 
-    def run(self, seconds, wheels=True, **senses):
+    def run(self, seconds, wheels=True, **observed):
         for _ in range(round(10 * seconds)):
             self.now_s += 0.1
-            command = self.driver.tick(replace(Senses(self.base.pose), **senses), self.now_s)
+            command = self.driver.tick(replace(Observation(self.base.pose), **observed), self.now_s)
             self.base.move(command if wheels else STOP, 0.1)
             self.trail.append(self.base.pose[:2])
         return self.driver.state.value, command
@@ -93,7 +93,7 @@ def test_a_late_and_noisy_pose_still_arrives():
 
 
 @pytest.mark.parametrize(
-    ("senses", "state", "resumes"),
+    ("observed", "state", "resumes"),
     [
         ({"pose_age_s": 0.6}, "pose_stale", True),
         ({"scan_age_s": 1.1}, "scan_stale", True),
@@ -102,10 +102,10 @@ def test_a_late_and_noisy_pose_still_arrives():
         ({"pose": (1.0, 2.6, 0.0)}, "off_route", False),
     ],
 )
-def test_each_reason_stops_the_base_at_once(senses, state, resumes):
+def test_each_reason_stops_the_base_at_once(observed, state, resumes):
     bench = Bench()
     assert bench.run(2)[1].speed_m_s == 0.22
-    assert bench.run(0.1, **senses) == (state, STOP)
+    assert bench.run(0.1, **observed) == (state, STOP)
     assert (bench.run(1)[0] == "driving") == resumes
 
 

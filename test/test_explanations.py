@@ -12,10 +12,10 @@ from oracles import drawn, open_cells, random_map, scipy_costs, seeds, wall_dist
 from scipy import ndimage
 
 from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner.analysis.explain import explain
+from astar_grid_planner.analysis.ladder import climb
+from astar_grid_planner.analysis.measures import measure, step_cost_m
 from astar_grid_planner.grid.costs import grid_from_costmap
-from astar_grid_planner.lab.explain import explain
-from astar_grid_planner.lab.ladder import climb
-from astar_grid_planner.lab.measures import measure, step_cost_m
 
 
 def explained(planner, start, goal, via=None):

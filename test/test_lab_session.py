@@ -10,6 +10,7 @@ from astar_grid_planner.lab.cases import CASES
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.search.settings import Settings
+from astar_grid_planner.viz.counters import search_counters
 from astar_grid_planner.web.view import moment_view
 
 
@@ -21,13 +22,13 @@ def lab_after(*controls, source="u_wall"):
 
 
 def counters(lab, pane=0):
-    return tuple(readout.search_counters(lab.panes[pane].result, lab.step).values())
+    return tuple(search_counters(lab.panes[pane].result, lab.step).values())
 
 
 def test_search_and_motion_do_not_disturb_each_other():
     lab = lab_after("motion_run", ("speed", 10), "search_run")
     lab.advance(1.0)
-    assert (lab.step, readout.motion_figures(lab)["straight line to goal"]) == (10, "7.07 m")
+    assert (lab.step, readout.motion_readout(lab)["straight line to goal"]) == (10, "7.07 m")
     for name in ("search_back", "search_reset"):
         use_control(lab, name)
     assert (counters(lab), lab.robot.ticks, lab.motion_running) == (("0", "1", "not yet"), 10, True)

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from oracles import drawn, open_cells, random_map, scipy_costs, seeds
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
+from astar_grid_planner.planning.planner import COMPILED
 from astar_grid_planner.search import fields
 from astar_grid_planner.search.fields import cost_tree
-from astar_grid_planner.search.planner import COMPILED
 from astar_grid_planner.search.settings import HEURISTICS, PRESETS
 
 moves = st.sampled_from(

@@ -9,19 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis import runs
+from ..analysis.explain import explain
+from ..analysis.ladder import climb
+from ..analysis.obstruction import find_obstruction
+from ..analysis.runs import DIRECT
+from ..grid.catalog import load_map
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
-from ..lab import runs
-from ..lab.catalog import choose_ends, load_map
-from ..lab.explain import explain
-from ..lab.ladder import climb
-from ..lab.obstruction import find_obstruction
-from ..lab.runs import DIRECT, rounded
+from ..grid.text import rounded
 from ..lab.session import LabSession
 from ..motion.diff_drive import Limits
-from ..search.planner import Planner
-from ..search.result import PlanResult, Status
+from ..planning.planner import Planner
+from ..planning.result import PlanResult, Status
+from ..planning.suggested_ends import choose_ends
 from .arguments import settings_from
 from .tables import print_fields, print_json, print_rows
 
@@ -29,7 +31,7 @@ from .tables import print_fields, print_json, print_rows
 def reference_command(options: Namespace) -> int:
     nine = runs.reference_runs()
     (print_json if options.json else print_rows)([run.row() for run in nine])
-    _plot(options, lambda figures: figures.reference_figure(nine))
+    _plot(options, lambda plots: plots.reference_figure(nine))
     return 0
 
 
@@ -49,7 +51,7 @@ def map_command(options: Namespace) -> int:
         resolution = f"{grid.resolution:g} m"
         print_fields(report | {"resolution": resolution, "graded": graded})
         print(f"The map {grid.describe_extent()}.")
-    _plot(options, lambda figures: figures.map_figure(Planner(grid)))
+    _plot(options, lambda plots: plots.map_figure(Planner(grid)))
     return 0
 
 
@@ -71,7 +73,7 @@ def plan_command(options: Namespace) -> int:
         print_json(report | {"path": result.path.tolist(), "headings": result.headings.tolist()})
     else:
         print_fields(report | {"waypoints": len(result.path)})
-    _plot(options, lambda figures: figures.plan_figure(planner, result))
+    _plot(options, lambda plots: plots.plan_figure(planner, result))
     return _exit_code(planner, result)
 
 
@@ -87,9 +89,9 @@ def run_command(options: Namespace) -> int:
         run = runs.run_diff_drive(planner, result, method, Limits())
         report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
     (print_json if options.json else print_fields)(run.row() | report)
-    _plot(options, lambda figures: figures.plan_figure(planner, result, run))
+    _plot(options, lambda plots: plots.plan_figure(planner, result, run))
     if options.animate:
-        _figures().save_film(planner, run, options.animate)
+        _plots().save_film(planner, run, options.animate)
     return _exit_code(planner, result) or int(run.outcome != "arrived")
 
 
@@ -106,7 +108,7 @@ def compare_command(options: Namespace) -> int:
             "\nEach cost is under that rung's own model. The Smac rung is our model of its rules,"
         )
         print("not a run of Nav2: compare.launch.py asks the real one.")
-    _plot(options, lambda figures: figures.ladder_figure(rungs))
+    _plot(options, lambda plots: plots.ladder_figure(rungs))
     if any(rung.result.found for rung in rungs):
         return 0
     return _exit_code(rungs[0].planner, rungs[0].result)
@@ -121,7 +123,7 @@ def explain_command(options: Namespace) -> int:
         print(f"Model: {result.model}")
         for question, answer in explanation.sections.items():
             print("", question, *(f"  {line}" for line in answer), sep="\n")
-    _plot(options, lambda figures: figures.explanation_figure(planner, explanation))
+    _plot(options, lambda plots: plots.explanation_figure(planner, explanation))
     return int(not result.found)
 
 
@@ -159,10 +161,10 @@ def _exit_code(planner: Planner, result: PlanResult) -> int:
     return 1 if is_sound else 2
 
 
-def _figures() -> ModuleType:
-    return import_module("..lab.figures", __package__)  # matplotlib is slow to load
+def _plots() -> ModuleType:
+    return import_module("..viz.plots", __package__)  # matplotlib is slow to load
 
 
 def _plot(options: Namespace, draw: Callable[[ModuleType], Any]) -> None:
     if options.plot:
-        draw(_figures()).savefig(options.plot, dpi=120)
+        draw(_plots()).savefig(options.plot, dpi=120)

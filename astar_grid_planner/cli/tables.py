@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..lab.measures import figure
+from ..grid.text import format_number
 
 UNITS = ("m", "s", "ms", "deg", "mm")
 
@@ -53,4 +53,4 @@ def _text(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    return value if isinstance(value, str) else figure(value, decimals=3)
+    return value if isinstance(value, str) else format_number(value, decimals=3)

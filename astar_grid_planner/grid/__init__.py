@@ -1,1 +1,1 @@
-"""The map, its frame, map files and cell costs."""
+"""The map, its frame and files, the shipped scenes, cell costs and collision."""

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .cell_values import NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 from .errors import InputError, finite_number, finite_pose
+from .text import describe_place
 
 MAX_CELLS = 100_000_000
 MAX_ORIGIN_M = 1e8
@@ -33,10 +34,6 @@ def check_size(width: int, height: int) -> None:
         raise InputError(
             f"the map has {width} x {height} cells; the limit is {MAX_CELLS // 10**6} million"
         )
-
-
-def describe_place(point: Sequence[float]) -> str:
-    return f"({round(point[0], 3) + 0.0:.10g}, {round(point[1], 3) + 0.0:.10g}) m"
 
 
 class GridMap:

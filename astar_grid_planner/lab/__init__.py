@@ -1,1 +1,1 @@
-"""Scenes, runs, replays, comparisons and explanations, shared by every front end."""
+"""The lab session and its lessons."""

@@ -3,43 +3,18 @@
 import math
 from typing import Any
 
-from ..grid.grid_map import Pose, describe_place
-from ..motion.point_robot import PointRobot
-from ..search.readable import CellFigures
-from ..search.result import PlanResult
+from ..grid.text import as_sentence, format_number
+from ..search.best_first import CellFigures
 from ..search.units import ESTIMATES
-from .measures import figure
-from .obstruction import as_sentence
+from ..viz.counters import METHOD_TITLES, journey_readout
+from ..viz.style import NUMBER_CELLS
 from .session import LabSession, Pane
-from .style import NUMBER_CELLS
 
 QUEUE_ROWS = 4
 LIMITS = (
     "The shortest grid route is not the shortest route in continuous space, nor a trajectory "
     "for a vehicle with size and turning limits. Pops are not computing time."
 )
-METHOD_TITLES = {
-    "astar": "A*",
-    "dijkstra": "Dijkstra",
-    "greedy": "Greedy best-first",
-    "jps": "Jump point search",
-    "direct": "Direct, with no search",
-}
-
-
-def search_counters(result: PlanResult, step: int) -> dict[str, str]:
-    recording = result.recording
-    if recording is None:
-        return dict.fromkeys(("expanded", "frontier", "path length"), "none")
-    step = min(step, recording.pops)
-    length = "not yet"
-    if step == recording.pops:
-        length = figure(result.length, "m") if result.found else "no route"
-    return {
-        "expanded": figure(step),
-        "frontier": figure(len(recording.frontier(step))),
-        "path length": length,
-    }
 
 
 def settings_on_show(lab: LabSession) -> dict[str, Any]:
@@ -63,9 +38,9 @@ def settings_on_show(lab: LabSession) -> dict[str, Any]:
 def cell_row(figures: CellFigures) -> dict[str, str]:
     return {
         "cell": str(figures.cell),
-        "g": figure(figures.g),
-        "h": figure(figures.h),
-        "f": figure(figures.f),
+        "g": format_number(figures.g),
+        "h": format_number(figures.h),
+        "f": format_number(figures.f),
         "parent": "none" if figures.parent is None else str(figures.parent),
     }
 
@@ -108,9 +83,10 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
     if len(queue) == 1:
         return queue, f"{first.cell} is next: it is the only cell in the frontier."
     if first.f != queue[1].f:
-        reason = f"it has the smallest f, {figure(first.f, decimals=4)}"
+        reason = f"it has the smallest f, {format_number(first.f, decimals=4)}"
     elif first.h != queue[1].h:
-        reason = f"f is tied at {figure(first.f)}, and it has the smallest h, {figure(first.h)}"
+        f, h = format_number(first.f), format_number(first.h)
+        reason = f"f is tied at {f}, and it has the smallest h, {h}"
     else:
         cell_id = pane.planner.graph.id_of(first.cell)
         reason = f"f and h are tied, and it has the smallest id (y * width + x = {cell_id})"
@@ -124,32 +100,24 @@ def cost_note(lab: LabSession) -> str:
         return ""
     if lab.optimum_m is None:
         is_length = math.isclose(result.cost, result.length or 0, abs_tol=1e-4)
-        return "" if is_length else f"The search's cost is {figure(result.cost, 'm')}, the optimum."
+        return (
+            ""
+            if is_length
+            else f"The search's cost is {format_number(result.cost, 'm')}, the optimum."
+        )
     above_m = result.cost - lab.optimum_m
     if above_m < 1e-6:
         return "This search does not guarantee the optimum, but it found it here."
     return (
-        f"This route costs {figure(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
-        f"above the optimum of {figure(lab.optimum_m, 'm')}."
+        f"This route costs {format_number(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
+        f"above the optimum of {format_number(lab.optimum_m, 'm')}."
     )
 
 
-def journey_figures(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
-    waypoint = robot.next_waypoint
-    return {
-        "state": robot.state,
-        "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
-        "position": describe_place(robot.position),
-        "next waypoint": describe_place(waypoint) if waypoint else "none",
-        "travelled": figure(robot.travelled_m, "m"),
-        "straight line to goal": figure(math.dist(robot.position, goal[:2]) if goal else None, "m"),
-    }
-
-
-def motion_figures(lab: LabSession) -> dict[str, str]:
-    figures = journey_figures(lab.robot, lab.question.goal) | {
-        "bound without walls": figure(_lower_bound_m(lab), "m"),
-        "planned length": figure(lab.panes[0].result.length, "m"),
+def motion_readout(lab: LabSession) -> dict[str, str]:
+    figures = journey_readout(lab.robot, lab.question.goal) | {
+        "bound without walls": format_number(_lower_bound_m(lab), "m"),
+        "planned length": format_number(lab.panes[0].result.length, "m"),
     }
     if lab.robot.state == "moving" and not lab.motion_running:
         figures["state"] = "paused"

@@ -10,18 +10,20 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.explain import exact_planner
+from ..analysis.runs import DIRECT, find_route, point_robot_for, with_method
+from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cell_values import FREE, OCCUPIED
 from ..grid.errors import InputError, finite_number, finite_pose
-from ..grid.grid_map import Cell, GridMap, Pose, describe_place
+from ..grid.grid_map import Cell, GridMap, Pose
+from ..grid.scenes import scene_settings
+from ..grid.text import describe_place
 from ..motion.follower import TICK_S
-from ..search.planner import Planner
-from ..search.result import PlanResult
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from ..planning.suggested_ends import choose_ends
 from ..search.settings import Option, Settings, make_settings
 from .cases import CASES
-from .catalog import MAP_NAMES, choose_ends, read_map
-from .explain import exact_planner
-from .runs import DIRECT, find_route, point_robot_for, with_method
-from .scenes import scene_settings
 
 TOOLS = ("inspect", "wall", "start", "goal")
 NUDGES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}

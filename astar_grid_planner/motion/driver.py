@@ -36,7 +36,7 @@ class DriveState(str, Enum):
 
 
 @dataclass(frozen=True)
-class Patience:
+class Tolerances:
     pose_timeout_s: float = 0.5
     scan_timeout_s: float = 1.0
     planner_timeout_s: float = 1.5
@@ -46,7 +46,7 @@ class Patience:
 
 
 @dataclass(frozen=True)
-class Senses:
+class Observation:
     """What is known at one tick. An age is infinite for something that never came."""
 
     pose: BasePose | None
@@ -64,8 +64,10 @@ class Driver:
     however often its route is planned again.
     """
 
-    def __init__(self, radius_m: float, limits: Limits, patience: Patience, now_s: float) -> None:
-        self.radius_m, self.limits, self.patience = radius_m, limits, patience
+    def __init__(
+        self, radius_m: float, limits: Limits, tolerances: Tolerances, now_s: float
+    ) -> None:
+        self.radius_m, self.limits, self.tolerances = radius_m, limits, tolerances
         self.walls: Walls | None = None
         self.state = DriveState.IDLE
         self.command = STOP
@@ -86,7 +88,7 @@ class Driver:
         """False, and nothing changes, if the route is for an old goal."""
         if goal_given_s != self._goal_given_s:
             # A goal that had no route at first must not set the robot off much later.
-            oldest_s = now_s - max(self.patience.give_up_after_s, PLANNING_S)
+            oldest_s = now_s - max(self.tolerances.give_up_after_s, PLANNING_S)
             if goal_given_s <= max(self._goals_after_s, oldest_s):
                 return False
             self._goal_given_s = goal_given_s
@@ -113,10 +115,10 @@ class Driver:
         self.state, self.command = state, STOP
         self._route = self.pursuit = self._goal_given_s = None
 
-    def tick(self, senses: Senses, now_s: float) -> Command:
+    def tick(self, observed: Observation, now_s: float) -> Command:
         if not self.has_goal:
             return STOP
-        self.state, self.command = self._decide(senses, now_s)
+        self.state, self.command = self._decide(observed, now_s)
         if self.state is DriveState.DRIVING:
             self._last_driving_s = now_s
             return self.command
@@ -127,38 +129,44 @@ class Driver:
             DriveState.OFF_ROUTE,
             DriveState.NO_PROGRESS,
         )
-        if is_final or now_s - self._last_driving_s > self.patience.give_up_after_s:
+        if is_final or now_s - self._last_driving_s > self.tolerances.give_up_after_s:
             self.give_up(self.state, now_s)
         return STOP
 
-    def _decide(self, senses: Senses, now_s: float) -> tuple[DriveState, Command]:
-        patience, pose = self.patience, senses.pose
-        if senses.planner_age_s > patience.planner_timeout_s:
+    def _decide(self, observed: Observation, now_s: float) -> tuple[DriveState, Command]:
+        tolerances, pose = self.tolerances, observed.pose
+        if observed.planner_age_s > tolerances.planner_timeout_s:
             return DriveState.PLANNER_LOST, STOP
         if self._route is None:
             return DriveState.NO_PATH, STOP
         if self.walls is None:
             return DriveState.NO_MAP, STOP
-        if not senses.base_listens:
+        if not observed.base_listens:
             return DriveState.NO_BASE, STOP
-        if pose is None or senses.pose_age_s > patience.pose_timeout_s:
+        if pose is None or observed.pose_age_s > tolerances.pose_timeout_s:
             return DriveState.POSE_STALE, STOP
-        if senses.scan_age_s > patience.scan_timeout_s:
+        if observed.scan_age_s > tolerances.scan_timeout_s:
             return DriveState.SCAN_STALE, STOP
         if self.pursuit is None:
             self.pursuit = Pursuit(*self._route, self.walls, self.radius_m, self.limits)
         seen_m = math.inf
-        if senses.scan_points is not None:
-            seen_m = np.hypot(*(senses.scan_points - pose[:2]).T).min(initial=math.inf)
+        if observed.scan_points is not None:
+            seen_m = np.hypot(*(observed.scan_points - pose[:2]).T).min(initial=math.inf)
         command = self.pursuit.command(pose, self.command, float(seen_m) - self.radius_m)
-        if self.pursuit.error_m > patience.max_route_error_m:
+        if self.pursuit.error_m > tolerances.max_route_error_m:
             return DriveState.OFF_ROUTE, STOP
         if self.pursuit.arrived:
             return DriveState.ARRIVED, STOP
         if self._is_stuck(pose, now_s):
             return DriveState.NO_PROGRESS, STOP
         if obstacle_ahead(
-            pose, command, self.pursuit, self.walls, senses.scan_points, self.radius_m, self.limits
+            pose,
+            command,
+            self.pursuit,
+            self.walls,
+            observed.scan_points,
+            self.radius_m,
+            self.limits,
         ):
             return DriveState.OBSTACLE, STOP
         return DriveState.DRIVING, command
@@ -167,4 +175,4 @@ class Driver:
         if self._progress_from is None or math.dist(pose[:2], self._progress_from[:2]) > PROGRESS_M:
             self._progress_from, self._last_progress_s = pose, now_s
         half_turn_s = math.pi / self.limits.max_turn_rad_s
-        return now_s - self._last_progress_s > self.patience.progress_timeout_s + half_turn_s
+        return now_s - self._last_progress_s > self.tolerances.progress_timeout_s + half_turn_s

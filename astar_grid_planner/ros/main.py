@@ -63,36 +63,36 @@ def run(module: str, name: str) -> int:
 
 
 def astar_planner() -> int:
-    return run("planner_node", "PlannerNode")
+    return run("nodes.planner_node", "PlannerNode")
 
 
 def path_follower() -> int:
-    return run("follower_node", "FollowerNode")
+    return run("nodes.follower_node", "FollowerNode")
 
 
 def map_publisher() -> int:
-    return run("map_publisher_node", "MapPublisherNode")
+    return run("nodes.map_publisher_node", "MapPublisherNode")
 
 
 def open_rviz() -> int:
-    return run("rviz_opener", "RvizOpener")
+    return run("rviz.rviz_opener", "RvizOpener")
 
 
 def astar_lab() -> int:
-    return run("lab_node", "LabNode")
+    return run("nodes.lab_node", "LabNode")
 
 
 def smac_compare() -> int:
-    return run("compare_node", "CompareNode")
+    return run("nav2.compare_node", "CompareNode")
 
 
 def compare_batch() -> int:
-    return run("compare_batch_node", "BatchNode")
+    return run("nav2.compare_batch_node", "BatchNode")
 
 
 def base_driver() -> int:
-    return run("driver_node", "DriverNode")
+    return run("nodes.driver_node", "DriverNode")
 
 
 def sim_base() -> int:
-    return run("sim_base_node", "SimBaseNode")
+    return run("nodes.sim_base_node", "SimBaseNode")

@@ -1,1 +1,1 @@
-"""The readable search, the compiled kernels, presets, smoothing and the Planner."""
+"""Best-first search over any states. Start with textbook.py."""

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.grid_map import Cell, Floats
-from . import bucket_kernel as kernel
 from .graph import Graph
+from .kernels import bucket_kernel as kernel
 from .moves import DIRECTIONS
 
 SLICE_POPS = 200_000

@@ -14,8 +14,8 @@ from ..grid.cell_values import LETHAL
 from ..grid.costs import build_cost_layer
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..grid.walls import Walls
+from .kernels.ordered_kernel import fill_jump_table
 from .moves import DIRECTIONS, move_table, surroundings
-from .ordered_kernel import fill_jump_table
 from .settings import Settings
 from .units import ESTIMATES, STRAIGHT, step_costs
 

@@ -15,10 +15,10 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
+from ..analysis.runs import reference_runs
 from ..grid.errors import InputError
 from ..grid.map_server import map_server_files, saved_stem
 from ..lab.controls import use_control
-from ..lab.runs import reference_runs
 from ..lab.session import LabSession
 from .view import answer_view, moment_view, options_view
 

@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..grid.grid_map import Cell, GridMap, describe_place
+from ..analysis.runs import METHODS
+from ..grid.grid_map import Cell, GridMap
 from ..grid.polyline import corners_only
+from ..grid.text import describe_place
 from ..lab import readout
 from ..lab.cases import CASES
-from ..lab.runs import METHODS
 from ..lab.session import LabSession, Pane
-from ..lab.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 from ..motion.follower import TICK_S
-from ..search.planner import COMPILED, NOT_COMPILED
+from ..planning.planner import COMPILED, NOT_COMPILED
 from ..search.settings import OPTIONS, PRESETS
+from ..viz.counters import METHOD_TITLES, search_counters
+from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 
 MOST_FRONTIER_RINGS = 1500
 MOST_PLOT_POINTS = 400
@@ -76,7 +78,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "picked": _centre(grid, lab.picked),
         "panes": [_pane_view(lab, pane) for pane in lab.panes],
         "cost_note": readout.cost_note(lab),
-        "motion": readout.motion_figures(lab),
+        "motion": readout.motion_readout(lab),
         "trail": corners_only(np.array(robot.trail)).tolist(),
         "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
         "waypoints": _waypoints_view(lab),
@@ -87,8 +89,8 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     grid, recording, step = lab.question.grid, pane.result.recording, pane.step_at(lab.step)
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
-        "title": readout.METHOD_TITLES[pane.method],
-        "counters": readout.search_counters(pane.result, step),
+        "title": METHOD_TITLES[pane.method],
+        "counters": search_counters(pane.result, step),
         "shows_route": lab.shows_route(pane),
         "queue": [readout.cell_row(figures) for figures in queue],
         "reason": reason,

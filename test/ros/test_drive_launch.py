@@ -11,7 +11,7 @@ from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
 from astar_grid_planner.grid.map_server import map_server_files
-from astar_grid_planner.ros.messages import grid_message, read_path
+from astar_grid_planner.ros.conversions.messages import grid_message, read_path
 
 pytestmark = needs("ros2launch", "tf2_ros", "astar_grid_planner")
 

@@ -14,7 +14,12 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.ros.messages import LATCHED, header, odometry_messages, path_message
+from astar_grid_planner.ros.conversions.messages import (
+    LATCHED,
+    header,
+    odometry_messages,
+    path_message,
+)
 
 ROOM = GridMap(np.zeros((8, 16)), 0.25)
 ROUTE = np.array([(1.0, 1.0), (3.5, 1.0)])

@@ -10,7 +10,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import load_map
-from astar_grid_planner.ros.messages import (
+from astar_grid_planner.ros.conversions.messages import (
     header,
     nanoseconds_of,
     path_message,

@@ -13,9 +13,9 @@ from oracles import random_map
 from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 
+from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.grid.map_server import map_server_files
-from astar_grid_planner.lab.catalog import SHIPPED_MAPS
-from astar_grid_planner.ros.messages import read_grid, read_path
+from astar_grid_planner.ros.conversions.messages import read_grid, read_path
 
 pytestmark = needs("ros2launch", "astar_grid_planner")
 

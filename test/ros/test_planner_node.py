@@ -13,8 +13,8 @@ from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import GridMap, load_map
-from astar_grid_planner.ros.messages import grid_message, pose_message, read_path
-from astar_grid_planner.search.planner import COMPILED
+from astar_grid_planner.planning.planner import COMPILED
+from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_path
 
 U_WALL = load_map("u_wall")
 

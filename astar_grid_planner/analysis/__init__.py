@@ -1,0 +1,1 @@
+"""Runs, explanations and comparisons."""

@@ -1,0 +1,157 @@
+"""Why this route, why not that way, and why no route: as figures and as sentences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..grid.grid_map import Floats, Pose
+from ..grid.polyline import no_points, segment_lengths
+from ..grid.text import describe_place, format_number, rounded
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from .alternatives import Alternatives, find_alternatives
+from .obstruction import Obstruction, find_obstruction
+
+SAME_COST_M = 1e-6
+
+
+@dataclass(eq=False)
+class Detour:
+    """The best route through a chosen place, or what blocks it."""
+
+    via: Pose
+    path: Floats = field(default_factory=no_points)
+    cost_m: float | None = None
+    obstruction: Obstruction | None = None
+
+
+@dataclass(eq=False)
+class Explanation:
+    result: PlanResult
+    distance_m: float | None = None
+    penalty_m: float | None = None
+    alternatives: Alternatives | None = None
+    detour: Detour | None = None
+    obstruction: Obstruction | None = None
+
+    @property
+    def sections(self) -> dict[str, list[str]]:
+        """Sentences under the question that they answer."""
+        if self.obstruction is not None:
+            return {"Why no route?": self.obstruction.sentences}
+        sections = {"Why this route?": self._about_the_route()}
+        if self.detour is not None:
+            question = f"Why not through {describe_place(self.detour.via)}?"
+            sections[question] = self._about_the_detour(self.detour)
+        return sections
+
+    def report(self) -> dict[str, Any]:
+        others, detour = self.alternatives, self.detour
+        return {
+            "status": self.result.status.value,
+            "model": self.result.model,
+            "cost_m": rounded(self.result.cost),
+            "distance_m": rounded(self.distance_m),
+            "penalty_m": rounded(self.penalty_m),
+            "optimum_m": others and rounded(others.optimum_m),
+            "runner_up_extra_m": others and rounded(others.runner_up_extra_m),
+            "via": detour
+            and {
+                "cost_m": rounded(detour.cost_m),
+                "extra_m": rounded(self._extra_m(detour)),
+                "blocked_by": _obstruction_report(detour.obstruction),
+            },
+            "no_route": _obstruction_report(self.obstruction),
+            "text": [line for lines in self.sections.values() for line in lines],
+        }
+
+    def _extra_m(self, detour: Detour) -> float | None:
+        return None if detour.cost_m is None else detour.cost_m - (self.result.cost or 0)
+
+    def _about_the_route(self) -> list[str]:
+        assert self.alternatives is not None and self.result.cost is not None
+        lines = [
+            f"It costs {format_number(self.result.cost, 'm')}: "
+            f"{format_number(self.distance_m, 'm')} of distance "
+            f"and {format_number(self.penalty_m, 'm')} of penalty for the cells that it enters."
+        ]
+        above_m = self.result.cost - self.alternatives.optimum_m
+        if above_m > SAME_COST_M:
+            saving = format_number(above_m, "m")
+            lines.append(f"This search is not exact: the best route costs {saving} less.")
+        else:
+            lines.append("No route on the grid costs less.")
+        if self.result.settings.smooth:
+            lines.append(f"Smoothing then makes it {format_number(self.result.length, 'm')} long.")
+        extra_m = self.alternatives.runner_up_extra_m
+        if extra_m is None:
+            lines.append("There is no runner-up: no obstacle can be passed on its other side.")
+        else:
+            gap = "the same" if extra_m < SAME_COST_M else f"{format_number(extra_m, 'm', 3)} more"
+            than = " as the best" if extra_m < SAME_COST_M else " than the best"
+            lines.append(f"The runner-up, round the other side of an obstacle, costs {gap}{than}.")
+        return lines
+
+    def _about_the_detour(self, detour: Detour) -> list[str]:
+        if detour.obstruction is not None:
+            return detour.obstruction.sentences
+        extra_m = self._extra_m(detour) or 0.0
+        if abs(extra_m) < SAME_COST_M:
+            return ["That way costs the same, so only the order of the search chose between them."]
+        gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'}"
+        return [
+            f"The best route that way costs {format_number(detour.cost_m, 'm')}, which is {gap}."
+        ]
+
+
+def explain(
+    planner: Planner, result: PlanResult, via: Pose | None = None, cancel: Event | None = None
+) -> Explanation:
+    """Explain a result of this planner. Raises CancelledError if `cancel` stops the work."""
+    if result.cost is None:
+        return Explanation(result, obstruction=find_obstruction(planner, result, cancel))
+    first, last = (planner.grid.cell_at(result.grid_path[end]) for end in (0, -1))
+    assert first is not None and last is not None
+    distance_m = float(segment_lengths(result.grid_path).sum())
+    return Explanation(
+        result,
+        distance_m,
+        max(result.cost - distance_m, 0.0),
+        find_alternatives(planner.graph, first, last),
+        None if via is None else _detour(planner, result, via, cancel),
+    )
+
+
+def exact_planner(planner: Planner) -> Planner:
+    """This planner if it guarantees the optimum, and otherwise one for the same model that does."""
+    if planner.settings.guarantees_optimum:
+        return planner
+    return Planner(planner.grid, planner.settings.quickest())
+
+
+def _detour(planner: Planner, result: PlanResult, via: Pose, cancel: Event | None) -> Detour:
+    planner = exact_planner(planner)
+    out = planner.plan(result.start, via)
+    if out.cost is None:
+        blocked = find_obstruction(planner, out, cancel)
+        sentences = [line.replace("The goal", "That place") for line in blocked.sentences]
+        cause = "via" if blocked.cause == "goal" else blocked.cause
+        return Detour(via, obstruction=replace(blocked, cause=cause, sentences=sentences))
+    home = planner.plan(via, result.goal)
+    return Detour(via, np.vstack((out.grid_path, home.grid_path)), out.cost + (home.cost or 0.0))
+
+
+def _obstruction_report(obstruction: Obstruction | None) -> dict[str, Any] | None:
+    if obstruction is None:
+        return None
+    nearest = obstruction.nearest_reachable
+    return {
+        "cause": obstruction.cause,
+        "place": list(map(rounded, obstruction.place)),
+        "largest_radius_m": obstruction.largest_radius_m,
+        "nearest_reachable": nearest and list(map(rounded, nearest)),
+    }

@@ -1,0 +1,42 @@
+"""Measures by which any two routes can be compared."""
+
+import math
+from dataclasses import dataclass
+
+from ..grid.grid_map import Floats
+from ..grid.polyline import corners_only, segment_lengths, turns_rad
+from ..planning.planner import Planner
+from ..search.units import cell_weights
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Everything is None for a route that does not exist."""
+
+    length_m: float | None = None
+    cost_m: float | None = None
+    clearance_m: float | None = None
+    """The least distance from the route to a wall. None on a map with no walls."""
+    turning_deg: float | None = None
+
+
+def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
+    """With `on_grid`, steps are priced as the search prices them, and otherwise as lines."""
+    if len(path) == 0:
+        return Measures()
+    grid, corners = planner.grid, corners_only(path)
+    across_m = math.hypot(grid.width, grid.height) * grid.resolution
+    clearance_m = planner.graph.walls.path_clearance_m(corners.tolist(), across_m)
+    return Measures(
+        float(segment_lengths(path).sum()),
+        step_cost_m(planner, path) if on_grid else planner.line_cost_m(path),
+        clearance_m if clearance_m < across_m else None,
+        math.degrees(turns_rad(corners).sum()),
+    )
+
+
+def step_cost_m(planner: Planner, centres: Floats) -> float:
+    """The sum of each step's length times the weight of the cell that it enters."""
+    x, y = planner.grid.points_to_cells(centres[1:]).astype(int).T
+    weights = cell_weights(planner.settings.cost_weight)[planner.graph.layer.costs[y, x]]
+    return float(segment_lengths(centres) @ weights)

@@ -1,0 +1,127 @@
+"""Judge an answer of the real Smac 2D against ours, on the same costmap and the same model."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..grid.grid_map import Floats, Pose
+from ..grid.polyline import no_points
+from ..grid.text import format_number, rounded
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from .measures import Measures, measure
+
+SAME_COST = 1e-4
+"""Smac adds its costs in float32, so it cannot tell routes apart that are closer than this."""
+
+
+@dataclass(eq=False)
+class SmacAnswer:
+    """As Nav2 sent it. `outcome` is "found", or the name of Nav2's error code."""
+
+    outcome: str
+    raw: Floats = field(default_factory=no_points)
+    smoothed: Floats = field(default_factory=no_points)
+    planning_s: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    ours: PlanResult
+    smac: SmacAnswer
+    """With its poses moved to the cells' centres."""
+    measures: dict[str, Measures]
+    short_m: float | None
+    """How far from the goal's cell Smac's tolerance let it stop."""
+    optimum_m: float | None
+    """Between the cells where Smac's raw path really begins and ends."""
+
+    @property
+    def costs_agree(self) -> bool | None:
+        raw_m = self.measures["smac_raw"].cost_m
+        if raw_m is None or self.optimum_m is None:
+            return None
+        return math.isclose(raw_m, self.optimum_m, rel_tol=SAME_COST, abs_tol=1e-9)
+
+    def verdict(self) -> list[str]:
+        if self.smac.outcome != "found":
+            why = f"Smac gave {self.smac.outcome}."
+            if not self.ours.found:
+                return [f"{why} We find no route either."]
+            return [f"{why} A route exists, so look at its max_iterations and max_planning_time."]
+        lines = []
+        if self.short_m:
+            short = format_number(self.short_m, "m")
+            lines.append(f"Smac's tolerance let it stop {short} from the goal's cell.")
+        if self.optimum_m is None:
+            return [
+                *lines,
+                "Its path starts in a blocked cell, which Smac does not check and we refuse.",
+            ]
+        where = " to where it stopped" if self.short_m else ""
+        optimum = format_number(self.optimum_m, "m", 3)
+        relation = "equals" if self.costs_agree else "DIFFERS from"
+        return [
+            *lines,
+            f"Our optimum{where}, {optimum}, {relation} the cost of its raw path.",
+        ]
+
+    def table(self) -> list[list[str]]:
+        """Rows of text, with a column each for us, Smac's raw path and its smoothed path."""
+        all_three, smac = self.measures.values(), self.smac
+        smac_ms = format_number(None if smac.planning_s is None else 1000 * smac.planning_s)
+        return [
+            ["", "ours", "Smac raw", "smoothed"],
+            ["outcome", self.ours.status.value, smac.outcome.lower(), ""],
+            ["length (m)", *(format_number(each.length_m) for each in all_three)],
+            ["cost (m)", *(format_number(each.cost_m, decimals=3) for each in all_three)],
+            ["clearance (m)", *(format_number(each.clearance_m) for each in all_three)],
+            ["turning (deg)", *(format_number(each.turning_deg, decimals=0) for each in all_three)],
+            ["time (ms)", format_number(1000 * self.ours.query_s), "unknown", smac_ms],
+            ["pops", format_number(self.ours.pops), "unknown", "unknown"],
+        ]
+
+    def row(self) -> dict[str, Any]:
+        places = (*self.ours.start[:2], *self.ours.goal[:2])
+        return {
+            **dict(
+                zip(("start_x", "start_y", "goal_x", "goal_y"), map(rounded, places), strict=True)
+            ),
+            "ours_outcome": self.ours.status.value,
+            "smac_outcome": self.smac.outcome,
+            **{
+                f"{who}_{name}": rounded(value)
+                for who, each in self.measures.items()
+                for name, value in asdict(each).items()
+            },
+            "smac_short_m": rounded(self.short_m),
+            "optimum_to_smac_end_m": rounded(self.optimum_m),
+            "costs_agree": self.costs_agree,
+            "ours_pops": self.ours.pops,
+        }
+
+
+def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAnswer) -> Comparison:
+    """`planner` must be on Smac's own costmap, with Smac's live settings."""
+    grid = planner.grid
+    # The route and the pops are those of the search on show. The time is the fastest search's.
+    ours = planner.plan(start, goal, record=True)
+    ours.query_s = planner.plan(start, goal).query_s
+    smac, short_m, optimum_m = SmacAnswer(answer.outcome, planning_s=answer.planning_s), None, None
+    if len(answer.raw):
+        # Smac's poses are cell corners, or centres on Humble. A lone pose is the start.
+        nudge = 0.25 if len(answer.raw) > 1 else 0.0
+        cells = np.floor(grid.points_to_cells(answer.raw) + nudge)
+        smac.raw = grid.to_metres(cells + 0.5)
+        smac.smoothed = answer.smoothed + (smac.raw[0] - answer.raw[0])
+        goal_cell = np.floor(grid.to_cells(goal[0], goal[1]))
+        short_m = math.dist(cells[-1], goal_cell) * grid.resolution
+        optimum_m = planner.plan(*smac.raw[[0, -1]].tolist()).cost
+    measures = {
+        "ours": measure(planner, ours.path, on_grid=True),
+        "smac_raw": measure(planner, smac.raw, on_grid=True),
+        "smac_smoothed": measure(planner, smac.smoothed, on_grid=False),
+    }
+    return Comparison(ours, smac, measures, short_m, optimum_m)

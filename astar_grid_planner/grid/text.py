@@ -1,0 +1,27 @@
+"""Numbers, places and messages as people read them."""
+
+from collections.abc import Sequence
+
+
+def format_number(value: float | None, unit: str = "", decimals: int = 2) -> str:
+    """
+    >>> format_number(7.0711, "m"), format_number(None, "m"), format_number(1200345)
+    ('7.07 m', 'none', '1,200,345')
+    """
+    if value is None:
+        return "none"
+    digits = f"{round(value, decimals) + 0.0:,.{decimals}f}"
+    return f"{digits.rstrip('0').rstrip('.') if decimals else digits} {unit}".strip()
+
+
+def describe_place(point: Sequence[float]) -> str:
+    return f"({round(point[0], 3) + 0.0:.10g}, {round(point[1], 3) + 0.0:.10g}) m"
+
+
+def as_sentence(message: str) -> str:
+    return f"{message[:1].upper()}{message[1:]}."
+
+
+def rounded(metres: float | None) -> float | None:
+    """To a micrometre, which hides the noise of adding floats."""
+    return None if metres is None else round(metres, 6)

@@ -1,0 +1,1 @@
+"""From a map, a model and two places to a path."""

@@ -1,0 +1,57 @@
+"""Choose a start and a goal for a map that suggests none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..grid.errors import InputError, finite_pose
+from ..grid.grid_map import Point, Pose
+from ..search.fields import cost_tree
+from .planner import Planner
+
+
+def choose_ends(
+    planner: Planner, start: Sequence[float] | None = None, goal: Sequence[float] | None = None
+) -> tuple[Pose, Pose]:
+    """The given ends, else the map's own, else connected places that are far apart."""
+    start = planner.grid.start if start is None else finite_pose(start, "start")
+    goal = planner.grid.goal if goal is None else finite_pose(goal, "goal")
+    if start is None:
+        start = _far_from(planner, _far_from(planner, None) if goal is None else goal)
+    return tuple(start), tuple(_far_from(planner, start) if goal is None else goal)
+
+
+def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
+    """Seeded pairs of known, open cell centres in the largest region."""
+    grid = planner.grid
+    ids = np.flatnonzero(planner.graph.largest_region() & (grid.data >= 0))
+    if len(ids) < 2:
+        raise InputError(f"the map has no room for the model {planner.settings.model}")
+    picker = np.random.default_rng(seed)
+    pairs = (picker.choice(ids, 2, replace=False) for _ in range(count))
+    cell_of = planner.graph.cell_of
+    return [(grid.centre(cell_of(first)), grid.centre(cell_of(last))) for first, last in pairs]
+
+
+def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
+    graph, grid = planner.graph, planner.grid
+    cell = None if place is None else grid.cell_at(place)
+    if cell is None or not graph.is_open(*cell):
+        region = graph.largest_region()
+        if not region.any():
+            raise InputError(f"the map has no open cell under the model {planner.settings.model}")
+        cell = graph.cell_of(region.argmax())
+    cost_m = cost_tree(graph, cell).cost_m.reshape(grid.data.shape)
+    reached = np.isfinite(cost_m)
+    # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
+    known = reached & (grid.data >= 0)
+    roomy = known & (graph.layer.costs == 0)
+    for _ in range(min(round(0.4 / grid.resolution), 20)):
+        inner = np.zeros_like(roomy)
+        inner[1:-1, 1:-1] = roomy[:-2, 1:-1] & roomy[2:, 1:-1] & roomy[1:-1, :-2] & roomy[1:-1, 2:]
+        inner &= roomy
+        if np.count_nonzero(inner) < np.count_nonzero(known) / 10:
+            break
+        roomy = inner
+    candidates = next(mask for mask in (roomy, known, reached) if mask.any())
+    return grid.centre(graph.cell_of(np.where(candidates, cost_m, -1).argmax()))

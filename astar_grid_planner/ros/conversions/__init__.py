@@ -1,0 +1,1 @@
+"""Messages and parameters, to and from plain objects."""

@@ -1,0 +1,148 @@
+"""Convert between ROS messages and the plain objects of the core."""
+
+import array
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Pose as PoseMessage
+from geometry_msgs.msg import PoseStamped, TransformStamped
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from numpy.typing import NDArray
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import Header
+
+from ...grid.costs import grid_from_costmap
+from ...grid.errors import InputError, finite_number
+from ...grid.grid_map import Floats, GridMap, Pose, check_size
+from ...grid.polyline import densified
+from ...planning.result import PlanResult, path_headings
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+MAX_COORDINATE_M = 1e9
+
+
+def stamp_of(nanoseconds: int) -> Time:
+    return Time(sec=nanoseconds // 10**9, nanosec=nanoseconds % 10**9)
+
+
+def nanoseconds_of(stamp: Time) -> int:
+    return int(stamp.sec * 10**9 + stamp.nanosec)
+
+
+def header(frame: str, nanoseconds: int = 0) -> Header:
+    return Header(frame_id=frame, stamp=stamp_of(nanoseconds))
+
+
+def frame_of(message: Any) -> str:
+    """ROS 1 tools write a leading slash, which tf2 refuses."""
+    return str(message.header.frame_id).lstrip("/")
+
+
+def read_pose(pose: PoseMessage, name: str) -> tuple[float, float, float]:
+    x, y, _ = (
+        finite_number(getattr(pose.position, axis), f"{name} position.{axis}") for axis in "xyz"
+    )
+    if max(abs(x), abs(y)) > MAX_COORDINATE_M:
+        raise InputError(f"{name} position ({x:g}, {y:g}) m is beyond any map")
+    return x, y, read_yaw(pose.orientation, name)
+
+
+def read_yaw(quaternion: Any, name: str) -> float:
+    x, y, z, w = (
+        finite_number(getattr(quaternion, part), f"{name} orientation.{part}") for part in "xyzw"
+    )
+    return finite_number(
+        math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z), f"{name} yaw"
+    )
+
+
+def write_pose(pose: Sequence[float], into: PoseMessage) -> None:
+    # rclpy sends an int or a numpy number as garbage, so every field goes through float().
+    into.position.x, into.position.y = float(pose[0]), float(pose[1])
+    half_yaw = pose[2] / 2 if len(pose) > 2 else 0.0
+    into.orientation.z, into.orientation.w = math.sin(half_yaw), math.cos(half_yaw)
+
+
+def pose_message(pose: Pose, frame: str, nanoseconds: int = 0) -> PoseStamped:
+    message = PoseStamped(header=header(frame, nanoseconds))
+    write_pose(pose, message.pose)
+    return message
+
+
+def read_grid(message: Any) -> GridMap:
+    """An OccupancyGrid, or a nav2_msgs Costmap with its exact costs."""
+    is_raw = hasattr(message, "metadata")
+    info = message.metadata if is_raw else message.info
+    width, height = (info.size_x, info.size_y) if is_raw else (info.width, info.height)
+    check_size(width, height)
+    if len(message.data) != width * height:
+        raise InputError(
+            f"its data has {len(message.data)} values, "
+            f"but {width} x {height} cells need {width * height}"
+        )
+    origin = read_pose(info.origin, "origin")
+    if max(abs(info.origin.orientation.x), abs(info.origin.orientation.y)) > 1e-3:
+        raise InputError("its origin orientation is tilted; only a yaw is supported")
+    data = np.frombuffer(message.data, np.uint8 if is_raw else np.int8).reshape(height, width)
+    return (grid_from_costmap if is_raw else GridMap)(data, info.resolution, origin)
+
+
+def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None) -> OccupancyGrid:
+    message = OccupancyGrid(header=header(frame))
+    message.info.width, message.info.height = grid.width, grid.height
+    message.info.resolution = grid.resolution
+    write_pose(grid.origin, message.info.origin)
+    message.data = array.array("b", (grid.data if data is None else data).tobytes())
+    return message
+
+
+def read_path(message: Path) -> Floats:
+    points = np.array([(each.pose.position.x, each.pose.position.y) for each in message.poses])
+    points = points.reshape(-1, 2)
+    is_bad = ~(np.abs(points) <= MAX_COORDINATE_M).all(axis=1)
+    if is_bad.any():
+        raise InputError(
+            f"pose {is_bad.argmax()} of the Path is at {points[is_bad.argmax()].tolist()}"
+        )
+    return points
+
+
+def path_message(
+    points: Floats,
+    headings: Floats,
+    head: Header,
+    pose_head: Header | None = None,
+    blanks: list[PoseStamped] | None = None,
+) -> Path:
+    poses = blanks or [PoseStamped() for _ in points]
+    for place, pose in zip(np.column_stack((points, headings)).tolist(), poses, strict=True):
+        pose.header = pose_head or head
+        write_pose(place, pose.pose)
+    return Path(header=head, poses=poses)
+
+
+def route_poses(result: PlanResult, spacing_m: float) -> tuple[Floats, Floats]:
+    """Points and headings for a Path. Nav2's controllers expect a pose about every cell."""
+    points = densified(result.path, 1.5 * spacing_m) if result.settings.smooth else result.path
+    return points, path_headings(points, result.start, result.goal)
+
+
+def odometry_messages(
+    pose: Pose, speed_m_s: float, turn_rad_s: float, head: Header, child_frame: str
+) -> tuple[Odometry, TransformStamped]:
+    odometry = Odometry(header=head, child_frame_id=child_frame)
+    write_pose(pose, odometry.pose.pose)
+    odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = (
+        float(speed_m_s),
+        float(turn_rad_s),
+    )
+    transform = TransformStamped(header=head, child_frame_id=child_frame)
+    transform.transform.translation.x, transform.transform.translation.y = (
+        float(pose[0]),
+        float(pose[1]),
+    )
+    transform.transform.rotation = odometry.pose.pose.orientation
+    return odometry, transform

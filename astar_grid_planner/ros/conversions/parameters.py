@@ -1,0 +1,135 @@
+"""Declare a node's parameters with descriptions and ranges, and refuse bad values by name."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from rcl_interfaces.msg import (
+    FloatingPointRange,
+    IntegerRange,
+    ParameterDescriptor,
+    SetParametersResult,
+)
+from rclpy.node import Node
+
+from ...grid.errors import InputError, finite_pose
+from ...grid.grid_map import Pose
+from ...search.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
+
+FROM_PRESET = "preset"
+WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
+
+
+@dataclass(frozen=True)
+class Spec:
+    default: Any
+    option: Option
+    kind: Any = None
+    """The value's type, where the default does not show it. `Pose` is for a place."""
+    read_only: bool = False
+
+    def checked(self, name: str, value: Any) -> Any:
+        if self.kind is Pose:
+            return read_place(value, name)
+        if self.default == FROM_PRESET and value == FROM_PRESET:
+            return value
+        return self.option.checked(name, value, self.kind or type(self.default))
+
+
+def read_place(value: Any, name: str) -> Pose | None:
+    """A list, or text such as `1.5 2`, `1.5, 2, 3.14` or `[1.5, 2]`. Empty text is no place."""
+    if not isinstance(value, str):
+        return finite_pose(value, name)
+    text = value.strip(" []()")
+    return finite_pose(re.split("," if "," in text else r"\s+", text), name) if text else None
+
+
+def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
+    """`preset`, and settings that follow it until they are given a value."""
+    specs = {
+        name: Spec(FROM_PRESET, OPTIONS[name], type(getattr(Settings, name))) for name in names
+    }
+    return {"preset": Spec("teaching", PRESET_OPTION)} | specs
+
+
+class Parameters:
+    """The checked values. `on_change(names)` runs after a change, and may refuse it."""
+
+    def __init__(
+        self,
+        node: Node,
+        specs: dict[str, Spec],
+        on_change: Callable[[set[str]], None] | None = None,
+    ) -> None:
+        self._node, self._specs, self._on_change = node, specs, on_change
+        self._values: dict[str, Any] = {}
+        self.problems: dict[str, str] = {}
+        """Bad values given at start-up. A node must not act on a default in their place."""
+        for name, spec in specs.items():
+            self._declare(name, spec)
+        node.add_on_set_parameters_callback(self._on_set)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def settings(self, without: Iterable[str] = ()) -> Settings:
+        names = set(self._values) & set(OPTIONS) - set(without)
+        given = {name: self[name] for name in names if self[name] != FROM_PRESET}
+        return make_settings(self["preset"], **given)
+
+    def check_usable(self) -> None:
+        if self.problems:
+            raise InputError("; ".join(self.problems.values()))
+
+    def _declare(self, name: str, spec: Spec) -> None:
+        # Read the start-up value with no range first: rclpy would raise on a bad one.
+        loose = ParameterDescriptor(dynamic_typing=True)
+        given = self._node.declare_parameter(name, spec.default, loose).value
+        self._node.undeclare_parameter(name)
+        try:
+            self._values[name] = spec.checked(name, given)
+        except InputError as error:
+            self.problems[name] = f"the parameter {error}"
+            remedy = (
+                "Start the node again with a good value" if spec.read_only else "Set it to go on"
+            )
+            self._node.get_logger().error(f"{self.problems[name]}. {remedy}.")
+            given = spec.default
+            self._values[name] = spec.checked(name, given)
+        option, descriptor = spec.option, ParameterDescriptor(dynamic_typing=True)
+        descriptor.description = option.description
+        descriptor.read_only = spec.read_only
+        allowed = [
+            *map(str, option.choices),
+            *["`preset` follows the preset"] * (spec.default == FROM_PRESET),
+        ]
+        descriptor.additional_constraints = ", ".join(allowed)
+        if option.limits:
+            low, high = option.limits
+            if (spec.kind or type(spec.default)) is int:
+                descriptor.integer_range = [IntegerRange(from_value=int(low), to_value=int(high))]
+            else:
+                span = FloatingPointRange(from_value=float(low), to_value=float(high))
+                descriptor.floating_point_range = [span]
+        self._node.declare_parameter(name, given, descriptor, ignore_override=True)
+
+    def _on_set(self, parameters: list[Any]) -> SetParametersResult:
+        before = self._values, self.problems
+        try:
+            changes = {
+                each.name: self._specs[each.name].checked(each.name, each.value)
+                for each in parameters
+                if each.name in self._specs
+            }
+            self._values = self._values | changes
+            self.problems = {
+                name: text for name, text in self.problems.items() if name not in changes
+            }
+            if changes and self._on_change is not None:
+                self._on_change(set(changes))
+        except InputError as error:
+            self._values, self.problems = before
+            self._node.get_logger().error(f"Refused: {error}")
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)

@@ -1,0 +1,1 @@
+"""The live comparison with Nav2."""

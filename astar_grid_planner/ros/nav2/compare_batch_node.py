@@ -1,0 +1,116 @@
+"""`compare_batch`: put seeded queries to Smac 2D and to `astar_planner`, and write a report."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+from rich.console import Console
+from rich.progress import track
+
+from ...analysis.measures import step_cost_m
+from ...analysis.smac_comparison import compare_with_smac
+from ...grid.errors import InputError
+from ...grid.text import rounded
+from ...planning.planner import Planner
+from ...planning.suggested_ends import random_ends
+from ...search.settings import Option
+from ...viz.batch_report import summary, write_report
+from ..conversions import messages
+from ..conversions.messages import LATCHED
+from ..conversions.parameters import Parameters, Spec
+from .smac_link import LINK_SPECS, Interrupted, PathClient, SmacLink, Waiter, our_overrides
+
+SPECS = LINK_SPECS | {
+    "queries": Spec(100, Option("How many", limits=(1, 100_000)), read_only=True),
+    "seed": Spec(
+        1, Option("The same seed gives the same queries", limits=(0, 2**31 - 1)), read_only=True
+    ),
+    "out": Spec("smac_comparison", Option("A new or empty folder for the report"), read_only=True),
+}
+
+
+class BatchNode(Node):
+    def __init__(self) -> None:
+        super().__init__("compare_batch")
+        self._config = Parameters(self, SPECS)
+        self._config.check_usable()
+
+    def main(self, spin: Callable[..., bool]) -> int:
+        folder = Path(os.path.expanduser(self._config["out"]))
+        rows: list[dict[str, Any]] = []
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if any(folder.iterdir()):
+                raise InputError(f"the folder {folder} is not empty; choose another with out")
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        try:
+            rows.extend(self._rows(Waiter(spin)))
+        except Interrupted:
+            return 0
+        finally:
+            if rows:  # whatever ended the batch, keep what it has
+                write_report(rows, folder, f"{len(rows)} queries, seed {self._config['seed']}")
+                print(*(f"{name}: {value}" for name, value in summary(rows).items()), sep="\n")
+                print(f"The report is in {folder.resolve()}", flush=True)
+        return 0
+
+    def _rows(self, wait: Waiter) -> Iterator[dict[str, Any]]:
+        smac, ours = (
+            SmacLink(self, self._config, wait),
+            PathClient(self, "compute_path_to_pose", "", wait),
+        )
+        smac.wait_for_costmap()
+        costmap = smac.costmap()
+        frame = messages.frame_of(costmap)
+        planner = Planner(messages.read_grid(costmap), "smac2d", **our_overrides(smac.settings()))
+        queries = random_ends(planner, self._config["queries"], self._config["seed"])
+        self._wait_for_our_planner(wait)
+        for client in (smac.paths, ours):
+            client.ask(*queries[0], frame)  # connections and working memory are made on first use
+        # Timed first, since listening for raw paths would slow Smac and this client.
+        timed = [
+            {
+                who: client.ask(start, goal, frame)
+                for who, client in (("smac", smac.paths), ("ours", ours))
+            }
+            for start, goal in _progress(queries, "timing both")
+        ]
+        for (start, goal), answers in zip(_progress(queries, "checking costs"), timed, strict=True):
+            comparison = compare_with_smac(
+                planner, start, goal, smac.ask_with_raw_path(start, goal, frame)
+            )
+            served, cost_m = answers["ours"][0].smoothed, comparison.ours.cost
+            if cost_m is not None and not (
+                len(served) and abs(step_cost_m(planner, served) - cost_m) < 1e-4
+            ):
+                raise InputError(
+                    "astar_planner is not on Smac's costmap and model; did either change?"
+                )
+            row = comparison.row()
+            for who, (answer, round_trip_s) in answers.items():
+                row[f"{who}_planning_ms"] = rounded(answer.planning_s and 1000 * answer.planning_s)
+                row[f"{who}_round_trip_ms"] = rounded(1000 * round_trip_s)
+            yield row
+
+    def _wait_for_our_planner(self, wait: Waiter) -> None:
+        """It publishes its costs once `smac_compare` has given it the costmap."""
+        arrived: list[Any] = []
+        subscription = self.create_subscription(OccupancyGrid, "costs", arrived.append, LATCHED)
+        wait.until(lambda: arrived, "astar_planner to get Smac's costmap", 60.0)
+        self.destroy_subscription(subscription)
+
+
+def _progress(items: Sequence[Any], title: str) -> Iterator[Any]:
+    if sys.stderr.isatty():
+        yield from track(items, title, auto_refresh=False, console=Console(stderr=True))
+        return
+    # Launch passes on whole lines only, so there the bar is drawn a line at a time.
+    for done, item in enumerate(items):
+        if (10 * done) // len(items) != (10 * done - 10) // len(items):
+            print(f"{title} [{'#' * (20 * done // len(items)):20}] {done}/{len(items)}", flush=True)
+        yield item

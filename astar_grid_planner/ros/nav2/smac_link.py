@@ -1,0 +1,200 @@
+"""Ask a running planner_server for its costmap, its settings and paths. It changes nothing."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from nav2_msgs.action import ComputePathToPose
+from nav2_msgs.msg import Costmap
+from nav2_msgs.srv import GetCostmap
+from nav_msgs.msg import Path
+from rcl_interfaces.srv import GetParameters
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.parameter import parameter_value_to_python
+
+from ...analysis.smac_comparison import SmacAnswer
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...search.settings import Option
+from ..conversions import messages
+from ..conversions.messages import LATCHED
+from ..conversions.parameters import Parameters, Spec
+
+LINK_SPECS = {
+    "nav2_namespace": Spec(
+        "nav2", Option("Where planner_server runs; / is the root"), read_only=True
+    ),
+    "planner_id": Spec("GridBased", Option("The name of its SmacPlanner2D plugin"), read_only=True),
+}
+SMAC_SETTINGS = (
+    "cost_travel_multiplier",
+    "allow_unknown",
+    "tolerance",
+    "max_iterations",
+    "downsample_costmap",
+    "downsampling_factor",
+)
+ANSWER_WAIT_S = 120.0
+SETTLE_S = 4.0
+
+
+class Interrupted(Exception):
+    """A signal came while waiting."""
+
+
+class Waiter:
+    """Lets a node's `main` read from top to bottom, while the node keeps spinning."""
+
+    def __init__(self, spin: Callable[..., bool]) -> None:
+        self._spin = spin
+
+    def until(self, ready: Callable[[], Any], what: str, timeout_s: float = 20.0) -> None:
+        deadline_s = time.monotonic() + timeout_s
+        if not self._spin(lambda: ready() or time.monotonic() > deadline_s):
+            raise Interrupted
+        if not ready():
+            raise InputError(f"waited {timeout_s:g} s for {what}")
+
+    def pause(self, duration_s: float) -> None:
+        end_s = time.monotonic() + duration_s
+        self.until(lambda: time.monotonic() > end_s, "time to pass", float("inf"))
+
+    def result(self, future: Any, what: str, timeout_s: float = 20.0) -> Any:
+        self.until(future.done, what, timeout_s)
+        return future.result()
+
+    def call(self, client: Any, request: Any) -> Any:
+        self.until(client.service_is_ready, f"the service {client.srv_name}")
+        return self.result(client.call_async(request), f"an answer from {client.srv_name}")
+
+
+class PathClient:
+    """A client of any `compute_path_to_pose`, so that both planners are timed in the same way."""
+
+    def __init__(self, node: Node, action: str, planner_id: str, wait: Waiter) -> None:
+        self._client = ActionClient(node, ComputePathToPose, action)
+        self._name, self._planner_id, self._wait = action, planner_id, wait
+
+    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
+        """The answer, with the path under `smoothed`, and the round trip in seconds."""
+        self._wait.until(self._client.server_is_ready, f"the action {self._name}")
+        self._wait.pause(0.01)  # or this request would pay for the tail of the one before
+        request = ComputePathToPose.Goal(use_start=True, planner_id=self._planner_id)
+        request.start, request.goal = (messages.pose_message(end, frame) for end in (start, goal))
+        began_s = time.perf_counter()
+        handle = self._wait.result(
+            self._client.send_goal_async(request), f"{self._name} to take the goal"
+        )
+        if not handle.accepted:
+            raise InputError(f"{self._name} refused the goal; is it active?")
+        result = self._wait.result(
+            handle.get_result_async(), f"a path from {self._name}", ANSWER_WAIT_S
+        ).result
+        round_trip_s = time.perf_counter() - began_s
+        if not result.path.poses:
+            code = getattr(result, "error_code", None)
+            names = [
+                name for name in dir(result) if name.isupper() and getattr(result, name) == code
+            ]
+            return SmacAnswer(names[0] if names else "FAILED"), round_trip_s
+        planning_s = messages.nanoseconds_of(result.planning_time) / 1e9
+        return SmacAnswer(
+            "found", smoothed=messages.read_path(result.path), planning_s=planning_s
+        ), round_trip_s
+
+
+class SmacLink:
+    def __init__(self, node: Node, config: Parameters, wait: Waiter) -> None:
+        self._node, self._wait, self._plugin = node, wait, config["planner_id"]
+        self._prefix = prefix = config["nav2_namespace"].rstrip("/") + "/" * bool(
+            config["nav2_namespace"]
+        )
+        self.paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
+        self._settings = node.create_client(GetParameters, f"{prefix}planner_server/get_parameters")
+        self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
+        self._raw_paths: list[Path] | None = None
+
+    def wait_for_costmap(self) -> None:
+        """Until the first one is published, the service gives a blank."""
+        topic, arrived = f"{self._prefix}global_costmap/costmap_raw", []
+        subscription = self._node.create_subscription(
+            Costmap, topic, lambda _: arrived.append(True), LATCHED
+        )
+        self._node.get_logger().info(f"Waiting for Nav2's costmap on {subscription.topic_name}.")
+        self._wait.until(lambda: arrived, topic, float("inf"))
+        self._node.destroy_subscription(subscription)
+        # Even then a new map blanks it for a moment, and is painted before it is inflated.
+        previous, deadline_s = None, time.monotonic() + SETTLE_S
+        while time.monotonic() < deadline_s:
+            costs = np.array(self.costmap().data, dtype=np.uint8)
+            if (
+                len(costs)
+                and costs.min() != costs.max()
+                and np.array_equal(costs, np.asarray(previous))
+            ):
+                return
+            previous = costs
+            self._wait.pause(0.5)
+
+    def costmap(self) -> Costmap:
+        # Not from the topic, which by default goes stale while only patches are sent.
+        return self._wait.call(self._costmap, GetCostmap.Request()).map
+
+    def settings(self) -> dict[str, Any]:
+        """Smac's live parameters."""
+        (plugin,) = self._read(["plugin"]) or [None]
+        if "SmacPlanner2D" not in str(plugin):
+            raise InputError(
+                f"the planner {self._plugin} is {plugin or 'not loaded'}, "
+                "not SmacPlanner2D; see planner_id"
+            )
+        settings = dict(zip(SMAC_SETTINGS, self._read(SMAC_SETTINGS), strict=True))
+        if settings["downsample_costmap"] and settings["downsampling_factor"] > 1:
+            raise InputError(
+                "Smac downsamples its costmap, so the two would not search the same grid"
+            )
+        return settings
+
+    def ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
+        """From the first call on, Smac also spends time on publishing its raw paths."""
+        if self._raw_paths is None:
+            self._raw_paths = []
+            raw = self._node.create_subscription(
+                Path, f"{self._prefix}unsmoothed_plan", self._raw_paths.append, 10
+            )
+            self._wait.until(lambda: self._node.count_publishers(raw.topic_name), raw.topic_name)
+            self._wait.pause(0.5)  # for the publisher to learn of us in turn
+        received = self._raw_paths
+        received.clear()
+        answer = self.paths.ask(start, goal, frame)[0]
+
+        def take_ours() -> bool:
+            """Other clients' raw paths come on the same topic. Ours has our ends and our length."""
+            while received and not len(answer.raw):
+                path = messages.read_path(received.pop())
+                if path.shape == answer.smoothed.shape and np.allclose(
+                    path[[0, -1]], answer.smoothed[[0, -1]]
+                ):
+                    answer.raw = path
+            return len(answer.raw) > 0
+
+        if answer.outcome == "found":
+            self._wait.until(take_ours, "Smac's raw path on unsmoothed_plan", 5.0)
+        return answer
+
+    def _read(self, names: Any) -> list[Any]:
+        request = GetParameters.Request(names=[f"{self._plugin}.{name}" for name in names])
+        return [
+            parameter_value_to_python(value)
+            for value in self._wait.call(self._settings, request).values
+        ]
+
+
+def our_overrides(smac_settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings that make the preset smac2d follow the live planner."""
+    return {
+        "cost_weight": smac_settings["cost_travel_multiplier"],
+        "allow_unknown": smac_settings["allow_unknown"],
+    }

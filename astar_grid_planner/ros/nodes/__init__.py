@@ -1,0 +1,1 @@
+"""The nodes, which wire topics to the plain objects of the core."""

@@ -1,0 +1,272 @@
+"""`astar_lab`: the lab in RViz. Each control is a button, and also a service or a parameter.
+
+All of its topics are private, so it cannot disturb a robot or a planner.
+"""
+
+import itertools
+import json
+import os
+import time
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from geometry_msgs.msg import PointStamped, PoseStamped, PoseWithCovarianceStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from ...analysis.runs import DIRECT, METHODS, with_method
+from ...grid.cell_values import UNKNOWN
+from ...grid.errors import InputError
+from ...grid.grid_map import GridMap, Point, Pose
+from ...grid.map_server import map_server_files, saved_stem
+from ...grid.scenes import scene_settings
+from ...grid.text import as_sentence
+from ...lab import readout
+from ...lab.cases import CASES
+from ...lab.controls import ACTIONS, use_control
+from ...lab.session import SPEED, TOOLS, LabSession
+from ...search.settings import OPTIONS, PRESET_OPTION, Option, make_settings
+from ...viz.counters import search_counters
+from ...viz.style import SYMBOL_CELLS
+from ..conversions import messages
+from ..conversions.messages import LATCHED
+from ..conversions.parameters import Parameters, Spec
+from ..rviz.lab_buttons import lab_buttons
+from ..rviz.lab_picture import draw_lab, floor_greys
+from ..rviz.lab_stage import Placement, place_on_stage
+from ..rviz.layout import LAB_PANEL_ROWS_WIDE, Layout, lab_stage
+from ..rviz.sketch import Sketch, SketchPublisher
+from ..topics.frames import TransformSender
+
+FRAME = "lab"
+FRAME_S = 0.1
+SPECS = {
+    "map": Spec("u_wall", Option("The scene or map file to open"), read_only=True),
+    "save_folder": Spec(".", Option("Where save_map writes; it never overwrites a file")),
+    "case": Spec("", Option("Open a ready question", ("", *CASES))),
+    "scene": Spec("", Option("The scene on show, or `your map`")),
+    "preset": Spec("teaching", PRESET_OPTION),
+    "method": Spec("astar", Option("The search, or direct for none", METHODS)),
+    "heuristic": Spec("auto", OPTIONS["heuristic"]),
+    "weight": Spec(1.0, OPTIONS["weight"]),
+    "corner_cutting": Spec(False, OPTIONS["corner_cutting"]),
+    "side_by_side": Spec(False, Option("Show Dijkstra beside the search")),
+    "show_numbers": Spec(False, Option("Write f, g and h in the cells of a small map")),
+    "raised_walls": Spec(False, Option("Give the walls a height, for the 3D view")),
+    "tool": Spec("inspect", Option("What a click on the map does", TOOLS)),
+    "start": Spec("", Option("Move the start to x y"), Pose),
+    "goal": Spec("", Option("Move the goal to x y"), Pose),
+    "click": Spec("", Option("Use the tool on the place x y"), Pose),
+    "speed": Spec(4.0, SPEED),
+    "step": Spec(0, Option("Seek to this many pops", limits=(0, 2**31 - 1))),
+}
+
+
+class LabNode(Node):
+    def __init__(self) -> None:
+        super().__init__("astar_lab")
+        self._is_syncing = False
+        self._config = config = Parameters(self, SPECS, self._take_parameters)
+        config.check_usable()
+        settings = with_method(
+            make_settings(config["preset"], **scene_settings(config["map"])), config["method"]
+        )
+        self._lab = LabSession.open(
+            config["map"], settings, config["start"], config["goal"], config["method"] == DIRECT
+        )
+        grid = self._lab.question.grid
+        for note in grid.notes:
+            self.get_logger().warning(f"{grid.name}: {note}")
+        self._stage = lab_stage(grid.bounds())
+        self._layout = Layout(self._stage, LAB_PANEL_ROWS_WIDE)
+        self._raises_walls = config["raised_walls"] or grid.data.size <= SYMBOL_CELLS
+        self._placements: list[Placement] = []
+        self._placed_for: tuple[int, bool] | None = None
+        self._advanced_at_s = time.monotonic()
+        self._message, self._is_out_of_date = "", True
+        self._take_parameters(
+            {name for name, spec in SPECS.items() if config[name] not in (spec.default, None)}
+        )
+
+        self._floors = [
+            self.create_publisher(OccupancyGrid, f"~/{which}_floor", LATCHED)
+            for which in ("first", "second")
+        ]
+        # open_rviz fits its view to the first map.
+        self._extent = self.create_publisher(OccupancyGrid, "~/stage", LATCHED)
+        self._extent.publish(messages.grid_message(grid, FRAME))
+        self._readout = self.create_publisher(String, "~/readout", LATCHED)
+        self._markers = SketchPublisher(self, "~/markers")
+        self._transforms = TransformSender(self)
+        for name in (*ACTIONS, "save_map"):
+            self.create_service(Trigger, f"~/{name}", partial(self._serve, name))
+        for message_type, topic, control, position in (
+            (PointStamped, "clicked_point", "click", lambda message: message.point),
+            (PoseStamped, "goal_pose", "goal", lambda message: message.pose.position),
+            (
+                PoseWithCovarianceStamped,
+                "initialpose",
+                "start",
+                lambda message: message.pose.pose.position,
+            ),
+        ):
+            self.create_subscription(
+                message_type, f"~/{topic}", partial(self._take_tool, control, position), 10
+            )
+        self._mouse = None
+        if find_spec("interactive_markers"):
+            from ..rviz.lab_mouse import LabMouse
+
+            self._mouse = LabMouse(
+                self, FRAME, self._layout, self._press, partial(self._use_at, "click")
+            )
+            self._mouse.offer_buttons(lab_buttons(self._lab, self._raises_walls))
+        else:
+            self.get_logger().warning("interactive_markers is missing: use services and parameters")
+        self.create_timer(FRAME_S, self._next_frame, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def _use(self, control: str, value: Any = None) -> None:
+        self._advance()
+        self._is_out_of_date, self._message = True, ""
+        if control == "save_map":
+            self._message = f"Saved {self._save()}"
+            self.get_logger().info(self._message)
+        elif control == "raised_walls":
+            self._raises_walls = value
+        else:
+            use_control(self._lab, control, value)
+
+    def _try(self, control: str, value: Any = None) -> bool:
+        try:
+            self._use(control, value)
+        except (InputError, OSError) as error:
+            self._message = as_sentence(str(error))
+            self.get_logger().error(self._message)
+            return False
+        return True
+
+    def _save(self) -> Path:
+        grid, folder = self._lab.edited_map(), Path(os.path.expanduser(self._config["save_folder"]))
+        for number in itertools.count(1):
+            files = map_server_files(grid, f"{saved_stem(grid)}_{number}")
+            if not any(os.path.lexists(folder / name) for name in files):
+                break
+        for name, content in files.items():
+            with (folder / name).open("xb") as file:
+                file.write(content)
+        return (folder / next(iter(files))).resolve()
+
+    def _serve(self, name: str, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        response.success = self._try(name)
+        response.message = self._message or self._readout_json()
+        return response
+
+    def _take_parameters(self, names: set[str]) -> None:
+        for name in SPECS:  # in this order, since a case or a scene resets the rest
+            value = self._config[name]
+            if (
+                name in names - {"map", "save_folder"}
+                and value not in ("", None)
+                and not self._is_syncing
+            ):
+                self._use(name, value)
+
+    def _take_tool(self, control: str, position: Any, message: Any) -> None:
+        if messages.frame_of(message) in ("", FRAME):
+            self._use_at(control, (position(message).x, position(message).y))
+        else:
+            self.get_logger().error(
+                f"Refused a place in the frame '{messages.frame_of(message)}'; use '{FRAME}'"
+            )
+
+    def _use_at(self, control: str, stage_place: Point) -> None:
+        for placement in self._placements:
+            if (place := placement.from_stage(stage_place)) is not None:
+                self._try(control, place)
+
+    def _press(self, name: str, menu_index: int | None, place: Point) -> None:
+        button = next(
+            each for each in lab_buttons(self._lab, self._raises_walls) if each.name == name
+        )
+        if menu_index is not None:
+            self._try(button.control, dict(enumerate(button.menu.values())).get(menu_index))
+        elif name == "seek":
+            share = (place[0] - self._layout.at(0, button.column)[0]) / (
+                button.width * self._layout.row_m
+            )
+            self._try("step", share * self._lab.last_step + 0.5)
+        else:
+            self._try(button.control, button.value)
+
+    def _advance(self) -> None:
+        now_s = time.monotonic()
+        self._is_out_of_date |= self._lab.advance(now_s - self._advanced_at_s)
+        self._advanced_at_s = now_s
+
+    def _next_frame(self) -> None:
+        self._advance()
+        lab, head = self._lab, messages.header(FRAME, self.get_clock().now().nanoseconds)
+        # Any transform at all makes the frame known, which keeps RViz's status clear.
+        self._transforms.send(messages.odometry_messages((0, 0), 0, 0, head, f"{FRAME}_stage")[1])
+        if not self._is_out_of_date:
+            return
+        self._is_out_of_date = False
+        if self._placed_for != (lab.answer_count, self._raises_walls):
+            self._placed_for = lab.answer_count, self._raises_walls
+            self._lay_floors()
+        sketch = Sketch(FRAME, self._layout)
+        draw_lab(sketch, lab, self._placements, lab_buttons(lab, self._raises_walls), self._message)
+        self._markers.publish(sketch)
+        self._readout.publish(String(data=self._readout_json()))
+        if self._mouse is not None:
+            self._mouse.move_robot(lab, self._placements[0])
+        self._sync_parameters()
+
+    def _lay_floors(self) -> None:
+        lab = self._lab
+        self._placements = place_on_stage(lab.question.grid, self._stage, len(lab.panes))
+        floors = [
+            messages.grid_message(each.drawn, FRAME, floor_greys(lab.panes[0]))
+            for each in self._placements
+        ]
+        speck = messages.grid_message(GridMap([[UNKNOWN]], 1e-4, self._stage[:2]), FRAME)
+        for publisher, floor in zip(self._floors, [*floors, speck], strict=False):
+            publisher.publish(floor)
+        if self._mouse is not None:
+            self._mouse.offer_maps(lab, self._placements, self._raises_walls)
+
+    def _sync_parameters(self) -> None:
+        """Make `ros2 param get` tell what the mouse has done."""
+        lab = self._lab
+        values = readout.settings_on_show(lab) | {
+            "case": lab.case or "",
+            "raised_walls": self._raises_walls,
+        }
+        if lab.search_running:
+            del values["step"]
+        changed = [
+            Parameter(name, value=value)
+            for name, value in values.items()
+            if value != self._config[name]
+        ]
+        self._is_syncing = True
+        self.set_parameters(changed)
+        self._is_syncing = False
+
+    def _readout_json(self) -> str:
+        lab = self._lab
+        return json.dumps(
+            {
+                "step": lab.step,
+                "searches": [search_counters(pane.result, lab.step) for pane in lab.panes],
+                "picked": readout.picked_cell(lab, lab.panes[0]),
+                "next": readout.queue_top(lab, lab.panes[0])[1],
+                "motion": readout.motion_readout(lab),
+            }
+        )

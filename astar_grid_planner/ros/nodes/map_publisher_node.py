@@ -1,0 +1,34 @@
+"""`map_publisher`: publish a scene or a map file as a latched OccupancyGrid, with no Nav2."""
+
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+
+from ...grid.catalog import read_map
+from ...grid.errors import InputError
+from ...search.settings import Option
+from ..conversions.messages import LATCHED, grid_message
+from ..conversions.parameters import Parameters, Spec
+
+SPECS = {
+    "map": Spec("u_wall", Option("A scene, a map_server YAML file or a Moving AI .map file")),
+    "frame": Spec("map", Option("The map's frame")),
+}
+
+
+class MapPublisherNode(Node):
+    def __init__(self) -> None:
+        super().__init__("map_publisher")
+        self._publisher = self.create_publisher(OccupancyGrid, "map", LATCHED)
+        self._config = Parameters(self, SPECS, lambda _: self._publish())
+        try:
+            self._publish()
+        except InputError as error:
+            self.get_logger().error(f"{error}. Set the parameter map to go on.")
+
+    def _publish(self) -> None:
+        grid = read_map(self._config["map"])
+        for note in grid.notes:
+            self.get_logger().warning(f"{grid.name}: {note}")
+        message = grid_message(grid, self._config["frame"])
+        message.header.stamp = message.info.map_load_time = self.get_clock().now().to_msg()
+        self._publisher.publish(message)

@@ -1,0 +1,202 @@
+"""Answer clients that ask for a path: the `get_plan` service, and Nav2's two planning actions.
+
+These only answer. They publish no Path, so asking never moves a robot.
+"""
+
+import math
+import time
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from itertools import pairwise
+from threading import Event
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Duration
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import Path
+from nav_msgs.srv import GetPlan
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+
+from ...analysis.obstruction import find_obstruction
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...planning.planner import Planner
+from ...planning.result import PlanResult, Status
+from ..conversions import messages
+from .planner_inputs import PlannerInputs
+from .pose_stock import PoseStock
+from .worker import PlannerCache, Worker
+
+PLANNER_IDS = ("", "GridBased")
+MAX_VIAPOINTS = 1000
+ERROR_NAMES = {
+    Status.START_OUTSIDE: "START_OUTSIDE_MAP",
+    Status.GOAL_OUTSIDE: "GOAL_OUTSIDE_MAP",
+    Status.START_BLOCKED: "START_OCCUPIED",
+    Status.GOAL_BLOCKED: "GOAL_OCCUPIED",
+    Status.NO_PATH: "NO_VALID_PATH",
+}
+
+
+class NoPath(Exception):
+    """Its arguments are the name of Nav2's error code, and the message."""
+
+
+class PlanServices:
+    def __init__(self, node: Node, inputs: PlannerInputs, planners: PlannerCache) -> None:
+        self._node, self._inputs, self._planners = node, inputs, planners
+        self.worker, self._stock = Worker(node), PoseStock(node)
+        self._cancels: dict[bytes, Event] = {}
+        group = ReentrantCallbackGroup()  # a request that waits must not hold up the node
+        node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
+        if not inputs.parameters["serve_actions"]:
+            return
+        try:
+            from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
+        except ImportError:
+            node.get_logger().info("nav2_msgs is not installed, so Nav2's actions are not served.")
+            return
+        for name, action in (
+            ("compute_path_to_pose", ComputePathToPose),
+            ("compute_path_through_poses", ComputePathThroughPoses),
+        ):
+            ActionServer(
+                node,
+                action,
+                name,
+                execute_callback=self._executor_for(action),
+                cancel_callback=self._cancel,
+                callback_group=group,
+                result_timeout=10,
+            )
+
+    async def _get_plan(
+        self, request: GetPlan.Request, response: GetPlan.Response
+    ) -> GetPlan.Response:
+        response.plan.header.frame_id = self._inputs.maps.frame
+        try:
+            response.plan = (
+                await self._path(request.start, [request.goal], Event(), request.tolerance)
+            )[0]
+        except NoPath as failure:
+            self._node.get_logger().warning(f"get_plan: {failure.args[1]}")
+        return response
+
+    def _cancel(self, goal: Any) -> CancelResponse:
+        if cancel := self._cancels.get(bytes(goal.goal_id.uuid)):
+            cancel.set()
+        return CancelResponse.ACCEPT
+
+    def _executor_for(self, action: Any) -> Any:
+        async def execute(goal: Any) -> Any:
+            request, result, key = goal.request, action.Result(), bytes(goal.goal_id.uuid)
+            cancel = self._cancels[key] = Event()
+            failure = None
+            try:
+                if request.planner_id not in PLANNER_IDS:
+                    raise NoPath(
+                        "INVALID_PLANNER",
+                        f"planner_id must be GridBased or empty, not {request.planner_id!r}",
+                    )
+                # From Kilted on, the list is wrapped in a nav_msgs/Goals.
+                goals = (
+                    [request.goal]
+                    if hasattr(request, "goal")
+                    else getattr(request.goals, "goals", request.goals)
+                )
+                result.path, time_ns = await self._path(
+                    request.start if request.use_start else None, goals, cancel
+                )
+                result.planning_time = Duration(sec=time_ns // 10**9, nanosec=time_ns % 10**9)
+            except NoPath as error:
+                failure = error.args
+            except CancelledError:
+                pass
+            finally:
+                del self._cancels[key]
+            if goal.is_cancel_requested:
+                goal.canceled()
+                return action.Result()
+            if failure is None:
+                goal.succeed()
+                return result
+            self._node.get_logger().warning(f"No path for a client: {failure[1]}")
+            if hasattr(result, "error_code"):  # Humble's results have none
+                result.error_code, result.error_msg = getattr(result, failure[0]), failure[1]
+            goal.abort()
+            return result
+
+        return execute
+
+    async def _path(
+        self,
+        start: PoseStamped | None,
+        goals: Sequence[PoseStamped],
+        cancel: Event,
+        tolerance_m: float = 0.0,
+    ) -> tuple[Path, int]:
+        """The Path, and the nanoseconds spent on planning it."""
+        inputs = self._inputs
+        grid, frame = inputs.grid, inputs.maps.frame
+        if not goals:
+            raise NoPath("NO_VIAPOINTS_GIVEN", "the list of goals is empty")
+        try:
+            if len(goals) > MAX_VIAPOINTS:
+                raise InputError(f"there are {len(goals)} goals; the limit is {MAX_VIAPOINTS}")
+            if grid is None:
+                raise InputError(f"no map has arrived on {inputs.maps.topic}")
+            settings = inputs.settings()
+            places = [self._robot() if start is None else self._on_map(start, "the start's")]
+            places += [self._on_map(goal, "the goal's") for goal in goals]
+
+            def work() -> tuple[list[PlanResult], int]:
+                began_ns = time.perf_counter_ns()
+                planner = self._planners.get(grid, settings)
+                legs = [_leg(planner, *ends, cancel, tolerance_m) for ends in pairwise(places)]
+                return legs, time.perf_counter_ns() - began_ns
+
+            legs, time_ns = await self.worker.result_of(work)
+        except (InputError, MemoryError) as error:
+            raise NoPath("UNKNOWN", str(error) or "there is not enough memory") from None
+        head = messages.header(frame, self._node.get_clock().now().nanoseconds)
+        poses = [np.column_stack(messages.route_poses(leg, grid.resolution)) for leg in legs]
+        # Each leg begins where the last one ended, which is not repeated.
+        joined = np.vstack([poses[0], *(leg[1:] for leg in poses[1:])])
+        blanks = self._stock.take(len(joined))
+        return messages.path_message(joined[:, :2], joined[:, 2], head, blanks=blanks), time_ns
+
+    def _on_map(self, message: PoseStamped, name: str) -> Pose:
+        pose = messages.read_pose(message.pose, name)
+        try:
+            return self._inputs.locator.frames.moved(
+                pose, messages.frame_of(message), self._inputs.maps.frame
+            )
+        except InputError as error:
+            raise NoPath("TF_ERROR", str(error)) from None
+
+    def _robot(self) -> Pose:
+        locator = self._inputs.locator
+        try:
+            return locator.pose_from_tf()[0]
+        except InputError as error:
+            if locator.odometry is None:
+                raise NoPath("TF_ERROR", f"use_start is false, and {error}") from None
+        return locator.pose()[0]  # the demo's robot, which is never base_link
+
+
+def _leg(
+    planner: Planner, start: Pose, goal: Pose, cancel: Event, tolerance_m: float
+) -> PlanResult:
+    result = planner.plan(start, goal, cancel=cancel)
+    if result.status is Status.CANCELLED:
+        raise CancelledError
+    if result.found:
+        return result
+    obstruction = find_obstruction(planner, result, cancel)
+    nearest = obstruction.nearest_reachable
+    if nearest is not None and math.dist(nearest, goal[:2]) <= tolerance_m:
+        return _leg(planner, start, (*nearest, *goal[2:]), cancel, -1.0)
+    raise NoPath(ERROR_NAMES[result.status], " ".join(obstruction.sentences))

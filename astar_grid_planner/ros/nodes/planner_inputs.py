@@ -1,0 +1,175 @@
+"""What `astar_planner` knows: its parameters, the map, the two ends and where the robot is."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+
+from ...analysis.runs import DIRECT, METHODS
+from ...grid.errors import InputError
+from ...grid.grid_map import GridMap, Pose
+from ...motion.laser import Scan, SeenObstacles
+from ...search.settings import OPTIONS, Option, Settings
+from ..conversions.messages import frame_of, read_pose
+from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
+from ..topics.locator import Locator, sensor_specs
+from ..topics.map_input import MapInput
+from ..topics.scan_input import ScanInput
+
+SETTLE_NS = 250_000_000
+"""Odometry from this soon after the robot was put on a new start may show its old place."""
+STALE_POSE_NS = 2_000_000_000
+
+SPECS = (
+    model_specs()
+    | {"algorithm": Spec(FROM_PRESET, replace(OPTIONS["algorithm"], choices=METHODS), str)}
+    | sensor_specs(pose_from="odom", use_scan=False)
+    | {
+        "start": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
+        "goal": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
+        "choose_ends": Spec(False, Option("Pick a missing start or goal on the first map")),
+        "playback_s": Spec(4.0, Option("The longest that a search takes to play", limits=(0, 600))),
+        "wait_for_viewer": Spec(
+            False, Option("Hold the first search until RViz is open"), read_only=True
+        ),
+        "explain": Spec(False, Option("Show why the route was chosen")),
+        "drives_base": Spec(
+            False,
+            Option(
+                "Start where the robot is, insist on a radius, and keep a route while it is good"
+            ),
+            read_only=True,
+        ),
+        "serve_actions": Spec(True, Option("Serve Nav2's two planning actions"), read_only=True),
+        "costmap_topic": Spec(
+            "", Option("A nav2_msgs/Costmap topic to plan on, in place of map"), read_only=True
+        ),
+    }
+)
+
+
+class PlannerInputs:
+    """`on_change(what)` runs for "map", "start", "goal" or "settings"."""
+
+    def __init__(self, node: Node, on_change: Callable[[str], None]) -> None:
+        self._node, self._on_change = node, on_change
+        self.parameters = Parameters(node, SPECS, self._take_parameters)
+        self.maps = MapInput(node, self._take_map, *self._map_source())
+        self.locator = Locator(node, self.parameters, self.maps)
+        self.grid: GridMap | None = None
+        """The map, with the obstacles that scans have shown."""
+        self.ends: dict[str, Pose | None] = {
+            role: self.parameters[role] for role in ("start", "goal")
+        }
+        self.goal_refusal = ""
+        self.start_given_ns = 0
+        self._end_frames = {"start": "", "goal": ""}
+        self._seen = SeenObstacles()
+        if self.parameters["use_scan"]:
+            ScanInput(self.locator, self._take_scan)
+        # The private twins let RViz reach us without also reaching AMCL or Nav2's navigator.
+        for prefix in ("", "~/"):
+            node.create_subscription(PoseStamped, f"{prefix}goal_pose", self._take_goal, 10)
+            if not self.parameters["drives_base"]:
+                node.create_subscription(
+                    PoseWithCovarianceStamped, f"{prefix}initialpose", self._take_start, 10
+                )
+
+    @property
+    def is_direct(self) -> bool:
+        return bool(self.parameters["algorithm"] == DIRECT)
+
+    def settings(self) -> Settings:
+        self.parameters.check_usable()
+        settings = self.parameters.settings(without=["algorithm"] * self.is_direct)
+        if self.parameters["drives_base"] and settings.radius_m == 0:
+            raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
+        return settings
+
+    def start_now(self) -> Pose | None:
+        """The robot's place once it has moved, and until then the start that was given."""
+        start = None if self.parameters["drives_base"] else self.ends["start"]
+        try:
+            pose, at_ns = self.locator.pose()
+        except InputError as error:
+            if self.parameters["drives_base"]:
+                raise InputError(f"the robot's pose is not known: {error}") from None
+            return start
+        if self.parameters["drives_base"]:
+            age_ns = abs(self._node.get_clock().now().nanoseconds - at_ns)
+            if age_ns > STALE_POSE_NS:
+                raise InputError(f"the robot's pose is {age_ns / 1e9:.1f} s old")
+        if start is None:
+            return pose
+        has_moved = (
+            at_ns > self.start_given_ns + SETTLE_NS and math.dist(pose[:2], start[:2]) > 1e-6
+        )
+        return pose if has_moved else start
+
+    def set_end(self, role: str, pose: Pose | None, frame: str = "") -> None:
+        """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
+        if pose is not None and self.grid is not None:
+            pose, frame = self.locator.frames.moved(pose, frame, self.maps.frame), self.maps.frame
+        self.ends[role], self._end_frames[role] = pose, frame
+        if role == "start":
+            self.start_given_ns = self._node.get_clock().now().nanoseconds
+        else:
+            self.goal_refusal = ""
+
+    def _map_source(self) -> tuple[str, type]:
+        if not self.parameters["costmap_topic"]:
+            return "map", OccupancyGrid
+        try:
+            from nav2_msgs.msg import Costmap
+        except ImportError:
+            raise InputError("costmap_topic needs the package nav2_msgs") from None
+        return self.parameters["costmap_topic"], Costmap
+
+    def _take_start(self, message: PoseWithCovarianceStamped) -> None:
+        try:
+            self.set_end("start", read_pose(message.pose.pose, "its"), frame_of(message))
+        except InputError as error:
+            self._refuse("start", error)
+        else:
+            self._on_change("start")
+
+    def _take_goal(self, message: PoseStamped) -> None:
+        try:
+            self.set_end("goal", read_pose(message.pose, "its"), frame_of(message))
+        except InputError as error:
+            self._refuse("goal", error)
+        self._on_change("goal")
+
+    def _refuse(self, role: str, error: InputError) -> None:
+        self._node.get_logger().error(f"Refused the {role}: {error}")
+        if role == "goal":
+            # The user no longer wants the old goal, so the robot must not go on to it.
+            self.ends["goal"], self.goal_refusal = None, f"the goal was refused: {error}"
+
+    def _take_parameters(self, names: set[str]) -> None:
+        for role in sorted(names & set(self.ends), reverse=True):
+            self.set_end(role, self.parameters[role])
+            self._on_change(role)
+        if names - set(self.ends):
+            self._on_change("settings")
+
+    def _take_map(self) -> None:
+        assert self.maps.grid is not None
+        self.grid = self._seen.added_to(self.maps.grid)
+        for role, pose in self.ends.items():
+            if pose is not None and self._end_frames[role] != self.maps.frame:
+                try:
+                    self.set_end(role, pose, self._end_frames[role])
+                except InputError as error:
+                    self.ends[role] = None
+                    self._refuse(role, error)
+        self._on_change("map")
+
+    def _take_scan(self, scan: Scan, _at_ns: int) -> None:
+        threshold = self.parameters.settings(without=["algorithm"]).occupied_threshold
+        if self.maps.grid is not None and self._seen.observe(scan, self.maps.grid, threshold):
+            self.grid = self._seen.added_to(self.maps.grid)
+            self._on_change("map")

@@ -1,0 +1,1 @@
+"""What is drawn in RViz, and what is clicked there."""

@@ -1,0 +1,104 @@
+"""The lab's buttons in RViz: where each one is, what it says and what it does."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...analysis.runs import METHODS
+from ...lab.cases import CASES
+from ...lab.readout import settings_on_show
+from ...lab.session import LabSession
+from ...search.settings import OPTIONS, PRESETS
+from .layout import STAGE_COLUMN
+
+WEIGHTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
+SEEK_WIDTH = 21.0
+
+
+@dataclass(frozen=True)
+class Button:
+    """Lengths are in rows of text. With a `menu`, a click offers its labels and their values."""
+
+    name: str
+    label: str
+    row: float
+    column: float
+    width: float
+    control: str
+    value: Any = None
+    menu: dict[str, Any] = field(default_factory=dict)
+    is_on: bool = False
+
+
+def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
+    values, buttons = settings_on_show(lab), []
+    row, column = 0.0, 0.0
+
+    def new_row(at_row: float, at_column: float = 0) -> None:
+        nonlocal row, column
+        row, column = at_row, at_column
+
+    def add(
+        name: str, label: str, width: float, control: str = "", value: Any = None, **more: Any
+    ) -> None:
+        nonlocal column
+        buttons.append(Button(name, label, row, column, width, control or name, value, **more))
+        column += width + 0.25
+
+    def choice(name: str, width: float, choices: Any) -> None:
+        add(name, f"{name}: {values[name]}", width, menu={str(each): each for each in choices})
+
+    def switch(name: str, label: str, width: float, is_on: bool) -> None:
+        add(name, f"[{'x' if is_on else '  '}] {label}", width, value=not is_on, is_on=is_on)
+
+    new_row(0, STAGE_COLUMN)
+    add("case", "Questions...", 5.5, menu={case.question: name for name, case in CASES.items()})
+    choice("scene", 9.5, lab.scenes)
+    choice("method", 7.5, METHODS)
+    choice("preset", 7.5, PRESETS)
+    choice("weight", 5.5, WEIGHTS)
+    new_row(1.5, STAGE_COLUMN)
+    choice("heuristic", 8.5, OPTIONS["heuristic"].choices)
+    switch("side_by_side", "Beside Dijkstra", 8, values["side_by_side"])
+    switch("show_numbers", "Numbers", 6, values["show_numbers"])
+    switch("corner_cutting", "Cut corners", 6.5, values["corner_cutting"])
+    switch("raised_walls", "Raised walls", 6.5, walls_are_raised)
+    new_row(31.8, STAGE_COLUMN + 5)
+    for tool, label in (
+        ("inspect", "Inspect"),
+        ("wall", "Edit walls"),
+        ("start", "Move start"),
+        ("goal", "Move goal"),
+    ):
+        add(f"tool_{tool}", label, 5.5, "tool", tool, is_on=lab.tool == tool)
+    new_row(31.8, STAGE_COLUMN + 31)
+    add("save_map", "Save map", 5.5)
+
+    new_row(1.5)
+    for name, label in (
+        ("search_reset", "Reset"),
+        ("search_back", "Back"),
+        ("search_step", "Step"),
+    ):
+        add(name, label, 4)
+    add(
+        "search_toggle",
+        "Pause" if lab.search_running else "Run",
+        4,
+        "search_pause" if lab.search_running else "search_run",
+    )
+    add("search_end", "End", 4)
+    new_row(3)
+    add("seek", f"step {lab.step:,}: click to seek", SEEK_WIDTH, "step")
+    new_row(4.5)
+    add("slower", "Slower", 4, "speed", max(lab.speed / 2, 0.25))
+    add("faster", "Faster", 4, "speed", min(lab.speed * 2, 1e8))
+    new_row(20)
+    add("motion_reset", "Reset", 4)
+    add("motion_tick", "One tick", 4)
+    add(
+        "motion_toggle",
+        "Pause" if lab.motion_running else "Run",
+        4,
+        "motion_pause" if lab.motion_running else "motion_run",
+    )
+    return buttons

@@ -1,0 +1,131 @@
+"""Make the lab's buttons, maps and robot clickable, with stock interactive markers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Point as PointMessage
+from interactive_markers import InteractiveMarkerServer
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from visualization_msgs.msg import (
+    InteractiveMarker,
+    InteractiveMarkerControl,
+    InteractiveMarkerFeedback,
+    Marker,
+    MenuEntry,
+)
+
+from ...grid.grid_map import Floats, Point
+from ...lab.readout import cell_numbers
+from ...lab.session import LabSession
+from ...viz.patches import patches
+from ..conversions.messages import header
+from .lab_buttons import Button
+from .lab_picture import DISPLAY_HEIGHT_M, LABEL_LIFT, button_corners, robot_ball
+from .lab_stage import Placement
+from .layout import Layout
+from .search_markers import TWO_TRIANGLES
+from .sketch import Sketch
+
+FILM_ALPHA = 0.02
+"""What takes the clicks is a nearly clear film, laid over what the markers draw."""
+SIDES = np.array(
+    [(a, b, b + 4, a, b + 4, a + 4) for a, b in ((0, 1), (1, 2), (2, 3), (3, 0))]
+).ravel()
+
+
+class LabMouse:
+    """`on_button(name, menu index or None, place)` and `on_map(place)` get places on the stage."""
+
+    def __init__(
+        self,
+        node: Node,
+        frame: str,
+        layout: Layout,
+        on_button: Callable[[str, int | None, Point], None],
+        on_map: Callable[[Point], None],
+    ) -> None:
+        # With the default queue of one, the release of the button can push out the click.
+        queue = QoSProfile(depth=100)
+        self._server = InteractiveMarkerServer(node, "~/controls", feedback_sub_qos=queue)
+        self._frame, self._layout, self._on_button, self._on_map = frame, layout, on_button, on_map
+        self._robot_place = PointMessage()
+
+    def offer_buttons(self, buttons: list[Button]) -> None:
+        for button in buttons:
+            sketch = Sketch(self._frame, self._layout)
+            self._film(sketch, button_corners(sketch, button))
+            sketch.markers[0].pose.position.z = LABEL_LIFT * sketch.row_m
+            self._insert(button.name, sketch.markers, list(button.menu), self._take_button)
+
+    def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
+        sketch = Sketch(self._frame, self._layout)
+        walls = lab.panes[0].planner.graph.layer.walls & (lab.question.grid.data >= 0)
+        for placement in placements:
+            self._film(sketch, placement.drawn.corners()[TWO_TRIANGLES])
+            if raise_walls and walls.any():
+                _raise(sketch, placement, patches(walls)[0])
+        self._insert("maps", sketch.markers, [], self._take_map)
+
+    def move_robot(self, lab: LabSession, placement: Placement) -> None:
+        x, y = placement.to_stage(lab.robot.position)[0].tolist()
+        if lab.robot.ticks == 0 and cell_numbers(lab, lab.panes[0]):
+            x, y = (each + 0.32 * placement.drawn.resolution for each in (x, y))  # off the numbers
+        place = PointMessage(x=x, y=y, z=DISPLAY_HEIGHT_M * placement.scale)
+        if place != self._robot_place:
+            ball = robot_ball(Sketch(self._frame, self._layout), placement)
+            ball.pose.position = self._robot_place = place
+            self._insert("robot", [ball], [], self._take_robot)
+        self._server.applyChanges()
+
+    def _film(self, sketch: Sketch, corners: Floats) -> None:
+        sketch.triangles("film", corners, "route", "film", FILM_ALPHA)
+
+    def _insert(
+        self, name: str, markers: list[Marker], menu: list[str], take: Callable[[Any], None]
+    ) -> None:
+        mode = InteractiveMarkerControl.MENU if menu else InteractiveMarkerControl.BUTTON
+        for marker in markers:
+            marker.header = header("")  # which means relative to the interactive marker
+        control = InteractiveMarkerControl(
+            interaction_mode=mode, always_visible=True, markers=markers
+        )
+        entries = [MenuEntry(id=number, title=title) for number, title in enumerate(menu, start=1)]
+        marker = InteractiveMarker(
+            header=header(self._frame),
+            name=name,
+            scale=1.0,
+            controls=[control],
+            menu_entries=entries,
+        )
+        self._server.insert(marker, feedback_callback=take)
+
+    def _take_button(self, feedback: InteractiveMarkerFeedback) -> None:
+        place = feedback.mouse_point.x, feedback.mouse_point.y
+        if feedback.event_type == feedback.BUTTON_CLICK:
+            self._on_button(feedback.marker_name, None, place)
+        elif feedback.event_type == feedback.MENU_SELECT:
+            self._on_button(feedback.marker_name, feedback.menu_entry_id - 1, place)
+
+    def _take_map(self, feedback: InteractiveMarkerFeedback) -> None:
+        if feedback.event_type == feedback.BUTTON_CLICK and feedback.mouse_point_valid:
+            self._on_map((feedback.mouse_point.x, feedback.mouse_point.y))
+
+    def _take_robot(self, feedback: InteractiveMarkerFeedback) -> None:
+        if feedback.event_type == feedback.BUTTON_CLICK:
+            self._on_map((self._robot_place.x, self._robot_place.y))
+
+
+def _raise(sketch: Sketch, placement: Placement, rectangles: Floats) -> None:
+    # A little inside their cells, so that a click on a wall's side lands in that wall.
+    inset = rectangles + 0.02 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
+    base = placement.drawn.to_metres(inset.reshape(-1, 2)).reshape(-1, 4, 2)
+    heights = np.repeat((0.0, DISPLAY_HEIGHT_M * placement.scale), 4)
+    boxes = np.dstack((np.hstack((base, base)), np.broadcast_to(heights, (len(base), 8))))
+    for corners, colour in ((np.add(TWO_TRIANGLES, 4), "wall"), (SIDES, "wall_side")):
+        marker = sketch.marker("walls", Marker.TRIANGLE_LIST, colour, 1.0)
+        marker.points = [
+            PointMessage(x=x, y=y, z=z) for x, y, z in boxes[:, corners].reshape(-1, 3).tolist()
+        ]
+        marker.colors = [marker.color] * len(marker.points)

@@ -1,0 +1,80 @@
+"""`open_rviz`: wait for the map, then open RViz with all of it in view."""
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import yaml
+from ament_index_python.packages import get_package_prefix, get_package_share_directory
+from rclpy.node import Node
+
+from ...search.settings import Option
+from ..conversions.parameters import Parameters, Spec
+from ..topics.map_input import MapInput
+from .layout import ASPECT, LAB_PANEL_ROWS_WIDE, ROWS, Layout, lab_stage
+
+VIEW_WIDTH_PX = 1330
+"""What the window of the shipped configurations leaves for the view."""
+MAP_WAIT_S = 30.0
+SPECS = {
+    "config": Spec("planner", Option("Which shipped RViz configuration", ("planner", "lab"))),
+    "view": Spec("top", Option("The view to open with", ("top", "3d"))),
+}
+
+
+def fitted_config(config: dict[str, Any], layout: Layout, frame: str, view: str) -> dict[str, Any]:
+    manager = config["Visualization Manager"]
+    manager["Global Options"]["Fixed Frame"] = frame
+    (x, y), width_m = layout.centre, ASPECT * ROWS * layout.row_m
+    top, raised = manager["Views"]["Saved"]
+    top |= {"X": x, "Y": y, "Scale": VIEW_WIDTH_PX / width_m}
+    raised |= {
+        "Focal Point": {"X": x, "Y": y - 2 * layout.row_m, "Z": 0},
+        "Distance": 0.78 * width_m,
+    }
+    manager["Views"]["Current"] = (raised if view == "3d" else top) | {"Name": "Current View"}
+    return config
+
+
+class RvizOpener(Node):
+    """RViz gets this node's namespace and remappings."""
+
+    def __init__(self) -> None:
+        super().__init__("open_rviz")
+        self._config = Parameters(self, SPECS)
+        self._config.check_usable()
+        self._maps = MapInput(self, lambda: None)
+
+    def main(self, spin: Callable[..., bool]) -> int:
+        deadline_s = time.monotonic() + MAP_WAIT_S
+        if not spin(lambda: self._maps.grid is not None or time.monotonic() > deadline_s):
+            return 0
+        name = self._config["config"]
+        bounds = self._maps.grid.bounds() if self._maps.grid else (-10.0, -10.0, 10.0, 10.0)
+        layout = Layout(lab_stage(bounds), LAB_PANEL_ROWS_WIDE) if name == "lab" else Layout(bounds)
+        shipped = Path(get_package_share_directory("astar_grid_planner"), "rviz", f"{name}.rviz")
+        config = yaml.safe_load(shipped.read_text())
+        fitted_config(config, layout, self._maps.frame, self._config["view"])
+        self._resolve_topics(config)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, shipped.name)
+            path.write_text(yaml.safe_dump(config))
+            program = Path(get_package_prefix("rviz2"), "lib", "rviz2", "rviz2")
+            sim_time = f"use_sim_time:={self.get_parameter('use_sim_time').value}"
+            rviz = subprocess.Popen([program, "-d", path, "--ros-args", "-p", sim_time])
+            if spin(lambda: rviz.poll() is not None):
+                return rviz.returncode
+            rviz.kill()  # it has nothing to save, and can hang or crash when asked politely
+            rviz.wait()
+        return 0
+
+    def _resolve_topics(self, config: dict[str, Any]) -> None:
+        manager = config["Visualization Manager"]
+        for entry in (*manager["Displays"], *manager["Tools"]):
+            if "Topic" in entry:
+                entry["Topic"]["Value"] = self.resolve_topic_name(entry["Topic"]["Value"])
+            if (key := "Interactive Markers Namespace") in entry:
+                entry[key] = self.resolve_topic_name(entry[key])

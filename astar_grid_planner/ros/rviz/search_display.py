@@ -1,0 +1,120 @@
+"""Play a finished search in RViz, one whole frame at a time."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+
+from ...analysis.explain import Explanation
+from ...grid.grid_map import GridMap, Pose
+from ...planning.result import PlanResult
+from ...viz.counters import METHOD_TITLES, search_counters
+from ...viz.style import SYMBOL_CELLS
+from . import search_markers as draw
+from .layout import ANSWER_ROW, Layout
+from .sketch import Sketch, SketchPublisher
+
+FRAME_S = 0.1
+LEAST_POPS_PER_S = 8.0
+VIEWER_WAIT_S = 30.0
+VIEWER_OPENING_S = 2.0
+"""RViz subscribes about this long before its window shows anything."""
+
+
+@dataclass
+class DisplayState:
+    """What there is to see. Anything but the map may be missing."""
+
+    grid: GridMap
+    frame: str
+    start: Pose | None
+    goal: Pose | None
+    method: str = ""
+    result: PlanResult | None = None
+    message: str = ""
+    explanation: Explanation | None = None
+    has_costs: bool = False
+
+
+class SearchDisplay:
+    def __init__(self, node: Node, waits_for_viewer: bool) -> None:
+        self._publisher = SketchPublisher(node, "search_markers")
+        # On the wall clock: a paused simulation must not freeze the picture.
+        self._timer = node.create_timer(
+            FRAME_S, self._next_frame, clock=Clock(clock_type=ClockType.STEADY_TIME)
+        )
+        self._timer.cancel()
+        self._curtain_s = time.monotonic() + VIEWER_WAIT_S * waits_for_viewer
+        """Nothing plays before this time."""
+        self.show: DisplayState | None = None
+        self._began_s = self._duration_s = 0.0
+        self._when_played: Callable[[], None] | None = None
+
+    def play(
+        self,
+        show: DisplayState,
+        longest_s: float = 0.0,
+        when_played: Callable[[], None] | None = None,
+    ) -> None:
+        """Replaces whatever is playing, whose `when_played` is then never called."""
+        pops = show.result.pops if show.result else 0
+        self.show, self._when_played = show, when_played
+        self._began_s, self._duration_s = time.monotonic(), min(longest_s, pops / LEAST_POPS_PER_S)
+        self._timer.reset()
+        self._next_frame()
+
+    def redraw(self) -> None:
+        if self._timer.is_canceled():
+            self._next_frame()
+
+    def _next_frame(self) -> None:
+        if self.show is None:
+            return
+        now_s = time.monotonic()
+        if self._publisher.is_watched:
+            self._curtain_s = min(self._curtain_s, now_s + VIEWER_OPENING_S)
+        elapsed_s = now_s - max(self._began_s, self._curtain_s)
+        if elapsed_s < 0:
+            self._publisher.publish(_frame(self.show, 0.0))
+            return
+        share = elapsed_s / self._duration_s if elapsed_s < self._duration_s else 1.0
+        self._publisher.publish(_frame(self.show, share))
+        if share == 1:
+            self._timer.cancel()
+            when_played, self._when_played = self._when_played, None
+            if when_played is not None:
+                when_played()
+
+
+def _frame(show: DisplayState, share: float) -> Sketch:
+    grid, result, finished = show.grid, show.result, share == 1
+    sketch = Sketch(show.frame, Layout(grid.bounds()))
+    explanation = show.explanation if finished else None
+    draw.draw_cell_lines(sketch, grid)
+    sketch.text(
+        "counters", METHOD_TITLES.get(show.method, "Planner"), 0, colour="settled", size=1.4
+    )
+    if result is not None:
+        step = int(share * result.pops)
+        if result.recording is not None and not (explanation and explanation.alternatives):
+            draw.draw_search(sketch, grid, result.recording, step)
+        if finished:
+            draw.draw_route(sketch, result.path)
+        counters = search_counters(result, step)
+        counters_text = [f"{name}: {value}" for name, value in counters.items()]
+        sketch.paragraphs("counters", counters_text, 1.5)
+        sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
+    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, show.has_costs)
+    for role, pose in (("start", show.start), ("goal", show.goal)):
+        if pose is not None:
+            draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))
+    if explanation is not None:
+        draw.draw_explanation(sketch, grid, explanation)
+    elif finished:
+        is_hint = result is not None and result.found
+        sketch.paragraphs(
+            "message", [show.message], ANSWER_ROW, colour="wall" if is_hint else "goal"
+        )
+    return sketch

@@ -1,0 +1,49 @@
+"""Where the robot is, in the map's frame."""
+
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...search.settings import Option
+from ..conversions.messages import frame_of, nanoseconds_of, read_pose
+from ..conversions.parameters import Parameters, Spec
+from .frames import Frames, planar_pose
+from .map_input import MapInput
+
+
+def sensor_specs(pose_from: str, use_scan: bool) -> dict[str, Spec]:
+    return {
+        "pose_from": Spec(
+            pose_from, Option("Where the robot's pose comes from", ("tf", "odom")), read_only=True
+        ),
+        "base_frame": Spec("base_link", Option("The robot's frame in TF")),
+        "use_scan": Spec(use_scan, Option("Take obstacles from the scan topic"), read_only=True),
+    }
+
+
+class Locator:
+    def __init__(self, node: Node, parameters: Parameters, maps: MapInput) -> None:
+        self.node, self.maps, self.frames = node, maps, Frames(node)
+        self._config = parameters
+        self.odometry: Odometry | None = None
+        if parameters["pose_from"] == "odom":
+            node.create_subscription(Odometry, "odom", self._take_odometry, qos_profile_sensor_data)
+
+    def pose(self) -> tuple[Pose, int]:
+        """The newest pose and its time in nanoseconds. Raises InputError if there is none."""
+        if self._config["pose_from"] == "tf":
+            return self.pose_from_tf()
+        if self.odometry is None:
+            raise InputError("no odometry has arrived")
+        pose = read_pose(self.odometry.pose.pose, "the odometry's")
+        moved = self.frames.moved(pose, frame_of(self.odometry), self.maps.frame)
+        return moved, nanoseconds_of(self.odometry.header.stamp)
+
+    def pose_from_tf(self) -> tuple[Pose, int]:
+        transform = self.frames.lookup(self.maps.frame, self._config["base_frame"])
+        return planar_pose(transform), nanoseconds_of(transform.header.stamp)
+
+    def _take_odometry(self, message: Odometry) -> None:
+        self.odometry = message

@@ -1,0 +1,1 @@
+"""Colours, pictures and counters that every front end shares."""

@@ -1,0 +1,130 @@
+"""Draw a map, a search, a route and a trail on one set of matplotlib axes."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
+
+from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
+from ..grid.grid_map import Pose
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from ..search.trace import FRONTIER, SETTLED, Recording
+from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
+
+SEARCH_TINTS = np.zeros((3, 4), dtype=np.uint8)
+SEARCH_TINTS[SETTLED] = (*rgb("settled"), 110)
+
+
+def plain_text(text: str) -> str:
+    """A map's name may hold `$`, which matplotlib would read as mathematics."""
+    return text.replace("$", r"\$")
+
+
+class MapDrawing:
+    """The `show_` methods can be called again, to make the frames of an animation."""
+
+    def __init__(
+        self, axes: Axes, planner: Planner, result: PlanResult | None, scale: float = 1
+    ) -> None:
+        self.axes, self.grid = axes, planner.grid
+        self._symbols = self.grid.data.size <= SYMBOL_CELLS
+        indices, palette = floor_picture(planner.graph)
+        self.image(palette[indices])
+        self._legend_floor(indices)
+        self._settled_area = self.image(np.zeros((1, 1, 4)))
+        cell_pt = scale * 170 / max(self.grid.width, self.grid.height)
+        self._settled = self.marks(
+            "x" if self._symbols else "s", "settled", cell_pt * 0.8, mew=2 * scale
+        )
+        ring = {"mec": COLOURS["frontier"], "mfc": "none", "mew": 2.5 * scale}
+        outline = [withStroke(linewidth=4 * scale, foreground=COLOURS["ink"])]
+        self._frontier = (
+            self.marks("o", "frontier", cell_pt, path_effects=outline, **ring)
+            if self._symbols
+            else self.marks("o", "frontier", 1.5)
+        )
+        self._trail = self.line("trail", linewidth=7 * scale**2 if self._symbols else 5)
+        self._casing = self.line("ink", linewidth=3.4 * scale)
+        self._route = self.line("route", linewidth=1.7 * scale, linestyle=(0, (2.5, 2)))
+        self._robot = self.marks("o", "trail", 10 * scale, mec=COLOURS["ink"], zorder=6)
+        for role, shape, size_pt in (("start", "s", 11), ("goal", "*", 19)) if result else ():
+            self.mark(getattr(result, role), shape, role, scale * size_pt, mec="white", label=role)
+        self._frame_known_space()
+
+    def image(self, pixels: ArrayLike, **style: Any) -> AxesImage:
+        """Lay an array of any size over the whole map, turned as the map is."""
+        origin, along_x, _, along_y = self.grid.corners()
+        frame = Affine2D.from_values(*(along_x - origin), *(along_y - origin), *origin)
+        return self.axes.imshow(
+            np.asarray(pixels),
+            origin="lower",
+            extent=(0, 1, 0, 1),
+            transform=frame + self.axes.transData,
+            interpolation="nearest" if self._symbols else "antialiased",
+            **style,
+        )
+
+    def marks(self, shape: str, colour: str, size_pt: float, **style: Any) -> Line2D:
+        return self.line(colour, linestyle="", marker=shape, markersize=size_pt, **style)
+
+    def mark(self, place: Pose, shape: str, colour: str, size_pt: float, **style: Any) -> None:
+        self.marks(shape, colour, size_pt, zorder=7, **style).set_data([place[0]], [place[1]])
+
+    def line(self, colour: str, **style: Any) -> Line2D:
+        return self.axes.plot([], [], color=COLOURS[colour], **style)[0]
+
+    def show_search(self, recording: Recording | None, step: int | None = None) -> None:
+        if recording is None:
+            return
+        step = recording.pops if step is None else step
+        self._settled.set_label("settled")
+        self._frontier.set_label("frontier")
+        self._frontier.set_data(*self.grid.centres(recording.frontier(step)).T)
+        if self._symbols:
+            self._settled.set_data(*self.grid.centres(recording.settled(step)).T)
+        else:
+            self._settled.set(markersize=8, alpha=0.45, markeredgewidth=0)
+            self._settled_area.set_data(SEARCH_TINTS[recording.states(step) % FRONTIER])
+
+    def show_route(self, path: ArrayLike) -> None:
+        for line in (self._casing, self._route):
+            line.set_data(*np.reshape(path, (-1, 2)).T)
+
+    def show_trail(self, trail: ArrayLike) -> None:
+        points = np.reshape(trail, (-1, 2))
+        self._trail.set_data(*points.T)
+        self._trail.set_label("trail")
+        self._robot.set_data(*points[-1:].T)
+
+    def legend_entries(self) -> tuple[list[Any], list[str]]:
+        handles, labels = self.axes.get_legend_handles_labels()
+        if np.size(self._route.get_xdata()):
+            return [*handles, (self._casing, self._route)], [*labels, "route"]
+        return list(handles), labels
+
+    def _legend_floor(self, indices: np.ndarray) -> None:
+        present = np.bincount(indices.ravel(), minlength=256) > 0
+        for colour, label, is_present in (
+            ("wall", "wall", present[LETHAL]),
+            ("unknown", "unknown", present[NO_INFORMATION]),
+            ("too_near", "too near a wall", present[INSCRIBED]),
+            ("costly", "costs extra", present[1:INSCRIBED].any()),
+        ):
+            if is_present:
+                self.marks("s", colour, 9, label=label)
+
+    def _frame_known_space(self) -> None:
+        """Maps from SLAM are often a small building in a wide unknown margin."""
+        known = self.grid.data >= 0
+        columns, rows = (np.flatnonzero(known.any(axis) | ~known.any()) for axis in (0, 1))
+        box = [(x, y) for x in (columns[0], columns[-1] + 1) for y in (rows[0], rows[-1] + 1)]
+        corners = self.grid.to_metres(box)
+        (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+        self.axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+        self.axes.set(xlabel="x (m)", ylabel="y (m)")

@@ -1,0 +1,192 @@
+"""Whole pictures for reports and slides: a plan, a run, the ladder, an explanation and a film."""
+
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
+from PIL import Image
+
+from ..analysis.explain import Explanation
+from ..analysis.ladder import Rung
+from ..analysis.obstruction import Obstruction
+from ..analysis.runs import Run
+from ..grid.polyline import distances_along, stretch
+from ..grid.text import format_number
+from ..motion.follower import TICK_S
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from .drawing import MapDrawing, plain_text
+from .style import COLOURS, extra_cost_ceiling_m
+
+FILM_FRAMES = 40
+"""For the search, and as many again for the motion."""
+
+
+def map_figure(planner: Planner) -> Figure:
+    figure = Figure(figsize=(8, 6.8), layout="constrained")
+    drawing = MapDrawing(figure.add_subplot(), planner, None)
+    drawing.axes.set_title(plain_text(planner.grid.name))
+    _add_legend(drawing)
+    return figure
+
+
+def reference_figure(runs: list[Run]) -> Figure:
+    figure = Figure(figsize=(12, 11), layout="constrained")
+    for axes, run in zip(figure.subplots(3, 3).ravel(), runs, strict=True):
+        drawing = MapDrawing(axes, run.planner, run.result, scale=0.65)
+        drawing.show_search(run.result.recording)
+        drawing.show_route(run.result.path)
+        drawing.show_trail(run.trail)
+        axes.set(
+            title=f"{run.planner.grid.name}, {run.method}\n{_journey(run)}", xlabel="", ylabel=""
+        )
+        if run is runs[3]:  # the run that shows every symbol
+            _add_legend(drawing, below=figure.axes[-2])
+    return figure
+
+
+def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) -> Figure:
+    driven = run is not None and bool(run.commands)
+    figure = Figure(figsize=(8, 9.5 if driven else 6.8), layout="constrained")
+    rows = figure.add_gridspec(3, 1, height_ratios=(5, 1, 1)) if driven else figure.add_gridspec()
+    drawing = MapDrawing(figure.add_subplot(rows[0]), planner, result)
+    drawing.show_search(result.recording)
+    drawing.show_route(result.path)
+    title = _summary(result) if result.length is not None or not result.found else "no search"
+    if run is not None:
+        drawing.show_trail(run.trail)
+        title += f"\n{_journey(run)}"
+        if driven:
+            times_s = TICK_S * np.arange(1, run.ticks + 1)
+            speed_axes, error_axes = figure.add_subplot(rows[1]), figure.add_subplot(rows[2])
+            speed_axes.plot(times_s, [command.speed_m_s for command in run.commands])
+            speed_axes.set(ylabel="speed (m/s)")
+            error_axes.plot(times_s, 1000 * np.array(run.errors_m))
+            error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
+    drawing.axes.set_title(plain_text(f"{planner.grid.name}, {result.model}\n{title}"), wrap=True)
+    _add_legend(drawing, below=figure.axes[-1])
+    return figure
+
+
+def ladder_figure(rungs: list[Rung]) -> Figure:
+    grid = rungs[0].planner.grid
+    left, bottom, right, top = grid.bounds()
+    panel_height = 4 * float(np.clip((top - bottom) / (right - left), 0.5, 1.5))
+    figure = Figure(figsize=(16, 2 * panel_height + 1.6), layout="constrained")
+    *panels, spare = figure.subplots(2, 4).ravel()
+    entries: dict[str, Any] = {}
+    for axes, rung in zip(panels, rungs, strict=True):
+        drawing = MapDrawing(axes, rung.planner, rung.result, scale=0.65)
+        drawing.show_search(rung.result.recording)
+        drawing.show_route(rung.result.path)
+        axes.set(title=f"{rung.name}\n{_summary(rung.result)}", xlabel="", ylabel="")
+        entries |= {label: handle for handle, label in zip(*drawing.legend_entries(), strict=True)}
+    spare.axis("off")
+    spare.legend(entries.values(), entries, loc="center", frameon=False, title="Axes in metres")
+    return figure
+
+
+def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
+    figure = Figure(figsize=(9, 7.8), layout="constrained")
+    result, others, detour = explanation.result, explanation.alternatives, explanation.detour
+    drawing = MapDrawing(figure.add_subplot(), planner, result)
+    if others is not None:
+        ceiling_m = extra_cost_ceiling_m(others.optimum_m, others.runner_up_extra_m)
+        limits = drawing.axes.axis()
+        shown = np.ma.masked_where(others.extra_m > ceiling_m, others.extra_m)
+        shading = drawing.image(shown, cmap="YlGnBu_r", vmin=0, vmax=ceiling_m, alpha=0.8)
+        drawing.axes.axis(limits)
+        figure.colorbar(shading, label="extra cost of passing through the cell (m)", shrink=0.6)
+        if len(others.runner_up):
+            runner_up = drawing.line(
+                "runner_up", linewidth=5, linestyle=(0, (1, 1)), label="runner-up"
+            )
+            runner_up.set_data(*others.runner_up.T)
+        drawing.show_route(result.path)
+    if detour is not None:
+        drawing.line("via", linewidth=2).set_data(*detour.path.T)
+        drawing.mark(detour.via, "D", "via", 9, mec="white", label="via")
+    obstruction = explanation.obstruction or (detour and detour.obstruction)
+    if obstruction:
+        drawing.show_search(result.recording if explanation.obstruction else None)
+        _mark_obstruction(drawing, obstruction)
+    text = [
+        textwrap.fill(" ".join([question, *answer]), 100)
+        for question, answer in explanation.sections.items()
+    ]
+    figure.suptitle(plain_text("\n".join(text)), x=0.03, ha="left", fontsize=11)
+    _add_legend(drawing)
+    return figure
+
+
+def save_film(planner: Planner, run: Run, path: Path) -> None:
+    """A GIF of the search and then the motion, which rests on the last frame of each."""
+    figure = Figure(figsize=(8, 6.8), dpi=90)
+    figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
+    canvas = FigureCanvasAgg(figure)
+    drawing = MapDrawing(figure.add_subplot(), planner, run.result)
+    recording, frames, durations_ms = run.result.recording, [], []
+
+    def add_frame(title: str, duration_ms: int) -> None:
+        drawing.axes.set_title(plain_text(f"{planner.grid.name}, {run.method}\n{title}"))
+        canvas.draw()
+        frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize())
+        durations_ms.append(duration_ms)
+
+    drawing.show_search(recording, 0)
+    drawing.show_route(run.result.path)
+    drawing.show_trail(run.trail[:1])
+    _add_legend(drawing)
+    if recording is not None:
+        drawing.show_route([])
+        for step in _spread(recording.pops):
+            drawing.show_search(recording, step)
+            add_frame(f"expanded {step:,}, frontier {len(recording.frontier(step)):,}", 140)
+        drawing.show_route(run.result.path)
+        add_frame(_summary(run.result), 1200)
+    trail = np.array(run.trail)
+    done_m = distances_along(trail)[-1]
+    for tick in _spread(run.ticks):
+        so_far_m = min(tick * TICK_S, done_m)
+        drawing.show_trail(trail[: tick + 1] if run.commands else stretch(trail, 0, so_far_m))
+        add_frame(f"motion time {tick * TICK_S:.1f} s", 100)
+    add_frame(_journey(run), 2500)
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations_ms, loop=0)
+
+
+def _spread(last: int) -> list[int]:
+    return sorted(set(np.linspace(0, last, FILM_FRAMES).round().astype(int).tolist()))
+
+
+def _summary(result: PlanResult) -> str:
+    outcome = (
+        format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
+    )
+    return f"{outcome}, {result.pops:,} pops"
+
+
+def _journey(run: Run) -> str:
+    return (
+        f"{run.outcome} after {format_number(run.travelled_m, 'm')} in {run.ticks * TICK_S:.1f} s"
+    )
+
+
+def _mark_obstruction(drawing: MapDrawing, obstruction: Obstruction) -> None:
+    drawing.mark(obstruction.place, "o", "current", 20, mfc="none", mew=3, label="at fault")
+    if (nearest := obstruction.nearest_reachable) is not None:
+        drawing.mark(nearest, "^", "trail", 11, mec=COLOURS["ink"], label="nearest reachable")
+
+
+def _add_legend(drawing: MapDrawing, below: Axes | None = None) -> None:
+    """Under the map, or under other axes, clear of their labels."""
+    axes = below or drawing.axes
+    under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
+    style: dict[str, Any] = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    handles, labels = drawing.legend_entries()
+    axes.legend(handles, labels, bbox_transform=under_labels, **place, **style)
