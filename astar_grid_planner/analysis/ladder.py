@@ -7,7 +7,7 @@ from ..grid.grid_map import GridMap, Pose
 from ..grid.text import rounded
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from ..search.settings import PRESETS, Settings
+from ..search.settings import PRESETS, Settings, inflation_radius_for
 from .measures import Measures, measure
 
 
@@ -33,8 +33,7 @@ def ladder_settings(radius_m: float) -> dict[str, Settings]:
     astar = PRESETS["teaching"]
     diagonals = astar.changed(neighbours=8)
     body = diagonals.changed(radius_m=radius_m)
-    # Keep the preset's band of graded cost outside the body, whatever the radius.
-    band_m = round(radius_m + PRESETS["smac2d"].inflation_radius_m - PRESETS["smac2d"].radius_m, 6)
+    band_m = inflation_radius_for(radius_m)
     smac = PRESETS["smac2d"].changed(
         radius_m=radius_m, inflation_radius_m=band_m, heuristic="euclidean"
     )

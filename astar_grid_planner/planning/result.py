@@ -7,9 +7,11 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import no_points, segment_headings
+from ..grid.path import Path
+from ..grid.polyline import densified, no_points
 from ..search.settings import Settings
 
 if TYPE_CHECKING:
@@ -65,16 +67,15 @@ class PlanResult:
 
     @property
     def headings(self) -> Floats:
-        """The yaw at each point of `path`."""
-        return path_headings(self.path, self.start, self.goal)
+        """The body's yaw at each point of `path`."""
+        return self.poses().headings
 
+    @property
+    def directions(self) -> NDArray[np.int8]:
+        """At each point of `path`: 1 if the robot drives on forwards, and -1 if backwards."""
+        return self.poses().directions
 
-def path_headings(path: Floats, start: Pose, goal: Pose) -> Floats:
-    """Each point faces the next. The ends keep the yaw that they were given, if any."""
-    headings = np.zeros(len(path))
-    if len(path) > 1:
-        headings[:-1] = segment_headings(path)
-        headings[-1] = headings[-2]
-    headings[:1] = start[2:] or headings[:1]
-    headings[-1:] = goal[2:] or headings[-1:]
-    return headings
+    def poses(self, spacing_m: float | None = None) -> Path:
+        """`path`, `headings` and `directions` together, with poses added to keep `spacing_m`."""
+        points = self.path if spacing_m is None else densified(self.path, spacing_m)
+        return Path.through(points, self.start, self.goal)

@@ -13,6 +13,13 @@ from ..grid.errors import InputError
 
 ALGORITHMS = ("astar", "dijkstra", "greedy", "jps")
 HEURISTICS = ("zero", "manhattan", "octile", "euclidean", "chebyshev")
+ROBOT_RADIUS_M = 0.22
+INFLATION_BAND_M = 0.33
+"""How far beyond the body cells cost extra. With the radius above, it gives Nav2's 0.55 m."""
+
+
+def inflation_radius_for(radius_m: float) -> float:
+    return round(radius_m + INFLATION_BAND_M, 6)
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,9 @@ class Settings(CostRule):
 
 
 _OCTILE = Settings(preset="octile", neighbours=8, documented_order=False)
-_INFLATED = replace(_OCTILE, radius_m=0.22, inflation_radius_m=0.55)
+_INFLATED = replace(
+    _OCTILE, radius_m=ROBOT_RADIUS_M, inflation_radius_m=inflation_radius_for(ROBOT_RADIUS_M)
+)
 PRESETS = {
     "teaching": Settings(),
     "octile": _OCTILE,

@@ -14,6 +14,7 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from astar_grid_planner import GridMap
+from astar_grid_planner.grid.path import Path as Route
 from astar_grid_planner.ros.conversions.messages import (
     LATCHED,
     header,
@@ -78,7 +79,7 @@ class Rig:
         now_ns = self.bus.now_ns()
         self._plan.publish(
             path_message(
-                route, np.zeros(len(route)), header(frame, now_ns), header(frame, goal_ns or now_ns)
+                Route.through(route), header(frame, now_ns), header(frame, goal_ns or now_ns)
             )
         )
         return now_ns

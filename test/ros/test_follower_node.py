@@ -10,6 +10,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import load_map
+from astar_grid_planner.grid.path import Path as Route
 from astar_grid_planner.ros.conversions.messages import (
     header,
     nanoseconds_of,
@@ -35,7 +36,7 @@ class Rig:
         points = np.reshape(points, (-1, 2))
         self.bus.send(
             "plan",
-            path_message(points, np.zeros(len(points)), header(frame, self.now_ns)),
+            path_message(Route.through(points), header(frame, self.now_ns)),
             latched=True,
         )
         self.bus.pause(1.0)

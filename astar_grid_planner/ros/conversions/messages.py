@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, PoseStamped, Quaternion, TransformStamped
 from geometry_msgs.msg import Pose as PoseMessage
-from geometry_msgs.msg import PoseStamped, TransformStamped
-from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from nav_msgs.msg import OccupancyGrid, Odometry
+from nav_msgs.msg import Path as PathMessage
 from numpy.typing import NDArray
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
@@ -17,8 +18,8 @@ from std_msgs.msg import Header
 from ...grid.costs import grid_from_costmap
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import Floats, GridMap, Pose, check_size
-from ...grid.polyline import densified
-from ...planning.result import PlanResult, path_headings
+from ...grid.path import Path
+from ...planning.result import PlanResult
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAX_COORDINATE_M = 1e9
@@ -99,7 +100,7 @@ def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None
     return message
 
 
-def read_path(message: Path) -> Floats:
+def read_path(message: PathMessage) -> Floats:
     points = np.array([(each.pose.position.x, each.pose.position.y) for each in message.poses])
     points = points.reshape(-1, 2)
     is_bad = ~(np.abs(points) <= MAX_COORDINATE_M).all(axis=1)
@@ -110,24 +111,23 @@ def read_path(message: Path) -> Floats:
     return points
 
 
-def path_message(
-    points: Floats,
-    headings: Floats,
-    head: Header,
-    pose_head: Header | None = None,
-    blanks: list[PoseStamped] | None = None,
-) -> Path:
-    poses = blanks or [PoseStamped() for _ in points]
-    for place, pose in zip(np.column_stack((points, headings)).tolist(), poses, strict=True):
-        pose.header = pose_head or head
-        write_pose(place, pose.pose)
-    return Path(header=head, poses=poses)
+def path_message(path: Path, head: Header, pose_head: Header | None = None) -> PathMessage:
+    # rclpy takes longer to make the objects than the search takes, so equal parts are shared.
+    headings = path.headings.round(9).tolist()
+    turns = {yaw: Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)) for yaw in set(headings)}
+    poses = [
+        PoseStamped(
+            header=pose_head or head,
+            pose=PoseMessage(position=Point(x=x, y=y), orientation=turns[yaw]),
+        )
+        for (x, y), yaw in zip(path.points.tolist(), headings, strict=True)
+    ]
+    return PathMessage(header=head, poses=poses)
 
 
-def route_poses(result: PlanResult, spacing_m: float) -> tuple[Floats, Floats]:
-    """Points and headings for a Path. Nav2's controllers expect a pose about every cell."""
-    points = densified(result.path, 1.5 * spacing_m) if result.settings.smooth else result.path
-    return points, path_headings(points, result.start, result.goal)
+def route_poses(result: PlanResult, spacing_m: float) -> Path:
+    """Nav2's controllers expect a pose about every cell."""
+    return result.poses(1.5 * spacing_m)
 
 
 def odometry_messages(

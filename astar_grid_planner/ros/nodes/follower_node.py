@@ -2,19 +2,20 @@
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
-from nav_msgs.msg import Odometry, Path
+from nav_msgs.msg import Odometry
+from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
 from std_msgs.msg import Header, String
 
 from ...grid.costs import wall_mask
 from ...grid.errors import InputError
 from ...grid.grid_map import Floats
+from ...grid.path import Path
 from ...grid.polyline import corners_only
 from ...grid.text import describe_place
 from ...grid.walls import Walls
 from ...motion.follower import TICK_S, TICKS_PER_S
 from ...motion.point_robot import PointRobot
-from ...planning.result import path_headings
 from ...search.settings import Option
 from ...viz.counters import journey_readout
 from ..conversions import messages
@@ -51,11 +52,11 @@ class FollowerNode(Node):
         self._config = Parameters(self, SPECS, lambda _: self._take_map())
         self._maps = MapInput(self, self._take_map)
         self._odometry = self.create_publisher(Odometry, "odom", 10)
-        self._trail = self.create_publisher(Path, "trail", LATCHED)
+        self._trail = self.create_publisher(PathMessage, "trail", LATCHED)
         self._state = self.create_publisher(String, "follower_state", LATCHED)
         self._markers = SketchPublisher(self, "robot_markers")
         self._transforms = TransformSender(self)
-        self.create_subscription(Path, "plan", self._take_path, LATCHED)
+        self.create_subscription(PathMessage, "plan", self._take_path, LATCHED)
         self.create_subscription(PoseStamped, "start_pose", self._take_start, LATCHED)
         self.create_subscription(Header, "search_played", self._take_played, LATCHED)
         self._timer = self.create_timer(TICK_S, self._tick)
@@ -88,7 +89,7 @@ class FollowerNode(Node):
         else:
             self._route, self._route_ns = self._route[:0], -1
 
-    def _take_path(self, message: Path) -> None:
+    def _take_path(self, message: PathMessage) -> None:
         try:
             self._route = messages.read_path(message)
             self._route_frame = messages.frame_of(message)
@@ -159,7 +160,7 @@ class FollowerNode(Node):
         trail = corners_only(np.array(robot.trail))[-MOST_TRAIL_CORNERS:]
         if len(robot.trail) > 20 * MOST_TRAIL_CORNERS:
             robot.trail = [(x, y) for x, y in trail.tolist()]
-        self._trail.publish(messages.path_message(trail, path_headings(trail, (), ()), head))
+        self._trail.publish(messages.path_message(Path.through(trail), head))
         if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
             draw_robot(sketch, robot.position, 0.18 * symbol_size_m(sketch, self._maps.grid), trail)

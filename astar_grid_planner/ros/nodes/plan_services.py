@@ -11,10 +11,9 @@ from itertools import pairwise
 from threading import Event
 from typing import Any
 
-import numpy as np
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import PoseStamped
-from nav_msgs.msg import Path
+from nav_msgs.msg import Path as PathMessage
 from nav_msgs.srv import GetPlan
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -23,11 +22,11 @@ from rclpy.node import Node
 from ...analysis.obstruction import find_obstruction
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...grid.path import Path
 from ...planning.planner import Planner
 from ...planning.result import PlanResult, Status
 from ..conversions import messages
 from .planner_inputs import PlannerInputs
-from .pose_stock import PoseStock
 from .worker import PlannerCache, Worker
 
 PLANNER_IDS = ("", "GridBased")
@@ -48,7 +47,7 @@ class NoPath(Exception):
 class PlanServices:
     def __init__(self, node: Node, inputs: PlannerInputs, planners: PlannerCache) -> None:
         self._node, self._inputs, self._planners = node, inputs, planners
-        self.worker, self._stock = Worker(node), PoseStock(node)
+        self.worker = Worker(node)
         self._cancels: dict[bytes, Event] = {}
         group = ReentrantCallbackGroup()  # a request that waits must not hold up the node
         node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
@@ -137,7 +136,7 @@ class PlanServices:
         goals: Sequence[PoseStamped],
         cancel: Event,
         tolerance_m: float = 0.0,
-    ) -> tuple[Path, int]:
+    ) -> tuple[PathMessage, int]:
         """The Path, and the nanoseconds spent on planning it."""
         inputs = self._inputs
         grid, frame = inputs.grid, inputs.maps.frame
@@ -162,11 +161,8 @@ class PlanServices:
         except (InputError, MemoryError) as error:
             raise NoPath("UNKNOWN", str(error) or "there is not enough memory") from None
         head = messages.header(frame, self._node.get_clock().now().nanoseconds)
-        poses = [np.column_stack(messages.route_poses(leg, grid.resolution)) for leg in legs]
-        # Each leg begins where the last one ended, which is not repeated.
-        joined = np.vstack([poses[0], *(leg[1:] for leg in poses[1:])])
-        blanks = self._stock.take(len(joined))
-        return messages.path_message(joined[:, :2], joined[:, 2], head, blanks=blanks), time_ns
+        joined = Path.joined([messages.route_poses(leg, grid.resolution) for leg in legs])
+        return messages.path_message(joined, head), time_ns
 
     def _on_map(self, message: PoseStamped, name: str) -> Pose:
         pose = messages.read_pose(message.pose, name)

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PointStamped, PoseStamped
-from nav_msgs.msg import OccupancyGrid, Path
+from nav_msgs.msg import OccupancyGrid
+from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
@@ -18,6 +19,7 @@ from ...analysis.runs import DIRECT, find_route
 from ...grid.cell_values import as_occupancy
 from ...grid.errors import InputError, finite_pose
 from ...grid.grid_map import Floats, GridMap, Pose
+from ...grid.path import NO_PATH, Path
 from ...grid.text import as_sentence, format_number
 from ...planning.planner import COMPILED, NOT_COMPILED, Planner
 from ...planning.replanning import route_is_still_good
@@ -54,7 +56,7 @@ class PlannerNode(Node):
         super().__init__("astar_planner")
         if not COMPILED:
             self.get_logger().warning(as_sentence(NOT_COMPILED))
-        self._query = self.create_publisher(Path, "query", LATCHED)
+        self._query = self.create_publisher(PathMessage, "query", LATCHED)
         self._costs = self.create_publisher(OccupancyGrid, "costs", LATCHED)
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
         self._played = self.create_publisher(Header, "search_played", LATCHED)
@@ -65,11 +67,11 @@ class PlannerNode(Node):
             PlannerCache(),
         )
         self._inputs = PlannerInputs(self, self._on_change)
-        self._routes = [self.create_publisher(Path, "plan", LATCHED)]
+        self._routes = [self.create_publisher(PathMessage, "plan", LATCHED)]
         self._heartbeat = None
         if self._inputs.parameters["drives_base"]:
             # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
-            self._routes.append(self.create_publisher(Path, "base_plan", 10))
+            self._routes.append(self.create_publisher(PathMessage, "base_plan", 10))
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
         self._display = SearchDisplay(self, self._inputs.parameters["wait_for_viewer"])
         self._requests = PlanServices(self, self._inputs, self._planners)
@@ -215,7 +217,7 @@ class PlannerNode(Node):
         needed = "a goal (2D Goal Pose)" if query.goal is None else "a start (2D Pose Estimate)"
         message = f"Waiting for {needed}."
         if self._route is not None and len(self._route):
-            self._publish_path(query.frame, np.empty((0, 2)), np.empty(0))
+            self._publish_path(query.frame, NO_PATH)
         if self._display.show is None or self._display.show.message != message:
             self._say(message)
         show = DisplayState(query.grid, query.frame, query.start, query.goal, message=message)
@@ -224,30 +226,30 @@ class PlannerNode(Node):
 
     def _fail(self, grid: GridMap, cause: str) -> None:
         frame, message = self._inputs.maps.frame, f"No route: {cause}."
-        self._publish_path(frame, np.empty((0, 2)), np.empty(0))
+        self._publish_path(frame, NO_PATH)
         self._say(message)
         self._display.play(
             DisplayState(grid, frame, None, self._inputs.ends["goal"], message=message)
         )
 
-    def _publish_path(self, frame: str, points: Floats, headings: Floats) -> Header:
+    def _publish_path(self, frame: str, route: Path) -> Header:
         """The poses carry the time at which the goal was given, so a driver can spot an old one."""
         head = messages.header(frame, self._new_stamp_ns())
         pose_head = messages.header(frame, self._goal_given_ns)
-        path = messages.path_message(points, headings, head, pose_head)
+        path = messages.path_message(route, head, pose_head)
         for publisher in self._routes:
             publisher.publish(path)
-        self._route, self._is_users_change, self._shown = points, False, None
+        self._route, self._is_users_change, self._shown = route.points, False, None
         self._stop_explaining.set()
         return head
 
     def _publish(self, query: Query, planner: Planner, result: PlanResult) -> None:
         # A search that only a new map caused is not played, or a SLAM map would stall the robot.
         playback_s = self._inputs.parameters["playback_s"] if self._is_users_change else 0.0
-        head = self._publish_path(query.frame, *messages.route_poses(result, query.grid.resolution))
+        head = self._publish_path(query.frame, messages.route_poses(result, query.grid.resolution))
         ends = np.array([result.start[:2], result.goal[:2]])
         given = messages.header(query.frame, self._goal_given_ns)
-        self._query.publish(messages.path_message(ends, np.zeros(2), given))
+        self._query.publish(messages.path_message(Path.through(ends), given))
         message = VIA_HINT if result.cost is not None else ""
         if not result.found:
             self._say(message := f"No route: {result.message}.")
