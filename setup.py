@@ -1,6 +1,7 @@
 """One package for both colcon and pip. The `*_kernel.py` modules are compiled here."""
 
 import re
+import runpy
 import sys
 from glob import glob
 from pathlib import Path
@@ -21,6 +22,16 @@ NODES = (
 )
 
 
+def write_layout(folder: Path) -> None:
+    """Give the kernels the whole numbers of layout.py as constants of C."""
+    values = runpy.run_path(f"{NAME}/search/kernels/layout.py")
+    lines = [f"    {name} = {value}\n" for name, value in values.items() if type(value) is int]
+    text, path = "".join(["cdef enum:\n", *lines]), folder / "kernel_layout.pxd"
+    if not path.exists() or path.read_text() != text:  # or every kernel would be compiled again
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+
 def kernels() -> list[Extension]:
     """Without Cython 3 or a compiler, the same modules run as plain Python and say so."""
     try:
@@ -31,12 +42,14 @@ def kernels() -> list[Extension]:
     if int(Cython.__version__.split(".")[0]) < 3:
         return []
     flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
+    write_layout(Path("build/cython"))
     extensions = cythonize(
         [
             Extension(".".join(Path(path).with_suffix("").parts), [path], extra_compile_args=flags)
             for path in sorted(glob(f"{NAME}/**/*_kernel.py", recursive=True))
         ],
         build_dir="build/cython",
+        include_path=[".", "build/cython"],
         quiet=True,
         compiler_directives={
             "language_level": 3,
@@ -58,7 +71,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[f"{NAME}*"]),
-    package_data={NAME: ["py.typed", "maps/*", "web/static/*"]},
+    package_data={NAME: ["py.typed", "maps/*", "search/kernels/*.pxd", "web/static/*"]},
     ext_modules=kernels(),
     zip_safe=False,
     data_files=[

@@ -15,20 +15,48 @@ if TYPE_CHECKING:
     from .grid.grid_map import GridMap
     from .planning.planner import Planner
     from .planning.result import PlanResult, Status
+    from .planning.settings import Settings
     from .planning.simple import astar
+    from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
+    from .search.best_first import Search
+    from .search.space import Space
+    from .search.textbook import astar_search
+    from .search.trace import CellFigures
 
 __version__ = "0.1.0"
-__all__ = ["GridMap", "InputError", "PlanResult", "Planner", "Status", "astar", "load_map"]
-
-_HOMES = {
-    "GridMap": ".grid.grid_map",
-    "InputError": ".grid.errors",
-    "PlanResult": ".planning.result",
-    "Planner": ".planning.planner",
-    "Status": ".planning.result",
-    "astar": ".planning.simple",
-    "load_map": ".grid.catalog",
+_MODULES = {
+    "grid.catalog": ["load_map"],
+    "grid.errors": ["InputError"],
+    "grid.grid_map": ["GridMap"],
+    "planning.planner": ["Planner"],
+    "planning.result": ["PlanResult", "Status"],
+    "planning.settings": ["Settings"],
+    "planning.simple": ["astar"],
+    "search.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
+    "search.best_first": ["Search"],
+    "search.space": ["Space"],
+    "search.textbook": ["astar_search"],
+    "search.trace": ["CellFigures"],
 }
+_HOMES = {name: f".{module}" for module, names in _MODULES.items() for name in names}
+__all__ = [
+    "ALGORITHMS",
+    "Algorithm",
+    "CellFigures",
+    "GridMap",
+    "InputError",
+    "Optimal",
+    "PlanResult",
+    "Planner",
+    "Search",
+    "Settings",
+    "Space",
+    "Status",
+    "astar",
+    "astar_search",
+    "load_map",
+    "register",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -31,7 +31,7 @@ def drive_map(name: str, count: int, seed: int) -> tuple[list[object], bool]:
     grid = load_map(map_file(name))
     planner, limits, random = Planner(grid, "robot"), Limits(), np.random.default_rng(seed)
     wall_centres = cKDTree(grid.centres(np.flatnonzero((grid.data >= 65) | (grid.data < 0))))
-    open_ids = np.flatnonzero(~planner.graph.layer.blocked)
+    open_ids = np.flatnonzero(~planner.costmap.blocked)
     runs, clearances_m = [], []
     for _ in progress(range(count), name):
         while True:  # any place in any open cell, at any heading, for which a route exists
@@ -39,7 +39,7 @@ def drive_map(name: str, count: int, seed: int) -> tuple[list[object], bool]:
             places += random.uniform(-0.5, 0.5, (2, 2)) * grid.resolution
             start, goal = np.column_stack((places, random.uniform(-math.pi, math.pi, 2))).tolist()
             result = planner.plan(start, goal)
-            if result.found and planner.graph.walls.clearance_m(start, start, 1) > 0.22:
+            if result.found and planner.costmap.walls.clearance_m(start, start, 1) > 0.22:
                 break
         runs.append(run := run_diff_drive(planner, result, "astar", limits))
         clearances_m.append(least_clearance_m(grid, wall_centres, run))

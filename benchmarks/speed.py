@@ -33,7 +33,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def peers_for(planner: Planner) -> dict[str, tuple[Peer, Callable[[Any], Any]]]:
     """Each peer, prepared for the same costs, and how to read its route as (x, y) rows."""
-    layer = planner.graph.layer
+    layer = planner.costmap
     weights = (1 + layer.costs / 252).astype(np.float32)
     with_inf = np.where(layer.blocked, np.float32(np.inf), weights)
     tcod_search = tcod.path.AStar(np.where(layer.blocked, np.float32(0), weights), math.sqrt(2))
@@ -60,8 +60,8 @@ def peers_for(planner: Planner) -> dict[str, tuple[Peer, Callable[[Any], Any]]]:
 def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
     x, y = cells[1:].T
     lengths = np.hypot(*np.diff(cells, axis=0).T)
-    assert lengths.max() < 1.5 and not planner.graph.layer.blocked[y, x].any(), "an invalid route"
-    return float(lengths @ (1 + planner.graph.layer.costs[y, x] / 252)) * planner.grid.resolution
+    assert lengths.max() < 1.5 and not planner.costmap.blocked[y, x].any(), "an invalid route"
+    return float(lengths @ (1 + planner.costmap.costs[y, x] / 252)) * planner.grid.resolution
 
 
 def race(
@@ -129,7 +129,7 @@ def peer_targets() -> dict[str, bool]:
 def query_targets() -> dict[str, bool]:
     planner = Planner(load_map(map_file("warehouse")), "robot")
     queries = random_ends(planner, 21, seed=1)
-    pockets = np.flatnonzero(~planner.graph.layer.blocked & ~planner.graph.largest_region())
+    pockets = np.flatnonzero(~planner.costmap.blocked & ~planner.graph.largest_region())
     lost = planner.plan(queries[0][0], planner.grid.centres(pockets)[len(pockets) // 2])
     assert lost.status == "no_path"
     reachable_s = statistics.median(planner.plan(*query).query_s for query in queries)

@@ -3,8 +3,8 @@
 from launch import Action, LaunchDescription
 from launch.actions import LogInfo
 
-from astar_grid_planner.analysis.runs import METHODS
 from astar_grid_planner.grid.scenes import SCENES, scene_settings
+from astar_grid_planner.planning.methods import METHODS
 from astar_grid_planner.ros.launching.setup import (
     BOOLEAN,
     Setup,

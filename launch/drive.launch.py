@@ -4,6 +4,7 @@ from launch import Action, LaunchDescription
 
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.grid.errors import finite_number
+from astar_grid_planner.planning.settings import PRESETS
 from astar_grid_planner.planning.suggested_ends import choose_ends
 from astar_grid_planner.ros.launching.setup import (
     BOOLEAN,
@@ -12,7 +13,6 @@ from astar_grid_planner.ros.launching.setup import (
     describe,
     place_argument,
 )
-from astar_grid_planner.search.settings import PRESETS
 
 ROBOT = PRESETS["robot"]
 REAL_MARGIN_M = 0.03

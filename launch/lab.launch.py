@@ -2,9 +2,9 @@
 
 from launch import Action, LaunchDescription
 
-from astar_grid_planner.analysis.runs import METHODS
 from astar_grid_planner.grid.scenes import SCENES
 from astar_grid_planner.lab.cases import CASES
+from astar_grid_planner.planning.methods import METHODS
 from astar_grid_planner.ros.launching.setup import (
     Setup,
     argument,

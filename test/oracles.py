@@ -5,17 +5,65 @@ import math
 
 import numpy as np
 from hypothesis import strategies as st
+from scipy import ndimage
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from astar_grid_planner import GridMap
 
 
+def in_cells(grid, points):
+    x, y, yaw = grid.origin
+    turned = (np.asarray(points, dtype=float) - (x, y)) @ [1, 1j] * np.exp(-1j * yaw)
+    return turned.real / grid.resolution, turned.imag / grid.resolution
+
+
+def in_metres(grid, cells):
+    x, y, yaw = grid.origin
+    turned = np.asarray(cells) @ [1, 1j] * grid.resolution * np.exp(1j * yaw) + complex(x, y)
+    return np.stack((turned.real, turned.imag), axis=-1)
+
+
+def model_walls(grid, settings):
+    unknown = grid.data == -1
+    return (grid.data >= settings.occupied_threshold) | (unknown & (not settings.allow_unknown))
+
+
+def model_costs(grid, settings):
+    """Each cell's cost, and whether it is blocked, by the rules of docs/model.md."""
+    data, walls, cell_m = grid.data.astype(int), model_walls(grid, settings), grid.resolution
+    own = np.zeros(data.shape)
+    if settings.cell_values == "terrain":
+        own = np.minimum(254 * data // settings.occupied_threshold, 252)
+    own = np.select([data == -1, data >= settings.occupied_threshold], [255, 254], own)
+    radius_m, reach_m = settings.radius_m, settings.inflation_radius_m
+    if settings.inflation == "nav2":
+        assert radius_m == 0.22, "the only radius for which Nav2's inscribed radius is recorded"
+        radius_m, reach_m = 0.225498, math.ceil(reach_m / cell_m) * cell_m
+        gap_m = np.full(data.shape, np.inf)
+        if (own == 254).any():
+            gap_m = ndimage.distance_transform_edt(own != 254) * cell_m
+        too_near = (gap_m <= radius_m) & (gap_m <= reach_m)
+    elif radius_m or reach_m:
+        centres = in_metres(grid, np.argwhere(np.ones(data.shape))[:, ::-1] + 0.5)
+        gap_m = wall_distances(grid, walls, centres).reshape(data.shape)
+        # A diagonal that cuts a corner passes it at half a diagonal from both of its ends.
+        needed_m = math.hypot(radius_m + 2e-6, settings.corner_cutting * cell_m / 2**0.5)
+        too_near = (gap_m <= needed_m) & (radius_m > 0)
+    else:
+        return own.astype(int), walls
+    decayed = 252 * np.exp(-settings.cost_scaling_per_m * np.maximum(gap_m - radius_m, 0))
+    costs = np.maximum(own, np.floor(decayed) * (gap_m <= reach_m + 1e-12))
+    return np.where(too_near & ~walls, 253, costs).astype(int), walls | too_near
+
+
 def scipy_graph(planner):
-    settings, layer = planner.settings, planner.graph.layer
-    height, width = layer.blocked.shape
-    is_open = np.pad(~layer.blocked, 1)
-    ys, xs = np.nonzero(~layer.blocked)
+    """Only the planner's map and settings are read, and none of its work."""
+    settings = planner.settings
+    cell_costs, blocked = model_costs(planner.grid, settings)
+    height, width = blocked.shape
+    is_open = np.pad(~blocked, 1)
+    ys, xs = np.nonzero(~blocked)
     sources, targets, costs = [], [], []
     for dx in (-1, 0, 1):
         for dy in (-1, 0, 1):
@@ -25,7 +73,7 @@ def scipy_graph(planner):
             if not settings.corner_cutting:
                 legal = legal & is_open[ys + 1, xs + 1 + dx] & is_open[ys + 1 + dy, xs + 1]
             x, y = xs[legal], ys[legal]
-            weight = 1 + settings.cost_weight * layer.costs[y + dy, x + dx].astype(float) / 252
+            weight = 1 + settings.cost_weight * cell_costs[y + dy, x + dx] / 252
             sources.append(y * width + x)
             targets.append((y + dy) * width + x + dx)
             costs.append(math.hypot(dx, dy) * weight * planner.grid.resolution)
@@ -45,7 +93,7 @@ def wall_distances(grid, walls, points):
     ys, xs = np.nonzero(walls)
     if len(xs) == 0:
         return np.full(len(points), np.inf)
-    x, y = grid.to_cells(*np.asarray(points, dtype=float).T)
+    x, y = in_cells(grid, points)
     gap_x = np.maximum(np.abs(x[:, None] - xs - 0.5) - 0.5, 0)
     gap_y = np.maximum(np.abs(y[:, None] - ys - 0.5) - 0.5, 0)
     return np.hypot(gap_x, gap_y).min(axis=1) * grid.resolution
@@ -80,10 +128,24 @@ def random_map(seed, resolution=0.1, specks=0.1, largest=36):
 
 
 def open_cells(planner, seed, count):
-    cells = np.argwhere(~planner.graph.layer.blocked)[:, ::-1]
+    cells = np.argwhere(~model_costs(planner.grid, planner.settings)[1])[:, ::-1]
     if len(cells) == 0:
         return []
     return [tuple(cell) for cell in np.random.default_rng(seed).choice(cells, count).tolist()]
+
+
+def places_with_a_route(planner, seed, count):
+    """Pairs of places that a disc must be able to travel between. Many are close to a wall."""
+    grid, random, pairs = planner.grid, np.random.default_rng(seed), []
+    walls = model_walls(grid, planner.settings)
+    for start in open_cells(planner, seed, count):
+        goal = random.choice(np.argwhere(np.isfinite(scipy_costs(planner, start))))[::-1]
+        cells = np.array([start, goal]) + 0.5
+        room_m = wall_distances(grid, walls, in_metres(grid, cells)) - planner.settings.radius_m
+        # Away from the walls, any place in the cell will do.
+        cells += random.uniform(-0.5, 0.5, (2, 2)) * (room_m > grid.resolution)[:, None]
+        pairs.append(in_metres(grid, cells))
+    return pairs
 
 
 seeds = st.integers(0, 2**32 - 1)

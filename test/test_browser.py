@@ -11,7 +11,7 @@ from skipping import skip_unless_in_ci
 
 from astar_grid_planner import load_map
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.search.settings import Settings
+from astar_grid_planner.planning.settings import Settings
 from astar_grid_planner.web.server import listen
 
 

@@ -5,21 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from oracles import random_map, seeds, wall_distances
+from hypothesis import assume, example, given, settings
+from oracles import model_walls, places_with_a_route, random_map, seeds, wall_distances
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.analysis.runs import find_route, run_diff_drive
+from astar_grid_planner.analysis.runs import run_diff_drive
 from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
 from astar_grid_planner.motion.driver import Driver, Observation, Tolerances
 from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
+from astar_grid_planner.planning.methods import find_route
 
 ROOM = GridMap(np.zeros((80, 80)), 0.05)
 LINE = np.array([(0.5, 2.0), (3.5, 2.0)])
 
 
 def walls_of(grid):
-    return Planner(grid).graph.walls
+    return Planner(grid).costmap.walls
 
 
 def with_box():
@@ -52,12 +53,14 @@ class Bench:
 def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
     grid = random_map(seed, 0.1, specks=0.005, largest=50)
     planner, random = Planner(grid, "robot"), np.random.default_rng(seed)
-    walls = planner.graph.layer.walls
-    for _ in range(3):
-        places = grid.to_metres(random.random((2, 2)) * (grid.width, grid.height))
+    walls, certain = model_walls(grid, planner.settings), places_with_a_route(planner, seed, 2)
+    assume(certain)
+    anywhere = grid.to_metres(random.random((6, 2)) * (grid.width, grid.height)).reshape(-1, 2, 2)
+    for index, places in enumerate([*certain, *anywhere]):
         start, goal = np.column_stack((places, random.uniform(-3, 3, 2))).tolist()
         result = planner.plan(start, goal)
         if not result.found:
+            assert index >= len(certain)
             continue
         run = run_diff_drive(planner, result, "astar", limits)
         assert run.outcome == "arrived"
@@ -84,12 +87,13 @@ def test_a_late_and_noisy_pose_still_arrives():
     planner = Planner(load_map("building"), "robot")
     result = planner.plan(planner.grid.start, planner.grid.goal)
     bench, random = Bench(result.path), np.random.default_rng(0)
-    bench.driver.walls, poses = planner.graph.walls, [bench.base.pose] * 2
+    bench.driver.walls, poses = planner.costmap.walls, [bench.base.pose] * 2
     for _ in range(2500):
         state, _ = bench.run(0.1, pose=tuple(poses[-2] + random.normal(0, 0.004, 3)))
         poses.append(bench.base.pose)
     assert state == "arrived"
-    assert planner.graph.walls.path_clearance_m(bench.trail, 1) > 0.22
+    walls = model_walls(planner.grid, planner.settings)
+    assert wall_distances(planner.grid, walls, bench.trail[::2]).min() > 0.22
 
 
 @pytest.mark.parametrize(

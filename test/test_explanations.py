@@ -6,9 +6,18 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from oracles import drawn, open_cells, random_map, scipy_costs, seeds, wall_distances
+from oracles import (
+    drawn,
+    model_costs,
+    open_cells,
+    random_map,
+    scipy_costs,
+    scipy_graph,
+    seeds,
+    wall_distances,
+)
 from scipy import ndimage
 
 from astar_grid_planner import GridMap, Planner, load_map
@@ -24,7 +33,8 @@ def explained(planner, start, goal, via=None):
 
 def two_cheapest_classes(planner, start, goal):
     """Dijkstra over (cell, the obstacles passed an odd number of times on their east)."""
-    labels, count = ndimage.label(planner.graph.layer.blocked)
+    labels, count = ndimage.label(model_costs(planner.grid, planner.settings)[1])
+    graph, width = scipy_graph(planner), planner.grid.width
     posts = [np.argwhere(labels == label)[0] for label in range(1, count + 1)]
     queue, seen, costs = [(0, start, 0)], set(), []
     while queue and len(costs) < 2:
@@ -32,8 +42,10 @@ def two_cheapest_classes(planner, start, goal):
         if (cell, sides) in seen:
             continue
         seen.add((cell, sides))
-        costs += [planner.graph.to_metres(cost)] * (cell == goal)
-        for neighbour, step in planner.graph.moves(cell):
+        costs += [cost] * (cell == goal)
+        steps = graph[cell[1] * width + cell[0]]
+        for target, step in zip(steps.indices.tolist(), steps.data.tolist(), strict=True):
+            neighbour = divmod(target, width)[::-1]
             low, high = sorted((cell, neighbour), key=lambda at: at[1])
             crossed = sum(
                 1 << index
@@ -52,15 +64,19 @@ def test_why_this_route_and_why_not_that_way(seed, neighbours, corner_cutting):
         grid, neighbours=neighbours, corner_cutting=corner_cutting, cell_values="terrain"
     )
     cells = open_cells(planner, seed, 3)
-    if not cells or not (answer := explained(planner, *map(grid.centre, cells))).result.found:
-        return
+    assume(cells)
     start, goal, via = cells
+    assume(np.isfinite(scipy_costs(planner, start)[goal[::-1]]))
+    answer, costs = (
+        explained(planner, *map(grid.centre, cells)),
+        model_costs(grid, planner.settings)[0],
+    )
     through = scipy_costs(planner, start) + scipy_costs(planner, goal, towards=True)
     others = answer.alternatives
     np.testing.assert_allclose(others.extra_m, through - through.min(), atol=1e-6)
     entered = [grid.cell_at(point) for point in answer.result.path]
     penalty = sum(
-        math.dist(a, b) * grid.resolution * int(planner.graph.layer.costs[b[::-1]]) / 252
+        math.dist(a, b) * grid.resolution * costs[b[::-1]] / 252
         for a, b in itertools.pairwise(entered)
     )
     assert (answer.penalty_m, answer.distance_m) == pytest.approx(
@@ -124,7 +140,7 @@ def test_a_narrow_place_under_smac2d_and_on_its_costmap():
     ]
     assert (found.cause, found.largest_radius_m) == ("narrow", max(works) / 1000)
     ready = explained(
-        Planner(grid_from_costmap(planner.graph.layer.costs, 0.1), "smac2d"), *ENDS
+        Planner(grid_from_costmap(planner.costmap.costs, 0.1), "smac2d"), *ENDS
     ).obstruction
     assert (ready.cause, ready.largest_radius_m) == ("narrow", None)
     assert math.dist(ready.place, (3.05, 0.65)) < 0.15
@@ -178,20 +194,19 @@ def test_measures_of_a_known_route():
     assert tuple(vars(measures).values()) == pytest.approx((17, 17, 0.5, 360))
 
 
-def test_the_ladder_changes_one_thing_a_rung():
+def test_each_rung_of_the_ladder_changes_what_the_docs_say():
     grid = load_map("building")
     rungs = climb(grid, grid.start, grid.goal, 0.22)
     models = [vars(rung.planner.settings) for rung in rungs]
-    changes = [[key for key in a if a[key] != b[key]] for a, b in itertools.pairwise(models)]
-    assert changes[:4] + changes[5:] == [
-        ["algorithm"],
-        ["neighbours"],
-        ["radius_m"],
-        ["inflation_radius_m"],
-        ["smooth"],
+    changes = [{key for key in a if a[key] != b[key]} for a, b in itertools.pairwise(models)]
+    assert [changed - {"preset", "documented_order"} for changed in changes] == [
+        {"algorithm"},
+        {"neighbours"},
+        {"radius_m"},
+        {"inflation_radius_m"},
+        {"corner_cutting", "inflation", "occupied_threshold", "allow_unknown", "heuristic"},
+        {"smooth"},
     ]
-    assert "model" in rungs[5].name
-    assert rungs[5].planner.settings.estimate == "euclidean"
     assert [rung.measures.cost_m for rung in rungs[:6]] == pytest.approx(
         [r.result.cost for r in rungs[:6]]
     )

@@ -9,7 +9,7 @@ from astar_grid_planner.lab import readout
 from astar_grid_planner.lab.cases import CASES
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.search.settings import Settings
+from astar_grid_planner.planning.settings import Settings
 from astar_grid_planner.viz.counters import search_counters
 from astar_grid_planner.web.view import moment_view
 

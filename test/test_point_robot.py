@@ -5,15 +5,15 @@ import math
 import numpy as np
 import pytest
 from hypothesis import given
-from oracles import drawn, random_map, sampled, seeds, wall_distances
+from oracles import drawn, model_walls, random_map, sampled, seeds, wall_distances
 
-from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner import GridMap, Planner, Settings, load_map
 from astar_grid_planner.analysis.runs import reference_runs, run_point_robot
 from astar_grid_planner.motion.point_robot import PointRobot
 
 
 def driven(waypoints, grid=None, ticks=10_000):
-    robot = PointRobot(waypoints[0], grid and Planner(grid).graph.walls)
+    robot = PointRobot(waypoints[0], grid and Planner(grid).costmap.walls)
     robot.follow(np.array(waypoints, dtype=float))
     for _ in range(ticks):
         robot.tick()
@@ -68,10 +68,10 @@ def test_a_corner_an_edge_and_a_thin_wall_are_all_contact():
 @given(seeds)
 def test_contact_and_clearance_agree_with_sampling(seed):
     grid = random_map(seed, specks=0.01)
-    walls = Planner(grid).graph.walls
+    walls = Planner(grid).costmap.walls
     ends = grid.to_metres(np.random.default_rng(seed).uniform(-3, 40, (2, 2)))
     points = sampled(ends, 0.001)
-    distances = wall_distances(grid, walls.mask, points)
+    distances = wall_distances(grid, model_walls(grid, Settings()), points)
     assert walls.clearance_m(*ends, 0.5) == pytest.approx(min(distances.min(), 0.5), abs=0.001)
     contact_m = walls.first_contact_m(*ends)
     if distances.min() == 0:

@@ -68,8 +68,8 @@ def test_every_moving_ai_scenario_has_its_published_length(shared, name, algorit
 def test_smac2d_has_the_recorded_costmap_and_costs(shared, name):
     planner = Planner(load_map(shared / f"maps/nav2_{name}/{name}.yaml"), "smac2d")
     recorded = np.asarray(Image.open(shared / f"smac2d/{name}_costmap.png"))[::-1]
-    assert np.count_nonzero(planner.graph.layer.costs != recorded) <= 20
-    assert (planner.graph.layer.blocked == np.isin(recorded, (253, 254))).all()
+    assert np.count_nonzero(planner.costmap.costs != recorded) <= 20
+    assert (planner.costmap.blocked == np.isin(recorded, (253, 254))).all()
     queries = json.loads((shared / f"smac2d/{name}_queries.json").read_text())
     expected = pytest.approx([query["optimal_cost_m"] for query in queries], rel=1e-4)
     for record in (False, True):

@@ -7,15 +7,25 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from oracles import drawn, open_cells, random_map, scipy_costs, seeds
+from oracles import (
+    drawn,
+    open_cells,
+    places_with_a_route,
+    random_map,
+    scipy_costs,
+    scipy_graph,
+    seeds,
+)
+from scipy.sparse.csgraph import connected_components
 
-from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
-from astar_grid_planner.planning.planner import COMPILED
-from astar_grid_planner.search import fields
-from astar_grid_planner.search.fields import cost_tree
-from astar_grid_planner.search.settings import HEURISTICS, PRESETS
+from astar_grid_planner import GridMap, InputError, Planner, Settings, Status, astar, load_map
+from astar_grid_planner.planning.compilation import COMPILED
+from astar_grid_planner.planning.settings import PRESETS
+from astar_grid_planner.search import landmarks
+from astar_grid_planner.search.cost_tree import cost_tree
+from astar_grid_planner.search.units import HEURISTICS
 
 moves = st.sampled_from(
     [{"neighbours": 4}, {"neighbours": 8}, {"neighbours": 8, "corner_cutting": True}]
@@ -34,8 +44,9 @@ def assert_exact(planner, seed):
     """Plan from one cell to several, and check each cost and each step against SciPy."""
     grid = planner.grid
     cells = open_cells(planner, seed, 7)
+    graph, least = scipy_graph(planner), cells and scipy_costs(planner, cells[0])
     for goal in cells[1:]:
-        best = scipy_costs(planner, cells[0])[goal[1], goal[0]]
+        best = least[goal[1], goal[0]]
         result = planner.plan(grid.centre(cells[0]), grid.centre(goal))
         if math.isinf(best):
             assert result.status is Status.NO_PATH
@@ -45,8 +56,9 @@ def assert_exact(planner, seed):
         assert result.cost == pytest.approx(best, rel=1e-7)
         route = [grid.cell_at(point) for point in result.grid_path]
         assert (route[0], route[-1]) == (cells[0], goal)
-        steps = (dict(planner.graph.moves(a))[b] for a, b in itertools.pairwise(route))
-        assert planner.graph.to_metres(sum(steps)) == pytest.approx(best, rel=1e-7)
+        steps = [graph[a, b] for a, b in itertools.pairwise(map(grid.id_of, route))]
+        assert 0 not in steps
+        assert sum(steps) == pytest.approx(best, rel=1e-7)
         assert result.length == pytest.approx(np.hypot(*np.diff(result.path, axis=0).T).sum())
 
 
@@ -72,7 +84,7 @@ def test_the_fastest_search_is_exact_with_and_without_landmarks(seed, rule, cost
     planner = Planner(random_map(seed), "octile", **rule, **costs)
     assert_exact(planner, seed)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fields, "LARGE_MAP_CELLS", 300)  # so that both sizes of table occur
+        patch.setattr(landmarks, "LARGE_MAP_CELLS", 300)  # so that both sizes of table occur
         planner.prepare()
     assert_exact(planner, seed + 1)
 
@@ -87,7 +99,7 @@ def test_jump_point_search_is_exact(seed, rule, specks):
 def test_cost_fields_match_scipy(seed, rule, costs, towards):
     planner = Planner(random_map(seed), "octile", **rule, **costs)
     for cell in open_cells(planner, seed, 1):
-        field = cost_tree(planner.graph, cell, towards=towards).cost_m
+        field = cost_tree(planner.space, cell, towards=towards).cost_m
         np.testing.assert_allclose(field, scipy_costs(planner, cell, towards).ravel(), rtol=1e-7)
 
 
@@ -96,7 +108,7 @@ def test_cost_fields_match_scipy(seed, rule, costs, towards):
     moves,
     terrain,
     st.sampled_from(["astar", "dijkstra", "greedy"]),
-    st.sampled_from(HEURISTICS),
+    st.sampled_from(list(HEURISTICS)),
     st.sampled_from([0.5, 1.0, 1.7]),
 )
 def test_a_recording_replays_the_readable_search(seed, rule, costs, algorithm, heuristic, weight):
@@ -104,13 +116,13 @@ def test_a_recording_replays_the_readable_search(seed, rule, costs, algorithm, h
     rule = rule | costs | {"algorithm": algorithm, "heuristic": heuristic, "weight": weight}
     planner = Planner(grid, "octile", **rule)
     cells = open_cells(planner, seed, 3)
-    if not cells:
-        return
+    assume(cells)
     ends = [grid.centre(cell) for cell in cells[:2]]
     search, result = planner.stepper(*ends), planner.plan(*ends, record=True)
     recording = result.recording
     for step in range(result.pops):
-        assert set(map(planner.graph.cell_of, recording.frontier(step))) == search.frontier
+        assert recording.frontier(step) == search.frontier
+        assert recording.settled(step) == search.settled
         assert recording.figures(cells[2], step) == search.figures(cells[2])
         assert recording.queue(step, 1) == [search.step()]
     assert search.step() is None
@@ -206,11 +218,58 @@ def test_a_result_names_its_model_and_says_whether_it_is_optimal(setting, optima
 
 @pytest.mark.parametrize(
     "setting",
-    [{"preset": "x"}, {"radius_m": -1}, {"weight": math.nan}, {"smooth": "no"}, {"neighbours": 6}],
+    [
+        {"preset": "x"},
+        {"radius_m": -1},
+        {"weight": math.nan},
+        {"smooth": "no"},
+        {"neighbours": 6},
+        {"algorithm": "theta"},
+        {"step_cost": 1},
+    ],
 )
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         Planner(load_map("open"), **setting)
+    with pytest.raises(InputError, match=next(iter(setting))):
+        Settings(**setting)
+
+
+@given(seeds, moves, terrain, st.booleans())
+def test_a_replay_is_the_very_search_that_gave_the_route(seed, rule, costs, prepared):
+    planner = Planner(random_map(seed), "octile", **rule, **costs)
+    if prepared:
+        planner.prepare()
+    ends = places_with_a_route(planner, seed, 1)
+    assume(ends)
+    result = planner.plan(*ends[0])
+    again = planner.replay(result)
+    trace, route = again.recording, [planner.grid.cell_at(point) for point in result.path]
+    assert again.path.tolist() == result.path.tolist()
+    assert again.pops == trace.pops == result.pops
+    assert (trace.frontier(0), trace.settled(0)) == ({route[0]}, set())
+    assert set(route) <= trace.settled(trace.pops) | trace.frontier(trace.pops)
+    assert [trace.figures(cell, trace.pops).parent for cell in route] == [None, *route[:-1]]
+    assert trace.figures(route[-1], trace.pops).g == result.cost
+    for step in range(0, trace.pops, 7):
+        assert trace.current(step + 1) in trace.frontier(step)
+
+
+@given(seeds, moves)
+def test_regions_match_scipy(seed, rule):
+    planner = Planner(random_map(seed), "octile", **rule)
+    regions, cells = planner.space.regions, open_cells(planner, seed, 4)
+    assume(cells)
+    sizes = np.bincount(connected_components(scipy_graph(planner))[1])
+    assert regions.cells(regions.largest()).sum() == sizes.max()
+    for cell in cells:
+        reached = np.isfinite(scipy_costs(planner, cell))
+        assert (regions.cells(regions.label_at(cell)) == reached).all()
+        place = np.random.default_rng(seed).uniform(-5, 40, 2)
+        nearest = regions.nearest(*place, regions.label_at(cell))
+        gaps = np.hypot(*(np.argwhere(reached)[:, ::-1] + 0.5 - place).T)
+        assert reached[nearest[::-1]]
+        assert math.dist(np.add(nearest, 0.5), place) == pytest.approx(gaps.min())
 
 
 def test_jps_is_refused_where_costs_vary():

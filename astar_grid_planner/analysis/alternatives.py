@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ..grid.grid_map import Cell, Floats
-from ..search.fields import CostTree, cost_tree
-from ..search.graph import Graph
-from ..search.moves import DIRECTIONS
+from ..search.cost_tree import CostTree, cost_tree
+from ..search.grid_space import GridSpace
 
 Tags = NDArray[np.uint64]
 
@@ -24,27 +23,21 @@ class Alternatives:
     runner_up_extra_m: float | None
 
 
-def find_alternatives(graph: Graph, start: Cell, goal: Cell) -> Alternatives:
+def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives:
     """The runner-up is a best way out, one step, and a best way home, so two trees find it."""
-    out, home = cost_tree(graph, start), cost_tree(graph, goal, towards=True)
-    optimum_m = float(out.cost_m[graph.id_of(goal)])
-    extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(graph.grid.data.shape)
-    fences = _fence_tags(graph)
-    out_tags, home_tags = (_route_tags(graph, fences, tree) for tree in (out, home))
+    out, home = cost_tree(space, start), cost_tree(space, goal, towards=True)
+    optimum_m = float(out.cost_m[space.grid.id_of(goal)])
+    extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(space.grid.data.shape)
+    fences = _fence_tags(space)
+    out_tags, home_tags = (_route_tags(space, fences, tree) for tree in (out, home))
     best_m, best_step = np.inf, None
-    is_open = np.pad(np.isfinite(extra_m), 1)
-    for dx, dy in DIRECTIONS[: graph.settings.neighbours]:
-        legal = is_open & np.roll(is_open, (-dy, -dx), (0, 1))
-        if not graph.settings.corner_cutting:
-            legal &= np.roll(is_open, -dy, 0) & np.roll(is_open, -dx, 1)
-        here = np.flatnonzero(legal[1:-1, 1:-1])
-        there = here + graph.id_of((dx, dy))
+    for dx, dy in space.rule.moves:
+        here, there, step_m = space.steps_from(np.isfinite(extra_m), (dx, dy))
         tags = out_tags[here] ^ home_tags[there]
         if dx:
             tags ^= fences[here if dx > 0 else there]
-        differs = tags != out_tags[graph.id_of(goal)]
-        here, there = here[differs], there[differs]
-        step_m = graph.to_metres(graph.steps[abs(dx * dy), graph.layer.costs.ravel()[there]])
+        differs = tags != out_tags[space.grid.id_of(goal)]
+        here, there, step_m = here[differs], there[differs], step_m[differs]
         total_m = out.cost_m[here] + step_m + home.cost_m[there]
         if total_m.min(initial=np.inf) < best_m:
             index = total_m.argmin()
@@ -52,17 +45,17 @@ def find_alternatives(graph: Graph, start: Cell, goal: Cell) -> Alternatives:
     if best_step is None:
         return Alternatives(optimum_m, extra_m, np.empty((0, 2)), None)
     ids = _to_root(out, best_step[0])[::-1] + _to_root(home, best_step[1])
-    route = graph.grid.centres(np.array(ids))
+    route = space.grid.centres(np.array(ids))
     return Alternatives(optimum_m, extra_m, route, max(best_m - optimum_m, 0.0))
 
 
-def _fence_tags(graph: Graph) -> Tags:
+def _fence_tags(space: GridSpace) -> Tags:
     """Run a fence north from each obstacle, tagged with a random number.
 
     Gives, for each cell, the XOR of the fences that a step east from it crosses. Two routes
     pass every obstacle on the same side if the XOR of all that they cross is the same.
     """
-    islands, count = ndimage.label(graph.layer.blocked)
+    islands, count = ndimage.label(space.costmap.blocked)
     blocked_ids = np.flatnonzero(islands)
     posts = np.zeros(count, dtype=np.intp)
     posts[islands.ravel()[blocked_ids] - 1] = blocked_ids
@@ -71,10 +64,10 @@ def _fence_tags(graph: Graph) -> Tags:
     return np.bitwise_xor.accumulate(tags, axis=0).ravel()
 
 
-def _route_tags(graph: Graph, fences: Tags, tree: CostTree) -> Tags:
+def _route_tags(space: GridSpace, fences: Tags, tree: CostTree) -> Tags:
     """The XOR of the fences between each cell and the tree's root."""
     ids, ancestors = np.arange(len(fences), dtype=np.int32), tree.parents
-    eastward = ancestors % graph.grid.width - ids % graph.grid.width
+    eastward = ancestors % space.grid.width - ids % space.grid.width
     tags = fences[np.where(eastward > 0, ids, ancestors)]
     tags[eastward == 0] = 0
     # Each round doubles how far up the tree a cell has looked.

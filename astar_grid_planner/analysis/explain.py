@@ -121,14 +121,14 @@ def explain(
         result,
         distance_m,
         max(result.cost - distance_m, 0.0),
-        find_alternatives(planner.graph, first, last),
+        find_alternatives(planner.space, first, last),
         None if via is None else _detour(planner, result, via, cancel),
     )
 
 
 def exact_planner(planner: Planner) -> Planner:
     """This planner if it guarantees the optimum, and otherwise one for the same model that does."""
-    if planner.settings.guarantees_optimum:
+    if planner.guarantees_optimum:
         return planner
     return Planner(planner.grid, planner.settings.quickest())
 

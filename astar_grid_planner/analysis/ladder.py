@@ -7,7 +7,7 @@ from ..grid.grid_map import GridMap, Pose
 from ..grid.text import rounded
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from ..search.settings import PRESETS, Settings, inflation_radius_for
+from ..planning.settings import PRESETS, Settings, inflation_radius_for
 from .measures import Measures, measure
 
 

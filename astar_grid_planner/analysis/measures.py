@@ -26,7 +26,7 @@ def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
         return Measures()
     grid, corners = planner.grid, corners_only(path)
     across_m = math.hypot(grid.width, grid.height) * grid.resolution
-    clearance_m = planner.graph.walls.path_clearance_m(corners.tolist(), across_m)
+    clearance_m = planner.costmap.walls.path_clearance_m(corners.tolist(), across_m)
     return Measures(
         float(segment_lengths(path).sum()),
         step_cost_m(planner, path) if on_grid else planner.line_cost_m(path),
@@ -38,5 +38,5 @@ def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
 def step_cost_m(planner: Planner, centres: Floats) -> float:
     """The sum of each step's length times the weight of the cell that it enters."""
     x, y = planner.grid.points_to_cells(centres[1:]).astype(int).T
-    weights = cell_weights(planner.settings.cost_weight)[planner.graph.layer.costs[y, x]]
+    weights = cell_weights(planner.settings.cost_weight)[planner.costmap.costs[y, x]]
     return float(segment_lengths(centres) @ weights)

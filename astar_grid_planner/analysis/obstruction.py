@@ -10,14 +10,13 @@ import numpy as np
 from scipy import ndimage
 
 from ..grid.cell_values import OCCUPIED, UNKNOWN
-from ..grid.costs import is_ready_costmap
-from ..grid.grid_map import Floats, GridMap, Mask, Point, Pose
+from ..grid.grid_map import Floats, GridMap, Point, Pose
 from ..grid.text import as_sentence, describe_place
-from ..planning.ends import Refusal, join_end
+from ..planning.ends import Refusal
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
-from ..search.graph import label_regions
-from ..search.settings import PRESETS
+from ..planning.settings import PRESETS
+from ..search.regions import NO_REGION, Regions
 
 
 @dataclass
@@ -49,9 +48,10 @@ def find_obstruction(
             f"this one has {planner.settings.radius_m:g} m."
         )
     if found.cause == "start":
-        if (place := _nearest(planner, ~planner.graph.layer.blocked, result.start)) is not None:
-            found.sentences.append(f"The nearest place to start from is {describe_place(place)}.")
-    elif (place := _nearest(planner, trials.region_of("start"), result.goal)) is not None:
+        if cell := planner.space.regions.nearest(*planner.grid.to_cells(*result.start[:2])):
+            start = describe_place(planner.grid.centre(cell))
+            found.sentences.append(f"The nearest place to start from is {start}.")
+    elif (place := planner.nearest_reachable(result.start, result.goal)) is not None:
         found.nearest_reachable = place
         found.sentences.append(
             f"The nearest point that can be reached is {describe_place(place)}, "
@@ -73,12 +73,6 @@ class _Trials:
 
     def route(self, **changes: Any) -> Floats:
         return self.variant(**changes).plan(*self.ends.values()).grid_path
-
-    def region_of(self, role: str) -> Mask:
-        cell = join_end(self.planner.graph, self.ends[role], role)
-        assert not isinstance(cell, Refusal)
-        region: Mask = self.planner.graph.regions == self.planner.graph.regions[cell[::-1]]
-        return region
 
     def largest_radius_m(self, **changes: Any) -> float | None:
         fails_mm = math.ceil(1000 * self.planner.settings.radius_m)
@@ -123,10 +117,9 @@ def _between_the_ends(trials: _Trials) -> Obstruction:
 def _narrow_place(trials: _Trials) -> Obstruction | None:
     planner, settings = trials.planner, trials.planner.settings
     radius_m, too_wide = None, planner
-    if is_ready_costmap(planner.grid, settings):
+    if planner.costmap.is_ready_made:
         # Its radius is fixed, so make the inflated cells dear and see where they are crossed.
-        layer = planner.graph.layer
-        values = np.where(layer.walls, OCCUPIED, 50 * layer.blocked)
+        values = np.where(planner.costmap.walls.mask, OCCUPIED, 50 * planner.costmap.blocked)
         terrain = GridMap(values, planner.grid.resolution, planner.grid.origin)
         rules = {"neighbours": settings.neighbours, "corner_cutting": settings.corner_cutting}
         squeezer = Planner(
@@ -146,10 +139,11 @@ def _narrow_place(trials: _Trials) -> Obstruction | None:
 
 def _crossing(planner: Planner, route: Floats) -> Point:
     """The middle of the gap by which a route leaves the first of the planner's regions for good."""
-    x, y = planner.grid.points_to_cells(route).astype(int).T
-    labels = planner.graph.regions[y, x]
-    leaves = np.flatnonzero(labels == labels[np.argmax(labels > 0)])[-1]
-    enters = leaves + 1 + np.argmax(np.append(labels[leaves + 1 :], 1) > 0)
+    cells = planner.grid.points_to_cells(route).astype(int).tolist()
+    labels = np.array([planner.space.regions.label_at(cell) for cell in cells])
+    is_open = labels != NO_REGION
+    leaves = np.flatnonzero(labels == labels[np.argmax(is_open)])[-1]
+    enters = leaves + 1 + np.argmax(np.append(is_open[leaves + 1 :], True))
     middle_x, middle_y = route[min((leaves + enters) // 2, len(route) - 1)].tolist()
     return middle_x, middle_y
 
@@ -157,20 +151,13 @@ def _crossing(planner: Planner, route: Floats) -> Point:
 def _walled_in(trials: _Trials) -> Obstruction:
     planner = trials.planner
     # Leave the robot's size out, so that the place lies in the wall and not in its margin.
-    rooms = label_regions(~planner.graph.layer.walls, planner.settings)
-    start, goal = (rooms == rooms.ravel()[trials.region_of(end).argmax()] for end in trials.ends)
+    rooms = Regions(planner.costmap.walls.mask, planner.settings)
+    ends = planner.join_ends(*trials.ends.values())
+    assert not isinstance(ends, Refusal)
+    start, goal = (rooms.cells(rooms.label_at(cell)) for cell in ends)
     role = "start" if np.count_nonzero(start) <= np.count_nonzero(goal) else "goal"
     gaps, nearest = ndimage.distance_transform_edt(~goal, return_indices=True)
     y, x = np.unravel_index(np.where(start, gaps, np.inf).argmin(), gaps.shape)
     place = planner.grid.centre(((x + nearest[1, y, x]) / 2, (y + nearest[0, y, x]) / 2))
     text = f"The {role} is walled in. The wall is thinnest at {describe_place(place)}."
     return Obstruction("walls", place, sentences=[text])
-
-
-def _nearest(planner: Planner, cells: Mask, place: Pose) -> Point | None:
-    rows, columns = np.nonzero(cells)
-    if len(rows) == 0:
-        return None
-    x, y = planner.grid.to_cells(place[0], place[1])
-    index = np.hypot(columns + 0.5 - x, rows + 0.5 - y).argmin()
-    return planner.grid.centre((columns[index], rows[index]))

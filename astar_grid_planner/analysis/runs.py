@@ -4,27 +4,21 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from threading import Event
 from typing import Any
 
-import numpy as np
-
 from ..grid.catalog import load_map
-from ..grid.errors import InputError
-from ..grid.grid_map import Point, Pose
+from ..grid.grid_map import Point
 from ..grid.text import rounded
 from ..motion.diff_drive import Command, Limits, SimulatedBase
 from ..motion.driver import Driver, DriveState, Observation, Tolerances
 from ..motion.follower import SPEED_M_S, TICK_S, TICKS_PER_S
 from ..motion.point_robot import PointRobot
-from ..planning.ends import Refusal, join_end
+from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
-from ..planning.result import PlanResult, Status
+from ..planning.result import PlanResult
+from ..planning.settings import Settings
 from ..planning.suggested_ends import choose_ends
-from ..search.settings import ALGORITHMS, Settings
 
-DIRECT = "direct"
-METHODS = (*ALGORITHMS, DIRECT)
 LEAST_TICKS = 400
 
 
@@ -55,33 +49,8 @@ class Run:
         }
 
 
-def with_method(settings: Settings, method: str) -> Settings:
-    if method not in METHODS:
-        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    return settings if method == DIRECT else settings.changed(algorithm=method)
-
-
-def find_route(
-    planner: Planner,
-    start: Pose,
-    goal: Pose,
-    *,
-    direct: bool = False,
-    record: bool = False,
-    cancel: Event | None = None,
-) -> PlanResult:
-    """Plan, or with `direct` skip the search and make the goal the only waypoint."""
-    if not direct:
-        return planner.plan(start, goal, record=record, cancel=cancel)
-    for role, pose in (("start", start), ("goal", goal)):
-        if isinstance(end := join_end(planner.graph, pose, role), Refusal):
-            return PlanResult(end.status, planner.settings, start, goal, end.message)
-    path = np.array([start[:2], goal[:2]], dtype=np.float64)
-    return PlanResult(Status.FOUND, planner.settings, start, goal, path=path, grid_path=path)
-
-
 def point_robot_for(planner: Planner, result: PlanResult) -> PointRobot:
-    robot = PointRobot((result.start[0], result.start[1]), planner.graph.walls)
+    robot = PointRobot((result.start[0], result.start[1]), planner.costmap.walls)
     robot.follow(result.path)
     return robot
 
@@ -102,9 +71,9 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
     if not result.found:
         return run
     radius_m = planner.settings.radius_m
-    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), radius_m, planner.graph.walls)
+    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), radius_m, planner.costmap.walls)
     driver = Driver(radius_m, limits, Tolerances(give_up_after_s=0), now_s=-1.0)
-    driver.walls = planner.graph.walls
+    driver.walls = planner.costmap.walls
     driver.take_route(result.path, (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
     length_m = result.length or math.dist(result.start[:2], result.goal[:2])
     run.outcome = "timeout"

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..analysis.runs import DIRECT, METHODS
 from ..grid.catalog import MAP_NAMES
 from ..grid.errors import InputError, finite_pose
 from ..grid.scenes import scene_settings
-from ..planning.planner import COMPILED
-from ..search.settings import OPTIONS, PRESETS, Settings, make_settings
+from ..planning.compilation import COMPILED
+from ..planning.methods import DIRECT, METHODS
+from ..planning.settings import OPTIONS, PRESETS, Settings, make_settings
 
 EXIT_CODES = "Exit codes: 0 for success, 1 for no route or no arrival, 2 for bad input."
 

@@ -13,7 +13,6 @@ from ..analysis import runs
 from ..analysis.explain import explain
 from ..analysis.ladder import climb
 from ..analysis.obstruction import find_obstruction
-from ..analysis.runs import DIRECT
 from ..grid.catalog import load_map
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
@@ -21,6 +20,7 @@ from ..grid.grid_map import GridMap
 from ..grid.text import rounded
 from ..lab.session import LabSession
 from ..motion.diff_drive import Limits
+from ..planning.methods import DIRECT
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
 from ..planning.suggested_ends import choose_ends

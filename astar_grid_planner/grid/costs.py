@@ -1,10 +1,11 @@
-"""Which cells a robot may enter, and what each one costs, on Nav2's scale of 0 to 255."""
+"""The rules for which cells a robot may enter, and for what each one costs."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from .cell_values import (
@@ -15,11 +16,12 @@ from .cell_values import (
     OCCUPIED,
     UNKNOWN,
     Costs,
+    Occupancy,
     as_costs,
 )
-from .distance import beyond_reach, squared_half_cells
 from .errors import InputError
 from .grid_map import GridMap, Mask
+from .inflation_kernel import beyond_reach
 
 MAX_REACH_CELLS = 1000
 TOUCH_M = 1e-6
@@ -28,7 +30,7 @@ TOUCH_M = 1e-6
 
 @dataclass(frozen=True)
 class CostRule:
-    """The settings that turn occupancy into costs. `search.settings` describes each."""
+    """The settings that turn occupancy into costs. `planning.settings` describes each."""
 
     occupied_threshold: int = 65
     allow_unknown: bool = False
@@ -41,15 +43,36 @@ class CostRule:
     corner_cutting: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class CostLayer:
-    walls: Mask
-    """Cells that no part of the robot may touch."""
-    blocked: Mask
-    """Cells that the robot's centre may not enter."""
-    costs: Costs
-    radius_m: float
-    """The disc that `blocked` keeps clear of the walls. 0 where Nav2's rule did the inflating."""
+class CostTables:
+    """A rule as tables for one kind of map. A cell costs `combined[value, by_distance[d]]`.
+
+    Its value is its occupancy read unsigned, or its raw cost, and d is its `squared_half_cells`.
+    """
+
+    def __init__(self, grid: GridMap, rule: CostRule) -> None:
+        is_ready = is_ready_costmap(grid, rule)
+        self._threshold = _wall_threshold(grid, rule)
+        self._allow_unknown = rule.allow_unknown
+        self.to_edges = rule.inflation == "disc"
+        self.radius_m = rule.radius_m if self.to_edges and not is_ready else 0.0
+        self.reach_cells, self.by_distance = 0, np.zeros(1, dtype=np.uint8)
+        if not is_ready:
+            inflation = _disc_inflation if self.to_edges else _nav2_inflation
+            self.reach_cells, self.by_distance = inflation(grid.resolution, rule)
+        inflated = np.arange(256, dtype=np.uint8)
+        own_costs = inflated if grid.is_costmap else _cost_of_each_value(rule)
+        self.combined = np.maximum.outer(own_costs, inflated)
+        if rule.allow_unknown or not self.to_edges:
+            # Unknown space that is too near a wall is blocked, although its own cost is higher.
+            self.combined[own_costs == NO_INFORMATION, INSCRIBED] = INSCRIBED
+
+    def is_wall(self, data: Occupancy) -> Mask:
+        return _occupied(data, self._threshold, with_unknown=not self._allow_unknown)
+
+    def is_inflated(self, data: Occupancy) -> Mask:
+        """The cells that costs spread from. Nav2 never inflates unknown space."""
+        with_unknown = self.to_edges and not self._allow_unknown
+        return _occupied(data, self._threshold, with_unknown)
 
 
 def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
@@ -57,28 +80,7 @@ def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
 
 
 def wall_mask(grid: GridMap, rule: CostRule) -> Mask:
-    threshold = OCCUPIED if is_ready_costmap(grid, rule) else rule.occupied_threshold
-    # Read unsigned, as Nav2 does: unknown is 255, and values out of range are walls.
-    walls: Mask = grid.data.view(np.uint8) >= threshold
-    if rule.allow_unknown:
-        walls &= grid.data != UNKNOWN
-    return walls
-
-
-def build_cost_layer(grid: GridMap, rule: CostRule) -> CostLayer:
-    walls = wall_mask(grid, rule)
-    radius_m = 0.0
-    if (raw_costs := grid.raw_costs) is not None:
-        costs = raw_costs.copy()
-    else:
-        costs = _cost_of_each_value(rule)[grid.data.view(np.uint8)]
-    if not is_ready_costmap(grid, rule):
-        if rule.inflation == "nav2":
-            _raise_costs(costs, _nav2_inflation(costs == LETHAL, grid.resolution, rule))
-        elif rule.radius_m > 0 or rule.inflation_radius_m > 0:
-            radius_m = rule.radius_m
-            _raise_costs(costs, _disc_inflation(walls, grid.resolution, rule), spare=walls)
-    return CostLayer(walls, walls | (costs == INSCRIBED), costs, radius_m)
+    return _occupied(grid.data, _wall_threshold(grid, rule), not rule.allow_unknown)
 
 
 def grid_from_costmap(
@@ -93,9 +95,7 @@ def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
     angles = np.arange(16) * 2 * math.pi / 16
     corners = radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
     corners += np.sign(corners) * float(np.float32(padding_m))
-    edges = np.roll(corners, -1, axis=0) - corners
-    along = -(corners * edges).sum(axis=1) / np.maximum((edges * edges).sum(axis=1), 1e-30)
-    return float(np.hypot(*(corners + along.clip(0, 1)[:, None] * edges).T).min())
+    return float(shapely.LinearRing(corners).distance(shapely.Point(0, 0)))
 
 
 def reach_in_cells(distance_m: float, resolution: float) -> int:
@@ -117,6 +117,18 @@ def passing_radius_m(
         # A diagonal that cuts a corner can pass nearer to it than either of its ends.
         distance = np.sqrt(np.maximum(distance**2 - resolution**2 / 2, 0))
     return distance - 2 * TOUCH_M
+
+
+def _wall_threshold(grid: GridMap, rule: CostRule) -> int:
+    return OCCUPIED if is_ready_costmap(grid, rule) else rule.occupied_threshold
+
+
+def _occupied(data: Occupancy, threshold: int, with_unknown: bool) -> Mask:
+    # Read unsigned, as Nav2 does: unknown is 255, and values out of range are walls.
+    cells: Mask = data.view(np.uint8) >= threshold
+    if not with_unknown:
+        cells &= data != UNKNOWN
+    return cells
 
 
 def _cost_of_each_value(rule: CostRule) -> Costs:
@@ -141,31 +153,23 @@ def _distances_m(reach_cells: int, resolution: float) -> NDArray[np.float64]:
     return distances / 2 * resolution
 
 
-def _nav2_inflation(lethal: Mask, resolution: float, rule: CostRule) -> Costs:
+def _nav2_inflation(resolution: float, rule: CostRule) -> tuple[int, Costs]:
     reach = reach_in_cells(rule.inflation_radius_m, resolution)
     inscribed_m = nav2_inscribed_radius_m(rule.radius_m, rule.footprint_padding_m)
     distance_m = _distances_m(reach, resolution)
     table = _decay(distance_m, inscribed_m, rule)
     table[distance_m <= inscribed_m] = INSCRIBED
     table[-1] = 0
-    return table[squared_half_cells(lethal, reach, to_edges=False)]
+    return reach, table
 
 
-def _disc_inflation(walls: Mask, resolution: float, rule: CostRule) -> Costs:
-    reach = reach_in_cells(max(rule.radius_m, rule.inflation_radius_m), resolution) + 1
+def _disc_inflation(resolution: float, rule: CostRule) -> tuple[int, Costs]:
+    widest_m = max(rule.radius_m, rule.inflation_radius_m)
+    reach = reach_in_cells(widest_m, resolution) + 1 if widest_m else 0
     distance_m = _distances_m(reach, resolution)
     table = _decay(distance_m, rule.radius_m, rule)
     table[distance_m > rule.inflation_radius_m] = 0
     if rule.radius_m > 0:
         table[passing_radius_m(distance_m, resolution, rule) <= rule.radius_m] = INSCRIBED
     table[-1] = 0
-    return table[squared_half_cells(walls, reach, to_edges=True)]
-
-
-def _raise_costs(costs: Costs, inflated: Costs, spare: Mask | None = None) -> None:
-    """Keep the higher cost. Unknown space that is too near a wall becomes blocked."""
-    too_near = (costs == NO_INFORMATION) & (inflated == INSCRIBED)
-    if spare is not None:
-        too_near &= ~spare
-    np.maximum(costs, inflated, out=costs)
-    costs[too_near] = INSCRIBED
+    return reach, table

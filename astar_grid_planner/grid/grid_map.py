@@ -196,6 +196,14 @@ class GridMap:
         height, width = self._data.shape
         return (int(x), int(y)) if 0 <= x < width and 0 <= y < height else None
 
+    def id_of(self, cell: Sequence[int]) -> int:
+        """The cell's index in `OccupancyGrid.data`."""
+        return cell[1] * self.width + cell[0]
+
+    def cell_of(self, cell_id: int | np.integer[Any]) -> Cell:
+        y, x = divmod(int(cell_id), self.width)
+        return x, y
+
     def centre(self, cell: Sequence[int]) -> Point:
         x, y = self.to_metres((cell[0] + 0.5, cell[1] + 0.5)).tolist()
         return x, y

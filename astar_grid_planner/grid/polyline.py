@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import shapely
 
 from .grid_map import Floats
 
@@ -58,25 +59,19 @@ def points_at(points: Floats, along: Floats, distances: Floats) -> Floats:
 
 def densified(points: Floats, spacing: float) -> Floats:
     """The same path, with points added until none are more than `spacing` apart."""
-    if len(points) < 2:
+    if len(points) < 2 or segment_lengths(points).max() <= spacing:
         return points
-    counts = np.maximum(np.ceil(segment_lengths(points) / spacing - 1e-9), 1).astype(int)
-    segment = np.repeat(np.arange(len(counts)), counts)
-    share = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
-    filled = points[segment] + share[:, None] * (points[segment + 1] - points[segment])
-    return np.vstack((filled, points[-1:]))
+    # The allowance keeps rounding from splitting a step of exactly `spacing`.
+    line = shapely.segmentize(shapely.linestrings(points), spacing * (1 + 1e-9))
+    return shapely.get_coordinates(line)
 
 
 def nearest_on_path(points: Floats, place: Floats) -> tuple[float, float]:
     """How far `place` is from the path, and how far along the path it first is that near."""
     if len(points) == 1:
         return math.dist(points[0], place), 0.0
-    steps, lengths = points[1:] - points[:-1], segment_lengths(points)
-    offsets = place - points[:-1]
-    share = ((offsets * steps).sum(axis=1) / np.maximum(lengths * lengths, 1e-30)).clip(0, 1)
-    gaps = np.hypot(*(offsets - share[:, None] * steps).T)
-    index = int(np.argmax(gaps <= gaps.min() + 1e-9))
-    return float(gaps[index]), float(lengths[:index].sum() + share[index] * lengths[index])
+    line, point = shapely.LineString(points), shapely.Point(place)
+    return line.distance(point), line.project(point)
 
 
 def stretch(points: Floats, from_distance: float, to_distance: float = math.inf) -> Floats:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from .costs import TOUCH_M
-from .grid_map import GridMap, Mask
+from .grid_map import GridMap, Mask, read_only
 from .wall_kernel import WallSquares
 
 PIECE_CELLS = 16
@@ -25,7 +25,7 @@ class Walls:
         if mask.dtype != np.bool_ or mask.shape != grid.data.shape:
             raise ValueError(f"walls must be booleans of shape {grid.data.shape}")
         self.grid = grid
-        self.mask = mask
+        self.mask = read_only(mask)
         self._squares = WallSquares(mask.view(np.uint8).data)
 
     def first_contact_m(self, start: Sequence[float], end: Sequence[float]) -> float | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..grid.errors import InputError
-from ..search.settings import Option
+from ..planning.settings import Option
 from .session import TOOLS, LabSession
 
 

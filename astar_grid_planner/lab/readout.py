@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from ..grid.text import as_sentence, format_number
-from ..search.best_first import CellFigures
-from ..search.units import ESTIMATES
-from ..viz.counters import METHOD_TITLES, journey_readout
+from ..planning.methods import method_title
+from ..search.trace import CellFigures
+from ..viz.counters import journey_readout
 from ..viz.style import NUMBER_CELLS
 from .session import LabSession, Pane
 
@@ -49,10 +49,11 @@ def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
     recording, step = pane.result.recording, pane.step_at(lab.step)
     if lab.picked is None or recording is None:
         return None
-    figures, graph = recording.figures(lab.picked, step), pane.planner.graph
-    state = "not discovered" if graph.is_open(*lab.picked) else "blocked"
+    figures, planner = recording.figures(lab.picked, step), pane.planner
+    state = "not discovered" if planner.costmap.is_open(*lab.picked) else "blocked"
     if figures.g is not None:
-        state = "frontier" if graph.id_of(lab.picked) in recording.frontier(step) else "settled"
+        waits = planner.grid.id_of(lab.picked) in recording.frontier_ids(step)
+        state = "frontier" if waits else "settled"
     return cell_row(figures) | {"state": state}
 
 
@@ -66,7 +67,7 @@ def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
 def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
     """The best frontier cells, and why the first of them wins."""
     queue, reason = _queue_top(pane, pane.step_at(lab.step))
-    return queue, f"{METHOD_TITLES[pane.method]}: {reason}" if len(lab.panes) > 1 else reason
+    return queue, f"{method_title(pane.method)}: {reason}" if len(lab.panes) > 1 else reason
 
 
 def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
@@ -88,7 +89,7 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
         f, h = format_number(first.f), format_number(first.h)
         reason = f"f is tied at {f}, and it has the smallest h, {h}"
     else:
-        cell_id = pane.planner.graph.id_of(first.cell)
+        cell_id = pane.planner.grid.id_of(first.cell)
         reason = f"f and h are tied, and it has the smallest id (y * width + x = {cell_id})"
     return queue, f"{first.cell} is next: {reason}."
 
@@ -128,11 +129,10 @@ def motion_readout(lab: LabSession) -> dict[str, str]:
 
 def _lower_bound_m(lab: LabSession) -> float | None:
     """The shortest that this model's route could be on an empty map."""
-    question, graph = lab.question, lab.panes[0].planner.graph
+    question = lab.question
     start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
     if start is None or goal is None:
         return None
     if question.direct or question.settings.smooth or question.settings.exact_ends:
         return math.dist(question.start[:2], question.goal[:2])
-    estimate = ESTIMATES[question.settings.quickest().estimate]
-    return float(graph.to_metres(estimate(abs(start[0] - goal[0]), abs(start[1] - goal[1]))))
+    return lab.panes[0].planner.space.least_cost_m(start, goal)

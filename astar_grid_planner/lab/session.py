@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 from ..analysis.explain import exact_planner
-from ..analysis.runs import DIRECT, find_route, point_robot_for, with_method
+from ..analysis.runs import point_robot_for
 from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cell_values import FREE, OCCUPIED
 from ..grid.errors import InputError, finite_number, finite_pose
@@ -19,10 +20,11 @@ from ..grid.grid_map import Cell, GridMap, Pose
 from ..grid.scenes import scene_settings
 from ..grid.text import describe_place
 from ..motion.follower import TICK_S
+from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
+from ..planning.settings import Option, Settings, make_settings
 from ..planning.suggested_ends import choose_ends
-from ..search.settings import Option, Settings, make_settings
 from .cases import CASES
 
 TOOLS = ("inspect", "wall", "start", "goal")
@@ -140,7 +142,7 @@ class LabSession:
         """Use the present tool on a place."""
         cell = self._cell(place)
         if self.tool == "wall":
-            self._brush_adds = not self.panes[0].planner.graph.layer.walls[cell[::-1]]
+            self._brush_adds = not self.panes[0].planner.costmap.walls.mask[cell[::-1]]
             self.paint([place], self._brush_adds)
         elif self.tool == "inspect":
             self.picked = cell
@@ -183,11 +185,8 @@ class LabSession:
             x, y = np.linspace(first, last, np.abs(last - first).max() + 1).round().astype(int).T
             painted[y, x] = True
         # On a fine map, one cell is too thin to see or to aim at.
-        for _ in range(round(0.1 / grid.resolution) if grid.resolution > 0.01 else 10):
-            painted[1:] |= painted[:-1]
-            painted[:-1] |= painted[1:]
-            painted[:, 1:] |= painted[:, :-1]
-            painted[:, :-1] |= painted[:, 1:]
+        brush_cells = round(0.1 / grid.resolution) if grid.resolution > 0.01 else 10
+        painted = ndimage.maximum_filter(painted, 2 * brush_cells + 1)
         for end in (self.question.start, self.question.goal):
             if wall and (cell := grid.cell_at(end)):
                 painted[cell[::-1]] = False

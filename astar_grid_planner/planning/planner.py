@@ -2,40 +2,37 @@
 
 from __future__ import annotations
 
+import copy
 import logging
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from threading import Event
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..grid import wall_kernel
+from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Cell, Floats, GridMap
+from ..grid.grid_map import Cell, GridMap, Point, Pose
 from ..grid.polyline import segment_lengths, without_repeats
 from ..grid.text import describe_place
+from ..search.algorithms import ALGORITHMS
 from ..search.best_first import Search
-from ..search.fields import SLICE_POPS, measure_landmarks
-from ..search.graph import Graph
-from ..search.kernels import bucket_kernel, ordered_kernel
-from ..search.kernels.bucket_kernel import FOUND, RUNNING, BucketSearch
-from ..search.kernels.ordered_kernel import OrderedSearch
-from ..search.settings import HEURISTICS, Settings, make_settings
-from ..search.trace import Recording
-from . import smoothing_kernel
+from ..search.compiled import Buckets
+from ..search.grid_space import GridSpace
+from ..search.landmarks import Landmarks
+from ..search.outcome import Outcome
+from ..search.own_rules import OwnRulesSpace
+from ..search.regions import NO_REGION
+from ..search.space import Space
+from .compilation import COMPILED, NOT_COMPILED
 from .ends import Refusal, join_end
 from .result import PlanResult, Status
+from .settings import Settings, make_settings
 from .smoothing import Smoother
-
-COMPILED = all(k.COMPILED for k in (wall_kernel, bucket_kernel, ordered_kernel, smoothing_kernel))
-NOT_COMPILED = (
-    "the search kernels are not compiled, so planning is far slower. "
-    "Install a C compiler, the Python headers and Cython 3, then install this package again"
-)
 
 
 @cache
@@ -57,46 +54,68 @@ class Planner:
     def __init__(
         self, grid: GridMap, preset: str | Settings = "teaching", **overrides: Any
     ) -> None:
-        if not isinstance(grid, GridMap):
-            raise InputError(f"Planner needs a GridMap, not {type(grid).__name__}; see load_map")
+        _check_is_map(grid)
         _say_if_not_compiled()
         base = preset if isinstance(preset, Settings) else make_settings(preset)
-        self.settings = settings = base.changed(**overrides)
-        self.grid = grid.snapshot()
-        self.graph = Graph(self.grid, settings)
-        self._smoother = Smoother(self.graph)
-        self._jumps = None
-        if settings.algorithm == "jps":
-            if not self.graph.has_uniform_costs():
-                raise InputError(
-                    f"jps needs every open cell to cost the same, and under {settings.preset} "
-                    "they do not on this map; use astar, or set cost_weight to 0"
-                )
-            self._jumps = self.graph.jump_table.data
-        self._any_order = settings == settings.quickest()
-        self._may_skip_search = self._any_order or (
-            settings.algorithm == "jps" and not settings.documented_order
-        )
-        self._landmarks: tuple[NDArray[np.uint16], int] | None = None
-        self._idle_buckets: list[BucketSearch] = []
-        self._idle_ordered: list[OrderedSearch] = []
-        if self._may_skip_search and settings.radius_m > 0:
-            # A body seals off pockets on most maps, and labelling costs little beside inflation.
-            _ = self.graph.regions
+        self._settings = base.changed(**overrides)
+        self._algorithm = ALGORITHMS[self.settings.algorithm]
+        self._any_order = self.settings.allows_any_order and bool(self._algorithm.fast_kernel)
+        self.preparation_s: dict[str, float] = {}
+        """The time that each piece of work for the whole map took."""
+        with self._timed("costs"):
+            costmap = Costmap(grid, self.settings)
+        with self._timed("moves"):
+            self._adopt(GridSpace(costmap, self.settings))
+
+    def updated(self, grid: GridMap) -> Planner:
+        """A Planner with the same settings for a changed map. It redoes only what changed.
+
+        This one stays as it is, and can still be used.
+        """
+        _check_is_map(grid)
+        new = copy.copy(self)
+        new.preparation_s = {}
+        with new._timed("costs"):
+            costmap, changed = self.costmap.updated(grid)
+        with new._timed("moves"):
+            new._adopt(self._space.updated(costmap, changed))
+        return new
 
     @property
-    def preparation_s(self) -> dict[str, float]:
-        """The time that each piece of work for the whole map took."""
-        return dict(self.graph.preparation_s)
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
+    def grid(self) -> GridMap:
+        """The map as it was given. This copy cannot be changed."""
+        return self._space.grid
+
+    @property
+    def costmap(self) -> Costmap:
+        return self._space.costmap
+
+    @property
+    def space(self) -> GridSpace:
+        """The cells and the steps between them, without a heuristic or step cost of one's own."""
+        return self._space
+
+    @property
+    def guarantees_optimum(self) -> bool:
+        return self._algorithm.is_optimal_on(self._searched)
+
+    @property
+    def lacks_landmarks(self) -> bool:
+        """Would `prepare` build any?"""
+        uses_them = self._any_order and isinstance(self._algorithm.fast_kernel, Buckets)
+        return uses_them and self._space.landmarks is None
 
     def prepare(self) -> None:
         """Spend time now to make later queries quicker. Worth it for many queries on one map."""
-        if self._may_skip_search:
-            _ = self.graph.regions
-        if self._any_order and self._landmarks is None:
-            with self.graph.timed("landmarks"):
-                self._landmarks = measure_landmarks(self.graph)
-            self._idle_buckets = []
+        space = self._space
+        if self.lacks_landmarks and (largest := space.regions.largest()) != NO_REGION:
+            with self._timed("landmarks"):
+                region = space.regions.cells(largest)
+                space.landmarks = Landmarks.measure(space.costmap, space.tables, region)
 
     def plan(
         self,
@@ -109,35 +128,22 @@ class Planner:
         """Find a route between two places, each (x, y) or (x, y, yaw) in the map's frame.
 
         With `record`, cells are popped in the documented order, and the result has a
-        `recording` to replay. Setting `cancel` from another thread ends the search.
+        `recording` to look through. Setting `cancel` from another thread ends the search.
         """
-        began_s = perf_counter()
-        labelling_s = self.graph.preparation_s.get("regions", 0.0)
-        start, goal = finite_pose(start, "start"), finite_pose(goal, "goal")
-        result = PlanResult(Status.NO_PATH, self.settings, start, goal)
-        ends = self._join_ends(start, goal)
-        if isinstance(ends, Refusal):
-            result.status, result.message = ends
-        else:
-            self._search(result, *ends, record, cancel)
-        if result.status is Status.NO_PATH:
-            result.message = (
-                f"{describe_place(goal)} cannot be reached from {describe_place(start)}"
-            )
-        labelling_s = self.graph.preparation_s.get("regions", 0.0) - labelling_s
-        result.query_s = max(perf_counter() - began_s - labelling_s, 0.0)
-        return result
+        return self._plan(start, goal, record, self._any_order and not record, cancel)
 
-    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Search:
+    def replay(self, result: PlanResult, cancel: Event | None = None) -> PlanResult:
+        """Record the very search that gave a result of this planner, in the order that it took."""
+        if result.recording is not None:
+            return result
+        return self._plan(result.start, result.goal, True, self._any_order, cancel)
+
+    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Search[Cell]:
         """The readable search for this query, before its first pop."""
-        if self.settings.algorithm == "jps":
-            raise InputError("the readable search has no jps; use plan(..., record=True)")
-        ends = self._join_ends(finite_pose(start, "start"), finite_pose(goal, "goal"))
+        ends = self.join_ends(finite_pose(start, "start"), finite_pose(goal, "goal"))
         if isinstance(ends, Refusal):
             raise InputError(ends.message)
-        greedy = self.settings.algorithm == "greedy"
-        graph = self.graph
-        return Search(*ends, graph.moves, graph.heuristic(ends[1]), greedy, graph.to_metres)
+        return self._algorithm.stepper(self._searched, *ends)
 
     def line_cost_m(self, path: ArrayLike) -> float:
         """The cost of any path on this map, charging each cell for the length that lies in it."""
@@ -146,71 +152,92 @@ class Planner:
             raise InputError("a path needs at least one point, and all must be on the map")
         return self._smoother.line_cost_m(points)
 
-    def _join_ends(
-        self, start: tuple[float, ...], goal: tuple[float, ...]
-    ) -> tuple[Cell, Cell] | Refusal:
-        first = join_end(self.graph, start, "start")
+    def join_ends(self, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Refusal:
+        """The cells where a search between two places begins and ends."""
+        first = join_end(self.costmap, self.settings, start, "start")
         if isinstance(first, Refusal):
             return first
-        last = join_end(self.graph, goal, "goal")
+        last = join_end(self.costmap, self.settings, goal, "goal")
         return last if isinstance(last, Refusal) else (first, last)
 
-    def _search(
-        self, result: PlanResult, first: Cell, last: Cell, record: bool, cancel: Event | None
-    ) -> None:
-        graph = self.graph
-        may_skip = self._may_skip_search and not record
-        if may_skip and graph.has_regions and self._are_apart(first, last):
+    def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
+        """The cell centre nearest to `place` that has a route from `start`."""
+        first = join_end(self.costmap, self.settings, start, "start")
+        if isinstance(first, Refusal):
+            return None
+        regions = self._space.regions
+        cell = regions.nearest(*self.grid.to_cells(place[0], place[1]), regions.label_at(first))
+        return cell and self.grid.centre(cell)
+
+    @contextmanager
+    def _timed(self, part: str) -> Iterator[None]:
+        began_s = perf_counter()
+        yield
+        self.preparation_s[part] = perf_counter() - began_s
+
+    def _adopt(self, space: GridSpace) -> None:
+        """Take the space, and make now what the first query would otherwise have to wait for."""
+        settings, self._space = self.settings, space
+        self._searched: Space[Cell] = space
+        if settings.has_own_rules:
+            heuristic = settings.heuristic if callable(settings.heuristic) else None
+            self._searched = OwnRulesSpace(space, heuristic, settings.step_cost)
+        if refusal := self._algorithm.refusal(self._searched):
+            raise InputError(refusal)
+        self._smoother = Smoother(space.costmap, settings.cost_weight)
+        if self._algorithm.kernel is not None and self._searched is space:
+            self._algorithm.kernel.prepare(space)
+        if self._any_order:
+            _ = space.regions
+
+    def _plan(
+        self,
+        start: Sequence[float],
+        goal: Sequence[float],
+        record: bool,
+        any_order: bool,
+        cancel: Event | None,
+    ) -> PlanResult:
+        began_s = perf_counter()
+        start, goal = finite_pose(start, "start"), finite_pose(goal, "goal")
+        result = PlanResult(Status.NO_PATH, self._settings, start, goal)
+        ends = self.join_ends(start, goal)
+        if isinstance(ends, Refusal):
+            result.status, result.message = ends
+        elif record or not any_order or self._are_connected(*ends):
+            outcome = self._algorithm.run(
+                self._searched, *ends, record=record, any_order=any_order, cancel=cancel
+            )
+            self._fill(result, outcome)
+        if result.status is Status.NO_PATH:
+            result.message = (
+                f"{describe_place(goal)} cannot be reached from {describe_place(start)}"
+            )
+        result.query_s = perf_counter() - began_s
+        return result
+
+    def _are_connected(self, first: Cell, last: Cell) -> bool:
+        regions = self._space.regions
+        return regions.label_at(first) == regions.label_at(last)
+
+    def _fill(self, result: PlanResult, outcome: Outcome) -> None:
+        settings = self._settings
+        result.pops, result.recording = outcome.pops, outcome.trace
+        if outcome.was_cancelled:
+            result.status, result.message = Status.CANCELLED, "the search was cancelled"
+        if outcome.cost_m is None:
             return
-        search, idle = self._borrow_search(self._any_order and not record)
-        search.begin(graph.id_of(first), graph.id_of(last))
-        outcome = RUNNING
-        while outcome == RUNNING:
-            if cancel is not None and cancel.is_set():
-                result.status, result.message = Status.CANCELLED, "the search was cancelled"
-                break
-            outcome = search.advance(SLICE_POPS)
-            # Label the regions only once a search has cost about as much as labelling does.
-            is_long = outcome != FOUND and 3 * search.pops > self.grid.data.size
-            if may_skip and is_long and self._are_apart(first, last):
-                break
-        result.pops = search.pops
-        if outcome == FOUND:
-            self._fill_route(result, *search.route())
-        if record and outcome != RUNNING:
-            result.recording = Recording(graph, last, *search.take_log())
-        idle.append(search)
-
-    def _are_apart(self, first: Cell, last: Cell) -> bool:
-        regions = self.graph.regions
-        return bool(regions[first[1], first[0]] != regions[last[1], last[0]])
-
-    def _borrow_search(self, any_order: bool) -> tuple[Any, list[Any]]:
-        """Working memory that no other thread is using, and the list to return it to."""
-        idle: list[Any] = self._idle_buckets if any_order else self._idle_ordered
-        try:
-            return idle.pop(), idle
-        except IndexError:
-            pass
-        if any_order:
-            search = BucketSearch(*self.graph.kernel_arguments(), bucket_kernel.CHARGE_ENTERED)
-            if self._landmarks is not None:
-                search.use_landmarks(self._landmarks[0].data, self._landmarks[1])
-            return search, idle
-        settings = self.settings
-        rule = HEURISTICS.index(settings.estimate), settings.weight, settings.algorithm == "greedy"
-        return OrderedSearch(*self.graph.kernel_arguments(), *rule, self._jumps), idle
-
-    def _fill_route(self, result: PlanResult, centres: Floats, diagonals: int, cost: int) -> None:
-        result.status = Status.FOUND
-        result.cost = self.graph.to_metres(cost)
-        result.path = result.grid_path = path = self.grid.to_metres(centres)
-        if not (self.settings.exact_ends or self.settings.smooth):
-            cells = len(path) - 1 + diagonals * (math.sqrt(2) - 1)
-            result.length = cells * self.grid.resolution
-            return
-        if self.settings.exact_ends:
+        result.status, result.optimal = Status.FOUND, self.guarantees_optimum
+        result.cost, result.length = outcome.cost_m, outcome.length_m
+        result.path = result.grid_path = path = outcome.poses
+        if settings.exact_ends:
             path = without_repeats(np.vstack((result.start[:2], path, result.goal[:2])))
             path[-1] = result.goal[:2]
-        result.path = self._smoother.smoothed(path) if self.settings.smooth else path
-        result.length = float(segment_lengths(result.path).sum())
+        if settings.exact_ends or settings.smooth:
+            result.path = self._smoother.smoothed(path) if settings.smooth else path
+            result.length = float(segment_lengths(result.path).sum())
+
+
+def _check_is_map(grid: object) -> None:
+    if not isinstance(grid, GridMap):
+        raise InputError(f"Planner needs a GridMap, not {type(grid).__name__}; see load_map")

@@ -14,4 +14,4 @@ def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
     ahead = stretch(route, nearest_on_path(route, np.array(robot[:2]))[1]).tolist()
     if any(planner.grid.cell_at(point) is None for point in ahead):
         return False
-    return planner.graph.walls.admit(ahead, planner.settings.radius_m)
+    return planner.costmap.walls.admit(ahead, planner.settings.radius_m)

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.grid_map import Floats, Pose
+from ..grid.grid_map import Cell, Floats, Pose
 from ..grid.path import Path
 from ..grid.polyline import densified, no_points
-from ..search.settings import Settings
-
-if TYPE_CHECKING:
-    from ..search.trace import Recording
+from ..search.trace import Trace
+from .settings import Settings
 
 
 class Status(str, Enum):
@@ -47,10 +44,12 @@ class PlanResult:
     """Of `path`, in metres."""
     cost: float | None = None
     """What the search minimised, in metres: the cost of `grid_path`."""
+    optimal: bool = False
+    """Is `cost` guaranteed to be the least that any route on the grid has?"""
     pops: int = 0
     query_s: float = 0.0
     """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
-    recording: Recording | None = field(default=None, repr=False)
+    recording: Trace[Cell] | None = field(default=None, repr=False)
 
     @property
     def found(self) -> bool:
@@ -59,11 +58,6 @@ class PlanResult:
     @property
     def model(self) -> str:
         return self.settings.model
-
-    @property
-    def optimal(self) -> bool:
-        """Is `cost` guaranteed to be the least that any route on the grid has?"""
-        return self.found and self.settings.guarantees_optimum
 
     @property
     def headings(self) -> Floats:

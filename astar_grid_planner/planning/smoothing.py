@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..grid.costmap import Costmap
 from ..grid.grid_map import Floats
 from ..grid.polyline import corners_only, densified
-from ..search.graph import Graph
 from ..search.units import cell_weights
 from .smoothing_kernel import LinePricer
 
@@ -13,11 +13,9 @@ PASSES = 4
 
 
 class Smoother:
-    def __init__(self, graph: Graph) -> None:
-        self._grid = graph.grid
-        blocked, costs = graph.layer.blocked.view(np.uint8), graph.layer.costs
-        weights = cell_weights(graph.settings.cost_weight)
-        self._pricer = LinePricer(blocked.data, costs.data, weights.data)
+    def __init__(self, costmap: Costmap, cost_weight: float) -> None:
+        self._grid = costmap.grid
+        self._pricer = LinePricer(*costmap.buffers, cell_weights(cost_weight).data)
 
     def line_cost_m(self, path: Floats) -> float:
         totals = np.asarray(self._pricer.running_costs(self._grid.points_to_cells(path)))
@@ -27,9 +25,10 @@ class Smoother:
         if len(path) < 3:
             return path
         points = self._grid.points_to_cells(path)
-        for _ in range(PASSES):
-            points = densified(points, 1.5)
-            points = points[np.asarray(self._pricer.points_to_keep(points))][::-1]
+        for index in range(PASSES):
+            way = -1 if index % 2 else 1
+            points = densified(np.ascontiguousarray(points[::way]), 1.5)
+            points = points[np.asarray(self._pricer.points_to_keep(points))][::way]
         smooth = self._grid.to_metres(corners_only(points))
         smooth[0], smooth[-1] = path[0], path[-1]
         return smooth

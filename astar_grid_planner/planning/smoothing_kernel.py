@@ -30,7 +30,9 @@ class LinePricer:
     costs: cython.uchar[:, ::1]
     weights: cython.double[::1]
 
-    def __init__(self, blocked: memoryview, costs: memoryview, weights: memoryview) -> None:
+    def __init__(self, costs: memoryview, blocked: memoryview, weights: memoryview) -> None:
+        if costs.shape != blocked.shape or costs.nbytes == 0 or len(weights) != 256:
+            raise ValueError("the costs, the blocked cells and the weights do not fit each other")
         self.blocked, self.costs, self.weights = blocked, costs, weights
 
     @cython.cfunc
@@ -83,6 +85,9 @@ class LinePricer:
 
     def running_costs(self, points: cython.double[:, ::1]) -> object:
         """The cost of the path up to each of its points."""
+        on_the_map = np.abs(np.asarray(points)) <= self.costs.shape[0] + self.costs.shape[1]
+        if points.shape[0] == 0 or points.shape[1] != 2 or not on_the_map.all():
+            raise ValueError("a path is N x 2 places on the map")
         totals = np.zeros(points.shape[0])
         view: cython.double[::1] = totals
         i: cython.Py_ssize_t

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import ndimage
 
 from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Point, Pose
-from ..search.fields import cost_tree
+from ..grid.grid_map import Mask, Point, Pose
+from ..search.cost_tree import cost_tree
 from .planner import Planner
 
 
@@ -24,34 +25,36 @@ def choose_ends(
 def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
     """Seeded pairs of known, open cell centres in the largest region."""
     grid = planner.grid
-    ids = np.flatnonzero(planner.graph.largest_region() & (grid.data >= 0))
+    ids = np.flatnonzero(_largest_region(planner) & (grid.data >= 0))
     if len(ids) < 2:
         raise InputError(f"the map has no room for the model {planner.settings.model}")
     picker = np.random.default_rng(seed)
     pairs = (picker.choice(ids, 2, replace=False) for _ in range(count))
-    cell_of = planner.graph.cell_of
+    cell_of = grid.cell_of
     return [(grid.centre(cell_of(first)), grid.centre(cell_of(last))) for first, last in pairs]
 
 
+def _largest_region(planner: Planner) -> Mask:
+    return planner.space.regions.cells(planner.space.regions.largest())
+
+
 def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
-    graph, grid = planner.graph, planner.grid
+    costmap, grid = planner.costmap, planner.grid
     cell = None if place is None else grid.cell_at(place)
-    if cell is None or not graph.is_open(*cell):
-        region = graph.largest_region()
+    if cell is None or not costmap.is_open(*cell):
+        region = _largest_region(planner)
         if not region.any():
             raise InputError(f"the map has no open cell under the model {planner.settings.model}")
-        cell = graph.cell_of(region.argmax())
-    cost_m = cost_tree(graph, cell).cost_m.reshape(grid.data.shape)
+        cell = grid.cell_of(region.argmax())
+    cost_m = cost_tree(planner.space, cell).cost_m.reshape(grid.data.shape)
     reached = np.isfinite(cost_m)
     # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
     known = reached & (grid.data >= 0)
-    roomy = known & (graph.layer.costs == 0)
+    roomy = known & (costmap.costs == 0)
     for _ in range(min(round(0.4 / grid.resolution), 20)):
-        inner = np.zeros_like(roomy)
-        inner[1:-1, 1:-1] = roomy[:-2, 1:-1] & roomy[2:, 1:-1] & roomy[1:-1, :-2] & roomy[1:-1, 2:]
-        inner &= roomy
+        inner = ndimage.binary_erosion(roomy)
         if np.count_nonzero(inner) < np.count_nonzero(known) / 10:
             break
         roomy = inner
     candidates = next(mask for mask in (roomy, known, reached) if mask.any())
-    return grid.centre(graph.cell_of(np.where(candidates, cost_m, -1).argmax()))
+    return grid.centre(grid.cell_of(np.where(candidates, cost_m, -1).argmax()))

@@ -1,116 +1,157 @@
-"""A* and Dijkstra as one short search. Start reading here.
+"""The search of `textbook.py`, made to pause after each pop and to keep a trace.
 
 The compiled kernels give the same answers, and the tests hold them to this file.
 
->>> def moves(cell):
-...     x, y = cell
-...     return [((x + 1, y), 1), ((x, y + 1), 1)]
->>> search = Search((0, 0), (2, 0), moves, heuristic=lambda cell: abs(2 - cell[0]) + cell[1])
+>>> roads = {"A": [("B", 1.5), ("C", 5)], "B": [("C", 1)], "C": []}
+>>> search = Search("A", "C", roads.get, heuristic={"A": 2, "B": 1, "C": 0}.get)
 >>> search.step()
-CellFigures(cell=(0, 0), g=0.0, h=2.0, f=2.0, parent=None)
+CellFigures(cell='A', g=0.0, h=2.0, f=2.0, parent=None)
 >>> sorted(search.frontier)
-[(0, 1), (1, 0)]
->>> [pop.cell for pop in search]
-[(1, 0), (2, 0)]
->>> search.route()
-[(0, 0), (1, 0), (2, 0)]
+['B', 'C']
+>>> [pop.cell for pop in search], search.route(), search.cost
+(['B', 'C'], ['A', 'B', 'C'], 2.5)
 """
 
+from __future__ import annotations
+
 import heapq
+import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Generic
 
-Cell = tuple[int, int]
+from .space import Numbering, Space, State, checked_cost
+from .trace import CellFigures, Trace, TraceWriter
 
-
-class CellFigures(NamedTuple):
-    """What the search knows of one cell, in metres. An undiscovered cell has no g and no f."""
-
-    cell: Cell
-    g: float | None
-    h: float
-    f: float | None
-    parent: Cell | None
+ROUNDING = 1e-13
+"""A way that is cheaper by a smaller share than this differs only by the noise of floats."""
 
 
-class Search:
-    """A best-first search that can be stepped one pop at a time.
+class Search(Generic[State]):
+    """A* over any hashable states. To make another search, override `priority` or `estimate`.
 
-    `moves(cell)` gives each neighbour with the cost of the step to it. `heuristic(cell)`
-    estimates the cost that remains: always 0 makes this Dijkstra's algorithm. Both give whole
-    numbers, so ties are exact, and `to_metres` turns those into metres for display.
+    `neighbours(state)` gives each next state with the cost of the step to it, and
+    `heuristic(state)` estimates the cost that remains. With none, this is Dijkstra's algorithm.
+    It pops the smallest f, then the smallest h, then the state with the smallest id.
     """
+
+    reopens = True
+    """Queue a settled state again if a cheaper way to it turns up. With that, the route is a
+    cheapest one for any heuristic that never overestimates."""
 
     def __init__(
         self,
-        start: Cell,
-        goal: Cell,
-        moves: Callable[[Cell], Iterable[tuple[Cell, int]]],
-        heuristic: Callable[[Cell], int],
-        greedy: bool = False,
-        to_metres: Callable[[int], float] = float,
+        start: State,
+        goal: State,
+        neighbours: Callable[[State], Iterable[tuple[State, float]]],
+        heuristic: Callable[[State], float] | None = None,
+        *,
+        rounded: Callable[[float], float] = float,
+        numbering: Numbering[State] | None = None,
     ) -> None:
-        self.goal, self.moves, self.heuristic = goal, moves, heuristic
-        self.greedy, self.to_metres = greedy, to_metres
-        self.g: dict[Cell, int] = {}  # the cheapest known way to each discovered cell
-        self.parent: dict[Cell, Cell | None] = {}  # the cell before it on that way
-        self.frontier: set[Cell] = set()  # discovered, and waiting to be popped
-        self.settled: set[Cell] = set()  # popped, and never looked at again
-        # (f, h, y, x), so that the smallest f wins, then the smallest h, then the smallest id.
-        self._queue: list[tuple[int, int, int, int]] = []
-        self._discover(start, g=0, parent=None)
+        self.start, self.goal, self.neighbours, self.heuristic = start, goal, neighbours, heuristic
+        self.g: dict[State, float] = {}  # the cost of the cheapest known way to each state
+        self.parent: dict[State, State] = {}  # the state before it on that way
+        self.frontier: set[State] = set()  # discovered, and waiting to be popped
+        self.settled: set[State] = set()  # popped
+        self.pops = 0
+        self._queue: list[tuple[float, float, int]] = []  # a heap of (f, h, id)
+        self._last_step_cost: dict[State, float] = {}
+        self._rounded, self._numbering = rounded, numbering or Numbering()
+        self._writer = TraceWriter()
+        self._discover(start, 0.0)
+
+    @classmethod
+    def over(cls, space: Space[State], start: State, goal: State) -> Search[State]:
+        search = cls(
+            start,
+            goal,
+            space.neighbours,
+            lambda state: space.heuristic(state, goal),
+            rounded=space.rounded,
+            numbering=space.numbering(),
+        )
+        search.reopens = cls.reopens and space.reopens
+        return search
+
+    def estimate(self, state: State) -> float:
+        """h."""
+        if self.heuristic is None:
+            return 0.0
+        return checked_cost(self.heuristic(state), "the heuristic of {}", state)
+
+    def priority(self, g: float, h: float) -> float:
+        """f."""
+        return g + h
 
     def step(self) -> CellFigures | None:
-        """Pop the best frontier cell and offer its neighbours a way. None when it is over."""
-        if self.goal in self.settled or not self.frontier:
+        """Pop the best frontier state and offer its neighbours a way. None when it is over."""
+        if self.is_over:
             return None
-        cell = self._pop()
-        if cell != self.goal:
-            for neighbour, step_cost in self.moves(cell):
-                g = self.g[cell] + step_cost
-                if neighbour in self.settled:
-                    continue
-                if neighbour not in self.g or g < self.g[neighbour]:
-                    self._discover(neighbour, g, parent=cell)
-        return self.figures(cell)
+        state = self._pop()
+        if state != self.goal:
+            for neighbour, cost in self.neighbours(state):
+                cost = checked_cost(cost, "the cost of the step from {} to {}", state, neighbour)
+                g = self._rounded(self.g[state] + cost)
+                is_cheaper = g < self.g.get(neighbour, math.inf) * (1 - ROUNDING)
+                if is_cheaper and (self.reopens or neighbour not in self.settled):
+                    self.parent[neighbour], self._last_step_cost[neighbour] = state, cost
+                    self._discover(neighbour, g)
+        return self.figures(state)
 
-    def _discover(self, cell: Cell, g: int, parent: Cell | None) -> None:
-        self.g[cell], self.parent[cell] = g, parent
-        self.frontier.add(cell)
-        x, y = cell
-        heapq.heappush(self._queue, (self._f(cell), self.heuristic(cell), y, x))
+    def _discover(self, state: State, g: float) -> None:
+        self.g[state] = g
+        self.settled.discard(state)
+        self.frontier.add(state)
+        state_id = self._numbering.add(state)
+        heapq.heappush(self._queue, (*self.rank(state, g), state_id))
+        parent_id = self._numbering.id_of(self.parent[state]) if state in self.parent else None
+        self._writer.offer(state_id, g, parent_id)
 
-    def _pop(self) -> Cell:
+    def _pop(self) -> State:
         while True:
-            _, _, y, x = heapq.heappop(self._queue)
-            # A cell that was offered a cheaper way has left a stale entry behind.
-            if (x, y) in self.frontier:
-                self.frontier.remove((x, y))
-                self.settled.add((x, y))
-                return x, y
-
-    def _f(self, cell: Cell) -> int:
-        return self.heuristic(cell) + (0 if self.greedy else self.g[cell])
+            _, _, state_id = heapq.heappop(self._queue)
+            state = self._numbering.state_of(state_id)
+            # A state that was offered a cheaper way has left a stale entry behind.
+            if state in self.frontier:
+                self.frontier.remove(state)
+                self.settled.add(state)
+                self.pops += 1
+                self._writer.pop(state_id)
+                return state
 
     def __iter__(self) -> Iterator[CellFigures]:
-        return iter(self.step, None)
+        while (popped := self.step()) is not None:
+            yield popped
 
     @property
-    def pops(self) -> int:
-        return len(self.settled)
+    def is_over(self) -> bool:
+        return self.goal in self.settled or not self.frontier
 
-    def route(self) -> list[Cell]:
-        """The cells from start to goal, or [] if the goal has not been popped."""
-        backwards = []
-        cell = self.goal if self.goal in self.settled else None
-        while cell is not None:
-            backwards.append(cell)
-            cell = self.parent[cell]
+    def route(self) -> list[State]:
+        """The states from start to goal, or [] if the goal has not been popped."""
+        backwards = [self.goal] if self.goal in self.settled else []
+        while backwards and backwards[-1] in self.parent:
+            backwards.append(self.parent[backwards[-1]])
         return backwards[::-1]
 
-    def figures(self, cell: Cell) -> CellFigures:
-        h = self.to_metres(self.heuristic(cell))
-        if cell not in self.g:
-            return CellFigures(cell, None, h, None, None)
-        g, f = self.to_metres(self.g[cell]), self.to_metres(self._f(cell))
-        return CellFigures(cell, g, h, f, self.parent[cell])
+    @property
+    def cost(self) -> float | None:
+        """Of `route()`. It is below the goal's g if a state on it was reopened and still waits."""
+        if not (route := self.route()):
+            return None
+        return self._rounded(math.fsum(self._last_step_cost[state] for state in route[1:]))
+
+    def rank(self, state: State, g: float) -> tuple[float, float]:
+        """(f, h) for a way to `state` that costs g."""
+        h = self.estimate(state)
+        return self._rounded(self.priority(g, h)), h
+
+    def figures(self, state: State) -> CellFigures:
+        if state not in self.g:
+            return CellFigures(state, None, self.estimate(state), None, None)
+        f, h = self.rank(state, self.g[state])
+        return CellFigures(state, self.g[state], h, f, self.parent.get(state))
+
+    def trace(self) -> Trace[State]:
+        """The search so far, to be looked at as it stood after any number of pops."""
+        return Trace(self._writer.offers(), self._numbering, self.rank)

@@ -1,84 +1,149 @@
-"""A finished search that can be looked at as it stood after any number of pops."""
+"""What a search did, in order. Every search leaves the same kind, and every view plays it."""
 
 import heapq
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.grid_map import Cell
-from .best_first import CellFigures
-from .graph import Graph
+from ..grid.grid_map import Floats
+from .space import Numbering, State
 
 Ids = NDArray[np.int32]
-UNSEEN, SETTLED, FRONTIER = 0, 1, 2
+UNSEEN, SETTLED, FRONTIER = range(3)
+NEVER = np.iinfo(np.int32).max
 
 
-class Recording:
-    """Step 0 is before the first pop, and step `pops` is the end. Looking changes nothing."""
+class CellFigures(NamedTuple):
+    """What a search knows of one state, such as a cell. An undiscovered one has no g and no f."""
 
-    def __init__(self, graph: Graph, goal: Cell, g: NDArray[np.int64], links: Ids) -> None:
-        self.graph = graph
-        self._heuristic = graph.heuristic(goal)
-        self._g = g
-        self._cells, self._parents, ends = (np.ascontiguousarray(column) for column in links.T)
-        popped = ends > 0
+    cell: Any
+    g: float | None
+    h: float
+    f: float | None
+    parent: Any
+
+
+class Offers(NamedTuple):
+    """One entry for each better way that a state was offered, oldest first."""
+
+    ids: Ids
+    g: Floats
+    parents: Ids
+    """The entry that the way comes from, or -1."""
+    made_at: Ids
+    """The number of pops so far, when the entry joined the frontier."""
+    ended_at: Ids
+    """The same, when it was popped or a better offer replaced it. NEVER if it still waits."""
+    was_popped: NDArray[np.bool_]
+
+
+class TraceWriter:
+    """Collects the offers of a search that is written in Python."""
+
+    def __init__(self) -> None:
+        self._entries: list[list[Any]] = []
+        self._newest: dict[int, int] = {}
+        self._pops = 0
+
+    def offer(self, state_id: int, g: float, parent_id: int | None) -> None:
+        if state_id in self._newest:
+            self._end(state_id, was_popped=False)
+        parent = -1 if parent_id is None else self._newest[parent_id]
+        self._newest[state_id] = len(self._entries)
+        self._entries.append([state_id, g, parent, self._pops, NEVER, False])
+
+    def pop(self, state_id: int) -> None:
+        self._pops += 1
+        self._end(state_id, was_popped=True)
+
+    def offers(self) -> Offers:
+        kinds = np.int32, np.float64, np.int32, np.int32, np.int32, np.bool_
+        return Offers(*map(np.array, zip(*self._entries, strict=True), kinds))
+
+    def _end(self, state_id: int, was_popped: bool) -> None:
+        entry = self._entries[self._newest[state_id]]
+        if entry[-2] == NEVER:
+            entry[-2:] = self._pops, was_popped
+
+
+class Trace(Generic[State]):
+    """Step 0 is before the first pop, and step `pops` is the end. Looking changes nothing.
+
+    A state that is reopened leaves the settled ones and joins the frontier again.
+    """
+
+    def __init__(
+        self,
+        offers: Offers,
+        numbering: Numbering[State],
+        rank: Callable[[State, float], tuple[float, float]],
+    ) -> None:
+        self._offers, self._numbering, self._rank = offers, numbering, rank
+        popped = offers.was_popped
         self.pops = int(np.count_nonzero(popped))
-        self.order: Ids = np.empty(self.pops, dtype=np.int32)
-        """The ids of the cells, in the order in which they were popped."""
-        self.order[ends[popped] - 1] = self._cells[popped]
-        self._ended_at = np.where(ends == 0, np.int32(self.pops + 1), np.abs(ends))
-        self._made_at = ends[self._parents]
-        self._made_at[0] = 0
+        self._order: Ids = np.empty(self.pops, dtype=np.int32)
+        self._order[offers.ended_at[popped] - 1] = offers.ids[popped]
 
-    def settled(self, step: int) -> Ids:
-        return self.order[:step]
+    def current(self, step: int) -> State | None:
+        """The state that was popped last."""
+        popped = self._order[: max(step, 0)]
+        return self._numbering.state_of(int(popped[-1])) if len(popped) else None
 
-    def frontier(self, step: int) -> Ids:
-        return self._cells[self._waiting(step)]
+    def frontier(self, step: int) -> set[State]:
+        return set(map(self._numbering.state_of, self.frontier_ids(step).tolist()))
 
-    def current(self, step: int) -> Cell | None:
-        """The cell that was popped last."""
-        return self.graph.cell_of(self.order[step - 1]) if step else None
+    def settled(self, step: int) -> set[State]:
+        return set(map(self._numbering.state_of, self.settled_ids(step).tolist()))
 
-    def states(self, step: int) -> NDArray[np.uint8]:
-        """UNSEEN, SETTLED or FRONTIER for each cell, as `[y, x]`."""
-        states = np.zeros(self.graph.grid.data.size, dtype=np.uint8)
-        states[self.settled(step)] = SETTLED
-        states[self.frontier(step)] = FRONTIER
-        return states.reshape(self.graph.grid.data.shape)
+    def frontier_ids(self, step: int) -> Ids:
+        return self._offers.ids[self._waiting(step)]
 
-    def figures(self, cell: Cell, step: int) -> CellFigures:
-        entries = np.flatnonzero(self._cells[: self._made_by(step)] == self.graph.id_of(cell))
+    def settled_ids(self, step: int) -> Ids:
+        return np.setdiff1d(self._order[: max(step, 0)], self.frontier_ids(step))
+
+    def picture(self, step: int, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+        """UNSEEN, SETTLED or FRONTIER for each id. With a map's shape, it is `[y, x]`."""
+        picture = np.full(shape, UNSEEN, dtype=np.uint8)
+        picture.ravel()[self._order[: max(step, 0)]] = SETTLED
+        picture.ravel()[self.frontier_ids(step)] = FRONTIER
+        return picture
+
+    def figures(self, state: State, step: int) -> CellFigures:
+        known = self._offers.ids[: self._made_by(step)]
+        entries = np.flatnonzero(known == self._numbering.id_of(state))
         if len(entries) == 0:
-            return CellFigures(cell, None, self.graph.to_metres(self._heuristic(cell)), None, None)
+            return CellFigures(state, None, self._rank(state, 0.0)[1], None, None)
         return self._figures(entries[-1])
 
     def discovered(self, step: int) -> list[CellFigures]:
-        """The figures of every cell that has a g. Meant for small maps."""
-        cells = self._cells[: self._made_by(step)].tolist()
-        newest = {cell: entry for entry, cell in enumerate(cells)}
+        """The figures of every state that has a g. Meant for small searches."""
+        known = self._offers.ids[: self._made_by(step)].tolist()
+        newest = {state_id: entry for entry, state_id in enumerate(known)}
         return [self._figures(entry) for entry in newest.values()]
 
     def queue(self, step: int, count: int) -> list[CellFigures]:
-        """The first `count` frontier cells, best first."""
-        best = heapq.nsmallest(count, self._waiting(step).tolist(), key=self._rank)
+        """The first `count` frontier states, by f, then h, then id."""
+        best = heapq.nsmallest(count, self._waiting(step).tolist(), key=self._key)
         return [self._figures(entry) for entry in best]
 
     def _made_by(self, step: int) -> int:
-        return int(np.searchsorted(self._made_at, np.int32(step), side="right"))
+        step = min(step, self.pops)
+        return int(np.searchsorted(self._offers.made_at, np.int32(step), side="right"))
 
     def _waiting(self, step: int) -> NDArray[np.intp]:
-        return np.flatnonzero(self._ended_at[: self._made_by(step)] > step)
+        return np.flatnonzero(self._offers.ended_at[: self._made_by(step)] > min(step, self.pops))
 
-    def _rank(self, entry: int) -> tuple[int, int, int]:
-        cell_id = int(self._cells[entry])
-        h = self._heuristic(self.graph.cell_of(cell_id))
-        g = 0 if self.graph.settings.algorithm == "greedy" else int(self._g[entry])
-        return g + h, h, cell_id
+    def _state(self, entry: int) -> State:
+        return self._numbering.state_of(int(self._offers.ids[entry]))
+
+    def _key(self, entry: int) -> tuple[float, float, int]:
+        f, h = self._rank(self._state(entry), float(self._offers.g[entry]))
+        return f, h, int(self._offers.ids[entry])
 
     def _figures(self, entry: int) -> CellFigures:
-        f, h, cell_id = self._rank(entry)
-        parent = self.graph.cell_of(self._cells[self._parents[entry]]) if entry else None
-        metres = self.graph.to_metres
-        g = int(self._g[entry])
-        return CellFigures(self.graph.cell_of(cell_id), metres(g), metres(h), metres(f), parent)
+        f, h, _ = self._key(entry)
+        before = int(self._offers.parents[entry])
+        parent = self._state(before) if before >= 0 else None
+        return CellFigures(self._state(entry), float(self._offers.g[entry]), h, f, parent)

@@ -7,14 +7,6 @@ from ..grid.text import describe_place, format_number
 from ..motion.point_robot import PointRobot
 from ..planning.result import PlanResult
 
-METHOD_TITLES = {
-    "astar": "A*",
-    "dijkstra": "Dijkstra",
-    "greedy": "Greedy best-first",
-    "jps": "Jump point search",
-    "direct": "Direct, with no search",
-}
-
 
 def search_counters(result: PlanResult, step: int) -> dict[str, str]:
     recording = result.recording
@@ -26,7 +18,7 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
         length = format_number(result.length, "m") if result.found else "no route"
     return {
         "expanded": format_number(step),
-        "frontier": format_number(len(recording.frontier(step))),
+        "frontier": format_number(len(recording.frontier_ids(step))),
         "path length": length,
     }
 

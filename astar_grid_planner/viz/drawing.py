@@ -11,10 +11,10 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
-from ..grid.grid_map import Pose
+from ..grid.grid_map import Cell, Pose
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from ..search.trace import FRONTIER, SETTLED, Recording
+from ..search.trace import FRONTIER, SETTLED, Trace
 from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
 
 SEARCH_TINTS = np.zeros((3, 4), dtype=np.uint8)
@@ -34,7 +34,7 @@ class MapDrawing:
     ) -> None:
         self.axes, self.grid = axes, planner.grid
         self._symbols = self.grid.data.size <= SYMBOL_CELLS
-        indices, palette = floor_picture(planner.graph)
+        indices, palette = floor_picture(planner.costmap)
         self.image(palette[indices])
         self._legend_floor(indices)
         self._settled_area = self.image(np.zeros((1, 1, 4)))
@@ -79,18 +79,20 @@ class MapDrawing:
     def line(self, colour: str, **style: Any) -> Line2D:
         return self.axes.plot([], [], color=COLOURS[colour], **style)[0]
 
-    def show_search(self, recording: Recording | None, step: int | None = None) -> None:
+    def show_search(self, recording: Trace[Cell] | None, step: int | None = None) -> None:
         if recording is None:
             return
         step = recording.pops if step is None else step
         self._settled.set_label("settled")
         self._frontier.set_label("frontier")
-        self._frontier.set_data(*self.grid.centres(recording.frontier(step)).T)
+        self._frontier.set_data(*self.grid.centres(recording.frontier_ids(step)).T)
         if self._symbols:
-            self._settled.set_data(*self.grid.centres(recording.settled(step)).T)
+            self._settled.set_data(*self.grid.centres(recording.settled_ids(step)).T)
         else:
             self._settled.set(markersize=8, alpha=0.45, markeredgewidth=0)
-            self._settled_area.set_data(SEARCH_TINTS[recording.states(step) % FRONTIER])
+            self._settled_area.set_data(
+                SEARCH_TINTS[recording.picture(step, self.grid.data.shape) % FRONTIER]
+            )
 
     def show_route(self, path: ArrayLike) -> None:
         for line in (self._casing, self._route):

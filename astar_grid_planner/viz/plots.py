@@ -146,7 +146,7 @@ def save_film(planner: Planner, run: Run, path: Path) -> None:
         drawing.show_route([])
         for step in _spread(recording.pops):
             drawing.show_search(recording, step)
-            add_frame(f"expanded {step:,}, frontier {len(recording.frontier(step)):,}", 140)
+            add_frame(f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}", 140)
         drawing.show_route(run.result.path)
         add_frame(_summary(run.result), 1200)
     trail = np.array(run.trail)

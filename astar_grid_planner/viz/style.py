@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, UNKNOWN
-from ..search.graph import Graph
+from ..grid.costmap import Costmap
 
 COLOURS = {
     "start": "#12873f",
@@ -45,14 +45,14 @@ def rgb(name: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
-def floor_picture(graph: Graph) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """An index for each cell, `[y, x]`, and the 256 x 3 palette that colours it."""
     palette = np.linspace(rgb("floor"), rgb("costly"), MAX_GRADED + 1)
     palette = np.vstack((palette, rgb("too_near"), rgb("wall"), rgb("unknown")))
-    indices = graph.layer.costs.copy()
-    indices[graph.layer.blocked] = INSCRIBED
-    indices[graph.layer.walls] = LETHAL
-    indices[graph.grid.data == UNKNOWN] = NO_INFORMATION
+    indices = costmap.costs.copy()
+    indices[costmap.blocked] = INSCRIBED
+    indices[costmap.walls.mask] = LETHAL
+    indices[costmap.grid.data == UNKNOWN] = NO_INFORMATION
     return indices, palette.astype(np.uint8)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..analysis.runs import METHODS
 from ..grid.grid_map import Cell, GridMap
 from ..grid.polyline import corners_only
 from ..grid.text import describe_place
@@ -16,9 +15,10 @@ from ..lab import readout
 from ..lab.cases import CASES
 from ..lab.session import LabSession, Pane
 from ..motion.follower import TICK_S
-from ..planning.planner import COMPILED, NOT_COMPILED
-from ..search.settings import OPTIONS, PRESETS
-from ..viz.counters import METHOD_TITLES, search_counters
+from ..planning.compilation import COMPILED, NOT_COMPILED
+from ..planning.methods import METHODS, method_title
+from ..planning.settings import OPTIONS, PRESETS
+from ..viz.counters import search_counters
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 
 MOST_FRONTIER_RINGS = 1500
@@ -34,7 +34,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
         "cases": {name: {"question": c.question, "hint": c.hint} for name, c in CASES.items()},
         "choices": {
             "scene": lab.scenes,
-            "method": METHODS,
+            "method": list(METHODS),
             "preset": list(PRESETS),
             "heuristic": OPTIONS["heuristic"].choices,
         },
@@ -53,7 +53,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "size": [grid.width, grid.height],
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
-        "floor": _png(*floor_picture(first.planner.graph)),
+        "floor": _png(*floor_picture(first.planner.costmap)),
         "start": lab.question.start[:2],
         "goal": lab.question.goal[:2],
         "radius_m": lab.question.settings.radius_m,
@@ -89,7 +89,7 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     grid, recording, step = lab.question.grid, pane.result.recording, pane.step_at(lab.step)
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
-        "title": METHOD_TITLES[pane.method],
+        "title": method_title(pane.method),
         "counters": search_counters(pane.result, step),
         "shows_route": lab.shows_route(pane),
         "queue": [readout.cell_row(figures) for figures in queue],
@@ -101,11 +101,13 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
         ],
     }
     if recording is not None:
-        frontier = recording.frontier(step)
+        frontier = recording.frontier_ids(step)
         view["frontier"] = grid.centres(
             frontier[:: len(frontier) // MOST_FRONTIER_RINGS + 1]
         ).tolist()
-        view["search"] = _png(recording.states(step), SEARCH_PALETTE, transparency=SEARCH_OPACITY)
+        view["search"] = _png(
+            recording.picture(step, grid.data.shape), SEARCH_PALETTE, transparency=SEARCH_OPACITY
+        )
         view["current"] = _centre(grid, recording.current(step))
         view["parent"] = _centre(grid, lab.picked and recording.figures(lab.picked, step).parent)
     return view

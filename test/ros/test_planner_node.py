@@ -13,7 +13,7 @@ from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import GridMap, load_map
-from astar_grid_planner.planning.planner import COMPILED
+from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_path
 
 U_WALL = load_map("u_wall")
@@ -123,7 +123,8 @@ def test_bad_parameters_are_refused_and_all_are_described(rig):
     (weight,) = rig.bus.call(
         DescribeParameters, "astar_planner/describe_parameters", request
     ).descriptors
-    assert (weight.floating_point_range[0].to_value, "h" in weight.description) == (100, True)
+    assert weight.floating_point_range[0].to_value == 100
+    assert weight.description.startswith("Multiplies h; above 1")
 
 
 def test_get_plan_answers_and_publishes_nothing(rig):

@@ -15,7 +15,7 @@ from rclpy.node import Node
 
 from ...grid.errors import InputError, finite_pose
 from ...grid.grid_map import Pose
-from ...search.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
+from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
 
 FROM_PRESET = "preset"
 WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")

@@ -20,7 +20,7 @@ from rclpy.signals import SignalHandlerOptions
 from ...grid.catalog import MAP_NAMES, read_map
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ...search.settings import PRESETS
+from ...planning.settings import PRESETS
 from ..conversions.parameters import read_place
 
 PACKAGE = "astar_grid_planner"

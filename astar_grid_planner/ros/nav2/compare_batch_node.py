@@ -16,8 +16,8 @@ from ...analysis.smac_comparison import compare_with_smac
 from ...grid.errors import InputError
 from ...grid.text import rounded
 from ...planning.planner import Planner
+from ...planning.settings import Option
 from ...planning.suggested_ends import random_ends
-from ...search.settings import Option
 from ...viz.batch_report import summary, write_report
 from ..conversions import messages
 from ..conversions.messages import LATCHED

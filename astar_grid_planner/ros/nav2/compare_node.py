@@ -15,7 +15,7 @@ from ...grid.cell_values import OCCUPIED, UNKNOWN
 from ...grid.errors import InputError
 from ...grid.text import as_sentence
 from ...planning.planner import Planner
-from ...search.settings import make_settings
+from ...planning.settings import make_settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters

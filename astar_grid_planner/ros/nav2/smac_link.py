@@ -17,7 +17,7 @@ from rclpy.parameter import parameter_value_to_python
 from ...analysis.smac_comparison import SmacAnswer
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ...search.settings import Option
+from ...planning.settings import Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec

@@ -21,7 +21,7 @@ from ...motion.diff_drive import STOP, BasePose, Limits
 from ...motion.driver import Driver, DriveState, Observation, Tolerances
 from ...motion.follower import TICK_S
 from ...motion.laser import Scan
-from ...search.settings import PRESETS, Option
+from ...planning.settings import PRESETS, Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
 from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs

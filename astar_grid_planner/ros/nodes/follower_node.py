@@ -16,7 +16,7 @@ from ...grid.text import describe_place
 from ...grid.walls import Walls
 from ...motion.follower import TICK_S, TICKS_PER_S
 from ...motion.point_robot import PointRobot
-from ...search.settings import Option
+from ...planning.settings import Option
 from ...viz.counters import journey_readout
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of

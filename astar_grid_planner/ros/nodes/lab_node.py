@@ -20,7 +20,6 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from ...analysis.runs import DIRECT, METHODS, with_method
 from ...grid.cell_values import UNKNOWN
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Point, Pose
@@ -31,7 +30,8 @@ from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.controls import ACTIONS, use_control
 from ...lab.session import SPEED, TOOLS, LabSession
-from ...search.settings import OPTIONS, PRESET_OPTION, Option, make_settings
+from ...planning.methods import DIRECT, METHODS, with_method
+from ...planning.settings import OPTIONS, PRESET_OPTION, Option, make_settings
 from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages

@@ -5,7 +5,7 @@ from rclpy.node import Node
 
 from ...grid.catalog import read_map
 from ...grid.errors import InputError
-from ...search.settings import Option
+from ...planning.settings import Option
 from ..conversions.messages import LATCHED, grid_message
 from ..conversions.parameters import Parameters, Spec
 

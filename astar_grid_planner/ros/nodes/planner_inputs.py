@@ -8,11 +8,11 @@ from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from ...analysis.runs import DIRECT, METHODS
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Pose
 from ...motion.laser import Scan, SeenObstacles
-from ...search.settings import OPTIONS, Option, Settings
+from ...planning.methods import DIRECT, METHODS
+from ...planning.settings import OPTIONS, Option, Settings
 from ..conversions.messages import frame_of, read_pose
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
 from ..topics.locator import Locator, sensor_specs

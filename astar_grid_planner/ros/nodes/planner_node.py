@@ -15,17 +15,18 @@ from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
 from ...analysis.explain import Explanation, explain
-from ...analysis.runs import DIRECT, find_route
 from ...grid.cell_values import as_occupancy
 from ...grid.errors import InputError, finite_pose
 from ...grid.grid_map import Floats, GridMap, Pose
 from ...grid.path import NO_PATH, Path
 from ...grid.text import as_sentence, format_number
-from ...planning.planner import COMPILED, NOT_COMPILED, Planner
+from ...planning.compilation import COMPILED, NOT_COMPILED
+from ...planning.methods import DIRECT, find_route
+from ...planning.planner import Planner
 from ...planning.replanning import route_is_still_good
 from ...planning.result import PlanResult
+from ...planning.settings import Settings
 from ...planning.suggested_ends import choose_ends
-from ...search.settings import Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState, SearchDisplay
@@ -221,7 +222,7 @@ class PlannerNode(Node):
         if self._display.show is None or self._display.show.message != message:
             self._say(message)
         show = DisplayState(query.grid, query.frame, query.start, query.goal, message=message)
-        show.has_costs = planner.graph.has_graded_costs
+        show.has_costs = planner.costmap.has_graded_costs
         self._display.play(show)
 
     def _fail(self, grid: GridMap, cause: str) -> None:
@@ -262,7 +263,7 @@ class PlannerNode(Node):
         show = DisplayState(
             query.grid, query.frame, result.start, result.goal, method, result, message
         )
-        show.has_costs = planner.graph.has_graded_costs
+        show.has_costs = planner.costmap.has_graded_costs
         self._display.play(show, playback_s, lambda: self._played.publish(head))
         self._shown = planner
         if not result.found or self._inputs.parameters["explain"]:
@@ -270,9 +271,9 @@ class PlannerNode(Node):
 
     def _publish_costs(self, planner: Planner, frame: str) -> None:
         if planner is not self._costs_of:
-            layer, grid = planner.graph.layer, planner.grid
-            self._costs_of, shown = planner, as_occupancy(layer.costs)
-            shown[layer.walls | (shown < 0)] = 0  # the map's own display shows these
+            costmap, grid = planner.costmap, planner.grid
+            self._costs_of, shown = planner, as_occupancy(costmap.costs)
+            shown[costmap.walls.mask | (shown < 0)] = 0  # the map's own display shows these
             if not shown.any():
                 grid, shown = GridMap([[0]], grid.resolution, grid.origin), shown[:1, :1]
             self._costs.publish(messages.grid_message(grid, frame, shown))

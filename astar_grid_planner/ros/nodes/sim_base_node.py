@@ -17,7 +17,7 @@ from ...grid.text import describe_place
 from ...grid.walls import Walls
 from ...motion.diff_drive import STOP, Command, SimulatedBase
 from ...motion.laser import simulated_scan
-from ...search.settings import PRESETS, Option, Settings
+from ...planning.settings import PRESETS, Option, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec

@@ -11,7 +11,7 @@ from rclpy.task import Future
 
 from ...grid.grid_map import GridMap
 from ...planning.planner import Planner
-from ...search.settings import Settings
+from ...planning.settings import Settings
 
 Result = TypeVar("Result")
 QUICK_S = 0.005

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...analysis.runs import METHODS
 from ...lab.cases import CASES
 from ...lab.readout import settings_on_show
 from ...lab.session import LabSession
-from ...search.settings import OPTIONS, PRESETS
+from ...planning.methods import METHODS
+from ...planning.settings import OPTIONS, PRESETS
 from .layout import STAGE_COLUMN
 
 WEIGHTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)

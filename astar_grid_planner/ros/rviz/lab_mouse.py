@@ -61,7 +61,7 @@ class LabMouse:
 
     def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
         sketch = Sketch(self._frame, self._layout)
-        walls = lab.panes[0].planner.graph.layer.walls & (lab.question.grid.data >= 0)
+        walls = lab.panes[0].planner.costmap.walls.mask & (lab.question.grid.data >= 0)
         for placement in placements:
             self._film(sketch, placement.drawn.corners()[TWO_TRIANGLES])
             if raise_walls and walls.any():

@@ -10,7 +10,8 @@ from ...grid.text import format_number
 from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.session import LabSession, Pane
-from ...viz.counters import METHOD_TITLES, search_counters
+from ...planning.methods import method_title
+from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS, floor_picture
 from . import search_markers as draw
 from .lab_buttons import Button
@@ -29,7 +30,7 @@ def floor_greys(pane: Pane) -> NDArray[np.int8]:
     """For RViz's map display, in which 0 is white and 100 is black."""
     greys = np.ceil(np.arange(256) * 35 / MAX_GRADED).astype(np.int8)
     greys[[INSCRIBED, LETHAL, NO_INFORMATION]] = 50, OCCUPIED, UNKNOWN
-    return greys[floor_picture(pane.planner.graph)[0]]
+    return greys[floor_picture(pane.planner.costmap)[0]]
 
 
 def button_corners(sketch: Sketch, button: Button, share: float = 1.0) -> Floats:
@@ -80,7 +81,7 @@ def draw_lab(
     draw.draw_legend(sketch, 33.1, lab.question.grid.data.size <= SYMBOL_CELLS, False, STAGE_COLUMN)
     if lab.show_numbers:
         sketch.text("help", "A cell shows f, with g + h below it.", 33.1, STAGE_COLUMN + 25.5)
-    if lab.panes[0].planner.graph.has_graded_costs:
+    if lab.panes[0].planner.costmap.has_graded_costs:
         sketch.text("help", "Greyer floor costs more.", 34, STAGE_COLUMN + 25.5)
     _draw_panel(sketch, lab, message)
 
@@ -119,7 +120,7 @@ def _draw_pane(
     column = STAGE_COLUMN + 19.3 * lab.panes.index(pane)
     sketch.text(
         "counters",
-        METHOD_TITLES[pane.method],
+        method_title(pane.method),
         3 if panes > 1 else 3.2,
         column,
         "settled",

@@ -9,8 +9,9 @@ from rclpy.node import Node
 
 from ...analysis.explain import Explanation
 from ...grid.grid_map import GridMap, Pose
+from ...planning.methods import method_title
 from ...planning.result import PlanResult
-from ...viz.counters import METHOD_TITLES, search_counters
+from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS
 from . import search_markers as draw
 from .layout import ANSWER_ROW, Layout
@@ -94,7 +95,11 @@ def _frame(show: DisplayState, share: float) -> Sketch:
     explanation = show.explanation if finished else None
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
-        "counters", METHOD_TITLES.get(show.method, "Planner"), 0, colour="settled", size=1.4
+        "counters",
+        method_title(show.method) if show.method else "Planner",
+        0,
+        colour="settled",
+        size=1.4,
     )
     if result is not None:
         step = int(share * result.pops)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...analysis.explain import Explanation
-from ...grid.grid_map import Floats, GridMap, Mask
+from ...grid.grid_map import Cell, Floats, GridMap, Mask
 from ...grid.text import format_number
-from ...search.trace import SETTLED, Recording
+from ...search.trace import SETTLED, Trace
 from ...viz.patches import patches
 from ...viz.style import EXTRA_COST_BANDS, NUMBER_CELLS, SYMBOL_CELLS, extra_cost_ceiling_m
 from .layout import ANSWER_ROW
@@ -52,16 +52,23 @@ def draw_crosses(sketch: Sketch, name: str, places: ArrayLike, cell_m: float) ->
 
 
 def draw_search(
-    sketch: Sketch, grid: GridMap, recording: Recording, step: int, tucked: bool = False
+    sketch: Sketch, grid: GridMap, recording: Trace[Cell], step: int, tucked: bool = False
 ) -> None:
     """`tucked` puts small symbols in the cells' corners, to leave room for numbers."""
-    frontier, cell_m = recording.frontier(step), grid.resolution
+    frontier, cell_m = recording.frontier_ids(step), grid.resolution
     if grid.data.size <= SYMBOL_CELLS:
         shift, size_m = (np.array((-0.33, 0.32)) * cell_m, cell_m / 3) if tucked else (0.0, cell_m)
-        draw_crosses(sketch, "settled", grid.centres(recording.settled(step)) + shift, size_m)
+        draw_crosses(sketch, "settled", grid.centres(recording.settled_ids(step)) + shift, size_m)
         draw_rings(sketch, "frontier", grid.centres(frontier) + shift, size_m)
     else:
-        draw_area(sketch, "settled", grid, recording.states(step) == SETTLED, "settled_area", 0.8)
+        draw_area(
+            sketch,
+            "settled",
+            grid,
+            recording.picture(step, grid.data.shape) == SETTLED,
+            "settled_area",
+            0.8,
+        )
         shown = grid.centres(frontier[:: len(frontier) // MOST_FRONTIER_DOTS + 1])
         sketch.dots("frontier", shown, "frontier", max(cell_m, 0.16 * sketch.row_m), "cells")
     if (current := recording.current(step)) is not None:

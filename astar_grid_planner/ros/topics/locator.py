@@ -6,7 +6,7 @@ from rclpy.qos import qos_profile_sensor_data
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ...search.settings import Option
+from ...planning.settings import Option
 from ..conversions.messages import frame_of, nanoseconds_of, read_pose
 from ..conversions.parameters import Parameters, Spec
 from .frames import Frames, planar_pose

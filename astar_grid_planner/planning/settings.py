@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import numbers
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..grid.costs import CostRule
 from ..grid.errors import InputError
+from ..search.algorithms import ALGORITHMS
+from ..search.grid_space import GridRule
+from ..search.own_rules import CellFunction
+from ..search.units import HEURISTICS
 
-ALGORITHMS = ("astar", "dijkstra", "greedy", "jps")
-HEURISTICS = ("zero", "manhattan", "octile", "euclidean", "chebyshev")
+PRESET_NAMES = ("teaching", "octile", "robot", "smac2d")
 ROBOT_RADIUS_M = 0.22
 INFLATION_BAND_M = 0.33
 """How far beyond the body cells cost extra. With the radius above, it gives Nav2's 0.55 m."""
@@ -27,7 +31,7 @@ class Option:
     """What a setting means, and the values that it may take."""
 
     description: str
-    choices: tuple[Any, ...] = ()
+    choices: Collection[Any] = ()
     limits: tuple[float, float] | None = None
 
     def checked(self, name: str, value: Any, kind: type) -> Any:
@@ -48,7 +52,7 @@ class Option:
 
 
 OPTIONS = {
-    "algorithm": Option("The search to run", ALGORITHMS),
+    "algorithm": Option("The search to run", ALGORITHMS.keys()),
     "heuristic": Option(
         "The estimate h; auto is manhattan for 4 neighbours and octile for 8", ("auto", *HEURISTICS)
     ),
@@ -74,54 +78,59 @@ OPTIONS = {
     "exact_ends": Option("Run from the exact start to the exact goal, not between cell centres"),
     "documented_order": Option("Always pop by f, then h, then id, even where it is slower"),
 }
+SETTING_NAMES = (*OPTIONS, "step_cost")
+PRESET_OPTION = Option("The model whose settings the others override", PRESET_NAMES)
 
 
 @dataclass(frozen=True)
-class Settings(CostRule):
-    """A whole model. The defaults are the `teaching` preset."""
+class Settings(CostRule, GridRule):
+    """A whole model. The defaults are the `teaching` preset, and a bad value is refused.
+
+    `heuristic` may also be a function, as `step_cost` is: both take two cells and give metres.
+    """
 
     algorithm: str = "astar"
-    heuristic: str = "auto"
-    weight: float = 1.0
-    neighbours: int = 4
-    cost_weight: float = 1.0
+    step_cost: CellFunction | None = None
     smooth: bool = False
     exact_ends: bool = False
     documented_order: bool = True
     preset: str = "teaching"
 
-    @property
-    def estimate(self) -> str:
-        """The heuristic that the search really uses."""
-        if self.algorithm == "dijkstra":
-            return "zero"
-        if self.heuristic == "auto":
-            return "manhattan" if self.neighbours == 4 else "octile"
-        return self.heuristic
+    def __post_init__(self) -> None:
+        for name, option in (*OPTIONS.items(), ("preset", PRESET_OPTION)):
+            value = getattr(self, name)
+            if not (name == "heuristic" and callable(value)):
+                value = option.checked(name, value, type(getattr(Settings, name)))
+                object.__setattr__(self, name, value)
+        if self.step_cost is not None and not callable(self.step_cost):
+            raise InputError(f"step_cost must be a function of two cells, not {self.step_cost!r}")
+        if self.step_cost is not None and self.smooth:
+            raise InputError("smooth cannot price a straight line with a step_cost of one's own")
 
     @property
-    def guarantees_optimum(self) -> bool:
-        if self.algorithm == "greedy":
-            return False
-        # Manhattan counts a diagonal as 2, where it costs sqrt 2.
-        stretch = 2**0.5 if (self.estimate, self.neighbours) == ("manhattan", 8) else 1
-        return self.estimate == "zero" or self.weight * stretch <= 1
+    def has_own_rules(self) -> bool:
+        return callable(self.heuristic) or self.step_cost is not None
+
+    @property
+    def allows_any_order(self) -> bool:
+        """Is the optimum all that is asked for? A chosen heuristic or weight asks for more."""
+        is_plain = self.heuristic == "auto" and self.weight == 1 and self.step_cost is None
+        return is_plain and not self.documented_order
 
     @property
     def overrides(self) -> dict[str, Any]:
         """The settings that differ from the preset's."""
         base = PRESETS[self.preset]
-        return {n: getattr(self, n) for n in OPTIONS if getattr(self, n) != getattr(base, n)}
+        return {n: getattr(self, n) for n in SETTING_NAMES if getattr(self, n) != getattr(base, n)}
 
     @property
     def model(self) -> str:
         """The preset's name, with whatever was changed."""
-        changes = ", ".join(f"{name}={value}" for name, value in self.overrides.items())
+        changes = ", ".join(
+            f"{name}={'own' if callable(value) else value}"
+            for name, value in self.overrides.items()
+        )
         return f"{self.preset} ({changes})" if changes else self.preset
-
-    @property
-    def cost_rule(self) -> CostRule:
-        return CostRule(**{field.name: getattr(self, field.name) for field in fields(CostRule)})
 
     def quickest(self) -> Settings:
         """The same model under the fastest exact search."""
@@ -130,12 +139,13 @@ class Settings(CostRule):
         )
 
     def changed(self, **overrides: Any) -> Settings:
-        checked = {}
-        for name, value in overrides.items():
-            if name not in OPTIONS:
-                raise InputError(f"there is no setting {name!r}; there are {', '.join(OPTIONS)}")
-            checked[name] = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
-        return replace(self, **checked)
+        for name in overrides:
+            if name not in SETTING_NAMES:
+                known = ", ".join(SETTING_NAMES)
+                raise InputError(f"there is no setting {name!r}; there are {known}")
+        if overrides.get("step_cost") is not None:
+            overrides.setdefault("smooth", False)
+        return replace(self, **overrides) if overrides else self
 
 
 _OCTILE = Settings(preset="octile", neighbours=8, documented_order=False)
@@ -155,7 +165,6 @@ PRESETS = {
         corner_cutting=True,
     ),
 }
-PRESET_OPTION = Option("The model whose settings the others override", tuple(PRESETS))
 
 
 def make_settings(preset: str = "teaching", **overrides: Any) -> Settings:

@@ -1,0 +1,63 @@
+"""Rectangles of cells, so that work on a map can be done, or done again, a part at a time."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .grid_map import Mask
+
+STRIP_CELLS = 1 << 17
+"""A strip of about this many cells stays in the processor's cache."""
+LEAST_GAP_ROWS = 64
+"""Changes that are nearer than this share a box, since each box has a fixed cost."""
+
+
+class Box(NamedTuple):
+    """It indexes an array that is `[y, x]`."""
+
+    rows: slice
+    columns: slice
+
+    @classmethod
+    def whole(cls, shape: tuple[int, ...]) -> Box:
+        return cls(slice(0, shape[0]), slice(0, shape[1]))
+
+    def grown(self, cells: int, shape: tuple[int, ...]) -> Box:
+        """Larger on every side, but still inside an array of this shape."""
+        return Box(
+            *(
+                slice(max(part.start - cells, 0), min(part.stop + cells, size))
+                for part, size in zip(self, shape, strict=True)
+            )
+        )
+
+    def within(self, outer: Box) -> Box:
+        """The same cells, counted from the corner of `outer`."""
+        return Box(
+            *(
+                slice(part.start - frame.start, part.stop - frame.start)
+                for part, frame in zip(self, outer, strict=True)
+            )
+        )
+
+    def strips(self, least_rows: int = 1) -> list[Box]:
+        count = max(STRIP_CELLS // (self.columns.stop - self.columns.start), least_rows, 1)
+        return [
+            Box(slice(first, min(first + count, self.rows.stop)), self.columns)
+            for first in range(self.rows.start, self.rows.stop, count)
+        ]
+
+
+def boxes_around(cells: Mask, margin_cells: int) -> list[Box]:
+    """Boxes that hold these cells with a margin around them, and do not overlap."""
+    rows = np.flatnonzero(cells.any(axis=1))
+    gaps = np.flatnonzero(np.diff(rows) > max(2 * margin_cells, LEAST_GAP_ROWS))
+    boxes = []
+    for group in np.split(rows, gaps + 1) if len(rows) else ():
+        band = slice(int(group[0]), int(group[-1]) + 1)
+        columns = np.flatnonzero(cells[band].any(axis=0))
+        tight = Box(band, slice(int(columns[0]), int(columns[-1]) + 1))
+        boxes.append(tight.grown(margin_cells, cells.shape))
+    return boxes

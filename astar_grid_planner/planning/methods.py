@@ -1,0 +1,48 @@
+"""A method is an algorithm, or `direct`: going straight for the goal with no search."""
+
+from collections import ChainMap
+from collections.abc import Collection
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..grid.errors import InputError
+from ..grid.grid_map import Pose
+from ..search.algorithms import ALGORITHMS
+from .ends import Refusal
+from .planner import Planner
+from .result import PlanResult, Status
+from .settings import Settings
+
+DIRECT = "direct"
+METHODS: Collection[str] = ChainMap[str, Any]({DIRECT: None}, ALGORITHMS).keys()
+"""It grows when an algorithm is registered."""
+
+
+def method_title(method: str) -> str:
+    return "Direct, with no search" if method == DIRECT else ALGORITHMS[method].title
+
+
+def with_method(settings: Settings, method: str) -> Settings:
+    if not isinstance(method, str) or method not in METHODS:
+        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    return settings if method == DIRECT else settings.changed(algorithm=method)
+
+
+def find_route(
+    planner: Planner,
+    start: Pose,
+    goal: Pose,
+    *,
+    direct: bool = False,
+    record: bool = False,
+    cancel: Event | None = None,
+) -> PlanResult:
+    """Plan, or with `direct` skip the search and make the goal the only waypoint."""
+    if not direct:
+        return planner.plan(start, goal, record=record, cancel=cancel)
+    if isinstance(ends := planner.join_ends(start, goal), Refusal):
+        return PlanResult(ends.status, planner.settings, start, goal, ends.message)
+    path = np.array([start[:2], goal[:2]], dtype=np.float64)
+    return PlanResult(Status.FOUND, planner.settings, start, goal, path=path, grid_path=path)

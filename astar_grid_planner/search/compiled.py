@@ -1,0 +1,108 @@
+"""Run the compiled searches on a grid, and turn what they leave into metres and traces."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..grid.grid_map import Cell
+from .grid_space import GridSpace
+from .kernels import layout
+from .kernels.bucket_kernel import BucketSearch
+from .kernels.ordered_kernel import OrderedSearch
+from .kernels.running import run_to_end
+from .outcome import Outcome
+from .trace import NEVER, Offers, Trace
+
+Rank = Callable[[Cell, float], tuple[float, float]]
+
+
+class Kernel(ABC):
+    """One compiled search, with the choices that make it a certain algorithm."""
+
+    def prepare(self, space: GridSpace) -> None:
+        """Make the space's tables now, so that no query has to wait for them."""
+        _ = space.tables
+
+    @abstractmethod
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> Any:
+        """Give working memory in which the search has begun."""
+
+
+@dataclass(frozen=True)
+class InOrder(Kernel):
+    """Pops in the documented order, by `g_weight * g + h`."""
+
+    g_weight: int = 1
+    uses_heuristic: bool = True
+    jumps: bool = False
+
+    def prepare(self, space: GridSpace) -> None:
+        _ = space.jump_points if self.jumps else space.tables
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> OrderedSearch:
+        search: OrderedSearch = _borrow(space, OrderedSearch)
+        code = space.estimate.kernel_code if self.uses_heuristic else layout.ZERO
+        jump_points = space.jump_points if self.jumps else None
+        ranking = code, space.rule.weight, self.g_weight
+        search.begin(space.tables, start_id, goal_id, *ranking, jump_points)
+        return search
+
+
+class Buckets(Kernel):
+    """A* in any order, with the space's landmarks if it has some."""
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
+        search: BucketSearch = _borrow(space, BucketSearch)
+        marks = space.landmarks
+        distances, quantum = (None, 0) if marks is None else (marks.distances.data, marks.quantum)
+        search.begin(space.tables, start_id, goal_id, distances, quantum, logs)
+        return search
+
+
+def run_kernel(
+    kernel: Kernel,
+    space: GridSpace,
+    start: Cell,
+    goal: Cell,
+    rank: Rank | None,
+    cancel: Event | None,
+) -> Outcome:
+    """With a `rank`, which gives a cell's f and h, the outcome has a trace."""
+    grid = space.grid
+    search = kernel.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
+    ending = run_to_end(search, cancel)
+    if ending == layout.FOUND:
+        centres, diagonals, cost = search.route()
+        length_m = (len(centres) - 1 + diagonals * (math.sqrt(2) - 1)) * grid.resolution
+        outcome = Outcome(search.pops, grid.to_metres(centres), length_m, space.to_metres(cost))
+    else:
+        outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
+    if rank is not None and not outcome.was_cancelled:
+        outcome.trace = Trace(_offers(space, *search.log.take()), space.numbering(), rank)
+    space.idle_kernels[type(search)].append(search)
+    return outcome
+
+
+def _borrow(space: GridSpace, kind: type) -> Any:
+    """Working memory that no other thread is using."""
+    try:
+        return space.idle_kernels.setdefault(kind, []).pop()
+    except IndexError:
+        return kind(space.grid.data.size)
+
+
+def _offers(space: GridSpace, g: Any, links: Any) -> Offers:
+    ids, parents, ends = (
+        np.ascontiguousarray(links[:, link])
+        for link in (layout.LINK_CELL, layout.LINK_PARENT, layout.LINK_END)
+    )
+    # A kernel makes its offers while it expands their parent.
+    made_at = ends[parents]
+    made_at[0] = 0
+    ended_at = np.where(ends == layout.WAITING, np.int32(NEVER), np.abs(ends))
+    return Offers(ids, space.to_metres(g), parents, made_at, ended_at, ends > 0)

@@ -1,0 +1,69 @@
+"""A space is what a search runs over: states, the steps between them, and an estimate."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from typing import Any, Generic, TypeVar
+
+from ..grid.errors import InputError
+from ..grid.grid_map import Pose
+
+State = TypeVar("State", bound=Hashable)
+
+
+class Numbering(Generic[State]):
+    """Gives each state an id, in the order of discovery. The smaller id wins a tie."""
+
+    def __init__(self) -> None:
+        self._ids: dict[State, int] = {}
+        self._states: list[State] = []
+
+    def add(self, state: State) -> int:
+        if state not in self._ids:
+            self._ids[state] = len(self._states)
+            self._states.append(state)
+        return self._ids[state]
+
+    def id_of(self, state: State) -> int:
+        """-1 for a state that has none."""
+        return self._ids.get(state, -1)
+
+    def state_of(self, state_id: int) -> State:
+        return self._states[state_id]
+
+
+class Space(ABC, Generic[State]):
+    """Costs are in metres. Only `neighbours` and `pose` must be written."""
+
+    is_admissible = False
+    """True only if the heuristic is known never to overestimate."""
+    reopens = True
+    """Whether a settled state is queued again when a cheaper way to it turns up."""
+
+    @abstractmethod
+    def neighbours(self, state: State) -> Iterable[tuple[State, float]]:
+        """Each next state, with the cost of the step to it."""
+
+    @abstractmethod
+    def pose(self, state: State) -> Pose:
+        """Where the state is: (x, y) or (x, y, yaw)."""
+
+    def heuristic(self, state: State, goal: State) -> float:
+        return 0.0
+
+    def rounded(self, cost_m: float) -> float:
+        """Removes the noise of adding floats, so that equal costs tie."""
+        return round(cost_m, 12)
+
+    def numbering(self) -> Numbering[State]:
+        return Numbering()
+
+
+def checked_cost(value: Any, what: str, *states: Any) -> float:
+    """A cost from a user's function. `what` has a `{}` for each of the states."""
+    try:
+        if value >= 0:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    about = what.format(*(f"{state!r:.60}" for state in states))
+    raise InputError(f"{about} must be a number, 0 or more, not {value!r:.60}")

@@ -1,0 +1,57 @@
+"""The kernels do not check their indices, so they must refuse whatever does not fit."""
+
+import numpy as np
+import pytest
+
+from astar_grid_planner import GridMap, Planner
+from astar_grid_planner.grid.walls import Walls
+from astar_grid_planner.search.kernels import layout
+from astar_grid_planner.search.kernels.bucket_kernel import BucketSearch
+from astar_grid_planner.search.kernels.jump_kernel import JumpPoints
+from astar_grid_planner.search.kernels.ordered_kernel import OrderedSearch
+from astar_grid_planner.search.kernels.tables_kernel import GridTables
+from astar_grid_planner.search.moves import MoveRule, move_table
+from astar_grid_planner.search.units import step_costs
+
+SMALL, LARGE = (Planner(GridMap(np.zeros((side, side)))).space for side in (3, 9))
+IN_ORDER = layout.ZERO, 1.0, 1
+
+
+def tables(surroundings=((0, 0),), costs=((0, 0),), kind=np.uint8):
+    moves = move_table(MoveRule(), True)
+    surroundings, costs = np.array(surroundings, np.uint16), np.array(costs, kind)
+    return GridTables(surroundings, costs, step_costs(1), moves, moves, 4)
+
+
+MISUSES = {
+    "costs of another size": lambda: tables(costs=[[0]]),
+    "costs of another type": lambda: tables(kind=np.int64),
+    "a move off the map": lambda: tables(surroundings=[[0, 1 << layout.EAST]]),
+    "an unknown slope": lambda: tables(surroundings=[[0, 0xFF00]]),
+    "a start off the map": lambda: BucketSearch(9).begin(SMALL.tables, 9, 0),
+    "a goal off the map": lambda: OrderedSearch(9).begin(SMALL.tables, 0, -1, *IN_ORDER),
+    "too few buckets' words": lambda: BucketSearch(9).begin(LARGE.tables, 0, 1),
+    "too small a log": lambda: OrderedSearch(9).begin(LARGE.tables, 0, 1, *IN_ORDER),
+    "another map's jumps": lambda: OrderedSearch(81).begin(
+        LARGE.tables, 0, 1, *IN_ORDER, SMALL.jump_points
+    ),
+    "another map's earlier jumps": lambda: JumpPoints(LARGE.tables, SMALL.jump_points),
+    "another map's landmarks": lambda: BucketSearch(81).begin(
+        LARGE.tables, 0, 1, np.zeros((9, 8), np.uint16).data, 1
+    ),
+    "a route before a search": lambda: BucketSearch(9).route(),
+    "walls of another size": lambda: Walls(LARGE.grid, np.zeros((3, 3), bool)),
+}
+
+
+@pytest.mark.parametrize("misuse", MISUSES)
+def test_a_kernel_refuses(misuse):
+    with pytest.raises(ValueError):
+        MISUSES[misuse]()
+
+
+def test_tables_that_fit_are_taken():
+    search = BucketSearch(2)
+    search.begin(tables(surroundings=[[1 << layout.EAST, 0]]), 0, 1)
+    assert search.advance(10) == layout.FOUND
+    assert search.route()[0].tolist() == [[0.5, 0.5], [1.5, 0.5]]
