@@ -4,7 +4,8 @@ import argparse
 import math
 
 import numpy as np
-from common import map_file, print_table, progress, report
+from common import print_table, progress, report
+from maps import map_file
 from scipy.spatial import cKDTree
 
 from astar_grid_planner import GridMap, Planner, load_map

@@ -5,10 +5,10 @@ import re
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import maps
 import numpy as np
-from common import map_file
 
-from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.planning.suggested_ends import random_ends
 
 
@@ -20,7 +20,7 @@ def process_bytes(field: str, pid: int | str = "self") -> int:
 
 def _measure(preset: str, copies: int, prepared: bool) -> tuple[float, float]:
     interpreter_bytes = process_bytes("VmRSS")
-    warehouse = load_map(map_file("warehouse"))
+    warehouse = maps.load("warehouse")
     # Cut off the outer walls, so that the copies join into one floor.
     data = np.tile(warehouse.data[20:-20, 20:-20], (2, 5) if copies == 10 else (1, 1))
     planner = Planner(GridMap(data, warehouse.resolution), preset)

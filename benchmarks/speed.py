@@ -1,60 +1,32 @@
 """Time the planner and its peers side by side in one process, and check every answer."""
 
-import json
 import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
+import maps
 import numpy as np
-import pyastar2d
-import tcod.path
-from common import DATA, map_file, print_table, progress, report
+from common import print_table, progress, report
 from memory import peak_bytes_per_cell
-from w9_pathfinding.envs import DiagonalMovement, Grid
-from w9_pathfinding.pf import AStar
+from peers import EXACT_PEER, PEERS, with_pyastar2d
 
-from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.planning.suggested_ends import random_ends
 
 ROUNDS = 5
-Query = tuple[Sequence[float], Sequence[float], float]
-"""Start, goal and the known least cost, in metres."""
-Peer = Callable[[tuple[int, int], tuple[int, int]], Any]
-"""From two (x, y) cells to a route, in the peer's own form."""
+CHANGE_CELLS = 20
 
 
-def seconds(work: Callable[[], object]) -> float:
-    began_s = time.perf_counter()
-    work()
-    return time.perf_counter() - began_s
-
-
-def peers_for(planner: Planner) -> dict[str, tuple[Peer, Callable[[Any], Any]]]:
-    """Each peer, prepared for the same costs, and how to read its route as (x, y) rows."""
-    layer = planner.costmap
-    weights = (1 + layer.costs / 252).astype(np.float32)
-    with_inf = np.where(layer.blocked, np.float32(np.inf), weights)
-    tcod_search = tcod.path.AStar(np.where(layer.blocked, np.float32(0), weights), math.sqrt(2))
-    w9_grid = Grid(np.where(layer.blocked, -1, weights).tolist())
-    cuts = planner.settings.corner_cutting
-    w9_grid.diagonal_movement = (
-        DiagonalMovement.always if cuts else DiagonalMovement.only_when_no_obstacle
-    )
-    w9_grid.diagonal_movement_cost_multiplier = math.sqrt(2)
-    w9_search = AStar(w9_grid)
-    return {
-        "pyastar2d": (
-            lambda a, b: pyastar2d.astar_path(with_inf, a[::-1], b[::-1], allow_diagonal=True),
-            lambda route: route[1:, ::-1],
-        ),
-        "tcod": (
-            lambda a, b: tcod_search.get_path(*a[::-1], *b[::-1]),
-            lambda route: np.array(route)[:, ::-1],
-        ),
-        "w9-pathfinding": (w9_search.find_path, lambda route: np.array(route)[1:]),
-    }
+def best_seconds(runs: dict[str, Callable[[], Any]], title: str) -> dict[str, float]:
+    """The runs take turns, so that a slow moment of the machine favours none."""
+    times_s = dict.fromkeys(runs, math.inf)
+    for label in progress(list(runs) * ROUNDS, title):
+        began_s = time.perf_counter()
+        runs[label]()
+        times_s[label] = min(times_s[label], time.perf_counter() - began_s)
+    return times_s
 
 
 def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
@@ -64,77 +36,121 @@ def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
     return float(lengths @ (1 + planner.costmap.costs[y, x] / 252)) * planner.grid.resolution
 
 
-def race(
-    name: str, preset: str, queries: list[Query]
-) -> tuple[list[list[object]], dict[str, float]]:
+def race(name: str, preset: str) -> tuple[list[list[object]], dict[str, float]]:
     """Table rows, and how many times faster than the fastest peer each of our searches is."""
-    grid = load_map(map_file(name))
+    grid = maps.load(name)
     ours = {"astar": Planner(grid, preset), "astar, prepared": Planner(grid, preset)}
     ours["astar, prepared"].prepare()
     if preset == "octile":
         ours["jps"] = Planner(grid, preset, algorithm="jps")
     model = ours["astar"]
+    queries = maps.queries(name, model)
     cells = [(grid.cell_at(start), grid.cell_at(goal)) for start, goal, _ in queries]
     runs: dict[str, Callable[[], list[Any]]] = {}
     routes = {}
     for label, planner in ours.items():
         runs[label] = lambda planner=planner: [planner.plan(a, b).path for a, b, _ in queries]
         routes[label] = [np.array([grid.cell_at(p) for p in path]) for path in runs[label]()]
-    for label, (peer, read) in peers_for(model).items():
+    for label, prepare_peer in PEERS.items():
+        peer, read = prepare_peer(model)
         runs[label] = lambda peer=peer: [peer(*pair) for pair in cells]
         found = zip(cells, runs[label](), strict=True)
         routes[label] = [np.vstack((start, read(route))) for (start, _), route in found]
-    times_s = dict.fromkeys(runs, math.inf)
-    for label in progress(list(runs) * ROUNDS, name):
-        times_s[label] = min(times_s[label], seconds(runs[label]))
+    least_m = [
+        recorded_m or route_cost_m(model, route)
+        for (*_, recorded_m), route in zip(queries, routes[EXACT_PEER], strict=True)
+    ]
+    times_s = best_seconds(runs, name)
     fastest_peer_s = min(time_s for label, time_s in times_s.items() if label not in ours)
     rows = []
     for label, time_s in times_s.items():
         assert [tuple(route[-1]) for route in routes[label]] == [goal for _, goal in cells], label
         costs_m = [route_cost_m(model, route) for route in routes[label]]
-        exact = int(np.isclose(costs_m, [query[2] for query in queries], rtol=1e-4).sum())
+        exact = int(np.isclose(costs_m, least_m, rtol=1e-4).sum())
         assert label not in ours or exact == len(queries), f"{label} is not exact on {name}"
         ready_ms = f"{1000 * sum(ours[label].preparation_s.values()):.0f}" if label in ours else ""
-        figures = (
+        numbers = (
             f"{1000 * time_s:.1f}",
             f"{fastest_peer_s / time_s:.1f}",
             f"{exact}/{len(queries)}",
         )
-        rows.append([f"{name}, `{preset}`", label, *figures, ready_ms])
+        rows.append([f"{maps.title(name)}, `{preset}`", label, *numbers, ready_ms])
     return rows, {label: fastest_peer_s / times_s[label] for label in ours}
-
-
-def boston_queries() -> list[Query]:
-    """40 scenarios, spread evenly from the shortest to the longest."""
-    rows = np.loadtxt(f"{map_file('Boston_0_1024')}.scen", skiprows=1, usecols=range(4, 9))
-    rows = rows[np.linspace(0, len(rows) - 1, 40).astype(int)].tolist()
-    return [((a + 0.5, 1023.5 - b), (c + 0.5, 1023.5 - d), cost) for a, b, c, d, cost in rows]
 
 
 def peer_targets() -> dict[str, bool]:
     rows, targets = [], {}
     for name in ("depot", "warehouse"):
-        recorded = json.loads((DATA / f"smac2d/{name}_queries.json").read_text())
-        queries = [(query["start"], query["goal"], query["optimal_cost_m"]) for query in recorded]
-        more, speed_ups = race(name, "smac2d", queries)
+        more, speed_ups = race(name, "smac2d")
         rows += more
         targets[f"{name}: 3 times the fastest peer, unprepared"] = speed_ups["astar"] >= 3
-    more, speed_ups = race("Boston_0_1024", "octile", boston_queries())
+    more, speed_ups = race("Boston_0_1024", "octile")
     targets["Boston_0_1024: 10 times the fastest peer"] = max(speed_ups.values()) >= 10
     header = ["Map", "Search", "Total ms", "x fastest peer", "Optimal", "Preparation ms"]
     print_table(header, rows + more)
     return targets
 
 
+def blocked_routes(planner: Planner) -> list[tuple[GridMap, Any, Any]]:
+    """For each query, the map with a new wall on the middle of its route, if a way remains."""
+    cases = []
+    for start, goal, _ in maps.queries("warehouse", planner):
+        route, grid = planner.plan(start, goal).grid_path, planner.grid.with_data(planner.grid.data)
+        x, y = np.maximum(np.subtract(grid.cell_at(route[len(route) // 2]), CHANGE_CELLS // 2), 0)
+        grid.data[y : y + CHANGE_CELLS, x : x + CHANGE_CELLS] = 100
+        if Planner(grid, planner.settings).plan(start, goal).found:
+            cases.append((grid, start, goal))
+    return cases
+
+
+def change_targets() -> dict[str, bool]:
+    """A robot's own path: from a changed map to a smoothed route."""
+    planner, prepared = (Planner(maps.load("warehouse"), "robot") for _ in range(2))
+    prepared.prepare()
+    cases = blocked_routes(planner)
+    still = [(planner.updated(grid), *ends) for grid, *ends in cases]
+    still_prepared = [(prepared.updated(grid), *ends) for grid, *ends in cases]
+    ours: dict[str, Callable[[], list[Any]]] = {
+        "a new Planner and a query": lambda: [Planner(g, "robot").plan(a, b) for g, a, b in cases],
+        "an update and a query": lambda: [planner.updated(g).plan(a, b) for g, a, b in cases],
+        "the same with landmarks": lambda: [prepared.updated(g).plan(a, b) for g, a, b in cases],
+        "a query on a still map": lambda: [each.plan(a, b) for each, a, b in still],
+        "that with landmarks": lambda: [each.plan(a, b) for each, a, b in still_prepared],
+    }
+    costs_m = [[result.cost for result in run()] for run in ours.values()]
+    assert len(cases) >= 10 and all(each == costs_m[0] for each in costs_m), "an update is wrong"
+    cell_at = planner.grid.cell_at
+    theirs = [(with_pyastar2d(each).search, cell_at(a), cell_at(b)) for each, a, b in still]
+    peer = "pyastar2d's query alone"
+    times_s = best_seconds(ours | {peer: lambda: [ask(a, b) for ask, a, b in theirs]}, "changes")
+    ratios = {label: times_s[peer] / time_s for label, time_s in times_s.items()}
+    print_table(
+        [f"{maps.title('warehouse')}, `robot`, {len(cases)} queries", "Mean ms", "x pyastar2d"],
+        (
+            [each, f"{1000 * times_s[each] / len(cases):.1f}", f"{ratios[each]:.1f}"]
+            for each in ratios
+        ),
+    )
+    return {
+        "an update and a query take at most a quarter of pyastar2d's query": ratios[
+            "an update and a query"
+        ]
+        >= 4,
+        "a new Planner and a query take no longer than it": ratios["a new Planner and a query"]
+        >= 1,
+    }
+
+
 def query_targets() -> dict[str, bool]:
-    planner = Planner(load_map(map_file("warehouse")), "robot")
+    planner, name = Planner(maps.load("warehouse"), "robot"), maps.title("warehouse")
     queries = random_ends(planner, 21, seed=1)
-    pockets = np.flatnonzero(~planner.costmap.blocked & ~planner.graph.largest_region())
+    regions = planner.space.regions
+    pockets = np.flatnonzero(~planner.costmap.blocked & ~regions.cells(regions.largest()))
     lost = planner.plan(queries[0][0], planner.grid.centres(pockets)[len(pockets) // 2])
     assert lost.status == "no_path"
     reachable_s = statistics.median(planner.plan(*query).query_s for query in queries)
-    rows = [["warehouse, `robot`: an unreachable goal, first query", f"{1e6 * lost.query_s:.0f}"]]
-    rows += [["warehouse, `robot`: the median reachable goal", f"{1e6 * reachable_s:.0f}"]]
+    rows = [[f"{name}, `robot`: an unreachable goal, first query", f"{1e6 * lost.query_s:.0f}"]]
+    rows += [[f"{name}, `robot`: the median reachable goal", f"{1e6 * reachable_s:.0f}"]]
     targets = {"an unreachable goal is no slower than the median": lost.query_s <= reachable_s}
     for preset in ("teaching", "smac2d", "robot"):
         times_s = []
@@ -169,4 +185,4 @@ def scaling_targets() -> dict[str, bool]:
 
 
 if __name__ == "__main__":
-    report(peer_targets() | query_targets() | scaling_targets())
+    report(peer_targets() | change_targets() | query_targets() | scaling_targets())

@@ -15,7 +15,9 @@ def as_occupancy(costs: Costs) -> Occupancy:
     """Costs as Nav2 publishes them in an OccupancyGrid."""
     graded = [1 + 97 * (cost - 1) // 251 for cost in range(1, INSCRIBED)]
     published = [FREE, *graded, PUBLISHED_INSCRIBED, OCCUPIED, UNKNOWN]
-    return np.array(published, dtype=np.int8)[costs]
+    # Several times quicker than indexing a table with numpy.
+    translated = bytearray(costs.tobytes()).translate(np.array(published, np.int8).tobytes())
+    return np.frombuffer(translated, dtype=np.int8).reshape(costs.shape)
 
 
 def as_costs(published: Occupancy) -> Costs:

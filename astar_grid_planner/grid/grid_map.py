@@ -140,6 +140,22 @@ class GridMap:
         changed.data = data
         return changed
 
+    def patched(self, corner: Cell, patch: GridMap) -> GridMap:
+        """The same map with the cells of a smaller one laid over it, from `corner` up."""
+        x, y = corner
+        if not (0 <= x <= self.width - patch.width and 0 <= y <= self.height - patch.height):
+            raise InputError(
+                f"{patch.width} x {patch.height} cells at ({x}, {y}) do not fit "
+                f"into the map's {self.width} x {self.height}"
+            )
+        box, changed = np.s_[y : y + patch.height, x : x + patch.width], self.with_data(self._data)
+        changed.data[box] = patch.data
+        if (costs := self.raw_costs) is not None and patch.raw_costs is not None:
+            costs = costs.copy()
+            costs[box] = patch.raw_costs
+            changed._costmap = read_only(costs), changed.data.copy()
+        return changed
+
     def snapshot(self) -> GridMap:
         """A checked copy whose cells and place can never change."""
         taken = self.with_data(self._data)

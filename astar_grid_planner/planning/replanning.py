@@ -1,10 +1,151 @@
-"""Is the rest of a route still good on a map that has changed?"""
+"""When to plan again, from where, and when an old route is still good."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from threading import Event
+from typing import NamedTuple
 
 import numpy as np
 
-from ..grid.grid_map import Floats, Pose
+from ..grid.errors import InputError
+from ..grid.grid_map import Floats, GridMap, Pose
 from ..grid.polyline import nearest_on_path, stretch
+from .methods import find_route
 from .planner import Planner
+from .planner_cache import PlannerCache
+from .result import PlanResult
+from .settings import Settings
+from .suggested_ends import choose_ends
+
+SETTLE_S = 0.25
+"""A pose from this soon after the robot was put on a new start may show its old place."""
+STALE_POSE_S = 2.0
+
+
+class Change(Enum):
+    MAP = "map"
+    START = "start"
+    GOAL = "goal"
+    SETTINGS = "settings"
+
+
+class TimedPose(NamedTuple):
+    pose: Pose
+    time_s: float
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    grid: GridMap
+    settings: Settings
+    start: Pose | None
+    goal: Pose | None
+    direct: bool = False
+    chooses_ends: bool = False
+    """Pick whichever end is missing."""
+    is_watched: bool = False
+    """Record the search in the documented order, and take the route from it."""
+    old_route: Floats | None = None
+    """A route to keep if it is still good."""
+    cancel: Event = field(default_factory=Event)
+
+
+class Answer(NamedTuple):
+    planner: Planner
+    start: Pose | None
+    goal: Pose | None
+    result: PlanResult | None = None
+    """None if an end is missing, or if the old route is kept."""
+
+
+class Replanner:
+    """Hands out one query at a time. Tell it of each change, each answer and each route sent."""
+
+    def __init__(self, drives_base: bool) -> None:
+        self.drives_base = drives_base
+        self.route: Floats | None = None
+        """The last one that was sent."""
+        self.user_is_waiting = True
+        """False while only the map has changed since that route."""
+        self._running: Query | None = None
+        self._is_out_of_date = self._has_chosen_ends = False
+
+    def note(self, change: Change) -> None:
+        self._is_out_of_date = True
+        # A new map does not cancel a search, or maps that come fast would starve every answer.
+        if change is not Change.MAP:
+            self.user_is_waiting = True
+            if self._running is not None:
+                self._running.cancel.set()
+
+    def next_query(self, read_inputs: Callable[[], Query]) -> Query | None:
+        """None if there is nothing to do now. Raises InputError if the user must be refused."""
+        if self._running is not None or not self._is_out_of_date:
+            return None
+        self._is_out_of_date = False
+        try:
+            query = read_inputs()
+        except InputError:
+            if self.user_is_waiting:
+                raise
+            # A base has stopped for want of a pose. Look at the new map once it is back.
+            self._is_out_of_date = True
+            return None
+        if self.drives_base:
+            # It never waits for a recording, and is never sent to a place that nobody chose.
+            old_route = None if self.user_is_waiting else self.route
+            query = replace(query, is_watched=False, chooses_ends=False, old_route=old_route)
+        self._running = replace(query, chooses_ends=False) if self._has_chosen_ends else query
+        return self._running
+
+    def finish(self, query: Query, was_answered: bool) -> bool:
+        """True if what came of the query is still wanted."""
+        self._running = None
+        is_wanted = not query.cancel.is_set()
+        self._has_chosen_ends |= is_wanted and was_answered and query.chooses_ends
+        return is_wanted
+
+    def sent(self, route: Floats) -> None:
+        self.route, self.user_is_waiting = route, False
+
+    def start_from(
+        self, given: TimedPose | None, locate: Callable[[], TimedPose], now_s: float
+    ) -> Pose | None:
+        """Where a base is. For any other robot, the given start until the robot has left it."""
+        try:
+            robot = locate()
+        except InputError as error:
+            if self.drives_base:
+                raise InputError(f"the robot's pose is not known: {error}") from None
+            return given and given.pose
+        if self.drives_base and (age_s := abs(now_s - robot.time_s)) > STALE_POSE_S:
+            raise InputError(f"the robot's pose is {age_s:.1f} s old")
+        if self.drives_base or given is None:
+            return robot.pose
+        is_elsewhere = math.dist(robot.pose[:2], given.pose[:2]) > 1e-6
+        return robot.pose if is_elsewhere and robot.time_s > given.time_s + SETTLE_S else given.pose
+
+
+def check_has_body(settings: Settings) -> None:
+    if settings.radius_m == 0:
+        raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
+
+
+def answer(query: Query, planners: PlannerCache) -> Answer:
+    """The slow part, which may run on another thread."""
+    planner, start, goal = planners.get(query.grid, query.settings), query.start, query.goal
+    if query.chooses_ends:
+        start, goal = choose_ends(planner, start, goal)
+    if start is None or goal is None:
+        return Answer(planner, start, goal)
+    if query.old_route is not None and route_is_still_good(planner, query.old_route, start):
+        return Answer(planner, start, goal)
+    result = find_route(
+        planner, start, goal, direct=query.direct, record=query.is_watched, cancel=query.cancel
+    )
+    return Answer(planner, start, goal, result)
 
 
 def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:

@@ -10,17 +10,14 @@ from ..planning.result import PlanResult
 
 def search_counters(result: PlanResult, step: int) -> dict[str, str]:
     recording = result.recording
-    if recording is None:
+    if result.pops == 0:
         return dict.fromkeys(("expanded", "frontier", "path length"), "none")
-    step = min(step, recording.pops)
+    step = min(step, result.pops)
     length = "not yet"
-    if step == recording.pops:
+    if step == result.pops:
         length = format_number(result.length, "m") if result.found else "no route"
-    return {
-        "expanded": format_number(step),
-        "frontier": format_number(len(recording.frontier_ids(step))),
-        "path length": length,
-    }
+    waiting = format_number(len(recording.frontier_ids(step))) if recording else "not recorded"
+    return {"expanded": format_number(step), "frontier": waiting, "path length": length}
 
 
 def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:

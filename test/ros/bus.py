@@ -113,8 +113,11 @@ class Bus:
         self.processes.append(Process(list(map(str, words)), **options))
         return self.processes[-1]
 
-    def start(self, executable, remappings=None, **parameters):
-        code = f"from astar_grid_planner.ros.main import *; raise SystemExit({executable}())"
+    def start(self, executable, remappings=None, first="", **parameters):
+        """`first` is Python that runs before the node is made."""
+        code = (
+            f"{first}\nfrom astar_grid_planner.ros.main import *; raise SystemExit({executable}())"
+        )
         words = [word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")]
         words += [
             word for old, new in (remappings or {}).items() for word in ("-r", f"{old}:={new}")

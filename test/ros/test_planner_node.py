@@ -1,7 +1,8 @@
 """`astar_planner` through its topics, parameters and service."""
 
-from bus import Bus, text_of  # isort: skip
+from bus import Bus, needs, text_of  # isort: skip
 import math
+import re
 import signal
 
 import numpy as np
@@ -12,7 +13,7 @@ from rcl_interfaces.srv import DescribeParameters
 from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
-from astar_grid_planner import GridMap, load_map
+from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_path
 
@@ -55,10 +56,9 @@ def test_the_path_and_the_markers(rig):
     assert route[[0, 1, -1]].tolist() == [[3.5, 4.5], [3.5, 3.5], [10.5, 4.5]]
     assert rig.plans[-1].header.frame_id == "map"
     frames = rig.bus.listen(MarkerArray, "search_markers")
-    rig.bus.until(
-        lambda: frames and any("expanded: 30" in each.text for each in frames[-1].markers)
-    )
+    rig.bus.until(lambda: frames and any(each.ns == "settled" for each in frames[-1].markers))
     markers = frames[-1].markers
+    assert any("expanded: 30" in each.text for each in markers)
     drawn = {each.ns for each in markers if each.action == each.ADD}
     assert drawn >= {"settled", "frontier", "current", "start", "goal", "counters", "route"}
     assert len({(each.ns, each.id) for each in markers}) == len(markers)
@@ -171,3 +171,83 @@ def test_a_newer_goal_replaces_a_long_search_and_frames_stay_small():
         bus.until(lambda: frames and any("2,001,001" in each.text for each in frames[-1].markers))
         assert sum(len(each.points) for each in frames[-1].markers) < 10_000
         assert "16,000,000 pops" not in rig.process.log
+
+
+def test_a_viewer_who_comes_late_sees_the_search_that_gave_the_path():
+    grid = GridMap(np.kron(U_WALL.data, np.ones((3, 3))))
+    fast = Planner(grid, "octile").plan((10.5, 13.5), (31.5, 5.5))
+    assert fast.pops != Planner(grid, "octile").plan(fast.start, fast.goal, record=True).pops
+    with Bus() as bus:
+        bus.send_map(grid)
+        rig = Rig(bus, preset="octile", start="10.5,13.5", goal="31.5,5.5")
+        assert rig.route(len).tolist() == fast.path.tolist()
+        rig.hears(f"in {fast.pops} pops")
+        frames = bus.listen(MarkerArray, "search_markers")
+        bus.until(lambda: frames and any(each.ns == "settled" for each in frames[-1].markers))
+        assert any(f"expanded: {fast.pops}\n" in each.text for each in frames[-1].markers)
+        assert len(rig.plans) == 1
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "exit()"])
+def test_an_algorithm_that_breaks_fails_its_query_and_not_the_node(fault):
+    broken = f"""
+from astar_grid_planner import Algorithm, Search, register
+class Broken(Search):
+    def priority(self, g, h):
+        return {fault}
+register(Algorithm("broken", "Broken", Broken))
+"""
+    with Bus() as bus:
+        bus.send_map(U_WALL)
+        rig = Rig(bus, first=broken, algorithm="broken", start="3.5,4.5", goal="10.5,4.5")
+        rig.hears("No route: an unexpected")
+        rig.route(lambda route: len(route) == 0)
+        ends = {"start": pose_message((0.5, 4.5), "map"), "goal": pose_message((1.5, 4.5), "map")}
+        assert not bus.call(GetPlan, "get_plan", GetPlan.Request(**ends)).plan.poses
+        bus.set("astar_planner", algorithm="astar")
+        assert len(rig.route(len)) == 18
+
+
+@needs("map_msgs")
+def test_a_patch_plans_again_and_a_broken_one_is_named(rig):
+    from map_msgs.msg import OccupancyGridUpdate
+
+    rig.bus.send("map_updates", OccupancyGridUpdate(x=5, y=4, width=1, height=1, data=[0]))
+    assert len(rig.route(lambda route: len(route) != 18)) == 8
+    rig.bus.send("map_updates", OccupancyGridUpdate(x=12, y=4, width=1, height=1, data=[0]))
+    rig.hears("1 x 1 cells at (12, 4) do not fit")
+    rig.bus.send("map_updates", OccupancyGridUpdate(width=2, height=2, data=[0]))
+    rig.hears("2 x 2 cells need 4")
+
+
+@needs("nav2_msgs")
+def test_a_costmap_patch_plans_again():
+    from nav2_msgs.msg import Costmap, CostmapUpdate
+
+    costmap = Costmap(data=[0] * 10)
+    costmap.metadata.size_x, costmap.metadata.size_y, costmap.metadata.resolution = 5, 2, 1.0
+    with Bus() as bus:
+        bus.send("costmap_raw", costmap, latched=True, listeners=0)
+        rig = Rig(bus, costmap_topic="costmap_raw", start="0.5,0.5", goal="4.5,0.5")
+        assert len(rig.route(len)) == 5
+        bus.send("costmap_raw_updates", CostmapUpdate(x=2, size_x=1, size_y=1, data=[253]))
+        assert len(rig.route(lambda route: len(route) != 5)) == 7
+
+
+@pytest.mark.skipif(not COMPILED, reason="long searches need the compiled kernels")
+def test_long_searches_bring_landmarks_by_themselves():
+    with Bus() as bus:
+        bus.send_map(GridMap(np.kron(U_WALL.data, np.ones((50, 50)))))
+        rig = Rig(bus, preset="octile", start="225,225", goal="525,225")
+        rig.route(len)
+        ends = {"start": pose_message((225, 225), "map"), "goal": pose_message((525, 225), "map")}
+        for _ in range(30):
+            assert bus.call(GetPlan, "get_plan", GetPlan.Request(**ends)).plan.poses
+        rig.hears("Built landmarks")
+        bus.send_goal(525, 225)
+        found = bus.until(lambda: [line for line in rig.said if "Found" in line][1:] and rig.said)
+        (length, before), (same_length, after) = (
+            re.findall(r"\d[\d.,]*", line) for line in found if "Found" in line
+        )
+        assert same_length == length
+        assert int(after.replace(",", "")) < 0.7 * int(before.replace(",", ""))

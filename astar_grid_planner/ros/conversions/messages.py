@@ -18,8 +18,8 @@ from std_msgs.msg import Header
 from ...grid.costs import grid_from_costmap
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import Floats, GridMap, Pose, check_size
+from ...grid.live_map import Patch
 from ...grid.path import Path
-from ...planning.result import PlanResult
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAX_COORDINATE_M = 1e9
@@ -77,18 +77,31 @@ def read_grid(message: Any) -> GridMap:
     """An OccupancyGrid, or a nav2_msgs Costmap with its exact costs."""
     is_raw = hasattr(message, "metadata")
     info = message.metadata if is_raw else message.info
-    width, height = (info.size_x, info.size_y) if is_raw else (info.width, info.height)
-    check_size(width, height)
-    if len(message.data) != width * height:
-        raise InputError(
-            f"its data has {len(message.data)} values, "
-            f"but {width} x {height} cells need {width * height}"
-        )
+    data = _read_cells(message.data, info)
     origin = read_pose(info.origin, "origin")
     if max(abs(info.origin.orientation.x), abs(info.origin.orientation.y)) > 1e-3:
         raise InputError("its origin orientation is tilted; only a yaw is supported")
-    data = np.frombuffer(message.data, np.uint8 if is_raw else np.int8).reshape(height, width)
     return (grid_from_costmap if is_raw else GridMap)(data, info.resolution, origin)
+
+
+def read_patch(message: Any) -> Patch:
+    """A map_msgs OccupancyGridUpdate, or a nav2_msgs CostmapUpdate."""
+    data = _read_cells(message.data, message)
+    cells = grid_from_costmap(data, 1.0) if data.dtype == np.uint8 else GridMap(data)
+    stamp_ns = nanoseconds_of(message.header.stamp)
+    return Patch((message.x, message.y), cells, frame_of(message), stamp_ns)
+
+
+def _read_cells(data: Any, sizes: Any) -> NDArray[Any]:
+    """Nav2's raw costs are unsigned, and come with their own names for the sizes."""
+    is_raw = hasattr(sizes, "size_x")
+    width, height = (sizes.size_x, sizes.size_y) if is_raw else (sizes.width, sizes.height)
+    check_size(width, height)
+    if len(data) != width * height:
+        raise InputError(
+            f"its data has {len(data)} values, but {width} x {height} cells need {width * height}"
+        )
+    return np.frombuffer(data, np.uint8 if is_raw else np.int8).reshape(height, width)
 
 
 def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None) -> OccupancyGrid:
@@ -123,11 +136,6 @@ def path_message(path: Path, head: Header, pose_head: Header | None = None) -> P
         for (x, y), yaw in zip(path.points.tolist(), headings, strict=True)
     ]
     return PathMessage(header=head, poses=poses)
-
-
-def route_poses(result: PlanResult, spacing_m: float) -> Path:
-    """Nav2's controllers expect a pose about every cell."""
-    return result.poses(1.5 * spacing_m)
 
 
 def odometry_messages(

@@ -82,7 +82,8 @@ class CompareNode(Node):
             self._walls.publish(messages.grid_message(grid, self._frame, walls))
         elif old.settings == settings:
             return old, live["tolerance"]
-        self._planner = Planner(grid, settings)
+        same_model = old is not None and old.settings == settings
+        self._planner = old.updated(grid) if old and same_model else Planner(grid, settings)
         return self._planner, live["tolerance"]
 
     def _compare(self, smac: SmacLink, wait: Waiter, query: Path) -> None:

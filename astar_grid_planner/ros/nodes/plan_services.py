@@ -3,11 +3,9 @@
 These only answer. They publish no Path, so asking never moves a robot.
 """
 
-import math
 import time
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from itertools import pairwise
 from threading import Event
 from typing import Any
 
@@ -22,12 +20,13 @@ from rclpy.node import Node
 from ...analysis.obstruction import find_obstruction
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ...grid.path import Path
+from ...planning.legs import path_to_send, plan_legs
 from ...planning.planner import Planner
 from ...planning.result import PlanResult, Status
 from ..conversions import messages
 from .planner_inputs import PlannerInputs
-from .worker import PlannerCache, Worker
+from .planners import NodePlanners
+from .worker import JobFailed, Worker
 
 PLANNER_IDS = ("", "GridBased")
 MAX_VIAPOINTS = 1000
@@ -45,7 +44,7 @@ class NoPath(Exception):
 
 
 class PlanServices:
-    def __init__(self, node: Node, inputs: PlannerInputs, planners: PlannerCache) -> None:
+    def __init__(self, node: Node, inputs: PlannerInputs, planners: NodePlanners) -> None:
         self._node, self._inputs, self._planners = node, inputs, planners
         self.worker = Worker(node)
         self._cancels: dict[bytes, Event] = {}
@@ -150,19 +149,29 @@ class PlanServices:
             settings = inputs.settings()
             places = [self._robot() if start is None else self._on_map(start, "the start's")]
             places += [self._on_map(goal, "the goal's") for goal in goals]
+        except InputError as error:
+            raise NoPath("UNKNOWN", str(error)) from None
 
-            def work() -> tuple[list[PlanResult], int]:
-                began_ns = time.perf_counter_ns()
-                planner = self._planners.get(grid, settings)
-                legs = [_leg(planner, *ends, cancel, tolerance_m) for ends in pairwise(places)]
-                return legs, time.perf_counter_ns() - began_ns
+        def work() -> tuple[Planner, list[PlanResult], int, str]:
+            began_ns = time.perf_counter_ns()
+            planner = self._planners.get(grid, settings)
+            legs = plan_legs(planner, places, tolerance_m, cancel)
+            time_ns = time.perf_counter_ns() - began_ns
+            if legs[-1].status is Status.CANCELLED:
+                raise CancelledError
+            why = [] if legs[-1].found else find_obstruction(planner, legs[-1], cancel).sentences
+            return planner, legs, time_ns, " ".join(why)
 
-            legs, time_ns = await self.worker.result_of(work)
-        except (InputError, MemoryError) as error:
-            raise NoPath("UNKNOWN", str(error) or "there is not enough memory") from None
+        try:
+            planner, legs, time_ns, why_not = await self.worker.result_of(work)
+        except JobFailed as error:
+            raise NoPath("UNKNOWN", str(error)) from None
+        if not legs[-1].found:
+            raise NoPath(ERROR_NAMES[legs[-1].status], why_not)
+        for leg in legs:
+            self._planners.count(planner, leg)
         head = messages.header(frame, self._node.get_clock().now().nanoseconds)
-        joined = Path.joined([messages.route_poses(leg, grid.resolution) for leg in legs])
-        return messages.path_message(joined, head), time_ns
+        return messages.path_message(path_to_send(legs, grid.resolution), head), time_ns
 
     def _on_map(self, message: PoseStamped, name: str) -> Pose:
         pose = messages.read_pose(message.pose, name)
@@ -181,18 +190,3 @@ class PlanServices:
             if locator.odometry is None:
                 raise NoPath("TF_ERROR", f"use_start is false, and {error}") from None
         return locator.pose()[0]  # the demo's robot, which is never base_link
-
-
-def _leg(
-    planner: Planner, start: Pose, goal: Pose, cancel: Event, tolerance_m: float
-) -> PlanResult:
-    result = planner.plan(start, goal, cancel=cancel)
-    if result.status is Status.CANCELLED:
-        raise CancelledError
-    if result.found:
-        return result
-    obstruction = find_obstruction(planner, result, cancel)
-    nearest = obstruction.nearest_reachable
-    if nearest is not None and math.dist(nearest, goal[:2]) <= tolerance_m:
-        return _leg(planner, start, (*nearest, *goal[2:]), cancel, -1.0)
-    raise NoPath(ERROR_NAMES[result.status], " ".join(obstruction.sentences))

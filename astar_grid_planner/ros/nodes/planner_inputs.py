@@ -1,6 +1,5 @@
 """What `astar_planner` knows: its parameters, the map, the two ends and where the robot is."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,16 +11,13 @@ from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Pose
 from ...motion.laser import Scan, SeenObstacles
 from ...planning.methods import DIRECT, METHODS
+from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import OPTIONS, Option, Settings
 from ..conversions.messages import frame_of, read_pose
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
 from ..topics.locator import Locator, sensor_specs
 from ..topics.map_input import MapInput
 from ..topics.scan_input import ScanInput
-
-SETTLE_NS = 250_000_000
-"""Odometry from this soon after the robot was put on a new start may show its old place."""
-STALE_POSE_NS = 2_000_000_000
 
 SPECS = (
     model_specs()
@@ -52,9 +48,7 @@ SPECS = (
 
 
 class PlannerInputs:
-    """`on_change(what)` runs for "map", "start", "goal" or "settings"."""
-
-    def __init__(self, node: Node, on_change: Callable[[str], None]) -> None:
+    def __init__(self, node: Node, on_change: Callable[[Change], None]) -> None:
         self._node, self._on_change = node, on_change
         self.parameters = Parameters(node, SPECS, self._take_parameters)
         self.maps = MapInput(node, self._take_map, *self._map_source())
@@ -64,8 +58,8 @@ class PlannerInputs:
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
         }
-        self.goal_refusal = ""
-        self.start_given_ns = 0
+        self._goal_refusal = ""
+        self._start_given_s = 0.0
         self._end_frames = {"start": "", "goal": ""}
         self._seen = SeenObstacles()
         if self.parameters["use_scan"]:
@@ -85,29 +79,22 @@ class PlannerInputs:
     def settings(self) -> Settings:
         self.parameters.check_usable()
         settings = self.parameters.settings(without=["algorithm"] * self.is_direct)
-        if self.parameters["drives_base"] and settings.radius_m == 0:
-            raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
+        if self.parameters["drives_base"]:
+            check_has_body(settings)
         return settings
 
-    def start_now(self) -> Pose | None:
-        """The robot's place once it has moved, and until then the start that was given."""
-        start = None if self.parameters["drives_base"] else self.ends["start"]
-        try:
-            pose, at_ns = self.locator.pose()
-        except InputError as error:
-            if self.parameters["drives_base"]:
-                raise InputError(f"the robot's pose is not known: {error}") from None
-            return start
-        if self.parameters["drives_base"]:
-            age_ns = abs(self._node.get_clock().now().nanoseconds - at_ns)
-            if age_ns > STALE_POSE_NS:
-                raise InputError(f"the robot's pose is {age_ns / 1e9:.1f} s old")
-        if start is None:
-            return pose
-        has_moved = (
-            at_ns > self.start_given_ns + SETTLE_NS and math.dist(pose[:2], start[:2]) > 1e-6
-        )
-        return pose if has_moved else start
+    def query(self, grid: GridMap, replanner: Replanner, is_watched: bool) -> Query:
+        """Raises InputError if a parameter, the goal or the robot's pose cannot be used."""
+        if self._goal_refusal:
+            raise InputError(self._goal_refusal)
+        settings, start, goal = self.settings(), self.ends["start"], self.ends["goal"]
+        if goal is None and replanner.drives_base:
+            start = None  # with nowhere to go, a missing pose is no failure
+        else:
+            given = None if start is None else TimedPose(start, self._start_given_s)
+            start = replanner.start_from(given, self._robot, self._now_s())
+        chooses_ends = self.parameters["choose_ends"]
+        return Query(grid, settings, start, goal, self.is_direct, chooses_ends, is_watched)
 
     def set_end(self, role: str, pose: Pose | None, frame: str = "") -> None:
         """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
@@ -115,9 +102,16 @@ class PlannerInputs:
             pose, frame = self.locator.frames.moved(pose, frame, self.maps.frame), self.maps.frame
         self.ends[role], self._end_frames[role] = pose, frame
         if role == "start":
-            self.start_given_ns = self._node.get_clock().now().nanoseconds
+            self._start_given_s = self._now_s()
         else:
-            self.goal_refusal = ""
+            self._goal_refusal = ""
+
+    def _now_s(self) -> float:
+        return float(self._node.get_clock().now().nanoseconds / 1e9)
+
+    def _robot(self) -> TimedPose:
+        pose, at_ns = self.locator.pose()
+        return TimedPose(pose, at_ns / 1e9)
 
     def _map_source(self) -> tuple[str, type]:
         if not self.parameters["costmap_topic"]:
@@ -134,27 +128,27 @@ class PlannerInputs:
         except InputError as error:
             self._refuse("start", error)
         else:
-            self._on_change("start")
+            self._on_change(Change.START)
 
     def _take_goal(self, message: PoseStamped) -> None:
         try:
             self.set_end("goal", read_pose(message.pose, "its"), frame_of(message))
         except InputError as error:
             self._refuse("goal", error)
-        self._on_change("goal")
+        self._on_change(Change.GOAL)
 
     def _refuse(self, role: str, error: InputError) -> None:
         self._node.get_logger().error(f"Refused the {role}: {error}")
         if role == "goal":
             # The user no longer wants the old goal, so the robot must not go on to it.
-            self.ends["goal"], self.goal_refusal = None, f"the goal was refused: {error}"
+            self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
 
     def _take_parameters(self, names: set[str]) -> None:
         for role in sorted(names & set(self.ends), reverse=True):
             self.set_end(role, self.parameters[role])
-            self._on_change(role)
+            self._on_change(Change(role))
         if names - set(self.ends):
-            self._on_change("settings")
+            self._on_change(Change.SETTINGS)
 
     def _take_map(self) -> None:
         assert self.maps.grid is not None
@@ -166,10 +160,10 @@ class PlannerInputs:
                 except InputError as error:
                     self.ends[role] = None
                     self._refuse(role, error)
-        self._on_change("map")
+        self._on_change(Change.MAP)
 
     def _take_scan(self, scan: Scan, _at_ns: int) -> None:
         threshold = self.parameters.settings(without=["algorithm"]).occupied_threshold
         if self.maps.grid is not None and self._seen.observe(scan, self.maps.grid, threshold):
             self.grid = self._seen.added_to(self.maps.grid)
-            self._on_change("map")
+            self._on_change(Change.MAP)

@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent import futures
 from typing import Any, TypeVar
@@ -9,19 +10,25 @@ from typing import Any, TypeVar
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ...grid.grid_map import GridMap
-from ...planning.planner import Planner
-from ...planning.settings import Settings
+from ...grid.errors import InputError
 
 Result = TypeVar("Result")
 QUICK_S = 0.005
 """Waiting this long for an answer is cheaper than a round through the executor."""
 
 
+class JobFailed(Exception):
+    """A job raised something. The message says what, in words for the user."""
+
+
 class Worker:
-    """One thread that does jobs in order. It never keeps the process from ending."""
+    """One thread that does jobs in order. It never keeps the process from ending.
+
+    A job's result raises only JobFailed or CancelledError, whatever the job did.
+    """
 
     def __init__(self, node: Node) -> None:
+        self._logger = node.get_logger()
         self._jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._finished: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._wake = node.create_guard_condition(self._deliver)
@@ -66,27 +73,23 @@ class Worker:
     def _do(self, job: Callable[[], Any], outcome: futures.Future[Any]) -> None:
         try:
             outcome.set_result(job())
-        except Exception as error:  # raised again for whoever asks for the result
+        except futures.CancelledError as error:
             outcome.set_exception(error)
+        except BaseException as error:  # even `sys.exit`, which would end this thread in silence
+            outcome.set_exception(JobFailed(_describe(error)))
 
     def _deliver(self) -> None:
         while not self._finished.empty():
-            self._finished.get()()
+            try:
+                self._finished.get()()
+            except Exception as error:
+                self._logger.error(f"Could not finish a job: {_describe(error)}")
 
 
-class PlannerCache:
-    """The Planner for the newest map and settings, shared between threads."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._planner: Planner | None = None
-        self._grid: GridMap | None = None
-
-    def get(self, grid: GridMap, settings: Settings) -> Planner:
-        with self._lock:
-            old = self._planner
-            if old is None or self._grid is not grid or old.settings != settings:
-                self._planner = old = None  # free it before the next one is built
-                self._planner = old = Planner(grid, settings)
-                self._grid = grid
-            return old
+def _describe(error: BaseException) -> str:
+    if isinstance(error, InputError | JobFailed):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this map"
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"an unexpected {error!r} was raised at {place.filename}:{place.lineno}"

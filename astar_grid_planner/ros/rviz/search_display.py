@@ -18,6 +18,7 @@ from .layout import ANSWER_ROW, Layout
 from .sketch import Sketch, SketchPublisher
 
 FRAME_S = 0.1
+POLL_S = 0.25
 LEAST_POPS_PER_S = 8.0
 VIEWER_WAIT_S = 30.0
 VIEWER_OPENING_S = 2.0
@@ -40,28 +41,38 @@ class DisplayState:
 
 
 class SearchDisplay:
-    def __init__(self, node: Node, waits_for_viewer: bool) -> None:
+    """`on_poll()` runs a few times a second, since a viewer may come at any time."""
+
+    def __init__(self, node: Node, waits_for_viewer: bool, on_poll: Callable[[], None]) -> None:
         self._publisher = SketchPublisher(node, "search_markers")
         # On the wall clock: a paused simulation must not freeze the picture.
-        self._timer = node.create_timer(
-            FRAME_S, self._next_frame, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        clock = Clock(clock_type=ClockType.STEADY_TIME)
+        node.create_timer(POLL_S, on_poll, clock=clock)
+        self._timer = node.create_timer(FRAME_S, self._next_frame, clock=clock)
         self._timer.cancel()
         self._curtain_s = time.monotonic() + VIEWER_WAIT_S * waits_for_viewer
         """Nothing plays before this time."""
-        self.show: DisplayState | None = None
+        self.state: DisplayState | None = None
         self._began_s = self._duration_s = 0.0
         self._when_played: Callable[[], None] | None = None
 
+    @property
+    def is_watched(self) -> bool:
+        return self._publisher.is_watched
+
+    @property
+    def expects_viewer(self) -> bool:
+        return self.is_watched or time.monotonic() < self._curtain_s
+
     def play(
         self,
-        show: DisplayState,
+        state: DisplayState,
         longest_s: float = 0.0,
         when_played: Callable[[], None] | None = None,
     ) -> None:
         """Replaces whatever is playing, whose `when_played` is then never called."""
-        pops = show.result.pops if show.result else 0
-        self.show, self._when_played = show, when_played
+        pops = state.result.pops if state.result else 0
+        self.state, self._when_played = state, when_played
         self._began_s, self._duration_s = time.monotonic(), min(longest_s, pops / LEAST_POPS_PER_S)
         self._timer.reset()
         self._next_frame()
@@ -71,17 +82,17 @@ class SearchDisplay:
             self._next_frame()
 
     def _next_frame(self) -> None:
-        if self.show is None:
+        if self.state is None:
             return
         now_s = time.monotonic()
         if self._publisher.is_watched:
             self._curtain_s = min(self._curtain_s, now_s + VIEWER_OPENING_S)
         elapsed_s = now_s - max(self._began_s, self._curtain_s)
         if elapsed_s < 0:
-            self._publisher.publish(_frame(self.show, 0.0))
+            self._publisher.publish(_frame(self.state, 0.0))
             return
         share = elapsed_s / self._duration_s if elapsed_s < self._duration_s else 1.0
-        self._publisher.publish(_frame(self.show, share))
+        self._publisher.publish(_frame(self.state, share))
         if share == 1:
             self._timer.cancel()
             when_played, self._when_played = self._when_played, None
@@ -89,14 +100,14 @@ class SearchDisplay:
                 when_played()
 
 
-def _frame(show: DisplayState, share: float) -> Sketch:
-    grid, result, finished = show.grid, show.result, share == 1
-    sketch = Sketch(show.frame, Layout(grid.bounds()))
-    explanation = show.explanation if finished else None
+def _frame(state: DisplayState, share: float) -> Sketch:
+    grid, result, finished = state.grid, state.result, share == 1
+    sketch = Sketch(state.frame, Layout(grid.bounds()))
+    explanation = state.explanation if finished else None
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
         "counters",
-        method_title(show.method) if show.method else "Planner",
+        method_title(state.method) if state.method else "Planner",
         0,
         colour="settled",
         size=1.4,
@@ -111,8 +122,8 @@ def _frame(show: DisplayState, share: float) -> Sketch:
         counters_text = [f"{name}: {value}" for name, value in counters.items()]
         sketch.paragraphs("counters", counters_text, 1.5)
         sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
-    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, show.has_costs)
-    for role, pose in (("start", show.start), ("goal", show.goal)):
+    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, state.has_costs)
+    for role, pose in (("start", state.start), ("goal", state.goal)):
         if pose is not None:
             draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))
     if explanation is not None:
@@ -120,6 +131,6 @@ def _frame(show: DisplayState, share: float) -> Sketch:
     elif finished:
         is_hint = result is not None and result.found
         sketch.paragraphs(
-            "message", [show.message], ANSWER_ROW, colour="wall" if is_hint else "goal"
+            "message", [state.message], ANSWER_ROW, colour="wall" if is_hint else "goal"
         )
     return sketch

@@ -1,6 +1,7 @@
-"""Keep the last good map from a topic, however it is published."""
+"""Keep the last good map from a topic, however it is published, with its patches."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
@@ -9,7 +10,11 @@ from rclpy.subscription import SubscriptionEventCallbacks
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ..conversions.messages import LATCHED, frame_of, read_grid
+from ...grid.live_map import LiveMap
+from ..conversions.messages import LATCHED, frame_of, nanoseconds_of, read_grid, read_patch
+
+PATCH_QUEUE = 100
+"""A newer map replaces an older one, but every patch counts."""
 
 
 class MapInput:
@@ -22,26 +27,58 @@ class MapInput:
         topic: str = "map",
         message_type: Any = OccupancyGrid,
     ) -> None:
-        self._node, self._on_change = node, on_change
-        self.grid: GridMap | None = None
-        self.frame = "map"
+        self._node, self._on_change, self._live = node, on_change, LiveMap()
         # A latched subscription never hears a volatile publisher, and a volatile one misses a
-        # map that was sent earlier. So there is one of each, and a repeat is dropped.
+        # map that was sent earlier. So there is one of each.
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-        for qos in (LATCHED, 1):
+        for channel, qos in enumerate((LATCHED, 1)):
             subscription = node.create_subscription(
-                message_type, topic, self._take, qos, event_callbacks=quiet
+                message_type, topic, partial(self._take, channel), qos, event_callbacks=quiet
             )
         self.topic: str = subscription.topic_name
+        try:
+            patch_type = _patch_type(message_type)
+        except ImportError as error:
+            node.get_logger().warning(f"Patches on {self.topic}_updates are not heard: {error}")
+        else:
+            node.create_subscription(
+                patch_type, f"{self.topic}_updates", self._patch, PATCH_QUEUE, event_callbacks=quiet
+            )
 
-    def _take(self, message: Any) -> None:
+    @property
+    def grid(self) -> GridMap | None:
+        return self._live.grid
+
+    @property
+    def frame(self) -> str:
+        return self._live.frame
+
+    def _take(self, channel: int, message: Any) -> None:
         try:
             grid = read_grid(message)
         except InputError as error:
             kept = "Keeping the last good map." if self.grid else "Still waiting for a map."
             self._node.get_logger().error(f"Refused the map on {self.topic}: {error}. {kept}")
             return
-        frame = frame_of(message) or "map"
-        if frame != self.frame or not grid.same_as(self.grid):
-            self.grid, self.frame = grid, frame
+        stamp_ns = nanoseconds_of(message.header.stamp)
+        if self._live.take_map(grid, frame_of(message) or "map", stamp_ns, channel):
             self._on_change()
+
+    def _patch(self, message: Any) -> None:
+        try:
+            has_changed = len(message.data) > 0 and self._live.take_patch(read_patch(message))
+        except InputError as error:
+            self._node.get_logger().error(f"Refused the patch on {self.topic}_updates: {error}.")
+            return
+        if has_changed:
+            self._on_change()
+
+
+def _patch_type(map_type: Any) -> Any:
+    if map_type is OccupancyGrid:
+        from map_msgs.msg import OccupancyGridUpdate
+
+        return OccupancyGridUpdate
+    from nav2_msgs.msg import CostmapUpdate
+
+    return CostmapUpdate

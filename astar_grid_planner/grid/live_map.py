@@ -1,0 +1,61 @@
+"""The newest state of a map that arrives as whole maps and as patches."""
+
+from collections import deque
+from contextlib import suppress
+from typing import NamedTuple
+
+from .errors import InputError
+from .grid_map import Cell, GridMap
+
+KEPT_PATCHES = 32
+
+
+class Patch(NamedTuple):
+    corner: Cell
+    cells: GridMap
+    frame: str = ""
+    stamp_ns: int = 0
+    """0 if the sender gave none."""
+
+
+class LiveMap:
+    """Maps and patches travel apart and can overtake each other, so their stamps order them."""
+
+    def __init__(self) -> None:
+        self.grid: GridMap | None = None
+        self.frame = "map"
+        self._stamp_ns = 0
+        self._patches: deque[Patch] = deque(maxlen=KEPT_PATCHES)
+        self._heard_once: tuple[GridMap, str, object] | None = None
+
+    def take_map(self, grid: GridMap, frame: str, stamp_ns: int, channel: object = None) -> bool:
+        """True if anything changed. One map may be heard on two channels, and then counts once."""
+        first, self._heard_once = self._heard_once, None
+        if first and first[2] != channel and first[1] == frame and grid.same_as(first[0]):
+            return False
+        self._heard_once = grid, frame, channel
+        if not self._stamp_ns <= stamp_ns > 0:  # the clock was reset, or there is no stamp
+            self._patches.clear()
+        self._stamp_ns = stamp_ns
+        for patch in self._patches:
+            if patch.stamp_ns > stamp_ns and patch.frame in ("", frame):
+                with suppress(InputError):  # it was meant for a map of another size
+                    grid = grid.patched(patch.corner, patch.cells)
+        return self._become(grid, frame)
+
+    def take_patch(self, patch: Patch) -> bool:
+        """True if anything changed. Raises InputError if the patch does not fit the map."""
+        if 0 < patch.stamp_ns < self._stamp_ns:
+            return False
+        self._patches.append(patch)
+        if self.grid is None:
+            return False
+        if patch.frame not in ("", self.frame):
+            raise InputError(f"its frame is '{patch.frame}', and the map's is '{self.frame}'")
+        return self._become(self.grid.patched(patch.corner, patch.cells), self.frame)
+
+    def _become(self, grid: GridMap, frame: str) -> bool:
+        if frame == self.frame and grid.same_as(self.grid):
+            return False
+        self.grid, self.frame = grid, frame
+        return True

@@ -1,0 +1,121 @@
+"""What a viewer sees of the planner's last answer: its search, its costs and its explanation."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from threading import Event
+from typing import TypeVar
+
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+
+from ...analysis.explain import Explanation, explain
+from ...grid.cell_values import as_occupancy
+from ...grid.costmap import Costmap
+from ...grid.grid_map import GridMap, Pose
+from ...planning.methods import DIRECT
+from ...planning.planner import Planner
+from ...planning.result import PlanResult
+from ..conversions.messages import LATCHED, grid_message
+from ..rviz.search_display import DisplayState, SearchDisplay
+from .worker import JobFailed, Worker
+
+Result = TypeVar("Result")
+
+
+class AnswerView:
+    """All of its slow work comes after the Path has been sent, on a thread of its own."""
+
+    def __init__(self, node: Node, waits_for_viewer: bool, say: Callable[[str], None]) -> None:
+        self._logger, self._say, self.worker = node.get_logger(), say, Worker(node)
+        self.display = SearchDisplay(node, waits_for_viewer, self._record_if_watched)
+        self._costs = node.create_publisher(OccupancyGrid, "costs", LATCHED)
+        self._costs_of: Costmap | None = None
+        self._planner: Planner | None = None
+        """The one that gave the result on display."""
+        self._stop_recording: Event | None = None
+        self._stop_explaining = Event()
+
+    def show(
+        self,
+        state: DisplayState,
+        planner: Planner | None = None,
+        playback_s: float = 0.0,
+        when_played: Callable[[], None] | None = None,
+    ) -> None:
+        self.stop_explaining()
+        if self._stop_recording is not None:
+            self._stop_recording.set()
+        self._planner, self._stop_recording = planner, None
+        state.has_costs = planner is not None and planner.costmap.has_graded_costs
+        self.display.play(state, playback_s, when_played)
+        self._record_if_watched()
+
+    def _record_if_watched(self) -> None:
+        """Run the same search again with a trace, so that it agrees with the Path."""
+        state, planner = self.display.state, self._planner
+        if state is None or state.result is None or planner is None or state.method == DIRECT:
+            return
+        if state.result.recording or self._stop_recording or not self.display.is_watched:
+            return
+        result, cancel = state.result, Event()
+        self._stop_recording = cancel
+
+        def present(recorded: PlanResult) -> None:
+            state.result = recorded
+
+        self._add_later(
+            "record this search", lambda: planner.replay(result, cancel), present, cancel
+        )
+
+    def explain(self, via: Pose | None) -> None:
+        state, planner = self.display.state, self._planner
+        if state is None or state.result is None or planner is None:
+            return
+        if state.result.found and state.method == DIRECT:
+            return
+        self.stop_explaining()
+        result, cancel = state.result, Event()
+        self._stop_explaining = cancel
+
+        def present(explanation: Explanation) -> None:
+            state.explanation = explanation
+            sections = explanation.sections.items()
+            self._say(" ".join(" ".join([question, *answer]) for question, answer in sections))
+
+        self._add_later(
+            "explain this answer", lambda: explain(planner, result, via, cancel), present, cancel
+        )
+
+    def stop_explaining(self) -> None:
+        self._stop_explaining.set()
+
+    def show_costs(self, costmap: Costmap, frame: str) -> None:
+        if costmap is not self._costs_of:
+            self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
+            shown *= ~costmap.walls.mask & (shown > 0)  # the map's own display shows the rest
+            if not shown.any():
+                grid, shown = GridMap([[0]], grid.resolution, grid.origin), shown[:1, :1]
+            self._costs.publish(grid_message(grid, frame, shown))
+
+    def _add_later(
+        self,
+        purpose: str,
+        job: Callable[[], Result],
+        present: Callable[[Result], None],
+        cancel: Event,
+    ) -> None:
+        def work() -> Result:
+            if cancel.is_set():
+                raise CancelledError
+            return job()
+
+        def finish(done: Future[Result]) -> None:
+            if cancel.is_set():
+                return
+            try:
+                present(done.result())
+            except JobFailed as error:
+                self._logger.warning(f"Cannot {purpose}: {error}")
+            self.display.redraw()
+
+        self.worker.start(work, finish)

@@ -1,0 +1,54 @@
+"""The other Python planners, each prepared for the same costs as one of ours."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyastar2d
+import tcod.path
+from w9_pathfinding.envs import DiagonalMovement, Grid
+from w9_pathfinding.pf import AStar
+
+from astar_grid_planner import Planner
+
+
+class Peer(NamedTuple):
+    search: Callable[[tuple[int, int], tuple[int, int]], Any]
+    """From two (x, y) cells to a route, in the peer's own form."""
+    read: Callable[[Any], Any]
+    """From that form to the (x, y) rows that follow the start."""
+
+
+def _weights(planner: Planner, blocked_value: float) -> np.ndarray:
+    costmap = planner.costmap
+    return np.where(costmap.blocked, blocked_value, 1 + costmap.costs / 252).astype(np.float32)
+
+
+def with_pyastar2d(planner: Planner) -> Peer:
+    weights = _weights(planner, np.inf)
+    return Peer(
+        lambda a, b: pyastar2d.astar_path(weights, a[::-1], b[::-1], allow_diagonal=True),
+        lambda route: route[1:, ::-1],
+    )
+
+
+def with_tcod(planner: Planner) -> Peer:
+    search = tcod.path.AStar(_weights(planner, 0), math.sqrt(2))
+    return Peer(
+        lambda a, b: search.get_path(*a[::-1], *b[::-1]), lambda route: np.array(route)[:, ::-1]
+    )
+
+
+def with_w9(planner: Planner) -> Peer:
+    grid, cuts = Grid(_weights(planner, -1).tolist()), planner.settings.corner_cutting
+    grid.diagonal_movement = (
+        DiagonalMovement.always if cuts else DiagonalMovement.only_when_no_obstacle
+    )
+    grid.diagonal_movement_cost_multiplier = math.sqrt(2)
+    return Peer(AStar(grid).find_path, lambda route: np.array(route)[1:])
+
+
+PEERS = {"pyastar2d": with_pyastar2d, "tcod": with_tcod, "w9-pathfinding": with_w9}
+EXACT_PEER = "w9-pathfinding"
+"""It solves the same problem as we do, so it gives the optimum where none has been recorded."""
