@@ -1,0 +1,44 @@
+"""How much larger than its body a base is planned for."""
+
+from typing import NamedTuple
+
+from ..grid.errors import InputError
+from ..planning.settings import ROBOT_RADIUS_M
+
+REAL_MARGIN_M = 0.03
+"""A real robot never knows exactly where it is. The simulated one does, and needs no margin."""
+
+
+class Radii(NamedTuple):
+    body_m: float
+    """The driver stops when this disc would touch something."""
+    planned_m: float
+    """Routes keep this disc clear."""
+
+
+def choose_radii(
+    *,
+    is_simulated: bool,
+    radius_m: float | None = None,
+    margin_m: float | None = None,
+    drivers_radius_m: float | None = None,
+    planners_radius_m: float | None = None,
+) -> Radii:
+    """`radius_m` replaces the radii that the driver and the planner have of their own.
+
+    Without it, a planner that asks for more room than the margin gives keeps that room.
+
+    >>> choose_radii(is_simulated=False, radius_m=0.3)
+    Radii(body_m=0.3, planned_m=0.33)
+    """
+    if radius_m is not None:
+        drivers_radius_m = planners_radius_m = radius_m
+    stated_m = (drivers_radius_m, planners_radius_m, ROBOT_RADIUS_M)
+    body_m = next(each for each in stated_m if each is not None)
+    if margin_m is None:
+        margin_m = 0.0 if is_simulated else REAL_MARGIN_M
+    if body_m <= 0:
+        raise InputError(f"a base has a body: radius must be above 0, not {body_m:g}")
+    if margin_m < 0:
+        raise InputError(f"margin must be 0 or more, not {margin_m:g}")
+    return Radii(body_m, max(round(body_m + margin_m, 6), planners_radius_m or 0.0))
