@@ -1,6 +1,5 @@
 """Declare a node's parameters with descriptions and ranges, and refuse bad values by name."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -13,9 +12,10 @@ from rcl_interfaces.msg import (
 )
 from rclpy.node import Node
 
-from ...grid.errors import InputError, finite_pose
+from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
+from .places import read_place
 
 FROM_PRESET = "preset"
 WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
@@ -35,14 +35,6 @@ class Spec:
         if self.default == FROM_PRESET and value == FROM_PRESET:
             return value
         return self.option.checked(name, value, self.kind or type(self.default))
-
-
-def read_place(value: Any, name: str) -> Pose | None:
-    """A list, or text such as `1.5 2`, `1.5, 2, 3.14` or `[1.5, 2]`. Empty text is no place."""
-    if not isinstance(value, str):
-        return finite_pose(value, name)
-    text = value.strip(" []()")
-    return finite_pose(re.split("," if "," in text else r"\s+", text), name) if text else None
 
 
 def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:

@@ -1,0 +1,75 @@
+"""Turn plain descriptions of arguments and nodes into launch actions."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_path, get_packages_with_prefixes
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import (
+    DeclareLaunchArgument,
+    LogInfo,
+    OpaqueFunction,
+    RegisterEventHandler,
+    Shutdown,
+)
+from launch.event_handlers import OnShutdown
+from launch_ros.actions import Node
+
+from .arguments import Argument
+from .probe import Probe
+from .setup import PACKAGE, NodeDescription, Setup
+
+
+def describe(
+    arguments: Iterable[Argument], choose_nodes: Callable[[Setup], list[NodeDescription]]
+) -> LaunchDescription:
+    def start(context: LaunchContext) -> list[Action]:
+        scratch = tempfile.TemporaryDirectory()
+        installed = get_packages_with_prefixes()
+        with Probe() as probe:
+            setup = Setup(
+                arguments=context.launch_configurations,
+                read_parameters=probe.read_parameters,
+                find_published=probe.find_published,
+                is_installed=lambda package: package in installed,
+                config_folder=get_package_share_path(PACKAGE) / "config",
+                scratch_folder=Path(scratch.name),
+            )
+            nodes = choose_nodes(setup)
+        return [
+            RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: scratch.cleanup())),
+            *(LogInfo(msg=note) for note in setup.notes),
+            *(_node_action(node, setup.scratch_folder) for node in nodes),
+        ]
+
+    return LaunchDescription([*map(_declaration, arguments), OpaqueFunction(function=start)])
+
+
+def _declaration(argument: Argument) -> Action:
+    allowed = list(dict.fromkeys([argument.default, *argument.choices]))
+    return DeclareLaunchArgument(
+        argument.name,
+        default_value=argument.default,
+        description=argument.description,
+        choices=allowed if argument.choices else None,
+    )
+
+
+def _node_action(node: NodeDescription, folder: Path) -> Action:
+    # JSON is YAML with all text in quotes. launch_ros would write the text 1e3 or y without
+    # them, and the node would get a number or a flag.
+    path = folder / f"{node.executable}_parameters.yaml"
+    content = {"/**": {"ros__parameters": node.parameters}}
+    path.write_text(json.dumps(content, ensure_ascii=False, indent=2), encoding="utf-8")
+    return Node(
+        package=node.package,
+        executable=node.executable,
+        namespace=node.namespace or None,
+        parameters=[path] if node.parameters else [],
+        remappings=list(node.remappings.items()),
+        arguments=list(node.arguments),
+        output="screen",
+        on_exit=Shutdown() if node.ends_launch else None,
+    )

@@ -1,0 +1,30 @@
+"""The launch arguments that several launch files share."""
+
+from dataclasses import dataclass
+
+from ...planning.methods import METHODS
+from ...planning.settings import PRESETS
+
+BOOLEAN = ("true", "false", "True", "False")
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An empty default means "not given", so that `params_file` can set the parameter."""
+
+    name: str
+    default: str
+    description: str
+    choices: tuple[str, ...] = ()
+
+
+METHOD = Argument("method", "", "The search, or direct for none; default astar", tuple(METHODS))
+PRESET = Argument("preset", "", "The planner's model", tuple(PRESETS))
+START = Argument("start", "", "'x y' or 'x y yaw', in metres and radians")
+GOAL = Argument("goal", "", START.description)
+COMMON = (
+    Argument("rviz", "true", "Open RViz", BOOLEAN),
+    Argument("params_file", "", "A ROS parameter file, laid over config/params.yaml"),
+    Argument("namespace", "", "The namespace of every node and topic"),
+    Argument("use_sim_time", "", "Follow /clock", BOOLEAN),
+)

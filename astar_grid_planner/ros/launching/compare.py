@@ -1,0 +1,118 @@
+"""What compare.launch.py starts."""
+
+from ...grid.errors import InputError
+from ...grid.grid_map import GridMap
+from ...grid.map_server import map_server_files
+from .arguments import BOOLEAN, COMMON, GOAL, START, Argument
+from .setup import (
+    PRIVATE_CLICKS,
+    NodeDescription,
+    Setup,
+    Values,
+    checked_namespace,
+    maps_own_ends,
+    open_map,
+)
+
+ARGUMENTS = (
+    Argument("map", "building", "A map file or a scene"),
+    START,
+    GOAL,
+    Argument(
+        "exact",
+        "",
+        "Set Smac's tolerance to 0 and lift its limits; default only in a batch",
+        BOOLEAN,
+    ),
+    Argument("attach", "", "true, or a namespace: use a planner_server that is running already"),
+    Argument("planner_id", "GridBased", "The name of its SmacPlanner2D plugin"),
+    Argument("batch", "0", "Run this many seeded queries, write a report and end"),
+    Argument("seed", "1", "Of the batch's queries"),
+    Argument("out", "smac_comparison", "A new folder for the batch's report"),
+    *COMMON,
+)
+NAV2_SERVERS = ("nav2_map_server", "nav2_planner", "nav2_smac_planner", "nav2_lifecycle_manager")
+EXACT = {
+    "GridBased.tolerance": 0.0,
+    "GridBased.max_iterations": -1,
+    "GridBased.max_on_approach_iterations": -1,
+    "GridBased.max_planning_time": 100.0,
+}
+
+
+def choose_nodes(setup: Setup) -> list[NodeDescription]:
+    if not (setup["batch"].isdecimal() and setup["seed"].isdecimal()):
+        raise InputError("batch and seed must be whole numbers")
+    queries, ends, nodes = int(setup["batch"]), setup.ends(), []
+    if setup["attach"].lower() in ("", "false"):
+        setup.require(["nav2_msgs", *NAV2_SERVERS], "The comparison")
+        nav2_namespace = setup.in_namespace("nav2")
+        _, grid = open_map(setup["map"])
+        if not queries and grid.origin[2] == 0:
+            ends = maps_own_ends(grid) | ends
+        is_exact = setup.flag("exact") if setup["exact"] else queries > 0
+        nodes += _nav2(setup, grid, nav2_namespace, is_exact)
+    else:
+        setup.require(["nav2_msgs"], "The comparison")
+        nav2_namespace = (
+            "" if setup.flag("attach") else checked_namespace(setup["attach"], "attach")
+        )
+        # Nav2 has the plain names here, and its navigator would act on a click meant for us.
+        setup.namespace = setup.in_namespace("astar")
+    planner = {
+        "preset": "smac2d",
+        "costmap_topic": "smac_costmap",
+        "choose_ends": not queries,
+        "wait_for_viewer": setup.flag("rviz") and not queries,
+    }
+    link = {"nav2_namespace": f"/{nav2_namespace}", "planner_id": setup["planner_id"]}
+    nodes += [
+        setup.node(
+            "astar_planner", given=planner | ends, remappings={"odom": "astar_planner/odom"}
+        ),
+        setup.node("smac_compare", given=link),
+    ]
+    if not queries:
+        return [*nodes, *setup.rviz({"map": "smac_walls"} | PRIVATE_CLICKS)]
+    report = {"queries": queries, "seed": int(setup["seed"]), "out": setup["out"]}
+    return [*nodes, setup.node("compare_batch", given=link | report, ends_launch=True)]
+
+
+def _nav2(setup: Setup, grid: GridMap, namespace: str, is_exact: bool) -> list[NodeDescription]:
+    # map_server gets a copy, so scenes and files that only we can read are served too.
+    for name, content in map_server_files(grid, "map").items():
+        (setup.scratch_folder / name).write_bytes(content)
+    map_server = {"yaml_filename": str(setup.scratch_folder / "map.yaml")}
+
+    base_frame = f"{namespace}/smac_base"
+    planner_server: Values = {}
+    for node in ("planner_server", "global_costmap/global_costmap"):
+        planner_server |= setup.shipped_parameters("nav2.yaml", node) | setup.users_parameters(node)
+    planner_server |= {
+        "robot_base_frame": base_frame,
+        "static_layer.map_topic": f"/{namespace}/map",
+    }
+    if is_exact:
+        planner_server |= EXACT
+    manager = {
+        "autostart": True,
+        "bond_timeout": 0.0,
+        "node_names": ["map_server", "planner_server"],
+    }
+
+    # The costmap waits for a robot on the map. Nav2 ignores the origin's yaw, so we do too.
+    unturned = GridMap(grid.data, grid.resolution, grid.origin[:2])
+    x, y = unturned.centre((grid.width // 2, grid.height // 2))
+    transform = ("--x", str(x), "--y", str(y), "--frame-id", "map", "--child-frame-id", base_frame)
+    quiet = ("--ros-args", "--log-level", "warn")
+    return [
+        NodeDescription("tf2_ros", "static_transform_publisher", namespace, arguments=transform),
+        *(
+            NodeDescription(package, executable, namespace, parameters, arguments=quiet)
+            for package, executable, parameters in (
+                ("nav2_map_server", "map_server", map_server),
+                ("nav2_planner", "planner_server", planner_server),
+                ("nav2_lifecycle_manager", "lifecycle_manager", manager),
+            )
+        ),
+    ]

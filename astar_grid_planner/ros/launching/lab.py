@@ -1,0 +1,27 @@
+"""What lab.launch.py starts."""
+
+from ...grid.scenes import SCENES
+from ...lab.cases import CASES
+from .arguments import COMMON, GOAL, METHOD, PRESET, START, Argument
+from .setup import NodeDescription, Setup, open_map
+
+ARGUMENTS = (
+    Argument("scene", "u_wall", "The scene to open", tuple(SCENES)),
+    Argument("map", "", "A map file to open instead"),
+    Argument("case", "", "A ready question to open", tuple(CASES)),
+    METHOD,
+    PRESET,
+    START,
+    GOAL,
+    Argument("view", "top", "Open from above, or in the saved 3D view", ("3d",)),
+    *COMMON,
+)
+
+
+def choose_nodes(setup: Setup) -> list[NodeDescription]:
+    source, _ = open_map(setup["map"] or setup["scene"])
+    given = setup.given(preset="preset", method="method", case="case") | setup.ends()
+    return [
+        setup.node("astar_lab", {"raised_walls": setup["view"] == "3d"}, given | {"map": source}),
+        *setup.rviz({"map": "astar_lab/stage"}, config="lab", view=setup["view"]),
+    ]

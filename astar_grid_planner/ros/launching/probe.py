@@ -1,0 +1,104 @@
+"""Ask ROS, before any node starts, who publishes a topic and what a parameter file says."""
+
+import os
+import re
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import rclpy
+import yaml
+from rclpy.exceptions import ParameterException
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from ...grid.errors import InputError
+from .setup import Values
+
+DISCOVERY_S = 1.5
+HIDDEN_NAME = f"_probe_{os.getpid()}"
+
+
+class Probe:
+    """Use it in a `with` block. Each question is put to a node that lives only for a moment."""
+
+    def __enter__(self) -> "Probe":
+        self._context = rclpy.Context()
+        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._context.shutdown()
+
+    def find_published(self, topics: set[str], namespace: str) -> set[str]:
+        deadline_s = time.monotonic() + DISCOVERY_S
+        found: set[str] = set()
+        with self._node(f"/{namespace}/{HIDDEN_NAME}") as node:
+            while found != topics and time.monotonic() < deadline_s:
+                time.sleep(0.05)
+                found = set(filter(node.count_publishers, topics))
+        return found
+
+    def read_parameters(self, path: Path, node: str, namespace: str) -> Values:
+        """What the file gives to this node. A section with its bare name counts in any namespace.
+
+        Only a node can run ROS's real parser. The Python readers in rclpy and launch_ros differ
+        from it: they take 5e-2 for text, for example, and each misses some kinds of section.
+        """
+        try:
+            with path.open("rb") as file:
+                sections = yaml.compose(file, yaml.SafeLoader)
+            if not isinstance(sections, yaml.MappingNode):
+                raise InputError(f"{path} must hold `node name:` and under it `ros__parameters:`")
+            # First the file as it is, so that an error has the right line number.
+            self._parameters_of(f"/{HIDDEN_NAME}", path)
+            _move_to_hidden_namespace(sections, node)
+            with tempfile.NamedTemporaryFile(suffix=".yaml") as copy:
+                yaml.serialize(sections, copy, encoding="utf-8")
+                copy.flush()
+                values = self._parameters_of(f"/{HIDDEN_NAME}/{namespace}/{node}", Path(copy.name))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except (yaml.YAMLError, RuntimeError, ParameterException) as error:
+            raise InputError(f"{path} is not a ROS parameter file: {_cause(error)}") from None
+        for name, value in values.items():
+            if value is None:
+                raise InputError(f"{name} has no value in {path}")
+        return values
+
+    def _parameters_of(self, full_name: str, path: Path) -> Values:
+        with self._node(full_name, "--params-file", str(path)) as node:
+            # rclpy has no public way to tell the file's values from those that it adds itself.
+            return {name: given.value for name, given in node._parameter_overrides.items()}
+
+    @contextmanager
+    def _node(self, full_name: str, *ros_arguments: str) -> Iterator[Node]:
+        namespace, _, name = full_name.replace("//", "/").rpartition("/")
+        node = rclpy.create_node(
+            name,
+            namespace=namespace,
+            context=self._context,
+            cli_args=["--ros-args", *ros_arguments],
+            enable_rosout=False,
+            start_parameter_services=False,
+        )
+        try:
+            yield node
+        finally:
+            node.destroy_node()
+
+
+def _move_to_hidden_namespace(sections: yaml.MappingNode, node: str) -> None:
+    """The reading node has the real node's name, and nothing that is running may mistake it."""
+    for key, _ in sections.value:
+        name = key.value.strip("/")
+        is_bare_name = name.split("/")[0] == node.split("/")[0]
+        key.value = f"/{HIDDEN_NAME}/{'**/' if is_bare_name else ''}{name}".rstrip("/")
+
+
+def _cause(error: Exception) -> str:
+    """On one line, and without the places in ROS's own source code that it mentions."""
+    text = " ".join(str(error).split())
+    return re.sub(r"^.*Error: |, at \S+:\d+", "", text)

@@ -1,0 +1,223 @@
+"""What each launch file would start. None of this needs ROS."""
+
+from pathlib import Path
+
+import pytest
+
+from astar_grid_planner import InputError, load_map
+from astar_grid_planner.ros.launching import compare, demo, drive, lab
+from astar_grid_planner.ros.launching.setup import Setup
+
+CLICKS = ("goal_pose", "initialpose", "clicked_point")
+
+
+@pytest.fixture
+def started(tmp_path):
+    """Gives the nodes by executable. `shipped` and `users` hold parameters by node."""
+
+    def started(launch, published=(), shipped=None, users=None, missing=(), **arguments):
+        def read_parameters(path, node, _namespace):
+            return ((users if path == Path("mine.yaml") else shipped) or {}).get(node, {})
+
+        defaults = {each.name: each.default for each in launch.ARGUMENTS}
+        assert set(arguments) <= set(defaults)
+        setup = Setup(
+            arguments=defaults | {"params_file": "mine.yaml" if users else ""} | arguments,
+            read_parameters=read_parameters,
+            find_published=lambda topics, _namespace: topics & set(published),
+            is_installed=lambda package: package not in missing,
+            config_folder=Path("config"),
+            scratch_folder=tmp_path,
+        )
+        return {node.executable: node for node in launch.choose_nodes(setup)}
+
+    return started
+
+
+def topic_of(node, name):
+    return node.remappings.get(name, name)
+
+
+def test_alone_the_demo_uses_the_plain_names(started):
+    nodes = started(demo)
+    assert list(nodes) == ["map_publisher", "astar_planner", "path_follower", "open_rviz"]
+    assert not any(node.remappings for node in nodes.values())
+    assert nodes["map_publisher"].parameters == {"map": "u_wall"}
+    assert nodes["astar_planner"].parameters == {
+        "choose_ends": True,
+        "wait_for_viewer": True,
+        "start": [3.5, 4.5],
+        "goal": [10.5, 4.5],
+    }
+
+
+@pytest.mark.parametrize(
+    "situation",
+    [{"published": ["map"]}, {"published": ["odom"]}, {"map": "topic"}],
+    ids=str,
+)
+def test_beside_a_live_robot_the_demo_keeps_off_odom_clicks_and_actions(started, situation):
+    nodes = started(demo, **situation)
+    for name in ("astar_planner", "path_follower"):
+        assert topic_of(nodes[name], "odom") == "point_robot/odom"
+    for click in CLICKS:
+        assert topic_of(nodes["open_rviz"], click) == f"astar_planner/{click}"
+    assert nodes["astar_planner"].parameters["serve_actions"] is False
+    assert ("map_publisher" in nodes) == (situation == {"published": ["odom"]})
+
+
+def test_a_named_map_never_replaces_the_live_robots(started):
+    nodes = started(demo, published=["map"], scene="sealed")
+    assert nodes["map_publisher"].parameters == {"map": "sealed"}
+    assert {topic_of(node, "map") for node in nodes.values()} == {"demo/map"}
+    assert {topic_of(node, "plan") for node in nodes.values()} == {"demo/plan"}
+
+
+def test_arguments_beat_the_users_file_which_beats_the_launch_file_and_the_shipped_one(started):
+    shipped = {"algorithm": "jps", "weight": 3, "playback_s": 9, "choose_ends": False}
+    users = {"algorithm": "greedy", "weight": 2, "goal": "1 1", "explain": True}
+    parameters = started(
+        demo,
+        shipped={"astar_planner": shipped},
+        users={"astar_planner": users | {"use_sim_time": True}},
+        method="dijkstra",
+        explain="false",
+        use_sim_time="False",
+    )["astar_planner"].parameters
+    expected = {"algorithm": "dijkstra", "explain": False, "use_sim_time": False}
+    expected |= {"weight": 2, "goal": "1 1", "choose_ends": True, "playback_s": 9}
+    assert {name: parameters[name] for name in expected} == expected
+
+
+def test_a_namespace_reaches_every_node_and_the_simulated_frames(started):
+    nodes = started(demo, namespace="/a/b/") | started(drive, namespace="a/b", map="open")
+    assert {node.namespace for node in nodes.values()} == {"a/b"}
+    assert nodes["path_follower"].parameters["robot_frame"] == "a/b/point_robot"
+    for name in ("sim_base", "astar_planner", "base_driver"):
+        assert nodes[name].parameters["base_frame"] == "a/b/sim_base"
+
+
+@pytest.mark.parametrize("published", [(), ("map",)])
+def test_a_simulated_base_shares_no_command_topic_with_a_real_one(started, published):
+    def command_topics(nodes):
+        return {
+            *(topic_of(nodes["base_driver"], name) for name in ("cmd_vel", "base_plan")),
+            *(topic_of(nodes["astar_planner"], name) for name in ("base_plan", "~/goal_pose")),
+            topic_of(nodes["astar_planner"], "planner_heartbeat"),
+            *(topic_of(nodes["open_rviz"], name) for name in ("goal_pose", "initialpose")),
+        }
+
+    simulated = started(drive, published, map="open", base_frame="base_link")
+    real = started(drive, published, sim="false")
+    assert {"cmd_vel", "base_plan", "initialpose"} <= command_topics(real)
+    assert not command_topics(simulated) & command_topics(real)
+    assert simulated["sim_base"].parameters["base_frame"] == "sim_base"
+    for name in ("map", "plan", "goal_pose"):
+        expected = f"sim_base/{name}" if published else name
+        assert topic_of(simulated["astar_planner"], name) == expected
+    for nodes in (simulated, real):
+        heard = topic_of(nodes["astar_planner"], "~/goal_pose")
+        assert topic_of(nodes["open_rviz"], "goal_pose") == heard
+
+
+def test_a_real_base_keeps_the_map_that_is_published_already(started):
+    assert "map_publisher" in started(drive, sim="false", map="open")
+    nodes = started(drive, ["map"], sim="false", map="open", rviz="false")
+    assert list(nodes) == ["astar_planner", "base_driver"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "drivers", "planners", "body_m", "planned_m"),
+    [
+        ({}, "preset", "preset", 0.22, 0.25),
+        ({"sim": "true"}, "preset", "preset", 0.22, 0.22),
+        ({"sim": "true", "margin": "0.1"}, "preset", "preset", 0.22, 0.32),
+        ({"radius": "0.4", "margin": "0"}, "preset", "preset", 0.4, 0.4),
+        ({}, 0.3, "preset", 0.3, 0.33),
+        ({}, "preset", 0.3, 0.3, 0.33),
+        ({}, 0.3, 0.5, 0.3, 0.5),
+        ({}, 0.3, 0.1, 0.3, 0.33),
+        ({"radius": "0.1"}, 0.3, 0.5, 0.1, 0.13),
+    ],
+)
+def test_routes_keep_a_margin_round_the_body(
+    started, arguments, drivers, planners, body_m, planned_m
+):
+    users = {"base_driver": {"radius_m": drivers}, "astar_planner": {"radius_m": planners}}
+    nodes = started(drive, users=users, **{"sim": "false", "map": "open"} | arguments)
+    planner = nodes["astar_planner"].parameters
+    assert (nodes["base_driver"].parameters["radius_m"], planner["radius_m"]) == (body_m, planned_m)
+    assert planner["inflation_radius_m"] == pytest.approx(planned_m + 0.33)
+
+
+def test_the_lab_opens_a_map_file_by_its_full_path(started, tmp_path, monkeypatch):
+    (tmp_path / "row.map").write_text("height 1\nwidth 2\nmap\n..\n")
+    monkeypatch.chdir(tmp_path)
+    nodes = started(lab, map="row.map", view="3d", start="0.5, 0.5")
+    assert nodes["astar_lab"].parameters == {
+        "map": str(tmp_path / "row.map"),
+        "raised_walls": True,
+        "start": [0.5, 0.5],
+    }
+    assert topic_of(nodes["open_rviz"], "map") == "astar_lab/stage"
+
+
+def test_the_comparison_gives_nav2_a_copy_of_the_map_and_a_namespace_of_its_own(started):
+    nodes = started(
+        compare,
+        map="u_wall",
+        namespace="a",
+        shipped={"global_costmap/global_costmap": {"robot_radius": 0.22, "global_frame": "map"}},
+        users={"global_costmap/global_costmap": {"robot_radius": 0.3}},
+    )
+    served = load_map(nodes["map_server"].parameters["yaml_filename"])
+    assert served.data.tolist() == load_map("u_wall").data.tolist()
+    assert {node.namespace for node in nodes.values() if "nav2" in node.package} == {"a/nav2"}
+    assert nodes["smac_compare"].parameters["nav2_namespace"] == "/a/nav2"
+    assert nodes["planner_server"].parameters == {
+        "robot_radius": 0.3,
+        "global_frame": "map",
+        "robot_base_frame": "a/nav2/smac_base",
+        "static_layer.map_topic": "/a/nav2/map",
+    }
+    assert nodes["astar_planner"].parameters["goal"] == [10.5, 4.5]
+
+
+@pytest.mark.parametrize(("exact", "tolerance"), [("", 0.0), ("false", None)])
+def test_a_batch_is_exact_by_default_and_ends_the_launch(started, exact, tolerance):
+    nodes = started(compare, map="u_wall", batch="3", exact=exact)
+    assert nodes["planner_server"].parameters.get("GridBased.tolerance") == tolerance
+    assert [name for name, node in nodes.items() if node.ends_launch] == ["compare_batch"]
+    assert "open_rviz" not in nodes
+    assert "goal" not in nodes["astar_planner"].parameters
+
+
+@pytest.mark.parametrize(("attach", "nav2_namespace"), [("true", "/"), ("robot1/", "/robot1")])
+def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_namespace):
+    nodes = started(compare, attach=attach, missing=["nav2_planner"])
+    assert list(nodes) == ["astar_planner", "smac_compare", "open_rviz"]
+    assert {node.namespace for node in nodes.values()} == {"astar"}
+    assert nodes["smac_compare"].parameters["nav2_namespace"] == nav2_namespace
+    assert all(topic_of(nodes["open_rviz"], click) != click for click in CLICKS)
+
+
+@pytest.mark.parametrize(
+    ("launch", "situation", "cause"),
+    [
+        (demo, {"map": "gone.yaml"}, "no map file"),
+        (demo, {"start": "1 nan"}, "start y"),
+        (demo, {"namespace": "my-robot"}, "namespace must be letters"),
+        (lab, {"missing": ["rviz2"]}, r"apt install ros-\w+-rviz2$"),
+        (drive, {"radius": "0"}, "radius must be above 0"),
+        (drive, {"radius": "0,3"}, "decimals with a point"),
+        (drive, {"margin": "-0.01"}, "margin must be 0 or more"),
+        (drive, {"users": {"base_driver": {"radius_m": "wide"}}}, "base_driver's radius_m"),
+        (drive, {"sim": "false", "goal": "1 1"}, "a real base starts where it stands"),
+        (compare, {"batch": "-1"}, "whole numbers"),
+        (compare, {"attach": "my robot"}, "attach must be letters"),
+        (compare, {"missing": ["nav2_smac_planner"]}, r"install ros-\w+-nav2-smac-planner$"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(started, launch, situation, cause):
+    with pytest.raises(InputError, match=cause):
+        started(launch, **situation)
