@@ -1,7 +1,7 @@
 """Laser scans: make one from a map, and remember the obstacles that scans show."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import ndimage
@@ -17,25 +17,30 @@ MARK_WITHIN_M = 3.0
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Beams in the map's frame. A range is inf where nothing was seen, and NaN where unusable."""
+    """Beams on the map. A range is inf where nothing was seen, and NaN where unusable."""
 
     origin: tuple[float, float]
     first_rad: float
     step_rad: float
     ranges_m: Floats
     max_range_m: float
+    axes: Floats = field(default_factory=lambda: np.eye(2))
+    """The x and y axes that the angles refer to, as seen from above in the map's frame.
+
+    They are mirrored for a laser that is upside down, and shortened for one that is tilted.
+    """
 
     def points(self, within_m: float = math.inf, deeper_m: float = 0.0) -> Floats:
         beams = np.flatnonzero(self.ranges_m < within_m)
         angles = self.first_rad + beams * self.step_rad
-        directions = np.column_stack((np.cos(angles), np.sin(angles)))
+        directions = np.column_stack((np.cos(angles), np.sin(angles))) @ self.axes
         points: Floats = self.origin + directions * (self.ranges_m[beams, None] + deeper_m)
         return points
 
     def sees_past(self, points: Floats, margin_m: float) -> Mask:
         """Do the beams on both sides of each point go well beyond it?"""
-        east, north = (points - self.origin).T
-        turned = (np.arctan2(north, east) - self.first_rad) * math.copysign(1, self.step_rad)
+        ahead, left = ((points - self.origin) @ np.linalg.inv(self.axes)).T
+        turned = (np.arctan2(left, ahead) - self.first_rad) * math.copysign(1, self.step_rad)
         beam = (turned % math.tau / abs(self.step_rad)).astype(int)
         count = len(self.ranges_m)
         all_round = (count + 0.5) * abs(self.step_rad) >= math.tau
@@ -44,7 +49,7 @@ class Scan:
         )
         beam = np.minimum(beam, len(ranges) - 2)
         seen_m = np.minimum(np.minimum(ranges[beam], ranges[beam + 1]), self.max_range_m)
-        beyond: Mask = seen_m > np.hypot(east, north) + margin_m
+        beyond: Mask = seen_m > np.hypot(ahead, left) + margin_m
         return beyond
 
 

@@ -1,34 +1,28 @@
 """Move poses between frames with tf2, or refuse them by the frame's name."""
 
-import math
-from typing import Any
-
-from geometry_msgs.msg import TransformStamped
+from geometry_msgs.msg import Point, TransformStamped
+from geometry_msgs.msg import Pose as PoseMessage
 from rclpy.node import Node
 from rclpy.time import Time
 
-from ...grid.errors import InputError, finite_pose
+from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ..conversions.messages import read_yaw
+from ..conversions.messages import read_pose, write_pose
 
 try:
     import tf2_ros
+    from tf2_geometry_msgs import do_transform_pose
 except ImportError:  # a bare rclpy, on which everything works that stays in the map's frame
     tf2_ros = None
 
-
-def compose(frame_pose: Pose, pose: Pose) -> Pose:
-    """A pose that is given relative to `frame_pose`, in that pose's own frame."""
-    x, y, yaw = frame_pose
-    cos, sin = math.cos(yaw), math.sin(yaw)
-    moved = x + cos * pose[0] - sin * pose[1], y + sin * pose[0] + cos * pose[1]
-    return (*moved, *(yaw + own_yaw for own_yaw in pose[2:]))
+NO_TF2 = "tf2_ros or tf2_geometry_msgs is not installed"
 
 
-def planar_pose(transform: TransformStamped) -> Pose:
+def child_pose(transform: TransformStamped) -> PoseMessage:
+    """Where the transform's child frame is, in its parent frame."""
     shift = transform.transform.translation
-    yaw = read_yaw(transform.transform.rotation, "the transform's")
-    return finite_pose((shift.x, shift.y, yaw), "the transform's")
+    position = Point(x=shift.x, y=shift.y, z=shift.z)
+    return PoseMessage(position=position, orientation=transform.transform.rotation)
 
 
 class Frames:
@@ -36,32 +30,52 @@ class Frames:
         self._buffer = tf2_ros and tf2_ros.Buffer()
         self._listener = tf2_ros and tf2_ros.TransformListener(self._buffer, node)
 
-    def lookup(self, target: str, source: str, at_ns: int = 0) -> Any:
+    def lookup(self, target: str, source: str, at_ns: int = 0) -> TransformStamped:
         """The newest transform, or the one at a time. Never waits."""
-        problem = "tf2 is not installed"
-        if self._buffer is not None:
-            try:
-                return self._buffer.lookup_transform(
-                    target, source, Time(nanoseconds=max(at_ns, 0))
-                )
-            except tf2_ros.TransformException as error:
-                problem = str(error).strip(" .")
-        raise InputError(
-            f"there is no transform from the frame '{source}' to '{target}': {problem}"
-        )
+        missing = f"there is no transform from the frame '{source}' to '{target}'"
+        if self._buffer is None:
+            raise InputError(f"{missing}: {NO_TF2}")
+        try:
+            transform = self._buffer.lookup_transform(
+                target, source, Time(nanoseconds=max(at_ns, 0))
+            )
+        except tf2_ros.TransformException as error:
+            raise InputError(f"{missing}: {str(error).strip(' .')}") from None
+        read_pose(child_pose(transform), "the transform's")  # tf2 lets an infinite one through
+        return transform
 
-    def moved(self, pose: Pose, source: str, target: str) -> Pose:
+    def moved(self, pose: Pose | PoseMessage | Point, source: str, target: str) -> Pose:
+        """As seen from above in the target frame. A place with no yaw stays without one.
+
+        Give the message where there is one. In a tilted frame, its height and tilt count too.
+        """
+        if isinstance(pose, PoseMessage):
+            message, length = pose, 3
+        elif isinstance(pose, Point):
+            message, length = PoseMessage(position=pose), 2
+        elif source in ("", target):
+            return pose
+        else:
+            message, length = PoseMessage(), len(pose)
+            write_pose(pose, message)
+        return read_pose(self.moved_in_3d(message, source, target), "its")[:length]
+
+    def moved_in_3d(
+        self, pose: PoseMessage, source: str, target: str, name: str = "its"
+    ) -> PoseMessage:
         """A pose that names no frame is in the target's."""
+        read_pose(pose, name)  # refuses NaN, on which tf2_geometry_msgs would crash
         if source in ("", target):
             return pose
-        return compose(planar_pose(self.lookup(target, source)), pose)
+        transform = self.lookup(target, source)
+        return do_transform_pose(pose, transform)
 
 
 class TransformSender:
     def __init__(self, node: Node) -> None:
         self._broadcaster = tf2_ros and tf2_ros.TransformBroadcaster(node)
         if tf2_ros is None:
-            node.get_logger().warning("tf2 is not installed, so no TF is published")
+            node.get_logger().warning(f"{NO_TF2}, so no TF is published")
 
     def send(self, transform: TransformStamped) -> None:
         if self._broadcaster is not None:

@@ -1,5 +1,6 @@
 """Where the robot is, in the map's frame."""
 
+from geometry_msgs.msg import Pose as PoseMessage
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
@@ -9,7 +10,7 @@ from ...grid.grid_map import Pose
 from ...planning.settings import Option
 from ..conversions.messages import frame_of, nanoseconds_of, read_pose
 from ..conversions.parameters import Parameters, Spec
-from .frames import Frames, planar_pose
+from .frames import Frames, child_pose
 from .map_input import MapInput
 
 
@@ -37,13 +38,24 @@ class Locator:
             return self.pose_from_tf()
         if self.odometry is None:
             raise InputError("no odometry has arrived")
-        pose = read_pose(self.odometry.pose.pose, "the odometry's")
-        moved = self.frames.moved(pose, frame_of(self.odometry), self.maps.frame)
-        return moved, nanoseconds_of(self.odometry.header.stamp)
+        pose = read_pose(self._on_map(self.odometry), "the odometry's")
+        return pose, nanoseconds_of(self.odometry.header.stamp)
 
     def pose_from_tf(self) -> tuple[Pose, int]:
         transform = self.frames.lookup(self.maps.frame, self._config["base_frame"])
-        return planar_pose(transform), nanoseconds_of(transform.header.stamp)
+        pose = read_pose(child_pose(transform), "the transform's")
+        return pose, nanoseconds_of(transform.header.stamp)
+
+    def sensor_pose(self, frame: str, at_ns: int) -> PoseMessage:
+        """With its tilt. A sensor in the odometry's own frame needs no TF."""
+        if self.odometry is not None and frame == self.odometry.child_frame_id:
+            return self._on_map(self.odometry)
+        return child_pose(self.frames.lookup(self.maps.frame, frame, at_ns))
+
+    def _on_map(self, odometry: Odometry) -> PoseMessage:
+        return self.frames.moved_in_3d(
+            odometry.pose.pose, frame_of(odometry), self.maps.frame, "the odometry's"
+        )
 
     def _take_odometry(self, message: Odometry) -> None:
         self.odometry = message

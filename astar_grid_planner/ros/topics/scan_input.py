@@ -1,20 +1,18 @@
 """What the laser sees, in the map's frame."""
 
-import math
 from collections.abc import Callable
 
-import numpy as np
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 
-from ...grid.errors import InputError, finite_number
+from ...grid.errors import InputError
 from ...motion.laser import Scan
+from ...motion.raw_scan import cleaned_ranges, placed_scan
 from ..conversions.messages import frame_of, nanoseconds_of
-from .frames import planar_pose
 from .locator import Locator
 
 RETRY_S = 0.03
-MAX_BEAMS = 100_000
+MOST_WAITING = 10
 
 
 class ScanInput:
@@ -28,10 +26,10 @@ class ScanInput:
         locator.node.create_timer(RETRY_S, self._place_waiting)
 
     def _take(self, message: LaserScan) -> None:
-        if len(self._waiting) >= 10:
+        if len(self._waiting) >= MOST_WAITING:
             logger = self._locator.node.get_logger()
             logger.warning(f"Cannot use the scan: {self._problem}", throttle_duration_sec=5.0)
-        self._waiting = [*self._waiting[-9:], message]
+        self._waiting = [*self._waiting, message][-MOST_WAITING:]
         self._place_waiting()
 
     def _place_waiting(self) -> None:
@@ -48,31 +46,14 @@ class ScanInput:
             return
 
     def _placed(self, message: LaserScan) -> Scan:
-        first_rad, step_rad, least_m = (
-            finite_number(getattr(message, name), name)
-            for name in ("angle_min", "angle_increment", "range_min")
+        ranges_m = cleaned_ranges(message.ranges, message.range_min, message.range_max)
+        laser = self._locator.sensor_pose(frame_of(message), nanoseconds_of(message.header.stamp))
+        turn = laser.orientation
+        return placed_scan(
+            (laser.position.x, laser.position.y),
+            (turn.x, turn.y, turn.z, turn.w),
+            message.angle_min,
+            message.angle_increment,
+            ranges_m,
+            message.range_max,
         )
-        if (
-            abs(step_rad) < 1e-6
-            or len(message.ranges) > MAX_BEAMS
-            or not message.range_max > least_m
-        ):
-            raise InputError("its angle_increment, range limits or number of beams make no sense")
-        ranges_m = np.array(message.ranges, dtype=np.float64)
-        # REP 117: -inf is something too near to measure. Many drivers send 0 for no reading.
-        too_near = ranges_m == -math.inf
-        ranges_m[(ranges_m < least_m) | (ranges_m == 0)] = math.nan
-        ranges_m[too_near] = least_m
-        ranges_m[ranges_m >= message.range_max] = math.inf
-        if np.isnan(ranges_m).all():
-            raise InputError("it has no valid range")
-        locator, sense = self._locator, 1
-        if locator.odometry is not None and frame_of(message) == locator.odometry.child_frame_id:
-            x, y, yaw = locator.pose()[0]
-        else:
-            at_ns = nanoseconds_of(message.header.stamp)
-            transform = locator.frames.lookup(locator.maps.frame, frame_of(message), at_ns)
-            x, y, yaw = planar_pose(transform)
-            turn = transform.transform.rotation
-            sense = -1 if math.hypot(turn.x, turn.y) ** 2 > 0.5 else 1  # mounted upside down
-        return Scan((x, y), yaw + sense * first_rad, sense * step_rad, ranges_m, message.range_max)
