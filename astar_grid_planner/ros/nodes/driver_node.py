@@ -14,13 +14,14 @@ from std_srvs.srv import Trigger
 from ...grid.costs import wall_mask
 from ...grid.errors import InputError
 from ...grid.grid_map import Floats, Point
-from ...grid.polyline import segment_lengths
 from ...grid.text import format_number
 from ...grid.walls import Walls
+from ...motion.commanding import COMMAND_TYPES
 from ...motion.diff_drive import STOP, BasePose, Limits
 from ...motion.driver import Driver, DriveState, Observation, Tolerances
 from ...motion.follower import TICK_S
 from ...motion.laser import Scan
+from ...motion.planner_link import Heartbeat, check_route
 from ...planning.settings import PRESETS, Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
@@ -28,12 +29,11 @@ from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_spec
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_robot
 from ..rviz.sketch import Sketch, SketchPublisher
-from ..topics.command_output import TYPES, CommandOutput
+from ..topics.command_output import CommandOutput
 from ..topics.locator import Locator, sensor_specs
 from ..topics.map_input import MapInput
 from ..topics.scan_input import ScanInput
 
-MAX_ROUTE_M = 5000.0
 TRAIL_STEP_M = 0.1
 NUMBERS = {
     "max_speed_m_s": Option("Top speed", limits=(0.02, 2)),
@@ -61,7 +61,8 @@ SPECS = (
             PRESETS["robot"].radius_m, Option("The radius of the robot's body", limits=(0.01, 10))
         ),
         "cmd_vel_type": Spec(
-            "auto", Option("auto takes the type that the base listens for", ("auto", *TYPES))
+            "auto",
+            Option("auto takes the type that the base listens for", ("auto", *COMMAND_TYPES)),
         ),
     }
 )
@@ -85,7 +86,7 @@ class DriverNode(Node):
         self.create_timer(TICK_S, self._tick)
 
         self._driver: Driver | None = None
-        self._planner_run, self._planner_heard_s = "", -math.inf
+        self._heartbeat = Heartbeat()
         self._scan_points: Floats | None = None
         self._scan_taken_s = -math.inf
         self._trail: deque[Point] = deque(maxlen=1000)
@@ -124,39 +125,27 @@ class DriverNode(Node):
         self._scan_points, self._scan_taken_s = scan.points(), at_ns / 1e9
 
     def _take_heartbeat(self, message: Header) -> None:
-        if (
-            self._planner_run not in ("", message.frame_id)
-            and self._driver
-            and self._driver.has_goal
-        ):
+        has_goal = self._driver is not None and self._driver.has_goal
+        if self._heartbeat.hear(message.frame_id, self._now_s(), has_goal):
             self._halt(DriveState.PLANNER_LOST)
-        self._planner_run, self._planner_heard_s = message.frame_id, self._now_s()
 
     def _take_path(self, message: Path) -> None:
         if self._driver is None:
             return
-        given = message.poses[-1].header.stamp if message.poses else message.header.stamp
-        given_s = (nanoseconds_of(given) or nanoseconds_of(message.header.stamp)) / 1e9
+        if not message.poses:
+            self._driver.drop_route()
+            return
+        goal = message.poses[-1]
         try:
             route = messages.read_path(message)
-            yaw = (
-                messages.read_yaw(message.poses[-1].pose.orientation, "its last")
-                if len(route)
-                else None
-            )
-            if len(route) and messages.frame_of(message) != self._maps.frame:
-                raise InputError(
-                    f"its frame is '{messages.frame_of(message)}', not '{self._maps.frame}'"
-                )
-            if segment_lengths(route).sum() > MAX_ROUTE_M:
-                raise InputError(f"it is longer than the limit of {MAX_ROUTE_M:g} m")
+            yaw_rad = messages.read_yaw(goal.pose.orientation, "its last")
+            check_route(route, messages.frame_of(message), self._maps.frame)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._halt(DriveState.NO_PATH)
             return
-        if len(route) == 0:
-            self._driver.drop_route()
-        elif not self._driver.take_route(route, yaw, given_s, self._now_s()):
+        given_ns = nanoseconds_of(goal.header.stamp) or nanoseconds_of(message.header.stamp)
+        if not self._driver.take_route(route, yaw_rad, given_ns / 1e9, self._now_s()):
             self.get_logger().info(
                 "Ignoring a Path to an old goal. Give a new goal to go on.",
                 throttle_duration_sec=5.0,
@@ -174,7 +163,7 @@ class DriverNode(Node):
         )
         pose, pose_age_s, pose_problem = self._pose(now_s)
         scan_age_s = abs(now_s - self._scan_taken_s) if config["use_scan"] else 0.0
-        planner_age_s = abs(now_s - self._planner_heard_s)
+        planner_age_s = self._heartbeat.age_s(now_s)
         observed = Observation(
             pose, pose_age_s, planner_age_s, scan_age_s, self._scan_points, not base_problem
         )

@@ -1,0 +1,40 @@
+"""The rules for the topic that carries a base's commands: which type, and when to be silent."""
+
+from ..grid.errors import InputError
+from .diff_drive import STOP, Command
+
+COMMAND_TYPES = ("twist", "twist_stamped")
+ZEROS_AFTER_A_STOP = 10
+
+
+def choose_command_type(wanted: str, heard: set[str], in_use: str | None, topic: str) -> str:
+    """`heard` has the types that others listen for. Raises InputError if none of ours fits."""
+    found = " and ".join(sorted(heard))
+    if wanted != "auto":
+        if heard and wanted not in heard:
+            raise InputError(
+                f"cmd_vel_type is {wanted}, but the base listens on {topic} for {found}"
+            )
+        return wanted
+    if in_use is not None and in_use in heard:
+        return in_use  # a listener that joins later must not stop the drive
+    if not heard:
+        raise InputError(f"nothing listens on {topic}")
+    if len(heard) > 1 or found not in COMMAND_TYPES:
+        raise InputError(f"{topic} has listeners for {found}; set cmd_vel_type")
+    return found
+
+
+class CommandGate:
+    """Repeats a stop, in case one is lost. Then it is silent, so a joystick can use the topic."""
+
+    def __init__(self) -> None:
+        # It begins with zeros, because a driver that died may have left the base moving.
+        self._zeros_due = ZEROS_AFTER_A_STOP
+
+    def lets_through(self, command: Command, insist: bool = False) -> bool:
+        if insist or command != STOP:
+            self._zeros_due = ZEROS_AFTER_A_STOP
+            return True
+        self._zeros_due -= 1
+        return self._zeros_due >= 0

@@ -1,0 +1,34 @@
+"""What the driver asks of its planner: a steady heartbeat, and routes that it can trust."""
+
+import math
+
+from ..grid.errors import InputError
+from ..grid.grid_map import Floats
+from ..grid.polyline import segment_lengths
+
+MAX_ROUTE_M = 5000.0
+
+
+class Heartbeat:
+    """Each beat names the planner's run, and a planner that starts again has a new name."""
+
+    def __init__(self) -> None:
+        self._run = ""
+        self._heard_s = -math.inf
+
+    def hear(self, run: str, now_s: float, has_goal: bool) -> bool:
+        """True if the goal is lost. A new planner does not know it, so nobody watches its route."""
+        has_restarted = self._run not in ("", run)
+        self._run, self._heard_s = run, now_s
+        return has_restarted and has_goal
+
+    def age_s(self, now_s: float) -> float:
+        return abs(now_s - self._heard_s)  # simulated time may jump back
+
+
+def check_route(route: Floats, frame: str, map_frame: str) -> None:
+    """Raises InputError if a base must not drive it."""
+    if frame != map_frame:
+        raise InputError(f"its frame is '{frame}', not '{map_frame}'")
+    if segment_lengths(route).sum() > MAX_ROUTE_M:
+        raise InputError(f"it is longer than the limit of {MAX_ROUTE_M:g} m")
