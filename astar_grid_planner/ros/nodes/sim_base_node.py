@@ -17,6 +17,7 @@ from ...grid.text import describe_place
 from ...grid.walls import Walls
 from ...motion.diff_drive import STOP, Command, SimulatedBase
 from ...motion.laser import simulated_scan
+from ...motion.timed_base import FirstGoal, TimedBase
 from ...planning.settings import PRESETS, Option, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -26,7 +27,6 @@ from ..topics.map_input import MapInput
 
 STEP_S = 0.04
 SCAN_S = 0.2
-COMMAND_TIMEOUT_S = 0.5
 SPECS = {
     "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose, read_only=True),
     "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose, read_only=True),
@@ -56,11 +56,12 @@ class SimBaseNode(Node):
         self.create_subscription(String, "driver_state", self._take_driver_state, LATCHED)
         self.create_timer(STEP_S, self._publish_pose)
         self.create_timer(SCAN_S, self._publish_scan)
-        self._first_goal: Pose | None = self._config["goal"]
+        self._timed = TimedBase(self._base, self._now_ns())
+        self._first_goal = FirstGoal(self._config["goal"])
         self._driver_is_up = False
-        self._ready_scans = 0
-        self._command = STOP
-        self._moved_ns = self._commanded_ns = self.get_clock().now().nanoseconds
+
+    def _now_ns(self) -> int:
+        return int(self.get_clock().now().nanoseconds)
 
     def _take_map(self) -> None:
         if (grid := self._maps.grid) is not None:
@@ -70,15 +71,15 @@ class SimBaseNode(Node):
         self._driver_is_up = True
 
     def _take_command(self, message: Twist) -> None:
-        self._catch_up()
-        self._command, self._commanded_ns = STOP, self._moved_ns
         try:
-            self._command = Command(
+            command = Command(
                 finite_number(message.linear.x, "linear.x"),
                 finite_number(message.angular.z, "angular.z"),
             )
         except InputError as error:
             self.get_logger().error(f"Refused the command: {error}")
+            command = STOP
+        self._timed.take_command(command, self._now_ns())
 
     def _take_place(self, message: PoseWithCovarianceStamped) -> None:
         try:
@@ -88,22 +89,15 @@ class SimBaseNode(Node):
         except InputError as error:
             self.get_logger().error(f"Refused the new place: {error}")
 
-    def _catch_up(self) -> None:
-        now_ns = self.get_clock().now().nanoseconds
-        if now_ns - self._commanded_ns > 1e9 * COMMAND_TIMEOUT_S:
-            self._command = STOP
-        self._base.move(self._command, max(now_ns - self._moved_ns, 0) / 1e9)
-        self._moved_ns = now_ns
+    def _publish_pose(self) -> None:
+        self._timed.advance(self._now_ns())
         if self._base.in_contact:
             self.get_logger().error(
                 f"Contact at {describe_place(self._base.pose)}", throttle_duration_sec=2.0
             )
-
-    def _publish_pose(self) -> None:
-        self._catch_up()
-        head = messages.header(self._maps.frame, self._moved_ns)
+        head = messages.header(self._maps.frame, self._timed.now_ns)
         odometry, transform = messages.odometry_messages(
-            self._base.pose, *self._command, head, self._config["base_frame"]
+            self._base.pose, *self._timed.command, head, self._config["base_frame"]
         )
         self._odometry.publish(odometry)
         self._transforms.send(transform)
@@ -113,13 +107,11 @@ class SimBaseNode(Node):
             return
         self._publish_pose()
         scan = simulated_scan(self._base.walls, self._base.pose)
-        message = LaserScan(header=messages.header(self._config["base_frame"], self._moved_ns))
+        message = LaserScan(header=messages.header(self._config["base_frame"], self._timed.now_ns))
         message.angle_increment, message.angle_max = scan.step_rad, math.tau - scan.step_rad
         message.range_min, message.range_max = 0.01, scan.max_range_m
         message.ranges = array.array("f", scan.ranges_m.tolist())
         self._scan.publish(message)
-        # Leave the planner and the driver a second to find each other.
-        self._ready_scans += self._driver_is_up and self._goal.get_subscription_count() > 0
-        if self._first_goal is not None and self._ready_scans * SCAN_S > 1:
-            self._goal.publish(messages.pose_message(self._first_goal, self._maps.frame))
-            self._first_goal = None
+        are_ready = self._driver_is_up and self._goal.get_subscription_count() > 0
+        if goal := self._first_goal.due(are_ready, self._timed.now_ns):
+            self._goal.publish(messages.pose_message(goal, self._maps.frame))

@@ -1,0 +1,107 @@
+"""The point robot on a clock. Its map, its start and its route may come in any order."""
+
+import numpy as np
+
+from ..grid.errors import InputError
+from ..grid.grid_map import Floats, Point
+from ..grid.polyline import corners_only, no_points
+from ..grid.walls import Walls
+from .follower import TICK_S, TICKS_PER_S
+from .point_robot import PointRobot
+
+TICK_NS = 10**9 // TICKS_PER_S
+MOST_TICKS_AT_ONCE = 100
+"""A longer gap means that the clock was set, and not that time has passed."""
+MOST_TRAIL_CORNERS = 500
+
+
+class TimedRobot:
+    """`state` is idle, waiting, moving, arrived, contact or no_path, as of the last `advance`."""
+
+    def __init__(self, now_ns: int, map_topic: str = "map") -> None:
+        self._map_topic = map_topic
+        self.robot: PointRobot | None = None
+        self.route = no_points()
+        self.state = "idle"
+        self.speed_m_s = 0.0
+        self.ticked_ns = now_ns
+        self._walls: Walls | None = None
+        self._map_frame = self._route_frame = ""
+        self._route_ns: int | None = None
+        self._played_ns: int | None = None
+
+    def take_map(self, walls: Walls, frame: str) -> None:
+        self._walls, self._map_frame = walls, frame
+        if self.robot is not None:
+            self.robot.walls = walls
+
+    def take_start(self, place: Point, given_ns: int) -> None:
+        self.robot = PointRobot(place, self._walls)
+        # The two topics race. A route that was planned from this start may be here already.
+        if self._route_ns is not None and self._route_ns > given_ns:
+            self.robot.follow(self.route)
+        else:
+            self.route, self._route_ns = no_points(), None
+
+    def take_route(self, route: Floats, frame: str, planned_ns: int) -> None:
+        """Raises InputError, and changes nothing, if the route is not in the map's frame."""
+        if len(route) and (problem := self._frame_problem(frame)):
+            raise InputError(problem)
+        self.route, self._route_frame, self._route_ns = route, frame, planned_ns
+        if self.robot is None and len(route):
+            self.robot = PointRobot(tuple(route[0].tolist()), self._walls)
+        if self.robot is not None:
+            self.robot.follow(route)
+
+    def take_played(self, planned_ns: int) -> None:
+        """The search for the route of this time has been shown."""
+        self._played_ns = planned_ns
+
+    def advance(self, now_ns: int, wait_for_search: bool = False, problem: str = "") -> str:
+        """Catch up with the clock. Gives what holds the robot back, such as `problem`, or ""."""
+        ticks, robot = self._count_ticks(now_ns), self.robot
+        self.speed_m_s, holding = 0.0, ""
+        if robot is not None and robot.can_move:
+            holding = problem or self._map_problem()
+            if not holding and (self._played_ns == self._route_ns or not wait_for_search):
+                self._move(robot, ticks)
+        if self._route_ns is None:
+            self.state = "idle"
+        else:
+            self.state = "no_path" if robot is None else robot.state.replace("ready", "waiting")
+        return holding
+
+    def trail(self) -> Floats:
+        """The last corners that the robot has passed."""
+        if self.robot is None:
+            return no_points()
+        return corners_only(np.array(self.robot.trail))[-MOST_TRAIL_CORNERS:]
+
+    def _count_ticks(self, now_ns: int) -> int:
+        """By the clock, so that a late call loses no distance."""
+        ticks = (now_ns - self.ticked_ns + TICK_NS // 2) // TICK_NS
+        if not 0 <= ticks <= MOST_TICKS_AT_ONCE:
+            ticks, self.ticked_ns = 0, now_ns
+        self.ticked_ns += ticks * TICK_NS
+        return ticks
+
+    def _move(self, robot: PointRobot, ticks: int) -> None:
+        if robot.state == "ready" and self.state != "moving":
+            robot.state = "moving"  # this is time 0, and the first tick ends 0.1 s from now
+            return
+        before_m = robot.travelled_m
+        for _ in range(ticks):
+            robot.tick()
+        self.speed_m_s = (robot.travelled_m - before_m) / (max(ticks, 1) * TICK_S)
+        if len(robot.trail) > 20 * MOST_TRAIL_CORNERS:  # or a long run would fill the memory
+            robot.trail = [(x, y) for x, y in self.trail().tolist()]
+
+    def _map_problem(self) -> str:
+        if self._walls is None:
+            return f"waiting for a map on {self._map_topic}"
+        return self._frame_problem(self._route_frame)
+
+    def _frame_problem(self, frame: str) -> str:
+        if self._walls is None or frame in ("", self._map_frame):
+            return ""
+        return f"its frame is '{frame}', and the map's is '{self._map_frame}'"
