@@ -77,13 +77,27 @@ def test_a_users_map_gets_far_apart_ends_and_arguments_beat_the_parameter_file(b
     [
         ("demo", {"map": "gone.yaml"}, "no map file"),
         ("demo", {"start": "1 nan"}, "start y"),
+        ("demo", {"params_file": "gone.yaml"}, "params_file: cannot read gone.yaml"),
+        ("lab", {"params_file": SHIPPED_MAPS["building"]}, "is not a ROS parameter file"),
         ("drive", {"sim": "false", "radius": 0}, "radius must be above 0"),
     ],
 )
 def test_a_bad_argument_ends_the_launch_with_its_cause(bus, name, arguments, cause):
     launch = bus.launch(name, **arguments)
     assert launch.popen.wait(60) != 0
-    assert cause in launch.log
+    assert launch.log.count(cause) == 1
+    assert "process started" not in launch.log
+
+
+def test_text_that_looks_like_a_number_or_a_flag_stays_text(bus, tmp_path):
+    (tmp_path / "params.yaml").write_text("astar_planner: {ros__parameters: {base_frame: '1e3'}}")
+    bus.launch("drive", sim="false", params_file=tmp_path / "params.yaml")
+    with Bus() as other:
+        other.launch("drive", sim="false", base_frame="y")
+        for each, frame in ((bus, "1e3"), (other, "y")):
+            request = GetParameters.Request(names=["base_frame"])
+            (value,) = each.call(GetParameters, "astar_planner/get_parameters", request).values
+            assert value.string_value == frame
 
 
 @needs("nav2_map_server")
@@ -154,7 +168,7 @@ def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
 
     click(1084, 118, then='"expanded": "1"')
     click(288, 446, then='"g": "0", "h": "7", "f": "7"')
-    click(335, 757, then="")
+    click(335, 757, then='"tool": "wall"')
     for y, then in ((385, "17 m"), (446, "17 m"), (507, '"expanded": "6"')):
         click(226, y, then)
     assert "no route" in readouts[-1]

@@ -264,6 +264,7 @@ class LabNode(Node):
         return json.dumps(
             {
                 "step": lab.step,
+                "tool": lab.tool,
                 "searches": [search_counters(pane.result, lab.step) for pane in lab.panes],
                 "picked": readout.picked_cell(lab, lab.panes[0]),
                 "next": readout.queue_top(lab, lab.panes[0])[1],
