@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import ndimage
 
 from ..grid.cell_values import OCCUPIED
 from ..grid.grid_map import Floats, GridMap, Mask
@@ -72,7 +71,6 @@ class SeenObstacles:
 
     def __init__(self) -> None:
         self._points: Floats = np.empty((0, 2))
-        self._explained_by: tuple[GridMap, Mask] | None = None
 
     def observe(self, scan: Scan, grid: GridMap, occupied_threshold: int) -> bool:
         """Mark and clear. True if the set of marked cells changed."""
@@ -80,11 +78,8 @@ class SeenObstacles:
         kept = self._points[~scan.sees_past(self._points, 1.5 * grid.resolution)]
         # A hit lies on a surface. Going a little deeper picks the cell behind it.
         points = np.vstack((scan.points(MARK_WITHIN_M, deeper_m=1e-4), kept))
-        if self._explained_by is None or self._explained_by[0] is not grid:
-            near_wall = ndimage.maximum_filter(grid.data >= occupied_threshold, 3)
-            self._explained_by = grid, near_wall.ravel()
         ids, first = np.unique(_cell_ids(grid, points), return_index=True)
-        is_news = (ids >= 0) & ~self._explained_by[1][ids]
+        is_news = (ids >= 0) & ~_is_beside_wall(grid, ids, occupied_threshold)
         self._points = points[first[is_news]]
         return not np.array_equal(before, ids[is_news])
 
@@ -102,3 +97,12 @@ def _cell_ids(grid: GridMap, points: Floats) -> np.ndarray:
     x, y = np.floor(grid.points_to_cells(points)).T
     inside = (x >= 0) & (x < grid.width) & (y >= 0) & (y < grid.height)
     return np.where(inside, y * grid.width + x, -1).astype(np.int64)
+
+
+def _is_beside_wall(grid: GridMap, ids: np.ndarray, occupied_threshold: int) -> Mask:
+    """Only these cells are looked at, since the whole map may be new at every scan."""
+    rows, columns = np.divmod(ids[:, None, None], grid.width)
+    around = np.arange(-1, 2)
+    rows = (rows + around[:, None]).clip(0, grid.height - 1)
+    is_wall = grid.data[rows, (columns + around).clip(0, grid.width - 1)] >= occupied_threshold
+    return np.asarray(is_wall.any(axis=(1, 2)))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..grid.errors import InputError
-from ..planning.settings import ROBOT_RADIUS_M
+from .settings import ROBOT_RADIUS_M
 
 REAL_MARGIN_M = 0.03
 """A real robot never knows exactly where it is. The simulated one does, and needs no margin."""

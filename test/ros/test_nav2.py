@@ -86,7 +86,7 @@ def test_simple_commander_and_the_command_line(served):
     script = f"""
 import rclpy
 from nav2_simple_commander.robot_navigator import BasicNavigator
-from astar_grid_planner.ros.messages import pose_message
+from astar_grid_planner.ros.conversions.messages import pose_message
 rclpy.init()
 navigator = BasicNavigator(namespace="{served.namespace}")
 start, good, bad = (pose_message(place, "map") for place in [(0.5, 0.5), (4.5, 0.5), (3.5, 4.5)])

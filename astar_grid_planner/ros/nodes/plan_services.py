@@ -174,10 +174,10 @@ class PlanServices:
         return messages.path_message(path_to_send(legs, grid.resolution), head), time_ns
 
     def _on_map(self, message: PoseStamped, name: str) -> Pose:
-        pose = messages.read_pose(message.pose, name)
+        messages.read_pose(message.pose, name)  # NaN is not an error of TF
         try:
             return self._inputs.locator.frames.moved(
-                pose, messages.frame_of(message), self._inputs.maps.frame
+                message.pose, messages.frame_of(message), self._inputs.maps.frame
             )
         except InputError as error:
             raise NoPath("TF_ERROR", str(error)) from None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from geometry_msgs.msg import Pose as PoseMessage
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
@@ -13,7 +14,7 @@ from ...motion.laser import Scan, SeenObstacles
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import OPTIONS, Option, Settings
-from ..conversions.messages import frame_of, read_pose
+from ..conversions.messages import frame_of
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
 from ..topics.locator import Locator, sensor_specs
 from ..topics.map_input import MapInput
@@ -60,7 +61,10 @@ class PlannerInputs:
         }
         self._goal_refusal = ""
         self._start_given_s = 0.0
-        self._end_frames = {"start": "", "goal": ""}
+        self._as_given: dict[str, tuple[Pose | PoseMessage | None, str]] = {
+            role: (pose, "") for role, pose in self.ends.items()
+        }
+        """Each end with its frame, which is the map's once there is a map."""
         self._seen = SeenObstacles()
         if self.parameters["use_scan"]:
             ScanInput(self.locator, self._take_scan)
@@ -96,11 +100,11 @@ class PlannerInputs:
         chooses_ends = self.parameters["choose_ends"]
         return Query(grid, settings, start, goal, self.is_direct, chooses_ends, is_watched)
 
-    def set_end(self, role: str, pose: Pose | None, frame: str = "") -> None:
+    def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:
         """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
-        if pose is not None and self.grid is not None:
-            pose, frame = self.locator.frames.moved(pose, frame, self.maps.frame), self.maps.frame
-        self.ends[role], self._end_frames[role] = pose, frame
+        target = frame if self.grid is None else self.maps.frame
+        self.ends[role] = None if pose is None else self.locator.frames.moved(pose, frame, target)
+        self._as_given[role] = pose if self.grid is None else self.ends[role], target
         if role == "start":
             self._start_given_s = self._now_s()
         else:
@@ -124,7 +128,7 @@ class PlannerInputs:
 
     def _take_start(self, message: PoseWithCovarianceStamped) -> None:
         try:
-            self.set_end("start", read_pose(message.pose.pose, "its"), frame_of(message))
+            self.set_end("start", message.pose.pose, frame_of(message))
         except InputError as error:
             self._refuse("start", error)
         else:
@@ -132,7 +136,7 @@ class PlannerInputs:
 
     def _take_goal(self, message: PoseStamped) -> None:
         try:
-            self.set_end("goal", read_pose(message.pose, "its"), frame_of(message))
+            self.set_end("goal", message.pose, frame_of(message))
         except InputError as error:
             self._refuse("goal", error)
         self._on_change(Change.GOAL)
@@ -153,10 +157,10 @@ class PlannerInputs:
     def _take_map(self) -> None:
         assert self.maps.grid is not None
         self.grid = self._seen.added_to(self.maps.grid)
-        for role, pose in self.ends.items():
-            if pose is not None and self._end_frames[role] != self.maps.frame:
+        for role, (pose, frame) in self._as_given.items():
+            if self.ends[role] is not None and frame != self.maps.frame:
                 try:
-                    self.set_end(role, pose, self._end_frames[role])
+                    self.set_end(role, pose, frame)
                 except InputError as error:
                     self.ends[role] = None
                     self._refuse(role, error)

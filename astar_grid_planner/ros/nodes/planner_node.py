@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
-from ...grid.errors import InputError, finite_pose
+from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
 from ...grid.path import NO_PATH, Path
 from ...grid.polyline import corners_only
@@ -211,7 +211,6 @@ class PlannerNode(Node):
     def _take_via(self, message: PointStamped) -> None:
         frames, frame = self._inputs.locator.frames, self._inputs.maps.frame
         try:
-            place = finite_pose((message.point.x, message.point.y), "the point's")
-            self._view.explain(frames.moved(place, messages.frame_of(message), frame))
+            self._view.explain(frames.moved(message.point, messages.frame_of(message), frame))
         except InputError as error:
             self.get_logger().error(f"Refused the point: {error}")
