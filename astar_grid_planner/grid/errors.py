@@ -24,5 +24,4 @@ def finite_pose(value: Any, name: str) -> tuple[float, ...]:
     """Read (x, y) or (x, y, yaw)."""
     if isinstance(value, str | dict) or not hasattr(value, "__len__") or len(value) not in (2, 3):
         raise InputError(f"{name} must be (x, y) or (x, y, yaw), not {value!r:.60}")
-    parts = zip(value, ("x", "y", "yaw"), strict=False)
-    return tuple([finite_number(part, f"{name} {axis}") for part, axis in parts])
+    return tuple(map(finite_number, value, (f"{name} x", f"{name} y", f"{name} yaw")))

@@ -214,7 +214,7 @@ class GridMap:
 
     def id_of(self, cell: Sequence[int]) -> int:
         """The cell's index in `OccupancyGrid.data`."""
-        return cell[1] * self.width + cell[0]
+        return int(cell[1] * self._data.shape[1] + cell[0])
 
     def cell_of(self, cell_id: int | np.integer[Any]) -> Cell:
         y, x = divmod(int(cell_id), self.width)

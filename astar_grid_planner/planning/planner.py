@@ -100,10 +100,6 @@ class Planner:
         return self._space
 
     @property
-    def guarantees_optimum(self) -> bool:
-        return self._algorithm.is_optimal_on(self._searched)
-
-    @property
     def lacks_landmarks(self) -> bool:
         """Would `prepare` build any?"""
         uses_them = self._any_order and isinstance(self._algorithm.fast_kernel, Buckets)
@@ -154,10 +150,11 @@ class Planner:
 
     def join_ends(self, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Refusal:
         """The cells where a search between two places begins and ends."""
-        first = join_end(self.costmap, self.settings, start, "start")
+        costmap = self._space.costmap
+        first = join_end(costmap, self._settings, start, "start")
         if isinstance(first, Refusal):
             return first
-        last = join_end(self.costmap, self.settings, goal, "goal")
+        last = join_end(costmap, self._settings, goal, "goal")
         return last if isinstance(last, Refusal) else (first, last)
 
     def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
@@ -184,6 +181,7 @@ class Planner:
             self._searched = OwnRulesSpace(space, heuristic, settings.step_cost)
         if refusal := self._algorithm.refusal(self._searched):
             raise InputError(refusal)
+        self.guarantees_optimum = self._algorithm.is_optimal_on(self._searched)
         self._smoother = Smoother(space.costmap, settings.cost_weight)
         if self._algorithm.kernel is not None and self._searched is space:
             self._algorithm.kernel.prepare(space)

@@ -75,6 +75,8 @@ class GridSpace(Space[Cell]):
         new.idle_kernels = self.idle_kernels
         if self.landmarks is not None and self.landmarks.hold_on(costmap, changed):
             new.landmarks = self.landmarks
+        if "regions" in vars(self):
+            new.regions = self.regions.updated(costmap.blocked, changed)
         changed = [box.grown(1, costmap.costs.shape) for box in changed]
         if "tables" in vars(self):
             new.tables = new._tables_from(self._surroundings.copy(), changed)

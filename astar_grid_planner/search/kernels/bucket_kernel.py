@@ -106,9 +106,10 @@ class BucketSearch:
             np.asarray(self.words).fill(0)
             self.base = 0
         self.base += self.span
-        slot: cython.int
-        for slot in range(RING):
-            self.heads[slot] = layout.NO_PAIR
+        heads: cython.int[::1] = self.heads
+        slot: cython.Py_ssize_t
+        for slot in range(heads.shape[0]):
+            heads[slot] = layout.NO_PAIR
         # Buckets must be so wide that no run laps the ring. A step raises f by twice its cost
         # at most, and a landmark's rounding by one quantum.
         furthest: cython.longlong = 2 * (LONGEST_RUN + 1) * grid.dearest + 2 * self.quantum
