@@ -190,3 +190,19 @@ def test_landmarks_come_after_long_searches_and_outlive_a_passing_obstacle(monke
         result = cache.get(grid, robot).plan(bare.start, bare.goal)
         assert result.cost == long.cost
         assert result.pops < long.pops / 2
+
+
+def test_a_base_gets_landmarks_sooner_but_not_over_and_over(monkeypatch):
+    monkeypatch.setattr(planner_cache, "LONG_SEARCH_POPS", 5000)
+    grid = load_map("building")
+    planner = Planner(grid, "robot")
+    long = planner.plan(grid.start, grid.goal)
+
+    def searches_until_due(cache):
+        return next(n for n in range(1, 999) if cache.landmarks_fall_due(planner, long))
+
+    base = PlannerCache(drives_base=True)
+    first = searches_until_due(base)
+    assert first <= 2 < searches_until_due(PlannerCache()) / 10
+    assert not base.build_landmarks(planner, grid)  # it holds no planner to give them to
+    assert searches_until_due(base) > 2 * first

@@ -3,20 +3,24 @@
 import threading
 
 from ..grid.grid_map import GridMap
+from ..search.landmarks import landmark_count
 from .planner import Planner
 from .result import PlanResult
 from .settings import Settings
 
 LONG_SEARCH_POPS = 20_000
 """Landmarks make each pop dearer, and save a shorter search nothing."""
-POPS_PER_CELL = 4
-"""Once long searches have popped the map this often, more of them are likely to follow."""
+FLOODS_BEFORE_LANDMARKS = 4.0
+"""Once long searches add up to this many floods of the map, more of them are likely to follow."""
+FLOODS_FOR_A_BASE = 0.25
+"""A base plans a long route again many times, and stands still while it waits."""
 
 
 class PlannerCache:
     """Threads may share it. A map that it has been given must not be changed afterwards."""
 
-    def __init__(self) -> None:
+    def __init__(self, drives_base: bool = False) -> None:
+        self._floods_due = FLOODS_FOR_A_BASE if drives_base else FLOODS_BEFORE_LANDMARKS
         self._lock = threading.Lock()
         self._planner: Planner | None = None
         self._grid: GridMap | None = None
@@ -39,7 +43,7 @@ class PlannerCache:
         if self._is_building or not could_gain or result.pops < LONG_SEARCH_POPS:
             return False
         self._long_pops += result.pops
-        self._is_building = self._long_pops >= POPS_PER_CELL * planner.grid.data.size
+        self._is_building = self._long_pops >= self._floods_due * planner.grid.data.size
         return self._is_building
 
     def build_landmarks(self, planner: Planner, bare_map: GridMap) -> bool:
@@ -61,4 +65,6 @@ class PlannerCache:
                         return True
             return False
         finally:
+            # If they are needed again, the map is still opening up. Then wait longer each time.
+            self._floods_due = min(4 * self._floods_due, landmark_count(bare_map.data.size))
             self._long_pops, self._is_building = 0, False

@@ -46,7 +46,8 @@ class PlannerNode(Node):
         self._status = self.create_publisher(String, "planner_status", LATCHED)
         self._inputs = inputs = PlannerInputs(self, self._on_change)
         self._replanner = Replanner(inputs.parameters["drives_base"])
-        self._searches, self._planners = Worker(self), NodePlanners(self, inputs.maps)
+        self._searches = Worker(self)
+        self._planners = NodePlanners(self, inputs.maps, self._replanner.drives_base)
         self._routes = [self.create_publisher(PathMessage, "plan", LATCHED)]
         self._heartbeat = None
         if self._replanner.drives_base:
@@ -179,7 +180,7 @@ class PlannerNode(Node):
     def _publish_path(self, frame: str, path: Path) -> Header:
         """The poses carry the time at which the goal was given, so a driver can spot an old one."""
         head = messages.header(frame, self._new_stamp_ns())
-        message = messages.path_message(path, head, messages.header(frame, self._goal_given_ns))
+        message = messages.path_bytes(path, head, messages.header(frame, self._goal_given_ns))
         for publisher in self._routes:
             publisher.publish(message)
         self._replanner.sent(corners_only(path.points))

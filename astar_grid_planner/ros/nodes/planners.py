@@ -14,8 +14,8 @@ from .worker import Worker
 class NodePlanners(PlannerCache):
     """Builds the landmarks on a thread of their own."""
 
-    def __init__(self, node: Node, maps: MapInput) -> None:
-        super().__init__()
+    def __init__(self, node: Node, maps: MapInput, drives_base: bool) -> None:
+        super().__init__(drives_base)
         self._logger, self._maps, self.worker = node.get_logger(), maps, Worker(node)
 
     def count(self, planner: Planner, result: PlanResult) -> None:
