@@ -26,6 +26,9 @@ def summary(rows: Rows) -> dict[str, Any]:
         report[f"{who}_total_planning_ms"] = round(
             sum(row[f"{who}_planning_ms"] for row in solved), 1
         )
+        report[f"{who}_total_round_trip_ms"] = round(
+            sum(row[f"{who}_round_trip_ms"] for row in solved), 1
+        )
         report[f"{who}_median_round_trip_ms"] = round(
             statistics.median(row[f"{who}_round_trip_ms"] for row in solved), 2
         )

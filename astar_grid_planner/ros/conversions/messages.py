@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, PoseStamped, Quaternion, TransformStamped
 from geometry_msgs.msg import Pose as PoseMessage
+from geometry_msgs.msg import PoseStamped, TransformStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
 from numpy.typing import NDArray
@@ -126,16 +126,12 @@ def read_path(message: PathMessage) -> Floats:
 
 
 def path_message(path: Path, head: Header, pose_head: Header | None = None) -> PathMessage:
-    # rclpy takes longer to make the objects than the search takes, so equal parts are shared.
-    headings = path.headings.round(9).tolist()
-    turns = {yaw: Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)) for yaw in set(headings)}
-    poses = [
-        PoseStamped(
-            header=pose_head or head,
-            pose=PoseMessage(position=Point(x=x, y=y), orientation=turns[yaw]),
-        )
-        for (x, y), yaw in zip(path.points.tolist(), headings, strict=True)
-    ]
+    # Keywords would be slower: rclpy makes each field's default even when it is given one.
+    poses = [PoseStamped() for _ in range(len(path))]
+    places = np.column_stack((path.points, path.headings)).tolist()
+    for place, pose in zip(places, poses, strict=True):
+        pose.header = pose_head or head
+        write_pose(place, pose.pose)
     return PathMessage(header=head, poses=poses)
 
 

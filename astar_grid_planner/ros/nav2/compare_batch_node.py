@@ -73,14 +73,13 @@ class BatchNode(Node):
         for client in (smac.paths, ours):
             client.ask(*queries[0], frame)  # connections and working memory are made on first use
         # Timed first, since listening for raw paths would slow Smac and this client.
-        timed = [
-            {
-                who: client.ask(start, goal, frame)
-                for who, client in (("smac", smac.paths), ("ours", ours))
-            }
-            for start, goal in _progress(queries, "timing both")
-        ]
-        for (start, goal), answers in zip(_progress(queries, "checking costs"), timed, strict=True):
+        # Each server is asked back to back, as a busy client would.
+        timed = {
+            who: [client.ask(a, b, frame) for a, b in _progress(queries, f"timing {who}")]
+            for who, client in (("smac", smac.paths), ("ours", ours))
+        }
+        for index, (start, goal) in enumerate(_progress(queries, "checking costs")):
+            answers = {who: each[index] for who, each in timed.items()}
             comparison = compare_with_smac(
                 planner, start, goal, smac.ask_with_raw_path(start, goal, frame)
             )

@@ -80,7 +80,6 @@ class PathClient:
     def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
         """The answer, with the path under `smoothed`, and the round trip in seconds."""
         self._wait.until(self._client.server_is_ready, f"the action {self._name}")
-        self._wait.pause(0.01)  # or this request would pay for the tail of the one before
         request = ComputePathToPose.Goal(use_start=True, planner_id=self._planner_id)
         request.start, request.goal = (messages.pose_message(end, frame) for end in (start, goal))
         began_s = time.perf_counter()
