@@ -1,4 +1,4 @@
-"""From Dijkstra to a model of Smac 2D, changing one thing a rung."""
+"""From Dijkstra to a model of Smac 2D. Each rung changes one thing, but Smac's own changes five."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

@@ -70,7 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="record the search and the motion",
     )
     _add_model(run, with_direct=True)
-    compare = command("compare", "Climb from Dijkstra to a model of Smac 2D, one change a rung.")
+    compare = command("compare", "Climb from Dijkstra to a model of Smac 2D, rung by rung.")
     compare.add_argument(
         "--radius",
         type=float,

@@ -71,7 +71,9 @@ def draw_search(
         )
         shown = grid.centres(frontier[:: len(frontier) // MOST_FRONTIER_DOTS + 1])
         sketch.dots("frontier", shown, "frontier", max(cell_m, 0.16 * sketch.row_m), "cells")
-    if (current := recording.current(step)) is not None:
+    # The faster order can end far from the goal, which would only puzzle on a finished picture.
+    is_finished_area = step >= recording.pops and grid.data.size > SYMBOL_CELLS
+    if (current := recording.current(step)) is not None and not is_finished_area:
         half_m = max(0.46 * cell_m, 0.25 * sketch.row_m)
         sketch.outlined(
             "current", grid.centre(current), SQUARE, half_m, 0.13 * sketch.row_m, "current", "edge"
