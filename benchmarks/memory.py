@@ -11,6 +11,8 @@ import numpy as np
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.planning.suggested_ends import random_ends
 
+ROUNDS = 3
+
 
 def process_bytes(field: str, pid: int | str = "self") -> int:
     """VmRSS is the memory in use now, and VmHWM its peak."""
@@ -33,5 +35,8 @@ def _measure(preset: str, copies: int, prepared: bool) -> tuple[float, float]:
 
 def peak_bytes_per_cell(preset: str, copies: int, prepared: bool) -> tuple[float, float]:
     """(Nanoseconds of preparation, peak bytes) a cell, on 1 or 10 copies of the warehouse."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, preset, copies, prepared).result()
+    rounds = []
+    for _ in range(ROUNDS):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            rounds.append(pool.submit(_measure, preset, copies, prepared).result())
+    return min(time_ns for time_ns, _ in rounds), max(peak for _, peak in rounds)

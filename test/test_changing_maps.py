@@ -119,6 +119,7 @@ def test_an_updated_planner_answers_exactly_as_a_new_one(model, seed, is_costmap
     planner = Planner(grid, **model)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(boxes, "LEAST_GAP_ROWS", 1)  # so that small maps get several boxes too
+        patch.setattr(boxes, "TILE_SHAPE", (9, 16))
         for _ in range(4):
             places = grid.to_metres(random.random((8, 2)) * (grid.width, grid.height))
             old, before = planner, list(map(everything, answers(planner, places)))

@@ -110,7 +110,7 @@ def test_cell_costs_follow_the_documented_rules(seed, preset, unknown, cutting, 
     grid = random_map(seed, 0.2, specks=0.01, largest=60)
     rule = {"allow_unknown": unknown, "corner_cutting": cutting}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(boxes, "STRIP_CELLS", 1)  # so that the map takes several strips
+        patch.setattr(boxes, "TILE_SHAPE", (1, 1))  # so that the map takes several tiles
         planner = Planner(grid, preset, cell_values="terrain" if terrain else "occupancy", **rule)
     costs, blocked = model_costs(grid, planner.settings)
     assert (planner.costmap.blocked == blocked).all()

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from .grid_map import Mask
 
-STRIP_CELLS = 1 << 17
-"""A strip of about this many cells stays in the processor's cache."""
+TILE_SHAPE = (128, 1024)
+"""A tile of about this many rows and columns stays in the processor's cache."""
 LEAST_GAP_ROWS = 64
 """Changes that are nearer than this share a box, since each box has a fixed cost."""
 
@@ -42,12 +43,11 @@ class Box(NamedTuple):
             )
         )
 
-    def strips(self, least_rows: int = 1) -> list[Box]:
-        count = max(STRIP_CELLS // (self.columns.stop - self.columns.start), least_rows, 1)
-        return [
-            Box(slice(first, min(first + count, self.rows.stop)), self.columns)
-            for first in range(self.rows.start, self.rows.stop, count)
-        ]
+    def tiles(self, least_side: int = 1) -> list[Box]:
+        rows, columns = (
+            _cut(part, max(side, least_side)) for part, side in zip(self, TILE_SHAPE, strict=True)
+        )
+        return list(itertools.starmap(Box, itertools.product(rows, columns)))
 
 
 def boxes_around(cells: Mask, margin_cells: int) -> list[Box]:
@@ -61,3 +61,8 @@ def boxes_around(cells: Mask, margin_cells: int) -> list[Box]:
         tight = Box(band, slice(int(columns[0]), int(columns[-1]) + 1))
         boxes.append(tight.grown(margin_cells, cells.shape))
     return boxes
+
+
+def _cut(part: slice, length: int) -> list[slice]:
+    firsts = range(part.start, part.stop, length)
+    return [slice(first, min(first + length, part.stop)) for first in firsts]

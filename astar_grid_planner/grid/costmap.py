@@ -75,16 +75,16 @@ class Costmap:
     def _paint(self, boxes: list[Box], costs: Costs, blocked: Mask, walls: Mask) -> None:
         """Fill these boxes of the three arrays, and keep the arrays."""
         tables, reach = self._tables, self._tables.reach_cells
-        for strip in (each for box in boxes for each in box.strips(least_rows=6 * reach)):
-            seen = strip.grown(reach, costs.shape)
+        for tile in (each for box in boxes for each in box.tiles(least_side=6 * reach)):
+            seen = tile.grown(reach, costs.shape)
             sources = tables.is_inflated(self.grid.data[seen])
             distances = squared_half_cells(sources, reach, to_edges=tables.to_edges)
             painted = look_up_costs(
                 self._values[seen], distances, tables.by_distance, tables.combined
             )
-            costs[strip] = painted[strip.within(seen)]
-            walls[strip] = tables.is_wall(self.grid.data[strip])
-            blocked[strip] = walls[strip] | (costs[strip] == INSCRIBED)
+            costs[tile] = painted[tile.within(seen)]
+            walls[tile] = tables.is_wall(self.grid.data[tile])
+            blocked[tile] = walls[tile] | (costs[tile] == INSCRIBED)
         self.costs, self.blocked = read_only(costs), read_only(blocked)
         self.walls = Walls(self.grid, walls)
         self.buffers = costs.data, blocked.view(np.uint8).data

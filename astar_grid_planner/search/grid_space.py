@@ -141,8 +141,8 @@ class GridSpace(Space[Cell]):
         return JumpPoints(self.tables)
 
     def _tables_from(self, surroundings: Any, changed: list[Box]) -> GridTables:
-        for strip in (each for box in changed for each in box.strips()):
-            fill_surroundings(surroundings, strip, self.costmap, self.rule.cost_weight)
+        for tile in (each for box in changed for each in box.tiles()):
+            fill_surroundings(surroundings, tile, self.costmap, self.rule.cost_weight)
         self._surroundings = surroundings
         moves = move_table(self._move_rule, True), move_table(self._move_rule, False)
         costs = np.asarray(self.costmap.buffers[0])

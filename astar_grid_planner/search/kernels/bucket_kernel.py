@@ -23,8 +23,12 @@ LONGEST_RUN = cython.declare(cython.int, 16)
 """A straight run goes this far past the queue. Longer runs waste more than they save."""
 NOT_FOUND = cython.declare(cython.longlong, 1 << 62)
 FIRST_PAIRS = 1 << 12
-BUCKET_CELLS, FLOOD_BUCKET_CELLS = 0.2, 3.0
-"""About how wide a bucket is. With no goal, the cache matters more than repeated work."""
+BUCKET_CELLS = 0.2
+"""About how wide a bucket is."""
+GUIDED_BUCKET_CELLS = 0.02
+"""Landmarks give whole aisles nearly one f. In one bucket, they are expanded over and over."""
+FLOOD_BUCKET_CELLS = 3.0
+"""With no goal, the cache matters more than repeated work."""
 
 
 @cython.final
@@ -85,7 +89,7 @@ class BucketSearch:
                 raise ValueError("these landmarks do not fit the map")
             self.landmarks, self.quantum = landmarks, quantum
         self.goal, self.charge, self.logs = goal, layout.CHARGE_ENTERED, logs
-        self._begin(grid, start, BUCKET_CELLS)
+        self._begin(grid, start, GUIDED_BUCKET_CELLS if self.quantum else BUCKET_CELLS)
 
     def begin_flood(self, grid: GridTables, start: cython.int, charge: cython.int) -> None:
         """Start a search with no goal, which finds the cost of reaching every cell."""
