@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .search.textbook import astar_search
     from .search.trace import CellFigures
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _MODULES = {
     "grid.catalog": ["load_map"],
     "grid.errors": ["InputError"],

@@ -6,6 +6,7 @@ import pkgutil
 import re
 import shlex
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -41,9 +42,10 @@ def test_every_command_in_the_labs_questions_is_run_in_its_answers():
     assert set(asked) <= {session[0] for session in SESSIONS}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/architecture.md"])
 def test_python_examples(page):
-    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False)
+    with mock.patch.dict(astar_grid_planner.ALGORITHMS):  # an example registers one
+        failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False)
     assert attempted and not failed
 
 
