@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .grid.grid_map import GridMap
     from .planning.planner import Planner
     from .planning.result import PlanResult, Status
-    from .planning.settings import Settings
     from .planning.simple import astar
     from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
     from .search.best_first import Search
@@ -30,7 +29,6 @@ _MODULES = {
     "grid.grid_map": ["GridMap"],
     "planning.planner": ["Planner"],
     "planning.result": ["PlanResult", "Status"],
-    "planning.settings": ["Settings"],
     "planning.simple": ["astar"],
     "search.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
     "search.best_first": ["Search"],
@@ -49,7 +47,6 @@ __all__ = [
     "PlanResult",
     "Planner",
     "Search",
-    "Settings",
     "Space",
     "Status",
     "astar",

@@ -43,6 +43,15 @@ def test_stamps_order_maps_and_patches_that_overtake_each_other():
     assert not live.grid.data.any()
 
 
+@pytest.mark.parametrize(("map_ns", "patch_ns"), [(10**18, 7), (7, 10**18), (0, 7), (7, 0)])
+def test_without_a_common_clock_the_last_to_arrive_wins(map_ns, patch_ns):
+    live = LiveMap()
+    live.take_map(EMPTY, "map", map_ns)
+    assert live.take_patch(Patch((1, 1), WALL, "map", patch_ns))
+    assert live.take_map(EMPTY, "map", map_ns)
+    assert not live.grid.data.any()
+
+
 @pytest.mark.parametrize(
     ("patch", "cause"),
     [

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from astar_grid_planner import GridMap, InputError, Planner, Settings, load_map
+from astar_grid_planner import GridMap, InputError, Planner, load_map
 from astar_grid_planner.planning import planner_cache
 from astar_grid_planner.planning.legs import path_to_send, plan_legs
 from astar_grid_planner.planning.planner_cache import PlannerCache
@@ -18,7 +18,7 @@ from astar_grid_planner.planning.replanning import (
     answer,
     route_is_still_good,
 )
-from astar_grid_planner.planning.settings import PRESETS
+from astar_grid_planner.planning.settings import PRESETS, Settings
 
 ROOM = GridMap(np.zeros((80, 100)), 0.05)
 ACROSS = Query(ROOM, PRESETS["robot"], (1.0, 2.0), (4.0, 2.0))

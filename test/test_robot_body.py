@@ -88,6 +88,14 @@ def test_a_start_beside_a_thin_wall_is_led_away_and_never_through(x):
     assert result.path[:, 1].max() > 2.2
 
 
+def test_a_start_is_led_off_the_wall_on_the_costmap_of_a_smaller_robot():
+    corridor = drawn(" ".join(["#" * 30, *["." * 30] * 7, "#" * 30]), 0.05)
+    costs = Planner(corridor, "smac2d", radius_m=0.1).costmap.costs
+    result = Planner(grid_from_costmap(costs, 0.05), "robot").plan((0.2, 0.1), (1.3, 0.225))
+    assert result.found
+    assert result.path[1, 1] > 0.15
+
+
 def test_a_goal_too_near_a_wall_is_refused_with_the_distance():
     result = Planner(drawn("..........#", 0.1), "robot").plan((0.05, 0.05), (0.85, 0.05))
     assert result.status == "goal_blocked"

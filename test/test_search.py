@@ -20,9 +20,9 @@ from oracles import (
 )
 from scipy.sparse.csgraph import connected_components
 
-from astar_grid_planner import GridMap, InputError, Planner, Settings, Status, astar, load_map
+from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
 from astar_grid_planner.planning.compilation import COMPILED
-from astar_grid_planner.planning.settings import PRESETS
+from astar_grid_planner.planning.settings import PRESETS, Settings
 from astar_grid_planner.search import landmarks
 from astar_grid_planner.search.cost_tree import cost_tree
 from astar_grid_planner.search.units import HEURISTICS

@@ -8,6 +8,8 @@ from .errors import InputError
 from .grid_map import Cell, GridMap
 
 KEPT_PATCHES = 32
+OVERTAKING_NS = 5_000_000_000
+"""Stamps that are further apart than this may be from different clocks, and give no order."""
 
 
 class Patch(NamedTuple):
@@ -34,18 +36,22 @@ class LiveMap:
         if first and first[2] != channel and first[1] == frame and grid.same_as(first[0]):
             return False
         self._heard_once = grid, frame, channel
-        if not self._stamp_ns <= stamp_ns > 0:  # the clock was reset, or there is no stamp
+        if stamp_ns < self._stamp_ns:  # the clock was reset
             self._patches.clear()
         self._stamp_ns = stamp_ns
         for patch in self._patches:
-            if patch.stamp_ns > stamp_ns and patch.frame in ("", frame):
+            came_early = self.grid is None and patch.stamp_ns > stamp_ns
+            if (came_early or _is_just_after(patch.stamp_ns, stamp_ns)) and patch.frame in (
+                "",
+                frame,
+            ):
                 with suppress(InputError):  # it was meant for a map of another size
                     grid = grid.patched(patch.corner, patch.cells)
         return self._become(grid, frame)
 
     def take_patch(self, patch: Patch) -> bool:
         """True if anything changed. Raises InputError if the patch does not fit the map."""
-        if 0 < patch.stamp_ns < self._stamp_ns:
+        if _is_just_after(self._stamp_ns, patch.stamp_ns):
             return False
         self._patches.append(patch)
         if self.grid is None:
@@ -59,3 +65,7 @@ class LiveMap:
             return False
         self.grid, self.frame = grid, frame
         return True
+
+
+def _is_just_after(later_ns: int, earlier_ns: int) -> bool:
+    return 0 < earlier_ns < later_ns < earlier_ns + OVERTAKING_NS

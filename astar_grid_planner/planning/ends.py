@@ -68,7 +68,8 @@ def _nearest_joinable(costmap: Costmap, pose: Pose, clearance_m: float) -> Cell 
         centre = grid.centre(cell)
         if clearance_m > costmap.rule.radius_m:
             return costmap.walls.clearance_m(pose, centre, clearance_m) >= clearance_m - 1e-9
-        return costmap.walls.admit((pose, centre), costmap.rule.radius_m)
+        # Where Nav2 did the inflating, its disc is not ours. The room that there is now must do.
+        return costmap.walls.admit((pose, centre), costmap.radius_m or clearance_m)
 
     if costmap.is_open(int(x), int(y)) and can_join((int(x), int(y))):
         return int(x), int(y)
