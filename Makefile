@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := env -u PYTHONPATH .venv/bin
 KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py astar_grid_planner/search/kernels/*.p*)
 
-.PHONY: demo lab test lint test-core test-nodes bench
+.PHONY: demo lab test lint test-old-cython test-core test-nodes bench
 
 demo: .venv/installed
 	@mkdir -p out
@@ -14,13 +14,20 @@ demo: .venv/installed
 lab: .venv/installed
 	$(BIN)/astar-grid lab
 
-test: lint test-core test-nodes
+test: lint test-old-cython test-core test-nodes
 
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# colcon builds with Ubuntu 24.04's Cython, which takes less than the newest does.
+test-old-cython: .venv/tools
+	rm -rf build/old-cython && mkdir -p build/old-cython
+	cp -r setup.py astar_grid_planner build/old-cython
+	$(BIN)/pip install --quiet --target build/old-cython cython==3.0.8 setuptools
+	cd build/old-cython && env -u PYTHONPATH ../../.venv/bin/python setup.py --quiet --version
 
 test-core: .venv/tools
 	$(BIN)/pytest --ignore test/ros

@@ -11,7 +11,7 @@ from oracles import model_walls, places_with_a_route, random_map, seeds, wall_di
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
 from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
-from astar_grid_planner.motion.driver import Driver, Observation, Tolerances
+from astar_grid_planner.motion.driver import Driver, DriveState, Observation, Tolerances
 from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
 from astar_grid_planner.planning.methods import find_route
 
@@ -124,10 +124,19 @@ def test_a_long_wait_gives_the_goal_up():
 
 def test_a_route_that_turns_up_long_after_its_goal_is_not_driven():
     bench = Bench()
-    bench.driver.drop_route()
+    bench.driver.drop_route(1.0)
     assert bench.run(5) == ("no_path", STOP)
     assert bench.driver.take_route(LINE, None, 1.0, bench.now_s)
     assert not bench.driver.take_route(LINE, None, 10.0, now_s=100.0)
+
+
+def test_a_stopped_base_says_so_only_until_a_new_goal_is_waiting_for_a_route():
+    bench = Bench()
+    bench.driver.give_up(DriveState.STOPPED_BY_USER, now_s=2.0)
+    bench.driver.drop_route(goal_given_s=1.0)
+    assert bench.run(2) == ("stopped_by_user", STOP)
+    bench.driver.drop_route(goal_given_s=3.0)
+    assert bench.run(1) == ("no_path", STOP)
 
 
 def test_wheels_that_do_not_turn_are_no_progress():

@@ -203,3 +203,39 @@ def test_a_registered_algorithm_plans_and_plays_in_the_lab(request):
     assert (lab.last_step, lab.optimum_m) == (20, 13)
     with pytest.raises(InputError, match="taken"):
         register(Algorithm("astar", "Mine", Triple))
+
+
+class Untied(Search):
+    def priority(self, g, h):
+        return g + h, h
+
+
+MISTAKES = {
+    r"heuristic.* function of \(cell, goal\), but this one takes \(cell\)": lambda: Planner(
+        load_map("open"), heuristic=lambda cell: 0
+    ),
+    r"step_cost must be a function of \(cell, next_cell\)": lambda: Planner(
+        load_map("open"), step_cost=abs
+    ),
+    r"heuristic must be a function of \(state\)": lambda: Search(0, 1, list, manhattan),
+    r"neighbours must be a function of \(state\), not \{\}": lambda: Search(0, 1, {}),
+    r"neighbours\('a'\) must give pairs.* not None": lambda: Search("a", "b", {}.get).step(),
+    r"neighbours\(0\) must give pairs.* not 1": lambda: Search(0, 1, lambda n: [n + 1]).step(),
+    "goal must be a state": lambda: Search(0, lambda state: state == 1, list),
+    "priority must give one number": lambda: Untied(0, 1, list),
+    "register takes Algorithm": lambda: register(Untied),
+    "needs a subclass of Search": lambda: Algorithm("mine", "Mine", astar_search),
+    "step must be from 0 to 0": lambda: Search(0, 1, list).trace().frontier(-1),
+    "prices only steps": lambda: Planner(load_map("open"), step_cost=manhattan).line_cost_m(ENDS),
+}
+
+
+@pytest.mark.parametrize("message", MISTAKES)
+def test_a_usual_mistake_is_named(message):
+    with pytest.raises(InputError, match=message):
+        MISTAKES[message]()
+
+
+def test_the_textbook_function_refuses_a_loop_of_negative_cost():
+    with pytest.raises(ValueError, match="from 0 to 1 costs -1"):
+        astar_search(0, 2, lambda state: [(1 - state, -1)], lambda _: 0)

@@ -96,10 +96,11 @@ class Driver:
         self._route, self.pursuit = (route, goal_yaw_rad), None
         return True
 
-    def drop_route(self) -> None:
+    def drop_route(self, goal_given_s: float) -> None:
         """Stop, and wait for another route to the same goal."""
         self._route = self.pursuit = None
-        if self.state is not DriveState.STOPPED_BY_USER:
+        # A goal that was given after the stop may yet set the robot off, and the state must say so.
+        if self.state is not DriveState.STOPPED_BY_USER or goal_given_s > self._goals_after_s:
             self.state = DriveState.NO_PATH
 
     def take_walls(self, walls: Walls) -> None:

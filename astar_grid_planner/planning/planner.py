@@ -143,6 +143,8 @@ class Planner:
 
     def line_cost_m(self, path: ArrayLike) -> float:
         """The cost of any path on this map, charging each cell for the length that lies in it."""
+        if self.settings.step_cost is not None:
+            raise InputError("a line has no cost under a step_cost, which prices only steps")
         points = np.asarray(path, dtype=np.float64).reshape(-1, 2)
         if len(points) == 0 or any(self.grid.cell_at(point) is None for point in points.tolist()):
             raise InputError("a path needs at least one point, and all must be on the map")

@@ -12,6 +12,7 @@ import numpy as np
 from ..grid.costs import CostRule
 from ..grid.errors import InputError
 from ..search.algorithms import ALGORITHMS
+from ..search.checks import check_function
 from ..search.grid_space import GridRule
 from ..search.own_rules import CellFunction
 from ..search.units import HEURISTICS
@@ -99,11 +100,13 @@ class Settings(CostRule, GridRule):
     def __post_init__(self) -> None:
         for name, option in (*OPTIONS.items(), ("preset", PRESET_OPTION)):
             value = getattr(self, name)
-            if not (name == "heuristic" and callable(value)):
+            if name != "heuristic" or isinstance(value, str):
                 value = option.checked(name, value, type(getattr(Settings, name)))
                 object.__setattr__(self, name, value)
-        if self.step_cost is not None and not callable(self.step_cost):
-            raise InputError(f"step_cost must be a function of two cells, not {self.step_cost!r}")
+        if not isinstance(self.heuristic, str):
+            check_function(self.heuristic, "heuristic, if it is not a name,", "cell", "goal")
+        if self.step_cost is not None:
+            check_function(self.step_cost, "step_cost", "cell", "next_cell")
         if self.step_cost is not None and self.smooth:
             raise InputError("smooth cannot price a straight line with a step_cost of one's own")
 

@@ -39,6 +39,11 @@ class Algorithm:
     refusal: Callable[[Space[Any]], str] = lambda space: ""
     """Why it cannot run on a space, or "" if it can."""
 
+    def __post_init__(self) -> None:
+        is_search = isinstance(self.search, type) and issubclass(self.search, Search)
+        if not is_search and not (self.search is None and self.kernel):
+            raise InputError(f"an algorithm needs a subclass of Search, not {self.search!r:.60}")
+
     def is_optimal_on(self, space: Space[Any]) -> bool:
         return self.optimal is Optimal.ALWAYS or (
             self.optimal is Optimal.IF_ADMISSIBLE and space.is_admissible
@@ -60,6 +65,8 @@ class Algorithm:
         cancel: Event | None = None,
     ) -> Outcome:
         """Search to the end, with a kernel if there is one for this space."""
+        if type(space) is not GridSpace and (refusal := self.refusal(space)):
+            raise InputError(refusal)
         kernel = (self.fast_kernel if any_order else None) or self.kernel
         # A subclass may have changed the steps, and a kernel would not know.
         if kernel is not None and type(space) is GridSpace:
@@ -82,6 +89,8 @@ ALGORITHMS: dict[str, Algorithm] = {}
 
 def register(algorithm: Algorithm) -> None:
     """A name can be registered again, as when a notebook's cell is run twice."""
+    if not isinstance(algorithm, Algorithm):
+        raise InputError(f"register takes Algorithm(name, title, search), not {algorithm!r:.60}")
     if algorithm.name in _BUILT_IN:
         raise InputError(f"the name {algorithm.name} is taken; choose another")
     ALGORITHMS[algorithm.name] = algorithm

@@ -17,9 +17,12 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Real
 from typing import Generic
 
-from .space import Numbering, Space, State, checked_cost
+from ..grid.errors import InputError
+from .checks import check_function, checked_cost, checked_steps
+from .space import Numbering, Space, State
 from .trace import CellFigures, Trace, TraceWriter
 
 ROUNDING = 1e-13
@@ -48,6 +51,11 @@ class Search(Generic[State]):
         rounded: Callable[[float], float] = float,
         numbering: Numbering[State] | None = None,
     ) -> None:
+        check_function(neighbours, "neighbours", "state")
+        if heuristic is not None:
+            check_function(heuristic, "heuristic", "state")
+        if callable(goal) and not callable(start):
+            raise InputError("goal must be a state, not a function that tests for one")
         self.start, self.goal, self.neighbours, self.heuristic = start, goal, neighbours, heuristic
         self.g: dict[State, float] = {}  # the cost of the cheapest known way to each state
         self.parent: dict[State, State] = {}  # the state before it on that way
@@ -62,6 +70,7 @@ class Search(Generic[State]):
 
     @classmethod
     def over(cls, space: Space[State], start: State, goal: State) -> Search[State]:
+        check_function(space.heuristic, "a space's heuristic", "state", "goal")
         search = cls(
             start,
             goal,
@@ -80,7 +89,7 @@ class Search(Generic[State]):
         return checked_cost(self.heuristic(state), "the heuristic of {}", state)
 
     def priority(self, g: float, h: float) -> float:
-        """f."""
+        """f. It must depend on g and h alone, since a trace works it out again."""
         return g + h
 
     def step(self) -> CellFigures | None:
@@ -89,8 +98,7 @@ class Search(Generic[State]):
             return None
         state = self._pop()
         if state != self.goal:
-            for neighbour, cost in self.neighbours(state):
-                cost = checked_cost(cost, "the cost of the step from {} to {}", state, neighbour)
+            for neighbour, cost in checked_steps(self.neighbours(state), state):
                 g = self._rounded(self.g[state] + cost)
                 is_cheaper = g < self.g.get(neighbour, math.inf) * (1 - ROUNDING)
                 if is_cheaper and (self.reopens or neighbour not in self.settled):
@@ -144,7 +152,10 @@ class Search(Generic[State]):
     def rank(self, state: State, g: float) -> tuple[float, float]:
         """(f, h) for a way to `state` that costs g."""
         h = self.estimate(state)
-        return self._rounded(self.priority(g, h)), h
+        f = self.priority(g, h)
+        if not isinstance(f, Real):
+            raise InputError(f"priority must give one number, not {f!r:.60}")
+        return self._rounded(f), h
 
     def figures(self, state: State) -> CellFigures:
         if state not in self.g:

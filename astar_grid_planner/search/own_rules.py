@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..grid.grid_map import Cell, Point
+from .checks import checked_cost
 from .grid_space import CellNumbering, GridSpace
-from .space import Space, checked_cost
+from .space import Space
 
 CellFunction = Callable[[Cell, Cell], float]
 """Takes two cells, each (x, y), and gives metres."""

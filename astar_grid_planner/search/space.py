@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from ..grid.errors import InputError
 from ..grid.grid_map import Pose
 
 State = TypeVar("State", bound=Hashable)
@@ -48,6 +47,7 @@ class Space(ABC, Generic[State]):
         """Where the state is: (x, y) or (x, y, yaw)."""
 
     def heuristic(self, state: State, goal: State) -> float:
+        """An estimate of the cost from `state` to `goal`."""
         return 0.0
 
     def rounded(self, cost_m: float) -> float:
@@ -56,14 +56,3 @@ class Space(ABC, Generic[State]):
 
     def numbering(self) -> Numbering[State]:
         return Numbering()
-
-
-def checked_cost(value: Any, what: str, *states: Any) -> float:
-    """A cost from a user's function. `what` has a `{}` for each of the states."""
-    try:
-        if value >= 0:
-            return float(value)
-    except (TypeError, ValueError):
-        pass
-    about = what.format(*(f"{state!r:.60}" for state in states))
-    raise InputError(f"{about} must be a number, 0 or more, not {value!r:.60}")

@@ -20,7 +20,7 @@ def astar_search(
 ) -> list[State]:
     """The states from start to goal, or [] if there is no route.
 
-    `neighbours(state)` gives each next state with the cost of the step to it.
+    `neighbours(state)` gives each next state with the cost of the step to it, 0 or more.
     The route is a cheapest one if `heuristic(state)` never overestimates the cost that remains.
 
     >>> roads = {"A": [("B", 1), ("C", 5)], "B": [("C", 1)], "C": []}
@@ -42,6 +42,8 @@ def astar_search(
                 route.append(parent[route[-1]])
             return route[::-1]
         for neighbour, step_cost in neighbours(state):
+            if not step_cost >= 0:
+                raise ValueError(f"the step from {state!r} to {neighbour!r} costs {step_cost}")
             new_g = cost + step_cost
             if new_g < g.get(neighbour, math.inf):
                 g[neighbour], parent[neighbour] = new_g, state

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..grid.errors import InputError
 from ..grid.grid_map import Floats
 from .space import Numbering, State
 
@@ -88,7 +89,7 @@ class Trace(Generic[State]):
 
     def current(self, step: int) -> State | None:
         """The state that was popped last."""
-        popped = self._order[: max(step, 0)]
+        popped = self._order[: self._checked(step)]
         return self._numbering.state_of(int(popped[-1])) if len(popped) else None
 
     def frontier(self, step: int) -> set[State]:
@@ -101,12 +102,12 @@ class Trace(Generic[State]):
         return self._offers.ids[self._waiting(step)]
 
     def settled_ids(self, step: int) -> Ids:
-        return np.setdiff1d(self._order[: max(step, 0)], self.frontier_ids(step))
+        return np.setdiff1d(self._order[: self._checked(step)], self.frontier_ids(step))
 
     def picture(self, step: int, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """UNSEEN, SETTLED or FRONTIER for each id. With a map's shape, it is `[y, x]`."""
         picture = np.full(shape, UNSEEN, dtype=np.uint8)
-        picture.ravel()[self._order[: max(step, 0)]] = SETTLED
+        picture.ravel()[self._order[: self._checked(step)]] = SETTLED
         picture.ravel()[self.frontier_ids(step)] = FRONTIER
         return picture
 
@@ -128,12 +129,18 @@ class Trace(Generic[State]):
         best = heapq.nsmallest(count, self._waiting(step).tolist(), key=self._key)
         return [self._figures(entry) for entry in best]
 
+    def _checked(self, step: int) -> int:
+        """A finished search stays as it is, so any later step is the last."""
+        if step < 0:
+            raise InputError(f"step must be from 0 to {self.pops}, not {step}")
+        return min(step, self.pops)
+
     def _made_by(self, step: int) -> int:
-        step = min(step, self.pops)
+        step = self._checked(step)
         return int(np.searchsorted(self._offers.made_at, np.int32(step), side="right"))
 
     def _waiting(self, step: int) -> NDArray[np.intp]:
-        return np.flatnonzero(self._offers.ended_at[: self._made_by(step)] > min(step, self.pops))
+        return np.flatnonzero(self._offers.ended_at[: self._made_by(step)] > self._checked(step))
 
     def _state(self, entry: int) -> State:
         return self._numbering.state_of(int(self._offers.ids[entry]))

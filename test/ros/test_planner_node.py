@@ -220,6 +220,22 @@ def test_a_patch_plans_again_and_a_broken_one_is_named(rig):
     rig.hears("2 x 2 cells need 4")
 
 
+@needs("map_msgs")
+def test_no_patch_of_a_burst_is_lost():
+    from map_msgs.msg import OccupancyGridUpdate
+
+    with Bus() as bus:
+        bus.send_map(GridMap(np.zeros((1000, 1000), dtype=np.int8)))
+        rig = Rig(bus, preset="octile", start="0.5,0.5", goal="2.5,0.5")
+        rig.route(len)
+        patches = bus.node.create_publisher(OccupancyGridUpdate, "map_updates", 1000)
+        bus.until(patches.get_subscription_count)
+        bus.pause(0.5)
+        for y in range(999):
+            patches.publish(OccupancyGridUpdate(x=1, y=y, width=1, height=1, data=[100]))
+        rig.route(lambda route: len(route) and route[:, 1].max() == 999.5)
+
+
 @needs("nav2_msgs")
 def test_a_costmap_patch_plans_again():
     from nav2_msgs.msg import Costmap, CostmapUpdate

@@ -138,18 +138,17 @@ def path_message(path: Path, head: Header, pose_head: Header | None = None) -> P
 def path_bytes(path: Path, head: Header, pose_head: Header) -> bytes:
     """`path_message`, ready to publish. It spares a long Path 20 ms of rclpy's objects.
 
-    ROS itself writes a Path of one pose and one of two. Their difference is one more pose,
-    which ends in the seven numbers of its position and its orientation.
+    ROS itself writes Paths of no, one and two poses. The first ends in the number of poses. The
+    others differ by one pose, which ends in the seven numbers of its position and orientation.
     """
     if len(path) < 2:
         return bytes(serialize_message(path_message(path, head, pose_head)))
-    one, two = (
+    none, one, two = (
         np.frombuffer(serialize_message(PathMessage(header=head, poses=poses)), dtype=np.uint8)
-        for poses in ([PoseStamped(header=pose_head)] * count for count in (1, 2))
+        for poses in ([PoseStamped(header=pose_head)] * count for count in range(3))
     )
     data = np.concatenate((one, np.tile(two[len(one) :], len(path) - 1)))
-    count_at = np.flatnonzero(one != two[: len(one)])[0] // 4 * 4
-    data[count_at : count_at + 4].view(np.uint32)[0] = len(path)
+    data[len(none) - 4 : len(none)].view(np.uint32)[0] = len(path)
     numbers: Floats = np.ndarray(
         (len(path), 7), np.float64, data.data, len(one) - 7 * 8, (len(two) - len(one), 8)
     )

@@ -133,7 +133,7 @@ class DriverNode(Node):
         if self._driver is None:
             return
         if not message.poses:
-            self._driver.drop_route()
+            self._driver.drop_route(nanoseconds_of(message.header.stamp) / 1e9)
             return
         goal = message.poses[-1]
         try:

@@ -48,11 +48,11 @@ class PlannerNode(Node):
         self._replanner = Replanner(inputs.parameters["drives_base"])
         self._searches = Worker(self)
         self._planners = NodePlanners(self, inputs.maps, self._replanner.drives_base)
-        self._routes = [self.create_publisher(PathMessage, "plan", LATCHED)]
-        self._heartbeat = None
+        self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
+        self._base_plan = self._heartbeat = None
         if self._replanner.drives_base:
             # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
-            self._routes.insert(0, self.create_publisher(PathMessage, "base_plan", 10))
+            self._base_plan = self.create_publisher(PathMessage, "base_plan", 10)
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
         self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
         self._requests = PlanServices(self, inputs, self._planners)
@@ -180,9 +180,11 @@ class PlannerNode(Node):
     def _publish_path(self, frame: str, path: Path) -> Header:
         """The poses carry the time at which the goal was given, so a driver can spot an old one."""
         head = messages.header(frame, self._new_stamp_ns())
-        message = messages.path_bytes(path, head, messages.header(frame, self._goal_given_ns))
-        for publisher in self._routes:
-            publisher.publish(message)
+        given = messages.header(frame, self._goal_given_ns)
+        if self._base_plan is not None:
+            # An empty Path has no poses, so its own stamp carries that time.
+            self._base_plan.publish(messages.path_bytes(path, head if len(path) else given, given))
+        self._plan.publish(messages.path_bytes(path, head, given))
         self._replanner.sent(corners_only(path.points))
         return head
 

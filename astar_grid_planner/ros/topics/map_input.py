@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from rclpy.qos import HistoryPolicy, QoSProfile
 from rclpy.subscription import SubscriptionEventCallbacks
 
 from ...grid.errors import InputError
@@ -13,8 +15,10 @@ from ...grid.grid_map import GridMap
 from ...grid.live_map import LiveMap
 from ..conversions.messages import LATCHED, frame_of, nanoseconds_of, read_grid, read_patch
 
-PATCH_QUEUE = 100
-"""A newer map replaces an older one, but every patch counts."""
+EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
+"""A newer map replaces an older one, but a lost patch is a lost wall."""
+BURST_S = 0.05
+"""After a patch, further ones are reported together at this interval, so that none waits long."""
 
 
 class MapInput:
@@ -36,13 +40,17 @@ class MapInput:
                 message_type, topic, partial(self._take, channel), qos, event_callbacks=quiet
             )
         self.topic: str = subscription.topic_name
+        clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._burst = node.create_timer(BURST_S, self._report_patches, clock=clock)
+        self._burst.cancel()
+        self._has_unreported_patches = False
         try:
             patch_type = _patch_type(message_type)
         except ImportError as error:
             node.get_logger().warning(f"Patches on {self.topic}_updates are not heard: {error}")
         else:
             node.create_subscription(
-                patch_type, f"{self.topic}_updates", self._patch, PATCH_QUEUE, event_callbacks=quiet
+                patch_type, f"{self.topic}_updates", self._patch, EVERY_PATCH, event_callbacks=quiet
             )
 
     @property
@@ -70,8 +78,17 @@ class MapInput:
         except InputError as error:
             self._node.get_logger().error(f"Refused the patch on {self.topic}_updates: {error}.")
             return
-        if has_changed:
-            self._on_change()
+        self._has_unreported_patches |= has_changed
+        if self._burst.is_canceled():
+            self._report_patches()
+
+    def _report_patches(self) -> None:
+        if not self._has_unreported_patches:
+            self._burst.cancel()
+            return
+        self._has_unreported_patches = False
+        self._on_change()
+        self._burst.reset()
 
 
 def _patch_type(map_type: Any) -> Any:

@@ -97,7 +97,9 @@ class BucketSearch:
         self._begin(grid, start, FLOOD_BUCKET_CELLS)
 
     @cython.cfunc
-    def _begin(self, grid: GridTables, start: cython.int, bucket_cells: cython.double) -> None:
+    def _begin(
+        self, grid: GridTables, start: cython.int, bucket_cells: cython.double
+    ) -> cython.void:
         self.outcome, self.best = layout.EXHAUSTED, NOT_FOUND
         if grid.cell_count != len(self.words):
             raise ValueError("this working memory is for a map of another size")

@@ -29,6 +29,9 @@ class GridTables:
         pattern_count = layout.SLOPE_COUNT << layout.SLOPE_SHIFT
         if surroundings.ndim != 2 or surroundings.shape != costs.shape:
             raise ValueError("the surroundings and the costs must be tables of one shape")
+        kinds = surroundings.dtype, costs.dtype, steps.dtype, moves.dtype, moves_on_any_charge.dtype
+        if kinds != (np.uint16, np.uint8, np.int64, np.uint32, np.uint32):
+            raise ValueError(f"the tables have the wrong types: {kinds}")
         if surroundings.max() >= pattern_count or _leads_off_the_map(surroundings):
             raise ValueError("the surroundings name a slope or a cell that does not exist")
         if not moves.shape == moves_on_any_charge.shape == (pattern_count << layout.ARRIVAL_BITS,):
