@@ -43,6 +43,14 @@ def test_stamps_order_maps_and_patches_that_overtake_each_other():
     assert not live.grid.data.any()
 
 
+def test_a_burst_of_patches_outlives_the_map_that_it_overtook(live):
+    live.take_patch(Patch((1, 1), WALL, "map", 21))
+    for stamp_ns in range(22, 500):
+        live.take_patch(Patch((0, 0), GridMap([[0]]), "map", stamp_ns))
+    assert live.take_map(GridMap([[0, 0, 50], [0, 0, 0]]), "map", 20)
+    assert live.grid.data.tolist() == [[0, 0, 50], PATCHED[1]]
+
+
 @pytest.mark.parametrize(("map_ns", "patch_ns"), [(10**18, 7), (7, 10**18), (0, 7), (7, 0)])
 def test_without_a_common_clock_the_last_to_arrive_wins(map_ns, patch_ns):
     live = LiveMap()

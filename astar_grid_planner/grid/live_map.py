@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .errors import InputError
 from .grid_map import Cell, GridMap
 
-KEPT_PATCHES = 32
+KEPT_PATCHES = 1000
 OVERTAKING_NS = 5_000_000_000
 """Stamps that are further apart than this may be from different clocks, and give no order."""
 
@@ -41,10 +41,8 @@ class LiveMap:
         self._stamp_ns = stamp_ns
         for patch in self._patches:
             came_early = self.grid is None and patch.stamp_ns > stamp_ns
-            if (came_early or _is_just_after(patch.stamp_ns, stamp_ns)) and patch.frame in (
-                "",
-                frame,
-            ):
+            is_newer = came_early or _is_just_after(patch.stamp_ns, stamp_ns)
+            if is_newer and patch.frame in ("", frame):
                 with suppress(InputError):  # it was meant for a map of another size
                     grid = grid.patched(patch.corner, patch.cells)
         return self._become(grid, frame)
@@ -53,7 +51,10 @@ class LiveMap:
         """True if anything changed. Raises InputError if the patch does not fit the map."""
         if _is_just_after(self._stamp_ns, patch.stamp_ns):
             return False
-        self._patches.append(patch)
+        while self._patches and abs(patch.stamp_ns - self._patches[0].stamp_ns) > OVERTAKING_NS:
+            self._patches.popleft()
+        if patch.stamp_ns:  # a map that it has overtaken may still come
+            self._patches.append(patch)
         if self.grid is None:
             return False
         if patch.frame not in ("", self.frame):

@@ -29,6 +29,7 @@ class GridRule(MoveRule):
 
     cost_weight: float = 1.0
     heuristic: Any = "auto"
+    """A name. A function counts as `auto` here, and `own_rules.py` calls it."""
     weight: float = 1.0
 
 
@@ -57,7 +58,7 @@ class GridSpace(Space[Cell]):
         self.costmap, self.grid, self.rule = costmap, costmap.grid, rule
         self._move_rule = MoveRule(rule.neighbours, rule.corner_cutting)
         self._tightest = HEURISTICS["manhattan" if rule.neighbours == 4 else "octile"]
-        self.estimate = HEURISTICS.get(rule.heuristic, self._tightest)
+        self.estimate = HEURISTICS.get(str(rule.heuristic), self._tightest)
         # Manhattan counts a diagonal as 2, where it costs sqrt 2.
         dearest = self.estimate.units(1, 1) / DIAGONAL if rule.neighbours == 8 else 0
         self.is_admissible = rule.weight * max(dearest, self.estimate.units(1, 0) / STRAIGHT) <= 1

@@ -26,7 +26,7 @@ ARRIVAL_MASK = (1 << ARRIVAL_BITS) - 1
 SLOPE_SHIFT = DIRECTION_COUNT
 OPEN_MASK = (1 << SLOPE_SHIFT) - 1
 LEVEL, GENTLE, STEEP = range(3)
-SLOPE_COUNT = 3
+SLOPE_COUNT = STEEP + 1
 
 # A move list, 32 bits, is found in a move table at `surroundings << ARRIVAL_BITS | arrival`.
 # It holds up to eight moves, and reads 0 once all are taken out.
