@@ -27,7 +27,7 @@ from astar_grid_planner import GridMap
 from astar_grid_planner.ros.conversions import messages
 
 CURRENT_S = 1.0
-"""A Path may be planned on any map that was sent this recently."""
+"""A Path may be planned on any map that was sent this shortly before it."""
 ANSWER_S = 10.0
 BASE = {"preset": "robot", "pose_from": "tf", "base_frame": "sim_base", "use_scan": True}
 DRIVEN = {name: f"driven/{name}" for name in ("plan", "query", "start_pose")}
@@ -99,14 +99,16 @@ class Soak:
         self.bus.pause(3)
 
     def send_map(self) -> None:
-        self.maps.append((time.monotonic(), shifting_map(self.random)))
+        self.maps.append((self.bus.now_ns() / 1e9, shifting_map(self.random)))
         self.bus.send_map(self.maps[-1][1])
         self.counts["maps"] += 1
 
     def check_path(self, message: Path) -> None:
         route = messages.read_path(message)
         self.counts["Paths" if len(route) else "empty Paths"] += 1
-        current = [grid for sent_s, grid in self.maps if sent_s > time.monotonic() - CURRENT_S]
+        # By its stamp, since this process hears nothing while it restarts a node.
+        planned_s = messages.nanoseconds_of(message.header.stamp) / 1e9
+        current = [grid for sent_s, grid in self.maps if 0 <= planned_s - sent_s < CURRENT_S]
         if len(route) and not any(is_valid_on(grid, route) for grid in reversed(current)):
             self.faults["invalid Paths"] += 1
 
