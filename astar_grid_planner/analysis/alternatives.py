@@ -31,8 +31,9 @@ def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives
     fences = _fence_tags(space)
     out_tags, home_tags = (_route_tags(space, fences, tree) for tree in (out, home))
     best_m, best_step = np.inf, None
+    reached = np.isfinite(extra_m)
     for dx, dy in space.rule.moves:
-        here, there, step_m = space.steps_from(np.isfinite(extra_m), (dx, dy))
+        here, there, step_m = space.steps_from(reached, (dx, dy))
         tags = out_tags[here] ^ home_tags[there]
         if dx:
             tags ^= fences[here if dx > 0 else there]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .boxes import Box, boxes_around
 from .cell_values import INSCRIBED, LETHAL, Costs
-from .costs import CostRule, CostTables, is_ready_costmap
+from .costs import CostRule, CostTables, is_ready_costmap, wall_mask
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
 from .walls import Walls
@@ -83,7 +83,7 @@ class Costmap:
                 self._values[seen], distances, tables.by_distance, tables.combined
             )
             costs[tile] = painted[tile.within(seen)]
-            walls[tile] = tables.is_wall(self.grid.data[tile])
+            walls[tile] = wall_mask(self.grid, self.rule, tile)
             blocked[tile] = walls[tile] | (costs[tile] == INSCRIBED)
         self.costs, self.blocked = read_only(costs), read_only(blocked)
         self.walls = Walls(self.grid, walls)

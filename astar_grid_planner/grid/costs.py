@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from .boxes import Box
 from .cell_values import (
     INSCRIBED,
     LETHAL,
@@ -66,9 +67,6 @@ class CostTables:
             # Unknown space that is too near a wall is blocked, although its own cost is higher.
             self.combined[own_costs == NO_INFORMATION, INSCRIBED] = INSCRIBED
 
-    def is_wall(self, data: Occupancy) -> Mask:
-        return _occupied(data, self._threshold, with_unknown=not self._allow_unknown)
-
     def is_inflated(self, data: Occupancy) -> Mask:
         """The cells that costs spread from. Nav2 never inflates unknown space."""
         with_unknown = self.to_edges and not self._allow_unknown
@@ -79,8 +77,9 @@ def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
     return grid.is_costmap or rule.cell_values == "costmap"
 
 
-def wall_mask(grid: GridMap, rule: CostRule) -> Mask:
-    return _occupied(grid.data, _wall_threshold(grid, rule), not rule.allow_unknown)
+def wall_mask(grid: GridMap, rule: CostRule, box: Box | None = None) -> Mask:
+    data = grid.data if box is None else grid.data[box]
+    return _occupied(data, _wall_threshold(grid, rule), not rule.allow_unknown)
 
 
 def grid_from_costmap(

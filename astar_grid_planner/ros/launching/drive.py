@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...grid.errors import InputError, finite_number
+from ...motion.commanding import COMMAND_TYPES
 from ...planning.margins import REAL_MARGIN_M, Radii, choose_radii
 from ...planning.planner import Planner
 from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for
@@ -21,7 +22,7 @@ ARGUMENTS = (
         "cmd_vel_type",
         "",
         "What the base listens for; default auto",
-        ("auto", "twist", "twist_stamped"),
+        ("auto", *COMMAND_TYPES),
     ),
     START,
     GOAL,

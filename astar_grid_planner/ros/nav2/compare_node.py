@@ -15,6 +15,7 @@ from ...grid.cell_values import OCCUPIED, UNKNOWN
 from ...grid.errors import InputError
 from ...grid.text import as_sentence
 from ...planning.planner import Planner
+from ...planning.planner_cache import PlannerCache
 from ...planning.settings import make_settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -41,6 +42,7 @@ class CompareNode(Node):
         )
         self.create_subscription(Path, "query", self._take_query, LATCHED)
         self._query: Path | None = None
+        self._planners = PlannerCache()
         self._planner: Planner | None = None
         self._frame = "map"
 
@@ -82,8 +84,7 @@ class CompareNode(Node):
             self._walls.publish(messages.grid_message(grid, self._frame, walls))
         elif old.settings == settings:
             return old, live["tolerance"]
-        same_model = old is not None and old.settings == settings
-        self._planner = old.updated(grid) if old and same_model else Planner(grid, settings)
+        self._planner = self._planners.get(grid, settings)
         return self._planner, live["tolerance"]
 
     def _compare(self, smac: SmacLink, wait: Waiter, query: Path) -> None:

@@ -22,7 +22,7 @@ from ...motion.driver import Driver, DriveState, Observation, Tolerances
 from ...motion.follower import TICK_S
 from ...motion.laser import Scan
 from ...motion.planner_link import Heartbeat, check_route
-from ...planning.settings import PRESETS, Option
+from ...planning.settings import ROBOT_RADIUS_M, Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
 from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs
@@ -58,7 +58,7 @@ SPECS = (
     }
     | {
         "radius_m": Spec(
-            PRESETS["robot"].radius_m, Option("The radius of the robot's body", limits=(0.01, 10))
+            ROBOT_RADIUS_M, Option("The radius of the robot's body", limits=(0.01, 10))
         ),
         "cmd_vel_type": Spec(
             "auto",

@@ -18,7 +18,7 @@ from ...grid.walls import Walls
 from ...motion.diff_drive import STOP, Command, SimulatedBase
 from ...motion.laser import simulated_scan
 from ...motion.timed_base import FirstGoal, TimedBase
-from ...planning.settings import PRESETS, Option, Settings
+from ...planning.settings import ROBOT_RADIUS_M, Option, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
@@ -30,9 +30,7 @@ SCAN_S = 0.2
 SPECS = {
     "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose, read_only=True),
     "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose, read_only=True),
-    "radius_m": Spec(
-        PRESETS["robot"].radius_m, Option("Of its body", limits=(0.01, 10)), read_only=True
-    ),
+    "radius_m": Spec(ROBOT_RADIUS_M, Option("Of its body", limits=(0.01, 10)), read_only=True),
     "base_frame": Spec("sim_base", Option("Its frame in TF"), read_only=True),
 }
 
