@@ -8,7 +8,7 @@ KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py astar_grid_planner/search
 demo: .venv/installed
 	@mkdir -p out
 	$(BIN)/astar-grid run u_wall --plot out/u_wall.png
-	$(BIN)/astar-grid run building --preset robot --plot out/building.png
+	$(BIN)/astar-grid run building --plot out/building.png
 	@echo "The pictures are out/u_wall.png and out/building.png."
 
 lab: .venv/installed

@@ -31,7 +31,7 @@ def keeps_limits(run: Run, limits: Limits) -> bool:
 def drive_map(name: str, count: int, seed: int) -> tuple[list[object], bool]:
     grid = load_map(map_file(name))
     planner, limits, random = Planner(grid, "robot"), Limits(), np.random.default_rng(seed)
-    wall_centres = cKDTree(grid.centres(np.flatnonzero((grid.data >= 65) | (grid.data < 0))))
+    wall_centres = cKDTree(grid.centres(np.flatnonzero(planner.costmap.walls.mask)))
     open_ids = np.flatnonzero(~planner.costmap.blocked)
     runs, clearances_m = [], []
     for _ in progress(range(count), name):

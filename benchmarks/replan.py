@@ -28,6 +28,7 @@ from astar_grid_planner.ros.conversions import messages
 CHANGE_CELLS = 20
 LEAST_ROUTE_M = 10.0
 UPDATES_A_DRIVE = 5
+MAP_TOPIC = "sim_base/map"
 
 
 def delays_s(setup: str, start: tuple, goal: tuple, is_watched: bool) -> list[float]:
@@ -48,9 +49,11 @@ def delays_s(setup: str, start: tuple, goal: tuple, is_watched: bool) -> list[fl
         script = (
             '[ -z "$0" ] || source "$0"; exec ros2 launch astar_grid_planner drive.launch.py "$@"'
         )
+        bus.send_map(grid)  # beside another map, every build gives the simulated base its own
         bus.run("bash", "-c", script, setup, *arguments)
         bus.until(lambda: arrivals)
-        bus.send_map(grid, listeners=6)  # two subscriptions in each of three nodes
+        # There are two subscriptions in each of three nodes.
+        bus.send(MAP_TOPIC, messages.grid_message(grid, "map"), latched=True, listeners=6)
         for share in np.linspace(0.4, 0.8, UPDATES_A_DRIVE):
             bus.pause(1.0)
             route = messages.read_path(deserialize_message(arrivals[-1][1], Path))
@@ -62,7 +65,7 @@ def delays_s(setup: str, start: tuple, goal: tuple, is_watched: bool) -> list[fl
             message = messages.grid_message(changed, "map")
             arrivals.clear()
             began_s = time.perf_counter()
-            bus.send_map(message)
+            bus.send(MAP_TOPIC, message)
             delays.append(bus.until(lambda: arrivals)[0][0] - began_s)
     return delays
 

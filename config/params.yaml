@@ -1,10 +1,10 @@
 # Copy this file, change what you need, and pass it as params_file:=your_copy.yaml.
 # `ros2 param describe NODE NAME` gives each parameter's meaning and range.
-# The value `preset` leaves a setting to the preset.
+# A line that you leave as it is changes nothing. The value `preset` leaves a setting to the model.
 
 /**:
   ros__parameters:
-    # preset: robot  # teaching, octile, robot or smac2d; each launch file has its default
+    # preset: robot  # teaching, octile, robot or smac2d; the default is the map's own
     # Here, so that the planner and the robot agree on what a wall is.
     occupied_threshold: preset  # 1 to 100
     allow_unknown: preset

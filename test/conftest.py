@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,22 @@ def shared():
     if not (folder / "maps" / "expected.json").is_file():
         pytest.skip(f"the public maps and recorded answers are not in {folder}")
     return folder
+
+
+@pytest.fixture
+def serve():
+    """Serves a lab on localhost until the test ends, and gives the server."""
+    from astar_grid_planner.web.server import listen
+
+    servers = []
+
+    def serve(lab, port=0):
+        servers.append(server := listen(lab, port))
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        host, server.port = server.socket.getsockname()
+        assert host == "127.0.0.1"
+        return server
+
+    yield serve
+    for server in servers:
+        server.shutdown()

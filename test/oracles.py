@@ -24,14 +24,49 @@ def in_metres(grid, cells):
     return np.stack((turned.real, turned.imag), axis=-1)
 
 
+def keeps_disc_in_known_space(settings):
+    return settings.radius_m > 0 and settings.inflation == "disc" and not settings.allow_unknown
+
+
+def model_cells(grid, settings):
+    """The map's values, with grey 205 and specks read as docs/model.md says."""
+    data = grid.data.astype(int)
+    if grid.unseen is not None and settings.inflation == "disc":
+        data[grid.unseen & (data == 0)] = -1
+    if not keeps_disc_in_known_space(settings):
+        return data
+    around, cleared = np.pad(data, 1, constant_values=100), data.copy()
+    sides = range(1, round(0.1 / grid.resolution - 0.499) + 1)
+    for rows, columns in itertools.product(sides, repeat=2):
+        if rows > grid.height or columns > grid.width:
+            continue
+        windows = np.lib.stride_tricks.sliding_window_view(around, (rows + 2, columns + 2))
+        is_ring = np.pad(np.zeros((rows, columns), dtype=bool), 1, constant_values=True)
+        spoils = (windows >= settings.occupied_threshold) | ((windows == -1) & is_ring)
+        for y, x in np.argwhere(~spoils.any(axis=(2, 3)) & (windows == -1).any(axis=(2, 3))):
+            speck = cleared[y : y + rows, x : x + columns]
+            speck[speck == -1] = 0
+    return cleared
+
+
 def model_walls(grid, settings):
-    unknown = grid.data == -1
-    return (grid.data >= settings.occupied_threshold) | (unknown & (not settings.allow_unknown))
+    data = model_cells(grid, settings)
+    return (data >= settings.occupied_threshold) | ((data == -1) & (not settings.allow_unknown))
+
+
+def model_clearances(grid, settings, points):
+    """Each point's distance to a wall, or to the map's edge where that counts as one."""
+    clearances = wall_distances(grid, model_walls(grid, settings), points)
+    if not keeps_disc_in_known_space(settings):
+        return clearances
+    x, y = in_cells(grid, points)
+    to_edge = np.min([x, y, grid.width - x, grid.height - y], axis=0) * grid.resolution
+    return np.minimum(clearances, to_edge)
 
 
 def model_costs(grid, settings):
     """Each cell's cost, and whether it is blocked, by the rules of docs/model.md."""
-    data, walls, cell_m = grid.data.astype(int), model_walls(grid, settings), grid.resolution
+    data, walls, cell_m = model_cells(grid, settings), model_walls(grid, settings), grid.resolution
     own = np.zeros(data.shape)
     if settings.cell_values == "terrain":
         own = np.minimum(254 * data // settings.occupied_threshold, 252)
@@ -43,10 +78,10 @@ def model_costs(grid, settings):
         gap_m = np.full(data.shape, np.inf)
         if (own == 254).any():
             gap_m = ndimage.distance_transform_edt(own != 254) * cell_m
-        too_near = (gap_m <= radius_m) & (gap_m <= reach_m)
+        too_near = gap_m <= radius_m
     elif radius_m or reach_m:
         centres = in_metres(grid, np.argwhere(np.ones(data.shape))[:, ::-1] + 0.5)
-        gap_m = wall_distances(grid, walls, centres).reshape(data.shape)
+        gap_m = model_clearances(grid, settings, centres).reshape(data.shape)
         # A diagonal that cuts a corner passes it at half a diagonal from both of its ends.
         needed_m = math.hypot(radius_m + 2e-6, settings.corner_cutting * cell_m / 2**0.5)
         too_near = (gap_m <= needed_m) & (radius_m > 0)
@@ -137,11 +172,11 @@ def open_cells(planner, seed, count):
 def places_with_a_route(planner, seed, count):
     """Pairs of places that a disc must be able to travel between. Many are close to a wall."""
     grid, random, pairs = planner.grid, np.random.default_rng(seed), []
-    walls = model_walls(grid, planner.settings)
     for start in open_cells(planner, seed, count):
         goal = random.choice(np.argwhere(np.isfinite(scipy_costs(planner, start))))[::-1]
         cells = np.array([start, goal]) + 0.5
-        room_m = wall_distances(grid, walls, in_metres(grid, cells)) - planner.settings.radius_m
+        room_m = model_clearances(grid, planner.settings, in_metres(grid, cells))
+        room_m -= planner.settings.radius_m
         # Away from the walls, any place in the cell will do.
         cells += random.uniform(-0.5, 0.5, (2, 2)) * (room_m > grid.resolution)[:, None]
         pairs.append(in_metres(grid, cells))

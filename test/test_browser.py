@@ -1,93 +1,99 @@
-"""The browser lab, in real Chromium against the real server."""
+"""The browser lab against the real server: all in Chromium, and the main things in Firefox too."""
 
-import http.client
 import json
-import shutil
+import math
 import threading
-import zipfile
 
+import numpy as np
 import pytest
-from skipping import skip_unless_in_ci
+from browsers import Chromium, Firefox, until
 
-from astar_grid_planner import load_map
+from astar_grid_planner import Planner, load_map
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.planning.settings import Settings
-from astar_grid_planner.web.server import listen
+
+only_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
 
 
-@pytest.fixture
-def lab():
-    return LabSession.open("u_wall", Settings())
-
-
-@pytest.fixture
-def port(lab):
-    server = listen(lab)
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    assert server.socket.getsockname()[0] == "127.0.0.1"
-    yield server.socket.getsockname()[1]
-    server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        program = None
-    if program is None:
-        skip_unless_in_ci("the browser tests need Chromium on PATH, and playwright")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+@pytest.fixture(scope="module", params=[Chromium, Firefox])
+def browser(request, tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
+    with request.param.launch(downloads) as running:
+        yield request.param, running, downloads
 
 
 class Page:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, tab, lab, server, downloads):
+        self.tab, self.lab, self.server, self.downloads = tab, lab, server, downloads
+        self.settle()
 
     def settle(self):
-        self.page.wait_for_selector("body[aria-busy=false]")
+        until(lambda: self.tab.run("document.body.getAttribute('aria-busy')") == "false")
+
+    def all(self, selector, expression="each.innerText"):
+        return self.tab.run(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map((each) => {expression})"
+        )
+
+    def one(self, selector, expression="each.innerText"):
+        return self.all(selector, expression)[0]
+
+    def read(self, area, *keys):
+        return [self.one(f'{area} [data-key="{key}"]') for key in keys]
+
+    def box(self, selector):
+        return self.one(selector, "each.getBoundingClientRect().toJSON()")
+
+    def click(self, selector):
+        self.one(selector, "each.scrollIntoView({block: 'nearest'})")
+        box = self.box(selector)
+        self.tab.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
 
     def press(self, selector, times=1):
         for _ in range(times):
-            self.page.click(selector)
+            self.click(selector)
         self.settle()
+
+    def type(self, *chords):
+        for chord in chords:
+            self.tab.key(chord)
+            self.settle()
 
     def choose(self, name, value):
-        self.page.select_option(f"[data-value={name}]", value)
+        self.tab.choose(f"[data-value={name}]", value)
         self.settle()
 
-    def read(self, area, *keys):
-        return [self.page.inner_text(f'{area} [data-key="{key}"]') for key in keys]
-
-    def pixel(self, x, y):
-        """Where the centre of a cell of a 12 x 9 scene is, with the whole map in view."""
-        box = self.page.locator("#panes canvas").first.bounding_box()
+    def pixels(self, *cells):
+        """Where the centres of cells of a 12 x 9 scene are, with the whole map in view."""
+        box = self.box("#panes canvas")
         size = min((box["width"] - 22) / 12, (box["height"] - 22) / 9)
-        return (
-            box["x"] + box["width"] / 2 + 10 + (x - 5.5) * size,
-            box["y"] + box["height"] / 2 - 10 - (y - 4) * size,
-        )
+        middle = box["x"] + box["width"] / 2 + 10, box["y"] + box["height"] / 2 - 10
+        return [(middle[0] + (x - 5.5) * size, middle[1] - (y - 4) * size) for x, y in cells]
 
-    def click_cell(self, x, y):
-        self.page.mouse.click(*self.pixel(x, y))
+    def drag(self, *cells):
+        """The pointer jumps from cell to cell, as in a quick stroke. One cell is a click."""
+        self.tab.drag(*self.pixels(*cells))
         self.settle()
+
+    @property
+    def has_reloaded(self):
+        try:
+            return self.tab.run("document.body && !document.body.dataset.old")
+        except Exception:  # each driver has its own error for a page that is being replaced
+            return False
+
+    @property
+    def drawn(self):
+        is_new = self.lab.question.grid.data != self.lab.editor.loaded.data
+        return {(x, y) for y, x in np.argwhere(is_new).tolist()}
 
 
 @pytest.fixture
-def ui(browser, port):
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
-    problems, address = [], f"http://127.0.0.1:{port}/"
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda r: r.url.startswith((address, "data:")) or problems.append(r.url))
-    page.goto(address)
-    Page(page).settle()
-    yield Page(page)
-    page.close()
-    assert not problems
+def ui(browser, serve):
+    (kind, running, downloads), lab = browser, LabSession("u_wall")
+    server = serve(lab)
+    tab = kind(running, f"http://127.0.0.1:{server.port}/", downloads)
+    yield Page(tab, lab, server, downloads)
+    tab.close()
 
 
 @pytest.mark.parametrize(("method", "pops"), [("astar", 30), ("dijkstra", 95)])
@@ -98,113 +104,202 @@ def test_stepping_out_of_the_u(ui, method, pops):
     assert ui.read("#panes", "path length") == ["not yet"]
     ui.press("[data-action=search_step]", 2)
     assert ui.read("#panes", "expanded", "path length") == [str(pops), "17 m"]
+    ui.type("ArrowLeft")  # Step had the focus, and is now disabled
+    assert ui.lab.step == pops - 1
 
 
 def test_inspecting_the_start_and_an_undiscovered_cell(ui):
-    ui.click_cell(3, 4)
+    ui.drag((3, 4))
     assert ui.read("#picked", "cell", "g", "h", "f") == ["(3, 4)", "0", "7", "7"]
-    ui.click_cell(8, 8)
+    ui.drag((8, 8))
     assert ui.read("#picked", "g") == ["none"]
 
 
-def test_sealing_the_u_by_clicking_and_saving_it(ui, tmp_path):
+def test_drawing_from_wall_to_wall_erasing_undoing_and_coming_back(ui):
     ui.press("[data-tool=wall]")
-    for y in (3, 4, 5):
-        ui.click_cell(2, y)
+    ui.drag((2, 6), (2, 4), (2, 2))
     assert ui.read("#panes", "expanded", "path length") == ["6", "no route"]
-    with ui.page.expect_download() as download:
-        ui.page.click("#save")
-    zipfile.ZipFile(download.value.path()).extractall(tmp_path)
-    saved = load_map(tmp_path / "u_wall_edited.yaml")
-    assert saved.same_as(load_map("sealed"))
-    assert (saved.start, saved.goal) == ((3.5, 4.5), (10.5, 4.5))
+    ui.choose("scene", "open")
+    ui.press("[data-case=away]")
+    assert ui.drawn == {(2, 3), (2, 4), (2, 5)}
+    ui.press("[data-tool=erase]")
+    ui.drag((2, 7), (2, 4))
+    assert ui.drawn == {(2, 3)}
+    ui.type("Control+z")
+    ui.press("[data-action=restore_map]")
+    assert ui.drawn == set()
+    ui.press("[data-action=undo]", 2)
+    ui.press("[data-action=redo]")
+    assert ui.drawn == {(2, 3), (2, 4), (2, 5)}
 
 
-def test_direct_makes_contact(ui):
-    ui.press("[data-case=no_planner]")
-    ui.press("#motion-run")
-    ui.page.wait_for_selector("#motion [data-key=state]:text-is('contact')")
-    assert ui.read("#motion", "motion time", "travelled") == ["1.5 s, tick 15", "1.5 m"]
-    assert len(ui.page.get_attribute("#plot-line", "points").split()) == 16
-
-
-def test_dragging_paints_then_pans_and_the_wheel_zooms(ui, lab):
-    def drag(first, last):
-        ui.page.mouse.move(*ui.pixel(*first))
-        ui.page.mouse.down()
-        ui.page.mouse.move(*ui.pixel(*last), steps=4)
-        ui.page.mouse.up()
-        ui.settle()
-
+def test_a_quick_stroke_past_the_edge_and_back(ui):
     ui.press("[data-tool=wall]")
-    drag((8, 0), (8, 8))
-    assert lab.question.grid.data[:, 8].all()
-    ui.press("[data-tool=inspect]")
-    drag((5, 4), (7, 4))
-    ui.click_cell(7, 4)
-    assert lab.picked == (5, 4)
-    ui.page.mouse.wheel(0, -100)
-    ui.click_cell(2, 4)
-    assert lab.picked == (1, 4)
+    ui.drag((8, 5), (8, 9.5), (12.5, 9.5), (12.5, 1), (10, 1))
+    assert ui.drawn == {(8, 5), (8, 6), (8, 7), (8, 8), (11, 1), (10, 1)}
 
 
-def test_the_keyboard_alone(ui):
-    for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "t"):
-        ui.page.keyboard.press(key)
+def test_saving_waits_for_the_last_stroke_and_the_zip_file_opens(ui, monkeypatch):
+    ui.choose("scene", "costly_shortcut")
+    ui.press("[data-tool=wall]")
+    may_answer, answer = threading.Event(), ui.lab._answer
+    monkeypatch.setattr(ui.lab, "_answer", lambda *given: may_answer.wait() and answer(*given))
+    for x in (0, 11):
+        ui.tab.drag(*ui.pixels((x, 0), (x, 2), (x, 8)))
+    ui.click("#save")
+    until(lambda: ui.one("#busy", "getComputedStyle(each).visibility") == "visible")
+    may_answer.set()
+    path = ui.downloads / "costly_shortcut_edited.zip"
+    until(lambda: ui.tab.run("true") and path.exists() and path.stat().st_size)
+    saved = load_map(path)
+    assert saved.data[:, [0, 11]].all()
+    assert Planner(saved).plan(saved.start, saved.goal).length == 15
+
+
+def test_after_a_restart_an_open_tab_shows_the_new_map_and_edits_nothing_on_it(ui, serve):
+    ui.press("[data-tool=wall]")
+    ui.server.shutdown()
+    ui.server.server_close()
+    serve(lab := LabSession("two_doors"), ui.server.port)
+    lab.tool = "wall"
+    ui.tab.run("document.body.dataset.old = 1")
+    ui.tab.drag(*ui.pixels((0, 0)))
+    until(lambda: ui.has_reloaded)
     ui.settle()
-    assert ui.read("main", "expanded", "motion time") == ["1", "0.1 s, tick 1"]
-    for key in ("4", "a", "a", "Enter"):
-        ui.page.keyboard.press(key)
-        ui.settle()
+    assert ui.one("#map-name") == "two_doors"
+    assert not lab.editor.is_edited
+
+
+def test_after_a_list_is_used_the_keys_still_drive_the_lab(ui):
+    ui.choose("scene", "two_doors")
+    ui.type("ArrowRight", "ArrowRight", "ArrowLeft")
+    ui.choose("preset", "octile")
+    ui.type("s", "End", "t")
+    assert (ui.lab.scene, ui.lab.question.settings.preset) == ("two_doors", "octile")
+    assert (ui.lab.picked, ui.lab.step, ui.lab.robot.ticks) == ((1, 3), ui.lab.last_step, 1)
+    ui.type("4", "s", "Enter")
     assert ui.read("#panes", "path length") == ["2 m"]
 
 
-def test_side_by_side_the_nine_runs_and_a_refusal(ui):
+def test_a_refused_weight_leaves_its_box_and_the_error_covers_nothing(ui):
+    ui.click("[data-value=weight]")
+    ui.type("Control+a", "5", "0", "0", "Tab")
+    assert "from 0 to 100" in ui.one("#error")
+    assert ui.one("[data-value=weight]", "each.value") == "1"
+    ui.tab.run("document.querySelector('[data-value=weight]').focus()")
+    ui.type("Control+a", "5", "0", "0", "Enter")
+    assert ui.one("[data-value=weight]", "each.value") == "1"
+    error = ui.box("#error")
+    for box in ui.all(
+        "button, select, input, #panes canvas", "each.getBoundingClientRect().toJSON()"
+    ):
+        is_beside = box["left"] >= error["right"] or box["right"] <= error["left"]
+        assert is_beside or box["top"] >= error["bottom"] or box["bottom"] <= error["top"]
+
+
+@only_chromium
+def test_direct_makes_contact_and_disables_what_needs_a_search(ui):
+    ui.press("[data-case=no_planner]")
+    assert ui.all("[data-value=heuristic], #search-run, #motion-run", "each.disabled") == [
+        True,
+        True,
+        False,
+    ]
+    ui.press("#motion-run")
+    until(lambda: ui.read("#motion", "state") == ["contact"])
+    assert ui.read("#motion", "motion time", "travelled") == ["1.5 s, tick 15", "1.5 m"]
+    assert len(ui.one("#plot-line", "each.getAttribute('points')").split()) == 16
+
+
+@only_chromium
+def test_run_says_why_a_sealed_robot_stays_and_the_plot_gives_its_figures(ui):
+    ui.press("[data-case=no_route]")
+    ui.press("#motion-run")
+    assert "no route" in ui.one("#robot-note")
+    ui.press("[data-case=away]")
+    ui.press("[data-action=motion_tick]", 10)
+    assert ui.read("#plot-marks", "0 s", "1 s") == ["7 m", "7.07 m"]
+
+
+@only_chromium
+def test_dragging_pans_and_the_wheel_zooms(ui):
+    ui.drag((5, 4), (6, 4), (7, 4))
+    ui.drag((7, 4))
+    assert ui.lab.picked == (5, 4)
+    ui.tab.page.mouse.wheel(0, -100)
+    ui.drag((2, 4))
+    assert ui.lab.picked == (1, 4)
+
+
+@only_chromium
+def test_keys_cross_and_pan_a_large_map(ui):
+    def camera():
+        return ui.tab.run("import('/static/camera.js').then(({camera}) => [camera.x, camera.y])")
+
+    ui.choose("scene", "building")
+    ui.type(*["Shift+D"] * 12)
+    assert ui.lab.picked[0] == ui.lab.question.grid.width - 1
+    ui.type(*["+"] * 8)
+    before = camera()
+    ui.type("Shift+ArrowUp")
+    assert camera()[1] > before[1]
+    ui.type("a")
+    assert math.dist(camera(), ui.lab.question.grid.centre(ui.lab.picked)) < 0.01
+
+
+@only_chromium
+def test_side_by_side_has_both_queues_and_the_nine_runs_outlast_a_reload(ui):
     ui.press("[data-case=estimate]")
+    ui.press("[data-action=search_step]")
+    assert [text.split(":")[0] for text in ui.all("#queues .reason")] == ["A*", "Dijkstra"]
+    assert ui.all("#queues tr:nth-child(2) [data-key=f]") == ["7", "1"]
     ui.press("[data-action=search_end]")
-    assert ui.page.locator("[data-key=expanded]").all_inner_texts() == ["30", "95"]
-    assert ui.page.locator("#waypoints li").count() == 18
-    ui.page.click("#compute")
+    assert ui.all("[data-key=expanded]") == ["30", "95"]
+    assert len(ui.all("#waypoints li")) == 18
+    ui.click("#compute")
+    until(lambda: ui.all("#reference td"))
+    ui.tab.reload()
+    ui.settle()
     assert ui.read("#reference tr:nth-child(6)", "pops") == ["95"]
+
+
+@only_chromium
+def test_a_refusal_names_only_what_the_page_has(ui):
     ui.choose("scene", "costly_shortcut")
     ui.choose("method", "jps")
-    assert "cost the same" in ui.page.inner_text("#error")
-    assert ui.page.input_value("[data-value=method]") == "astar"
+    assert ui.one("#error").endswith("use astar.")
+    assert ui.one("[data-value=method]", "each.value") == "astar"
 
 
-def test_a_phone_needs_no_sideways_scrolling_and_names_stay_text(ui, lab):
-    lab.question.grid.name = name = "<img src=x onerror=alert(1)>"
-    ui.page.set_viewport_size({"width": 360, "height": 740})
-    ui.page.reload()
+@only_chromium
+def test_the_route_adds_no_ink_to_a_cell_with_numbers(ui):
+    def dark_pixels():
+        ((x, y),), box = ui.pixels((6, 1)), ui.box("#panes canvas")
+        area = f"{x - box['x'] - 15}, {y - box['y'] - 15}, 30, 40"
+        values = ui.one("#panes canvas", f"[...each.getContext('2d').getImageData({area}).data]")
+        return np.count_nonzero(np.reshape(values, (-1, 4))[:, 1] < 110)
+
+    ui.press("[data-value=show_numbers]")
+    ui.press("[data-action=search_end]")
+    with_route = dark_pixels()
+    ui.press("[data-action=search_back]")
+    assert 50 < with_route < 1.15 * dark_pixels()
+
+
+@only_chromium
+def test_on_a_phone_the_tools_are_beside_the_map_two_fingers_pan_and_names_stay_text(ui):
+    ui.lab.question.grid.name = name = "<img src=x onerror=alert(1)>"
+    ui.tab.page.set_viewport_size({"width": 390, "height": 740})
+    ui.tab.reload()
     ui.settle()
-    assert ui.page.inner_text("#map-name") == name
-    assert ui.page.locator("html").evaluate("page => page.scrollWidth") <= 360
-
-
-JSON = {"Content-Type": "application/json"}
-
-
-@pytest.mark.parametrize(
-    ("path", "headers", "body", "status"),
-    [
-        ("/api/control", JSON, '{"name": "search_step"}', 200),
-        ("/api/control", JSON | {"Origin": "http://localhost:1"}, '{"name": "search_step"}', 403),
-        ("/api/control", {"Content-Type": "text/plain"}, '{"name": "search_step"}', 415),
-        ("/api/control", JSON, json.dumps({"name": "x" * 200_000}), 413),
-        ("/api/control", JSON, "[" * 100_000, 400),
-        ("/api/control", JSON | {"Transfer-Encoding": "chunked"}, "2\r\n{}\r\n0\r\n\r\n", 411),
-        ("/api/control", JSON, '{"name": "scene", "value": "../maps/building.yaml"}', 400),
-        ("/api/map.zip", {"Sec-Fetch-Site": "cross-site"}, None, 403),
-        ("/", {"Host": "lab.example"}, None, 403),
-        ("/static/..%2fserver.py", {}, None, 404),
-    ],
-    ids=lambda value: str(value)[:30],
-)
-def test_the_server_answers_only_sound_requests_of_its_own_page(
-    lab, port, path, headers, body, status
-):
-    connection = http.client.HTTPConnection("127.0.0.1", port)
-    connection.request("POST" if body else "GET", path, body, headers)
-    assert connection.getresponse().status == status
-    assert lab.step == (status == 200)
-    connection.close()
+    assert ui.one("#map-name") == name
+    assert ui.one("html", "each.scrollWidth") <= 390
+    assert ui.box("#tools")["bottom"] < 740
+    ui.press("[data-tool=wall]")
+    screen = ui.tab.page.context.new_cdp_session(ui.tab.page)
+    for kind, x in (("touchStart", 3), ("touchMove", 4), ("touchMove", 5), ("touchEnd", None)):
+        fingers = [] if x is None else [{"x": x, "y": y} for x, y in ui.pixels((x, 2), (x, 6))]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    ui.press("[data-tool=inspect]")
+    ui.drag((7, 4))
+    assert (ui.lab.picked, ui.drawn) == ((5, 4), set())

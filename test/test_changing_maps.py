@@ -88,6 +88,7 @@ MODELS = [
     {"preset": "octile", "algorithm": "jps"},
     {"preset": "teaching", "algorithm": "jps"},
     {"preset": "robot"},
+    {"preset": "robot", "radius_m": 0.04, "inflation_radius_m": 0},
     {"preset": "robot", "allow_unknown": True, "corner_cutting": True},
     {"preset": "smac2d"},
     {"preset": "smac2d", "cell_values": "costmap"},

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,8 +13,11 @@ import pytest
 from PIL import Image
 
 import astar_grid_planner
+from astar_grid_planner import Planner, load_map
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.grid.catalog import SHIPPED_MAPS
+from astar_grid_planner.viz import progress
+from astar_grid_planner.viz.plots import map_figure
 from astar_grid_planner.viz.style import rgb
 
 
@@ -109,6 +113,80 @@ def test_a_maps_name_stays_text_and_its_image_is_never_overwritten(command, tmp_
     before = image.read_bytes()
     assert command("plan", path, "--plot", image)[0] == 2
     assert image.read_bytes() == before
+
+
+def test_no_picture_replaces_a_file_of_the_map(command, tmp_path):
+    image, path = tmp_path / "a.gif", tmp_path / "map.svg"
+    Image.new("L", (30, 30), 254).save(image)
+    path.write_text(SHIPPED_MAPS["building"].read_text().replace("building.pgm", "a.gif"))
+    (tmp_path / "link.png").symlink_to(image)
+    before = image.read_bytes(), path.read_bytes()
+    for flag, output in (("--animate", image), ("--plot", path), ("--plot", tmp_path / "link.png")):
+        code, _, error = command(
+            "run --start 0.5 0.5 --goal 1 1 --preset robot", path, flag, output
+        )
+        assert (code, "a file of the map itself" in error) == (2, True)
+    assert (image.read_bytes(), path.read_bytes()) == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["plan u_wall", "run costly_shortcut --preset robot --radius 0.3 --no-smooth --weight 2",
+     "map building", "explain two_doors --via 1 1"],
+)  # fmt: skip
+def test_nothing_is_cut_off_at_a_plots_edge(command, tmp_path, line):
+    command(f"{line} --plot", tmp_path / "out.png")
+    pixels = np.asarray(Image.open(tmp_path / "out.png").convert("L"))
+    assert min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) == 255
+
+
+@pytest.fixture
+def large_map(tmp_path):
+    """Two rooms of 3000 x 750 cells, with a wall of one cell between them."""
+    greys = np.full((1501, 3000), 254, dtype=np.uint8)
+    greys[750, :2900] = 0
+    Image.fromarray(greys).save(tmp_path / "large.png")
+    text = SHIPPED_MAPS["building"].read_text().replace("building.pgm", "large.png")
+    (tmp_path / "large.yaml").write_text(text)
+    return tmp_path / "large.yaml"
+
+
+def test_a_large_map_is_drawn_no_finer_than_it_shows_and_keeps_its_thin_walls(large_map):
+    picture = map_figure(Planner(load_map(large_map), "teaching")).axes[0].images[0].get_array()
+    assert picture.shape == (501, 1000, 3)
+    assert (picture == rgb("wall")).all(axis=2).any(axis=0)[:966].all()
+
+
+def test_the_ladder_holds_one_rung_at_a_time(command, monkeypatch, tmp_path):
+    planners, most_alive = weakref.WeakSet(), []
+    plan = Planner.plan
+
+    def counting(planner, *ends, **options):
+        planners.add(planner)
+        most_alive.append(len(planners))
+        return plan(planner, *ends, **options)
+
+    monkeypatch.setattr(Planner, "plan", counting)
+    assert command("compare u_wall --plot", tmp_path / "ladder.png")[0] == 0
+    assert most_alive == [1] * 7
+
+
+def test_long_work_shows_progress_and_quick_work_does_not(command, monkeypatch, tmp_path):
+    monkeypatch.setattr(progress, "QUIET_S", 600)
+    assert command("run open --json")[2] == ""
+    monkeypatch.setattr(progress, "QUIET_S", 0)
+    monkeypatch.setattr(progress, "LINE_EVERY_S", 0.01)
+    _, report, error = command("run open --json --animate", tmp_path / "run.gif")
+    assert "filming the motion [##########" in error
+    assert json.loads(report)["outcome"] == "arrived"
+
+
+def test_too_little_memory_is_an_error_and_not_a_missing_route(command, monkeypatch):
+    monkeypatch.setattr(Planner, "plan", lambda *_, **__: np.empty(2**60, dtype=np.uint8))
+    assert command("compare u_wall")[::2] == (
+        2,
+        "error: there is not enough memory for a map of this size\n",
+    )
 
 
 def test_uncompiled_kernels_give_the_same_answers_and_say_so(command, tmp_path):

@@ -6,7 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
-from oracles import model_walls, places_with_a_route, random_map, seeds, wall_distances
+from oracles import (
+    model_clearances,
+    model_walls,
+    places_with_a_route,
+    random_map,
+    seeds,
+    wall_distances,
+)
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
@@ -14,6 +21,7 @@ from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
 from astar_grid_planner.motion.driver import Driver, DriveState, Observation, Tolerances
 from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
 from astar_grid_planner.planning.methods import find_route
+from astar_grid_planner.planning.settings import Settings
 
 ROOM = GridMap(np.zeros((80, 80)), 0.05)
 LINE = np.array([(0.5, 2.0), (3.5, 2.0)])
@@ -53,7 +61,7 @@ class Bench:
 def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
     grid = random_map(seed, 0.1, specks=0.005, largest=50)
     planner, random = Planner(grid, "robot"), np.random.default_rng(seed)
-    walls, certain = model_walls(grid, planner.settings), places_with_a_route(planner, seed, 2)
+    certain = places_with_a_route(planner, seed, 2)
     assume(certain)
     anywhere = grid.to_metres(random.random((6, 2)) * (grid.width, grid.height)).reshape(-1, 2, 2)
     for index, places in enumerate([*certain, *anywhere]):
@@ -66,7 +74,7 @@ def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
         assert run.outcome == "arrived"
         assert math.dist(run.trail[-1], goal[:2]) < 0.05
         assert abs(math.remainder(run.final_yaw_rad - goal[2], math.tau)) < 0.02
-        clearance = wall_distances(grid, walls, run.trail)
+        clearance = model_clearances(grid, planner.settings, run.trail)
         assert clearance.min() >= min(clearance[0] - 1e-9, 0.22)
         commands = np.array([STOP, *run.commands])
         peaks = *np.abs(commands).max(axis=0), *np.abs(np.diff(commands, axis=0)).max(axis=0) * 10
@@ -221,17 +229,19 @@ def test_the_simulated_base_cannot_pass_a_wall():
 @pytest.mark.parametrize("yaw", [0.0, 0.004, 2.0])
 def test_scan_obstacles_are_marked_kept_while_hidden_and_cleared_when_seen_gone(yaw):
     seen, pose = SeenObstacles(), (0.5, 2.0, yaw)
-    assert seen.observe(simulated_scan(walls_of(with_box()), pose), ROOM, 65)
-    assert np.argwhere(seen.added_to(ROOM).data).tolist() == [[y, 40] for y in range(36, 44)]
+    assert seen.observe(simulated_scan(walls_of(with_box()), pose), ROOM, Settings())
+    assert np.argwhere(seen.added_to(ROOM, Settings()).data).tolist() == [
+        [y, 40] for y in range(36, 44)
+    ]
     clear = simulated_scan(walls_of(ROOM), pose)
-    assert not seen.observe(replace(clear, ranges_m=clear.ranges_m * np.nan), ROOM, 65)
+    assert not seen.observe(replace(clear, ranges_m=clear.ranges_m * np.nan), ROOM, Settings())
     shifted = GridMap(np.zeros((100, 100)), 0.05, (-1, 0, 0))
-    assert set(np.argwhere(seen.added_to(shifted).data)[:, 1]) == {60}
-    assert seen.observe(clear, ROOM, 65)
-    assert not seen.added_to(ROOM).data.any()
+    assert set(np.argwhere(seen.added_to(shifted, Settings()).data)[:, 1]) == {60}
+    assert seen.observe(clear, ROOM, Settings())
+    assert not seen.added_to(ROOM, Settings()).data.any()
 
 
 def test_walls_that_the_map_has_are_not_thickened():
     assert not SeenObstacles().observe(
-        simulated_scan(walls_of(with_box()), (0.5, 2, 0)), with_box(), 65
+        simulated_scan(walls_of(with_box()), (0.5, 2, 0)), with_box(), Settings()
     )

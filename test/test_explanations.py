@@ -22,7 +22,7 @@ from scipy import ndimage
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.explain import explain
-from astar_grid_planner.analysis.ladder import climb
+from astar_grid_planner.analysis.ladder import climb_rung, ladder_settings
 from astar_grid_planner.analysis.measures import measure, step_cost_m
 from astar_grid_planner.grid.costs import grid_from_costmap
 
@@ -170,7 +170,7 @@ def test_the_start_the_goal_or_the_via_at_fault():
     planner = Planner(two_rooms((10, 9)), "robot")
     assert explained(planner, (3.05, 3), ENDS[1]).obstruction.cause == "start"
     assert explained(planner, ENDS[0], (7, 3)).obstruction.nearest_reachable == pytest.approx(
-        (5.95, 2.95), abs=0.11
+        (5.75, 2.95), abs=0.11
     )
     beside_wall = explained(planner, ENDS[0], (2.85, 3.05)).obstruction
     assert (beside_wall.cause, beside_wall.largest_radius_m) == (
@@ -196,7 +196,10 @@ def test_measures_of_a_known_route():
 
 def test_each_rung_of_the_ladder_changes_what_the_docs_say():
     grid = load_map("building")
-    rungs = climb(grid, grid.start, grid.goal, 0.22)
+    rungs = [
+        climb_rung(*each, grid, grid.start, grid.goal, record=False)
+        for each in ladder_settings(0.22).items()
+    ]
     models = [vars(rung.planner.settings) for rung in rungs]
     changes = [{key for key in a if a[key] != b[key]} for a, b in itertools.pairwise(models)]
     assert [changed - {"preset", "documented_order"} for changed in changes] == [

@@ -2,27 +2,31 @@
 
 import tracemalloc
 
+import numpy as np
 import pytest
+from PIL import Image
 
-from astar_grid_planner import InputError
-from astar_grid_planner.lab import readout
+from astar_grid_planner import InputError, Planner, load_map
+from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
-from astar_grid_planner.lab.controls import use_control
+from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.planning.settings import Settings
-from astar_grid_planner.viz.counters import search_counters
 from astar_grid_planner.web.view import moment_view
 
 
-def lab_after(*controls, source="u_wall"):
-    lab = LabSession.open(source, Settings())
+def lab_after(*controls, source="u_wall", **given):
+    return used(LabSession(source, given), *controls)
+
+
+def used(lab, *controls):
     for control in controls:
         use_control(lab, *([control] if isinstance(control, str) else control))
     return lab
 
 
 def counters(lab, pane=0):
-    return tuple(search_counters(lab.panes[pane].result, lab.step).values())
+    return tuple(readout.counters(lab, lab.panes[pane]).values())
 
 
 def test_search_and_motion_do_not_disturb_each_other():
@@ -104,6 +108,9 @@ def test_a_drag_paints_a_line_but_never_over_an_end():
         ("speed", None),
         ("step", []),
         ("drag", "ab"),
+        ("stroke", [(1, 1)]),
+        ("nudge", "up"),
+        ("preset", None),
         ("case", {}),
         ("method", []),
         ("side_by_side", 1),
@@ -125,6 +132,156 @@ def test_edits_to_the_users_map_survive_a_visit_to_a_scene(tmp_path):
     lab = lab_after(*edit, ("case", "away"), ("scene", "your map"), source=str(path))
     assert lab.edited_map().data.tolist() == [[0, 100, 0], [0, 0, 0]]
     assert path.read_text() == text
+
+
+def walls(lab):
+    return {(x, y) for y, x in np.argwhere(lab.question.grid.data == 100).tolist()}
+
+
+def stroke(tool, *cells):
+    return ("tool", tool), ("stroke", [(x + 0.5, y + 0.5) for x, y in cells])
+
+
+U_WALLS = walls(LabSession("u_wall"))
+
+
+@pytest.mark.parametrize("away", [("scene", "open"), ("case", "no_route"), ("case", "away")])
+def test_edits_and_their_history_survive_a_scene_or_a_question(away):
+    lab = lab_after(
+        *stroke("wall", (0, 8), (11, 8)), ("goal", (9.5, 1.5)), away, ("scene", "u_wall")
+    )
+    assert (len(walls(lab) - U_WALLS), lab.question.goal) == (12, (9.5, 1.5))
+    assert walls(used(lab, "undo", "undo")) == U_WALLS
+    assert "your edits" not in readout.case_hint(used(lab, ("case", "away")))
+    assert "your edits" in readout.case_hint(used(lab, "redo"))
+
+
+def test_a_whole_stroke_is_one_step_and_even_restoring_the_map_can_be_undone():
+    lab = lab_after(*stroke("wall", (8, 0)), ("drag", [(8.5, 0.5), (8.5, 2.5)]))
+    drawn = walls(used(lab, ("drag", [(8.5, 2.5), (9.5, 2.5)])))
+    assert drawn - U_WALLS == {(8, 0), (8, 1), (8, 2), (9, 2)}
+    assert walls(used(lab, "undo", "undo")) == U_WALLS
+    assert walls(used(lab, *stroke("erase", (0, 0)), "redo", "redo")) == drawn
+    assert walls(used(lab, "restore_map")) == U_WALLS
+    assert walls(used(lab, "undo")) == drawn
+
+
+def test_drawing_from_wall_to_wall_cuts_no_hole():
+    assert walls(lab_after(*stroke("wall", (2, 6), (2, 2)))) == walls(LabSession("sealed"))
+
+
+def test_erasing_a_slip_uncovers_the_walls_and_the_mud_beneath():
+    across, loaded = ((5, 8), (5, 0)), load_map("costly_shortcut")
+    lab = lab_after(*stroke("wall", *across), *stroke("erase", *across), source="costly_shortcut")
+    assert lab.question.grid.same_as(loaded)
+    used(lab, *stroke("erase", *across))
+    assert lab.question.grid.data[:, 5].tolist() == [0, 0, 0, 0, 60, 0, 0, 0, 0]
+
+
+def test_a_stroke_reaches_the_edge_and_draws_nothing_while_it_is_off_the_map():
+    lab = lab_after(*stroke("wall", (8, 6), (8, 40), (40, 40), (40, 1), (10, 1)))
+    assert walls(lab) - U_WALLS == {(8, 6), (8, 7), (8, 8), (10, 1), (11, 1)}
+    assert len(walls(lab_after(*stroke("wall", (-5, 0), (50, 0)))) - U_WALLS) == 12
+
+
+def test_erasing_opens_space_that_was_never_seen_and_a_saved_map_keeps_the_rest(tmp_path):
+    Image.fromarray(np.uint8([[254, 205, 254, 205]])).save(tmp_path / "a.png")
+    fields = "resolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.25"
+    (tmp_path / "a.yaml").write_text(f"image: a.png\n{fields}")
+    lab = lab_after(*stroke("erase", (1, 0)), source=str(tmp_path / "a.yaml"))
+    assert Planner(saved(lab, tmp_path)).costmap.unknown.tolist() == [[False, False, False, True]]
+
+
+def saved(lab, folder):
+    for name, content in map_server_files(lab.edited_map(), "saved").items():
+        (folder / name).write_bytes(content)
+    return load_map(folder / "saved.yaml")
+
+
+def test_a_saved_scene_keeps_its_model_but_not_the_search(tmp_path):
+    grid = saved(lab_after(("method", "greedy"), source="costly_shortcut"), tmp_path)
+    assert Planner(grid).plan(grid.start, grid.goal).length == 15
+    grid = saved(lab_after(source="building", radius_m=0.3), tmp_path)
+    assert Planner(grid).settings.model == "robot (radius_m=0.3)"
+
+
+@pytest.mark.parametrize(
+    ("source", "given"),
+    [
+        ("diagonal_gap", {}),
+        ("building", {"radius_m": 0.4}),
+        ("open", {"preset": "octile", "smooth": True}),
+    ],
+)
+def test_the_scenes_and_the_users_settings_outlast_another_preset_scene_or_question(source, given):
+    lab = lab_after(source=source, **given)
+    first = lab.question.settings
+    assert used(lab, ("preset", "smac2d"), ("preset", first.preset)).question.settings == first
+    assert used(lab, ("scene", "costly_shortcut"), ("scene", source)).question.settings == first
+    assert used(lab, ("case", "away")).question.settings.model == "teaching"
+    assert used(lab, ("scene", source)).question.settings == first
+
+
+def test_a_scene_brings_its_own_preset_and_a_switch_that_is_put_back_follows_the_preset():
+    lab = lab_after(("corner_cutting", True), ("corner_cutting", False), ("scene", "building"))
+    assert lab.question.settings.model == "robot"
+    assert used(lab, ("preset", "smac2d")).question.settings.corner_cutting
+
+
+def test_greedy_shows_no_sum_that_is_false():
+    lab = lab_after(
+        ("method", "greedy"), ("side_by_side", True), ("show_numbers", True), ("step", 9)
+    )
+    greedy, dijkstra = moment_view(lab)["panes"]
+    assert all(cell["parts"].startswith("g = ") for cell in greedy["numbers"])
+    assert len(dijkstra["numbers"]) > 9
+    for cell in dijkstra["numbers"]:
+        assert sum(map(float, cell["parts"].split("+"))) == float(cell["f"])
+
+
+def test_a_robot_with_no_route_says_so():
+    lab = lab_after(("case", "no_route"))
+    assert readout.robot_note(lab) == ""
+    assert "no route" in readout.robot_note(used(lab, "motion_run"))
+    assert readout.motion_readout(lab)["state"] == "no_path"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [(), ("search_end",), (("method", "dijkstra"),), (("method", "direct"), *["motion_tick"] * 20),
+     (("preset", "octile"), ("step", 3), "motion_tick", *stroke("wall", (0, 0)))],
+)  # fmt: skip
+def test_a_control_is_disabled_exactly_when_it_has_no_effect(before):
+    def on_show(lab):
+        view = moment_view(lab)
+        return [view[key] for key in ("panes", "motion", "last_step", "search_running")], walls(lab)
+
+    values = {"heuristic": "zero", "weight": 3, "corner_cutting": True, "show_numbers": True}
+    actions = "search_step", "search_back", "search_run", "search_end", "search_reset"
+    actions += "motion_tick", "motion_reset", "undo", "redo", "restore_map"
+    for name, value in (values | dict.fromkeys(actions)).items():
+        lab = lab_after(*before)
+        was_idle, shown = name in idle_controls(lab), on_show(lab)
+        if value is not None and lab.robot.ticks:
+            continue  # any new setting puts the robot back
+        assert (on_show(used(lab, (name, value))) == shown) == was_idle, name
+
+
+def test_cost_is_told_apart_from_the_smoothed_length_in_each_pane():
+    lab = lab_after(("preset", "robot"), ("side_by_side", True), "search_end")
+    for pane in lab.panes:
+        shown = readout.counters(lab, pane)
+        assert float(shown["cost"][:-2]) > float(shown["path length"][:-2])
+
+
+def test_after_a_long_search_an_edit_gives_the_route_and_puts_the_recording_off(monkeypatch):
+    monkeypatch.setattr(session, "LONG_SEARCH_POPS", 50)
+    lab = lab_after(("method", "dijkstra"), *stroke("erase", (5, 4)), *stroke("wall", (0, 0)))
+    assert lab.panes[0].result.recording is None
+    assert counters(lab) == ("not counted", "not counted", "7 m")
+    assert "search_back" not in idle_controls(lab)
+    pops = Planner(lab.question.grid, algorithm="dijkstra").plan((3.5, 4.5), (10.5, 4.5)).pops
+    assert used(lab, "search_back").step == pops - 1
 
 
 def test_replays_keep_no_memory():

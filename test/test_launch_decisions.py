@@ -3,12 +3,18 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
 
 CLICKS = ("goal_pose", "initialpose", "clicked_point")
+ROOT = Path(__file__).resolve().parent.parent
+RVIZ_TOOLS = yaml.safe_load((ROOT / "rviz/planner.rviz").read_text())["Visualization Manager"][
+    "Tools"
+]
+CLICK_TOPICS = [tool["Topic"]["Value"] for tool in RVIZ_TOOLS if "Topic" in tool]
 
 
 @pytest.fixture
@@ -38,12 +44,17 @@ def topic_of(node, name):
     return node.remappings.get(name, name)
 
 
-def test_alone_the_demo_uses_the_plain_names(started):
+def test_rviz_clicks_are_private_however_it_is_opened():
+    assert sorted(CLICK_TOPICS) == sorted(f"astar_planner/{click}" for click in CLICKS)
+
+
+def test_alone_the_demo_plans_out_of_the_u_on_the_topic_plan(started):
     nodes = started(demo)
     assert list(nodes) == ["map_publisher", "astar_planner", "path_follower", "open_rviz"]
-    assert not any(node.remappings for node in nodes.values())
-    assert nodes["map_publisher"].parameters == {"map": "u_wall"}
+    assert {topic_of(node, "plan") for node in nodes.values()} == {"plan"}
+    assert nodes["map_publisher"].parameters == {"map": "u_wall", "as_map_server": False}
     assert nodes["astar_planner"].parameters == {
+        "preset": "teaching",
         "choose_ends": True,
         "wait_for_viewer": True,
         "start": [3.5, 4.5],
@@ -51,24 +62,70 @@ def test_alone_the_demo_uses_the_plain_names(started):
     }
 
 
+@pytest.mark.parametrize("launch", [demo, drive, compare])
+def test_a_robot_that_is_not_seen_gets_no_map_odometry_click_or_action_of_ours(started, launch):
+    nodes = started(launch, map="open")
+    for name in {"map_publisher", "path_follower"} & set(nodes):
+        assert not {topic_of(nodes[name], topic) for topic in ("map", "odom")} & {"map", "odom"}
+    assert not {topic_of(nodes["open_rviz"], topic) for topic in CLICK_TOPICS} & set(CLICKS)
+    assert not nodes["astar_planner"].parameters.get("serve_actions")
+
+
+@pytest.mark.parametrize("launch", [demo, drive, compare])
+@pytest.mark.parametrize("sign", ["map", "odom", "plan", "discovery server"])
+def test_at_any_sign_of_a_robot_the_path_keeps_off_nav2s_plan(started, monkeypatch, launch, sign):
+    if sign == "discovery server":
+        monkeypatch.setenv("ROS_DISCOVERY_SERVER", "127.0.0.1:11811")
+    assert topic_of(started(launch, [sign], map="open")["astar_planner"], "plan") != "plan"
+
+
 @pytest.mark.parametrize(
-    "situation",
-    [{"published": ["map"]}, {"published": ["odom"]}, {"map": "topic"}],
+    ("situation", "model"),
+    [
+        ({"published": ["map"]}, {"preset": "robot"}),
+        ({"map": "topic"}, {"preset": "robot"}),
+        ({"map": "building"}, {"preset": "robot"}),
+        ({"map": "building", "preset": "octile"}, {"preset": "octile"}),
+        ({"scene": "costly_shortcut"}, {"preset": "teaching", "cell_values": "terrain"}),
+    ],
     ids=str,
 )
-def test_beside_a_live_robot_the_demo_keeps_off_odom_clicks_and_actions(started, situation):
+def test_the_demo_uses_the_maps_own_model(started, situation, model):
     nodes = started(demo, **situation)
     for name in ("astar_planner", "path_follower"):
-        assert topic_of(nodes[name], "odom") == "point_robot/odom"
-    for click in CLICKS:
-        assert topic_of(nodes["open_rviz"], click) == f"astar_planner/{click}"
-    assert nodes["astar_planner"].parameters["serve_actions"] is False
-    assert ("map_publisher" in nodes) == (situation == {"published": ["odom"]})
+        assert model.items() <= nodes[name].parameters.items()
+
+
+def test_only_nav2s_model_gets_grey_205_as_map_server_gives_it(started):
+    assert not started(demo, map="building")["map_publisher"].parameters["as_map_server"]
+    assert started(demo, preset="smac2d")["map_publisher"].parameters["as_map_server"]
+
+
+@pytest.mark.parametrize(
+    ("launch", "arguments"),
+    [(demo, {"scene": "costly_shortcut"}), (drive, {"radius": "0.4"}), (compare, {}), (lab, {})],
+)
+def test_an_unedited_copy_of_the_parameter_file_changes_nothing(started, launch, arguments):
+    sections = yaml.safe_load((ROOT / "config/params.yaml").read_text())
+    everyones = sections.pop("/**")["ros__parameters"]
+    shipped = dict.fromkeys(started(launch, **arguments), everyones)
+    for name in {"astar_planner", "base_driver"} & set(shipped):
+        shipped[name] = everyones | sections[f"/**/{name}"]["ros__parameters"]
+    without = started(launch, shipped=shipped, **arguments)
+    assert started(launch, shipped=shipped, users=shipped, **arguments) == without
+
+
+@pytest.mark.parametrize("argument", ["", "false"])
+def test_a_robots_simulated_time_does_not_stall_the_comparison(started, argument):
+    names = "astar_planner", "smac_compare", "open_rviz", "planner_server"
+    users = {name: {"use_sim_time": True} for name in (*names, "global_costmap/global_costmap")}
+    nodes = started(compare, users=users, use_sim_time=argument)
+    assert [nodes[name].parameters["use_sim_time"] for name in names] == [False] * 4
 
 
 def test_a_named_map_never_replaces_the_live_robots(started):
     nodes = started(demo, published=["map"], scene="sealed")
-    assert nodes["map_publisher"].parameters == {"map": "sealed"}
+    assert nodes["map_publisher"].parameters["map"] == "sealed"
     assert {topic_of(node, "map") for node in nodes.values()} == {"demo/map"}
     assert {topic_of(node, "plan") for node in nodes.values()} == {"demo/plan"}
 
@@ -104,7 +161,7 @@ def test_a_simulated_base_shares_no_command_topic_with_a_real_one(started, publi
             *(topic_of(nodes["base_driver"], name) for name in ("cmd_vel", "base_plan")),
             *(topic_of(nodes["astar_planner"], name) for name in ("base_plan", "~/goal_pose")),
             topic_of(nodes["astar_planner"], "planner_heartbeat"),
-            *(topic_of(nodes["open_rviz"], name) for name in ("goal_pose", "initialpose")),
+            *(topic_of(nodes["open_rviz"], name) for name in CLICK_TOPICS),
         }
 
     simulated = started(drive, published, map="open", base_frame="base_link")
@@ -112,12 +169,12 @@ def test_a_simulated_base_shares_no_command_topic_with_a_real_one(started, publi
     assert {"cmd_vel", "base_plan", "initialpose"} <= command_topics(real)
     assert not command_topics(simulated) & command_topics(real)
     assert simulated["sim_base"].parameters["base_frame"] == "sim_base"
-    for name in ("map", "plan", "goal_pose"):
+    for name in ("plan", "goal_pose"):
         expected = f"sim_base/{name}" if published else name
         assert topic_of(simulated["astar_planner"], name) == expected
     for nodes in (simulated, real):
         heard = topic_of(nodes["astar_planner"], "~/goal_pose")
-        assert topic_of(nodes["open_rviz"], "goal_pose") == heard
+        assert topic_of(nodes["open_rviz"], "astar_planner/goal_pose") == heard
 
 
 def test_a_real_base_keeps_the_map_that_is_published_already(started):
@@ -147,7 +204,6 @@ def test_routes_keep_a_margin_round_the_body(
     nodes = started(drive, users=users, **{"sim": "false", "map": "open"} | arguments)
     planner = nodes["astar_planner"].parameters
     assert (nodes["base_driver"].parameters["radius_m"], planner["radius_m"]) == (body_m, planned_m)
-    assert planner["inflation_radius_m"] == pytest.approx(planned_m + 0.33)
 
 
 def test_the_lab_opens_a_map_file_by_its_full_path(started, tmp_path, monkeypatch):
@@ -177,6 +233,7 @@ def test_the_comparison_gives_nav2_a_copy_of_the_map_and_a_namespace_of_its_own(
     assert nodes["planner_server"].parameters == {
         "robot_radius": 0.3,
         "global_frame": "map",
+        "use_sim_time": False,
         "robot_base_frame": "a/nav2/smac_base",
         "static_layer.map_topic": "/a/nav2/map",
     }
@@ -198,7 +255,8 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
     assert list(nodes) == ["astar_planner", "smac_compare", "open_rviz"]
     assert {node.namespace for node in nodes.values()} == {"astar"}
     assert nodes["smac_compare"].parameters["nav2_namespace"] == nav2_namespace
-    assert all(topic_of(nodes["open_rviz"], click) != click for click in CLICKS)
+    assert not {"start", "goal"} & set(nodes["astar_planner"].parameters)
+    assert nodes["astar_planner"].parameters["choose_ends"] is False
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from astar_grid_planner import GridMap, InputError
 from astar_grid_planner.grid.costs import grid_from_costmap
 from astar_grid_planner.grid.live_map import LiveMap, Patch
 
-EMPTY, WALL = GridMap(np.zeros((2, 3))), GridMap([[100, -1]])
+EMPTY, WALL = GridMap(np.zeros((2, 3))), np.int8([[100, -1]])
 PATCHED = [[0, 0, 0], [0, 100, -1]]
 
 
@@ -46,7 +46,7 @@ def test_stamps_order_maps_and_patches_that_overtake_each_other():
 def test_a_burst_of_patches_outlives_the_map_that_it_overtook(live):
     live.take_patch(Patch((1, 1), WALL, "map", 21))
     for stamp_ns in range(22, 500):
-        live.take_patch(Patch((0, 0), GridMap([[0]]), "map", stamp_ns))
+        live.take_patch(Patch((0, 0), np.int8([[0]]), "map", stamp_ns))
     assert live.take_map(GridMap([[0, 0, 50], [0, 0, 0]]), "map", 20)
     assert live.grid.data.tolist() == [[0, 0, 50], PATCHED[1]]
 
@@ -77,6 +77,14 @@ def test_a_patch_that_does_not_fit_is_refused(live, patch, cause):
 def test_a_costmap_patch_keeps_exact_costs():
     live = LiveMap()
     live.take_map(grid_from_costmap([[127, 127, 0]], 1.0), "map", 0)
-    assert live.take_patch(Patch((1, 0), grid_from_costmap([[126, 254]], 1.0)))
+    assert live.take_patch(Patch((1, 0), np.uint8([[126, 254]])))
     assert live.grid.raw_costs.tolist() == [[127, 126, 254]]
     assert live.grid.data[0, 2] == 100
+
+
+def test_a_one_is_a_wall_in_patches_to_a_table_of_ones_and_a_low_cost_in_any_other():
+    for row, patched in (([1, 0, 0], [100, 100, 0]), ([100, 0, 0], [100, 1, 0])):
+        live = LiveMap()
+        live.take_map(GridMap([row]), "map", 0)
+        live.take_patch(Patch((1, 0), np.int8([[1]])))
+        assert live.grid.data.tolist() == [patched]

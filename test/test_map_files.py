@@ -2,16 +2,19 @@
 
 import array
 import struct
+import zipfile
 import zlib
 
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from oracles import random_map, seeds
 from PIL import Image
 
-from astar_grid_planner import GridMap, InputError, load_map
-from astar_grid_planner.grid.map_server import map_server_files
+from astar_grid_planner import GridMap, InputError, Planner, load_map
+from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.planning.suggested_ends import choose_ends
 
 FIELDS = {
     "image": "map.png",
@@ -36,12 +39,95 @@ def write(tmp_path):
     return write
 
 
-def test_grey_205_is_unknown_or_else_the_user_is_told(write, caplog):
-    assert load_map(write()).data.tolist() == [[0, -1, 100]]
-    assert not caplog.text
-    assert load_map(write(free_thresh=0.25)).data.tolist() == [[0, 0, 100]]
+def half_seen_hall():
+    """6 x 3 m. The right half was never seen, and a wall leaves a way only through that half."""
+    greys = np.full((60, 120), 254, dtype=np.uint8)
+    greys[:, 60:], greys[29:31, :60] = 205, 0
+    return greys
+
+
+def test_grey_205_stays_free_in_data_but_is_unknown_to_every_model_but_nav2s(write, caplog):
+    grid = load_map(write(Image.fromarray(half_seen_hall()), free_thresh=0.25))
+    assert not (grid.data == -1).any()
     assert "grey 205" in caplog.text
     assert "free_thresh: 0.196" in caplog.text
+    ends = (1.0, 0.7), (1.0, 2.3)
+    for preset in ("teaching", "octile", "robot"):
+        planner = Planner(grid, preset)
+        assert planner.plan(*ends).status == "no_path"
+        assert "in unknown space" in planner.plan(ends[0], (5, 1)).message
+        assert max(x for x, _ in choose_ends(planner)) < 3
+    assert Planner(grid, "smac2d").plan((4, 1), (5, 1)).cost == pytest.approx(1)
+    planner = Planner(grid, "robot")
+    grid.unseen = None
+    assert planner.updated(grid).plan(*ends).found
+
+
+def test_grey_205_is_the_floor_where_nothing_is_brighter_and_stray_pixels_get_no_note(write):
+    grey_floor, white_floor = np.full((2, 40, 40), [[[205]], [[254]]], dtype=np.uint8)
+    grey_floor[5, 5:8], white_floor[5, 5:8] = 254, 205
+    for greys in (grey_floor, white_floor):
+        grid = load_map(write(Image.fromarray(greys), free_thresh=0.25))
+        assert Planner(grid, "teaching").plan((0.1, 0.1), (1.5, 0.1)).found
+        assert grid.notes == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "white"),
+    [(np.float32, 1), (np.float32, 255), (np.int32, 255), (np.int32, 65535)],
+)
+def test_floats_and_32_bits_give_the_same_grid(write, tmp_path, kind, white):
+    Image.fromarray((GREYS * (white / 255)).astype(kind)).save(tmp_path / "deep.tif")
+    assert load_map(write(image="deep.tif")).data.tolist() == [[0, -1, 100]]
+
+
+@pytest.mark.parametrize("values", [[0, 50, 100], [-1, 0, 1], [0, np.nan, 1]])
+def test_floats_with_no_clear_white_are_refused(write, tmp_path, values):
+    Image.fromarray(np.float32([values])).save(tmp_path / "deep.tif")
+    with pytest.raises(InputError, match="not clear which value is white"):
+        load_map(write(image="deep.tif"))
+
+
+@pytest.mark.parametrize("quality", [75, 95])
+@pytest.mark.parametrize("free_thresh", [0.196, 0.25])
+def test_jpeg_noise_makes_no_unknown_cell_free(write, tmp_path, quality, free_thresh):
+    picture = Image.fromarray(np.pad(half_seen_hall(), 3)[1:])
+    picture.save(tmp_path / "map.jpg", quality=quality)
+    clean, lossy = (
+        Planner(load_map(write(picture, image=name, free_thresh=free_thresh)), "teaching")
+        for name in ("map.png", "map.jpg")
+    )
+    assert (lossy.costmap.blocked == clean.costmap.blocked).all()
+
+
+def test_a_transparent_floor_is_named_as_the_cause(write):
+    picture = Image.new("RGBA", (20, 20))
+    picture.putpixel((5, 5), (0, 0, 0, 255))
+    with pytest.raises(InputError, match=r"no open cell.*floor is transparent"):
+        choose_ends(Planner(load_map(write(picture))))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_comment_in_any_encoding(write, encoding):
+    path = write()
+    path.write_bytes(f"# Küche \u2013 5 cm, 90°\n{path.read_text()}".encode(encoding))
+    assert load_map(path).data.tolist() == [[0, -1, 100]]
+
+
+def test_a_zip_file_opens_even_after_a_mac_has_packed_it_again(tmp_path):
+    path = tmp_path / "saved (1).zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in map_server_files(load_map("u_wall"), "mine").items():
+            archive.writestr(f"maps/{name}", content)
+            archive.writestr(f"__MACOSX/maps/._{name}", b"\0")
+    assert load_map(path).same_as(load_map("u_wall"))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("other.yaml", "")
+    with pytest.raises(InputError, match="it holds 2"):
+        load_map(path)
+    path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(InputError, match="cannot be unpacked"):
+        load_map(path)
 
 
 @pytest.mark.parametrize("mode", ["L", "RGB", "P", "RGBA", "LA"])
@@ -108,7 +194,8 @@ def test_a_file_and_a_topic_put_a_point_in_the_same_cell(write):
         ({"image": "gone.pgm"}, "gone.pgm does not exist"),
         ({"image": "map.yaml"}, "not a PGM"),
         ({"image": "[a]"}, "file name"),
-        ({"astar_grid_planner": "{format: 2}"}, "format: 1"),
+        ({"astar_grid_planner": "{format: 3}"}, "a later version"),
+        ({"astar_grid_planner": "{format: 2, model: robot}"}, "model must hold settings"),
     ],
 )
 def test_a_broken_yaml_file_is_refused_by_name(write, fields, cause):
@@ -159,17 +246,59 @@ def test_data_that_is_no_map_is_refused(data):
         GridMap(data)
 
 
-@given(seeds)
-def test_a_saved_map_loads_as_it_was(tmp_path_factory, seed):
+@given(seeds, st.booleans())
+def test_a_saved_map_loads_as_it_was(tmp_path_factory, seed, has_unseen):
     grid, folder = random_map(seed, 0.0125), tmp_path_factory.mktemp("saved")
+    if has_unseen:
+        grid.data = np.pad(np.where(grid.data > 0, 100, grid.data), 2)
+        grid.unseen = (grid.data == 0) & (np.arange(grid.width) % 3 == 0)
     grid.start, grid.goal = (1e-7, 0.25), (-3.5, 1.0, 2.0)
+    grid.model = {"preset": "octile", "radius_m": 1e-5, "neighbours": 4, "smooth": True}
     for name, content in map_server_files(grid, "mój plan: 1").items():
         (folder / name).write_bytes(content)
     loaded = load_map(folder / "mój plan: 1.yaml")
     assert loaded.same_as(grid)
-    assert (loaded.start, loaded.goal) == (grid.start, grid.goal)
+    assert (loaded.start, loaded.goal, loaded.model) == (grid.start, grid.goal, grid.model)
 
 
-def test_format_1_of_the_saved_ends_opens(write):
-    grid = load_map(write(astar_grid_planner="{format: 1, start: [0.5, 1], goal: [2, 3, 1.5]}"))
-    assert (grid.start, grid.goal) == ((0.5, 1), (2, 3, 1.5))
+SAVED = """image: mud.pgm
+mode: raw
+resolution: 0.5
+origin: [1.0, -2.0, 0.0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196
+astar_grid_planner:
+  format: {}
+  start: [1.25, -1.75]
+  goal: [2.25, -1.75, 1.5]
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "length_m"),
+    [
+        (SAVED.format(1), "teaching", 1),
+        (
+            SAVED.format(2) + "  model: {preset: teaching, cell_values: terrain, cost_weight: 5.0}",
+            "teaching (cell_values=terrain, cost_weight=5.0)",
+            2,
+        ),
+    ],
+    ids=["format 1", "format 2"],
+)
+def test_each_format_of_the_saved_map_opens_whole(tmp_path, text, model, length_m):
+    (tmp_path / "mud.yaml").write_text(text)
+    (tmp_path / "mud.pgm").write_bytes(b"P5\n4 2\n255\n" + bytes([0, 0, 0, 255, 0, 60, 0, 100]))
+    grid = load_map(tmp_path / "mud.yaml")
+    assert grid.data.tolist() == [[0, 60, 0, 100], [0, 0, 0, -1]]
+    assert (grid.resolution, grid.origin) == (0.5, (1, -2, 0))
+    assert (grid.start, grid.goal) == ((1.25, -1.75), (2.25, -1.75, 1.5))
+    result = Planner(grid).plan(grid.start, grid.goal)
+    assert (result.model, result.length) == (model, length_m)
+
+
+def test_a_bad_setting_in_a_saved_model_is_named(write):
+    grid = load_map(write(astar_grid_planner="{format: 2, model: {radius_m: wide}}"))
+    with pytest.raises(InputError, match="in the model of the map map: radius_m must be"):
+        Planner(grid)

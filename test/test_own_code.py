@@ -23,7 +23,6 @@ from astar_grid_planner import (
     register,
 )
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.planning.settings import Settings
 
 ENDS = (3.5, 4.5), (10.5, 4.5)
 
@@ -198,7 +197,7 @@ def test_a_registered_algorithm_plans_and_plays_in_the_lab(request):
     grid = load_map("two_doors")
     result = Planner(grid, algorithm="triple").plan(grid.start, grid.goal)
     assert (result.length, result.pops, result.optimal) == (15, 20, False)
-    lab = LabSession.open("two_doors", Settings())
+    lab = LabSession("two_doors")
     lab.set_method("triple")
     assert (lab.last_step, lab.optimum_m) == (20, 13)
     with pytest.raises(InputError, match="taken"):

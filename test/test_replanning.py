@@ -189,7 +189,7 @@ def test_landmarks_come_after_long_searches_and_outlive_a_passing_obstacle(monke
     for grid in (marked, bare):
         result = cache.get(grid, robot).plan(bare.start, bare.goal)
         assert result.cost == long.cost
-        assert result.pops < long.pops / 2
+        assert result.pops_done < long.pops_done / 2
 
 
 def test_a_base_gets_landmarks_sooner_but_not_over_and_over(monkeypatch):

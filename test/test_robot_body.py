@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from oracles import (
     drawn,
     in_cells,
+    model_clearances,
     model_costs,
     places_with_a_route,
     random_map,
@@ -41,10 +42,9 @@ def routes(planner, seed, count):
 def test_the_disc_never_touches_a_wall(seed, resolution, corner_cutting, smooth):
     grid = random_map(seed, resolution, specks=resolution**2 * 0.6, largest=45)
     planner = Planner(grid, "robot", corner_cutting=corner_cutting, smooth=smooth)
-    walls = (grid.data >= 65) | (grid.data < 0)
     for result in routes(planner, seed, 5):
         assert list(map(tuple, result.path[[0, -1]])) == [result.start, result.goal]
-        clearance = wall_distances(grid, walls, sampled(result.path, resolution / 7))
+        clearance = model_clearances(grid, planner.settings, sampled(result.path, resolution / 7))
         assert clearance[-1] > 0.22
         assert clearance.min() >= min(clearance[0] - 1e-8, 0.22)
         if clearance[0] > 0.22:
@@ -63,7 +63,8 @@ def test_smoothing_enters_no_blocked_cell_and_raises_no_cost(seed, preset, passe
     for result in (each for each in results if each.length > 0):
         points = sampled(result.path, 0.001)
         x, y = (part.astype(int) for part in in_cells(grid, (points[1:] + points[:-1]) / 2))
-        assert not blocked[y, x].any()
+        has_left_start = np.any((x, y) != np.reshape(grid.cell_at(result.start), (2, 1)), axis=0)
+        assert not blocked[y, x][has_left_start].any()
         by_sampling = np.hypot(*np.diff(points, axis=0).T) @ (1 + costs[y, x] / 252)
         assert planner.line_cost_m(result.path) == pytest.approx(by_sampling, rel=0.01)
         assert planner.line_cost_m(result.path) <= planner.line_cost_m(result.grid_path) + 1e-8
@@ -97,7 +98,7 @@ def test_a_start_is_led_off_the_wall_on_the_costmap_of_a_smaller_robot():
 
 
 def test_a_goal_too_near_a_wall_is_refused_with_the_distance():
-    result = Planner(drawn("..........#", 0.1), "robot").plan((0.05, 0.05), (0.85, 0.05))
+    result = Planner(drawn("..........# " * 7, 0.1), "robot").plan((0.35, 0.35), (0.85, 0.35))
     assert result.status == "goal_blocked"
     assert "0.15 m from a wall" in result.message
 
@@ -140,11 +141,3 @@ def test_a_ready_costmap_is_not_inflated_twice(preset):
     published = Planner(GridMap(as_occupancy(costs), 0.05), preset, cell_values="costmap")
     assert (published.costmap.blocked == first.costmap.blocked).all()
     assert (as_occupancy(published.costmap.costs) == as_occupancy(costs)).all()
-
-
-def test_terrain_cost_sends_the_route_round_the_mud():
-    grid = load_map("costly_shortcut")
-    assert Planner(grid).plan(grid.start, grid.goal).length == 9
-    assert (
-        Planner(grid, cell_values="terrain", cost_weight=2).plan(grid.start, grid.goal).cost == 15
-    )

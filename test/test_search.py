@@ -246,7 +246,7 @@ def test_a_replay_is_the_very_search_that_gave_the_route(seed, rule, costs, prep
     again = planner.replay(result)
     trace, route = again.recording, [planner.grid.cell_at(point) for point in result.path]
     assert again.path.tolist() == result.path.tolist()
-    assert again.pops == trace.pops == result.pops
+    assert (again.pops, trace.pops) == (result.pops, result.pops_done)
     assert (trace.frontier(0), trace.settled(0)) == ({route[0]}, set())
     assert set(route) <= trace.settled(trace.pops) | trace.frontier(trace.pops)
     assert [trace.figures(cell, trace.pops).parent for cell in route] == [None, *route[:-1]]
@@ -266,7 +266,7 @@ def test_regions_match_scipy(seed, rule):
         reached = np.isfinite(scipy_costs(planner, cell))
         assert (regions.cells(regions.label_at(cell)) == reached).all()
         place = np.random.default_rng(seed).uniform(-5, 40, 2)
-        nearest = regions.nearest(*place, regions.label_at(cell))
+        nearest = regions.nearest(*place, [regions.label_at(cell)])
         gaps = np.hypot(*(np.argwhere(reached)[:, ::-1] + 0.5 - place).T)
         assert reached[nearest[::-1]]
         assert math.dist(np.add(nearest, 0.5), place) == pytest.approx(gaps.min())
@@ -280,7 +280,7 @@ def test_jps_is_refused_where_costs_vary():
 def test_an_unreachable_goal_needs_no_search_unless_the_search_is_shown():
     planner = Planner(load_map("sealed"), "robot")
     ends = (3.5, 4.5), (10.5, 4.5)
-    assert (planner.plan(*ends).pops, planner.plan(*ends, record=True).pops) == (0, 6)
+    assert (planner.plan(*ends).pops_done, planner.plan(*ends, record=True).pops_done) == (0, 6)
 
 
 def test_a_search_is_cancelled_in_mid_run_and_the_planner_works_on():

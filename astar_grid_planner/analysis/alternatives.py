@@ -28,6 +28,7 @@ def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives
     out, home = cost_tree(space, start), cost_tree(space, goal, towards=True)
     optimum_m = float(out.cost_m[space.grid.id_of(goal)])
     extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(space.grid.data.shape)
+    extra_m[start[::-1]] = 0  # Smac's start may be blocked, and then no way leads back into it
     fences = _fence_tags(space)
     out_tags, home_tags = (_route_tags(space, fences, tree) for tree in (out, home))
     best_m, best_step = np.inf, None

@@ -135,14 +135,14 @@ def exact_planner(planner: Planner) -> Planner:
 
 def _detour(planner: Planner, result: PlanResult, via: Pose, cancel: Event | None) -> Detour:
     planner = exact_planner(planner)
-    out = planner.plan(result.start, via)
-    if out.cost is None:
-        blocked = find_obstruction(planner, out, cancel)
-        sentences = [line.replace("The goal", "That place") for line in blocked.sentences]
-        cause = "via" if blocked.cause == "goal" else blocked.cause
-        return Detour(via, obstruction=replace(blocked, cause=cause, sentences=sentences))
-    home = planner.plan(via, result.goal)
-    return Detour(via, np.vstack((out.grid_path, home.grid_path)), out.cost + (home.cost or 0.0))
+    out, home = planner.plan(result.start, via), planner.plan(via, result.goal)
+    if out.cost is not None and home.cost is not None:
+        return Detour(via, np.vstack((out.grid_path, home.grid_path)), out.cost + home.cost)
+    leg, role = (home, "start") if out.found else (out, "goal")
+    blocked = find_obstruction(planner, leg, cancel)
+    sentences = [line.replace(f"The {role}", "That place") for line in blocked.sentences]
+    cause = "via" if blocked.cause == role else blocked.cause
+    return Detour(via, obstruction=replace(blocked, cause=cause, sentences=sentences))
 
 
 def _obstruction_report(obstruction: Obstruction | None) -> dict[str, Any] | None:

@@ -30,30 +30,26 @@ class Rung:
 
 
 def ladder_settings(radius_m: float) -> dict[str, Settings]:
+    """Every rung pops in the documented order, so that their times can be compared."""
     astar = PRESETS["teaching"]
     diagonals = astar.changed(neighbours=8)
     body = diagonals.changed(radius_m=radius_m)
-    band_m = inflation_radius_for(radius_m)
-    smac = PRESETS["smac2d"].changed(
-        radius_m=radius_m, inflation_radius_m=band_m, heuristic="euclidean"
-    )
+    smac = PRESETS["smac2d"].changed(radius_m=radius_m, heuristic="euclidean")
     return {
         "Dijkstra": astar.changed(algorithm="dijkstra"),
         "A*": astar,
         "+ diagonals": diagonals,
         f"+ radius {radius_m:g} m": body,
-        "+ cell costs": body.changed(inflation_radius_m=band_m),
+        "+ cell costs": body.changed(inflation_radius_m=inflation_radius_for(radius_m)),
         "Smac 2D (a model of it)": smac,
         "+ our smoothing": smac.changed(smooth=True),
     }
 
 
-def climb(grid: GridMap, start: Pose, goal: Pose, radius_m: float) -> list[Rung]:
-    """Every rung pops in the documented order, so that their pops can be compared."""
-    rungs = []
-    for name, settings in ladder_settings(radius_m).items():
-        planner = Planner(grid, settings)
-        result = planner.plan(start, goal, record=True)
-        measures = measure(planner, result.path, on_grid=not settings.smooth)
-        rungs.append(Rung(name, planner, result, measures))
-    return rungs
+def climb_rung(
+    name: str, settings: Settings, grid: GridMap, start: Pose, goal: Pose, *, record: bool
+) -> Rung:
+    """Keep one at a time: on a large map, a rung's tables and recording take over a gigabyte."""
+    planner = Planner(grid, settings)
+    result = planner.plan(start, goal, record=record)
+    return Rung(name, planner, result, measure(planner, result.path, on_grid=not settings.smooth))

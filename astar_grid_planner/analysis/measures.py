@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..grid.grid_map import Floats
 from ..grid.polyline import corners_only, segment_lengths, turns_rad
 from ..planning.planner import Planner
+from ..planning.smoothing import Smoother
 from ..search.units import cell_weights
 
 
@@ -29,7 +30,9 @@ def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
     clearance_m = planner.costmap.walls.path_clearance_m(corners.tolist(), across_m)
     return Measures(
         float(segment_lengths(path).sum()),
-        step_cost_m(planner, path) if on_grid else planner.line_cost_m(path),
+        step_cost_m(planner, path)
+        if on_grid
+        else Smoother(planner.costmap, planner.settings.cost_weight).line_cost_m(path),
         clearance_m if clearance_m < across_m else None,
         math.degrees(turns_rad(corners).sum()),
     )

@@ -1,22 +1,21 @@
 """Why there is no route: what is at fault, where it is, and what would pass."""
 
 import math
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any
 
 import numpy as np
-from scipy import ndimage
+from scipy.spatial import cKDTree
 
-from ..grid.cell_values import OCCUPIED, UNKNOWN
-from ..grid.grid_map import Floats, GridMap, Point, Pose
+from ..grid.grid_map import Floats, GridMap, Mask, Point
+from ..grid.polyline import densified
 from ..grid.text import as_sentence, describe_place
-from ..planning.ends import Refusal
+from ..planning.ends import entrances
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
-from ..planning.settings import PRESETS
+from ..search.moves import neighbour_views
 from ..search.regions import NO_REGION, Regions
+from .trials import Trials
 
 
 @dataclass
@@ -34,7 +33,7 @@ def find_obstruction(
     planner: Planner, result: PlanResult, cancel: Event | None = None
 ) -> Obstruction:
     """Ask the same question of easier models. Raises CancelledError once `cancel` is set."""
-    trials = _Trials(planner, result.start, result.goal, cancel)
+    trials = Trials(planner, result.start, result.goal, cancel)
     if result.status is Status.NO_PATH:
         found = _between_the_ends(trials)
     else:
@@ -60,104 +59,117 @@ def find_obstruction(
     return found
 
 
-class _Trials:
-    """One query, to be tried under changed settings."""
-
-    def __init__(self, planner: Planner, start: Pose, goal: Pose, cancel: Event | None) -> None:
-        self.planner, self.ends, self.cancel = planner, {"start": start, "goal": goal}, cancel
-
-    def variant(self, **changes: Any) -> Planner:
-        if self.cancel is not None and self.cancel.is_set():
-            raise CancelledError
-        return Planner(self.planner.grid, self.planner.settings.quickest(), smooth=False, **changes)
-
-    def route(self, **changes: Any) -> Floats:
-        return self.variant(**changes).plan(*self.ends.values()).grid_path
-
-    def largest_radius_m(self, **changes: Any) -> float | None:
-        fails_mm = math.ceil(1000 * self.planner.settings.radius_m)
-        if fails_mm == 0 or len(self.route(radius_m=0, **changes)) == 0:
-            return None
-        passes_mm = 0
-        while fails_mm - passes_mm > 1:
-            trial_mm = (passes_mm + fails_mm) // 2
-            if len(self.route(radius_m=trial_mm / 1000, **changes)):
-                passes_mm = trial_mm
-            else:
-                fails_mm = trial_mm
-        return passes_mm / 1000
-
-
-def _between_the_ends(trials: _Trials) -> Obstruction:
-    planner, settings = trials.planner, trials.planner.settings
-    unknown_blocks = not settings.allow_unknown and (planner.grid.data == UNKNOWN).any()
-    # The highest weight makes the trial route cross as little unknown space as it can.
-    with_unknown = {"allow_unknown": True, "cost_weight": 50}
-    through_unknown = trials.route(**with_unknown) if unknown_blocks else np.empty((0, 2))
-    found = _narrow_place(trials)
-    if found is not None:
-        if len(through_unknown):
-            found.sentences.append("There is also a way through unknown space (allow_unknown).")
-        return found
-    smaller_m = None
-    if unknown_blocks and len(through_unknown) == 0:
-        smaller_m = trials.largest_radius_m(**with_unknown)
-        if smaller_m is not None:
-            through_unknown = trials.route(radius_m=smaller_m, **with_unknown)
-    if len(through_unknown):
-        place = _crossing(planner, through_unknown)
-        text = f"Every way passes unknown space, as at {describe_place(place)}."
-        remedy = "Map that part, or set allow_unknown."
-        if smaller_m is not None:
-            remedy = f"Even with allow_unknown, only a radius of {smaller_m:g} m would pass."
-        return Obstruction("unknown", place, sentences=[text, remedy])
-    return _walled_in(trials)
+def _between_the_ends(trials: Trials) -> Obstruction:
+    planner = trials.planner
+    unknown = planner.costmap.unknown & planner.costmap.walls.mask
+    walls = planner.costmap.walls.mask & ~unknown
+    # Neither the robot's size nor unknown space counts here, so only walls can part two rooms.
+    rooms = Regions(walls, planner.settings)
+    start, goal = (
+        rooms.label_at(planner.grid.cell_at(end) or ()) for end in (trials.start, trials.goal)
+    )
+    if start != goal:
+        return _walled_in(planner, rooms.cells(start), rooms.cells(goal), walls)
+    narrow = _narrow_place(trials)
+    if narrow is not None and not unknown.any():
+        return narrow
+    daring = trials.variant(allow_unknown=True)
+    if len(trials.route(daring)) == 0:
+        if narrow is not None:
+            return narrow
+        route = trials.squeezed(walls, unknown)
+        radius_m = trials.largest_radius_m(allow_unknown=True)
+        remedy = "Even with allow_unknown, the way is too narrow."
+        if radius_m is not None:
+            remedy = f"Even with allow_unknown, only a radius of {radius_m:g} m would pass."
+        return _in_unknown(_first_run(planner.grid, route, unknown), remedy)
+    remedy = "Map that part, or set allow_unknown."
+    route = trials.squeezed(daring.costmap.blocked, planner.costmap.blocked, daring)
+    if narrow is None:
+        return _in_unknown(_first_run(planner.grid, route, unknown), remedy)
+    # Unknown space is the true cause if it is what makes the narrow place narrow.
+    passing = min(_gap(planner, route), key=lambda place: math.dist(place, narrow.place))
+    beside = _nearest(planner.grid, unknown, passing)
+    reach_m = planner.settings.radius_m + planner.grid.resolution
+    if max(math.dist(beside, passing), math.dist(beside, narrow.place)) <= reach_m:
+        return _in_unknown(beside, remedy, narrow.largest_radius_m)
+    narrow.sentences.append("There is also a way through unknown space (allow_unknown).")
+    return narrow
 
 
-def _narrow_place(trials: _Trials) -> Obstruction | None:
-    planner, settings = trials.planner, trials.planner.settings
-    radius_m, too_wide = None, planner
-    if planner.costmap.is_ready_made:
-        # Its radius is fixed, so make the inflated cells dear and see where they are crossed.
-        values = np.where(planner.costmap.walls.mask, OCCUPIED, 50 * planner.costmap.blocked)
-        terrain = GridMap(values, planner.grid.resolution, planner.grid.origin)
-        rules = {"neighbours": settings.neighbours, "corner_cutting": settings.corner_cutting}
-        squeezer = Planner(
-            terrain, PRESETS["octile"], cell_values="terrain", cost_weight=50, **rules
-        )
-        route = squeezer.plan(*trials.ends.values()).grid_path
+def _in_unknown(place: Point, remedy: str, largest_radius_m: float | None = None) -> Obstruction:
+    text = f"Every way passes unknown space, as at {describe_place(place)}."
+    return Obstruction("unknown", place, largest_radius_m, sentences=[text, remedy])
+
+
+def _narrow_place(trials: Trials) -> Obstruction | None:
+    planner, radius_m = trials.planner, None
+    costmap, too_wide = planner.costmap, planner
+    if costmap.is_ready_made:
+        # Its radius is fixed, so see where the inflated cells have to be crossed.
+        route = trials.squeezed(costmap.walls.mask, costmap.blocked)
     elif (radius_m := trials.largest_radius_m()) is not None:
-        route, too_wide = trials.route(radius_m=radius_m), trials.variant(radius_m=radius_m + 0.001)
+        route = trials.route(trials.variant(radius_m=radius_m))
+        too_wide = trials.variant(radius_m=min(radius_m + 0.001, planner.settings.radius_m))
     else:
         return None
     if len(route) == 0:
         return None
-    place = _crossing(too_wide, route)
+    places = _gap(too_wide, route)
+    reach_m = planner.settings.radius_m + 2 * planner.grid.resolution
+    room_m = np.array([costmap.walls.clearance_m(place, place, reach_m) for place in places])
+    tightest = np.flatnonzero(room_m <= room_m.min() + 1e-9)
+    place = places[tightest[(len(tightest) - 1) // 2]]
     text = f"The widest way is too narrow at {describe_place(place)}."
     return Obstruction("narrow", place, radius_m, sentences=[text])
 
 
-def _crossing(planner: Planner, route: Floats) -> Point:
-    """The middle of the gap by which a route leaves the first of the planner's regions for good."""
-    cells = planner.grid.points_to_cells(route).astype(int).tolist()
-    labels = np.array([planner.space.regions.label_at(cell) for cell in cells])
-    is_open = labels != NO_REGION
-    leaves = np.flatnonzero(labels == labels[np.argmax(is_open)])[-1]
-    enters = leaves + 1 + np.argmax(np.append(is_open[leaves + 1 :], True))
-    middle_x, middle_y = route[min((leaves + enters) // 2, len(route) - 1)].tolist()
-    return middle_x, middle_y
+def _gap(planner: Planner, route: Floats) -> list[Point]:
+    """The places at which a route leaves, for good, the floor that this planner can reach."""
+    grid, regions = planner.grid, planner.space.regions
+    reached = list(entrances(planner.space, planner.settings, tuple(route[0]), "start"))
+    labels = np.array([regions.label_at(cell) for cell in grid.points_to_cells(route).astype(int)])
+    leaves = np.flatnonzero(np.append(True, np.isin(labels[1:-1], reached)))[-1]
+    enters = leaves + 1 + np.argmax(np.append(labels[leaves + 1 : -1] != NO_REGION, True))
+    # With no blocked cell between, the gap is on the straight move that joins an end to the grid.
+    shut = route[leaves + 1 : enters]
+    places = shut if len(shut) else densified(route[leaves : enters + 1], grid.resolution / 8)
+    return [(x, y) for x, y in places.tolist()]
 
 
-def _walled_in(trials: _Trials) -> Obstruction:
-    planner = trials.planner
-    # Leave the robot's size out, so that the place lies in the wall and not in its margin.
-    rooms = Regions(planner.costmap.walls.mask, planner.settings)
-    ends = planner.join_ends(*trials.ends.values())
-    assert not isinstance(ends, Refusal)
-    start, goal = (rooms.cells(rooms.label_at(cell)) for cell in ends)
+def _first_run(grid: GridMap, route: Floats, cells: Mask) -> Point:
+    """The middle of the first stretch of these cells that the route crosses."""
+    passed = grid.points_to_cells(densified(route, grid.resolution / 8)).astype(int)
+    is_inside = cells[passed[:, 1], passed[:, 0]]
+    first = is_inside.argmax()
+    length = np.append(is_inside[first:], False).argmin()
+    return grid.centre(passed[first + length // 2])
+
+
+def _nearest(grid: GridMap, cells: Mask, place: Point) -> Point:
+    centres = grid.centres(np.flatnonzero(_rim(cells)))
+    x, y = centres[np.hypot(*(centres - place).T).argmin()].tolist()
+    return x, y
+
+
+def _rim(cells: Mask) -> Mask:
+    at = neighbour_views(np.pad(cells, 1))
+    rim: Mask = cells & ~(at(1, 0) & at(-1, 0) & at(0, 1) & at(0, -1))
+    return rim
+
+
+def _walled_in(planner: Planner, start: Mask, goal: Mask, walls: Mask) -> Obstruction:
+    """`start` and `goal` are the two rooms."""
     role = "start" if np.count_nonzero(start) <= np.count_nonzero(goal) else "goal"
-    gaps, nearest = ndimage.distance_transform_edt(~goal, return_indices=True)
-    y, x = np.unravel_index(np.where(start, gaps, np.inf).argmin(), gaps.shape)
-    place = planner.grid.centre(((x + nearest[1, y, x]) / 2, (y + nearest[0, y, x]) / 2))
-    text = f"The {role} is walled in. The wall is thinnest at {describe_place(place)}."
+    here, there = (np.argwhere(_rim(room)) for room in (start, goal))
+    gaps, nearest = cKDTree(there).query(here)
+    pair = np.array([here[gaps.argmin()], there[nearest[gaps.argmin()]]])
+    corner, (top, right) = pair.min(axis=0), pair.max(axis=0) + 1
+    between = np.argwhere(walls[corner[0] : top, corner[1] : right]) + corner
+    y, x = between[np.hypot(*(between - pair.mean(axis=0)).T).argmin()]
+    place = planner.grid.centre((x, y))
+    rows, columns = densified(pair + 0.5, 1.0)[1:-1].astype(int).T
+    is_floor = ~(planner.costmap.walls.mask | start | goal)[rows, columns]
+    where = "The two rooms are nearest at the wall" if is_floor.any() else "The wall is thinnest"
+    text = f"The {role} is walled in. {where} at {describe_place(place)}."
     return Obstruction("walls", place, sentences=[text])

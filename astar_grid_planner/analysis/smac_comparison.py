@@ -58,7 +58,7 @@ class Comparison:
         if self.optimum_m is None:
             return [
                 *lines,
-                "Its path starts in a blocked cell, which Smac does not check and we refuse.",
+                "Its path starts in a wall, which Smac does not check and we refuse.",
             ]
         where = " to where it stopped" if self.short_m else ""
         optimum = format_number(self.optimum_m, "m", 3)

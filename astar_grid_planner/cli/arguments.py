@@ -9,10 +9,9 @@ from typing import Any
 from .. import __version__
 from ..grid.catalog import MAP_NAMES
 from ..grid.errors import InputError, finite_pose
-from ..grid.scenes import scene_settings
 from ..planning.compilation import COMPILED
-from ..planning.methods import DIRECT, METHODS
-from ..planning.settings import OPTIONS, PRESETS, Settings, make_settings
+from ..planning.methods import METHODS
+from ..planning.settings import OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
 
 EXIT_CODES = "Exit codes: 0 for success, 1 for no route or no arrival, 2 for bad input."
 
@@ -36,7 +35,8 @@ def build_parser() -> argparse.ArgumentParser:
             added.add_argument(
                 "map",
                 metavar="MAP",
-                help=f"a map_server YAML file, a Moving AI .map file, or {', '.join(MAP_NAMES)}",
+                help="a map_server YAML file, the lab's zip file, a Moving AI .map file, or "
+                + ", ".join(MAP_NAMES),
                 nargs="?" if name == "lab" else None,
                 default="u_wall",
             )
@@ -61,7 +61,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--robot",
         choices=("point", "diff_drive"),
         default="point",
-        help="diff_drive makes robot the default preset",
+        help="diff_drive makes robot the default preset, unless the map's own has a body",
     )
     run.add_argument(
         "--animate",
@@ -74,9 +74,8 @@ def build_parser() -> argparse.ArgumentParser:
     compare.add_argument(
         "--radius",
         type=float,
-        default=PRESETS["smac2d"].radius_m,
         metavar="M",
-        help="the robot's radius in metres",
+        help=f"the robot's radius in metres; default: the map's own, or {ROBOT_RADIUS_M}",
     )
     explain = command("explain", "Say why this route, why not another, or why there is none.")
     _add_place(explain, "via", "X Y: ask why the route does not pass this place")
@@ -88,13 +87,10 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def settings_from(options: argparse.Namespace) -> Settings:
-    overrides = {name: getattr(options, name) for name in OPTIONS}
-    if overrides["algorithm"] == DIRECT:
-        del overrides["algorithm"]
-    default = "robot" if getattr(options, "robot", None) == "diff_drive" else "teaching"
-    given = {name: value for name, value in overrides.items() if value is not None}
-    return make_settings(options.preset or default, **scene_settings(options.map) | given)
+def model_from(options: argparse.Namespace) -> dict[str, Any]:
+    """The preset and the settings that were given. The algorithm may also be `direct`."""
+    values = {name: getattr(options, name) for name in ("preset", *OPTIONS)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 class _ReadPlace(argparse.Action):
@@ -111,7 +107,7 @@ def _add_place(parser: argparse.ArgumentParser, name: str, purpose: str) -> None
 
 def _add_model(parser: argparse.ArgumentParser, with_direct: bool = False) -> None:
     group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
-    group.add_argument("--preset", choices=PRESETS, help="default: teaching")
+    group.add_argument("--preset", choices=PRESETS, help="default: the map's own")
     for name, option in OPTIONS.items():
         flags = ["--" + re.sub(r"(_per)?_m$", "", name).replace("_", "-")]
         kind = type(getattr(Settings, name))

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis import runs
 from ..analysis.explain import explain
-from ..analysis.ladder import climb
+from ..analysis.ladder import Rung, climb_rung, ladder_settings
 from ..analysis.obstruction import find_obstruction
 from ..grid.catalog import load_map
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
@@ -20,11 +20,13 @@ from ..grid.grid_map import GridMap
 from ..grid.text import rounded
 from ..lab.session import LabSession
 from ..motion.diff_drive import Limits
-from ..planning.methods import DIRECT
+from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
+from ..planning.settings import ROBOT_RADIUS_M, settings_for
 from ..planning.suggested_ends import choose_ends
-from .arguments import settings_from
+from ..viz.progress import Progress
+from .arguments import model_from
 from .tables import print_fields, print_json, print_rows
 
 
@@ -51,7 +53,8 @@ def map_command(options: Namespace) -> int:
         resolution = f"{grid.resolution:g} m"
         print_fields(report | {"resolution": resolution, "graded": graded})
         print(f"The map {grid.describe_extent()}.")
-    _plot(options, lambda plots: plots.map_figure(Planner(grid)))
+    as_map_server = GridMap(grid.data, grid.resolution, grid.origin, name=grid.name)
+    _plot(options, lambda plots: plots.map_figure(Planner(as_map_server, "teaching")))
     return 0
 
 
@@ -81,25 +84,40 @@ def run_command(options: Namespace) -> int:
     planner, result = _plan(options)
     method = options.algorithm or planner.settings.algorithm
     report: dict[str, Any] = {"model": result.model}
-    if options.robot == "point":
-        run = runs.run_point_robot(planner, result, method)
-    else:
-        if planner.settings.radius_m == 0:
-            raise InputError("a driven base has a body: use --preset robot, or give a --radius")
-        run = runs.run_diff_drive(planner, result, method, Limits())
-        report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
+    if options.robot == "diff_drive" and planner.settings.radius_m == 0:
+        raise InputError("a driven base has a body: use --preset robot, or give a --radius")
+    with Progress() as progress:
+        progress.stage("following the route")
+        if options.robot == "point":
+            run = runs.run_point_robot(planner, result, method)
+        else:
+            run = runs.run_diff_drive(planner, result, method, Limits())
+            report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
     (print_json if options.json else print_fields)(run.row() | report)
     _plot(options, lambda plots: plots.plan_figure(planner, result, run))
     if options.animate:
-        _plots().save_film(planner, run, options.animate)
+        with Progress() as progress:
+            _plots().save_film(planner, run, options.animate, progress)
     return _exit_code(planner, result) or int(run.outcome != "arrived")
 
 
 def compare_command(options: Namespace) -> int:
     grid = _load(options)
-    ends = choose_ends(Planner(grid, "robot", radius_m=options.radius), options.start, options.goal)
-    rungs = climb(grid, *ends, options.radius)
-    rows = [rung.row() for rung in rungs]
+    own_radius_m = settings_for(grid).radius_m or ROBOT_RADIUS_M
+    radius_m = own_radius_m if options.radius is None else options.radius
+    ladder, rows = ladder_settings(radius_m), []
+    picture = options.plot and _plots().LadderFigure(grid)
+
+    def take(rung: Rung) -> None:
+        rows.append(rung.row())
+        if picture:
+            picture.add(rung)
+
+    with Progress() as progress:
+        progress.stage("choosing the ends")
+        ends = choose_ends(Planner(grid, "robot", radius_m=radius_m), options.start, options.goal)
+        for name, settings in progress.each(list(ladder.items()), "climbing the ladder"):
+            take(climb_rung(name, settings, grid, *ends, record=bool(picture)))
     if options.json:
         print_json(rows)
     else:
@@ -108,15 +126,18 @@ def compare_command(options: Namespace) -> int:
             "\nEach cost is under that rung's own model. The Smac rung is our model of its rules,"
         )
         print("not a run of Nav2: compare.launch.py asks the real one.")
-    _plot(options, lambda plots: plots.ladder_figure(rungs))
-    if any(rung.result.found for rung in rungs):
+    _plot(options, lambda _: picture.figure)
+    if any(row["status"] == Status.FOUND for row in rows):
         return 0
-    return _exit_code(rungs[0].planner, rungs[0].result)
+    point_planner = Planner(grid, "teaching")
+    return _exit_code(point_planner, point_planner.plan(*ends))
 
 
 def explain_command(options: Namespace) -> int:
     planner, result = _plan(options)
-    explanation = explain(planner, result, options.via)
+    with Progress() as progress:
+        progress.stage("explaining")
+        explanation = explain(planner, result, options.via)
     if options.json:
         print_json(explanation.report())
     else:
@@ -130,25 +151,35 @@ def explain_command(options: Namespace) -> int:
 def lab_command(options: Namespace) -> int:
     from ..web.server import serve
 
-    direct = options.algorithm == DIRECT
-    lab = LabSession.open(options.map, settings_from(options), options.start, options.goal, direct)
+    with Progress() as progress:
+        progress.stage("opening the lab")
+        lab = LabSession(options.map, model_from(options), options.start, options.goal)
     serve(lab, options.port, open_browser=not options.no_browser)
     return 0
 
 
 def _load(options: Namespace) -> GridMap:
     grid = load_map(options.map)
-    may_clash = options.plot and grid.image_path and options.plot.exists()
-    if may_clash and options.plot.samefile(grid.image_path):
-        raise InputError(f"{options.plot} is the map's own image; give the plot another name")
+    for output in filter(None, (options.plot, getattr(options, "animate", None))):
+        if output.exists() and any(map(output.samefile, grid.files)):
+            raise InputError(f"{output} is a file of the map itself; give the picture another name")
     return grid
 
 
 def _plan(options: Namespace) -> tuple[Planner, PlanResult]:
-    planner = Planner(_load(options), settings_from(options))
-    ends = choose_ends(planner, options.start, options.goal)
-    # People compare the pops that are printed, so the search keeps to the documented order.
-    return planner, runs.find_route(planner, *ends, direct=options.algorithm == DIRECT, record=True)
+    grid, given = _load(options), model_from(options)
+    if direct := options.algorithm == DIRECT:
+        del given["algorithm"]
+    if getattr(options, "robot", None) == "diff_drive" and settings_for(grid).radius_m == 0:
+        given.setdefault("preset", "robot")
+    with Progress() as progress:
+        progress.stage("preparing the map")
+        planner = Planner(grid, settings_for(grid, **given))
+        progress.stage("choosing the ends")
+        ends = choose_ends(planner, options.start, options.goal)
+        progress.stage("searching")
+        # The route, the pops and the picture all come from one search, in the documented order.
+        return planner, find_route(planner, *ends, direct=direct, record=True)
 
 
 def _exit_code(planner: Planner, result: PlanResult) -> int:
@@ -156,7 +187,9 @@ def _exit_code(planner: Planner, result: PlanResult) -> int:
     if result.found:
         return 0
     is_sound = result.status is Status.NO_PATH
-    sentences = find_obstruction(planner, result).sentences
+    with Progress() as progress:
+        progress.stage("looking for the cause")
+        sentences = find_obstruction(planner, result).sentences
     print("no route:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2
 
@@ -167,4 +200,6 @@ def _plots() -> ModuleType:
 
 def _plot(options: Namespace, draw: Callable[[ModuleType], Any]) -> None:
     if options.plot:
-        draw(_plots()).savefig(options.plot, dpi=120)
+        with Progress() as progress:
+            progress.stage("drawing")
+            _plots().save_figure(draw(_plots()), options.plot)

@@ -20,6 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("error: there is not enough memory for a map of this size", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return exit_code

@@ -25,6 +25,10 @@ class Box(NamedTuple):
     def whole(cls, shape: tuple[int, ...]) -> Box:
         return cls(slice(0, shape[0]), slice(0, shape[1]))
 
+    @classmethod
+    def of_cell(cls, x: int, y: int) -> Box:
+        return cls(slice(y, y + 1), slice(x, x + 1))
+
     def grown(self, cells: int, shape: tuple[int, ...]) -> Box:
         """Larger on every side, but still inside an array of this shape."""
         return Box(

@@ -6,17 +6,18 @@ from pathlib import Path
 
 from .errors import InputError
 from .grid_map import GridMap
-from .map_server import read_map_server
+from .map_server import read_map_server, read_zipped_map
 from .movingai import read_movingai
 from .scenes import SCENES
 
 SHIPPED_MAPS = {"building": Path(__file__).parent.parent / "maps" / "building.yaml"}
 MAP_NAMES = (*SCENES, *SHIPPED_MAPS)
-IMAGE_SUFFIXES = (".pgm", ".png", ".bmp", ".jpg", ".jpeg")
+IMAGE_SUFFIXES = (".pgm", ".png", ".bmp", ".jpg", ".jpeg", ".gif", ".tif", ".tiff")
+READERS = {".map": read_movingai, ".zip": read_zipped_map}
 
 
 def load_map(source: str | os.PathLike[str]) -> GridMap:
-    """Load a map_server YAML file, a Moving AI `.map` file, a scene, or the map "building".
+    """Load a map_server YAML file or a zip of one, a Moving AI `.map` file, or a shipped map.
 
     What there is to say about the file is logged as a warning, and kept in `grid.notes`.
     """
@@ -39,7 +40,7 @@ def read_map(source: str | os.PathLike[str]) -> GridMap:
     try:
         if path.suffix.lower() in IMAGE_SUFFIXES:
             raise InputError("this is an image; give the YAML file that names it and its scale")
-        return read_movingai(path) if path.suffix.lower() == ".map" else read_map_server(path)
+        return READERS.get(path.suffix.lower(), read_map_server)(path)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:

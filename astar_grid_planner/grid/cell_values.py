@@ -26,3 +26,18 @@ def as_costs(published: Occupancy) -> Costs:
     costs = np.where(values, 1 - (-(values - 1) * 251 // 97), 0)
     costs[PUBLISHED_INSCRIBED], costs[OCCUPIED:], costs[UNKNOWN] = INSCRIBED, LETHAL, NO_INFORMATION
     return costs.astype(np.uint8)[published.view(np.uint8)]
+
+
+def is_inflated(cells: Occupancy) -> bool:
+    """Does a band of 99 part each wall from the floor, as in a costmap that Nav2 publishes?"""
+    if not (cells == PUBLISHED_INSCRIBED).any():
+        return False
+    is_wall, is_floor = cells == OCCUPIED, cells.view(np.uint8) < PUBLISHED_INSCRIBED
+    pairs = (
+        (is_wall, is_floor),
+        (is_floor, is_wall),
+        (is_wall.T, is_floor.T),
+        (is_floor.T, is_wall.T),
+    )
+    touches = any((first[1:] & second[:-1]).any() for first, second in pairs)
+    return bool(is_wall.any()) and not touches

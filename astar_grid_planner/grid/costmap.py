@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .boxes import Box, boxes_around
-from .cell_values import INSCRIBED, LETHAL, Costs
-from .costs import CostRule, CostTables, is_ready_costmap, wall_mask
+from .cell_values import INSCRIBED, LETHAL, UNKNOWN, Costs
+from .cost_rule import CostRule, is_ready_costmap, read_cells, shuns_unknown, speck_cells
+from .costs import CostTables
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
 from .walls import Walls
@@ -52,7 +53,12 @@ class Costmap:
         new = copy.copy(self)
         vars(new).pop("has_graded_costs", None)
         new._read(grid)
-        boxes = boxes_around(new._values != self._values, self._tables.reach_cells)
+        differs = new._values != self._values
+        if grid.unseen is not old.unseen:
+            differs |= _unseen(grid) != _unseen(old)
+        # A speck is judged by the cells round it, so a change also decides those a little way off.
+        speck = speck_cells(grid, self.rule)
+        boxes = boxes_around(differs, self._tables.reach_cells + speck)
         new._paint(boxes, self.costs.copy(), self.blocked.copy(), self.walls.mask.copy())
         return new, boxes
 
@@ -65,6 +71,12 @@ class Costmap:
         """Is any cell but a wall or an unknown one blocked, or dearer than free floor?"""
         return bool(((self.costs > 0) & (self.costs < LETHAL)).any())
 
+    @property
+    def unknown(self) -> Mask:
+        """The cells that this model takes for unknown space."""
+        cells: Mask = read_cells(self.grid, self.rule) == UNKNOWN
+        return cells
+
     def _read(self, grid: GridMap) -> None:
         self.grid = grid.snapshot()
         raw_costs = self.grid.raw_costs
@@ -74,18 +86,33 @@ class Costmap:
 
     def _paint(self, boxes: list[Box], costs: Costs, blocked: Mask, walls: Mask) -> None:
         """Fill these boxes of the three arrays, and keep the arrays."""
-        tables, reach = self._tables, self._tables.reach_cells
+        grid, tables, reach = self.grid, self._tables, self._tables.reach_cells
+        has_edge = shuns_unknown(grid, self.rule)
         for tile in (each for box in boxes for each in box.tiles(least_side=6 * reach)):
             seen = tile.grown(reach, costs.shape)
-            sources = tables.is_inflated(self.grid.data[seen])
+            cells, inner = read_cells(grid, self.rule, seen), tile.within(seen)
+            sources = tables.is_inflated(cells)
             distances = squared_half_cells(sources, reach, to_edges=tables.to_edges)
-            painted = look_up_costs(
-                self._values[seen], distances, tables.by_distance, tables.combined
-            )
-            costs[tile] = painted[tile.within(seen)]
-            walls[tile] = wall_mask(self.grid, self.rule, tile)
+            if has_edge:
+                _heed_edge(distances, seen, costs.shape, reach)
+            values = self._values[seen] if grid.is_costmap else cells.view(np.uint8)
+            painted = look_up_costs(values, distances, tables.by_distance, tables.combined)
+            costs[tile], walls[tile] = painted[inner], tables.is_wall(cells[inner])
             blocked[tile] = walls[tile] | (costs[tile] == INSCRIBED)
         self.costs, self.blocked = read_only(costs), read_only(blocked)
-        self.walls = Walls(self.grid, walls)
+        self.walls = Walls(grid, walls, has_edge)
         self.buffers = costs.data, blocked.view(np.uint8).data
         """`costs` and `blocked` for the kernels, since Cython 3.0 takes no read-only array."""
+
+
+def _unseen(grid: GridMap) -> Mask | bool:
+    return False if grid.unseen is None else grid.unseen
+
+
+def _heed_edge(distances: NDArray[np.int32], box: Box, shape: tuple[int, ...], reach: int) -> None:
+    """Lower the box's `squared_half_cells` where the map's edge is nearer than any wall."""
+    for lines, part, size in zip((distances, distances.T), box, shape, strict=True):
+        places = np.arange(part.start, part.stop, dtype=np.int32)
+        cells_inside = np.minimum(places, size - 1 - places)
+        if (near := cells_inside < reach).any():
+            lines[near] = np.minimum(lines[near], (2 * cells_inside[near, None] + 1) ** 2)

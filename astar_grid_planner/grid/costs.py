@@ -1,25 +1,22 @@
-"""The rules for which cells a robot may enter, and for what each one costs."""
+"""What each cell costs, from its own value and its distance to the walls."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from .boxes import Box
 from .cell_values import (
     INSCRIBED,
     LETHAL,
     MAX_GRADED,
     NO_INFORMATION,
-    OCCUPIED,
-    UNKNOWN,
     Costs,
     Occupancy,
     as_costs,
 )
+from .cost_rule import CostRule, is_ready_costmap, occupied, wall_threshold
 from .errors import InputError
 from .grid_map import GridMap, Mask
 from .inflation_kernel import beyond_reach
@@ -27,21 +24,6 @@ from .inflation_kernel import beyond_reach
 MAX_REACH_CELLS = 1000
 TOUCH_M = 1e-6
 """A disc this near to a wall touches it, so that rounding never opens a gap."""
-
-
-@dataclass(frozen=True)
-class CostRule:
-    """The settings that turn occupancy into costs. `planning.settings` describes each."""
-
-    occupied_threshold: int = 65
-    allow_unknown: bool = False
-    cell_values: str = "occupancy"
-    inflation: str = "disc"
-    radius_m: float = 0.0
-    footprint_padding_m: float = 0.01
-    inflation_radius_m: float = 0.0
-    cost_scaling_per_m: float = 3.0
-    corner_cutting: bool = False
 
 
 class CostTables:
@@ -52,9 +34,9 @@ class CostTables:
 
     def __init__(self, grid: GridMap, rule: CostRule) -> None:
         is_ready = is_ready_costmap(grid, rule)
-        self._threshold = _wall_threshold(grid, rule)
+        self._threshold = wall_threshold(grid, rule)
         self._allow_unknown = rule.allow_unknown
-        self.to_edges = rule.inflation == "disc"
+        self.to_edges = not rule.follows_nav2
         self.radius_m = rule.radius_m if self.to_edges and not is_ready else 0.0
         self.reach_cells, self.by_distance = 0, np.zeros(1, dtype=np.uint8)
         if not is_ready:
@@ -67,19 +49,12 @@ class CostTables:
             # Unknown space that is too near a wall is blocked, although its own cost is higher.
             self.combined[own_costs == NO_INFORMATION, INSCRIBED] = INSCRIBED
 
-    def is_inflated(self, data: Occupancy) -> Mask:
+    def is_wall(self, cells: Occupancy) -> Mask:
+        return occupied(cells, self._threshold, not self._allow_unknown)
+
+    def is_inflated(self, cells: Occupancy) -> Mask:
         """The cells that costs spread from. Nav2 never inflates unknown space."""
-        with_unknown = self.to_edges and not self._allow_unknown
-        return _occupied(data, self._threshold, with_unknown)
-
-
-def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
-    return grid.is_costmap or rule.cell_values == "costmap"
-
-
-def wall_mask(grid: GridMap, rule: CostRule, box: Box | None = None) -> Mask:
-    data = grid.data if box is None else grid.data[box]
-    return _occupied(data, _wall_threshold(grid, rule), not rule.allow_unknown)
+        return occupied(cells, self._threshold, self.to_edges and not self._allow_unknown)
 
 
 def grid_from_costmap(
@@ -118,18 +93,6 @@ def passing_radius_m(
     return distance - 2 * TOUCH_M
 
 
-def _wall_threshold(grid: GridMap, rule: CostRule) -> int:
-    return OCCUPIED if is_ready_costmap(grid, rule) else rule.occupied_threshold
-
-
-def _occupied(data: Occupancy, threshold: int, with_unknown: bool) -> Mask:
-    # Read unsigned, as Nav2 does: unknown is 255, and values out of range are walls.
-    cells: Mask = data.view(np.uint8) >= threshold
-    if not with_unknown:
-        cells &= data != UNKNOWN
-    return cells
-
-
 def _cost_of_each_value(rule: CostRule) -> Costs:
     values = np.arange(256)
     if rule.cell_values == "costmap":
@@ -153,10 +116,13 @@ def _distances_m(reach_cells: int, resolution: float) -> NDArray[np.float64]:
 
 
 def _nav2_inflation(resolution: float, rule: CostRule) -> tuple[int, Costs]:
-    reach = reach_in_cells(rule.inflation_radius_m, resolution)
     inscribed_m = nav2_inscribed_radius_m(rule.radius_m, rule.footprint_padding_m)
+    # Nav2 blocks nothing beyond its inflation radius, and so lets a larger body hit the walls.
+    band = reach_in_cells(rule.inflation_radius_m, resolution)
+    reach = max(band, reach_in_cells(inscribed_m, resolution))
     distance_m = _distances_m(reach, resolution)
     table = _decay(distance_m, inscribed_m, rule)
+    table[beyond_reach(band) :] = 0
     table[distance_m <= inscribed_m] = INSCRIBED
     table[-1] = 0
     return reach, table

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .cell_values import NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
+from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 from .errors import InputError, finite_number, finite_pose
 from .text import describe_place
 
@@ -40,7 +40,8 @@ class GridMap:
     """OccupancyGrid values as `data[y, x]`, with row 0 at the origin.
 
     The origin is (x, y, yaw) of the outer corner of cell (0, 0). `data`, `resolution` and
-    `origin` may be changed, and a new value is checked as the first one was.
+    `origin` may be changed, and a new value is checked as the first one was. In a table of only
+    0 and 1, or of booleans, each 1 becomes a wall.
 
     >>> grid = GridMap([[0, 0], [0, 100]], resolution=0.5, origin=(1.0, 0.0, 0.0))
     >>> grid.cell_at((1.7, 0.2)), grid.centre((1, 0))
@@ -55,7 +56,9 @@ class GridMap:
         *,
         name: str = "map",
     ) -> None:
-        self._is_snapshot = False
+        self._is_snapshot = self._ones_are_walls = False
+        self._costmap: tuple[Costs, Occupancy] | None = None
+        self._unseen: Mask | None = None
         self.data = data
         self._place(resolution, origin)
         self.name = name
@@ -64,9 +67,10 @@ class GridMap:
         self.start: Pose | None = None
         self.goal: Pose | None = None
         """The end points that a scene or a saved map suggests."""
-        self.image_path: Path | None = None
-        """The image that the cells were read from, which nothing may overwrite."""
-        self._costmap: tuple[Costs, Occupancy] | None = None
+        self.model: dict[str, Any] = {"preset": "teaching"}
+        """The preset and the settings that a Planner uses if it is given no preset."""
+        self.files: tuple[Path, ...] = ()
+        """What the map was read from, which no output may replace."""
 
     @classmethod
     def of_costs(cls, raw_costs: ArrayLike, resolution: float, origin: Sequence[float]) -> GridMap:
@@ -76,8 +80,8 @@ class GridMap:
             raise InputError("the costmap must hold whole numbers from 0 to 255")
         costs = np.array(values, dtype=np.uint8, order="C")
         published = as_occupancy(costs)
-        grid = cls(published, resolution, origin, name="costmap")
-        grid._costmap = read_only(costs), published
+        grid = cls([[FREE]], resolution, origin, name="costmap")
+        grid._costmap, grid._data = (read_only(costs), published), published.copy()
         return grid
 
     def __repr__(self) -> str:
@@ -90,7 +94,26 @@ class GridMap:
     @data.setter
     def data(self, values: ArrayLike) -> None:
         self._refuse_if_snapshot()
-        self._data = _occupancy_values(values)
+        data = _occupancy_values(values)
+        self._ones_are_walls = self._costmap is None and _is_binary(data, self._ones_are_walls)
+        if self._ones_are_walls:
+            data[data == 1] = OCCUPIED
+        if self._unseen is not None and self._unseen.shape != data.shape:
+            self._unseen = None
+        self._data = data
+
+    @property
+    def unseen(self) -> Mask | None:
+        """Cells that `data` gives as free although the map's image marks them as unknown."""
+        return self._unseen
+
+    @unseen.setter
+    def unseen(self, cells: ArrayLike | None) -> None:
+        self._refuse_if_snapshot()
+        mask = None if cells is None else number_table(cells, "unseen").astype(np.bool_)
+        if mask is not None and mask.shape != self._data.shape:
+            raise InputError(f"unseen must have the shape of data, {self._data.shape}")
+        self._unseen = None if mask is None else read_only(mask)
 
     @property
     def width(self) -> int:
@@ -136,24 +159,26 @@ class GridMap:
     def with_data(self, data: ArrayLike) -> GridMap:
         """The same map with other values in its cells."""
         changed = copy.copy(self)
-        changed._is_snapshot = False
+        changed._is_snapshot, changed.model = False, dict(self.model)
         changed.data = data
         return changed
 
-    def patched(self, corner: Cell, patch: GridMap) -> GridMap:
-        """The same map with the cells of a smaller one laid over it, from `corner` up."""
-        x, y = corner
-        if not (0 <= x <= self.width - patch.width and 0 <= y <= self.height - patch.height):
+    def patched(self, corner: Cell, cells: Occupancy | Costs) -> GridMap:
+        """The same map with these cells laid over it, from `corner` up. Raw costs are unsigned."""
+        (x, y), (height, width) = corner, cells.shape
+        if not (0 <= x <= self.width - width and 0 <= y <= self.height - height):
             raise InputError(
-                f"{patch.width} x {patch.height} cells at ({x}, {y}) do not fit "
+                f"{width} x {height} cells at ({x}, {y}) do not fit "
                 f"into the map's {self.width} x {self.height}"
             )
-        box, changed = np.s_[y : y + patch.height, x : x + patch.width], self.with_data(self._data)
-        changed.data[box] = patch.data
-        if (costs := self.raw_costs) is not None and patch.raw_costs is not None:
+        box, data = np.s_[y : y + height, x : x + width], self._data.copy()
+        is_raw = cells.dtype == np.uint8
+        data[box] = as_occupancy(cells.view(np.uint8)) if is_raw else cells
+        changed = self.with_data(data)
+        if is_raw and (costs := self.raw_costs) is not None:
             costs = costs.copy()
-            costs[box] = patch.raw_costs
-            changed._costmap = read_only(costs), changed.data.copy()
+            costs[box] = cells
+            changed._costmap = read_only(costs), data
         return changed
 
     def snapshot(self) -> GridMap:
@@ -186,6 +211,7 @@ class GridMap:
             and (self.resolution, self.origin) == (other.resolution, other.origin)
             and np.array_equal(self.data, other.data)
             and np.array_equal(np.asarray(self.raw_costs), np.asarray(other.raw_costs))
+            and np.array_equal(np.asarray(self.unseen), np.asarray(other.unseen))
         )
 
     def to_cells(self, x_m: Any, y_m: Any) -> tuple[Any, Any]:
@@ -255,9 +281,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 def _occupancy_values(data: ArrayLike) -> Occupancy:
     values = number_table(data, "the map's data")
-    if values.dtype == np.bool_:
-        values = values * np.int8(OCCUPIED)
-    if values.dtype != np.int8:
+    if values.dtype not in (np.int8, np.bool_):
         wrong = (values < -128) | (values > 127) | (values != np.round(values))
         if wrong.any():
             y, x = np.argwhere(wrong)[0]
@@ -266,6 +290,13 @@ def _occupancy_values(data: ArrayLike) -> Occupancy:
                 "from 0 (free) to 100 (wall), or -1 (unknown)"
             )
     return np.array(values, dtype=np.int8, order="C")
+
+
+def _is_binary(data: Occupancy, was_binary: bool) -> bool:
+    """Is this a table in which 1 means a wall? One that was so stays so while it is edited."""
+    if was_binary:
+        return not ((data > 1) & (data < OCCUPIED)).any()
+    return bool(data.max() == 1)
 
 
 def number_table(data: ArrayLike, name: str) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from .cell_values import Costs, Occupancy
 from .errors import InputError
 from .grid_map import Cell, GridMap
 
@@ -14,7 +15,7 @@ OVERTAKING_NS = 5_000_000_000
 
 class Patch(NamedTuple):
     corner: Cell
-    cells: GridMap
+    cells: Occupancy | Costs
     frame: str = ""
     stamp_ns: int = 0
     """0 if the sender gave none."""

@@ -3,16 +3,25 @@
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import Path as ZipPath
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 from .cell_values import FREE, OCCUPIED, UNKNOWN
 from .errors import InputError
 from .grid_map import MAX_CELLS, Mask, check_size
 
 IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
+UNKNOWN_GREY, FLOOR_GREY = 205, 254
+"""What map savers write."""
+JPEG_NOISE = 24
+"""Half of the way between those two greys."""
+
+MapFile = Path | ZipPath
 
 
 @dataclass(frozen=True)
@@ -43,15 +52,40 @@ class PixelRule:
         return values
 
 
-def read_pixels(path: Path) -> tuple[NDArray[np.uint8], Mask | None]:
-    """Grey levels, top row first, and which pixels are not fully opaque."""
+class Pixels(NamedTuple):
+    """Both arrays have the top row first."""
+
+    greys: NDArray[np.uint8]
+    see_through: Mask | None
+    """The pixels that are not fully opaque."""
+    is_lossy: bool
+
+
+def is_more_than_stray(pixels: Mask) -> bool:
+    return bool(np.count_nonzero(pixels) > min(100, pixels.size / 50))
+
+
+def without_jpeg_noise(greys: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Give a saved map its two light greys back. One level too bright makes unknown space free."""
+    is_light = greys >= UNKNOWN_GREY - JPEG_NOISE
+    may_be_unknown = is_light & (greys <= UNKNOWN_GREY + JPEG_NOISE)
+    commonest = np.bincount(greys[may_be_unknown], minlength=1).argmax()
+    if abs(commonest - UNKNOWN_GREY) > 2 or not is_more_than_stray(may_be_unknown):
+        return greys
+    # Noise is strongest beside a wall, so the light pixels round each one help to judge it.
+    excess = np.where(is_light, greys - np.float32(UNKNOWN_GREY + JPEG_NOISE + 1), np.float32(0))
+    is_floor = excess + 2 * ndimage.uniform_filter(excess, 3) >= 0
+    return np.where(is_light, np.where(is_floor, FLOOR_GREY, UNKNOWN_GREY).astype(np.uint8), greys)
+
+
+def read_pixels(path: MapFile) -> Pixels:
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), path.open("rb") as file:
             # Pillow warns a little below our own limit.
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            with Image.open(path, formats=IMAGE_FORMATS) as image:
+            with Image.open(file, formats=IMAGE_FORMATS) as image:
                 check_size(*image.size)
-                return _grey_and_see_through(image)
+                return Pixels(*_grey_and_see_through(image), image.format in ("JPEG", "MPO"))
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -65,6 +99,8 @@ def read_pixels(path: Path) -> tuple[NDArray[np.uint8], Mask | None]:
 
 
 def _grey_and_see_through(image: Image.Image) -> tuple[NDArray[np.uint8], Mask | None]:
+    if image.mode == "F" or (image.mode, image.format) == ("I", "TIFF"):
+        return _scaled_to_white(np.asarray(image)), None
     if image.mode.startswith("I"):
         # Pillow's own conversion clips 16 bits where it should scale them.
         deep = np.asarray(image)
@@ -74,3 +110,15 @@ def _grey_and_see_through(image: Image.Image) -> tuple[NDArray[np.uint8], Mask |
         image = image.convert("RGBA")
         return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) < 255
     return np.asarray(image.convert("L")), None
+
+
+def _scaled_to_white(values: NDArray[np.float32 | np.int32]) -> NDArray[np.uint8]:
+    """Floats and 32 bits have no fixed white, so the floor must show which one was used."""
+    brightest = values.max()
+    for white in (1, 255, 65535):
+        if 0.75 * white <= brightest <= white and values.min() >= 0:
+            return (values * np.float32(255 / white)).round().astype(np.uint8)
+    raise InputError(
+        f"the image has 32-bit or floating-point pixels from {values.min():g} to {brightest:g}, "
+        "so it is not clear which value is white; save it with 8 bits"
+    )

@@ -1,29 +1,33 @@
-"""Read and write map_server maps: a YAML file and the image that it names."""
+"""Read map_server maps: a YAML file and the image that it names."""
 
-import io
+import json
 import os
-import re
+import zipfile
+import zlib
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
 import yaml
-from PIL import Image
 
-from .cell_values import FREE, OCCUPIED, UNKNOWN
+from .cell_values import FREE, UNKNOWN, Occupancy
 from .errors import InputError, finite_number, finite_pose
-from .grid_map import GridMap
-from .map_image import PixelRule, read_pixels
+from .grid_map import GridMap, Mask
+from .map_image import (
+    UNKNOWN_GREY,
+    MapFile,
+    PixelRule,
+    Pixels,
+    is_more_than_stray,
+    read_pixels,
+    without_jpeg_noise,
+)
+from .saved_map import OUR_FIELD, read_our_field
 
 MAX_YAML_BYTES = 16_384
 REQUIRED_FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
-UNKNOWN_GREY = 205
-OUR_FIELD = "astar_grid_planner"
-"""Holds a saved start and goal. map_server ignores fields that it does not know."""
-OUR_FORMAT = 1
 
 
-def read_map_server(path: Path) -> GridMap:
+def read_map_server(path: MapFile) -> GridMap:
     fields = _read_fields(path)
     rule = _pixel_rule(fields)
     if not isinstance(fields["origin"], list) or len(fields["origin"]) != 3:
@@ -32,64 +36,78 @@ def read_map_server(path: Path) -> GridMap:
     resolution = finite_number(fields["resolution"], "resolution")
     notes: list[str] = []
     image_path = _find_image(path, fields["image"], notes)
-    greys, see_through = read_pixels(image_path)
-    table = rule.table()
-    data = table[greys]
-    if see_through is not None and rule.mode != "raw":
-        data[see_through] = UNKNOWN
-    if rule.mode == "trinary" and table[UNKNOWN_GREY] == FREE and (greys == UNKNOWN_GREY).any():
-        notes.append(
-            f"grey {UNKNOWN_GREY}, which usually marks unknown space, counts as free because "
-            f"free_thresh is {rule.free_thresh:g}; free_thresh: 0.196 keeps it unknown"
-        )
+    data, unseen = _cells(read_pixels(image_path), rule, notes)
     if rule.mode != "raw" and rule.free_thresh > rule.occupied_thresh:
         notes.append("free_thresh is above occupied_thresh, so greys between them count as free")
-    grid = GridMap(data[::-1], resolution, origin, name=path.stem)
-    grid.notes, grid.image_path = notes, image_path
-    _read_saved_ends(fields.get(OUR_FIELD), grid)
+    grid = GridMap(data[::-1], resolution, origin, name=Path(path.name).stem)
+    grid.unseen = None if unseen is None else unseen[::-1]
+    grid.notes, grid.model = notes, {"preset": "robot"}
+    grid.files = tuple(each for each in (path, image_path) if isinstance(each, Path))
+    if OUR_FIELD in fields:
+        read_our_field(fields[OUR_FIELD], grid)
     return grid
 
 
-def saved_stem(grid: GridMap) -> str:
-    """A name for an edited copy that is safe in any file system, header or YAML file."""
-    return re.sub(r"[^A-Za-z0-9_-]", "_", grid.name)[:100] + "_edited"
+def read_zipped_map(path: Path) -> GridMap:
+    """Both files in one, as the lab in the browser saves them. Nothing is unpacked to disk."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [
+                name
+                for name in archive.namelist()
+                # macOS adds a hidden twin of each file.
+                if name.lower().endswith((".yaml", ".yml")) and not Path(name).name.startswith(".")
+            ]
+            if len(names) != 1:
+                raise InputError(f"it must hold one map's YAML file, and it holds {len(names)}")
+            grid = read_map_server(zipfile.Path(archive, names[0]))
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"it cannot be unpacked: {error}") from None
+    grid.files = (path,)
+    return grid
 
 
-def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
-    """The YAML file and the image, by file name, that load as exactly this map."""
-    values = grid.data[::-1]
-    graded = not np.isin(values, (FREE, OCCUPIED, UNKNOWN)).all()
-    # Only raw mode gives graded values back unchanged.
-    greys = np.minimum(values.view(np.uint8), OCCUPIED) if graded else np.where(values, 0, 254)
-    greys[values == UNKNOWN] = 255 if graded else UNKNOWN_GREY
-    image = io.BytesIO()
-    Image.fromarray(greys.astype(np.uint8)).save(image, "PPM")
-    ends = {"start": grid.start, "goal": grid.goal}
-    fields = {
-        "image": f"{stem}.pgm",
-        "mode": "raw" if graded else "trinary",
-        "resolution": float(str(np.float32(grid.resolution))),
-        "origin": list(grid.origin),
-        "negate": 0,
-        "occupied_thresh": 0.65,
-        "free_thresh": 0.196,
-        OUR_FIELD: {"format": OUR_FORMAT} | {end: list(at) for end, at in ends.items() if at},
-    }
-    text = yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, allow_unicode=True)
-    return {f"{stem}.yaml": text.encode(), f"{stem}.pgm": image.getvalue()}
+def _cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occupancy, Mask | None]:
+    """What map_server makes of the image, and where that hides unknown space."""
+    is_from_saver = rule.mode == "trinary" and not rule.negate
+    greys = without_jpeg_noise(pixels.greys) if pixels.is_lossy and is_from_saver else pixels.greys
+    table = rule.table()
+    data = table[greys]
+    if pixels.see_through is not None and rule.mode != "raw":
+        data[pixels.see_through] = UNKNOWN
+        if pixels.see_through.any() and not is_more_than_stray(data == FREE):
+            notes.append(
+                "the image's floor is transparent, and transparent pixels are unknown space; "
+                "save it on a white background"
+            )
+    if not is_from_saver or table[UNKNOWN_GREY] != FREE:
+        return data, None
+    unseen = (greys == UNKNOWN_GREY) & (data == FREE)
+    if not unseen.any() or not is_more_than_stray((greys > UNKNOWN_GREY) & (data == FREE)):
+        return data, None  # with nothing brighter, that grey is the floor itself
+    if is_more_than_stray(unseen):
+        notes.append(
+            f"grey {UNKNOWN_GREY} is planned as unknown space, but map_server and the preset "
+            f"smac2d take it for free because free_thresh is {rule.free_thresh:g}; "
+            "free_thresh: 0.196 makes it unknown to all"
+        )
+    return data, unseen
 
 
-def _read_fields(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_YAML_BYTES:
+def _read_fields(path: MapFile) -> dict[str, Any]:
+    with path.open("rb") as file:
+        content = file.read(MAX_YAML_BYTES + 1)
+    if len(content) > MAX_YAML_BYTES:
         raise InputError(f"it is over {MAX_YAML_BYTES} bytes; a map's YAML file has a few lines")
-    content = path.read_bytes()
+    # YAML and JSON allow the same encodings. A comment in any other one does no harm.
+    text = content.decode(json.detect_encoding(content), "replace")
     try:
         # The base loader leaves every value as text: YAML 1.1 would misread 5e-2 and 010.
-        fields = yaml.load(content, Loader=yaml.CBaseLoader)
-        tree = yaml.compose(content, Loader=yaml.CBaseLoader)
+        fields = yaml.load(text, Loader=yaml.CBaseLoader)
+        tree = yaml.compose(text, Loader=yaml.CBaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
-        if "\N{NO-BREAK SPACE}".encode() in content:
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        if "\N{NO-BREAK SPACE}" in text:
             cause += ". It holds a no-break space, as pasted text often does; retype that line"
         raise InputError(f"it is not valid YAML: {cause}") from None
     if tree is None or not isinstance(fields, dict):
@@ -126,26 +144,21 @@ def _negate(text: str) -> bool:
         raise InputError(f"negate must be 0, 1, true or false, not {text!r:.60}") from None
 
 
-def _find_image(yaml_path: Path, image: Any, notes: list[str]) -> Path:
+def _find_image(yaml_path: MapFile, image: Any, notes: list[str]) -> MapFile:
     if not isinstance(image, str) or not image:
         raise InputError(f"image must be a file name, not {image!r:.60}")
-    named = yaml_path.parent / image
-    if os.path.isfile(named):
+    folder = cast(MapFile, yaml_path.parent)
+    named = folder / image
+    if _is_file(named):
         return named
     # Maps are often saved with a full path from another computer, which may run Windows.
-    beside = yaml_path.parent / PureWindowsPath(image).name
-    if os.path.isfile(beside):
+    beside = folder / PureWindowsPath(image).name
+    if _is_file(beside):
         notes.append(f"the image {image} does not exist; using {beside.name} beside the YAML file")
         return beside
     raise InputError(f"the image {named} does not exist")
 
 
-def _read_saved_ends(saved: Any, grid: GridMap) -> None:
-    if saved is None:
-        return
-    if not isinstance(saved, dict) or saved.get("format") != str(OUR_FORMAT):
-        raise InputError(f"the field {OUR_FIELD} must have `format: {OUR_FORMAT}`")
-    if "start" in saved:
-        grid.start = finite_pose(saved["start"], "start")
-    if "goal" in saved:
-        grid.goal = finite_pose(saved["goal"], "goal")
+def _is_file(path: MapFile) -> bool:
+    """`Path.is_file` raises for a name that is too long, or in a folder that is closed to us."""
+    return os.path.isfile(path) if isinstance(path, Path) else path.is_file()

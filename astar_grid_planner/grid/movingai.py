@@ -43,7 +43,9 @@ def read_movingai(path: Path) -> GridMap:
             f"row {y + 1}, column {x + 1} holds {rows[y][x]!r}; "
             f"use one of {PASSABLE} for free cells and one of {IMPASSABLE} for walls"
         )
-    return GridMap(data[::-1], name=path.stem)
+    grid = GridMap(data[::-1], name=path.stem)
+    grid.model, grid.files = {"preset": "octile"}, (path,)
+    return grid
 
 
 def _side(header: dict[str, str], name: str) -> int:

@@ -15,7 +15,7 @@ MUD = 60
 class Scene:
     drawing: str
     settings: dict[str, Any] = field(default_factory=dict)
-    """What the scene needs to make its point. Commands and launch files apply these."""
+    """What the scene needs to make its point."""
 
     def grid(self, name: str) -> GridMap:
         letters = np.array([list(row) for row in reversed(self.drawing.split())])
@@ -25,6 +25,7 @@ class Scene:
         grid.start, grid.goal = (
             grid.centre(np.argwhere(letters == s)[0][::-1].tolist()) for s in "SG"
         )
+        grid.model |= self.settings
         return grid
 
 
@@ -102,7 +103,3 @@ SCENES: dict[str, Scene] = {
         {"neighbours": 8},
     ),
 }
-
-
-def scene_settings(name: str) -> dict[str, Any]:
-    return SCENES[name].settings if name in SCENES else {}

@@ -1,11 +1,14 @@
 """Contact with walls and distance to them, in metres, for straight moves."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from .cost_rule import CostRule, occupied, read_cells, shuns_unknown, wall_threshold
 from .costs import TOUCH_M
 from .grid_map import GridMap, Mask, read_only
 from .wall_kernel import WallSquares
@@ -19,14 +22,31 @@ LEAVING = 0.05
 
 
 class Walls:
-    """The exact squares of the wall cells, edges included. There are none off the map."""
+    """The exact squares of the wall cells, edges included.
 
-    def __init__(self, grid: GridMap, mask: Mask) -> None:
+    With `has_edge`, a disc must also stay on the map. A point or a laser beam may always leave it.
+    """
+
+    def __init__(self, grid: GridMap, mask: Mask, has_edge: bool = False) -> None:
         if mask.dtype != np.bool_ or mask.shape != grid.data.shape:
             raise ValueError(f"walls must be booleans of shape {grid.data.shape}")
-        self.grid = grid
+        self.grid, self.has_edge = grid, has_edge
         self.mask = read_only(mask)
         self._squares = WallSquares(mask.view(np.uint8).data)
+
+    @classmethod
+    def of(cls, grid: GridMap, rule: CostRule) -> Walls:
+        """The walls of a `Costmap`, without the work for its costs."""
+        mask = occupied(read_cells(grid, rule), wall_threshold(grid, rule), not rule.allow_unknown)
+        return cls(grid, mask, shuns_unknown(grid, rule))
+
+    def edge_gaps_m(self, place: Sequence[float]) -> tuple[float, ...]:
+        """How far inside each side of the map a place is. Empty without `has_edge`."""
+        if not self.has_edge:
+            return ()
+        grid, size = self.grid, self.grid.resolution
+        x, y = grid.to_cells(place[0], place[1])
+        return x * size, y * size, (grid.width - x) * size, (grid.height - y) * size
 
     def first_contact_m(self, start: Sequence[float], end: Sequence[float]) -> float | None:
         """How far a point gets from `start` towards `end` before it touches a wall."""
@@ -38,6 +58,7 @@ class Walls:
 
     def clearance_m(self, start: Sequence[float], end: Sequence[float], reach_m: float) -> float:
         """The least distance from the segment to a wall, or `reach_m` if none is nearer."""
+        reach_m = max(min((reach_m, *self.edge_gaps_m(start), *self.edge_gaps_m(end))), 0.0)
         reach = reach_m / self.grid.resolution
         least = min(
             self._squares.squared_clearance(*piece, reach)
@@ -59,7 +80,7 @@ class Walls:
         for each metre. Each wall is judged alone, so a near one never hides another.
         """
         radius = radius_m / self.grid.resolution
-        return any(
+        return self._runs_off(points, radius_m, least_gain) or any(
             self._squares.closes_in(*piece, radius, least_gain)
             for start, end in pairwise(points)
             for _, _, piece in self._pieces(start, end)
@@ -70,6 +91,19 @@ class Walls:
         clear_m = radius_m + TOUCH_M
         ends_clear = self.clearance_m(points[-1], points[-1], clear_m) >= clear_m
         return ends_clear and not self.block(points, clear_m, LEAVING)
+
+    def _runs_off(
+        self, points: Sequence[Sequence[float]], radius_m: float, least_gain: float
+    ) -> bool:
+        """`block`, for the four sides of the map."""
+        return any(
+            min(before_m, after_m) <= radius_m
+            and after_m - before_m < least_gain * math.dist(start[:2], end[:2])
+            for start, end in pairwise(points)
+            for before_m, after_m in zip(
+                self.edge_gaps_m(start), self.edge_gaps_m(end), strict=True
+            )
+        )
 
     def _pieces(
         self, start: Sequence[float], end: Sequence[float]

@@ -5,16 +5,53 @@ from typing import Any
 
 from ..grid.errors import InputError
 from ..planning.settings import Option
+from ..search.algorithms import ALGORITHMS
+from ..viz.style import NUMBER_CELLS
 from .session import TOOLS, LabSession
+
+SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
 
 
 def use_control(lab: LabSession, name: str, value: Any = None) -> None:
+    if name in SEARCH_CONTROLS:
+        lab.record_search()
     if name in ACTIONS:
         ACTIONS[name](lab)
     elif name in SETTERS:
         SETTERS[name](lab, value)
     else:
         raise InputError(f"there is no control {name!r:.40}")
+
+
+def idle_controls(lab: LabSession) -> dict[str, str]:
+    """The controls that would have no effect now, each with the reason."""
+    question, editor, robot = lab.question, lab.editor, lab.robot
+    settings, idle = question.settings, {}
+
+    def note(is_idle: bool, reason: str, *names: str) -> None:
+        idle.update(dict.fromkeys(names, reason) if is_idle else {})
+
+    algorithm = ALGORITHMS[settings.algorithm]
+    note(settings.heuristic == "zero", "The heuristic is zero.", "weight")
+    note(
+        not algorithm.uses_heuristic, f"{algorithm.title} uses no heuristic.", "heuristic", "weight"
+    )
+    note(settings.neighbours == 4, "This preset has no diagonal moves.", "corner_cutting")
+    note(question.grid.data.size > NUMBER_CELLS, "The cells are too small.", "show_numbers")
+    if lab.panes[0].is_route_only:
+        note(True, "The search is not recorded yet.", "step", "speed")
+    else:
+        note(lab.step == 0, "The search is at its start.", "search_reset", "search_back")
+        note(lab.step == lab.last_step, "The search is over.", "search_step", "search_end")
+        note(lab.last_step == 0, "Nothing is searched.", *SEARCH_CONTROLS, "step", "speed")
+    note(lab.last_step == 0, "Nothing is searched.", "show_numbers")
+    note(question.direct, "Nothing is searched.", "heuristic", "weight", "corner_cutting")
+    note(not lab.robot_was_sent, "The robot is at the start.", "motion_reset")
+    note(lab.robot_was_sent and not robot.can_move, "The robot has stopped.", "motion_tick")
+    note(editor.position == 0, "There is nothing to undo.", "undo")
+    note(editor.position == len(editor.history) - 1, "There is nothing to redo.", "redo")
+    note(not editor.is_edited, "The map is as it was loaded.", "restore_map")
+    return idle
 
 
 def _set_checked(name: str, option: Option, kind: type) -> Callable[[LabSession, Any], None]:
@@ -31,8 +68,11 @@ ACTIONS: dict[str, Callable[[LabSession], None]] = {
     "click_picked": LabSession.click_picked,
     "motion_tick": LabSession.tick_motion,
     "motion_run": LabSession.run_motion,
-    "motion_pause": lambda lab: lab.run_motion(False),
+    "motion_pause": LabSession.pause_motion,
     "motion_reset": LabSession.reset_motion,
+    "undo": LabSession.undo,
+    "redo": LabSession.redo,
+    "restore_map": LabSession.restore_map,
 }
 SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "step": LabSession.seek,
@@ -46,10 +86,11 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "corner_cutting": lambda lab, value: lab.set_setting("corner_cutting", value),
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),
-    "tool": _set_checked("tool", Option("", TOOLS), str),
+    "tool": _set_checked("tool", Option("", tuple(TOOLS)), str),
     "click": LabSession.click,
     "start": lambda lab, place: lab.move_end("start", place),
     "goal": lambda lab, place: lab.move_end("goal", place),
-    "drag": LabSession.drag,
+    "stroke": LabSession.begin_stroke,
+    "drag": LabSession.continue_stroke,
     "nudge": LabSession.nudge,
 }

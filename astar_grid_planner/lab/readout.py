@@ -5,10 +5,13 @@ from typing import Any
 
 from ..grid.text import as_sentence, format_number
 from ..planning.methods import method_title
+from ..search.algorithms import ALGORITHMS
 from ..search.trace import CellFigures
-from ..viz.counters import journey_readout
+from ..viz.counters import journey_readout, route_counters, search_counters
 from ..viz.style import NUMBER_CELLS
-from .session import LabSession, Pane
+from .cases import CASES
+from .question import Pane
+from .session import LabSession
 
 QUEUE_ROWS = 4
 LIMITS = (
@@ -33,6 +36,12 @@ def settings_on_show(lab: LabSession) -> dict[str, Any]:
         "speed": lab.speed,
         "step": lab.step,
     }
+
+
+def counters(lab: LabSession, pane: Pane) -> dict[str, str]:
+    if not pane.is_route_only:
+        return search_counters(pane.result, lab.step)
+    return dict.fromkeys(("expanded", "frontier"), "not counted") | route_counters(pane.result)
 
 
 def cell_row(figures: CellFigures) -> dict[str, str]:
@@ -64,6 +73,31 @@ def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
     return recording.discovered(pane.step_at(lab.step))
 
 
+def parts_of_f(pane: Pane, figures: CellFigures) -> str:
+    """What a cell shows below its f."""
+    g, h = format_number(figures.g), format_number(figures.h)
+    return f"{g} + {h}" if _adds_g_and_h(pane) else f"g = {g}"
+
+
+def numbers_key(lab: LabSession) -> str:
+    if not cell_numbers(lab, lab.panes[0]):
+        return ""
+    if _adds_g_and_h(lab.panes[0]):
+        return "A cell shows f, with g + h below it. The route is green."
+    return "A cell shows f, with g below it. Here f is not g + h. The route is green."
+
+
+def _adds_g_and_h(pane: Pane) -> bool:
+    return ALGORITHMS[pane.planner.settings.algorithm].adds_g_and_h
+
+
+def case_hint(lab: LabSession) -> str:
+    if lab.case is None:
+        return ""
+    edited = " This map has your edits; Restore map takes them away."
+    return CASES[lab.case].hint + edited * lab.editor.is_edited
+
+
 def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
     """The best frontier cells, and why the first of them wins."""
     queue, reason = _queue_top(pane, pane.step_at(lab.step))
@@ -72,6 +106,8 @@ def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
 
 def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
     result = pane.result
+    if pane.is_route_only:
+        return [], "This search is long, so only its result is shown. Press End or Run to see it."
     if result.recording is None:
         no_search = "Nothing is searched. The goal is the robot's only waypoint."
         return [], no_search if result.found else as_sentence(result.message)
@@ -100,12 +136,10 @@ def cost_note(lab: LabSession) -> str:
     if result.cost is None or not lab.shows_route(lab.panes[0]):
         return ""
     if lab.optimum_m is None:
-        is_length = math.isclose(result.cost, result.length or 0, abs_tol=1e-4)
-        return (
-            ""
-            if is_length
-            else f"The search's cost is {format_number(result.cost, 'm')}, the optimum."
-        )
+        if math.isclose(result.cost, result.length or 0, abs_tol=1e-4):
+            return ""
+        then = " The path is smoothed afterwards." * result.settings.smooth
+        return f"The search's cost is {format_number(result.cost, 'm')}, the optimum.{then}"
     above_m = result.cost - lab.optimum_m
     if above_m < 1e-6:
         return "This search does not guarantee the optimum, but it found it here."
@@ -113,6 +147,15 @@ def cost_note(lab: LabSession) -> str:
         f"This route costs {format_number(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
         f"above the optimum of {format_number(lab.optimum_m, 'm')}."
     )
+
+
+def robot_note(lab: LabSession) -> str:
+    """Why a robot that was told to go does not move."""
+    if not lab.robot_was_sent or lab.robot.ticks or lab.robot.can_move:
+        return ""
+    if lab.panes[0].result.found:
+        return "The robot is at its goal already."
+    return "There is no route, so the robot stays where it is."
 
 
 def motion_readout(lab: LabSession) -> dict[str, str]:

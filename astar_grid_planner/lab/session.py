@@ -3,91 +3,86 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+import uuid
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from ..analysis.explain import exact_planner
 from ..analysis.runs import point_robot_for
 from ..grid.catalog import MAP_NAMES, read_map
-from ..grid.cell_values import FREE, OCCUPIED
+from ..grid.cost_rule import wall_threshold
 from ..grid.errors import InputError, finite_number, finite_pose
 from ..grid.grid_map import Cell, GridMap, Pose
-from ..grid.scenes import scene_settings
 from ..grid.text import describe_place
 from ..motion.follower import TICK_S
-from ..planning.methods import DIRECT, find_route, with_method
+from ..planning.methods import DIRECT, with_method
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
-from ..planning.settings import Option, Settings, make_settings
+from ..planning.settings import PRESET_OPTION, Option
 from ..planning.suggested_ends import choose_ends
+from .brush import cells_under
 from .cases import CASES
+from .editing import Edits, Ids, MapEditor, no_cells
+from .question import ModelChoice, Pane, Question, answer
 
-TOOLS = ("inspect", "wall", "start", "goal")
-NUDGES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+TOOLS = {
+    "inspect": "Inspect",
+    "wall": "Draw",
+    "erase": "Erase",
+    "start": "Move start",
+    "goal": "Move goal",
+}
+BRUSHES = ("wall", "erase")
 OWN_MAP = "your map"
-MAX_STROKE_POINTS = 2000
+LONG_SEARCH_POPS = 2_000_000
+"""Recording more takes about a second, which is too long to wait after each edit."""
 SPEED = Option("Pops a second while the search runs", limits=(0.1, 1e8))
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
-    """Everything that decides the answer."""
+class Stroke(NamedTuple):
+    """One press of the pointer. All of it is one step to undo."""
 
-    grid: GridMap
-    start: Pose
-    goal: Pose
-    settings: Settings
-    direct: bool = False
-    side_by_side: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Pane:
-    """One search on show."""
-
-    method: str
-    planner: Planner
-    result: PlanResult
-
-    def step_at(self, step: int) -> int:
-        return min(step, self.result.pops)
+    tool: str
+    after: int
+    """The place in the history at which it began."""
+    cells: Ids
 
 
 class LabSession:
-    """A control that raises InputError has changed nothing. Map files are never written."""
+    """A control that raises InputError has changed nothing. Map files are never written.
 
-    def __init__(self, question: Question, scene: str) -> None:
-        self._own = None if scene in MAP_NAMES else question
-        self.scenes = (*MAP_NAMES, OWN_MAP) if self._own else MAP_NAMES
-        self.scene = OWN_MAP if self._own else scene
+    Each map keeps its edits and their history for as long as the lab runs.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        given: dict[str, Any] | None = None,
+        start: Pose | None = None,
+        goal: Pose | None = None,
+    ) -> None:
+        """`given` holds a preset and settings. Its algorithm may also be `direct`."""
+        self._given = dict(given or {})
+        if direct := self._given.get("algorithm") == DIRECT:
+            del self._given["algorithm"]
+        self.scenes = MAP_NAMES if source in MAP_NAMES else (*MAP_NAMES, OWN_MAP)
+        self.scene = source if source in MAP_NAMES else OWN_MAP
         self.case: str | None = None
         self.tool = "inspect"
         self.show_numbers = False
         self.picked: Cell | None = None
-        self._brush_adds = True
         self.step, self._spare_pops, self._spare_s = 0, 0.0, 0.0
         self.search_running = self.motion_running = False
-        self.answer_count = 0
-        """Goes up whenever the map or the route may have changed."""
-        self._open(question)
+        self.panes: list[Pane] = []
+        self._stroke: Stroke | None = None
+        model = ModelChoice(self._given)
+        self._editors = {self.scene: _open_editor(source, model, start, goal)}
+        self._open(self.scene, model, direct, side_by_side=False)
 
-    @classmethod
-    def open(
-        cls,
-        source: str,
-        settings: Settings,
-        start: Pose | None = None,
-        goal: Pose | None = None,
-        direct: bool = False,
-    ) -> LabSession:
-        grid = read_map(source)
-        ends = choose_ends(Planner(grid, settings), start, goal)
-        return cls(Question(grid, *ends, settings, direct), source)
+    @property
+    def editor(self) -> MapEditor:
+        return self._editors[self.scene]
 
     @property
     def method(self) -> str:
@@ -95,11 +90,11 @@ class LabSession:
 
     @property
     def last_step(self) -> int:
-        return max(pane.result.pops for pane in self.panes)
+        return max(pane.pops for pane in self.panes)
 
     def shows_route(self, pane: Pane) -> bool:
-        """The route is a spoiler until the search has ended or its robot has set off."""
-        return self.step >= pane.result.pops or (pane is self.panes[0] and self.robot.ticks > 0)
+        """The route is a spoiler until the search has ended or its robot was sent off."""
+        return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
 
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""
@@ -119,6 +114,12 @@ class LabSession:
         self.step = int(min(max(finite_number(step, "step"), 0), self.last_step))
         self.search_running, self._spare_pops = False, 0.0
 
+    def record_search(self) -> None:
+        """Catch up on a search that an edit has put off."""
+        if self.panes[0].is_route_only:
+            self._answer(self.question)
+            self.seek(self.last_step)
+
     def run_search(self) -> None:
         self.seek(0 if self.step == self.last_step else self.step)
         self.search_running = self.last_step > 0
@@ -127,36 +128,47 @@ class LabSession:
         self.speed = SPEED.checked("speed", pops_per_s, float)
 
     def tick_motion(self) -> None:
-        self.motion_running = False
+        self.motion_running, self.robot_was_sent = False, True
         self._tick()
 
-    def run_motion(self, running: bool = True) -> None:
-        self.motion_running = running and self.robot.can_move
+    def run_motion(self) -> None:
+        if not self.robot.can_move:
+            self.reset_motion()
+        self.motion_running, self.robot_was_sent = self.robot.can_move, True
+
+    def pause_motion(self) -> None:
+        self.motion_running = False
 
     def reset_motion(self) -> None:
         self.robot = point_robot_for(self.panes[0].planner, self.panes[0].result)
-        self.motion_running, self._spare_s = False, 0.0
+        self.motion_running, self.robot_was_sent, self._spare_s = False, False, 0.0
         self.goal_distances_m = [math.dist(self.robot.position, self.question.goal[:2])]
 
     def click(self, place: Any) -> None:
         """Use the present tool on a place."""
         cell = self._cell(place)
-        if self.tool == "wall":
-            self._brush_adds = not self.panes[0].planner.costmap.walls.mask[cell[::-1]]
-            self.paint([place], self._brush_adds)
+        if self.tool in BRUSHES:
+            self.begin_stroke([place])
         elif self.tool == "inspect":
             self.picked = cell
         else:
             self.move_end(self.tool, place)
 
-    def drag(self, stroke: Any) -> None:
-        """Go on adding or removing walls, whichever the last click did."""
-        self.paint(stroke, self._brush_adds)
+    def begin_stroke(self, places: Any) -> None:
+        if self.tool not in BRUSHES:
+            raise InputError("choose Draw or Erase first")
+        self._extend(Stroke(self.tool, self.editor.position, no_cells()), places)
 
-    def nudge(self, direction: Any) -> None:
-        """Pick the next cell in a direction, beginning from the start."""
+    def continue_stroke(self, places: Any) -> None:
+        if self._stroke is None:
+            self.begin_stroke(places)
+        else:
+            self._extend(self._stroke, places)
+
+    def nudge(self, cells: Any) -> None:
+        """Pick the cell that is so many columns and rows away, beginning from the start."""
         grid = self.question.grid
-        dx, dy = NUDGES[Option("", tuple(NUDGES)).checked("direction", direction, str)]
+        dx, dy = map(int, finite_pose(cells, "the move")[:2])
         x, y = self.picked or grid.cell_at(self.question.start) or (0, 0)
         self.picked = min(max(x + dx, 0), grid.width - 1), min(max(y + dy, 0), grid.height - 1)
 
@@ -165,87 +177,58 @@ class LabSession:
             self.click(self.question.grid.centre(self.picked))
 
     def move_end(self, role: str, place: Any) -> None:
-        cell, question = self._cell(place), self.question
+        cell, question, edits = self._cell(place), self.question, self.editor.edits
         exact = question.settings.exact_ends
         pose = finite_pose(place, role) if exact else question.grid.centre(cell)
-        self._edit(
-            replace(question, start=pose) if role == "start" else replace(question, goal=pose)
-        )
+        self._edit(replace(edits, start=pose) if role == "start" else replace(edits, goal=pose))
 
-    def paint(self, stroke: Any, wall: bool) -> None:
-        """Make or clear walls along a line through the given places."""
-        if not isinstance(stroke, Sequence) or not 0 < len(stroke) <= MAX_STROKE_POINTS:
-            raise InputError(f"a stroke is a list of 1 to {MAX_STROKE_POINTS} places")
-        grid = self.question.grid
-        # A drag may leave the map, which is no mistake.
-        on_map = [grid.cell_at(finite_pose(place, "the place")) for place in stroke]
-        cells = np.array([cell for cell in on_map if cell])
-        painted = np.zeros(grid.data.shape, dtype=bool)
-        for first, last in pairwise([*cells[:1], *cells]):
-            x, y = np.linspace(first, last, np.abs(last - first).max() + 1).round().astype(int).T
-            painted[y, x] = True
-        # On a fine map, one cell is too thin to see or to aim at.
-        brush_cells = round(0.1 / grid.resolution) if grid.resolution > 0.01 else 10
-        painted = ndimage.maximum_filter(painted, 2 * brush_cells + 1)
-        for end in (self.question.start, self.question.goal):
-            if wall and (cell := grid.cell_at(end)):
-                painted[cell[::-1]] = False
-        data = np.where(painted, np.int8(OCCUPIED if wall else FREE), grid.data)
-        if not np.array_equal(data, grid.data):
-            self._edit(replace(self.question, grid=grid.with_data(data)))
+    def restore_map(self) -> None:
+        """Go back to the map and the ends that were loaded. This too can be undone."""
+        self._edit(self.editor.history[0])
+
+    def undo(self) -> None:
+        self._go_to(self.editor.position - 1)
+
+    def redo(self) -> None:
+        self._go_to(self.editor.position + 1)
 
     def set_scene(self, name: Any) -> None:
-        name = Option("", self.scenes).checked("scene", name, str)
-        if self.scene == OWN_MAP:
-            self._own = self.question  # keep the edits for when the user comes back
-        if name == OWN_MAP and self._own is not None:
-            self._open(self._own)
-        else:
-            old = self.question.settings
-            search = {key: getattr(old, key) for key in ("algorithm", "heuristic", "weight")}
-            settings = make_settings(old.preset, **search, **scene_settings(name))
-            grid = read_map(name)
-            start, goal = choose_ends(Planner(grid))
-            self._open(replace(self.question, grid=grid, start=start, goal=goal, settings=settings))
-        self.scene, self.case = name, None
+        name, old = Option("", self.scenes).checked("scene", name, str), self.question
+        self._open(name, replace(old.model, given=self._given), old.direct, old.side_by_side)
+        self.case = None
 
     def set_case(self, name: Any) -> None:
+        """Its answer is known for the scene's own model, so no other settings apply."""
         case = CASES[Option("", tuple(CASES)).checked("case", name, str)]
-        if self.scene == OWN_MAP:
-            self._own = self.question
-        grid = read_map(case.scene)
-        settings = with_method(Settings(), case.method)
-        ends = choose_ends(Planner(grid))
-        self._open(Question(grid, *ends, settings, case.method == DIRECT, case.side_by_side))
-        self.scene, self.case = case.scene, name
-        self.tool, self.show_numbers = "inspect", False
+        self._open(case.scene, ModelChoice(), case.method == DIRECT, case.side_by_side)
+        self.case, self.tool, self.show_numbers = name, "inspect", False
 
     def set_method(self, method: Any) -> None:
-        settings = with_method(self.question.settings, method)
-        paired = self.question.side_by_side and method not in ("dijkstra", DIRECT)
-        self._change(settings=settings, direct=method == DIRECT, side_by_side=paired)
+        old = self.question
+        model = old.model.choosing(
+            old.grid, "algorithm", with_method(old.settings, method).algorithm
+        )
+        paired = old.side_by_side and method not in ("dijkstra", DIRECT)
+        self._change(model=model, direct=method == DIRECT, side_by_side=paired)
 
     def set_preset(self, preset: Any) -> None:
-        kept = ("algorithm", "heuristic", "weight", "cell_values", "cost_weight")
-        settings = make_settings(
-            preset, **{key: getattr(self.question.settings, key) for key in kept}
-        )
-        self._change(settings=settings)
+        self.set_setting("preset", PRESET_OPTION.checked("preset", preset, str))
 
     def set_setting(self, name: str, value: Any) -> None:
-        self._change(settings=self.question.settings.changed(**{name: value}))
+        self._change(model=self.question.model.choosing(self.question.grid, name, value))
 
     def set_side_by_side(self, paired: Any) -> None:
         if Option("").checked("side_by_side", paired, bool) and self.method in ("dijkstra", DIRECT):
-            settings = with_method(self.question.settings, "astar")
-            self._change(settings=settings, direct=False, side_by_side=True)
+            model = self.question.model.choosing(self.question.grid, "algorithm", "astar")
+            self._change(model=model, direct=False, side_by_side=True)
         else:
             self._change(side_by_side=paired)
 
     def edited_map(self) -> GridMap:
-        """The map as it is now, carrying the start and the goal, ready to be saved."""
-        grid = self.question.grid.with_data(self.question.grid.data)
-        grid.start, grid.goal = self.question.start, self.question.goal
+        """The map as it is now, carrying its ends and its model, ready to be saved."""
+        question = self.question
+        grid = question.grid.with_data(question.grid.data)
+        grid.start, grid.goal, grid.model = question.start, question.goal, question.settings.for_map
         return grid
 
     def _tick(self) -> None:
@@ -261,14 +244,51 @@ class LabSession:
             )
         return cell
 
-    def _open(self, question: Question) -> None:
-        self._answer(question)
-        self.picked = None
+    def _open(self, scene: str, model: ModelChoice, direct: bool, side_by_side: bool) -> None:
+        editor = self._editors.get(scene) or _open_editor(scene, model)
+        edits = editor.edits
+        self._answer(
+            Question(editor.grid(edits), edits.start, edits.goal, model, direct, side_by_side)
+        )
+        self.scene, self._editors[scene], self.picked, self._stroke = scene, editor, None, None
         self.seek(0)
         self.speed = float(f"{max(self.last_step / 8, 4):.1g}")
 
-    def _edit(self, question: Question) -> None:
-        self._answer(question)
+    def _extend(self, stroke: Stroke, places: Any) -> None:
+        editor, grid = self.editor, self.question.grid
+        cells, before = (
+            np.union1d(stroke.cells, cells_under(grid, places)),
+            editor.history[stroke.after],
+        )
+        if stroke.tool == "wall":
+            edits = editor.drawing(before, cells)
+        else:
+            edits = editor.erasing(before, cells, wall_threshold(grid, self.question.settings))
+        self._edit(edits, stroke.after)
+        self._stroke = stroke._replace(cells=cells)
+
+    def _edit(self, edits: Edits, after: int | None = None) -> None:
+        editor = self.editor
+        if not edits.same_as(editor.edits):
+            self._show(edits)
+            editor.record(edits, editor.position if after is None else after)
+
+    def _go_to(self, position: int) -> None:
+        if 0 <= position < len(self.editor.history):
+            self._show(self.editor.history[position])
+            self.editor.position = position
+
+    def _show(self, edits: Edits) -> None:
+        is_same_map = edits.has_cells_of(self.editor.edits)
+        grid = self.question.grid if is_same_map else self.editor.grid(edits)
+        first = self.panes[0]
+        is_long = first.is_route_only or self.last_step > LONG_SEARCH_POPS
+        # Only a search that is exact has the faster one's cost.
+        route_only = is_long and first.planner.guarantees_optimum
+        self._answer(
+            replace(self.question, grid=grid, start=edits.start, goal=edits.goal), route_only
+        )
+        self._stroke = None
         self.seek(self.last_step)  # show at once what the edit did
 
     def _change(self, **changes: Any) -> None:
@@ -278,18 +298,23 @@ class LabSession:
         self.seek(self.last_step if was_finished else 0)
         self.speed = max(self.speed, float(f"{self.last_step / 60:.1g}"))
 
-    def _answer(self, question: Question) -> None:
-        methods = [DIRECT if question.direct else question.settings.algorithm]
-        panes = []
-        for method in methods + ["dijkstra"] * question.side_by_side:
-            planner = Planner(question.grid, with_method(question.settings, method))
-            ends = question.start, question.goal
-            result = find_route(planner, *ends, direct=method == DIRECT, record=True)
-            panes.append(Pane(method, planner, result))
+    def _answer(self, question: Question, route_only: bool = False) -> None:
+        panes, ends = (
+            answer(question, self.panes, route_only=route_only),
+            (question.start, question.goal),
+        )
         self.question, self.panes = question, panes
         self.optimum_m: float | None = None
         """The least cost, when the search on show does not guarantee it."""
         if panes[0].result.cost is not None and not panes[0].result.optimal:
             self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
-        self.answer_count += 1
+        self.answer_id = uuid.uuid4().hex
+        """New whenever the map or the route may have changed, and unlike any other lab's."""
         self.reset_motion()
+
+
+def _open_editor(
+    source: str, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
+) -> MapEditor:
+    grid = read_map(source)
+    return MapEditor(grid, *choose_ends(Planner(grid, model.settings(grid)), start, goal))

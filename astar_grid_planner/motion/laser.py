@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..grid.cell_values import OCCUPIED
+from ..grid.cost_rule import CostRule, wall_threshold
 from ..grid.grid_map import Floats, GridMap, Mask
+from ..grid.obstacles import with_obstacles
 from ..grid.walls import Walls
 from .diff_drive import BasePose
 
@@ -72,24 +73,20 @@ class SeenObstacles:
     def __init__(self) -> None:
         self._points: Floats = np.empty((0, 2))
 
-    def observe(self, scan: Scan, grid: GridMap, occupied_threshold: int) -> bool:
+    def observe(self, scan: Scan, grid: GridMap, rule: CostRule) -> bool:
         """Mark and clear. True if the set of marked cells changed."""
         before = np.unique(_cell_ids(grid, self._points))
         kept = self._points[~scan.sees_past(self._points, 1.5 * grid.resolution)]
         # A hit lies on a surface. Going a little deeper picks the cell behind it.
         points = np.vstack((scan.points(MARK_WITHIN_M, deeper_m=1e-4), kept))
         ids, first = np.unique(_cell_ids(grid, points), return_index=True)
-        is_news = (ids >= 0) & ~_is_beside_wall(grid, ids, occupied_threshold)
+        is_news = (ids >= 0) & ~_is_beside_wall(grid, ids, wall_threshold(grid, rule))
         self._points = points[first[is_news]]
         return not np.array_equal(before, ids[is_news])
 
-    def added_to(self, grid: GridMap) -> GridMap:
+    def added_to(self, grid: GridMap, rule: CostRule) -> GridMap:
         ids = _cell_ids(grid, self._points)
-        if not (ids >= 0).any():
-            return grid
-        marked = grid.with_data(grid.data)
-        marked.data.ravel()[ids[ids >= 0]] = OCCUPIED
-        return marked
+        return with_obstacles(grid, ids[ids >= 0], rule) if (ids >= 0).any() else grid
 
 
 def _cell_ids(grid: GridMap, points: Floats) -> np.ndarray:

@@ -17,6 +17,8 @@ TURN_IN_PLACE_RAD = 0.9
 SETTLE_S = 0.25
 """The last stretch to a stop is closed with this time constant, which tolerates a late pose."""
 GOAL_TOLERANCE_RAD = 0.02
+ALREADY_THERE_M = 0.02
+"""A drive ends about this near to its goal, so the same goal again must not turn the robot."""
 
 
 class Pursuit:
@@ -33,7 +35,7 @@ class Pursuit:
         self._limits, self._goal_yaw_rad = limits, goal_yaw_rad
         self._longest_lookahead_m = max(0.3, LOOKAHEAD_S * limits.max_speed_m_s)
         self.course = Course(route, walls, radius_m, self._longest_lookahead_m)
-        self._stops_m = self.course.stops_m[::-1]
+        self._stops_m = self.course.stops_m[::-1] if self.course.length_m > ALREADY_THERE_M else []
         self._turning: bool | None = None
         self.done_m = 0.0
         self.error_m = 0.0

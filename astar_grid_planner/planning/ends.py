@@ -1,15 +1,21 @@
 """Join a start or a goal to the grid, or say why it cannot be joined."""
 
 import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..grid.boxes import Box
 from ..grid.cell_values import UNKNOWN
+from ..grid.cost_rule import read_cells
 from ..grid.costmap import Costmap
 from ..grid.costs import TOUCH_M
 from ..grid.grid_map import Cell, Pose
 from ..grid.text import describe_place
+from ..search.grid_space import GridSpace
+from ..search.regions import NO_REGION
 from .result import Status
 from .settings import Settings
 
@@ -19,9 +25,53 @@ class Refusal(NamedTuple):
     message: str
 
 
-def join_end(costmap: Costmap, settings: Settings, pose: Pose, role: str) -> Cell | Refusal:
-    """The cell where the search begins or ends. `role` is "start" or "goal"."""
-    grid = costmap.grid
+def join_ends(
+    space: GridSpace, settings: Settings, start: Pose, goal: Pose
+) -> tuple[Cell, Cell] | Refusal:
+    """The cells where a search between two places begins and ends."""
+    first = _join(space, settings, start, "start")
+    if isinstance(first, Refusal):
+        return first
+    last = _join(space, settings, goal, "goal")
+    if isinstance(last, Refusal):
+        return last
+    if not settings.exact_ends or space.regions.label_at(first) == space.regions.label_at(last):
+        return first, last
+    # An end that cannot use its own cell may be nearest to a pocket, but also reach the open floor.
+    starts, goals = (
+        entrances(space, settings, pose, role) for pose, role in ((start, "start"), (goal, "goal"))
+    )
+    return next(((starts[each], goals[each]) for each in starts if each in goals), (first, last))
+
+
+def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> dict[int, Cell]:
+    """By the label of each region that an end can be joined to: its cell for that search."""
+    cell, regions = _join(space, settings, pose, role), space.regions
+    if isinstance(cell, Refusal):
+        return {}
+    if regions.label_at(cell) == NO_REGION:
+        return {regions.label_at(onward): cell for onward, _ in space.neighbours(cell)}
+    found = {regions.label_at(cell): cell}
+    if cell != space.grid.cell_at(pose):
+        cells, clearance_m = (
+            _open_cells_near(space.costmap, pose),
+            _clearance_m(space.costmap, pose),
+        )
+        labels = regions.labels_at(cells)
+        for label in [each for each in dict.fromkeys(labels.tolist()) if each not in found]:
+            joinable = _joinable(space.costmap, pose, clearance_m, cells[labels == label])
+            if other := next(joinable, None):
+                found[label] = other
+    return found
+
+
+def join_reach_cells(radius_m: float, resolution: float) -> int:
+    """How far off a cell may be, for an exact end that cannot use its own."""
+    return math.ceil(2 * radius_m / resolution) + 2
+
+
+def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell | Refusal:
+    costmap, grid = space.costmap, space.grid
     cell = grid.cell_at(pose)
     if cell is None:
         return _refuse(role, "outside", pose, f"is off the map, which {grid.describe_extent()}")
@@ -29,16 +79,19 @@ def join_end(costmap: Costmap, settings: Settings, pose: Pose, role: str) -> Cel
     if not settings.exact_ends and not costmap.blocked[y, x]:
         return cell
     if costmap.walls.mask[y, x]:
-        where = "in unknown space" if grid.data[y, x] == UNKNOWN else "in a wall"
+        is_unknown = read_cells(grid, settings, Box.of_cell(x, y)) == UNKNOWN
+        where = "in unknown space" if is_unknown.all() else "in a wall"
         return _refuse(role, "blocked", pose, f"is {where}")
     if settings.exact_ends:
         if costmap.radius_m == 0 and not costmap.blocked[y, x]:
             return cell
-        clearance_m = costmap.walls.clearance_m(pose, pose, costmap.rule.radius_m + TOUCH_M)
-        fits = costmap.radius_m > 0 and clearance_m > costmap.radius_m
+        clearance_m = _clearance_m(costmap, pose)
+        fits = costmap.radius_m > 0 and clearance_m >= costmap.radius_m + TOUCH_M
         # The robot is at the start already, so it is led away even if it is too near a wall.
         if (fits or role == "start") and (joined := _nearest_joinable(costmap, pose, clearance_m)):
             return joined
+    elif settings.follows_nav2 and role == "start" and any(space.neighbours(cell)):
+        return cell  # Smac never checks its start cell, only the cells that it steps to
     return _refuse(role, "blocked", pose, _too_near(costmap, pose))
 
 
@@ -52,30 +105,59 @@ def _too_near(costmap: Costmap, pose: Pose) -> str:
     clearance_m = costmap.walls.clearance_m(pose, pose, reach_m)
     if clearance_m >= reach_m or radius_m == 0:
         return "is in a cell that the costmap marks as too near an obstacle"
-    obstacle = "a wall" if costmap.rule.allow_unknown else "a wall or unknown space"
-    where = f"is {clearance_m:.3g} m from {obstacle}"
-    if clearance_m > radius_m:
+    where = f"is {clearance_m:.3g} m from {_nearest_obstacle(costmap, pose, clearance_m)}"
+    if clearance_m > radius_m + TOUCH_M:
         return f"{where}, in a cell with no room for a robot of radius {radius_m:g} m"
     return f"{where}, too near for a robot of radius {radius_m:g} m"
 
 
-def _nearest_joinable(costmap: Costmap, pose: Pose, clearance_m: float) -> Cell | None:
-    """The nearest open cell that a straight move reaches while keeping or gaining clearance."""
+def _nearest_obstacle(costmap: Costmap, pose: Pose, clearance_m: float) -> str:
+    """What it is that lies at this distance, in words."""
     grid = costmap.grid
     x, y = grid.to_cells(pose[0], pose[1])
+    reach = clearance_m / grid.resolution + 1e-6
+    box = Box.of_cell(int(x), int(y)).grown(math.ceil(reach), grid.data.shape)
+    rows, columns = np.ogrid[box]
+    gaps = np.hypot(*((abs(at + 0.5 - to) - 0.5).clip(0) for at, to in ((columns, x), (rows, y))))
+    nearest = read_cells(grid, costmap.rule, box)[costmap.walls.mask[box] & (gaps <= reach)]
+    if len(nearest) == 0:
+        return "the map's edge"
+    return "unknown space" if (nearest == UNKNOWN).all() else "a wall"
 
-    def can_join(cell: Cell) -> bool:
-        centre = grid.centre(cell)
-        if clearance_m > costmap.rule.radius_m:
-            return costmap.walls.clearance_m(pose, centre, clearance_m) >= clearance_m - 1e-9
-        # Where Nav2 did the inflating, its disc is not ours. The room that there is now must do.
-        return costmap.walls.admit((pose, centre), costmap.radius_m or clearance_m)
 
-    if costmap.is_open(int(x), int(y)) and can_join((int(x), int(y))):
-        return int(x), int(y)
-    reach = math.ceil(2 * costmap.rule.radius_m / grid.resolution) + 2
+def _clearance_m(costmap: Costmap, pose: Pose) -> float:
+    """Measured only as far as it matters to the robot."""
+    return costmap.walls.clearance_m(pose, pose, costmap.rule.radius_m + TOUCH_M)
+
+
+def _nearest_joinable(costmap: Costmap, pose: Pose, clearance_m: float) -> Cell | None:
+    x, y = map(int, costmap.grid.to_cells(pose[0], pose[1]))
+    if costmap.is_open(x, y) and any(_joinable(costmap, pose, clearance_m, [(x, y)])):
+        return x, y
+    return next(_joinable(costmap, pose, clearance_m, _open_cells_near(costmap, pose)), None)
+
+
+def _open_cells_near(costmap: Costmap, pose: Pose) -> NDArray[np.intp]:
+    """N x 2, the nearest first."""
+    x, y = costmap.grid.to_cells(pose[0], pose[1])
+    reach = join_reach_cells(costmap.rule.radius_m, costmap.grid.resolution)
     left, bottom = max(int(x) - reach, 0), max(int(y) - reach, 0)
     window = costmap.blocked[bottom : int(y) + reach + 1, left : int(x) + reach + 1]
-    cells = np.argwhere(~window)[:, ::-1] + (left, bottom)
-    nearest_first = np.argsort(np.hypot(*(cells + 0.5 - (x, y)).T), kind="stable")
-    return next(filter(can_join, ((i, j) for i, j in cells[nearest_first].tolist())), None)
+    cells: NDArray[np.intp] = np.argwhere(~window)[:, ::-1] + (left, bottom)
+    return cells[np.argsort(np.hypot(*(cells + 0.5 - (x, y)).T), kind="stable")]
+
+
+def _joinable(
+    costmap: Costmap, pose: Pose, clearance_m: float, cells: Iterable[Sequence[int]]
+) -> Iterator[Cell]:
+    """Those that a straight move reaches while keeping or gaining clearance."""
+    walls = costmap.walls
+    for x, y in cells:
+        centre = costmap.grid.centre((x, y))
+        if clearance_m >= costmap.rule.radius_m + TOUCH_M:
+            can_join = walls.clearance_m(pose, centre, clearance_m) >= clearance_m - 1e-9
+        else:
+            # Where Nav2 did the inflating, its disc is not ours. The room that there is must do.
+            can_join = walls.admit((pose, centre), costmap.radius_m or clearance_m)
+        if can_join:
+            yield int(x), int(y)

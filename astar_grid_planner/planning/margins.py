@@ -19,6 +19,7 @@ class Radii(NamedTuple):
 def choose_radii(
     *,
     is_simulated: bool,
+    usual_radius_m: float = ROBOT_RADIUS_M,
     radius_m: float | None = None,
     margin_m: float | None = None,
     drivers_radius_m: float | None = None,
@@ -33,7 +34,7 @@ def choose_radii(
     """
     if radius_m is not None:
         drivers_radius_m = planners_radius_m = radius_m
-    stated_m = (drivers_radius_m, planners_radius_m, ROBOT_RADIUS_M)
+    stated_m = (drivers_radius_m, planners_radius_m, usual_radius_m)
     body_m = next(each for each in stated_m if each is not None)
     if margin_m is None:
         margin_m = 0.0 if is_simulated else REAL_MARGIN_M

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Cell, GridMap, Point, Pose
+from ..grid.grid_map import Cell, Floats, GridMap, Point, Pose
 from ..grid.polyline import segment_lengths, without_repeats
 from ..grid.text import describe_place
 from ..search.algorithms import ALGORITHMS
@@ -29,10 +29,14 @@ from ..search.own_rules import OwnRulesSpace
 from ..search.regions import NO_REGION
 from ..search.space import Space
 from .compilation import COMPILED, NOT_COMPILED
-from .ends import Refusal, join_end
+from .ends import Refusal, entrances, join_ends
+from .line_cost import line_cost_m
+from .pop_count import PopCount
 from .result import PlanResult, Status
-from .settings import Settings, make_settings
+from .settings import Settings, make_settings, settings_for
 from .smoothing import Smoother
+
+NEAR_ENDS_CELLS = 4
 
 
 @cache
@@ -44,6 +48,8 @@ def _say_if_not_compiled() -> None:
 class Planner:
     """Plans on the map as it is now. Keywords override the preset's settings.
 
+    With no preset, the model is the map's own: see `GridMap.model`.
+
     Several threads may call `plan` at once.
 
     >>> planner = Planner(GridMap(np.zeros((5, 5), dtype=int)), preset="octile")
@@ -52,10 +58,12 @@ class Planner:
     """
 
     def __init__(
-        self, grid: GridMap, preset: str | Settings = "teaching", **overrides: Any
+        self, grid: GridMap, preset: str | Settings | None = None, **overrides: Any
     ) -> None:
         _check_is_map(grid)
         _say_if_not_compiled()
+        if preset is None:
+            preset = settings_for(grid)
         base = preset if isinstance(preset, Settings) else make_settings(preset)
         self._settings = base.changed(**overrides)
         self._algorithm = ALGORITHMS[self.settings.algorithm]
@@ -142,30 +150,25 @@ class Planner:
         return self._algorithm.stepper(self._searched, *ends)
 
     def line_cost_m(self, path: ArrayLike) -> float:
-        """The cost of any path on this map, charging each cell for the length that lies in it."""
+        """The cost of any path on this map, charging each cell for the length that lies in it.
+
+        It is infinite if the robot cannot follow the path, as when that crosses a wall.
+        """
         if self.settings.step_cost is not None:
             raise InputError("a line has no cost under a step_cost, which prices only steps")
         points = np.asarray(path, dtype=np.float64).reshape(-1, 2)
         if len(points) == 0 or any(self.grid.cell_at(point) is None for point in points.tolist()):
             raise InputError("a path needs at least one point, and all must be on the map")
-        return self._smoother.line_cost_m(points)
+        return line_cost_m(self.costmap, self.settings.cost_weight, points)
 
     def join_ends(self, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Refusal:
         """The cells where a search between two places begins and ends."""
-        costmap = self._space.costmap
-        first = join_end(costmap, self._settings, start, "start")
-        if isinstance(first, Refusal):
-            return first
-        last = join_end(costmap, self._settings, goal, "goal")
-        return last if isinstance(last, Refusal) else (first, last)
+        return join_ends(self._space, self._settings, start, goal)
 
     def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
         """The cell centre nearest to `place` that has a route from `start`."""
-        first = join_end(self.costmap, self.settings, start, "start")
-        if isinstance(first, Refusal):
-            return None
-        regions = self._space.regions
-        cell = regions.nearest(*self.grid.to_cells(place[0], place[1]), regions.label_at(first))
+        labels = list(entrances(self._space, self._settings, start, "start"))
+        cell = self._space.regions.nearest(*self.grid.to_cells(place[0], place[1]), labels)
         return cell and self.grid.centre(cell)
 
     @contextmanager
@@ -187,7 +190,7 @@ class Planner:
         self._smoother = Smoother(space.costmap, settings.cost_weight)
         if self._algorithm.kernel is not None and self._searched is space:
             self._algorithm.kernel.prepare(space)
-        if self._any_order:
+        if self._any_order or settings.exact_ends:
             _ = space.regions
 
     def _plan(
@@ -204,11 +207,8 @@ class Planner:
         ends = self.join_ends(start, goal)
         if isinstance(ends, Refusal):
             result.status, result.message = ends
-        elif record or not any_order or self._are_connected(*ends):
-            outcome = self._algorithm.run(
-                self._searched, *ends, record=record, any_order=any_order, cancel=cancel
-            )
-            self._fill(result, outcome)
+        else:
+            self._search(result, ends, record, any_order, cancel)
         if result.status is Status.NO_PATH:
             result.message = (
                 f"{describe_place(goal)} cannot be reached from {describe_place(start)}"
@@ -216,26 +216,47 @@ class Planner:
         result.query_s = perf_counter() - began_s
         return result
 
-    def _are_connected(self, first: Cell, last: Cell) -> bool:
-        regions = self._space.regions
-        return regions.label_at(first) == regions.label_at(last)
-
-    def _fill(self, result: PlanResult, outcome: Outcome) -> None:
-        settings = self._settings
-        result.pops, result.recording = outcome.pops, outcome.trace
+    def _search(
+        self,
+        result: PlanResult,
+        ends: tuple[Cell, Cell],
+        record: bool,
+        any_order: bool,
+        cancel: Event | None,
+    ) -> None:
+        outcome, is_cut_off = Outcome(), False
+        if any_order:
+            first, last = map(self._space.regions.label_at, ends)
+            # Regions and landmarks know nothing of a start that is blocked, as Smac's may be.
+            any_order = first != NO_REGION
+            is_cut_off = any_order and first != last
+        if record or not is_cut_off:
+            outcome = self._algorithm.run(
+                self._searched, *ends, record=record, any_order=any_order, cancel=cancel
+            )
+        result.pops_done, result.recording = outcome.pops, outcome.trace
         if outcome.was_cancelled:
             result.status, result.message = Status.CANCELLED, "the search was cancelled"
-        if outcome.cost_m is None:
-            return
-        result.status, result.optimal = Status.FOUND, self.guarantees_optimum
-        result.cost, result.length = outcome.cost_m, outcome.length_m
-        result.path = result.grid_path = path = outcome.poses
-        if settings.exact_ends:
+        elif any_order:
+            result.count_pops = PopCount(self._space, self._settings, ends)
+        if outcome.cost_m is not None:
+            result.status, result.optimal = Status.FOUND, self.guarantees_optimum
+            result.cost, result.length = outcome.cost_m, outcome.length_m
+            result.path = result.grid_path = outcome.poses
+            if self._settings.exact_ends or self._settings.smooth:
+                result.path = self._finished_path(result)
+                result.length = float(segment_lengths(result.path).sum())
+
+    def _finished_path(self, result: PlanResult) -> Floats:
+        path = result.grid_path
+        if self._settings.exact_ends:
             path = without_repeats(np.vstack((result.start[:2], path, result.goal[:2])))
             path[-1] = result.goal[:2]
-        if settings.exact_ends or settings.smooth:
-            result.path = self._smoother.smoothed(path) if settings.smooth else path
-            result.length = float(segment_lengths(result.path).sum())
+            # Ends that are near each other need no trip to the centres of their cells.
+            most_cells = NEAR_ENDS_CELLS if self._settings.smooth else 1
+            if len(result.grid_path) <= most_cells and self._smoother.may_go_straight(path):
+                return without_repeats(path[[-1, 0]])[::-1]
+        return self._smoother.smoothed(path) if self._settings.smooth else path
 
 
 def _check_is_map(grid: object) -> None:

@@ -40,9 +40,9 @@ class PlannerCache:
     def landmarks_fall_due(self, planner: Planner, result: PlanResult) -> bool:
         """Count one search. After True, call `build_landmarks` on a thread that nothing awaits."""
         could_gain = planner.lacks_landmarks and result.recording is None
-        if self._is_building or not could_gain or result.pops < LONG_SEARCH_POPS:
+        if self._is_building or not could_gain or result.pops_done < LONG_SEARCH_POPS:
             return False
-        self._long_pops += result.pops
+        self._long_pops += result.pops_done
         self._is_building = self._long_pops >= self._floods_due * planner.grid.data.size
         return self._is_building
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -46,10 +47,22 @@ class PlanResult:
     """What the search minimised, in metres: the cost of `grid_path`."""
     optimal: bool = False
     """Is `cost` guaranteed to be the least that any route on the grid has?"""
-    pops: int = 0
+    pops_done: int = 0
+    """The pops of the search that really ran. In the faster order, they are not `pops`."""
     query_s: float = 0.0
     """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
     recording: Trace[Cell] | None = field(default=None, repr=False)
+    count_pops: Callable[[], int] | None = field(default=None, repr=False)
+    """Runs the search in the documented order. None if it ran in that order."""
+
+    @property
+    def pops(self) -> int:
+        """In the documented order. After a search in the faster one, the first read counts them."""
+        return self.pops_done if self.count_pops is None else self.count_pops()
+
+    @property
+    def took_documented_order(self) -> bool:
+        return self.count_pops is None
 
     @property
     def found(self) -> bool:

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.costs import CostRule
+from ..grid.cost_rule import CostRule
 from ..grid.errors import InputError
+from ..grid.grid_map import GridMap
 from ..search.algorithms import ALGORITHMS
 from ..search.checks import check_function
 from ..search.grid_space import GridRule
@@ -80,6 +81,8 @@ OPTIONS = {
     "documented_order": Option("Always pop by f, then h, then id, even where it is slower"),
 }
 SETTING_NAMES = (*OPTIONS, "step_cost")
+SEARCH_SETTINGS = ("algorithm", "heuristic", "weight", "documented_order")
+"""How to search. The other settings say what the world and the robot are like."""
 PRESET_OPTION = Option("The model whose settings the others override", PRESET_NAMES)
 
 
@@ -122,9 +125,16 @@ class Settings(CostRule, GridRule):
 
     @property
     def overrides(self) -> dict[str, Any]:
-        """The settings that differ from the preset's."""
-        base = PRESETS[self.preset]
-        return {n: getattr(self, n) for n in SETTING_NAMES if getattr(self, n) != getattr(base, n)}
+        """What `make_settings` needs beside the preset to give these settings."""
+        preset = PRESETS[self.preset]
+        base = vars(preset.changed(radius_m=self.radius_m)) | {"radius_m": preset.radius_m}
+        return {n: getattr(self, n) for n in SETTING_NAMES if getattr(self, n) != base[n]}
+
+    @property
+    def for_map(self) -> dict[str, Any]:
+        """What a map keeps of them as its `model`. The choice of search is not the map's."""
+        kept = {name: value for name, value in self.overrides.items() if name in OPTIONS}
+        return {"preset": self.preset} | {n: v for n, v in kept.items() if n not in SEARCH_SETTINGS}
 
     @property
     def model(self) -> str:
@@ -141,13 +151,19 @@ class Settings(CostRule, GridRule):
             self, algorithm="astar", heuristic="auto", weight=1.0, documented_order=False
         )
 
-    def changed(self, **overrides: Any) -> Settings:
+    def changed(self, /, **overrides: Any) -> Settings:
+        """A band of cost that has its usual width keeps it round a body of another radius."""
         for name in overrides:
             if name not in SETTING_NAMES:
                 known = ", ".join(SETTING_NAMES)
                 raise InputError(f"there is no setting {name!r}; there are {known}")
         if overrides.get("step_cost") is not None:
             overrides.setdefault("smooth", False)
+        if "radius_m" in overrides and self.inflation_radius_m == inflation_radius_for(
+            self.radius_m
+        ):
+            radius_m = OPTIONS["radius_m"].checked("radius_m", overrides["radius_m"], float)
+            overrides.setdefault("inflation_radius_m", inflation_radius_for(radius_m))
         return replace(self, **overrides) if overrides else self
 
 
@@ -176,3 +192,13 @@ def make_settings(preset: str = "teaching", **overrides: Any) -> Settings:
     'robot (radius_m=0.3)'
     """
     return PRESETS[PRESET_OPTION.checked("preset", preset, str)].changed(**overrides)
+
+
+def settings_for(grid: GridMap, preset: str | None = None, **overrides: Any) -> Settings:
+    """The map's own model. `preset` replaces only its preset, and the overrides beat both."""
+    own = dict(grid.model)
+    try:
+        own_preset = make_settings(own.pop("preset", "teaching")).changed(**own).preset
+    except InputError as error:
+        raise InputError(f"in the model of the map {grid.name}: {error}") from None
+    return make_settings(own_preset if preset is None else preset, **own | overrides)

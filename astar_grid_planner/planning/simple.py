@@ -20,7 +20,9 @@ def astar(grid: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> list[tu
     [(0, 0), (1, 0), (1, 1)]
     """
     walls = GridMap(number_table(grid, "the grid") != 0)
-    result = Planner(walls).plan(_centre(walls, start, "start"), _centre(walls, goal, "goal"))
+    result = Planner(walls, "teaching").plan(
+        _centre(walls, start, "start"), _centre(walls, goal, "goal")
+    )
     return [(int(y), int(x)) for x, y in result.path.tolist()]
 
 

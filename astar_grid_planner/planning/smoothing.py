@@ -14,12 +14,23 @@ PASSES = 4
 
 class Smoother:
     def __init__(self, costmap: Costmap, cost_weight: float) -> None:
-        self._grid = costmap.grid
+        self._costmap, self._grid = costmap, costmap.grid
         self._pricer = LinePricer(*costmap.buffers, cell_weights(cost_weight).data)
 
     def line_cost_m(self, path: Floats) -> float:
         totals = np.asarray(self._pricer.running_costs(self._grid.points_to_cells(path)))
         return float(totals[-1]) * self._grid.resolution
+
+    def may_go_straight(self, path: Floats) -> bool:
+        """Is the line between the path's ends clear, and no dearer? This is exact, but slow."""
+        line, costmap = path[[0, -1]], self._costmap
+        if (line[0] == line[1]).all():
+            return True
+        if costmap.radius_m > 0:
+            is_clear = costmap.walls.admit(line.tolist(), costmap.radius_m)
+        else:
+            is_clear = self._grid.cell_at(line[0]) == self._grid.cell_at(line[1])
+        return is_clear and self.line_cost_m(line) <= self.line_cost_m(path)
 
     def smoothed(self, path: Floats) -> Floats:
         if len(path) < 3:

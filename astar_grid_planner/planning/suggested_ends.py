@@ -25,13 +25,21 @@ def choose_ends(
 def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
     """Seeded pairs of known, open cell centres in the largest region."""
     grid = planner.grid
-    ids = np.flatnonzero(_largest_region(planner) & (grid.data >= 0))
+    ids = np.flatnonzero(_largest_region(planner) & ~planner.costmap.unknown)
     if len(ids) < 2:
         raise InputError(f"the map has no room for the model {planner.settings.model}")
     picker = np.random.default_rng(seed)
     pairs = (picker.choice(ids, 2, replace=False) for _ in range(count))
     cell_of = grid.cell_of
     return [(grid.centre(cell_of(first)), grid.centre(cell_of(last))) for first, last in pairs]
+
+
+def _no_room(planner: Planner) -> InputError:
+    cause = f"nowhere has room for a robot of radius {planner.settings.radius_m:g} m"
+    if planner.costmap.walls.mask.all():
+        cause = "every cell is a wall or unknown"
+    causes = "; ".join([cause, *planner.grid.notes])
+    return InputError(f"the map has no open cell under {planner.settings.model}: {causes}")
 
 
 def _largest_region(planner: Planner) -> Mask:
@@ -44,12 +52,12 @@ def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
     if cell is None or not costmap.is_open(*cell):
         region = _largest_region(planner)
         if not region.any():
-            raise InputError(f"the map has no open cell under the model {planner.settings.model}")
+            raise _no_room(planner)
         cell = grid.cell_of(region.argmax())
     cost_m = cost_tree(planner.space, cell).cost_m.reshape(grid.data.shape)
     reached = np.isfinite(cost_m)
     # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
-    known = reached & (grid.data >= 0)
+    known = reached & ~costmap.unknown
     roomy = known & (costmap.costs == 0)
     for _ in range(min(round(0.4 / grid.resolution), 20)):
         inner = ndimage.binary_erosion(roomy)

@@ -5,26 +5,51 @@ import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from threading import Event
 from typing import Any
 
 from ..grid.errors import InputError
 
 SPIN_S = 0.05
 """Python sees a signal only between waits, so this bounds how late a stop can be."""
+LAST_WORDS_S = 8
+"""A node that is still busy this long after a stop signal is ended by the system."""
+CLOCK_CHECK_S = 5.0
 
 
-def catch_stop_signals() -> Event:
-    """rclpy's own handlers close the context at once, and a last zero command could not go out."""
-    stop = Event()
+def catch_stop_signals() -> list[int]:
+    """Gives the list to which each signal is added.
+
+    rclpy's own handlers close the context at once, and a last zero command could not go out.
+    """
+    caught: list[int] = []
+
+    def note(number: int, _frame: object) -> None:
+        # No lock here, not even an Event's: a second signal can interrupt this very function.
+        caught.append(number)
+        if len(caught) == 1:
+            signal.alarm(LAST_WORDS_S)
+
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
-    return stop
+        signal.signal(number, note)
+    return caught
+
+
+def say_if_clock_is_missing(node: Any) -> None:
+    """Simulated time stands still until something publishes it, and the node with it."""
+    from rclpy.clock import Clock, ClockType
+
+    def check() -> None:
+        if node.get_clock().now().nanoseconds == 0:
+            text = "use_sim_time is true, and nothing has come on /clock. Waiting for it."
+            node.get_logger().warning(text)
+
+    if node.get_parameter("use_sim_time").value:
+        node.create_timer(CLOCK_CHECK_S, check, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
 def run(module: str, name: str) -> int:
     """Make the node class `name`. If it has `main(spin)`, that decides when it is done."""
-    stop = catch_stop_signals()
+    stop_signals = catch_stop_signals()
     try:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
@@ -38,12 +63,13 @@ def run(module: str, name: str) -> int:
 
     def spin(until: Callable[[], bool] = lambda: False) -> bool:
         """False if a signal came first."""
-        while not stop.is_set() and not until():
+        while not stop_signals and not until():
             executor.spin_once(SPIN_S)
-        return not stop.is_set()
+        return not stop_signals
 
     try:
         node = getattr(import_module(f".{module}", __package__), name)()
+        say_if_clock_is_missing(node)
         executor.add_node(node)
         gc.freeze()  # or each full collection stalls the node to walk all that was imported
         if hasattr(node, "main"):

@@ -44,6 +44,15 @@ class Algorithm:
         if not is_search and not (self.search is None and self.kernel):
             raise InputError(f"an algorithm needs a subclass of Search, not {self.search!r:.60}")
 
+    @property
+    def adds_g_and_h(self) -> bool:
+        """Is f the sum of the two?"""
+        return (self.search or Search).priority is Search.priority
+
+    @property
+    def uses_heuristic(self) -> bool:
+        return (self.search or Search).estimate is Search.estimate
+
     def is_optimal_on(self, space: Space[Any]) -> bool:
         return self.optimal is Optimal.ALWAYS or (
             self.optimal is Optimal.IF_ADMISSIBLE and space.is_admissible
@@ -112,10 +121,7 @@ def _jps_refusal(space: Space[Any]) -> str:
     if type(space) is not GridSpace:
         return "jps runs only on a plain grid, with no heuristic or step_cost of one's own"
     if not space.has_uniform_costs():
-        return (
-            "jps needs every open cell to cost the same, and on this map they do not; "
-            "use astar, or set cost_weight to 0"
-        )
+        return "the search jps needs all open cells to cost the same, and these do not; use astar"
     return ""
 
 

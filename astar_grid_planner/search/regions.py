@@ -46,6 +46,12 @@ class Regions:
         passed = bisect.bisect_right(self._edges, cell[1] * (self._shape[1] + 1) + cell[0])
         return int(self._labels.item(passed // 2)) if passed % 2 else NO_REGION
 
+    def labels_at(self, open_cells: NDArray[np.intp]) -> NDArray[np.int32]:
+        """`label_at` for N x 2 cells, which must all be open."""
+        places = open_cells[:, 1] * (self._shape[1] + 1) + open_cells[:, 0]
+        labels: NDArray[np.int32] = self._labels[self._runs[:, 0].searchsorted(places, "right") - 1]
+        return labels
+
     def largest(self) -> int:
         """The label of the region with the most cells."""
         sizes = np.bincount(self._labels, self._runs[:, 1] - self._runs[:, 0])
@@ -58,9 +64,9 @@ class Regions:
         cells = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
         return np.ascontiguousarray(cells.reshape(height, width + 1)[:, :width])
 
-    def nearest(self, x: float, y: float, label: int | None = None) -> Cell | None:
-        """The open cell whose centre is nearest to these cell coordinates, in one region or any."""
-        runs = self._runs if label is None else self._runs[self._labels == label]
+    def nearest(self, x: float, y: float, labels: Sequence[int] | None = None) -> Cell | None:
+        """The open cell whose centre is nearest to these cell coordinates, in the given regions."""
+        runs = self._runs if labels is None else self._runs[np.isin(self._labels, labels)]
         if len(runs) == 0:
             return None
         rows, firsts = np.divmod(runs[:, 0], self._shape[1] + 1)

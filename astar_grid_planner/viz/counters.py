@@ -9,15 +9,29 @@ from ..planning.result import PlanResult
 
 
 def search_counters(result: PlanResult, step: int) -> dict[str, str]:
-    recording = result.recording
-    if result.pops == 0:
+    """`step` counts the pops of the search that really ran."""
+    recording, last = result.recording, result.pops_done
+    if last == 0:
         return dict.fromkeys(("expanded", "frontier", "path length"), "none")
-    step = min(step, result.pops)
-    length = "not yet"
-    if step == result.pops:
-        length = format_number(result.length, "m") if result.found else "no route"
-    waiting = format_number(len(recording.frontier_ids(step))) if recording else "not recorded"
-    return {"expanded": format_number(step), "frontier": waiting, "path length": length}
+    step = min(step, last)
+    counters = {
+        "expanded" if result.took_documented_order else "expanded, faster order": format_number(
+            step
+        ),
+        "frontier": format_number(len(recording.frontier_ids(step)))
+        if recording
+        else "not recorded",
+        "path length": "not yet",
+    }
+    return counters | route_counters(result) if step == last else counters
+
+
+def route_counters(result: PlanResult) -> dict[str, str]:
+    """The cost is given too where cell costs or smoothing part it from the length."""
+    if not result.found:
+        return {"path length": "no route"}
+    length, cost = format_number(result.length, "m"), format_number(result.cost, "m")
+    return {"path length": length} | ({} if cost == length else {"cost": cost})
 
 
 def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Draw a map, a search, a route and a trail on one set of matplotlib axes."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,18 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy import ndimage
 
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
-from ..grid.grid_map import Cell, Pose
+from ..grid.grid_map import Cell, Mask, Pose
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
 from ..search.trace import FRONTIER, SETTLED, Trace
 from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
 
+MOST_PIXELS = 1200
+"""Along each side. A figure shows no more, and matplotlib would need gigabytes for more."""
 SEARCH_TINTS = np.zeros((3, 4), dtype=np.uint8)
 SEARCH_TINTS[SETTLED] = (*rgb("settled"), 110)
 
@@ -34,7 +38,12 @@ class MapDrawing:
     ) -> None:
         self.axes, self.grid = axes, planner.grid
         self._symbols = self.grid.data.size <= SYMBOL_CELLS
+        self._block = math.ceil(max(self.grid.data.shape) / MOST_PIXELS)
         indices, palette = floor_picture(planner.costmap)
+        self._frame_known_space(indices != NO_INFORMATION)
+        # A thin wall must not fall between the cells that are drawn.
+        is_wall = self.thinned(ndimage.maximum_filter(indices == LETHAL, self._block))
+        indices = np.where(is_wall, LETHAL, self.thinned(indices))
         self.image(palette[indices])
         self._legend_floor(indices)
         self._settled_area = self.image(np.zeros((1, 1, 4)))
@@ -55,7 +64,14 @@ class MapDrawing:
         self._robot = self.marks("o", "trail", 10 * scale, mec=COLOURS["ink"], zorder=6)
         for role, shape, size_pt in (("start", "s", 11), ("goal", "*", 19)) if result else ():
             self.mark(getattr(result, role), shape, role, scale * size_pt, mec="white", label=role)
-        self._frame_known_space()
+
+    def thinned(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """On a large map, the middle one of each block of cells."""
+        rows, columns = (
+            np.minimum(np.arange(0, size, self._block) + self._block // 2, size - 1)
+            for size in cells.shape
+        )
+        return cells[np.ix_(rows, columns)]
 
     def image(self, pixels: ArrayLike, **style: Any) -> AxesImage:
         """Lay an array of any size over the whole map, turned as the map is."""
@@ -90,9 +106,8 @@ class MapDrawing:
             self._settled.set_data(*self.grid.centres(recording.settled_ids(step)).T)
         else:
             self._settled.set(markersize=8, alpha=0.45, markeredgewidth=0)
-            self._settled_area.set_data(
-                SEARCH_TINTS[recording.picture(step, self.grid.data.shape) % FRONTIER]
-            )
+            picture = self.thinned(recording.picture(step, self.grid.data.shape))
+            self._settled_area.set_data(SEARCH_TINTS[picture % FRONTIER])
 
     def show_route(self, path: ArrayLike) -> None:
         for line in (self._casing, self._route):
@@ -121,9 +136,8 @@ class MapDrawing:
             if is_present:
                 self.marks("s", colour, 9, label=label)
 
-    def _frame_known_space(self) -> None:
+    def _frame_known_space(self, known: Mask) -> None:
         """Maps from SLAM are often a small building in a wide unknown margin."""
-        known = self.grid.data >= 0
         columns, rows = (np.flatnonzero(known.any(axis) | ~known.any()) for axis in (0, 1))
         box = [(x, y) for x in (columns[0], columns[-1] + 1) for y in (rows[0], rows[-1] + 1)]
         corners = self.grid.to_metres(box)

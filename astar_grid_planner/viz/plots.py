@@ -15,12 +15,14 @@ from ..analysis.explain import Explanation
 from ..analysis.ladder import Rung
 from ..analysis.obstruction import Obstruction
 from ..analysis.runs import Run
+from ..grid.grid_map import GridMap
 from ..grid.polyline import distances_along, stretch
 from ..grid.text import format_number
 from ..motion.follower import TICK_S
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
 from .drawing import MapDrawing, plain_text
+from .progress import Progress
 from .style import COLOURS, extra_cost_ceiling_m
 
 FILM_FRAMES = 40
@@ -68,27 +70,32 @@ def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) ->
             speed_axes.set(ylabel="speed (m/s)")
             error_axes.plot(times_s, 1000 * np.array(run.errors_m))
             error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
-    drawing.axes.set_title(plain_text(f"{planner.grid.name}, {result.model}\n{title}"), wrap=True)
+    heading = textwrap.fill(f"{planner.grid.name}, {result.model}", 80)
+    drawing.axes.set_title(plain_text(f"{heading}\n{title}"))
     _add_legend(drawing, below=figure.axes[-1])
     return figure
 
 
-def ladder_figure(rungs: list[Rung]) -> Figure:
-    grid = rungs[0].planner.grid
-    left, bottom, right, top = grid.bounds()
-    panel_height = 4 * float(np.clip((top - bottom) / (right - left), 0.5, 1.5))
-    figure = Figure(figsize=(16, 2 * panel_height + 1.6), layout="constrained")
-    *panels, spare = figure.subplots(2, 4).ravel()
-    entries: dict[str, Any] = {}
-    for axes, rung in zip(panels, rungs, strict=True):
-        drawing = MapDrawing(axes, rung.planner, rung.result, scale=0.65)
+class LadderFigure:
+    """It takes the rungs one at a time, and keeps only their pictures."""
+
+    def __init__(self, grid: GridMap) -> None:
+        left, bottom, right, top = grid.bounds()
+        panel_height = 4 * float(np.clip((top - bottom) / (right - left), 0.5, 1.5))
+        self.figure = Figure(figsize=(16, 2 * panel_height + 1.6), layout="constrained")
+        *self._panels, self._spare = self.figure.subplots(2, 4).ravel()
+        self._spare.axis("off")
+        self._entries: dict[str, Any] = {}
+
+    def add(self, rung: Rung) -> None:
+        drawing = MapDrawing(self._panels.pop(0), rung.planner, rung.result, scale=0.65)
         drawing.show_search(rung.result.recording)
         drawing.show_route(rung.result.path)
-        axes.set(title=f"{rung.name}\n{_summary(rung.result)}", xlabel="", ylabel="")
-        entries |= {label: handle for handle, label in zip(*drawing.legend_entries(), strict=True)}
-    spare.axis("off")
-    spare.legend(entries.values(), entries, loc="center", frameon=False, title="Axes in metres")
-    return figure
+        drawing.axes.set(title=f"{rung.name}\n{_summary(rung.result)}", xlabel="", ylabel="")
+        handles, labels = drawing.legend_entries()
+        self._entries |= dict(zip(labels, handles, strict=True))
+        style: dict[str, Any] = {"loc": "center", "frameon": False, "title": "Axes in metres"}
+        self._spare.legend(self._entries.values(), self._entries, **style)
 
 
 def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
@@ -97,10 +104,8 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
     drawing = MapDrawing(figure.add_subplot(), planner, result)
     if others is not None:
         ceiling_m = extra_cost_ceiling_m(others.optimum_m, others.runner_up_extra_m)
-        limits = drawing.axes.axis()
-        shown = np.ma.masked_where(others.extra_m > ceiling_m, others.extra_m)
+        shown = np.ma.masked_greater(drawing.thinned(others.extra_m), ceiling_m)
         shading = drawing.image(shown, cmap="YlGnBu_r", vmin=0, vmax=ceiling_m, alpha=0.8)
-        drawing.axes.axis(limits)
         figure.colorbar(shading, label="extra cost of passing through the cell (m)", shrink=0.6)
         if len(others.runner_up):
             runner_up = drawing.line(
@@ -124,7 +129,12 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
     return figure
 
 
-def save_film(planner: Planner, run: Run, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
+    """A map keeps its shape, which the layout does not allow for. So cut round what was drawn."""
+    figure.savefig(path, dpi=120, bbox_inches="tight")
+
+
+def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> None:
     """A GIF of the search and then the motion, which rests on the last frame of each."""
     figure = Figure(figsize=(8, 6.8), dpi=90)
     figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
@@ -144,14 +154,14 @@ def save_film(planner: Planner, run: Run, path: Path) -> None:
     _add_legend(drawing)
     if recording is not None:
         drawing.show_route([])
-        for step in _spread(recording.pops):
+        for step in progress.each(_spread(recording.pops), "filming the search"):
             drawing.show_search(recording, step)
             add_frame(f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}", 140)
         drawing.show_route(run.result.path)
         add_frame(_summary(run.result), 1200)
     trail = np.array(run.trail)
     done_m = distances_along(trail)[-1]
-    for tick in _spread(run.ticks):
+    for tick in progress.each(_spread(run.ticks), "filming the motion"):
         so_far_m = min(tick * TICK_S, done_m)
         drawing.show_trail(trail[: tick + 1] if run.commands else stretch(trail, 0, so_far_m))
         add_frame(f"motion time {tick * TICK_S:.1f} s", 100)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, UNKNOWN
+from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
 from ..grid.costmap import Costmap
 
 COLOURS = {
@@ -16,6 +16,8 @@ COLOURS = {
     "route": "#ffffff",
     "ink": "#16181d",
     "trail": "#f07800",
+    "pale_route": "#bfe8c8",
+    "pale_trail": "#ffd3a3",
     "runner_up": "#e65100",
     "via": "#8e24aa",
     "floor": "#fbfaf6",
@@ -52,7 +54,7 @@ def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8
     indices = costmap.costs.copy()
     indices[costmap.blocked] = INSCRIBED
     indices[costmap.walls.mask] = LETHAL
-    indices[costmap.grid.data == UNKNOWN] = NO_INFORMATION
+    indices[costmap.unknown] = NO_INFORMATION
     return indices, palette.astype(np.uint8)
 
 

@@ -6,6 +6,7 @@ import logging
 import socket
 import threading
 import time
+import uuid
 import webbrowser
 import zipfile
 from pathlib import Path
@@ -17,7 +18,8 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from ..analysis.runs import reference_runs
 from ..grid.errors import InputError
-from ..grid.map_server import map_server_files, saved_stem
+from ..grid.saved_map import map_server_files, saved_stem
+from ..grid.text import as_sentence
 from ..lab.controls import use_control
 from ..lab.session import LabSession
 from .view import answer_view, moment_view, options_view
@@ -49,6 +51,8 @@ def create_app(lab: LabSession, port: int) -> Flask:
     }
     one_at_a_time = threading.Lock()
     advanced_at_s = time.monotonic()
+    lab_id = uuid.uuid4().hex  # a page that was opened before a restart has another
+    reference_rows: list[dict[str, Any]] = []
 
     @app.before_request
     def refuse_strangers() -> None:
@@ -78,11 +82,11 @@ def create_app(lab: LabSession, port: int) -> Flask:
 
     @app.get("/api/options")
     def options() -> Any:
-        return _json(options_view(lab))
+        return _json(options_view(lab) | {"lab_id": lab_id, "reference": reference_rows})
 
     @app.post("/api/control")
     def control() -> Any:
-        """Takes {name, value, answer_count}. With no name, it only looks."""
+        """Takes {name, value, lab_id, answer_id}. With no name, it only looks."""
         nonlocal advanced_at_s
         # Checked here, since Werkzeug before 2.3 applies its own size limit to forms only.
         if request.content_length is None or "Transfer-Encoding" in request.headers:
@@ -97,6 +101,8 @@ def create_app(lab: LabSession, port: int) -> Flask:
             order = None
         if not isinstance(order, dict):
             abort(400, "send a JSON object")
+        if order.get("lab_id", lab_id) != lab_id:
+            abort(409, "this page shows an earlier lab; load it again")
         with one_at_a_time:
             lab.advance(min(time.monotonic() - advanced_at_s, LONGEST_ADVANCE_S))
             advanced_at_s = time.monotonic()
@@ -104,13 +110,14 @@ def create_app(lab: LabSession, port: int) -> Flask:
                 if order.get("name") is not None:
                     use_control(lab, str(order["name"]), order.get("value"))
             except InputError as error:
-                abort(400, str(error))
-            is_known = order.get("answer_count") == lab.answer_count
+                abort(400, as_sentence(str(error)))
+            is_known = order.get("answer_id") == lab.answer_id
             return _json(moment_view(lab) | {"answer": None if is_known else answer_view(lab)})
 
     @app.get("/api/reference")
     def reference() -> Any:
-        return _json({"rows": [run.row() for run in reference_runs()]})
+        reference_rows[:] = [run.row() for run in reference_runs()]
+        return _json({"rows": reference_rows})
 
     @app.get("/api/map.zip")
     def save() -> Response:

@@ -10,19 +10,22 @@ from PIL import Image
 
 from ..grid.grid_map import Cell, GridMap
 from ..grid.polyline import corners_only
-from ..grid.text import describe_place
+from ..grid.text import as_sentence, describe_place, format_number
 from ..lab import readout
+from ..lab.brush import brush_cells
 from ..lab.cases import CASES
-from ..lab.session import LabSession, Pane
-from ..motion.follower import TICK_S
+from ..lab.controls import idle_controls
+from ..lab.question import Pane
+from ..lab.session import LabSession
+from ..motion.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS, method_title
 from ..planning.settings import OPTIONS, PRESETS
-from ..viz.counters import search_counters
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 
 MOST_FRONTIER_RINGS = 1500
 MOST_PLOT_POINTS = 400
+MOST_PLOT_MARKS = 20
 MOST_LISTED_WAYPOINTS = 300
 SEARCH_PALETTE = np.array([(0, 0, 0), rgb("settled"), rgb("frontier")], dtype=np.uint8)
 SEARCH_OPACITY = bytes([0, 110, 255])
@@ -31,7 +34,7 @@ SEARCH_OPACITY = bytes([0, 110, 255])
 def options_view(lab: LabSession) -> dict[str, Any]:
     return {
         "colours": COLOURS,
-        "cases": {name: {"question": c.question, "hint": c.hint} for name, c in CASES.items()},
+        "cases": {name: case.question for name, case in CASES.items()},
         "choices": {
             "scene": lab.scenes,
             "method": list(METHODS),
@@ -39,7 +42,6 @@ def options_view(lab: LabSession) -> dict[str, Any]:
             "heuristic": OPTIONS["heuristic"].choices,
         },
         "limits": readout.LIMITS,
-        "notes": lab.question.grid.notes + [NOT_COMPILED] * (not COMPILED),
     }
 
 
@@ -49,7 +51,9 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
     return {
         "name": grid.name,
-        "model": first.result.model,
+        "model": lab.question.settings.model,
+        "notes": [as_sentence(note) for note in grid.notes + [NOT_COMPILED] * (not COMPILED)],
+        "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
         "size": [grid.width, grid.height],
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
@@ -68,19 +72,22 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     stride = len(lab.goal_distances_m) // MOST_PLOT_POINTS + 1
     ticks = [*range(0, robot.ticks, stride), robot.ticks]
     return {
-        "answer_count": lab.answer_count,
+        "answer_id": lab.answer_id,
         "values": readout.settings_on_show(lab),
         "case": lab.case,
         "last_step": lab.last_step,
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
-        "can_move": robot.can_move,
+        "idle": idle_controls(lab),
+        "hint": f"{readout.case_hint(lab)} {readout.numbers_key(lab)}".strip(),
+        "robot_note": readout.robot_note(lab),
         "picked": _centre(grid, lab.picked),
         "panes": [_pane_view(lab, pane) for pane in lab.panes],
         "cost_note": readout.cost_note(lab),
         "motion": readout.motion_readout(lab),
         "trail": corners_only(np.array(robot.trail)).tolist(),
         "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
+        "plot_marks": _plot_marks(lab),
         "waypoints": _waypoints_view(lab),
     }
 
@@ -90,13 +97,17 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
         "title": method_title(pane.method),
-        "counters": search_counters(pane.result, step),
+        "counters": readout.counters(lab, pane),
         "shows_route": lab.shows_route(pane),
         "queue": [readout.cell_row(figures) for figures in queue],
         "reason": reason,
         "picked": readout.picked_cell(lab, pane),
         "numbers": [
-            readout.cell_row(figures) | {"at": grid.centre(figures.cell)}
+            {
+                "at": grid.centre(figures.cell),
+                "f": format_number(figures.f),
+                "parts": readout.parts_of_f(pane, figures),
+            }
             for figures in readout.cell_numbers(lab, pane)
         ],
     }
@@ -111,6 +122,16 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
         view["current"] = _centre(grid, recording.current(step))
         view["parent"] = _centre(grid, lab.picked and recording.figures(lab.picked, step).parent)
     return view
+
+
+def _plot_marks(lab: LabSession) -> list[dict[str, Any]]:
+    """The distance at each whole second, or at fewer on a long run, for reading off the plot."""
+    seconds = lab.robot.ticks // TICKS_PER_S
+    return [
+        {"time_s": second, "distance_m": distance_m, "text": format_number(distance_m, "m")}
+        for second in range(0, seconds + 1, seconds // MOST_PLOT_MARKS + 1)
+        for distance_m in [lab.goal_distances_m[second * TICKS_PER_S]]
+    ]
 
 
 def _waypoints_view(lab: LabSession) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from oracles import wall_distances
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.map_server import map_server_files
+from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.ros.conversions.messages import grid_message, read_path
 
 pytestmark = needs("ros2launch", "tf2_ros", "astar_grid_planner")

@@ -62,7 +62,8 @@ def test_inspecting_the_start(rig):
 
 
 def test_sealing_the_u_and_saving_it_twice(rig):
-    rig.set(case="away", tool="wall")
+    rig.set(case="away", tool="wall", click=[0.5, 0.5])
+    rig.press("undo")
     for y in (3.5, 4.5, 5.5):
         rig.set(click=[2.5, y])
     assert rig.read()["searches"] == [{"expanded": "6", "frontier": "0", "path length": "no route"}]
@@ -71,6 +72,11 @@ def test_sealing_the_u_and_saving_it_twice(rig):
         True,
         True,
     ]
+    rig.set(case="no_route")
+    assert "no route" in rig.read("motion_run")["note"]
+    rig.set(scene="u_wall", tool="erase", click=[2.5, 4.5])
+    assert rig.read()["searches"][0]["expanded"] != "30"
+    assert rig.read("restore_map")["searches"][0]["expanded"] == "30"
 
 
 def test_direct_makes_contact(rig):

@@ -2,6 +2,7 @@
 
 from bus import Bus, needs, place_of, text_of  # isort: skip
 import os
+import pathlib
 import shutil
 import subprocess
 import time
@@ -14,7 +15,7 @@ from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 
 from astar_grid_planner.grid.catalog import SHIPPED_MAPS
-from astar_grid_planner.grid.map_server import map_server_files
+from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.ros.conversions.messages import read_grid, read_path
 
 pytestmark = needs("ros2launch", "astar_grid_planner")
@@ -41,7 +42,10 @@ def start_map_server(bus, path):
     ],
 )
 def test_the_demo(bus, arguments, poses, state, place, seconds):
-    plans, odometry = bus.listen(Path, "plan"), bus.listen(Odometry, "odom", latched=False)
+    plans, odometry = (
+        bus.listen(Path, "plan"),
+        bus.listen(Odometry, "point_robot/odom", latched=False),
+    )
     states = bus.listen(String, "follower_state", keep=text_of)
     launch = bus.launch("demo", **arguments)
     bus.until(lambda: state in states)
@@ -52,7 +56,8 @@ def test_the_demo(bus, arguments, poses, state, place, seconds):
     stamps_s = [stamp.sec + stamp.nanosec / 1e9 for stamp in moving]
     assert (stamps_s[-1] - stamps_s[0] + 0.1 if moving else 0) == pytest.approx(seconds, abs=0.11)
     assert seconds == 0 or f"in {seconds} s" in launch.log
-    assert not bus.node.count_publishers("cmd_vel")
+    for topic in ("cmd_vel", "map", "odom", "compute_path_to_pose/_action/status"):
+        assert not bus.node.count_publishers(topic)
     assert launch.stop() == 0
     assert "process has died" not in launch.log
 
@@ -66,7 +71,7 @@ def test_a_users_map_gets_far_apart_ends_and_arguments_beat_the_parameter_file(b
     bus.launch(
         "demo", map=tmp_path / "no.map", method="dijkstra", params_file=tmp_path / "params.yaml"
     )
-    assert len(bus.until(lambda: plans)[0]) == 8
+    assert len(bus.until(lambda: plans)[0]) == 7
     request = GetParameters.Request(names=["algorithm", "weight"])
     algorithm, weight = bus.call(GetParameters, "astar_planner/get_parameters", request).values
     assert (algorithm.string_value, weight.integer_value) == ("dijkstra", 2)
@@ -103,21 +108,31 @@ def test_text_that_looks_like_a_number_or_a_flag_stays_text(bus, tmp_path):
 @needs("nav2_map_server")
 def test_beside_a_real_map_server_the_demo_keeps_out_of_the_way(bus):
     start_map_server(bus, SHIPPED_MAPS["building"])
-    plans = bus.listen(Path, "plan", keep=read_path)
+    plans = bus.listen(Path, "demo/plan", keep=read_path)
     odometry = bus.listen(Odometry, "point_robot/odom", latched=False)
-    bus.launch("demo")
-    assert len(bus.until(lambda: odometry and plans)[0]) > 400
-    topics = ("map", "odom", "compute_path_to_pose/_action/status")
-    assert [bus.node.count_publishers(topic) for topic in topics] == [1, 0, 0]
+    launch = bus.launch("demo")
+    assert len(bus.until(lambda: odometry and plans)[0]) > 300
+    assert "under robot" in launch.log
+    topics = ("map", "odom", "plan", "compute_path_to_pose/_action/status")
+    assert [bus.node.count_publishers(topic) for topic in topics] == [1, 0, 0, 0]
+
+
+def test_an_unedited_parameter_file_leaves_the_scene_its_mud(bus):
+    plans = bus.listen(Path, "plan", keep=read_path)
+    shipped = pathlib.Path(__file__).parents[2] / "config/params.yaml"
+    bus.launch("demo", scene="costly_shortcut", params_file=shipped)
+    assert len(bus.until(lambda: plans)[0]) == 16
 
 
 @needs("nav2_map_server")
-@pytest.mark.parametrize("graded", [False, True])
-def test_a_saved_map_has_the_same_cells_in_the_real_map_server(bus, tmp_path, graded):
+@pytest.mark.parametrize("kind", ["trinary", "graded", "with grey 205"])
+def test_a_saved_map_has_the_same_cells_in_the_real_map_server(bus, tmp_path, kind):
     grid = random_map(5, 0.0125)
-    if not graded:
+    if kind != "graded":
         grid = grid.with_data(np.where(grid.data > 0, 100, grid.data))
-    grid.start = (1.0, 2.0)
+    if kind == "with grey 205":
+        grid.data[0, :2], grid.unseen = -1, np.arange(grid.data.size).reshape(grid.data.shape) % 2
+    grid.start, grid.model = (1.0, 2.0), {"preset": "robot", "radius_m": 0.3}
     for name, content in map_server_files(grid, "edited").items():
         (tmp_path / name).write_bytes(content)
     served = start_map_server(bus, tmp_path / "edited.yaml")
@@ -168,7 +183,7 @@ def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
 
     click(1084, 118, then='"expanded": "1"')
     click(288, 446, then='"g": "0", "h": "7", "f": "7"')
-    click(335, 757, then='"tool": "wall"')
+    click(175, 757, then='"tool": "wall"')
     for y, then in ((385, "17 m"), (446, "17 m"), (507, '"expanded": "6"')):
         click(226, y, then)
     assert "no route" in readouts[-1]

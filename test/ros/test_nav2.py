@@ -7,6 +7,8 @@ import sys
 
 import numpy as np
 import pytest
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from nav_msgs.msg import Path
 from rclpy.action import ActionClient
 from std_msgs.msg import String
 
@@ -21,18 +23,18 @@ SMAC = needs("nav2_planner", "nav2_smac_planner", "nav2_map_server", "nav2_lifec
 def served():
     with Bus() as bus:
         bus.send_map(load_map("sealed"))
-        planner = bus.start("astar_planner")
+        planner = bus.start("astar_planner", serve_actions=True, preset="teaching")
         bus.until(lambda: "Waiting for a goal" in planner.log)
         yield bus
 
 
-def send(bus, **fields):
+def send(bus, prefix="", **fields):
     from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
 
     through = "goals" in fields
     action = ComputePathThroughPoses if through else ComputePathToPose
     client = ActionClient(
-        bus.node, action, f"compute_path_{'through_poses' if through else 'to_pose'}"
+        bus.node, action, f"{prefix}compute_path_{'through_poses' if through else 'to_pose'}"
     )
     bus.until(client.server_is_ready)
     bus.pause(0.2)
@@ -110,17 +112,30 @@ def test_a_long_search_is_acknowledged_over_and_cancelled_and_the_start_comes_fr
         bus.send_map(GridMap(np.zeros((5000, 5000), dtype=np.int8)))
         planner = bus.start("astar_planner", algorithm="dijkstra", base_frame="long_base")
         bus.until(lambda: "Waiting for a goal" in planner.log)
-        slow = send(bus, goals=[at(4999.5, 4999.5), at(0.5, 0.5)] * 20)
-        quick = send(bus, goal=at(9.5, 0.5), use_start=False)
+        slow = send(bus, "astar_planner/", goals=[at(4999.5, 4999.5), at(0.5, 0.5)] * 20)
+        quick = send(bus, "astar_planner/", goal=at(9.5, 0.5), use_start=False)
         assert quick.accepted
         slow.cancel_goal_async()
         assert outcome(bus, slow).status == 5
         assert read_path(outcome(bus, quick).result.path)[:, 0].tolist() == [7.5, 8.5, 9.5]
 
 
+@pytest.mark.parametrize("serves", [False, True])
+def test_nav2s_names_are_taken_only_on_request_and_then_for_a_body(serves):
+    with Bus() as bus:
+        bus.send_map(load_map("building"))
+        planner = bus.start("astar_planner", **{"serve_actions": True} if serves else {})
+        bus.until(lambda: "Waiting for a goal" in planner.log)
+        through_the_hatch = {"start": at(4, 1.5), "goal": at(15.5, 13)}
+        answer = outcome(bus, send(bus, "" if serves else "astar_planner/", **through_the_hatch))
+        assert answer.result.error_code == (208 if serves else 0)
+        assert bus.node.count_publishers("compute_path_to_pose/_action/status") == serves
+
+
 @SMAC
 def test_a_batch_agrees_with_smac_and_follows_its_live_parameters(tmp_path):
     (tmp_path / "smac.yaml").write_text(
+        "/**: {ros__parameters: {use_sim_time: true}}\n"
         "planner_server:\n  ros__parameters:\n    GridBased: {cost_travel_multiplier: 3.0}\n"
     )
     with Bus() as bus:
@@ -142,8 +157,21 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.send_goal(15.5, 13.0)
         assert "We find no route either" in bus.until(lambda: reports[1:])[0]
         attached = bus.listen(String, "astar/comparison", keep=text_of)
-        bus.launch("compare", attach=f"/{bus.namespace}/nav2", start="4 1.5", goal="9 10")
+        asked = bus.listen(Path, "nav2/plan", latched=False)
+        launch = bus.launch("compare", attach=f"/{bus.namespace}/nav2")
+        bus.until(lambda: "Waiting for a goal" in launch.log)
+        bus.pause(2)
+        assert not asked
+        # The start is too near a wall, and Smac plans from it all the same.
+        bus.set("astar/astar_planner", start=[4.02, 0.825], goal="9 10")
         assert "equals the cost of its raw path" in bus.until(lambda: attached)[0]
         assert [
             bus.node.count_publishers(topic) for topic in ("plan", "nav2/plan", "astar/plan")
         ] == [1, 1, 1]
+        driving = GoalStatusArray(status_list=[GoalStatus(status=GoalStatus.STATUS_EXECUTING)])
+        bus.send("nav2/navigate_to_pose/_action/status", driving, latched=True, listeners=2)
+        bus.pause(1)
+        before = len(asked)
+        bus.set("astar/astar_planner", goal="9 9")
+        bus.until(lambda: "Nav2 is driving its robot" in launch.log)
+        assert len(asked) == before > 0

@@ -14,6 +14,7 @@ from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import GridMap, Planner, load_map
+from astar_grid_planner.grid.cell_values import as_occupancy
 from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_path
 
@@ -176,15 +177,16 @@ def test_a_newer_goal_replaces_a_long_search_and_frames_stay_small():
 def test_a_viewer_who_comes_late_sees_the_search_that_gave_the_path():
     grid = GridMap(np.kron(U_WALL.data, np.ones((3, 3))))
     fast = Planner(grid, "octile").plan((10.5, 13.5), (31.5, 5.5))
-    assert fast.pops != Planner(grid, "octile").plan(fast.start, fast.goal, record=True).pops
+    assert fast.pops != fast.pops_done
     with Bus() as bus:
         bus.send_map(grid)
         rig = Rig(bus, preset="octile", start="10.5,13.5", goal="31.5,5.5")
         assert rig.route(len).tolist() == fast.path.tolist()
-        rig.hears(f"in {fast.pops} pops")
+        rig.hears(" m under octile")
         frames = bus.listen(MarkerArray, "search_markers")
         bus.until(lambda: frames and any(each.ns == "settled" for each in frames[-1].markers))
-        assert any(f"expanded: {fast.pops}\n" in each.text for each in frames[-1].markers)
+        shown = f"expanded, faster order: {fast.pops_done}\n"
+        assert any(shown in each.text for each in frames[-1].markers)
         assert len(rig.plans) == 1
 
 
@@ -253,7 +255,7 @@ def test_a_costmap_patch_plans_again():
 @pytest.mark.skipif(not COMPILED, reason="long searches need the compiled kernels")
 def test_long_searches_bring_landmarks_by_themselves():
     with Bus() as bus:
-        bus.send_map(GridMap(np.kron(U_WALL.data, np.ones((50, 50)))))
+        bus.send_map(grid := GridMap(np.kron(U_WALL.data, np.ones((50, 50)))))
         rig = Rig(bus, preset="octile", start="225,225", goal="525,225")
         rig.route(len)
         ends = {"start": pose_message((225, 225), "map"), "goal": pose_message((525, 225), "map")}
@@ -262,8 +264,38 @@ def test_long_searches_bring_landmarks_by_themselves():
         rig.hears("Built landmarks")
         bus.send_goal(525, 225)
         found = bus.until(lambda: [line for line in rig.said if "Found" in line][1:] and rig.said)
-        (length, before), (same_length, after) = (
-            re.findall(r"\d[\d.,]*", line) for line in found if "Found" in line
-        )
-        assert same_length == length
-        assert int(after.replace(",", "")) < 0.7 * int(before.replace(",", ""))
+        assert len({line for line in found if "Found" in line}) == 1
+        frames = bus.listen(MarkerArray, "search_markers")
+        texts = bus.until(lambda: frames and [each.text for each in frames[-1].markers])
+        (pops,) = re.findall(r"faster order: ([\d,]+)", " ".join(texts))
+        without = Planner(grid, "octile").plan((225, 225), (525, 225))
+        assert int(pops.replace(",", "")) < 0.7 * without.pops_done
+
+
+def test_the_ones_of_a_table_on_the_topic_are_walls(rig):
+    rig.bus.send_goal(9.5, 4.5)
+    rig.route(lambda route: len(route) == 17)
+    rig.bus.send_map(grid_message(U_WALL, "map", load_map("sealed").data // 100))
+    rig.route(lambda route: len(route) == 0)
+
+
+def test_a_node_on_simulated_time_says_that_it_waits_for_the_clock():
+    with Bus() as bus:
+        Rig(bus, use_sim_time=True).hears("nothing has come on /clock")
+
+
+def test_nav2s_costmap_topic_is_not_inflated_again_and_a_misspelt_parameter_stops_the_node():
+    data = np.zeros((30, 30), dtype=np.int8)
+    data[:11, 15] = data[19:, 15] = 100
+    costs = Planner(GridMap(data, 0.1), "smac2d").costmap.costs
+    with Bus() as bus:
+        message = grid_message(GridMap(as_occupancy(costs), 0.1), "map")
+        bus.send("global_costmap/costmap", message, latched=True, listeners=0)
+        remappings = {"map": "global_costmap/costmap"}
+        ends = {"start": "0.5,1.5", "goal": "2.5,1.5"}
+        rig = Rig(bus, remappings=remappings, preset="robot", radius=0.3, **ends)
+        rig.hears("there is no parameter radius; it is called radius_m")
+        rig.route(lambda route: len(route) == 0)
+        bus.set("astar_planner", radius_m=0.3)
+        rig.hears("cell_values=costmap")
+        assert len(rig.route(len)) > 2

@@ -87,9 +87,7 @@ def read_grid(message: Any) -> GridMap:
 
 def read_patch(message: Any) -> Patch:
     """A map_msgs OccupancyGridUpdate, or a nav2_msgs CostmapUpdate."""
-    data = _read_cells(message.data, message)
-    cells = grid_from_costmap(data, 1.0) if data.dtype == np.uint8 else GridMap(data)
-    stamp_ns = nanoseconds_of(message.header.stamp)
+    cells, stamp_ns = _read_cells(message.data, message), nanoseconds_of(message.header.stamp)
     return Patch((message.x, message.y), cells, frame_of(message), stamp_ns)
 
 

@@ -14,7 +14,9 @@ from rclpy.node import Node
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...grid.text import as_sentence
 from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
+from .names import meant_name
 from .places import read_place
 
 FROM_PRESET = "preset"
@@ -60,15 +62,20 @@ class Parameters:
         """Bad values given at start-up. A node must not act on a default in their place."""
         for name, spec in specs.items():
             self._declare(name, spec)
+        # ROS ignores a name that no node declares, and rclpy has no public list of those given.
+        for given in node._parameter_overrides.keys() - specs.keys():
+            if meant := meant_name(given, specs):
+                self.problems[meant] = f"there is no parameter {given}; it is called {meant}"
+                node.get_logger().error(f"{as_sentence(self.problems[meant])} Set that to go on.")
         node.add_on_set_parameters_callback(self._on_set)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
 
-    def settings(self, without: Iterable[str] = ()) -> Settings:
+    def settings(self, maps_own: dict[str, Any], without: Iterable[str] = ()) -> Settings:
         names = set(self._values) & set(OPTIONS) - set(without)
         given = {name: self[name] for name in names if self[name] != FROM_PRESET}
-        return make_settings(self["preset"], **given)
+        return make_settings(self["preset"], **maps_own | given)
 
     def check_usable(self) -> None:
         if self.problems:

@@ -19,7 +19,7 @@ class Argument:
 
 
 METHOD = Argument("method", "", "The search, or direct for none; default astar", tuple(METHODS))
-PRESET = Argument("preset", "", "The planner's model", tuple(PRESETS))
+PRESET = Argument("preset", "", "The planner's model; default: the map's own", tuple(PRESETS))
 START = Argument("start", "", "'x y' or 'x y yaw', in metres and radians")
 GOAL = Argument("goal", "", START.description)
 COMMON = (

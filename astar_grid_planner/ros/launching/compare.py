@@ -2,10 +2,10 @@
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ...grid.map_server import map_server_files
+from ...grid.saved_map import map_server_files
 from .arguments import BOOLEAN, COMMON, GOAL, START, Argument
 from .setup import (
-    PRIVATE_CLICKS,
+    ROBOT_TOPICS,
     NodeDescription,
     Setup,
     Values,
@@ -44,7 +44,11 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     if not (setup["batch"].isdecimal() and setup["seed"].isdecimal()):
         raise InputError("batch and seed must be whole numbers")
     queries, ends, nodes = int(setup["batch"]), setup.ends(), []
-    if setup["attach"].lower() in ("", "false"):
+    is_attached, clock = setup["attach"].lower() not in ("", "false"), {}
+    if not is_attached:
+        # Our Nav2 has no simulator, so a robot's params_file must not make it wait for one.
+        clock = {"use_sim_time": setup.flag("use_sim_time")}
+        setup.keep_off_robots_plan("astar_planner/plan", setup.published(*ROBOT_TOPICS))
         setup.require(["nav2_msgs", *NAV2_SERVERS], "The comparison")
         nav2_namespace = setup.in_namespace("nav2")
         _, grid = open_map(setup["map"])
@@ -62,18 +66,19 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     planner = {
         "preset": "smac2d",
         "costmap_topic": "smac_costmap",
-        "choose_ends": not queries,
+        # A request can pre-empt one of a running Nav2's own, so only the user may cause one.
+        "choose_ends": not queries and not is_attached,
         "wait_for_viewer": setup.flag("rviz") and not queries,
     }
-    link = {"nav2_namespace": f"/{nav2_namespace}", "planner_id": setup["planner_id"]}
+    link = {"nav2_namespace": f"/{nav2_namespace}", "planner_id": setup["planner_id"]} | clock
     nodes += [
         setup.node(
-            "astar_planner", given=planner | ends, remappings={"odom": "astar_planner/odom"}
+            "astar_planner", given=planner | ends | clock, remappings={"odom": "astar_planner/odom"}
         ),
         setup.node("smac_compare", given=link),
     ]
     if not queries:
-        return [*nodes, *setup.rviz({"map": "smac_walls"} | PRIVATE_CLICKS)]
+        return [*nodes, *setup.rviz({"map": "smac_walls"}, **clock)]
     report = {"queries": queries, "seed": int(setup["seed"]), "out": setup["out"]}
     return [*nodes, setup.node("compare_batch", given=link | report, ends_launch=True)]
 
@@ -89,6 +94,7 @@ def _nav2(setup: Setup, grid: GridMap, namespace: str, is_exact: bool) -> list[N
     for node in ("planner_server", "global_costmap/global_costmap"):
         planner_server |= setup.shipped_parameters("nav2.yaml", node) | setup.users_parameters(node)
     planner_server |= {
+        "use_sim_time": False,
         "robot_base_frame": base_frame,
         "static_layer.map_topic": f"/{namespace}/map",
     }

@@ -1,8 +1,8 @@
 """What demo.launch.py starts."""
 
-from ...grid.scenes import SCENES, scene_settings
+from ...grid.scenes import SCENES
 from .arguments import BOOLEAN, COMMON, GOAL, METHOD, PRESET, START, Argument
-from .setup import PRIVATE_CLICKS, NodeDescription, Setup, Values, maps_own_ends, open_map
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, maps_own_ends, open_map
 
 ARGUMENTS = (
     Argument(
@@ -19,29 +19,27 @@ ARGUMENTS = (
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
+    """A real robot may be running here unseen. So our map and odometry never take its names."""
     source = setup["map"] or setup["scene"]
-    taken = {"map"} if source == "topic" else setup.published("map", "odom")
+    published = {"map"} if source == "topic" else setup.published(*ROBOT_TOPICS)
+    setup.remappings["odom"] = "point_robot/odom"
+    setup.keep_off_robots_plan("demo/plan", published)
     planner: Values = {"choose_ends": True, "wait_for_viewer": setup.flag("rviz")}
-    nodes = []
-    if taken:
-        # A real robot may be running here. Keep off its odometry, its clicks and its actions.
-        setup.remappings["odom"] = "point_robot/odom"
-        planner["serve_actions"] = False
-    if "map" in taken and source in ("", "topic"):
+    model: Values = {"preset": "robot"}
+    if "map" in published and source in ("", "topic"):
+        source = ""
         setup.notes.append("Using the map topic of another node.")
     else:
         source, grid = open_map(source or "u_wall")
-        planner |= maps_own_ends(grid) | scene_settings(source)
-        if "map" in taken:
-            setup.remappings |= {"map": "demo/map", "plan": "demo/plan"}
-            setup.notes.append("Another node publishes map, so ours is demo/map.")
-        nodes.append(setup.node("map_publisher", given={"map": source}))
-    model = setup.given(preset="preset")
+        setup.remappings["map"] = "demo/map"
+        planner, model = planner | maps_own_ends(grid), grid.model
+    preset = setup.given(preset="preset")
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
+    planner_node = setup.node("astar_planner", planner | model, preset | query)
     return [
-        *nodes,
-        setup.node("astar_planner", planner, model | query),
-        setup.node("path_follower", follower, model),
-        *setup.rviz(PRIVATE_CLICKS if taken else {}),
+        *([setup.map_publisher(source, planner_node)] if source else []),
+        planner_node,
+        setup.node("path_follower", follower | model, preset),
+        *setup.rviz({}),
     ]

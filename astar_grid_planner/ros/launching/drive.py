@@ -3,13 +3,14 @@
 from typing import Any
 
 from ...grid.errors import InputError, finite_number
+from ...grid.grid_map import GridMap
 from ...motion.commanding import COMMAND_TYPES
 from ...planning.margins import REAL_MARGIN_M, Radii, choose_radii
 from ...planning.planner import Planner
-from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for
+from ...planning.settings import ROBOT_RADIUS_M, Settings, make_settings, settings_for
 from ...planning.suggested_ends import choose_ends
 from .arguments import BOOLEAN, COMMON, GOAL, START, Argument
-from .setup import NodeDescription, Setup, open_map
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, open_map
 
 ARGUMENTS = (
     Argument("sim", "true", "Drive a simulated base, or your own", BOOLEAN),
@@ -28,29 +29,38 @@ ARGUMENTS = (
     GOAL,
     *COMMON,
 )
-BASE_TOPICS = ("cmd_vel", "odom", "scan", "base_plan", "planner_heartbeat", "initialpose")
-MAP_TOPICS = ("map", "plan", "goal_pose")
+SIMULATED_TOPICS = (
+    "cmd_vel",
+    "odom",
+    "scan",
+    "map",
+    "base_plan",
+    "planner_heartbeat",
+    "initialpose",
+)
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
-    radii = _radii(setup)
     sensors = setup.given(base_frame="base_frame") | setup.given_flags(use_scan="scan")
+    model: Values = {"preset": "robot"}
     if setup.flag("sim"):
         sensors["base_frame"] = setup.in_namespace("sim_base")
-        owner, world = "sim_base", _simulated_world(setup, radii, sensors["base_frame"])
+        source, grid = open_map(setup["map"] or "building")
+        # A base has a body, so a map that is meant for a point gives only its other settings.
+        own = settings_for(grid)
+        model = grid.model if own.radius_m else grid.model | model
+        radii = _radii(setup, own.radius_m or ROBOT_RADIUS_M)
+        planner_settings = make_settings(**model).changed(radius_m=radii.planned_m)
+        owner, world = "sim_base", [_simulated_base(setup, grid, planner_settings, radii)]
     else:
-        owner, world = "base_driver", _real_world(setup)
+        owner, world, radii = "base_driver", [], _radii(setup, ROBOT_RADIUS_M)
+        source = _map_for_real_base(setup)
     # No other planner hears these, and a real base never shares them with a simulated one.
     clicks = {topic: f"{owner}/{topic}" for topic in ("goal_pose", "clicked_point")}
-    defaults = {"preset": "robot", "pose_from": "tf", "use_scan": True}
-    planner_defaults = {
-        "serve_actions": False,
-        "playback_s": 0.0,
-        "inflation_radius_m": inflation_radius_for(radii.planned_m),
-    }
+    defaults = model | {"pose_from": "tf", "use_scan": True}
     planner = setup.node(
         "astar_planner",
-        defaults | planner_defaults,
+        defaults | {"playback_s": 0.0},
         sensors | {"drives_base": True, "radius_m": radii.planned_m},
         {f"~/{topic}": private for topic, private in clicks.items()},
     )
@@ -59,39 +69,49 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         defaults,
         sensors | setup.given(cmd_vel_type="cmd_vel_type") | {"radius_m": radii.body_m},
     )
-    return [*world, planner, driver, *setup.rviz(clicks)]
+    if source:
+        world.insert(0, setup.map_publisher(source, planner))
+    # Here 2D Pose Estimate is for the localiser, or for the simulated base.
+    tools = clicks | {"initialpose": setup.remappings.get("initialpose", "initialpose")}
+    rviz = setup.rviz({f"astar_planner/{tool}": topic for tool, topic in tools.items()})
+    return [*world, planner, driver, *rviz]
 
 
-def _simulated_world(setup: Setup, radii: Radii, base_frame: str) -> list[NodeDescription]:
-    source, grid = open_map(setup["map"] or "building")
-    start, goal = choose_ends(Planner(grid, "robot", radius_m=radii.planned_m), **setup.ends())
-    # Nothing meant for the simulated base may reach a real one that shares the network.
-    private = BASE_TOPICS + (MAP_TOPICS if setup.published("map") else ())
-    setup.remappings |= {topic: f"sim_base/{topic}" for topic in private}
+def _simulated_base(
+    setup: Setup, grid: GridMap, settings: Settings, radii: Radii
+) -> NodeDescription:
+    start, goal = choose_ends(Planner(grid, settings), **setup.ends())
+    # Nothing meant for the simulated base may reach a real one that shares the network unseen.
+    setup.remappings |= {topic: f"sim_base/{topic}" for topic in SIMULATED_TOPICS}
+    published = setup.published(*ROBOT_TOPICS)
+    setup.keep_off_robots_plan("sim_base/plan", published)
+    if published:
+        setup.remappings["goal_pose"] = "sim_base/goal_pose"
     base = {
         "start": list(start),
         "goal": list(goal),
         "radius_m": radii.body_m,
-        "base_frame": base_frame,
+        "base_frame": setup.in_namespace("sim_base"),
     }
-    return [setup.node("map_publisher", given={"map": source}), setup.node("sim_base", given=base)]
+    return setup.node("sim_base", given=base)
 
 
-def _real_world(setup: Setup) -> list[NodeDescription]:
+def _map_for_real_base(setup: Setup) -> str:
+    """Empty if another node is to publish it."""
     if setup.ends():
         raise InputError(
             "a real base starts where it stands, and moves only for a goal that you send"
         )
-    if not setup["map"] or setup.published("map"):
-        return []
-    source, _ = open_map(setup["map"])
-    return [setup.node("map_publisher", given={"map": source})]
+    published = setup.published("map", "plan")
+    setup.keep_off_robots_plan("base_driver/plan", published & {"plan"})
+    return "" if not setup["map"] or "map" in published else open_map(setup["map"])[0]
 
 
-def _radii(setup: Setup) -> Radii:
+def _radii(setup: Setup, usual_radius_m: float) -> Radii:
     driver, planner = map(setup.users_parameters, ("base_driver", "astar_planner"))
     return choose_radii(
         is_simulated=setup.flag("sim"),
+        usual_radius_m=usual_radius_m,
         radius_m=_stated_m(setup["radius"], "radius"),
         margin_m=_stated_m(setup["margin"], "margin"),
         drivers_radius_m=_stated_m(driver.get("radius_m"), "base_driver's radius_m"),

@@ -10,14 +10,18 @@ from pathlib import Path
 
 import rclpy
 import yaml
+from nav_msgs.msg import OccupancyGrid, Odometry
+from nav_msgs.msg import Path as PathMessage
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
 
 from ...grid.errors import InputError
 from .setup import Values
 
 DISCOVERY_S = 1.5
+TOPIC_TYPES = {"map": OccupancyGrid, "odom": Odometry, "plan": PathMessage}
 HIDDEN_NAME = f"_probe_{os.getpid()}"
 
 
@@ -36,6 +40,11 @@ class Probe:
         deadline_s = time.monotonic() + DISCOVERY_S
         found: set[str] = set()
         with self._node(f"/{namespace}/{HIDDEN_NAME}") as node:
+            # A Discovery Server tells a node only of the topics that it uses itself.
+            for topic in topics:
+                node.create_subscription(
+                    TOPIC_TYPES[topic], topic, lambda _: None, qos_profile_sensor_data
+                )
             while found != topics and time.monotonic() < deadline_s:
                 time.sleep(0.05)
                 found = set(filter(node.count_publishers, topics))

@@ -10,12 +10,11 @@ from typing import Any
 from ...grid.catalog import MAP_NAMES, read_map
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
+from ...planning.settings import PRESETS, Settings, settings_for
 from ..conversions.places import read_place
 
 PACKAGE = "astar_grid_planner"
-CLICK_TOPICS = ("goal_pose", "initialpose", "clicked_point")
-PRIVATE_CLICKS = {topic: f"astar_planner/{topic}" for topic in CLICK_TOPICS}
-"""For RViz beside a real robot, where a click must not reach AMCL or Nav2's navigator."""
+ROBOT_TOPICS = ("map", "odom", "plan")
 
 Values = dict[str, Any]
 
@@ -75,6 +74,12 @@ class Setup:
     def published(self, *topics: str) -> set[str]:
         return self.find_published(set(topics), self.namespace)
 
+    def keep_off_robots_plan(self, own_topic: str, published: set[str]) -> None:
+        """Nav2's `plan` is only for show, so it is the one plain name that we use when alone."""
+        # A Discovery Server may hide a robot from us, and then we must take it to be there.
+        if published or os.environ.get("ROS_DISCOVERY_SERVER"):
+            self.remappings["plan"] = own_topic
+
     def shipped_parameters(self, file_name: str, node: str) -> Values:
         return self.read_parameters(self.config_folder / file_name, node, self.namespace)
 
@@ -86,6 +91,15 @@ class Setup:
             return self.read_parameters(path, node, self.namespace)
         except InputError as error:
             raise InputError(f"params_file: {error}") from None
+
+    def users_changes(self, node: str) -> Values:
+        """A line that was left as config/params.yaml has it asks for nothing."""
+        shipped = self.shipped_parameters("params.yaml", node)
+        return {
+            name: value
+            for name, value in self.users_parameters(node).items()
+            if value != shipped.get(name)
+        }
 
     def require(self, packages: Iterable[str], purpose: str) -> None:
         distro = os.environ.get("ROS_DISTRO", "jazzy")
@@ -113,7 +127,7 @@ class Setup:
         parameters = (
             self.shipped_parameters("params.yaml", executable)
             | (defaults or {})
-            | self.users_parameters(executable)
+            | self.users_changes(executable)
             | self.given_flags(use_sim_time="use_sim_time")
             | (given or {})
         )
@@ -122,7 +136,15 @@ class Setup:
             PACKAGE, executable, self.namespace, parameters, remappings, ends_launch=ends_launch
         )
 
-    def rviz(self, remappings: dict[str, str], **parameters: str) -> list[NodeDescription]:
+    def map_publisher(self, source: str, planner: NodeDescription) -> NodeDescription:
+        """It gives the planner the file as that planner's model would read it."""
+        model = planner.parameters
+        inflation = model.get("inflation", "preset")
+        if inflation == "preset":
+            inflation = PRESETS.get(model["preset"], Settings).inflation
+        return self.node("map_publisher", {"as_map_server": inflation == "nav2"}, {"map": source})
+
+    def rviz(self, remappings: dict[str, str], **parameters: Any) -> list[NodeDescription]:
         if not self.flag("rviz"):
             return []
         self.require(["rviz2"], "rviz:=true")
@@ -140,7 +162,9 @@ def checked_namespace(text: str, argument: str) -> str:
 def open_map(source: str) -> tuple[str, GridMap]:
     """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
     name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
-    return name, read_map(source)
+    grid = read_map(source)
+    settings_for(grid)
+    return name, grid
 
 
 def maps_own_ends(grid: GridMap) -> Values:

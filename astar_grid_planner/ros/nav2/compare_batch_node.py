@@ -1,15 +1,12 @@
 """`compare_batch`: put seeded queries to Smac 2D and to `astar_planner`, and write a report."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
-from rich.console import Console
-from rich.progress import track
 
 from ...analysis.measures import step_cost_m
 from ...analysis.smac_comparison import compare_with_smac
@@ -19,6 +16,7 @@ from ...planning.planner import Planner
 from ...planning.settings import Option
 from ...planning.suggested_ends import random_ends
 from ...viz.batch_report import summary, write_report
+from ...viz.progress import Progress
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
@@ -49,7 +47,8 @@ class BatchNode(Node):
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from None
         try:
-            rows.extend(self._rows(Waiter(spin)))
+            with Progress() as progress:
+                rows.extend(self._rows(Waiter(spin), progress))
         except Interrupted:
             return 0
         finally:
@@ -59,10 +58,11 @@ class BatchNode(Node):
                 print(f"The report is in {folder.resolve()}", flush=True)
         return 0
 
-    def _rows(self, wait: Waiter) -> Iterator[dict[str, Any]]:
+    def _rows(self, wait: Waiter, progress: Progress) -> Iterator[dict[str, Any]]:
+        progress.stage("waiting for both planners")
         smac, ours = (
             SmacLink(self, self._config, wait),
-            PathClient(self, "compute_path_to_pose", "", wait),
+            PathClient(self, "astar_planner/compute_path_to_pose", "", wait),
         )
         smac.wait_for_costmap()
         costmap = smac.costmap()
@@ -70,15 +70,16 @@ class BatchNode(Node):
         planner = Planner(messages.read_grid(costmap), "smac2d", **our_overrides(smac.settings()))
         queries = random_ends(planner, self._config["queries"], self._config["seed"])
         self._wait_for_our_planner(wait)
-        for client in (smac.paths, ours):
+        clients: dict[str, SmacLink | PathClient] = {"smac": smac, "ours": ours}
+        for client in clients.values():
             client.ask(*queries[0], frame)  # connections and working memory are made on first use
         # Timed first, since listening for raw paths would slow Smac and this client.
         # Each server is asked back to back, as a busy client would.
         timed = {
-            who: [client.ask(a, b, frame) for a, b in _progress(queries, f"timing {who}")]
-            for who, client in (("smac", smac.paths), ("ours", ours))
+            who: [client.ask(a, b, frame) for a, b in progress.each(queries, f"timing {who}")]
+            for who, client in clients.items()
         }
-        for index, (start, goal) in enumerate(_progress(queries, "checking costs")):
+        for index, (start, goal) in enumerate(progress.each(queries, "checking costs")):
             answers = {who: each[index] for who, each in timed.items()}
             comparison = compare_with_smac(
                 planner, start, goal, smac.ask_with_raw_path(start, goal, frame)
@@ -102,14 +103,3 @@ class BatchNode(Node):
         subscription = self.create_subscription(OccupancyGrid, "costs", arrived.append, LATCHED)
         wait.until(lambda: arrived, "astar_planner to get Smac's costmap", 60.0)
         self.destroy_subscription(subscription)
-
-
-def _progress(items: Sequence[Any], title: str) -> Iterator[Any]:
-    if sys.stderr.isatty():
-        yield from track(items, title, auto_refresh=False, console=Console(stderr=True))
-        return
-    # Launch passes on whole lines only, so there the bar is drawn a line at a time.
-    for done, item in enumerate(items):
-        if (10 * done) // len(items) != (10 * done - 10) // len(items):
-            print(f"{title} [{'#' * (20 * done // len(items)):20}] {done}/{len(items)}", flush=True)
-        yield item

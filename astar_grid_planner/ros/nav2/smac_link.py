@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav2_msgs.action import ComputePathToPose
 from nav2_msgs.msg import Costmap
 from nav2_msgs.srv import GetCostmap
@@ -36,6 +38,7 @@ SMAC_SETTINGS = (
     "downsample_costmap",
     "downsampling_factor",
 )
+NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0
 SETTLE_S = 4.0
 
@@ -110,10 +113,20 @@ class SmacLink:
         self._prefix = prefix = config["nav2_namespace"].rstrip("/") + "/" * bool(
             config["nav2_namespace"]
         )
-        self.paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
+        self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
         self._settings = node.create_client(GetParameters, f"{prefix}planner_server/get_parameters")
         self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
         self._raw_paths: list[Path] | None = None
+        self._is_driving = dict.fromkeys(NAVIGATION_ACTIONS, False)
+        for action in NAVIGATION_ACTIONS:
+            topic = f"{prefix}{action}/_action/status"
+            node.create_subscription(GoalStatusArray, topic, partial(self._note, action), LATCHED)
+
+    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
+        """As `PathClient.ask`. planner_server would drop a request of its robot's for ours."""
+        if any(self._is_driving.values()):
+            raise InputError("Nav2 is driving its robot, so Smac is not asked until it has stopped")
+        return self._paths.ask(start, goal, frame)
 
     def wait_for_costmap(self) -> None:
         """Until the first one is published, the service gives a blank."""
@@ -167,7 +180,7 @@ class SmacLink:
             self._wait.pause(0.5)  # for the publisher to learn of us in turn
         received = self._raw_paths
         received.clear()
-        answer = self.paths.ask(start, goal, frame)[0]
+        answer = self.ask(start, goal, frame)[0]
 
         def take_ours() -> bool:
             """Other clients' raw paths come on the same topic. Ours has our ends and our length."""
@@ -182,6 +195,10 @@ class SmacLink:
         if answer.outcome == "found":
             self._wait.until(take_ours, "Smac's raw path on unsmoothed_plan", 5.0)
         return answer
+
+    def _note(self, action: str, message: GoalStatusArray) -> None:
+        running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
+        self._is_driving[action] = any(goal.status in running for goal in message.status_list)
 
     def _read(self, names: Any) -> list[Any]:
         request = GetParameters.Request(names=[f"{self._plugin}.{name}" for name in names])

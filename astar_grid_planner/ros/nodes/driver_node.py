@@ -11,7 +11,6 @@ from rclpy.node import Node
 from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
-from ...grid.costs import wall_mask
 from ...grid.errors import InputError
 from ...grid.grid_map import Floats, Point
 from ...grid.text import format_number
@@ -119,7 +118,7 @@ class DriverNode(Node):
 
     def _take_map(self) -> None:
         if self._driver is not None and (grid := self._maps.grid) is not None:
-            self._driver.take_walls(Walls(grid, wall_mask(grid, self._config.settings())))
+            self._driver.take_walls(Walls.of(grid, self._config.settings(self._maps.model)))
 
     def _take_scan(self, scan: Scan, at_ns: int) -> None:
         self._scan_points, self._scan_taken_s = scan.points(), at_ns / 1e9

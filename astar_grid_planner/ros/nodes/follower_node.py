@@ -6,7 +6,6 @@ from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
 from std_msgs.msg import Header, String
 
-from ...grid.costs import wall_mask
 from ...grid.errors import InputError
 from ...grid.path import Path
 from ...grid.polyline import no_points
@@ -62,7 +61,7 @@ class FollowerNode(Node):
 
     def _take_map(self) -> None:
         if (grid := self._maps.grid) is not None:
-            walls = Walls(grid, wall_mask(grid, self._config.settings()))
+            walls = Walls.of(grid, self._config.settings(self._maps.model))
             self._timed.take_map(walls, self._maps.frame)
 
     def _take_start(self, message: PoseStamped) -> None:

@@ -23,16 +23,14 @@ from std_srvs.srv import Trigger
 from ...grid.cell_values import UNKNOWN
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Point, Pose
-from ...grid.map_server import map_server_files, saved_stem
-from ...grid.scenes import scene_settings
+from ...grid.saved_map import map_server_files, saved_stem
 from ...grid.text import as_sentence
 from ...lab import readout
 from ...lab.cases import CASES
-from ...lab.controls import ACTIONS, use_control
+from ...lab.controls import ACTIONS, idle_controls, use_control
 from ...lab.session import SPEED, TOOLS, LabSession
-from ...planning.methods import DIRECT, METHODS, with_method
-from ...planning.settings import OPTIONS, PRESET_OPTION, Option, make_settings
-from ...viz.counters import search_counters
+from ...planning.methods import METHODS
+from ...planning.settings import OPTIONS, PRESETS, Option
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -51,7 +49,7 @@ SPECS = {
     "save_folder": Spec(".", Option("Where save_map writes; it never overwrites a file")),
     "case": Spec("", Option("Open a ready question", ("", *CASES))),
     "scene": Spec("", Option("The scene on show, or `your map`")),
-    "preset": Spec("teaching", PRESET_OPTION),
+    "preset": Spec("", Option("The model; at start-up, the map's own", ("", *PRESETS))),
     "method": Spec("astar", Option("The search, or direct for none", METHODS)),
     "heuristic": Spec("auto", OPTIONS["heuristic"]),
     "weight": Spec(1.0, OPTIONS["weight"]),
@@ -59,7 +57,7 @@ SPECS = {
     "side_by_side": Spec(False, Option("Show Dijkstra beside the search")),
     "show_numbers": Spec(False, Option("Write f, g and h in the cells of a small map")),
     "raised_walls": Spec(False, Option("Give the walls a height, for the 3D view")),
-    "tool": Spec("inspect", Option("What a click on the map does", TOOLS)),
+    "tool": Spec("inspect", Option("What a click on the map does", tuple(TOOLS))),
     "start": Spec("", Option("Move the start to x y"), Pose),
     "goal": Spec("", Option("Move the goal to x y"), Pose),
     "click": Spec("", Option("Use the tool on the place x y"), Pose),
@@ -74,12 +72,8 @@ class LabNode(Node):
         self._is_syncing = False
         self._config = config = Parameters(self, SPECS, self._take_parameters)
         config.check_usable()
-        settings = with_method(
-            make_settings(config["preset"], **scene_settings(config["map"])), config["method"]
-        )
-        self._lab = LabSession.open(
-            config["map"], settings, config["start"], config["goal"], config["method"] == DIRECT
-        )
+        given = {"preset": config["preset"]} if config["preset"] else {}
+        self._lab = LabSession(config["map"], given, config["start"], config["goal"])
         grid = self._lab.question.grid
         for note in grid.notes:
             self.get_logger().warning(f"{grid.name}: {note}")
@@ -87,7 +81,7 @@ class LabNode(Node):
         self._layout = Layout(self._stage, LAB_PANEL_ROWS_WIDE)
         self._raises_walls = config["raised_walls"] or grid.data.size <= SYMBOL_CELLS
         self._placements: list[Placement] = []
-        self._placed_for: tuple[int, bool] | None = None
+        self._placed_for: tuple[str, bool] | None = None
         self._advanced_at_s = time.monotonic()
         self._message, self._is_out_of_date = "", True
         self._take_parameters(
@@ -194,7 +188,9 @@ class LabNode(Node):
         button = next(
             each for each in lab_buttons(self._lab, self._raises_walls) if each.name == name
         )
-        if menu_index is not None:
+        if reason := idle_controls(self._lab).get(button.control):
+            self._message, self._is_out_of_date = reason, True
+        elif menu_index is not None:
             self._try(button.control, dict(enumerate(button.menu.values())).get(menu_index))
         elif name == "seek":
             share = (place[0] - self._layout.at(0, button.column)[0]) / (
@@ -217,8 +213,8 @@ class LabNode(Node):
         if not self._is_out_of_date:
             return
         self._is_out_of_date = False
-        if self._placed_for != (lab.answer_count, self._raises_walls):
-            self._placed_for = lab.answer_count, self._raises_walls
+        if self._placed_for != (lab.answer_id, self._raises_walls):
+            self._placed_for = lab.answer_id, self._raises_walls
             self._lay_floors()
         sketch = Sketch(FRAME, self._layout)
         draw_lab(sketch, lab, self._placements, lab_buttons(lab, self._raises_walls), self._message)
@@ -265,9 +261,10 @@ class LabNode(Node):
             {
                 "step": lab.step,
                 "tool": lab.tool,
-                "searches": [search_counters(pane.result, lab.step) for pane in lab.panes],
+                "searches": [readout.counters(lab, pane) for pane in lab.panes],
                 "picked": readout.picked_cell(lab, lab.panes[0]),
                 "next": readout.queue_top(lab, lab.panes[0])[1],
                 "motion": readout.motion_readout(lab),
+                "note": readout.robot_note(lab),
             }
         )

@@ -4,6 +4,7 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...grid.catalog import read_map
+from ...grid.cost_rule import with_unseen_unknown
 from ...grid.errors import InputError
 from ...planning.settings import Option
 from ..conversions.messages import LATCHED, grid_message
@@ -12,6 +13,7 @@ from ..conversions.parameters import Parameters, Spec
 SPECS = {
     "map": Spec("u_wall", Option("A scene, a map_server YAML file or a Moving AI .map file")),
     "frame": Spec("map", Option("The map's frame")),
+    "as_map_server": Spec(False, Option("Publish grey 205 as free where free_thresh makes it so")),
 }
 
 
@@ -29,6 +31,7 @@ class MapPublisherNode(Node):
         grid = read_map(self._config["map"])
         for note in grid.notes:
             self.get_logger().warning(f"{grid.name}: {note}")
-        message = grid_message(grid, self._config["frame"])
+        cells = grid.data if self._config["as_map_server"] else with_unseen_unknown(grid)
+        message = grid_message(grid, self._config["frame"], cells)
         message.header.stamp = message.info.map_load_time = self.get_clock().now().to_msg()
         self._publisher.publish(message)

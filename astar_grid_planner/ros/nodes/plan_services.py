@@ -50,12 +50,12 @@ class PlanServices:
         self._cancels: dict[bytes, Event] = {}
         group = ReentrantCallbackGroup()  # a request that waits must not hold up the node
         node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
-        if not inputs.parameters["serve_actions"]:
-            return
+        # Under the plain names, a running Nav2 would take our answers for its own planner's.
+        prefix = "" if inputs.takes_nav2_names else "~/"
         try:
             from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
         except ImportError:
-            node.get_logger().info("nav2_msgs is not installed, so Nav2's actions are not served.")
+            node.get_logger().info("nav2_msgs is not installed, so the actions are not served.")
             return
         for name, action in (
             ("compute_path_to_pose", ComputePathToPose),
@@ -64,7 +64,7 @@ class PlanServices:
             ActionServer(
                 node,
                 action,
-                name,
+                prefix + name,
                 execute_callback=self._executor_for(action),
                 cancel_callback=self._cancel,
                 callback_group=group,

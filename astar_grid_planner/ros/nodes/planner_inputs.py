@@ -1,6 +1,7 @@
 """What `astar_planner` knows: its parameters, the map, the two ends and where the robot is."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from geometry_msgs.msg import Pose as PoseMessage
@@ -13,7 +14,7 @@ from ...grid.grid_map import GridMap, Pose
 from ...motion.laser import Scan, SeenObstacles
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
-from ...planning.settings import OPTIONS, Option, Settings
+from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings
 from ..conversions.messages import frame_of
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
 from ..topics.locator import Locator, sensor_specs
@@ -40,18 +41,24 @@ SPECS = (
             ),
             read_only=True,
         ),
-        "serve_actions": Spec(True, Option("Serve Nav2's two planning actions"), read_only=True),
         "costmap_topic": Spec(
             "", Option("A nav2_msgs/Costmap topic to plan on, in place of map"), read_only=True
         ),
     }
+)
+SERVE_ACTIONS = Spec(
+    False, Option("Serve the two planning actions under Nav2's own names"), read_only=True
 )
 
 
 class PlannerInputs:
     def __init__(self, node: Node, on_change: Callable[[Change], None]) -> None:
         self._node, self._on_change = node, on_change
-        self.parameters = Parameters(node, SPECS, self._take_parameters)
+        naming = Parameters(node, {"serve_actions": SERVE_ACTIONS})
+        self.takes_nav2_names: bool = naming["serve_actions"]
+        # Whoever asks under Nav2's names has a robot, so there the default is a model with a body.
+        preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
+        self.parameters = Parameters(node, SPECS | preset, self._take_parameters)
         self.maps = MapInput(node, self._take_map, *self._map_source())
         self.locator = Locator(node, self.parameters, self.maps)
         self.grid: GridMap | None = None
@@ -82,7 +89,7 @@ class PlannerInputs:
 
     def settings(self) -> Settings:
         self.parameters.check_usable()
-        settings = self.parameters.settings(without=["algorithm"] * self.is_direct)
+        settings = self.parameters.settings(self.maps.model, without=["algorithm"] * self.is_direct)
         if self.parameters["drives_base"]:
             check_has_body(settings)
         return settings
@@ -152,11 +159,12 @@ class PlannerInputs:
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
         if names - set(self.ends):
+            self._add_obstacles()
             self._on_change(Change.SETTINGS)
 
     def _take_map(self) -> None:
         assert self.maps.grid is not None
-        self.grid = self._seen.added_to(self.maps.grid)
+        self._add_obstacles()
         for role, (pose, frame) in self._as_given.items():
             if self.ends[role] is not None and frame != self.maps.frame:
                 try:
@@ -167,7 +175,14 @@ class PlannerInputs:
         self._on_change(Change.MAP)
 
     def _take_scan(self, scan: Scan, _at_ns: int) -> None:
-        threshold = self.parameters.settings(without=["algorithm"]).occupied_threshold
-        if self.maps.grid is not None and self._seen.observe(scan, self.maps.grid, threshold):
-            self.grid = self._seen.added_to(self.maps.grid)
+        rule = self.parameters.settings(self.maps.model, without=["algorithm"])
+        if self.maps.grid is not None and self._seen.observe(scan, self.maps.grid, rule):
+            self._add_obstacles()
             self._on_change(Change.MAP)
+
+    def _add_obstacles(self) -> None:
+        self.grid = self.maps.grid
+        if self.grid is not None:
+            rule = self.parameters.settings(self.maps.model, without=["algorithm"])
+            with suppress(InputError):  # the radius is too large, and the query will say so
+                self.grid = self._seen.added_to(self.grid, rule)

@@ -203,7 +203,9 @@ class PlannerNode(Node):
             self._say("No search: the goal is the only waypoint.")
         else:
             length = format_number(result.length, "m")
-            self._say(f"Found {length} in {result.pops:,} pops under {result.model}.")
+            # Counting the pops of a faster search would hold up the next one.
+            work = f" in {result.pops:,} pops" if result.took_documented_order else ""
+            self._say(f"Found {length}{work} under {result.model}.")
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))

@@ -10,7 +10,6 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
-from ...grid.costs import wall_mask
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import Pose
 from ...grid.text import describe_place
@@ -63,7 +62,7 @@ class SimBaseNode(Node):
 
     def _take_map(self) -> None:
         if (grid := self._maps.grid) is not None:
-            self._base.walls = Walls(grid, wall_mask(grid, Settings(allow_unknown=True)))
+            self._base.walls = Walls.of(grid, Settings(allow_unknown=True))
 
     def _take_driver_state(self, _: String) -> None:
         self._driver_is_up = True

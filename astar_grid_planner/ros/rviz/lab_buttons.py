@@ -5,7 +5,7 @@ from typing import Any
 
 from ...lab.cases import CASES
 from ...lab.readout import settings_on_show
-from ...lab.session import LabSession
+from ...lab.session import TOOLS, LabSession
 from ...planning.methods import METHODS
 from ...planning.settings import OPTIONS, PRESETS
 from .layout import STAGE_COLUMN
@@ -62,16 +62,14 @@ def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
     switch("show_numbers", "Numbers", 6, values["show_numbers"])
     switch("corner_cutting", "Cut corners", 6.5, values["corner_cutting"])
     switch("raised_walls", "Raised walls", 6.5, walls_are_raised)
-    new_row(31.8, STAGE_COLUMN + 5)
-    for tool, label in (
-        ("inspect", "Inspect"),
-        ("wall", "Edit walls"),
-        ("start", "Move start"),
-        ("goal", "Move goal"),
-    ):
-        add(f"tool_{tool}", label, 5.5, "tool", tool, is_on=lab.tool == tool)
-    new_row(31.8, STAGE_COLUMN + 31)
-    add("save_map", "Save map", 5.5)
+    new_row(31.8, STAGE_COLUMN)
+    for (tool, label), width in zip(TOOLS.items(), (3.6, 3, 3, 4.8, 4.8), strict=True):
+        add(f"tool_{tool}", label, width, "tool", tool, is_on=lab.tool == tool)
+    new_row(31.8, STAGE_COLUMN + 21.3)
+    add("undo", "Undo", 2.8)
+    add("redo", "Redo", 2.8)
+    add("restore_map", "Restore map", 5.4)
+    add("save_map", "Save map", 4.4)
 
     new_row(1.5)
     for name, label in (
@@ -92,7 +90,7 @@ def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
     new_row(4.5)
     add("slower", "Slower", 4, "speed", max(lab.speed / 2, 0.25))
     add("faster", "Faster", 4, "speed", min(lab.speed * 2, 1e8))
-    new_row(20)
+    new_row(21.1)
     add("motion_reset", "Reset", 4)
     add("motion_tick", "One tick", 4)
     add(

@@ -61,7 +61,8 @@ class LabMouse:
 
     def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
         sketch = Sketch(self._frame, self._layout)
-        walls = lab.panes[0].planner.costmap.walls.mask & (lab.question.grid.data >= 0)
+        costmap = lab.panes[0].planner.costmap
+        walls = costmap.walls.mask & ~costmap.unknown
         for placement in placements:
             self._film(sketch, placement.drawn.corners()[TWO_TRIANGLES])
             if raise_walls and walls.any():

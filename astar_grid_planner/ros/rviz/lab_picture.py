@@ -1,5 +1,7 @@
 """Draw the lab as markers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 from visualization_msgs.msg import Marker
@@ -9,9 +11,10 @@ from ...grid.grid_map import Floats
 from ...grid.text import format_number
 from ...lab import readout
 from ...lab.cases import CASES
-from ...lab.session import LabSession, Pane
+from ...lab.controls import idle_controls
+from ...lab.question import Pane
+from ...lab.session import LabSession
 from ...planning.methods import method_title
-from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS, floor_picture
 from . import search_markers as draw
 from .lab_buttons import Button
@@ -57,7 +60,9 @@ def draw_lab(
 ) -> None:
     for pane, placement in zip(lab.panes, placements, strict=True):
         _draw_pane(sketch, lab, pane, placement, len(placements))
-    sketch.line("trail", placements[0].to_stage(lab.robot.trail), "trail", 0.45, "trail")
+    trail, idle = placements[0].to_stage(lab.robot.trail), idle_controls(lab)
+    colour = "pale_trail" if readout.numbers_key(lab) else "trail"
+    sketch.line("trail", trail, colour, 0.45, "trail")
     for button in buttons:
         sketch.triangles(
             "buttons",
@@ -73,16 +78,13 @@ def draw_lab(
                 "cells",
             )
         middle = sketch.layout.at(button.row, button.column + button.width / 2)
-        label = sketch.centred_text(
-            "buttons", button.label, middle, 0.8 * sketch.row_m, "route" if button.is_on else "ink"
-        )
+        colour = "unknown" if button.control in idle else "route" if button.is_on else "ink"
+        label = sketch.centred_text("buttons", button.label, middle, 0.8 * sketch.row_m, colour)
         label.pose.position.z += LABEL_LIFT * sketch.row_m
-    sketch.text("help", "A click will", 31.8, STAGE_COLUMN)
     draw.draw_legend(sketch, 33.1, lab.question.grid.data.size <= SYMBOL_CELLS, False, STAGE_COLUMN)
-    if lab.show_numbers:
-        sketch.text("help", "A cell shows f, with g + h below it.", 33.1, STAGE_COLUMN + 25.5)
-    if lab.panes[0].planner.costmap.has_graded_costs:
-        sketch.text("help", "Greyer floor costs more.", 34, STAGE_COLUMN + 25.5)
+    has_costs = lab.panes[0].planner.costmap.has_graded_costs
+    help_text = f"{readout.numbers_key(lab)} {'Greyer floor costs more.' * has_costs}".strip()
+    sketch.paragraphs("help", [help_text], 32.9, STAGE_COLUMN + 25, width=40)
     _draw_panel(sketch, lab, message)
 
 
@@ -95,13 +97,18 @@ def _draw_pane(
     if result.recording is not None:
         draw.draw_search(sketch, grid, result.recording, step, tucked=bool(numbers))
     for figures in numbers:
-        (x, y), row = grid.centre(figures.cell), readout.cell_row(figures)
-        sketch.centred_text("numbers", row["f"], (x, y + 0.05 * cell_m), 0.36 * cell_m)
-        sum_text = f"{row['g']}+{row['h']}"
+        x, y = grid.centre(figures.cell)
+        sketch.centred_text(
+            "numbers", format_number(figures.f), (x, y + 0.05 * cell_m), 0.36 * cell_m
+        )
+        sum_text = readout.parts_of_f(pane, figures).replace(" ", "")
         sketch.centred_text(
             "numbers", sum_text, (x, y - 0.3 * cell_m), min(0.26, 1.9 / len(sum_text)) * cell_m
         )
-    if lab.shows_route(pane):
+    if lab.shows_route(pane) and numbers:
+        route, width_rows = placement.to_stage(result.path), 0.8 * cell_m / sketch.row_m
+        sketch.line("route", route, "pale_route", width_rows, "floor")
+    elif lab.shows_route(pane):
         draw.draw_route(sketch, placement.to_stage(result.path))
     for role, pose in (("start", result.start), ("goal", result.goal)):
         place, size_m = placement.to_stage(pose[:2])[0], draw.symbol_size_m(sketch, grid)
@@ -114,48 +121,45 @@ def _draw_pane(
         if result.recording and (parent := result.recording.figures(lab.picked, step).parent):
             border = np.add(here, grid.centre(parent)) / 2
             sketch.filled("picked", border, DIAMOND, 0.25 * half_m, "current", "ends")
-    counters = "   ".join(
-        f"{name} {value}" for name, value in search_counters(result, step).items()
-    )
+    figures_shown = readout.counters(lab, pane)
+    cost = f"cost {figures_shown.pop('cost')}" if "cost" in figures_shown else ""
+    counters = "   ".join(f"{name} {value}" for name, value in figures_shown.items())
     column = STAGE_COLUMN + 19.3 * lab.panes.index(pane)
-    sketch.text(
-        "counters",
-        method_title(pane.method),
-        3 if panes > 1 else 3.2,
-        column,
-        "settled",
-        1.2,
-    )
-    sketch.text("counters", counters, *((4, column) if panes > 1 else (3.2, column + 12)))
+    row, indent = (3, 0) if panes > 1 else (3.2, 9)
+    sketch.text("counters", method_title(pane.method), row, column, "settled", 1.2)
+    sketch.text("counters", counters, row + (panes > 1), column + indent)
+    sketch.text("counters", cost, row, column + (10 if panes > 1 else 31))
 
 
 def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
-    queue, reason = readout.queue_top(lab, lab.panes[0])
     sketch.text("panel", "Search", 0, colour="settled", size=1.4)
     sketch.text("panel", f"{format_number(lab.speed)} pops a second", 4.5, 9)
-    sketch.paragraphs("panel", [reason], 6, colour="current")
-    if queue:
-        rows = [readout.cell_row(figures).values() for figures in queue]
-        sketch.table(
-            "queue", [("top of queue", "g", "h", "f", "parent"), *rows], 8.3, TABLE_COLUMNS
-        )
+    row = 5.8
+    for pane in lab.panes:
+        queue, reason = readout.queue_top(lab, pane)
+        sketch.paragraphs("panel", [reason], row, colour="current")
+        rows: list[Iterable[str]] = [readout.cell_row(figures).values() for figures in queue]
+        rows.insert(0, ("top of queue", "g", "h", "f", "parent"))
+        # Two searches share the room of one, and the first one's heading.
+        rows = rows if len(lab.panes) == 1 else rows[lab.panes.index(pane) : 3]
+        row = sketch.table("queue", rows if queue else [], row + 1.9, TABLE_COLUMNS)
     picked = [cell for pane in lab.panes if (cell := readout.picked_cell(lab, pane))]
     title = "Picked cell: " + ", ".join(cell.pop("state") for cell in picked)
     sketch.text(
         "picked",
         title if picked else "Inspect a cell to see its g, h, f and parent.",
-        13.5,
+        14.7,
         colour="settled",
     )
-    sketch.table("picked", [cell.values() for cell in picked], 14.5, TABLE_COLUMNS)
-    sketch.paragraphs("panel", [readout.cost_note(lab)], 16.5, colour="current")
-    sketch.text("panel", "Robot", 18.6, colour="settled", size=1.4)
-    sketch.readout("motion", readout.motion_readout(lab), 21.5)
-    if message:
-        sketch.paragraphs("message", [message], 29.7, colour="goal")
+    sketch.table("picked", [cell.values() for cell in picked], 15.6, TABLE_COLUMNS)
+    sketch.paragraphs("panel", [readout.cost_note(lab)], 17.6, colour="current")
+    sketch.text("panel", "Robot", 19.7, colour="settled", size=1.4)
+    sketch.readout("motion", readout.motion_readout(lab), 22.5)
+    if message := message or readout.robot_note(lab):
+        sketch.paragraphs("message", [message], 30.4, colour="goal")
     elif lab.case is not None:
         sketch.paragraphs(
-            "message", [CASES[lab.case].question, CASES[lab.case].hint], 29.7, colour="settled"
+            "message", [CASES[lab.case].question, readout.case_hint(lab)], 30.4, colour="settled"
         )
     else:
-        sketch.paragraphs("message", [readout.LIMITS], 29.7, colour="wall")
+        sketch.paragraphs("message", [readout.LIMITS], 30.4, colour="wall")

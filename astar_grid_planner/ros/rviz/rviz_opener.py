@@ -46,7 +46,16 @@ class RvizOpener(Node):
         super().__init__("open_rviz")
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
-        self._maps = MapInput(self, lambda: None)
+        # Run by hand, it also finds the map of a launch that was started with rviz:=false.
+        is_remapped = self.resolve_topic_name("map") != self.resolve_topic_name(
+            "map", only_expand=True
+        )
+        topics = ["map"] if is_remapped else ["demo/map", "sim_base/map", "map"]
+        self._inputs = [MapInput(self, lambda: None, topic) for topic in topics]
+
+    @property
+    def _maps(self) -> MapInput:
+        return next((each for each in self._inputs if each.grid is not None), self._inputs[-1])
 
     def main(self, spin: Callable[..., bool]) -> int:
         deadline_s = time.monotonic() + MAP_WAIT_S
@@ -75,6 +84,8 @@ class RvizOpener(Node):
         manager = config["Visualization Manager"]
         for entry in (*manager["Displays"], *manager["Tools"]):
             if "Topic" in entry:
-                entry["Topic"]["Value"] = self.resolve_topic_name(entry["Topic"]["Value"])
+                topic = entry["Topic"]["Value"]
+                resolved = self._maps.topic if topic == "map" else self.resolve_topic_name(topic)
+                entry["Topic"]["Value"] = resolved
             if (key := "Interactive Markers Namespace") in entry:
                 entry[key] = self.resolve_topic_name(entry[key])

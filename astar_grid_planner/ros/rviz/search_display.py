@@ -71,7 +71,7 @@ class SearchDisplay:
         when_played: Callable[[], None] | None = None,
     ) -> None:
         """Replaces whatever is playing, whose `when_played` is then never called."""
-        pops = state.result.pops if state.result else 0
+        pops = state.result.pops_done if state.result else 0
         self.state, self._when_played = state, when_played
         self._began_s, self._duration_s = time.monotonic(), min(longest_s, pops / LEAST_POPS_PER_S)
         self._timer.reset()
@@ -113,13 +113,15 @@ def _frame(state: DisplayState, share: float) -> Sketch:
         size=1.4,
     )
     if result is not None:
-        step = int(share * result.pops)
+        step = int(share * result.pops_done)
         if result.recording is not None and not (explanation and explanation.alternatives):
             draw.draw_search(sketch, grid, result.recording, step)
         if finished:
             draw.draw_route(sketch, result.path)
         counters = search_counters(result, step)
         counters_text = [f"{name}: {value}" for name, value in counters.items()]
+        if "cost" in counters:
+            counters_text[-2:] = [", ".join(counters_text[-2:])]
         sketch.paragraphs("counters", counters_text, 1.5)
         sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
     draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, state.has_costs)

@@ -21,6 +21,7 @@ TEXT_SHARE = 0.8
 SPACE_SHARE = 0.28
 MOST_DASHES = 600
 LAYERS = (
+    "floor",
     "area",
     "cells",
     "trail",

@@ -10,6 +10,7 @@ from rclpy.node import Node
 from rclpy.qos import HistoryPolicy, QoSProfile
 from rclpy.subscription import SubscriptionEventCallbacks
 
+from ...grid.cell_values import is_inflated
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
 from ...grid.live_map import LiveMap
@@ -44,6 +45,8 @@ class MapInput:
         self._burst = node.create_timer(BURST_S, self._report_patches, clock=clock)
         self._burst.cancel()
         self._has_unreported_patches = False
+        self.model: dict[str, Any] = {}
+        """The settings that the map itself calls for."""
         try:
             patch_type = _patch_type(message_type)
         except ImportError as error:
@@ -70,7 +73,7 @@ class MapInput:
             return
         stamp_ns = nanoseconds_of(message.header.stamp)
         if self._live.take_map(grid, frame_of(message) or "map", stamp_ns, channel):
-            self._on_change()
+            self._report()
 
     def _patch(self, message: Any) -> None:
         try:
@@ -87,8 +90,15 @@ class MapInput:
             self._burst.cancel()
             return
         self._has_unreported_patches = False
-        self._on_change()
+        self._report()
         self._burst.reset()
+
+    def _report(self) -> None:
+        assert self.grid is not None
+        # Both must hold: a blurred map can look inflated, and a costmap may have no inflation.
+        is_costmap = self.topic.endswith("/costmap") and is_inflated(self.grid.data)
+        self.model = {"cell_values": "costmap"} if is_costmap else {}
+        self._on_change()
 
 
 def _patch_type(map_type: Any) -> Any:

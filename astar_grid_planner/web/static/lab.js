@@ -1,29 +1,30 @@
 // Sends the user's orders to the Python core, one at a time, and shows what comes back.
 
-import { drawPane, fit } from "./map_view.js";
-import { $, $$, element, fillList, fillTable, showPanels } from "./panels.js";
-import { listenToPointer, zoomBy } from "./pointer.js";
+import { fit, keepInView, zoomBy } from "./camera.js";
+import { listenToKeys } from "./keys.js";
+import { drawPane } from "./map_view.js";
+import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
+import { listenToPointer } from "./pointer.js";
 import { colours, fillLegend } from "./symbols.js";
 
 const FRAME_MS = 50;
-const orders = [];
-let options, answer, moment, busy, nextLook, hideError;
+const MOST_STROKE_PLACES = 1000;
+const BRUSHES = ["wall", "erase"];
+const STROKES = ["stroke", "drag"];
+const orders = []; // the first one is on its way
+let options, answer, moment, tool, nextLook;
 
-function showError(message) {
-  Object.assign($("#error"), { textContent: message, hidden: false });
-  clearTimeout(hideError);
-  hideError = setTimeout(() => ($("#error").hidden = true), 8000);
-}
-
-async function ask(path, order) {
+async function call(path, order) {
   const request = order && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
   const response = await fetch(path, request).catch(() => {
     throw new Error("The lab has stopped. Run astar-grid lab again.");
   });
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
-  return body;
+  if (response.status === 409) location.reload(); // the lab was restarted, perhaps on another map
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
 }
+
+const ask = async (path, order) => (await call(path, order)).json();
 
 async function picture(src) {
   const image = Object.assign(new Image(), { src });
@@ -31,7 +32,8 @@ async function picture(src) {
   return image;
 }
 
-async function receive(reply) {
+async function control(order) {
+  const reply = await ask("/api/control", { ...order, lab_id: options.lab_id, answer_id: moment?.answer_id });
   for (const pane of reply.panes) pane.search &&= await picture(pane.search);
   if (reply.answer) {
     reply.answer.floor = await picture(reply.answer.floor);
@@ -40,51 +42,72 @@ async function receive(reply) {
     answer = reply.answer;
   }
   moment = reply;
+  if (order.name === "nudge") keepInView($("#panes canvas"), answer, moment.picked);
+}
+
+// Saving is an order too, so it waits for every stroke that came before it.
+async function save() {
+  await control({});
+  const response = await call("/api/map.zip");
+  const [, download] = response.headers.get("Content-Disposition").match(/"(.+)"/);
+  element("a", "", { href: URL.createObjectURL(await response.blob()), download }).click();
 }
 
 async function work() {
-  busy = true;
   clearTimeout(nextLook);
   while (orders.length) {
+    const [order] = orders;
+    let error = "";
     try {
-      await receive(await ask("/api/control", { ...orders.shift(), answer_count: moment?.answer_count }));
-    } catch (error) {
-      showError(error.message);
+      await (order.name === "save" ? save() : control(order));
+    } catch ({ message }) {
+      error = message;
     }
+    orders.shift();
+    if (error || order.name) showMessage(error);
     if (moment) show();
   }
-  busy = false;
-  document.body.ariaBusy = false;
+  document.body.setAttribute("aria-busy", false);
   if (moment?.search_running || moment?.motion_running) nextLook = setTimeout(send, FRAME_MS);
 }
 
 function send(name, value) {
-  const last = orders.at(-1);
+  const wasIdle = orders.length === 0;
+  const waiting = orders.length > 1 ? orders.at(-1) : {};
   // A slider or a brush can outrun the server. Merge what is still waiting.
-  if (last?.name === name && (name === "step" || name === "speed")) last.value = value;
-  else if (last?.name === name && name === "drag" && last.value.length < 1000) last.value.push(value[1]);
+  if (waiting.name === name && (name === "step" || name === "speed")) waiting.value = value;
+  else if (name === "drag" && STROKES.includes(waiting.name) && waiting.value.length < MOST_STROKE_PLACES) waiting.value.push(...value);
   else orders.push({ name, value });
-  if (name) document.body.ariaBusy = true;
-  if (!busy) work();
+  if (name === "tool") tool = value; // a drag may begin before the server has answered
+  if (name) document.body.setAttribute("aria-busy", true);
+  if (wasIdle) work();
 }
 
 function redraw() {
-  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment, index));
+  const strokes = orders.filter(({ name }) => STROKES.includes(name)).map(({ value }) => value);
+  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment, index, { strokes, tool }));
 }
+
+function zoom(factor) {
+  if (factor) zoomBy(factor);
+  else fit(answer);
+  redraw();
+}
+
+const lab = {
+  answer: () => answer,
+  draws: () => BRUSHES.includes(tool),
+  click: (place) => (lab.draws() ? send("stroke", [place]) : send("click", place)),
+  stroke: (places, isFirst) => send(isFirst ? "stroke" : "drag", places),
+  send,
+  redraw,
+  zoom,
+};
 
 function addPane() {
   const figure = $("#pane").content.firstElementChild.cloneNode(true);
   const canvas = figure.querySelector("canvas");
-  listenToPointer(canvas, {
-    answer: () => answer,
-    tool: () => moment.values.tool,
-    click: (place) => send("click", place),
-    paint(from, to, isFirst) {
-      if (isFirst) send("click", from);
-      send("drag", [from, to]);
-    },
-    redraw,
-  });
+  listenToPointer(canvas, lab);
   new ResizeObserver(redraw).observe(canvas);
   $("#panes").append(figure);
 }
@@ -97,53 +120,18 @@ function show() {
     panes.children[index].querySelector("h2").textContent = pane.title;
     fillList(panes.children[index].querySelector("dl"), pane.counters);
   });
-  showPanels(moment, answer, options, orders.length === 0);
+  if (orders.length === 0) tool = moment.values.tool;
+  showPanels(moment, answer, orders.length === 0);
   redraw();
 }
 
-const toggleSearch = () => send(moment.search_running ? "search_pause" : "search_run");
-const toggleMotion = () => send(moment.motion_running ? "motion_pause" : "motion_run");
-
-function zoom(factor) {
-  if (factor) zoomBy(factor);
-  else fit(answer);
-  redraw();
-}
-
-const KEYS = {
-  arrowright: () => send("search_step"),
-  arrowleft: () => send("search_back"),
-  " ": toggleSearch,
-  home: () => send("search_reset"),
-  end: () => send("search_end"),
-  t: () => send("motion_tick"),
-  m: toggleMotion,
-  r: () => send("motion_reset"),
-  n: () => send("show_numbers", !moment.values.show_numbers),
-  w: () => send("nudge", "up"),
-  a: () => send("nudge", "left"),
-  s: () => send("nudge", "down"),
-  d: () => send("nudge", "right"),
-  enter: () => send("click_picked"),
-  "+": () => zoom(1.4),
-  "=": () => zoom(1.4),
-  "-": () => zoom(0.7),
-  0: () => zoom(0),
-  ...Object.fromEntries($$("[data-tool]").map((button, i) => [i + 1, () => button.click()])),
-};
-
-function onKey(event) {
-  const key = event.key.toLowerCase();
-  const typing = event.target.matches("select, input:not([type=checkbox])");
-  const pressing = event.target.matches("button, a, input") && (key === " " || key === "enter");
-  if (!KEYS[key] || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  if ("wasd".includes(key)) $("#panes canvas").focus({ preventScroll: true });
-  KEYS[key]();
+function showReference(rows) {
+  fillTable($("#reference"), rows);
+  $("#compute").hidden = rows.length > 0;
 }
 
 function wire() {
-  for (const [name, { question }] of Object.entries(options.cases)) {
+  for (const [name, question] of Object.entries(options.cases)) {
     const button = element("button", question, { onclick: () => send("case", name) });
     $("#cases").appendChild(button).dataset.case = name;
   }
@@ -151,24 +139,29 @@ function wire() {
     $(`[data-value=${name}]`).append(...choices.map((choice) => new Option(choice)));
   }
   for (const input of $$("[data-value]")) {
-    const read = { checkbox: () => input.checked, number: () => input.valueAsNumber, range: () => input.valueAsNumber };
-    input[input.type === "range" ? "oninput" : "onchange"] = () => send(input.dataset.value, read[input.type]?.() ?? input.value);
+    const read = { checkbox: () => input.checked, range: () => input.valueAsNumber, number: () => (input.value ? input.valueAsNumber : "") };
+    input[input.type === "range" ? "oninput" : "onchange"] = () => {
+      delete input.dataset.typing;
+      send(input.dataset.value, read[input.type]?.() ?? input.value);
+    };
+    if (input.type === "number") input.oninput = () => (input.dataset.typing = true);
   }
   for (const button of $$("[data-action]")) button.onclick = () => send(button.dataset.action);
   for (const button of $$("[data-tool]")) button.onclick = () => send("tool", button.dataset.tool);
   for (const button of $$("[data-zoom]")) button.onclick = () => zoom(Number(button.dataset.zoom));
   $("#speed").oninput = ({ target }) => send("speed", Number((10 ** target.valueAsNumber).toPrecision(2)));
-  $("#search-run").onclick = toggleSearch;
-  $("#motion-run").onclick = toggleMotion;
-  $("#compute").onclick = () =>
-    ask("/api/reference").then(({ rows }) => fillTable($("#reference"), rows), (error) => showError(error.message));
-  document.addEventListener("keydown", onKey);
+  $("#search-run").onclick = () => send(moment.search_running ? "search_pause" : "search_run");
+  $("#motion-run").onclick = () => send(moment.motion_running ? "motion_pause" : "motion_run");
+  $("#save").onclick = () => send("save");
+  $("#compute").onclick = () => ask("/api/reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
+  window.addEventListener("focus", () => send()); // another tab, or a restart, may have changed the lab
+  listenToKeys(lab);
 }
 
 options = await ask("/api/options");
 Object.assign(colours, options.colours);
 fillLegend($("#legend"));
 $("#limits").textContent = options.limits;
-$("#notes").textContent = options.notes.join(" ");
+showReference(options.reference);
 wire();
 send();

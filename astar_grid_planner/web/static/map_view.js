@@ -1,24 +1,10 @@
 // Draws what the server sends on a canvas. It holds no rule of search or motion.
 
+import { MARGIN_PX, metresToPixels } from "./camera.js";
 import { colours, dots, lines, symbols } from "./symbols.js";
 
 const SYMBOL_PX = 14; // from this cell size, cells hold crosses and grid lines
-const MARGIN_PX = 20; // for the numbers of the columns and rows
 const SETTLED_ALPHA = 110;
-
-// Shared by both panes, so that they zoom and pan together.
-export const camera = { x: 0, y: 0, zoom: 1 };
-
-export function fit({ bounds: [left, bottom, right, top] }) {
-  Object.assign(camera, { x: (left + right) / 2, y: (bottom + top) / 2, zoom: 1 });
-}
-
-export function metresToPixels(canvas, { bounds: [left, bottom, right, top] }) {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  const scale = camera.zoom * Math.min((width - MARGIN_PX - 2) / (right - left), (height - MARGIN_PX - 2) / (top - bottom));
-  const [x, y] = [(width + MARGIN_PX) / 2, (height - MARGIN_PX) / 2];
-  return new DOMMatrix([scale, 0, 0, -scale, x - scale * camera.x, y + scale * camera.y]);
-}
 
 const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
@@ -61,13 +47,10 @@ function tucked({ x, y }, cellPx) {
 
 function drawNumbers(pen, toPixels, cellPx, numbers) {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", fillStyle: colours.ink });
-  Object.assign(pen, { strokeStyle: "white", lineWidth: 4 });
-  pen.setLineDash([]);
-  for (const { at, g, h, f } of numbers) {
+  for (const { at, f, parts } of numbers) {
     const { x, y } = toPixels(at);
-    for (const [text, font, down, room] of [[f, `700 ${0.34 * cellPx}px`, -0.08, 0.6], [`${g} + ${h}`, `${0.23 * cellPx}px`, 0.3, 0.92]]) {
+    for (const [text, font, down, room] of [[f, `700 ${0.34 * cellPx}px`, -0.08, 0.6], [parts, `${0.23 * cellPx}px`, 0.3, 0.92]]) {
       pen.font = `${font} system-ui, sans-serif`;
-      pen.strokeText(text, x, y + down * cellPx, room * cellPx);
       pen.fillText(text, x, y + down * cellPx, room * cellPx);
     }
   }
@@ -85,7 +68,8 @@ function drawCellNumbering(pen, cellsToPixels, cellPx, [width, height]) {
   for (let y = 0; y < height; y++) write(y, outside, y + 0.5);
 }
 
-export function drawPane(canvas, answer, moment, index) {
+// `waiting` has the strokes that the server has not answered yet, and their tool.
+export function drawPane(canvas, answer, moment, index, waiting) {
   const pane = moment.panes[index];
   const ratio = window.devicePixelRatio;
   Object.assign(canvas, { width: canvas.clientWidth * ratio, height: canvas.clientHeight * ratio });
@@ -105,12 +89,24 @@ export function drawPane(canvas, answer, moment, index) {
   pen.globalAlpha = 1;
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
 
+  // With numbers in the cells, the route and the trail are pale and lie under everything else.
+  const route = pane.shows_route ? answer.routes[index].map(toPixels) : [];
+  const trail = index === 0 && moment.trail.length > 1 ? moment.trail.map(toPixels) : [];
+  if (numbered) {
+    lines.band(pen, route, colours.pale_route, 0.8 * cellPx);
+    lines.band(pen, trail, colours.pale_trail, 0.4 * cellPx);
+  }
   if (large) drawCells(pen, cellsToPixels, cellPx, pane.search ?? answer.blank, numbered);
   else dots(pen, (pane.frontier ?? []).map(toPixels));
   if (large && answer.fits_numbers) drawCellNumbering(pen, cellsToPixels, cellPx, answer.size);
   const width = Math.min(Math.max(cellPx / 16, 2), 5);
-  if (index === 0 && moment.trail.length > 1) lines.trail(pen, moment.trail.map(toPixels), width);
-  if (pane.shows_route) lines.route(pen, answer.routes[index].map(toPixels), width);
+  if (!numbered) {
+    lines.trail(pen, trail, width);
+    lines.route(pen, route, width);
+  }
+  for (const stroke of waiting.strokes) {
+    lines.band(pen, stroke.map(toPixels), `${colours[waiting.tool === "erase" ? "floor" : "wall"]}aa`, answer.brush_m * view.a);
+  }
   const size = Math.max(cellPx, 36);
   if (pane.current) symbols.current(pen, toPixels(pane.current), Math.max(cellPx, 10));
   for (const end of ["start", "goal"]) {

@@ -28,12 +28,26 @@ export function fillTable(table, rows) {
   table.tBodies[0].replaceChildren(head, ...body);
 }
 
-function showPlot(points) {
+// An error takes the hint's place, so it covers no control and moves nothing.
+export function showMessage(error) {
+  $("#error").textContent = error;
+  if (error) $("#error").scrollIntoView({ block: "nearest" });
+}
+
+// Text that grew or shrank in mid-stroke would move the map under the pointer.
+export function holdLayout(isHeld) {
+  for (const part of $$("#message, figcaption")) part.style.height = isHeld ? `${part.getBoundingClientRect().height}px` : "";
+}
+
+function showPlot(points, marks) {
   const seconds = Math.max(Math.ceil(points.at(-1)[0]), 1);
   const metres = Math.max(Math.ceil(1.05 * Math.max(...points.map(([, distance]) => distance))), 1);
-  $("#plot-line").setAttribute("points", points.map(([t, d]) => [52 + (298 * t) / seconds, 140 - (130 * d) / metres]).join(" "));
+  const at = (time, distance) => [52 + (298 * time) / seconds, 140 - (130 * distance) / metres];
+  $("#plot-line").setAttribute("points", points.map((point) => at(...point)).join(" "));
+  $("#plot-dots").setAttribute("d", marks.map(({ time_s, distance_m }) => `M${at(time_s, distance_m)}h0`).join(""));
   $("#plot-top").textContent = `${metres} m`;
   $("#plot-end").textContent = `${seconds} s`;
+  fillList($("#plot-marks"), Object.fromEntries(marks.map(({ time_s, text }) => [`${time_s} s`, text])));
 }
 
 function showWaypoints({ total, first, next, places }) {
@@ -46,44 +60,65 @@ function showWaypoints({ total, first, next, places }) {
   if (upcoming) list.scrollTop = upcoming.offsetTop - list.clientHeight / 2;
 }
 
-function showControls(moment, answer, settled) {
+function showIdle(idle) {
+  const named = [...$$("[data-value], [data-action]"), $("#speed"), $("#search-run")];
+  for (const control of named) {
+    const reason = idle[control.dataset.value ?? control.dataset.action ?? control.id.replace("-", "_")];
+    // A disabled control would swallow the keys if it kept the focus.
+    if (reason && control === document.activeElement) $("#panes canvas").focus({ preventScroll: true });
+    control.disabled = Boolean(reason);
+    (control.closest("label") ?? control).title = reason ?? "";
+  }
+}
+
+function showControls(moment, settled) {
   const { values } = moment;
   $("[data-value=step]").max = moment.last_step;
   // While orders are still on their way, the server's values lag behind the user's hand.
   for (const input of settled ? $$("[data-value]") : []) {
     const value = values[input.dataset.value];
     if (input.type === "checkbox") input.checked = value;
-    else if (!(input.type === "number" && input === document.activeElement) && input.value !== `${value}`) input.value = value;
+    else if (!(input.dataset.typing && input === document.activeElement) && input.value !== `${value}`) input.value = value;
   }
-  if (settled) $("#speed").value = Math.log10(values.speed);
-  $("[data-value=show_numbers]").disabled = !answer.fits_numbers;
+  if (settled) {
+    $("#speed").value = Math.log10(values.speed);
+    showIdle(moment.idle);
+  }
   $("#speed-text").textContent = `${values.speed.toLocaleString("en")} pops/s`;
   $("#step").textContent = `step ${values.step.toLocaleString("en")}`;
   $("#search-run").textContent = moment.search_running ? "Pause" : "Run";
   $("#motion-run").textContent = moment.motion_running ? "Pause" : "Run";
-  for (const button of $$("[data-tool]")) button.ariaPressed = button.dataset.tool === values.tool;
-  for (const button of $$("[data-case]")) button.ariaPressed = button.dataset.case === moment.case;
+  for (const button of $$("[data-tool]")) button.setAttribute("aria-pressed", button.dataset.tool === values.tool);
+  for (const button of $$("[data-case]")) button.setAttribute("aria-pressed", button.dataset.case === moment.case);
 }
 
-export function showPanels(moment, answer, options, settled) {
-  const [pane] = moment.panes;
-  showControls(moment, answer, settled);
-  const key = moment.values.show_numbers && answer.fits_numbers ? "Each cell shows f, with g + h below it." : "";
-  $("#hint").textContent = [options.cases[moment.case]?.hint, key].join(" ").trim();
-  $("#hint").hidden = !$("#hint").textContent;
-  $("#reason").textContent = pane.reason;
+function showQueues(panes) {
+  $("#queues").replaceChildren(...panes.map((pane) => {
+    const queue = $("#queue").content.firstElementChild.cloneNode(true);
+    const table = queue.querySelector("table");
+    queue.querySelector(".reason").textContent = pane.reason;
+    table.hidden = pane.queue.length === 0;
+    table.classList.toggle("live", pane.counters["path length"] === "not yet");
+    fillTable(table, pane.queue);
+    return queue;
+  }));
+}
+
+export function showPanels(moment, answer, settled) {
+  showControls(moment, settled);
+  $("#hint").textContent = moment.hint || $(`[data-tool=${moment.values.tool}]`).dataset.hint;
+  showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;
-  $("#queue").hidden = pane.queue.length === 0;
-  $("#queue").className = pane.counters["path length"] === "not yet" ? "live" : "";
-  fillTable($("#queue"), pane.queue);
+  $("#robot-note").textContent = moment.robot_note;
   const picked = moment.panes.filter((each) => each.picked);
   $("#picked").caption.textContent = picked.length
     ? `Picked cell: ${picked.map((each) => each.picked.state + (picked.length > 1 ? ` in ${each.title}` : "")).join(", ")}`
     : "Inspect a cell to see its g, h, f and parent.";
   fillTable($("#picked"), picked.map(({ picked: { state, ...figures } }) => figures));
   fillList($("#motion"), moment.motion);
-  showPlot(moment.goal_distances);
+  showPlot(moment.goal_distances, moment.plot_marks);
   showWaypoints(moment.waypoints);
   $("#map-name").textContent = answer.name;
   $("#model").textContent = answer.model;
+  $("#notes").textContent = answer.notes.join(" ");
 }

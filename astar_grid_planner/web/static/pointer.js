@@ -1,62 +1,76 @@
-// Mouse and touch on a map: click, paint, pan and zoom.
+// Mouse and touch on a map: click, draw, pan and zoom.
 
-import { camera, metresToPixels } from "./map_view.js";
+import { camera, metresToPixels, zoomBy } from "./camera.js";
+import { holdLayout } from "./panels.js";
 
 const DRAG_PX = 5;
 
-export function zoomBy(factor, about = camera) {
-  const zoom = Math.min(Math.max(camera.zoom * factor, 0.5), 500);
-  const kept = camera.zoom / zoom;
-  Object.assign(camera, {
-    x: about.x + (camera.x - about.x) * kept,
-    y: about.y + (camera.y - about.y) * kept,
-    zoom,
-  });
-}
-
-// `lab` gives the present answer and tool, and takes clicks, strokes and requests to redraw.
+// `lab` gives the present answer and whether a drag draws. It takes clicks, strokes and redraws.
 export function listenToPointer(canvas, lab) {
-  const metres = (event) =>
-    metresToPixels(canvas, lab.answer()).inverse().transformPoint({ x: event.offsetX, y: event.offsetY });
+  const metres = ({ clientX, clientY }) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return metresToPixels(canvas, lab.answer()).inverse().transformPoint({ x: clientX - left, y: clientY - top });
+  };
   const pair = ({ x, y }) => [x, y];
   const fingers = new Map();
   let drag = null;
 
-  const spread = () => {
-    const [a, b] = fingers.values();
-    return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+  const pan = (anchor, to) => {
+    const here = metres(to);
+    camera.x += anchor.x - here.x;
+    camera.y += anchor.y - here.y;
   };
+
+  const grip = () => {
+    const [a, b] = fingers.values();
+    const [clientX, clientY] = [(a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2];
+    return { clientX, clientY, spread: Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) };
+  };
+
+  function pinch(event) {
+    const before = grip();
+    const anchor = metres(before);
+    fingers.set(event.pointerId, event);
+    const after = grip();
+    if (before.spread && after.spread) zoomBy(after.spread / before.spread);
+    pan(anchor, after);
+  }
+
+  function follow(event) {
+    const isFirst = !drag.moved;
+    drag.moved ||= Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PX;
+    if (!drag.moved) return;
+    if (!drag.draws) return pan(drag.anchor, event);
+    // A browser reports one move a frame. The moves between them give a quick stroke its shape.
+    const places = [...(event.getCoalescedEvents?.() ?? []), event].map(metres);
+    lab.stroke([drag.anchor, ...places].map(pair), isFirst);
+    drag.anchor = places.at(-1);
+  }
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
+    holdLayout(true);
     fingers.set(event.pointerId, event);
-    const paints = lab.tool() === "wall" && event.button === 0 && !event.shiftKey;
-    drag = fingers.size === 1 ? { from: event, anchor: metres(event), paints, moved: false } : null;
+    const draws = lab.draws() && event.button === 0 && !event.shiftKey;
+    drag = fingers.size === 1 ? { from: event, anchor: metres(event), draws, moved: false } : null;
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!fingers.has(event.pointerId)) return;
-    const before = fingers.size === 2 ? spread() : 0;
+    if (fingers.size === 2) pinch(event);
+    else if (drag) follow(event);
     fingers.set(event.pointerId, event);
-    if (before) zoomBy(spread() / before);
-    if (!drag) return lab.redraw();
-    const first = !drag.moved;
-    drag.moved ||= Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PX;
-    if (!drag.moved) return;
-    const here = metres(event);
-    if (drag.paints) {
-      lab.paint(pair(drag.anchor), pair(here), first);
-      drag.anchor = here;
-    } else {
-      camera.x += drag.anchor.x - here.x;
-      camera.y += drag.anchor.y - here.y;
-      lab.redraw();
-    }
+    lab.redraw();
   });
   for (const type of ["pointerup", "pointercancel"]) {
     canvas.addEventListener(type, (event) => {
-      if (type === "pointerup" && drag && !drag.moved && event.button === 0) lab.click(pair(drag.anchor));
+      if (type === "pointerup" && drag) {
+        follow(event);
+        if (!drag.moved && event.button === 0) lab.click(pair(drag.anchor));
+        lab.redraw();
+      }
       fingers.delete(event.pointerId);
       drag = null;
+      holdLayout(false);
     });
   }
   canvas.addEventListener("wheel", (event) => {

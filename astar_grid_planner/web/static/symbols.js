@@ -88,6 +88,10 @@ export const lines = {
     trace(pen, points);
     stroke(pen, colours.trail, 2 * width + 6);
   },
+  band(pen, points, colour, width) {
+    trace(pen, points);
+    stroke(pen, colour, width);
+  },
   parent(pen, points) {
     trace(pen, points);
     stroke(pen, colours.current, 3);

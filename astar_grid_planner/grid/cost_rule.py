@@ -1,0 +1,82 @@
+"""How a model reads a map: which cells are free, which are unknown, and which are walls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .boxes import Box
+from .cell_values import FREE, OCCUPIED, UNKNOWN, Occupancy
+from .grid_map import GridMap, Mask
+from .speck_kernel import without_specks
+
+SPECK_M = 0.1
+"""A laser leaves gaps of this size between its beams, on floor that it has seen all round."""
+MOST_SPECK_CELLS = 10
+
+
+@dataclass(frozen=True)
+class CostRule:
+    """The settings that turn occupancy into costs. `planning.settings` describes each."""
+
+    occupied_threshold: int = 65
+    allow_unknown: bool = False
+    cell_values: str = "occupancy"
+    inflation: str = "disc"
+    radius_m: float = 0.0
+    footprint_padding_m: float = 0.01
+    inflation_radius_m: float = 0.0
+    cost_scaling_per_m: float = 3.0
+    corner_cutting: bool = False
+
+    @property
+    def follows_nav2(self) -> bool:
+        return self.inflation == "nav2"
+
+
+def is_ready_costmap(grid: GridMap, rule: CostRule) -> bool:
+    return grid.is_costmap or rule.cell_values == "costmap"
+
+
+def shuns_unknown(grid: GridMap, rule: CostRule) -> bool:
+    """Is a whole disc kept out of unknown space? What lies beyond the map's edge is unknown too."""
+    is_disc = rule.radius_m > 0 and not rule.follows_nav2 and not is_ready_costmap(grid, rule)
+    return is_disc and not rule.allow_unknown
+
+
+def wall_threshold(grid: GridMap, rule: CostRule) -> int:
+    return OCCUPIED if is_ready_costmap(grid, rule) else rule.occupied_threshold
+
+
+def speck_cells(grid: GridMap, rule: CostRule) -> int:
+    """The side of the largest speck of unknown space that counts as floor."""
+    cells = int(SPECK_M / grid.resolution + 1e-3)  # the resolution is a float32
+    return min(cells, MOST_SPECK_CELLS) if shuns_unknown(grid, rule) else 0
+
+
+def with_unseen_unknown(grid: GridMap, box: Box | None = None) -> Occupancy:
+    """The values that the map's maker meant, where map_server makes unknown space free."""
+    box = box or Box.whole(grid.data.shape)
+    if grid.unseen is None:
+        return grid.data[box]
+    return np.where(grid.unseen[box] & (grid.data[box] == FREE), np.int8(UNKNOWN), grid.data[box])
+
+
+def read_cells(grid: GridMap, rule: CostRule, box: Box | None = None) -> Occupancy:
+    """The occupancy values as this rule takes them."""
+    box = box or Box.whole(grid.data.shape)
+    if rule.follows_nav2:
+        return grid.data[box]
+    side = speck_cells(grid, rule)
+    seen = box.grown(side + 1, grid.data.shape)
+    cells = with_unseen_unknown(grid, seen)
+    if side and cells.min() < 0:
+        cells = without_specks(cells, rule.occupied_threshold, side)
+    return cells[box.within(seen)]
+
+
+def occupied(cells: Occupancy, threshold: int, with_unknown: bool) -> Mask:
+    # Read unsigned, as Nav2 does: unknown is 255, and values out of range are walls.
+    mask: Mask = cells.view(np.uint8) >= threshold
+    if not with_unknown:
+        mask &= cells != UNKNOWN
+    return mask

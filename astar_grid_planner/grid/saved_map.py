@@ -1,0 +1,90 @@
+"""Our own field in a map's YAML file, and the files that the lab saves."""
+
+import io
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+from PIL import Image
+
+from .cell_values import FREE, OCCUPIED, UNKNOWN
+from .cost_rule import with_unseen_unknown
+from .errors import InputError, finite_pose
+from .grid_map import GridMap
+from .map_image import FLOOR_GREY, UNKNOWN_GREY
+
+OUR_FIELD = "astar_grid_planner"
+"""map_server ignores fields that it does not know."""
+OUR_FORMAT = 2
+MIDDLE_GREY = 128
+"""Unknown to map_server even under the `free_thresh` that makes grey 205 free."""
+
+
+def read_our_field(saved: Any, grid: GridMap) -> None:
+    """Give the map the ends and the model that were saved with it. Every value arrives as text."""
+    if not isinstance(saved, dict) or saved.get("format") not in ("1", "2"):
+        raise InputError(
+            f"the field {OUR_FIELD} must have `format: 1` or `format: 2`; "
+            "a later format needs a later version of this package"
+        )
+    for end in ("start", "goal"):
+        if end in saved:
+            setattr(grid, end, finite_pose(saved[end], end))
+    if saved["format"] == "1":
+        grid.model = {"preset": "teaching"}  # it has no model, and was always planned under this
+        return
+    model = saved.get("model", {})
+    if not isinstance(model, dict) or not all(isinstance(text, str) for text in model.values()):
+        raise InputError("model must hold settings, such as `{preset: robot, radius_m: 0.3}`")
+    grid.model |= {name: _setting(text) for name, text in model.items()}
+
+
+def saved_stem(grid: GridMap) -> str:
+    """A name for an edited copy that is safe in any file system, header or YAML file."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", grid.name)[:100] + "_edited"
+
+
+def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
+    """The YAML file and the image, by file name, that load as exactly this map."""
+    greys, mode, free_thresh = _picture(grid)
+    image = io.BytesIO()
+    Image.fromarray(greys[::-1]).save(image, "PPM")
+    ends = {end: list(at) for end, at in (("start", grid.start), ("goal", grid.goal)) if at}
+    fields = {
+        "image": f"{stem}.pgm",
+        "mode": mode,
+        "resolution": float(str(np.float32(grid.resolution))),
+        "origin": list(grid.origin),
+        "negate": 0,
+        "occupied_thresh": 0.65,
+        "free_thresh": free_thresh,
+        OUR_FIELD: {"format": OUR_FORMAT, **ends, "model": dict(grid.model)},
+    }
+    text = yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    return {f"{stem}.yaml": text.encode(), f"{stem}.pgm": image.getvalue()}
+
+
+def _picture(grid: GridMap) -> tuple[NDArray[np.uint8], str, float]:
+    """The greys, with the `mode` and the `free_thresh` under which they give the map back."""
+    values = grid.data
+    if not np.isin(values, (FREE, OCCUPIED, UNKNOWN)).all():
+        # Only raw mode gives graded values back unchanged.
+        greys = np.minimum(values.view(np.uint8), OCCUPIED)
+        greys[with_unseen_unknown(grid) == UNKNOWN] = 255
+        return greys, "raw", 0.196
+    greys = np.where(values == FREE, np.uint8(FLOOR_GREY), np.uint8(0))
+    greys[with_unseen_unknown(grid) == UNKNOWN] = UNKNOWN_GREY
+    if grid.unseen is None:
+        return greys, "trinary", 0.196
+    greys[values == UNKNOWN] = MIDDLE_GREY
+    return greys, "trinary", 0.25
+
+
+def _setting(text: str) -> Any:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False}.get(text.lower(), text)

@@ -1,0 +1,97 @@
+"""What the lab is asked, and the searches that answer it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..grid.grid_map import GridMap, Pose
+from ..planning.methods import DIRECT, find_route, with_method
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from ..planning.settings import Settings, settings_for
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """What the user has asked for. The rest of the model is the map's own."""
+
+    given: dict[str, Any] = field(default_factory=dict)
+    """A preset and settings from the command line."""
+    chosen: dict[str, Any] = field(default_factory=dict)
+    """The same from the lab's controls, which beat them."""
+
+    def settings(self, grid: GridMap) -> Settings:
+        return settings_for(grid, **self.given | self.chosen)
+
+    def choosing(self, grid: GridMap, name: str, value: Any) -> ModelChoice:
+        """A control that is put back to where it was follows the preset and the map again."""
+        with_it = replace(self, chosen=self.chosen | {name: value})
+        without = replace(
+            self, chosen={key: old for key, old in self.chosen.items() if key != name}
+        )
+        return without if with_it.settings(grid) == without.settings(grid) else with_it
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Everything that decides the answer."""
+
+    grid: GridMap
+    start: Pose
+    goal: Pose
+    model: ModelChoice
+    direct: bool = False
+    side_by_side: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.model.settings(self.grid)
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """One search on show."""
+
+    method: str
+    planner: Planner
+    result: PlanResult
+
+    @property
+    def is_route_only(self) -> bool:
+        """The route is from the faster search, and the one on show is yet to be recorded."""
+        return not self.result.took_documented_order
+
+    @property
+    def pops(self) -> int:
+        return 0 if self.is_route_only else self.result.pops
+
+    def step_at(self, step: int) -> int:
+        return min(step, self.pops)
+
+
+def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> list[Pane]:
+    """An earlier pane's planner is reused, so that an edit to a large map costs little."""
+    planners, ends = (
+        {pane.planner.settings: pane.planner for pane in earlier},
+        (question.start, question.goal),
+    )
+
+    def planner_for(settings: Settings) -> Planner:
+        old = planners.get(settings)
+        return Planner(question.grid, settings) if old is None else old.updated(question.grid)
+
+    first = DIRECT if question.direct else question.settings.algorithm
+    methods = [first] + ["dijkstra"] * question.side_by_side
+    if route_only:
+        quick = planner_for(question.settings.quickest())
+        # A query that was refused at once has no search to put off.
+        if not (result := quick.plan(*ends)).took_documented_order:
+            return [Pane(method, quick, result) for method in methods]
+    panes = []
+    for method in methods:
+        planner = planner_for(with_method(question.settings, method))
+        result = find_route(planner, *ends, direct=method == DIRECT, record=True)
+        panes.append(Pane(method, planner, result))
+    return panes

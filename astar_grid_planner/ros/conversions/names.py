@@ -1,0 +1,18 @@
+"""Tell a misspelt parameter from one that is meant for another node."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+UNIT = re.compile(r"(_per|_m|_rad|_s|_s2)+$")
+LEAST_LIKENESS = 0.85
+
+
+def meant_name(given: str, names: Collection[str]) -> str | None:
+    """The name that `given` lacks only its unit of, or is a slip of the keys away from."""
+    for name in names:
+        if UNIT.sub("", name) == UNIT.sub("", given):
+            return name
+    # Nav2 has many names that are ours with a word added, such as base_frame_id.
+    others = [name for name in names if not re.search(rf"(^|_){name}(_|$)", given)]
+    return next(iter(difflib.get_close_matches(given, others, 1, LEAST_LIKENESS)), None)
