@@ -13,7 +13,7 @@ global_costmap:
       global_frame: map
       update_frequency: 1.0
       publish_frequency: 1.0
-      robot_radius: 0.22
+      # The launch sets robot_radius and inflation_radius for the map's robot, unless you do.
       track_unknown_space: true
       # Only these two layers, so that the costmap is the same in every run.
       plugins: [static_layer, inflation_layer]
@@ -22,5 +22,4 @@ global_costmap:
         map_subscribe_transient_local: true
       inflation_layer:
         plugin: nav2_costmap_2d::InflationLayer
-        inflation_radius: 0.55
         cost_scaling_factor: 3.0

@@ -1,6 +1,6 @@
 # Copy this file, change what you need, and pass it as params_file:=your_copy.yaml.
 # `ros2 param describe NODE NAME` gives each parameter's meaning and range.
-# A line that you leave as it is changes nothing. The value `preset` leaves a setting to the model.
+# The value `preset` leaves a setting to the model.
 
 /**:
   ros__parameters:

@@ -198,7 +198,7 @@ def test_each_rung_of_the_ladder_changes_what_the_docs_say():
     grid = load_map("building")
     rungs = [
         climb_rung(*each, grid, grid.start, grid.goal, record=False)
-        for each in ladder_settings(0.22).items()
+        for each in ladder_settings(0.22, Planner(grid).settings).items()
     ]
     models = [vars(rung.planner.settings) for rung in rungs]
     changes = [{key for key in a if a[key] != b[key]} for a, b in itertools.pairwise(models)]

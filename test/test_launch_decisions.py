@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from astar_grid_planner import InputError, load_map
+from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
 
@@ -206,6 +207,18 @@ def test_routes_keep_a_margin_round_the_body(
     assert (nodes["base_driver"].parameters["radius_m"], planner["radius_m"]) == (body_m, planned_m)
 
 
+@pytest.mark.parametrize(
+    ("sim", "saved_m", "body_m"), [("true", 0.1, 0.1), ("false", 0.1, 0.22), ("false", 0.3, 0.3)]
+)
+def test_a_saved_maps_radius_never_shrinks_a_real_base(started, tmp_path, sim, saved_m, body_m):
+    grid = load_map("open")
+    grid.model = {"preset": "robot", "radius_m": saved_m}
+    for name, content in map_server_files(grid, "saved").items():
+        (tmp_path / name).write_bytes(content)
+    nodes = started(drive, sim=sim, map=str(tmp_path / "saved.yaml"))
+    assert nodes["base_driver"].parameters["radius_m"] == body_m
+
+
 def test_the_lab_opens_a_map_file_by_its_full_path(started, tmp_path, monkeypatch):
     (tmp_path / "row.map").write_text("height 1\nwidth 2\nmap\n..\n")
     monkeypatch.chdir(tmp_path)
@@ -232,12 +245,19 @@ def test_the_comparison_gives_nav2_a_copy_of_the_map_and_a_namespace_of_its_own(
     assert nodes["smac_compare"].parameters["nav2_namespace"] == "/a/nav2"
     assert nodes["planner_server"].parameters == {
         "robot_radius": 0.3,
+        "inflation_layer.inflation_radius": 0.63,
         "global_frame": "map",
         "use_sim_time": False,
         "robot_base_frame": "a/nav2/smac_base",
         "static_layer.map_topic": "/a/nav2/map",
     }
     assert nodes["astar_planner"].parameters["goal"] == [10.5, 4.5]
+
+
+def test_both_planners_of_the_comparison_get_the_users_radius(started):
+    nodes = started(compare, users={"astar_planner": {"radius_m": 0.4}})
+    assert nodes["planner_server"].parameters["robot_radius"] == 0.4
+    assert nodes["astar_planner"].parameters["radius_m"] == 0.4
 
 
 @pytest.mark.parametrize(("exact", "tolerance"), [("", 0.0), ("false", None)])
@@ -266,6 +286,7 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
         (demo, {"start": "1 nan"}, "start y"),
         (demo, {"namespace": "my-robot"}, "namespace must be letters"),
         (lab, {"missing": ["rviz2"]}, r"apt install ros-\w+-rviz2$"),
+        (drive, {"sim": "false", "map": "gone.yaml", "published": ["map"]}, "no map file"),
         (drive, {"radius": "0"}, "radius must be above 0"),
         (drive, {"radius": "0,3"}, "decimals with a point"),
         (drive, {"margin": "-0.01"}, "margin must be 0 or more"),

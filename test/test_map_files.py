@@ -63,6 +63,18 @@ def test_grey_205_stays_free_in_data_but_is_unknown_to_every_model_but_nav2s(wri
     assert planner.updated(grid).plan(*ends).found
 
 
+@pytest.mark.parametrize("fields", [{"mode": "scale"}, {"negate": 1, "free_thresh": 0.25}], ids=str)
+def test_that_grey_is_unknown_under_other_modes_too(write, fields):
+    greys = ~half_seen_hall() if "negate" in fields else half_seen_hall()
+    grid = load_map(write(Image.fromarray(greys), **fields))
+    assert (Planner(grid).costmap.unknown == (half_seen_hall() == 205)).all()
+
+
+def test_a_model_typed_by_hand_needs_no_format(write):
+    grid = load_map(write(**{"astar-grid-planner": "{model: {radius_m: 3e-1}}"}))
+    assert Planner(grid).settings.model == "robot (radius_m=0.3)"
+
+
 def test_grey_205_is_the_floor_where_nothing_is_brighter_and_stray_pixels_get_no_note(write):
     grey_floor, white_floor = np.full((2, 40, 40), [[[205]], [[254]]], dtype=np.uint8)
     grey_floor[5, 5:8], white_floor[5, 5:8] = 254, 205
@@ -195,6 +207,8 @@ def test_a_file_and_a_topic_put_a_point_in_the_same_cell(write):
         ({"image": "map.yaml"}, "not a PGM"),
         ({"image": "[a]"}, "file name"),
         ({"astar_grid_planner": "{format: 3}"}, "a later version"),
+        ({"astar_grid_planner": "{format: 1, model: {radius_m: 1}}"}, "write `format: 2`"),
+        ({"astar_grid_planner": "{radius_m: 1}"}, "has no radius_m"),
         ({"astar_grid_planner": "{format: 2, model: robot}"}, "model must hold settings"),
     ],
 )

@@ -64,6 +64,8 @@ def test_the_mud_costs_unless_python_names_another_model(capsys):
     assert Planner(grid, algorithm="dijkstra").plan(grid.start, grid.goal).length == 15
     assert Planner(grid, "teaching").plan(grid.start, grid.goal).length == 9
     assert "terrain" in report(capsys, "plan", "costly_shortcut", "--preset", "octile")["model"]
+    lengths_m = [row["length_m"] for row in report(capsys, "compare", "costly_shortcut")]
+    assert max(lengths_m[:4]) == 9 < min(lengths_m[4:])
 
 
 @pytest.mark.parametrize("preset", ["robot", "smac2d"])

@@ -196,7 +196,7 @@ def test_pops_cost_nothing_until_they_are_read(monkeypatch):
 
 def test_a_line_through_a_wall_has_no_finite_cost_but_one_round_its_corners_has():
     planner = Planner(load_map("u_wall"))
-    assert planner.line_cost_m(U_ENDS) == math.inf
+    assert planner.line_cost_m(U_ENDS) == planner.line_cost_m([(5.5, 4.5)]) == math.inf
     assert planner.line_cost_m([(3.5, 4.5), (5.5, 4.5)]) == math.inf
     assert planner.line_cost_m([(4, 3.5), (4, 1.5)]) == math.inf  # between two cells of the wall
     for y_inside, y_outside in ((6, 7), (3, 2)):

@@ -85,7 +85,7 @@ class Explanation:
             lines.append(f"This search is not exact: the best route costs {saving} less.")
         else:
             lines.append("No route on the grid costs less.")
-        if self.result.settings.smooth:
+        if self.result.settings.smooth and self.result.length:
             lines.append(f"Smoothing then makes it {format_number(self.result.length, 'm')} long.")
         extra_m = self.alternatives.runner_up_extra_m
         if extra_m is None:

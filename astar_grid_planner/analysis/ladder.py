@@ -29,18 +29,19 @@ class Rung:
         }
 
 
-def ladder_settings(radius_m: float) -> dict[str, Settings]:
+def ladder_settings(radius_m: float, maps_own: Settings) -> dict[str, Settings]:
     """Every rung pops in the documented order, so that their times can be compared."""
+    costs = {"cell_values": maps_own.cell_values, "cost_weight": maps_own.cost_weight}
     astar = PRESETS["teaching"]
     diagonals = astar.changed(neighbours=8)
     body = diagonals.changed(radius_m=radius_m)
-    smac = PRESETS["smac2d"].changed(radius_m=radius_m, heuristic="euclidean")
+    smac = PRESETS["smac2d"].changed(radius_m=radius_m, heuristic="euclidean", **costs)
     return {
         "Dijkstra": astar.changed(algorithm="dijkstra"),
         "A*": astar,
         "+ diagonals": diagonals,
         f"+ radius {radius_m:g} m": body,
-        "+ cell costs": body.changed(inflation_radius_m=inflation_radius_for(radius_m)),
+        "+ cell costs": body.changed(inflation_radius_m=inflation_radius_for(radius_m), **costs),
         "Smac 2D (a model of it)": smac,
         "+ our smoothing": smac.changed(smooth=True),
     }

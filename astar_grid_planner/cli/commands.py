@@ -103,9 +103,9 @@ def run_command(options: Namespace) -> int:
 
 def compare_command(options: Namespace) -> int:
     grid = _load(options)
-    own_radius_m = settings_for(grid).radius_m or ROBOT_RADIUS_M
-    radius_m = own_radius_m if options.radius is None else options.radius
-    ladder, rows = ladder_settings(radius_m), []
+    own = settings_for(grid)
+    radius_m = (own.radius_m or ROBOT_RADIUS_M) if options.radius is None else options.radius
+    ladder, rows = ladder_settings(radius_m, own), []
     picture = options.plot and _plots().LadderFigure(grid)
 
     def take(rung: Rung) -> None:

@@ -94,8 +94,11 @@ class GridMap:
     @data.setter
     def data(self, values: ArrayLike) -> None:
         self._refuse_if_snapshot()
-        data = _occupancy_values(values)
-        self._ones_are_walls = self._costmap is None and _is_binary(data, self._ones_are_walls)
+        table = number_table(values, "the map's data")
+        data = _occupancy_values(table)
+        self._ones_are_walls = table.dtype == np.bool_ or (
+            self._costmap is None and _is_binary(data, self._ones_are_walls)
+        )
         if self._ones_are_walls:
             data[data == 1] = OCCUPIED
         if self._unseen is not None and self._unseen.shape != data.shape:
@@ -279,8 +282,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-def _occupancy_values(data: ArrayLike) -> Occupancy:
-    values = number_table(data, "the map's data")
+def _occupancy_values(values: NDArray[Any]) -> Occupancy:
     if values.dtype not in (np.int8, np.bool_):
         wrong = (values < -128) | (values > 127) | (values != np.round(values))
         if wrong.any():

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import yaml
 
-from .cell_values import FREE, UNKNOWN, Occupancy
+from .cell_values import FREE, OCCUPIED, UNKNOWN, Occupancy
 from .errors import InputError, finite_number, finite_pose
 from .grid_map import GridMap, Mask
 from .map_image import (
@@ -43,8 +43,9 @@ def read_map_server(path: MapFile) -> GridMap:
     grid.unseen = None if unseen is None else unseen[::-1]
     grid.notes, grid.model = notes, {"preset": "robot"}
     grid.files = tuple(each for each in (path, image_path) if isinstance(each, Path))
-    if OUR_FIELD in fields:
-        read_our_field(fields[OUR_FIELD], grid)
+    for name, saved in fields.items():
+        if name.replace("-", "_") == OUR_FIELD:
+            read_our_field(saved, grid)
     return grid
 
 
@@ -69,9 +70,11 @@ def read_zipped_map(path: Path) -> GridMap:
 
 def _cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occupancy, Mask | None]:
     """What map_server makes of the image, and where that hides unknown space."""
-    is_from_saver = rule.mode == "trinary" and not rule.negate
-    greys = without_jpeg_noise(pixels.greys) if pixels.is_lossy and is_from_saver else pixels.greys
-    table = rule.table()
+    greys, table = pixels.greys, rule.table()
+    if rule.negate:
+        greys, table = ~greys, table[::-1]  # the same cells, with the floor light as usual
+    if pixels.is_lossy and rule.mode == "trinary":
+        greys = without_jpeg_noise(greys)
     data = table[greys]
     if pixels.see_through is not None and rule.mode != "raw":
         data[pixels.see_through] = UNKNOWN
@@ -80,16 +83,19 @@ def _cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occupancy
                 "the image's floor is transparent, and transparent pixels are unknown space; "
                 "save it on a white background"
             )
-    if not is_from_saver or table[UNKNOWN_GREY] != FREE:
-        return data, None
+    if (
+        rule.mode == "raw"
+        or table[UNKNOWN_GREY] != FREE
+        or ((data > FREE) & (data < OCCUPIED)).any()
+    ):
+        return data, None  # in a graded image, that grey is one level among many
     unseen = (greys == UNKNOWN_GREY) & (data == FREE)
     if not unseen.any() or not is_more_than_stray((greys > UNKNOWN_GREY) & (data == FREE)):
         return data, None  # with nothing brighter, that grey is the floor itself
     if is_more_than_stray(unseen):
         notes.append(
             f"grey {UNKNOWN_GREY} is planned as unknown space, but map_server and the preset "
-            f"smac2d take it for free because free_thresh is {rule.free_thresh:g}; "
-            "free_thresh: 0.196 makes it unknown to all"
+            "smac2d take it for free; free_thresh: 0.196 in trinary mode makes it unknown to all"
         )
     return data, unseen
 

@@ -19,21 +19,28 @@ from .map_image import FLOOR_GREY, UNKNOWN_GREY
 OUR_FIELD = "astar_grid_planner"
 """map_server ignores fields that it does not know."""
 OUR_FORMAT = 2
+OUR_KEYS = ("format", "start", "goal", "model")
 MIDDLE_GREY = 128
 """Unknown to map_server even under the `free_thresh` that makes grey 205 free."""
 
 
 def read_our_field(saved: Any, grid: GridMap) -> None:
     """Give the map the ends and the model that were saved with it. Every value arrives as text."""
-    if not isinstance(saved, dict) or saved.get("format") not in ("1", "2"):
+    if not isinstance(saved, dict):
+        raise InputError(f"the field {OUR_FIELD} must hold `start`, `goal` or `model`")
+    version = str(saved.get("format", OUR_FORMAT))
+    if version not in ("1", "2"):
         raise InputError(
-            f"the field {OUR_FIELD} must have `format: 1` or `format: 2`; "
-            "a later format needs a later version of this package"
+            f"format {version:.20} of {OUR_FIELD} needs a later version of this package"
         )
+    if version == "1" and "model" in saved:
+        raise InputError(f"format 1 of {OUR_FIELD} has no model; write `format: {OUR_FORMAT}`")
+    if version != "1" and (unknown := saved.keys() - OUR_KEYS):
+        raise InputError(f"{OUR_FIELD} has no {min(unknown)}; it has {', '.join(OUR_KEYS)}")
     for end in ("start", "goal"):
         if end in saved:
             setattr(grid, end, finite_pose(saved[end], end))
-    if saved["format"] == "1":
+    if version == "1":
         grid.model = {"preset": "teaching"}  # it has no model, and was always planned under this
         return
     model = saved.get("model", {})

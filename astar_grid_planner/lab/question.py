@@ -73,10 +73,8 @@ class Pane:
 
 def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> list[Pane]:
     """An earlier pane's planner is reused, so that an edit to a large map costs little."""
-    planners, ends = (
-        {pane.planner.settings: pane.planner for pane in earlier},
-        (question.start, question.goal),
-    )
+    planners = {pane.planner.settings: pane.planner for pane in earlier}
+    ends = question.start, question.goal
 
     def planner_for(settings: Settings) -> Planner:
         old = planners.get(settings)

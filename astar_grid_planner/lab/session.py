@@ -194,7 +194,9 @@ class LabSession:
 
     def set_scene(self, name: Any) -> None:
         name, old = Option("", self.scenes).checked("scene", name, str), self.question
-        self._open(name, replace(old.model, given=self._given), old.direct, old.side_by_side)
+        # On a scene with no diagonal moves, that switch is disabled and could not be put back.
+        chosen = {key: value for key, value in old.model.chosen.items() if key != "corner_cutting"}
+        self._open(name, ModelChoice(self._given, chosen), old.direct, old.side_by_side)
         self.case = None
 
     def set_case(self, name: Any) -> None:
@@ -256,10 +258,8 @@ class LabSession:
 
     def _extend(self, stroke: Stroke, places: Any) -> None:
         editor, grid = self.editor, self.question.grid
-        cells, before = (
-            np.union1d(stroke.cells, cells_under(grid, places)),
-            editor.history[stroke.after],
-        )
+        cells = np.union1d(stroke.cells, cells_under(grid, places))
+        before = editor.history[stroke.after]
         if stroke.tool == "wall":
             edits = editor.drawing(before, cells)
         else:
@@ -299,10 +299,8 @@ class LabSession:
         self.speed = max(self.speed, float(f"{self.last_step / 60:.1g}"))
 
     def _answer(self, question: Question, route_only: bool = False) -> None:
-        panes, ends = (
-            answer(question, self.panes, route_only=route_only),
-            (question.start, question.goal),
-        )
+        panes = answer(question, self.panes, route_only=route_only)
+        ends = question.start, question.goal
         self.question, self.panes = question, panes
         self.optimum_m: float | None = None
         """The least cost, when the search on show does not guarantee it."""

@@ -21,6 +21,8 @@ AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 def line_cost_m(costmap: Costmap, cost_weight: float, path: Floats) -> float:
     """Each cell is charged for the length that lies in it. inf for a path that is barred."""
     points = costmap.grid.points_to_cells(path)
+    if (points == points[0]).all():
+        return math.inf if costmap.walls.mask[int(points[0, 1]), int(points[0, 0])] else 0.0
     if costmap.radius_m > 0:
         if costmap.walls.block(path.tolist(), costmap.radius_m):
             return math.inf
@@ -51,4 +53,4 @@ def _enters_blocked_cell(costmap: Costmap, points: Floats) -> bool:
     grown = 0.0 if costmap.rule.corner_cutting else 4 * GRAZE_CELLS
     squares = shapely.box(x - grown, y - grown, x + 1 + grown, y + 1 + grown)
     inside = shapely.union_all(squares).buffer(-grown - GRAZE_CELLS)
-    return bool(inside.intersects(shapely.LineString(np.vstack((points[:1], points)))))
+    return bool(inside.intersects(shapely.LineString(points)))

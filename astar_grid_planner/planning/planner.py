@@ -237,7 +237,9 @@ class Planner:
         result.pops_done, result.recording = outcome.pops, outcome.trace
         if outcome.was_cancelled:
             result.status, result.message = Status.CANCELLED, "the search was cancelled"
-        elif any_order:
+        elif any_order and (
+            is_cut_off or self._algorithm.fast_kernel is not self._algorithm.kernel
+        ):
             result.count_pops = PopCount(self._space, self._settings, ends)
         if outcome.cost_m is not None:
             result.status, result.optimal = Status.FOUND, self.guarantees_optimum

@@ -81,6 +81,7 @@ def test_a_users_map_gets_far_apart_ends_and_arguments_beat_the_parameter_file(b
     ("name", "arguments", "cause"),
     [
         ("demo", {"map": "gone.yaml"}, "no map file"),
+        ("demo", {"radius": 0.4}, "there is no argument radius"),
         ("demo", {"start": "1 nan"}, "start y"),
         ("demo", {"params_file": "gone.yaml"}, "params_file: cannot read gone.yaml"),
         ("lab", {"params_file": SHIPPED_MAPS["building"]}, "is not a ROS parameter file"),

@@ -53,6 +53,18 @@ def test_the_later_section_wins_as_in_ros(read):
     assert read(text, "a") == {"first": 1, "second": 2, "third": 1}
 
 
+def test_a_line_that_was_left_at_preset_does_not_beat_a_shared_value(read):
+    shipped = (CONFIG / "params.yaml").read_text()
+    edited = shipped.replace("    allow_unknown: preset\n", "    radius_m: 0.4\n")
+    assert read(edited)["radius_m"] == 0.4
+
+
+def test_a_misspelt_section_is_refused_but_not_another_nodes(read):
+    with pytest.raises(InputError, match="it is called astar_planner"):
+        read("/**/astar_planer:\n  ros__parameters: {weight: 2}")
+    assert read("astar_planner_2:\n  ros__parameters: {weight: 2}") == {}
+
+
 def test_values_keep_their_types_and_nested_names_get_dots(read):
     text = """
         astar_planner:
@@ -73,10 +85,9 @@ def test_values_keep_their_types_and_nested_names_get_dots(read):
 
 def test_the_shipped_files_are_read_in_a_namespace(probe):
     planner = probe.read_parameters(CONFIG / "params.yaml", "astar_planner", "a")
-    assert (planner["playback_s"], planner["allow_unknown"]) == (4.0, "preset")
-    assert "max_speed_m_s" not in planner
+    assert planner == {"playback_s": 4.0, "explain": False}
     costmap = probe.read_parameters(CONFIG / "nav2.yaml", "global_costmap/global_costmap", "a")
-    assert costmap["inflation_layer.inflation_radius"] == 0.55
+    assert costmap["inflation_layer.cost_scaling_factor"] == 3.0
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """Turn plain descriptions of arguments and nodes into launch actions."""
 
 import json
+import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_path, get_packages_with_prefixes
@@ -17,15 +18,17 @@ from launch.actions import (
 from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
+from ...grid.errors import InputError
 from .arguments import Argument
 from .probe import Probe
 from .setup import PACKAGE, NodeDescription, Setup
 
 
 def describe(
-    arguments: Iterable[Argument], choose_nodes: Callable[[Setup], list[NodeDescription]]
+    arguments: Sequence[Argument], choose_nodes: Callable[[Setup], list[NodeDescription]]
 ) -> LaunchDescription:
     def start(context: LaunchContext) -> list[Action]:
+        _refuse_unknown(context.argv, [argument.name for argument in arguments])
         scratch = tempfile.TemporaryDirectory()
         installed = get_packages_with_prefixes()
         with Probe() as probe:
@@ -45,6 +48,13 @@ def describe(
         ]
 
     return LaunchDescription([*map(_declaration, arguments), OpaqueFunction(function=start)])
+
+
+def _refuse_unknown(words: Iterable[str], names: list[str]) -> None:
+    """Launch ignores them. If another package's file includes ours, the words are that file's."""
+    for given in (word.partition(":=")[0] for word in words if PACKAGE in sys.argv):
+        if given not in names and not given.startswith("launch-"):
+            raise InputError(f"there is no argument {given}; there are {', '.join(names)}")
 
 
 def _declaration(argument: Argument) -> Action:

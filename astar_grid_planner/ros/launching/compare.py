@@ -1,8 +1,9 @@
 """What compare.launch.py starts."""
 
-from ...grid.errors import InputError
+from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.saved_map import map_server_files
+from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for, settings_for
 from .arguments import BOOLEAN, COMMON, GOAL, START, Argument
 from .setup import (
     ROBOT_TOPICS,
@@ -32,6 +33,7 @@ ARGUMENTS = (
     *COMMON,
 )
 NAV2_SERVERS = ("nav2_map_server", "nav2_planner", "nav2_smac_planner", "nav2_lifecycle_manager")
+COSTMAP = "global_costmap/global_costmap"
 EXACT = {
     "GridBased.tolerance": 0.0,
     "GridBased.max_iterations": -1,
@@ -44,6 +46,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     if not (setup["batch"].isdecimal() and setup["seed"].isdecimal()):
         raise InputError("batch and seed must be whole numbers")
     queries, ends, nodes = int(setup["batch"]), setup.ends(), []
+    radius: Values = {"radius_m": "preset"}  # Nav2's costmap has the radius built in
     is_attached, clock = setup["attach"].lower() not in ("", "false"), {}
     if not is_attached:
         # Our Nav2 has no simulator, so a robot's params_file must not make it wait for one.
@@ -55,7 +58,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         if not queries and grid.origin[2] == 0:
             ends = maps_own_ends(grid) | ends
         is_exact = setup.flag("exact") if setup["exact"] else queries > 0
-        nodes += _nav2(setup, grid, nav2_namespace, is_exact)
+        body = _body(setup, grid)
+        radius = {"radius_m": body["robot_radius"]}
+        nodes += _nav2(setup, grid, nav2_namespace, body | (EXACT if is_exact else {}))
     else:
         setup.require(["nav2_msgs"], "The comparison")
         nav2_namespace = (
@@ -73,7 +78,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     link = {"nav2_namespace": f"/{nav2_namespace}", "planner_id": setup["planner_id"]} | clock
     nodes += [
         setup.node(
-            "astar_planner", given=planner | ends | clock, remappings={"odom": "astar_planner/odom"}
+            "astar_planner",
+            given=planner | radius | ends | clock,
+            remappings={"odom": "astar_planner/odom"},
         ),
         setup.node("smac_compare", given=link),
     ]
@@ -83,7 +90,17 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     return [*nodes, setup.node("compare_batch", given=link | report, ends_launch=True)]
 
 
-def _nav2(setup: Setup, grid: GridMap, namespace: str, is_exact: bool) -> list[NodeDescription]:
+def _body(setup: Setup, grid: GridMap) -> Values:
+    """The costmap's parameters for the robot that the user or the map has, in either's words."""
+    ours = settings_for(grid).radius_m or ROBOT_RADIUS_M
+    ours = setup.users_changes("astar_planner").get("radius_m", ours)
+    theirs = setup.users_parameters(COSTMAP)
+    radius_m = finite_number(theirs.get("robot_radius", ours), "the robot's radius")
+    band = "inflation_layer.inflation_radius"
+    return {"robot_radius": radius_m, band: theirs.get(band, inflation_radius_for(radius_m))}
+
+
+def _nav2(setup: Setup, grid: GridMap, namespace: str, overrides: Values) -> list[NodeDescription]:
     # map_server gets a copy, so scenes and files that only we can read are served too.
     for name, content in map_server_files(grid, "map").items():
         (setup.scratch_folder / name).write_bytes(content)
@@ -91,15 +108,14 @@ def _nav2(setup: Setup, grid: GridMap, namespace: str, is_exact: bool) -> list[N
 
     base_frame = f"{namespace}/smac_base"
     planner_server: Values = {}
-    for node in ("planner_server", "global_costmap/global_costmap"):
+    for node in ("planner_server", COSTMAP):
         planner_server |= setup.shipped_parameters("nav2.yaml", node) | setup.users_parameters(node)
     planner_server |= {
         "use_sim_time": False,
         "robot_base_frame": base_frame,
         "static_layer.map_topic": f"/{namespace}/map",
     }
-    if is_exact:
-        planner_server |= EXACT
+    planner_server |= overrides
     manager = {
         "autostart": True,
         "bond_timeout": 0.0,

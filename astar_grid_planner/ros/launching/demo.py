@@ -37,9 +37,11 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     planner_node = setup.node("astar_planner", planner | model, preset | query)
+    # The radius decides whether a speck of unknown space is a wall, so both must have the same.
+    radius = {"radius_m": planner_node.parameters.get("radius_m", "preset")}
     return [
         *([setup.map_publisher(source, planner_node)] if source else []),
         planner_node,
-        setup.node("path_follower", follower | model, preset),
+        setup.node("path_follower", follower | model, preset | radius),
         *setup.rviz({}),
     ]

@@ -53,8 +53,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         planner_settings = make_settings(**model).changed(radius_m=radii.planned_m)
         owner, world = "sim_base", [_simulated_base(setup, grid, planner_settings, radii)]
     else:
-        owner, world, radii = "base_driver", [], _radii(setup, ROBOT_RADIUS_M)
-        source = _map_for_real_base(setup)
+        source, maps_radius_m = _map_for_real_base(setup)
+        # A map may have been saved for another robot, so it can only make this one larger.
+        owner, world, radii = "base_driver", [], _radii(setup, max(maps_radius_m, ROBOT_RADIUS_M))
     # No other planner hears these, and a real base never shares them with a simulated one.
     clicks = {topic: f"{owner}/{topic}" for topic in ("goal_pose", "clicked_point")}
     defaults = model | {"pose_from": "tf", "use_scan": True}
@@ -96,15 +97,20 @@ def _simulated_base(
     return setup.node("sim_base", given=base)
 
 
-def _map_for_real_base(setup: Setup) -> str:
-    """Empty if another node is to publish it."""
+def _map_for_real_base(setup: Setup) -> tuple[str, float]:
+    """The map's name and its model's radius. No name if another node is to publish the map."""
     if setup.ends():
         raise InputError(
             "a real base starts where it stands, and moves only for a goal that you send"
         )
     published = setup.published("map", "plan")
     setup.keep_off_robots_plan("base_driver/plan", published & {"plan"})
-    return "" if not setup["map"] or "map" in published else open_map(setup["map"])[0]
+    if not setup["map"]:
+        return "", 0.0
+    source, grid = open_map(setup["map"])
+    if "map" in published:
+        setup.notes.append(f"Another node publishes map, so that is used and {source} is not.")
+    return "" if "map" in published else source, settings_for(grid).radius_m
 
 
 def _radii(setup: Setup, usual_radius_m: float) -> Radii:

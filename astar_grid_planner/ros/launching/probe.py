@@ -18,6 +18,8 @@ from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
 
 from ...grid.errors import InputError
+from ..conversions.names import meant_name
+from ..conversions.parameters import FROM_PRESET
 from .setup import Values
 
 DISCOVERY_S = 1.5
@@ -63,6 +65,8 @@ class Probe:
                 raise InputError(f"{path} must hold `node name:` and under it `ros__parameters:`")
             # First the file as it is, so that an error has the right line number.
             self._parameters_of(f"/{HIDDEN_NAME}", path)
+            _refuse_misspelt_section(sections, node)
+            _drop_undecided(sections)
             _move_to_hidden_namespace(sections, node)
             with tempfile.NamedTemporaryFile(suffix=".yaml") as copy:
                 yaml.serialize(sections, copy, encoding="utf-8")
@@ -97,6 +101,22 @@ class Probe:
             yield node
         finally:
             node.destroy_node()
+
+
+def _refuse_misspelt_section(sections: yaml.MappingNode, node: str) -> None:
+    name = node.split("/")[0]
+    for key, _ in sections.value:
+        given = key.value.rpartition("/")[2]
+        if name not in given and meant_name(given, [name]):
+            raise InputError(f"no node is called {given}; it is called {name}")
+
+
+def _drop_undecided(mapping: yaml.MappingNode) -> None:
+    """The word `preset` asks for nothing, so it must not beat a value in an earlier section."""
+    mapping.value = [(key, value) for key, value in mapping.value if value.value != FROM_PRESET]
+    for _, value in mapping.value:
+        if isinstance(value, yaml.MappingNode):
+            _drop_undecided(value)
 
 
 def _move_to_hidden_namespace(sections: yaml.MappingNode, node: str) -> None:

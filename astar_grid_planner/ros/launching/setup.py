@@ -163,7 +163,7 @@ def open_map(source: str) -> tuple[str, GridMap]:
     """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
     name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
     grid = read_map(source)
-    settings_for(grid)
+    settings_for(grid)  # a saved model may hold a bad setting
     return name, grid
 
 

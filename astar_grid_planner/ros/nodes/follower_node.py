@@ -35,7 +35,7 @@ class SimulatedFrame(Option):
         return value.lstrip("/")
 
 
-SPECS = model_specs(WALL_SETTINGS) | {
+SPECS = model_specs((*WALL_SETTINGS, "radius_m")) | {
     "robot_frame": Spec("point_robot", SimulatedFrame("The simulated robot's frame in TF")),
     "wait_for_search": Spec(False, Option("Set off only once the search has played in RViz")),
 }

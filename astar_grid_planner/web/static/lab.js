@@ -8,6 +8,7 @@ import { listenToPointer } from "./pointer.js";
 import { colours, fillLegend } from "./symbols.js";
 
 const FRAME_MS = 50;
+const RESTART_CHECK_MS = 2000;
 const MOST_STROKE_PLACES = 1000;
 const BRUSHES = ["wall", "erase"];
 const STROKES = ["stroke", "drag"];
@@ -154,7 +155,8 @@ function wire() {
   $("#motion-run").onclick = () => send(moment.motion_running ? "motion_pause" : "motion_run");
   $("#save").onclick = () => send("save");
   $("#compute").onclick = () => ask("/api/reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
-  window.addEventListener("focus", () => send()); // another tab, or a restart, may have changed the lab
+  window.addEventListener("focus", () => send()); // another tab may have changed the lab
+  setInterval(() => ask("/api/options").then(({ lab_id }) => lab_id !== options.lab_id && location.reload(), () => {}), RESTART_CHECK_MS);
   listenToKeys(lab);
 }
 
