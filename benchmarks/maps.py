@@ -63,7 +63,7 @@ def generated(
 
 
 def queries(name: str, planner: Planner) -> list[Query]:
-    if not is_at_hand(name) or planner.settings.preset == "robot":
+    if not is_at_hand(name):
         return [(*ends, None) for ends in random_ends(planner, 20, seed=1)]
     if name == "Boston_0_1024":
         # 40 scenarios, spread evenly from the shortest to the longest.

@@ -17,6 +17,8 @@ from astar_grid_planner.planning.suggested_ends import random_ends
 
 ROUNDS = 5
 CHANGE_CELLS = 20
+CHANGE_QUERIES = 50
+"""With 20, the ratio to pyastar2d moved by a fifth from one draw of queries to the next."""
 
 
 def best_seconds(runs: dict[str, Callable[[], Any]], title: str) -> dict[str, float]:
@@ -94,7 +96,7 @@ def peer_targets() -> dict[str, bool]:
 def blocked_routes(planner: Planner) -> list[tuple[GridMap, Any, Any]]:
     """For each query, the map with a new wall on the middle of its route, if a way remains."""
     cases = []
-    for start, goal, _ in maps.queries("warehouse", planner):
+    for start, goal in random_ends(planner, CHANGE_QUERIES, seed=1):
         route, grid = planner.plan(start, goal).grid_path, planner.grid.with_data(planner.grid.data)
         x, y = np.maximum(np.subtract(grid.cell_at(route[len(route) // 2]), CHANGE_CELLS // 2), 0)
         grid.data[y : y + CHANGE_CELLS, x : x + CHANGE_CELLS] = 100

@@ -3,6 +3,7 @@
 import gc
 import math
 import pickle
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -192,6 +193,25 @@ def test_pops_cost_nothing_until_they_are_read(monkeypatch):
     assert (repr(result).count("FOUND"), len(runs), tables()) == (1, 2, None)
     assert (result.pops, result.pops, len(runs)) == (expected, expected, 3)
     assert copy.pops == expected
+
+
+@pytest.mark.parametrize("is_costmap", [False, True])
+def test_results_from_a_changing_map_stay_small_and_count_on_their_own_map(is_costmap):
+    grid = GridMap(np.zeros((600, 600), dtype=np.int8), 0.05)
+    grid = grid_from_costmap(grid.data + 7, 0.05) if is_costmap else grid
+    planner, ends, results, expected = Planner(grid, "octile"), ((1, 1), (2, 1)), [], []
+    tracemalloc.start()
+    for row in range(10, 40):
+        grid.data[row, 30] = 100
+        planner = planner.updated(grid)
+        results.append(planner.plan(*ends))
+        expected.append(planner.plan(*ends, record=True).pops)
+    del planner
+    held_bytes = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held_bytes < 2 * grid.data.size
+    assert [result.pops for result in results] == expected
+    assert len(set(expected)) > 10
 
 
 def test_a_line_through_a_wall_has_no_finite_cost_but_one_round_its_corners_has():

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-
-from .grid_map import Mask
+from numpy.typing import NDArray
 
 TILE_SHAPE = (128, 1024)
 """A tile of about this many rows and columns stays in the processor's cache."""
@@ -54,17 +53,28 @@ class Box(NamedTuple):
         return list(itertools.starmap(Box, itertools.product(rows, columns)))
 
 
-def boxes_around(cells: Mask, margin_cells: int) -> list[Box]:
-    """Boxes that hold these cells with a margin around them, and do not overlap."""
-    rows = np.flatnonzero(cells.any(axis=1))
+def boxes_around_changes(old: NDArray[Any], new: NDArray[Any], margin_cells: int) -> list[Box]:
+    """Boxes that hold each cell in which two tables of bytes differ, with a margin round it."""
+    rows = _rows_that_may_differ(old, new)
     gaps = np.flatnonzero(np.diff(rows) > max(2 * margin_cells, LEAST_GAP_ROWS))
     boxes = []
-    for group in np.split(rows, gaps + 1) if len(rows) else ():
+    for group in np.split(rows, gaps + 1):
         band = slice(int(group[0]), int(group[-1]) + 1)
-        columns = np.flatnonzero(cells[band].any(axis=0))
-        tight = Box(band, slice(int(columns[0]), int(columns[-1]) + 1))
-        boxes.append(tight.grown(margin_cells, cells.shape))
+        if len(columns := np.flatnonzero((old[band] != new[band]).any(axis=0))):
+            tight = Box(band, slice(int(columns[0]), int(columns[-1]) + 1))
+            boxes.append(tight.grown(margin_cells, old.shape))
     return boxes
+
+
+def _rows_that_may_differ(old: NDArray[Any], new: NDArray[Any]) -> NDArray[np.intp]:
+    """Comparing eight cells at once is far quicker. The last few cells are always suspected."""
+    whole, width = old.size // 8 * 8, old.shape[1]
+    old_words, new_words = (each.ravel()[:whole].view(np.uint64) for each in (old, new))
+    firsts = 8 * np.flatnonzero(old_words != new_words)
+    is_suspect = np.arange(len(old)) >= min(whole, old.size - 1) // width
+    for offset in (*range(0, 7, width), 7):
+        is_suspect[(firsts + offset) // width] = True
+    return np.flatnonzero(is_suspect)
 
 
 def _cut(part: slice, length: int) -> list[slice]:

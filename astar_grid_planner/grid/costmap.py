@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .boxes import Box, boxes_around
+from .boxes import Box, boxes_around_changes
 from .cell_values import INSCRIBED, LETHAL, UNKNOWN, Costs
 from .cost_rule import CostRule, is_ready_costmap, read_cells, shuns_unknown, speck_cells
 from .costs import CostTables
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
+from .map_record import MapRecord, cell_bytes
 from .walls import Walls
 
 
@@ -38,6 +39,8 @@ class Costmap:
         self.radius_m = self._tables.radius_m
         """The disc that `blocked` keeps clear of the walls. 0 if Nav2's rule did the inflating."""
         self._read(grid)
+        self.record = MapRecord(self.grid)
+        """The map, for whoever must remember it for longer than this costmap."""
         shape = self._values.shape
         self._paint([Box.whole(shape)], *(np.empty(shape, kind) for kind in (np.uint8, bool, bool)))
 
@@ -53,12 +56,12 @@ class Costmap:
         new = copy.copy(self)
         vars(new).pop("has_graded_costs", None)
         new._read(grid)
-        differs = new._values != self._values
-        if grid.unseen is not old.unseen:
-            differs |= _unseen(grid) != _unseen(old)
         # A speck is judged by the cells round it, so a change also decides those a little way off.
-        speck = speck_cells(grid, self.rule)
-        boxes = boxes_around(differs, self._tables.reach_cells + speck)
+        margin = self._tables.reach_cells + speck_cells(grid, self.rule)
+        boxes = boxes_around_changes(self._values, new._values, margin)
+        if grid.unseen is not old.unseen:
+            boxes += boxes_around_changes(_unseen(old), _unseen(grid), margin)
+        new.record = self.record.followed_by(new.grid, new._values, boxes)
         new._paint(boxes, self.costs.copy(), self.blocked.copy(), self.walls.mask.copy())
         return new, boxes
 
@@ -79,10 +82,7 @@ class Costmap:
 
     def _read(self, grid: GridMap) -> None:
         self.grid = grid.snapshot()
-        raw_costs = self.grid.raw_costs
-        self._values: NDArray[np.uint8] = (
-            self.grid.data.view(np.uint8) if raw_costs is None else raw_costs
-        )
+        self._values = cell_bytes(self.grid)
 
     def _paint(self, boxes: list[Box], costs: Costs, blocked: Mask, walls: Mask) -> None:
         """Fill these boxes of the three arrays, and keep the arrays."""
@@ -105,8 +105,8 @@ class Costmap:
         """`costs` and `blocked` for the kernels, since Cython 3.0 takes no read-only array."""
 
 
-def _unseen(grid: GridMap) -> Mask | bool:
-    return False if grid.unseen is None else grid.unseen
+def _unseen(grid: GridMap) -> Mask:
+    return np.zeros(grid.data.shape, dtype=np.bool_) if grid.unseen is None else grid.unseen
 
 
 def _heed_edge(distances: NDArray[np.int32], box: Box, shape: tuple[int, ...], reach: int) -> None:

@@ -298,7 +298,7 @@ def _is_binary(data: Occupancy, was_binary: bool) -> bool:
     """Is this a table in which 1 means a wall? One that was so stays so while it is edited."""
     if was_binary:
         return not ((data > 1) & (data < OCCUPIED)).any()
-    return bool(data.max() == 1)
+    return bool(data[::64].max() <= 1 and data.max() == 1)  # a few rows settle it for most maps
 
 
 def number_table(data: ArrayLike, name: str) -> NDArray[Any]:

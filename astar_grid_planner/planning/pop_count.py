@@ -13,21 +13,21 @@ from .settings import Settings
 class PopCount:
     """It searches when it is first called.
 
-    It keeps the map but not the planner's tables, which are twenty times as large: a program
-    may hold many results of a map that changes.
+    It keeps neither the planner's tables nor a whole map of its own, because a program may hold
+    many results from a map that changes.
     """
 
-    __slots__ = ("_count", "_ends", "_grid", "_settings", "_space")
+    __slots__ = ("_count", "_ends", "_record", "_settings", "_space")
 
     def __init__(self, space: GridSpace, settings: Settings, ends: tuple[Cell, Cell]) -> None:
         self._space: weakref.ref[GridSpace] | None = weakref.ref(space)
-        self._grid, self._settings, self._ends = space.grid, settings, ends
+        self._record, self._settings, self._ends = space.costmap.record, settings, ends
         self._count: int | None = None
 
     def __call__(self) -> int:
         if self._count is None:
             settings, space = self._settings, self._space and self._space()
-            space = space or GridSpace(Costmap(self._grid, settings), settings)
+            space = space or GridSpace(Costmap(self._record.grid(), settings), settings)
             self._count = ALGORITHMS[settings.algorithm].run(space, *self._ends).pops
         return self._count
 
