@@ -38,7 +38,8 @@ def serve():
 
     def serve(lab, port=0):
         servers.append(server := listen(lab, port))
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        server.thread = threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True)
+        server.thread.start()
         host, server.port = server.socket.getsockname()
         assert host == "127.0.0.1"
         return server

@@ -159,7 +159,7 @@ def test_saving_waits_for_the_last_stroke_and_the_zip_file_opens(ui, monkeypatch
 def test_after_a_restart_an_open_tab_shows_the_new_map(ui, serve):
     ui.tab.run("document.body.dataset.old = 1")
     ui.server.shutdown()
-    ui.server.server_close()
+    ui.server.thread.join()  # it frees the port as it ends
     serve(LabSession("two_doors"), ui.server.port)
     until(lambda: ui.has_reloaded)
     ui.settle()

@@ -1,5 +1,6 @@
 """The lab's rules, apart from any front end."""
 
+import gc
 import tracemalloc
 
 import numpy as np
@@ -293,6 +294,7 @@ def test_replays_keep_no_memory():
         use_control(lab, "search_run")
         while lab.advance(3):
             moment_view(lab)
+        gc.collect()
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[-1] < 1.05 * held[0]
