@@ -12,6 +12,7 @@ import numpy as np
 from ..grid.cell_values import OCCUPIED
 from ..grid.costs import passing_radius_m
 from ..grid.grid_map import Floats, GridMap, Mask, Pose
+from ..grid.walls import Walls
 from ..planning.ends import Refusal, join_reach_cells
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
@@ -93,7 +94,9 @@ class Trials:
         cells = grid.cell_at(self.start), grid.cell_at(self.goal)
         if not settings.exact_ends or cells[0] is None or cells[1] is None:
             return {mm for mm in points if mm < own_mm}
-        walls = (self.variant(**changes) if changes else self.planner).costmap.walls
+        walls = (
+            Walls.of(grid, settings.changed(**changes)) if changes else self.planner.costmap.walls
+        )
 
         def leaves_own_cell(end: Pose, centre: Pose, radius_mm: int) -> bool:
             room_m = walls.clearance_m(centre, centre, own_mm / 1000 + grid.resolution)

@@ -143,6 +143,11 @@ class GridMap:
         self._place(self._resolution, origin)
 
     @property
+    def own_ends(self) -> dict[str, list[float]]:
+        """`start` and `goal` by name, where the map has them."""
+        return {role: list(at) for role, at in (("start", self.start), ("goal", self.goal)) if at}
+
+    @property
     def is_costmap(self) -> bool:
         return self._costmap is not None
 
@@ -244,6 +249,14 @@ class GridMap:
     def id_of(self, cell: Sequence[int]) -> int:
         """The cell's index in `OccupancyGrid.data`."""
         return int(cell[1] * self._data.shape[1] + cell[0])
+
+    def ids_around(self, cells: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
+        """The sorted ids of N x 2 cells, and of all within `reach` columns and rows of one."""
+        offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+        x, y = (
+            (cells[:, None] + offsets).clip(0, (self.width - 1, self.height - 1)).reshape(-1, 2).T
+        )
+        return np.unique(y * self.width + x)
 
     def cell_of(self, cell_id: int | np.integer[Any]) -> Cell:
         y, x = divmod(int(cell_id), self.width)

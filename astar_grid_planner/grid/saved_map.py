@@ -59,7 +59,6 @@ def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
     greys, mode, free_thresh = _picture(grid)
     image = io.BytesIO()
     Image.fromarray(greys[::-1]).save(image, "PPM")
-    ends = {end: list(at) for end, at in (("start", grid.start), ("goal", grid.goal)) if at}
     fields = {
         "image": f"{stem}.pgm",
         "mode": mode,
@@ -68,7 +67,7 @@ def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
         "negate": 0,
         "occupied_thresh": 0.65,
         "free_thresh": free_thresh,
-        OUR_FIELD: {"format": OUR_FORMAT, **ends, "model": dict(grid.model)},
+        OUR_FIELD: {"format": OUR_FORMAT, **grid.own_ends, "model": dict(grid.model)},
     }
     text = yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, allow_unicode=True)
     return {f"{stem}.yaml": text.encode(), f"{stem}.pgm": image.getvalue()}

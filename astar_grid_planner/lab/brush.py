@@ -34,10 +34,7 @@ def cells_under(grid: GridMap, stroke: Any) -> Ids:
     pieces = (_near_map(first, last, size) for first, last in pairwise([points[0], *points]))
     passed = np.floor(np.vstack(list(pieces)))
     cells = np.unique(passed[((passed >= 0) & (passed < size)).all(axis=1)].astype(np.intp), axis=0)
-    reach = brush_cells(grid)
-    around = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
-    x, y = (cells[:, None] + around).clip(0, size - 1).reshape(-1, 2).T
-    return np.unique(y * grid.width + x)
+    return grid.ids_around(cells, brush_cells(grid))
 
 
 def _near_map(first: Floats, last: Floats, size: Ids) -> Floats:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ..grid.grid_map import GridMap, Pose
@@ -45,7 +46,7 @@ class Question:
     direct: bool = False
     side_by_side: bool = False
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return self.model.settings(self.grid)
 

@@ -66,9 +66,14 @@ def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
     return cell_row(figures) | {"state": state}
 
 
+def shows_numbers(lab: LabSession, pane: Pane) -> bool:
+    fits = pane.planner.grid.data.size <= NUMBER_CELLS
+    return lab.show_numbers and fits and pane.result.recording is not None
+
+
 def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
     recording = pane.result.recording
-    if not lab.show_numbers or recording is None or pane.planner.grid.data.size > NUMBER_CELLS:
+    if recording is None or not shows_numbers(lab, pane):
         return []
     return recording.discovered(pane.step_at(lab.step))
 
@@ -80,7 +85,7 @@ def parts_of_f(pane: Pane, figures: CellFigures) -> str:
 
 
 def numbers_key(lab: LabSession) -> str:
-    if not cell_numbers(lab, lab.panes[0]):
+    if not shows_numbers(lab, lab.panes[0]):
         return ""
     if _adds_g_and_h(lab.panes[0]):
         return "A cell shows f, with g + h below it. The route is green."

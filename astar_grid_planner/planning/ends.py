@@ -53,10 +53,8 @@ def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> di
         return {regions.label_at(onward): cell for onward, _ in space.neighbours(cell)}
     found = {regions.label_at(cell): cell}
     if cell != space.grid.cell_at(pose):
-        cells, clearance_m = (
-            _open_cells_near(space.costmap, pose),
-            _clearance_m(space.costmap, pose),
-        )
+        cells = _open_cells_near(space.costmap, pose)
+        clearance_m = _clearance_m(space.costmap, pose)
         labels = regions.labels_at(cells)
         for label in [each for each in dict.fromkeys(labels.tolist()) if each not in found]:
             joinable = _joinable(space.costmap, pose, clearance_m, cells[labels == label])

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ..grid.cell_values import LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
@@ -15,7 +14,6 @@ from .smoothing_kernel import LinePricer
 
 GRAZE_CELLS = 1e-3
 """A line may run along a wall or round its corner. It is inside only if it is this deep."""
-AROUND = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 
 
 def line_cost_m(costmap: Costmap, cost_weight: float, path: Floats) -> float:
@@ -28,7 +26,7 @@ def line_cost_m(costmap: Costmap, cost_weight: float, path: Floats) -> float:
             return math.inf
     elif _enters_blocked_cell(costmap, points):
         return math.inf
-    weights = cell_weights(cost_weight).copy()
+    weights = cell_weights(cost_weight)
     # Only a line along a wall's face is counted as in the wall, and it is on the floor beside it.
     weights[[LETHAL] if costmap.rule.allow_unknown else [LETHAL, NO_INFORMATION]] = 1.0
     totals = np.asarray(LinePricer(*costmap.buffers, weights.data).running_costs(points))
@@ -41,13 +39,8 @@ def _enters_blocked_cell(costmap: Costmap, points: Floats) -> bool:
     passed = densified(points, 0.5).astype(int).clip(0, last)
     is_open = ~costmap.blocked[passed[:, 1], passed[:, 0]]
     leaving = passed[: is_open.argmax()]
-
-    def ids_near(cells: NDArray[np.intp]) -> NDArray[np.intp]:
-        x, y = (cells[:, None] + AROUND).clip(0, last).reshape(-1, 2).T
-        return np.unique(y * costmap.grid.width + x)
-
-    ids = ids_near(passed)
-    is_barred = costmap.blocked.ravel()[ids] & ~np.isin(ids, ids_near(leaving))
+    ids = costmap.grid.ids_around(passed, 1)
+    is_barred = costmap.blocked.ravel()[ids] & ~np.isin(ids, costmap.grid.ids_around(leaving, 1))
     y, x = np.divmod(ids[is_barred | costmap.walls.mask.ravel()[ids]], costmap.grid.width)
     # Grown squares join where they meet at a corner, and that joint outlasts the shrinking.
     grown = 0.0 if costmap.rule.corner_cutting else 4 * GRAZE_CELLS

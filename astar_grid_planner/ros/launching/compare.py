@@ -11,7 +11,6 @@ from .setup import (
     Setup,
     Values,
     checked_namespace,
-    maps_own_ends,
     open_map,
 )
 
@@ -56,7 +55,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         nav2_namespace = setup.in_namespace("nav2")
         _, grid = open_map(setup["map"])
         if not queries and grid.origin[2] == 0:
-            ends = maps_own_ends(grid) | ends
+            ends = grid.own_ends | ends
         is_exact = setup.flag("exact") if setup["exact"] else queries > 0
         body = _body(setup, grid)
         radius = {"radius_m": body["robot_radius"]}

@@ -2,7 +2,7 @@
 
 from ...grid.scenes import SCENES
 from .arguments import BOOLEAN, COMMON, GOAL, METHOD, PRESET, START, Argument
-from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, maps_own_ends, open_map
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, open_map
 
 ARGUMENTS = (
     Argument(
@@ -32,7 +32,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     else:
         source, grid = open_map(source or "u_wall")
         setup.remappings["map"] = "demo/map"
-        planner, model = planner | maps_own_ends(grid), grid.model
+        planner, model = planner | grid.own_ends, grid.model
     preset = setup.given(preset="preset")
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}

@@ -165,7 +165,3 @@ def open_map(source: str) -> tuple[str, GridMap]:
     grid = read_map(source)
     settings_for(grid)  # a saved model may hold a bad setting
     return name, grid
-
-
-def maps_own_ends(grid: GridMap) -> Values:
-    return {role: list(at) for role, at in (("start", grid.start), ("goal", grid.goal)) if at}

@@ -17,7 +17,7 @@ from visualization_msgs.msg import (
 )
 
 from ...grid.grid_map import Floats, Point
-from ...lab.readout import cell_numbers
+from ...lab.readout import shows_numbers
 from ...lab.session import LabSession
 from ...viz.patches import patches
 from ..conversions.messages import header
@@ -71,7 +71,7 @@ class LabMouse:
 
     def move_robot(self, lab: LabSession, placement: Placement) -> None:
         x, y = placement.to_stage(lab.robot.position)[0].tolist()
-        if lab.robot.ticks == 0 and cell_numbers(lab, lab.panes[0]):
+        if lab.robot.ticks == 0 and shows_numbers(lab, lab.panes[0]):
             x, y = (each + 0.32 * placement.drawn.resolution for each in (x, y))  # off the numbers
         place = PointMessage(x=x, y=y, z=DISPLAY_HEIGHT_M * placement.scale)
         if place != self._robot_place:

@@ -61,7 +61,7 @@ def draw_lab(
     for pane, placement in zip(lab.panes, placements, strict=True):
         _draw_pane(sketch, lab, pane, placement, len(placements))
     trail, idle = placements[0].to_stage(lab.robot.trail), idle_controls(lab)
-    colour = "pale_trail" if readout.numbers_key(lab) else "trail"
+    colour = "pale_trail" if readout.shows_numbers(lab, lab.panes[0]) else "trail"
     sketch.line("trail", trail, colour, 0.45, "trail")
     for button in buttons:
         sketch.triangles(

@@ -48,7 +48,7 @@ async function control(order) {
 
 // Saving is an order too, so it waits for every stroke that came before it.
 async function save() {
-  await control({});
+  await control({}); // a page from before a restart must not save another lab's map
   const response = await call("/api/map.zip");
   const [, download] = response.headers.get("Content-Disposition").match(/"(.+)"/);
   element("a", "", { href: URL.createObjectURL(await response.blob()), download }).click();
