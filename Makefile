@@ -1,7 +1,8 @@
 PYTHON ?= python3
 # A sourced ROS 2 must not leak its packages into the venv.
 BIN := env -u PYTHONPATH .venv/bin
-KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py astar_grid_planner/search/kernels/*.p*)
+KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py astar_grid_planner/motion/*/*_kernel.py \
+	astar_grid_planner/search/kernels/*.p*)
 
 .PHONY: demo lab test lint test-old-cython test-core test-nodes bench
 

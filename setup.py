@@ -18,6 +18,7 @@ NODES = (
     "smac_compare",
     "compare_batch",
     "base_driver",
+    "base_watchdog",
     "sim_base",
 )
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .grid.catalog import load_map
     from .grid.errors import InputError
     from .grid.grid_map import GridMap
+    from .motion.navigator import Navigator
+    from .motion.sensing.scan import Scan
     from .planning.planner import Planner
     from .planning.result import PlanResult, Status
     from .planning.simple import astar
@@ -27,6 +29,8 @@ _MODULES = {
     "grid.catalog": ["load_map"],
     "grid.errors": ["InputError"],
     "grid.grid_map": ["GridMap"],
+    "motion.navigator": ["Navigator"],
+    "motion.sensing.scan": ["Scan"],
     "planning.planner": ["Planner"],
     "planning.result": ["PlanResult", "Status"],
     "planning.simple": ["astar"],
@@ -43,9 +47,11 @@ __all__ = [
     "CellFigures",
     "GridMap",
     "InputError",
+    "Navigator",
     "Optimal",
     "PlanResult",
     "Planner",
+    "Scan",
     "Search",
     "Space",
     "Status",

@@ -26,6 +26,7 @@
     smooth: preset
     exact_ends: preset
     documented_order: preset
+    # goal_tolerance_m: 0.1  # the default is 0, or 0.1 in drive.launch.py
     playback_s: 4.0
     explain: false
 
@@ -35,6 +36,11 @@
     max_turn_rad_s: 1.0
     max_accel_m_s2: 0.5
     max_turn_accel_rad_s2: 2.0
+    min_speed_m_s: 0.03
+    min_turn_rad_s: 0.15
+    max_delay_s: 0.3
+    xy_goal_tolerance_m: 0.05
+    yaw_goal_tolerance_rad: 0.05
     pose_timeout_s: 0.5
     scan_timeout_s: 1.0
     planner_timeout_s: 1.5

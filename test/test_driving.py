@@ -1,4 +1,4 @@
-"""The controller, the reasons to stop and the laser layer, with no ROS."""
+"""The controller and the reasons to stop, with no ROS."""
 
 import math
 from dataclasses import replace
@@ -17,11 +17,12 @@ from oracles import (
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
-from astar_grid_planner.motion.diff_drive import STOP, Limits, SimulatedBase
-from astar_grid_planner.motion.driver import Driver, DriveState, Observation, Tolerances
-from astar_grid_planner.motion.laser import SeenObstacles, simulated_scan
+from astar_grid_planner.motion.diff_drive import STOP, Limits
+from astar_grid_planner.motion.driver import Driver, DriveState, Observation
+from astar_grid_planner.motion.driver_settings import Tolerances
+from astar_grid_planner.motion.simulation.base import SimulatedBase
+from astar_grid_planner.motion.simulation.world import World
 from astar_grid_planner.planning.methods import find_route
-from astar_grid_planner.planning.settings import Settings
 
 ROOM = GridMap(np.zeros((80, 80)), 0.05)
 LINE = np.array([(0.5, 2.0), (3.5, 2.0)])
@@ -29,6 +30,10 @@ LINE = np.array([(0.5, 2.0), (3.5, 2.0)])
 
 def walls_of(grid):
     return Planner(grid).costmap.walls
+
+
+def world_of(grid):
+    return World(grid, grid.data > 0)
 
 
 def with_box():
@@ -39,7 +44,7 @@ def with_box():
 
 class Bench:
     def __init__(self, route=LINE, limits=None):
-        self.driver = Driver(0.22, limits or Limits(), Tolerances(), now_s=0.0)
+        self.driver = Driver(0.22, limits or Limits(max_delay_s=0), Tolerances(), now_s=0.0)
         self.driver.walls = walls_of(ROOM)
         self.base = SimulatedBase((*route[0], 0.0), 0.22, None)
         self.now_s, self.trail = 1.0, []
@@ -78,7 +83,7 @@ def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
         assert clearance.min() >= min(clearance[0] - 1e-9, 0.22)
         commands = np.array([STOP, *run.commands])
         peaks = *np.abs(commands).max(axis=0), *np.abs(np.diff(commands, axis=0)).max(axis=0) * 10
-        assert (np.array(peaks) <= np.array(list(vars(limits).values())) + 1e-9).all()
+        assert (np.array(peaks) <= np.array(list(vars(limits).values())[:4]) + 1e-9).all()
 
 
 @pytest.mark.parametrize(
@@ -94,7 +99,7 @@ def test_no_loop_or_hairpin_is_skipped(corners):
 def test_a_late_and_noisy_pose_still_arrives():
     planner = Planner(load_map("building"), "robot")
     result = planner.plan(planner.grid.start, planner.grid.goal)
-    bench, random = Bench(result.path), np.random.default_rng(0)
+    bench, random = Bench(result.path, Limits()), np.random.default_rng(0)
     bench.driver.walls, poses = planner.costmap.walls, [bench.base.pose] * 2
     for _ in range(2500):
         state, _ = bench.run(0.1, pose=tuple(poses[-2] + random.normal(0, 0.004, 3)))
@@ -109,7 +114,7 @@ def test_a_late_and_noisy_pose_still_arrives():
     [
         ({"pose_age_s": 0.6}, "pose_stale", True),
         ({"scan_age_s": 1.1}, "scan_stale", True),
-        ({"scan_points": np.array([(1.2, 2.0)])}, "obstacle", True),
+        ({"hits": np.array([(1.2, 2.0)])}, "obstacle", True),
         ({"planner_age_s": 2.0}, "planner_lost", False),
         ({"pose": (1.0, 2.6, 0.0)}, "off_route", False),
     ],
@@ -164,7 +169,7 @@ def test_a_near_return_does_not_hide_a_post(near_return):
     for _ in range(200):
         x, y, _ = bench.base.pose
         near = {"none": [], "left behind": [(0.4, 2.0)], "on the body": [(x - 0.1, y)]}
-        state, _ = bench.run(0.1, scan_points=np.array([post, *near[near_return]]))
+        state, _ = bench.run(0.1, hits=np.array([post, *near[near_return]]))
     assert state == "obstacle"
     assert 0.22 < math.dist(bench.trail[-1], post) < 0.5
     assert bench.trail[-1][0] < 2.0
@@ -178,7 +183,7 @@ def wall_behind_and_post_ahead():
 
 
 def test_a_near_wall_does_not_hide_a_post_from_the_evaluator():
-    base = SimulatedBase((1.1, 2.0, 0.0), 0.22, walls_of(wall_behind_and_post_ahead()))
+    base = SimulatedBase((1.1, 2.0, 0.0), 0.22, world_of(wall_behind_and_post_ahead()))
     for _ in range(30):
         base.move(STOP._replace(speed_m_s=0.2), 0.1)
     assert base.in_contact
@@ -219,29 +224,8 @@ def test_a_move_is_blocked_just_when_the_disc_closes_on_a_post(seed):
 
 
 def test_the_simulated_base_cannot_pass_a_wall():
-    base = SimulatedBase((1.5, 2.0, 0.0), 0.22, walls_of(with_box()))
+    base = SimulatedBase((1.5, 2.0, 0.0), 0.22, world_of(with_box()))
     for _ in range(30):
         base.move(STOP._replace(speed_m_s=0.2), 0.1)
     assert base.in_contact
     assert base.pose[0] == pytest.approx(1.775, abs=0.01)
-
-
-@pytest.mark.parametrize("yaw", [0.0, 0.004, 2.0])
-def test_scan_obstacles_are_marked_kept_while_hidden_and_cleared_when_seen_gone(yaw):
-    seen, pose = SeenObstacles(), (0.5, 2.0, yaw)
-    assert seen.observe(simulated_scan(walls_of(with_box()), pose), ROOM, Settings())
-    assert np.argwhere(seen.added_to(ROOM, Settings()).data).tolist() == [
-        [y, 40] for y in range(36, 44)
-    ]
-    clear = simulated_scan(walls_of(ROOM), pose)
-    assert not seen.observe(replace(clear, ranges_m=clear.ranges_m * np.nan), ROOM, Settings())
-    shifted = GridMap(np.zeros((100, 100)), 0.05, (-1, 0, 0))
-    assert set(np.argwhere(seen.added_to(shifted, Settings()).data)[:, 1]) == {60}
-    assert seen.observe(clear, ROOM, Settings())
-    assert not seen.added_to(ROOM, Settings()).data.any()
-
-
-def test_walls_that_the_map_has_are_not_thickened():
-    assert not SeenObstacles().observe(
-        simulated_scan(walls_of(with_box()), (0.5, 2, 0)), with_box(), Settings()
-    )

@@ -181,14 +181,14 @@ def test_a_simulated_base_shares_no_command_topic_with_a_real_one(started, publi
 def test_a_real_base_keeps_the_map_that_is_published_already(started):
     assert "map_publisher" in started(drive, sim="false", map="open")
     nodes = started(drive, ["map"], sim="false", map="open", rviz="false")
-    assert list(nodes) == ["astar_planner", "base_driver"]
+    assert list(nodes) == ["astar_planner", "base_driver", "base_watchdog"]
 
 
 @pytest.mark.parametrize(
     ("arguments", "drivers", "planners", "body_m", "planned_m"),
     [
         ({}, "preset", "preset", 0.22, 0.25),
-        ({"sim": "true"}, "preset", "preset", 0.22, 0.22),
+        ({"sim": "true"}, "preset", "preset", 0.22, 0.25),
         ({"sim": "true", "margin": "0.1"}, "preset", "preset", 0.22, 0.32),
         ({"radius": "0.4", "margin": "0"}, "preset", "preset", 0.4, 0.4),
         ({}, 0.3, "preset", 0.3, 0.33),
@@ -287,6 +287,13 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
         (demo, {"namespace": "my-robot"}, "namespace must be letters"),
         (lab, {"missing": ["rviz2"]}, r"apt install ros-\w+-rviz2$"),
         (drive, {"sim": "false", "map": "gone.yaml", "published": ["map"]}, "no map file"),
+        (drive, {"cmd_vel_topic": "/cmd_vel"}, "cmd_vel_topic needs sim:=false"),
+        (drive, {"sim": "false", "scan_topic": "my scan"}, "scan_topic must be"),
+        (drive, {"sim": "false", "noise": "true"}, "noise is for the simulated base"),
+        (drive, {"seed": "1"}, "need noise:=true"),
+        (drive, {"noise": "true", "seed": "-1"}, "seed must be"),
+        (drive, {"keepout": "gone.yaml"}, "keepout: there is no map file"),
+        (demo, {"goal_tolerance": "-1"}, "goal_tolerance must be"),
         (drive, {"radius": "0"}, "radius must be above 0"),
         (drive, {"radius": "0,3"}, "decimals with a point"),
         (drive, {"margin": "-0.01"}, "margin must be 0 or more"),

@@ -53,8 +53,8 @@ def test_only_a_users_change_cancels_a_search_and_each_change_gets_an_answer(cha
     first = replanner.next_query(lambda: replace(ACROSS, cancel=threading.Event()))
     replanner.note(change)
     assert replanner.next_query(lambda: ACROSS) is None
-    assert first.cancel.is_set() == (change is not Change.MAP)
-    assert replanner.finish(first, was_answered=True) == (change is Change.MAP)
+    assert first.cancel.is_set() == (change.value in ("start", "goal", "settings"))
+    assert replanner.finish(first, was_answered=True) != first.cancel.is_set()
     second = replanner.next_query(lambda: ACROSS)
     assert replanner.finish(second, was_answered=True)
     assert replanner.next_query(lambda: ACROSS) is None

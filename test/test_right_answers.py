@@ -26,8 +26,8 @@ from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
 from astar_grid_planner.grid.cell_values import as_occupancy, is_inflated
 from astar_grid_planner.grid.costs import grid_from_costmap
+from astar_grid_planner.grid.obstacles import with_obstacles
 from astar_grid_planner.motion.diff_drive import Limits
-from astar_grid_planner.motion.laser import Scan, SeenObstacles
 from astar_grid_planner.planning.settings import OPTIONS
 from astar_grid_planner.ros.conversions.names import meant_name
 from astar_grid_planner.search import algorithms
@@ -153,9 +153,8 @@ def test_a_scan_hit_adds_only_itself_to_a_ready_costmap(is_raw):
     costs = Planner(room, "smac2d").costmap.costs
     ready = grid_from_costmap(costs, 0.05) if is_raw else GridMap(as_occupancy(costs), 0.05)
     settings = Planner(ready, "robot", cell_values="occupancy" if is_raw else "costmap").settings
-    seen = SeenObstacles()
-    assert seen.observe(Scan((1.0, 2.02), 0.0, 0.1, np.array([1.02]), 3.5), ready, settings)
-    before, after = (Planner(grid, settings) for grid in (ready, seen.added_to(ready, settings)))
+    marked = with_obstacles(ready, ready.ids_at(np.array([(2.02, 2.02)])), settings)
+    before, after = (Planner(grid, settings) for grid in (ready, marked))
     changed = ready.centres(np.flatnonzero(before.costmap.costs != after.costmap.costs))
     assert np.hypot(*(changed - (2.025, 2.025)).T).max() < 0.6
     path = after.plan(*ROOM_ENDS).path

@@ -5,8 +5,9 @@ import pytest
 
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.grid.walls import Walls
-from astar_grid_planner.motion.diff_drive import STOP, Command, SimulatedBase
-from astar_grid_planner.motion.timed_base import FirstGoal, TimedBase
+from astar_grid_planner.motion.diff_drive import STOP, Command
+from astar_grid_planner.motion.simulation.base import SimulatedBase
+from astar_grid_planner.motion.simulation.timed_base import FirstGoal, TimedBase
 from astar_grid_planner.motion.timed_robot import TimedRobot
 
 GRID = load_map("u_wall")

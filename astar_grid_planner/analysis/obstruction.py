@@ -41,6 +41,8 @@ def find_obstruction(
         x, y = (result.start if role == "start" else result.goal)[:2]
         found = Obstruction(role, (x, y), sentences=[as_sentence(result.message)])
         found.largest_radius_m = trials.largest_radius_m()
+    if result.status is Status.NO_PATH and planner.grid.keepout is not None:
+        found.sentences.append("The keepout zones count as walls.")
     if found.largest_radius_m is not None:
         found.sentences.append(
             f"A robot of radius {found.largest_radius_m:g} m would pass; "

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from ..grid.catalog import load_map
-from ..grid.grid_map import Point
+from ..grid.grid_map import Floats, Point
 from ..grid.text import rounded
-from ..motion.diff_drive import Command, Limits, SimulatedBase
-from ..motion.driver import Driver, DriveState, Observation, Tolerances
+from ..motion.diff_drive import Command, Limits
+from ..motion.driver import Driver, DriveState, Observation
+from ..motion.driver_settings import Tolerances
 from ..motion.follower import SPEED_M_S, TICK_S, TICKS_PER_S
+from ..motion.navigator import Navigator
 from ..motion.point_robot import PointRobot
+from ..motion.simulation.base import USUAL_FAULTS, SimulatedBase
+from ..motion.simulation.drive import ticks_of
+from ..motion.simulation.lasers import Laser
+from ..motion.simulation.world import World
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
@@ -20,6 +29,7 @@ from ..planning.settings import Settings
 from ..planning.suggested_ends import choose_ends
 
 LEAST_TICKS = 400
+EXACT = Tolerances(xy_goal_tolerance_m=0.02, yaw_goal_tolerance_rad=0.02, give_up_after_s=0)
 
 
 @dataclass(eq=False)
@@ -35,6 +45,15 @@ class Run:
     errors_m: list[float] = field(default_factory=list)
     """For a driven base: each tick's command, and its distance from the route."""
     final_yaw_rad: float | None = None
+    believed_trail: list[Point] = field(default_factory=list)
+    corrected_trail: list[Point] = field(default_factory=list)
+    """For a noisy base, beside each place of `trail`: the localiser's, and the Navigator's."""
+
+    def position_errors_m(self) -> dict[str, Floats]:
+        """At the beginning of each tick of a noisy base."""
+        trails = {"believed": self.believed_trail, "corrected": self.corrected_trail}
+        true = np.array(self.trail[:-1])
+        return {name: np.hypot(*(trail - true).T) for name, trail in trails.items()}
 
     def row(self) -> dict[str, Any]:
         searched = self.method != DIRECT
@@ -65,14 +84,15 @@ def run_point_robot(planner: Planner, result: PlanResult, method: str) -> Run:
 
 
 def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Limits) -> Run:
-    """The base starts at the start's yaw, or 0, and ends at the goal's, if it has one."""
+    """A perfect base. It starts at the start's yaw, or 0, and ends at the goal's, if any."""
     x, y = result.path[0].tolist() if result.found else result.start[:2]
     run = Run(planner, method, result, result.status.value, [(x, y)])
     if not result.found:
         return run
     radius_m = planner.settings.radius_m
-    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), radius_m, planner.costmap.walls)
-    driver = Driver(radius_m, limits, Tolerances(give_up_after_s=0), now_s=-1.0)
+    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), radius_m, _world_of(planner))
+    limits = replace(limits, min_speed_m_s=0, min_turn_rad_s=0, max_delay_s=0)
+    driver = Driver(radius_m, limits, EXACT, now_s=-1.0)
     driver.walls = planner.costmap.walls
     driver.take_route(result.path, (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
     length_m = result.length or math.dist(result.start[:2], result.goal[:2])
@@ -89,6 +109,39 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
             break
     run.ticks, run.final_yaw_rad = len(run.commands), base.pose[2]
     return run
+
+
+def run_noisy_base(
+    planner: Planner, result: PlanResult, navigator: Navigator, laser: Laser, seed: int
+) -> tuple[Run, SimulatedBase]:
+    """A base with the usual faults, which the navigator drives between the result's ends."""
+    x, y, yaw = (*result.start, 0.0)[:3]
+    base = SimulatedBase(
+        (x, y, yaw), navigator.radius_m, _world_of(planner), USUAL_FAULTS, laser, seed
+    )
+    run = Run(planner, planner.settings.algorithm, result, result.status.value, [(x, y)])
+    if result.length is None:
+        return run, base
+    navigator.set_goal(result.goal)
+    allowance = _allowance_ticks(result.length, Limits.max_speed_m_s / 5) + 2 * LEAST_TICKS
+    for believed, command in islice(ticks_of(navigator, base), allowance):
+        run.commands.append(command)
+        run.errors_m.append(navigator.route_error_m or 0.0)
+        run.believed_trail.append(believed[:2])
+        run.corrected_trail.append((navigator.pose or believed)[:2])
+        run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
+        run.trail.append(base.pose[:2])
+    run.outcome = (
+        "contact" if base.in_contact else "timeout" if navigator.has_goal else navigator.state.value
+    )
+    run.ticks, run.final_yaw_rad = len(run.commands), base.pose[2]
+    return run, base
+
+
+def _world_of(planner: Planner) -> World:
+    """Whatever the model takes for a wall is solid, except a keepout zone."""
+    solid, zones = planner.costmap.walls.mask, planner.grid.keepout
+    return World(planner.grid, solid if zones is None else solid & ~zones)
 
 
 def reference_runs() -> list[Run]:

@@ -9,9 +9,10 @@ from typing import Any
 from .. import __version__
 from ..grid.catalog import MAP_NAMES
 from ..grid.errors import InputError, finite_pose
+from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
-from ..planning.settings import OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
+from ..planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
 
 EXIT_CODES = "Exit codes: 0 for success, 1 for no route or no arrival, 2 for bad input."
 
@@ -55,7 +56,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     command("reference", "Compute the nine reference runs.")
     command("map", "Load a map and describe it.")
-    _add_model(command("plan", "Plan a route."))
+    plan = command("plan", "Plan a route.")
+    _add_model(plan)
     run = command("run", "Plan a route, then follow it.")
     run.add_argument(
         "--robot",
@@ -63,6 +65,13 @@ def build_parser() -> argparse.ArgumentParser:
         default="point",
         help="diff_drive makes robot the default preset, unless the map's own has a body",
     )
+    run.add_argument(
+        "--noise",
+        action="store_true",
+        help="give the diff_drive base delay, slip, a dead band, pose errors and a noisy laser",
+    )
+    run.add_argument("--laser", choices=LASERS, help=f"with --noise; default: {USUAL_LASER}")
+    run.add_argument("--seed", type=int, metavar="N", help="with --noise; default: 0")
     run.add_argument(
         "--animate",
         type=_output(".gif"),
@@ -80,6 +89,17 @@ def build_parser() -> argparse.ArgumentParser:
     explain = command("explain", "Say why this route, why not another, or why there is none.")
     _add_place(explain, "via", "X Y: ask why the route does not pass this place")
     _add_model(explain)
+    for each in (plan, run, explain):
+        each.add_argument(
+            "--goal-tolerance",
+            type=float,
+            default=0.0,
+            metavar="M",
+            help=GOAL_TOLERANCE.description,
+        )
+        each.add_argument(
+            "--keepout", metavar="MASK", help="the YAML file of a keepout mask in Nav2's format"
+        )
     lab = command("lab", "Open the lab in a browser.")
     lab.add_argument("--port", type=int, default=0, help="default: any free port")
     lab.add_argument("--no-browser", action="store_true", help="only print the address")

@@ -1,5 +1,6 @@
 """The subcommands. Each prints a report and gives an exit code."""
 
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -17,13 +18,17 @@ from ..grid.catalog import load_map
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
-from ..grid.text import rounded
+from ..grid.keepout import read_mask
+from ..grid.text import format_number, rounded
 from ..lab.session import LabSession
 from ..motion.diff_drive import Limits
+from ..motion.navigator import Navigator
+from ..motion.simulation.lasers import LASERS, USUAL_LASER
+from ..planning.margins import MARGIN_M, choose_radii
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
-from ..planning.settings import ROBOT_RADIUS_M, settings_for
+from ..planning.settings import ROBOT_RADIUS_M, base_settings_for, settings_for
 from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
@@ -65,6 +70,7 @@ def plan_command(options: Namespace) -> int:
         "model": result.model,
         "start": list(map(rounded, result.start)),
         "goal": list(map(rounded, result.goal)),
+        **_shortfall(options, result),
         "length_m": rounded(result.length),
         "cost_m": rounded(result.cost),
         "optimal": result.optimal if result.found else None,
@@ -81,15 +87,16 @@ def plan_command(options: Namespace) -> int:
 
 
 def run_command(options: Namespace) -> int:
+    _check_noise(options)
     planner, result = _plan(options)
     method = options.algorithm or planner.settings.algorithm
-    report: dict[str, Any] = {"model": result.model}
-    if options.robot == "diff_drive" and planner.settings.radius_m == 0:
-        raise InputError("a driven base has a body: use --preset robot, or give a --radius")
+    report: dict[str, Any] = {"model": result.model} | _shortfall(options, result)
     with Progress() as progress:
         progress.stage("following the route")
         if options.robot == "point":
             run = runs.run_point_robot(planner, result, method)
+        elif options.noise:
+            run = _run_with_noise(options, planner, result, report)
         else:
             run = runs.run_diff_drive(planner, result, method, Limits())
             report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
@@ -99,6 +106,37 @@ def run_command(options: Namespace) -> int:
         with Progress() as progress:
             _plots().save_film(planner, run, options.animate, progress)
     return _exit_code(planner, result) or int(run.outcome != "arrived")
+
+
+def _check_noise(options: Namespace) -> None:
+    if options.noise and (options.robot != "diff_drive" or options.algorithm == DIRECT):
+        raise InputError("--noise needs --robot diff_drive, and a method that searches")
+    if not options.noise and (options.laser is not None or options.seed is not None):
+        raise InputError("--laser and --seed need --noise")
+    if (options.seed or 0) < 0:
+        raise InputError(f"--seed must be 0 or more, not {options.seed}")
+
+
+def _run_with_noise(
+    options: Namespace, planner: Planner, result: PlanResult, report: dict[str, Any]
+) -> runs.Run:
+    """Adds its figures to the report. The planner has the margin already."""
+    settings, laser = planner.settings, options.laser or USUAL_LASER
+    model = settings.overrides
+    model["radius_m"] = round(settings.radius_m - MARGIN_M, 6)
+    navigator = Navigator(planner.grid, preset=settings.preset, **model)
+    run, base = runs.run_noisy_base(planner, result, navigator, LASERS[laser], options.seed or 0)
+    report |= {"body_radius_m": navigator.radius_m, "laser": laser, "seed": options.seed or 0}
+    if run.ticks:
+        errors_m = run.position_errors_m()
+        report |= {
+            "plans": navigator.plans,
+            "worst_believed_error_m": rounded(errors_m["believed"].max()),
+            "worst_corrected_error_m": rounded(errors_m["corrected"].max()),
+            "least_gap_m": rounded(base.least_gap_m),
+            "miss_m": rounded(math.dist(base.pose[:2], result.goal[:2])),
+        }
+    return run
 
 
 def compare_command(options: Namespace) -> int:
@@ -139,9 +177,11 @@ def explain_command(options: Namespace) -> int:
         progress.stage("explaining")
         explanation = explain(planner, result, options.via)
     if options.json:
-        print_json(explanation.report())
+        print_json(explanation.report() | _shortfall(options, result))
     else:
         print(f"Model: {result.model}")
+        if result.short_by_m:
+            print(f"The route ends {format_number(result.short_by_m, 'm')} short of the goal.")
         for question, answer in explanation.sections.items():
             print("", question, *(f"  {line}" for line in answer), sep="\n")
     _plot(options, lambda plots: plots.explanation_figure(planner, explanation))
@@ -159,27 +199,42 @@ def lab_command(options: Namespace) -> int:
 
 
 def _load(options: Namespace) -> GridMap:
-    grid = load_map(options.map)
+    return _spared(load_map(options.map), options)
+
+
+def _spared(grid: GridMap, options: Namespace) -> GridMap:
     for output in filter(None, (options.plot, getattr(options, "animate", None))):
         if output.exists() and any(map(output.samefile, grid.files)):
             raise InputError(f"{output} is a file of the map itself; give the picture another name")
     return grid
 
 
+def _shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
+    is_known = options.goal_tolerance > 0 and result.found
+    return {"short_by_m": rounded(result.short_by_m)} if is_known else {}
+
+
 def _plan(options: Namespace) -> tuple[Planner, PlanResult]:
     grid, given = _load(options), model_from(options)
     if direct := options.algorithm == DIRECT:
         del given["algorithm"]
-    if getattr(options, "robot", None) == "diff_drive" and settings_for(grid).radius_m == 0:
-        given.setdefault("preset", "robot")
+    has_body = getattr(options, "robot", None) == "diff_drive"
+    settings = (base_settings_for if has_body else settings_for)(grid, **given)
+    if has_body and settings.radius_m == 0:
+        raise InputError("a driven base has a body: use --preset robot, or give a --radius")
+    if has_body and options.noise:
+        settings = settings.changed(radius_m=choose_radii(radius_m=settings.radius_m).planned_m)
     with Progress() as progress:
         progress.stage("preparing the map")
-        planner = Planner(grid, settings_for(grid, **given))
+        mask = None if options.keepout is None else _spared(read_mask(options.keepout), options)
+        planner = Planner(grid, settings, keepout=mask)
         progress.stage("choosing the ends")
         ends = choose_ends(planner, options.start, options.goal)
         progress.stage("searching")
         # The route, the pops and the picture all come from one search, in the documented order.
-        return planner, find_route(planner, *ends, direct=direct, record=True)
+        return planner, find_route(
+            planner, *ends, direct=direct, goal_tolerance_m=options.goal_tolerance, record=True
+        )
 
 
 def _exit_code(planner: Planner, result: PlanResult) -> int:

@@ -59,6 +59,8 @@ class GridMap:
         self._is_snapshot = self._ones_are_walls = False
         self._costmap: tuple[Costs, Occupancy] | None = None
         self._unseen: Mask | None = None
+        self.keepout: Mask | None = None
+        """Cells that `data` gives as walls only because they lie in a keepout zone."""
         self.data = data
         self._place(resolution, origin)
         self.name = name
@@ -103,6 +105,8 @@ class GridMap:
             data[data == 1] = OCCUPIED
         if self._unseen is not None and self._unseen.shape != data.shape:
             self._unseen = None
+        if self.keepout is not None and self.keepout.shape != data.shape:
+            self.keepout = None
         self._data = data
 
     @property
@@ -249,6 +253,12 @@ class GridMap:
     def id_of(self, cell: Sequence[int]) -> int:
         """The cell's index in `OccupancyGrid.data`."""
         return int(cell[1] * self._data.shape[1] + cell[0])
+
+    def ids_at(self, points: Floats) -> NDArray[np.int64]:
+        """The id of the cell that holds each of N x 2 points, or -1 off the map."""
+        x, y = np.floor(self.to_cells(points[:, 0], points[:, 1]))
+        inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        return np.where(inside, y * self.width + x, -1).astype(np.int64)
 
     def ids_around(self, cells: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
         """The sorted ids of N x 2 cells, and of all within `reach` columns and rows of one."""

@@ -38,3 +38,21 @@ class CommandGate:
             return True
         self._zeros_due -= 1
         return self._zeros_due >= 0
+
+
+class Watchdog:
+    """The driver says its state with each command, and "" once it has fallen silent."""
+
+    def __init__(self) -> None:
+        self._heard_s: float | None = None
+        self._zeros_due = 0
+
+    def hear(self, state: str, now_s: float) -> None:
+        self._heard_s, self._zeros_due = now_s if state else None, 0
+
+    def wants_zero(self, now_s: float, timeout_s: float) -> bool:
+        """Ask in each tick. After a few zeros it is silent, so a joystick can use the topic."""
+        if self._heard_s is not None and abs(now_s - self._heard_s) > timeout_s:
+            self._heard_s, self._zeros_due = None, ZEROS_AFTER_A_STOP
+        self._zeros_due -= 1
+        return self._zeros_due >= 0

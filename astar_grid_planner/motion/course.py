@@ -1,4 +1,4 @@
-"""A route made ready to drive: how much room each part has, and where to stop and turn."""
+"""A route made ready to drive: each part's room and speed, and where to stop and turn."""
 
 import bisect
 import math
@@ -10,9 +10,17 @@ from scipy import ndimage
 from ..grid.grid_map import Floats, Point
 from ..grid.polyline import corners_only, distances_along, points_at, turns_rad
 from ..grid.walls import Walls
+from .diff_drive import Limits
 
 SAMPLE_M = 0.04
 SHORTEST_LOOKAHEAD_M = 0.08
+USUAL_LOOKAHEAD_M = 0.3
+LOOKAHEAD_S = 1.3
+LEAST_LOOKAHEAD_S = 0.8
+"""Where the lookahead must shrink for lack of room, the speed shrinks to keep it this far off."""
+LOOKAHEAD_PER_ROOM = 1.5
+BEND_M_RAD_S = 0.3
+"""The most for speed x the angle of a bend, which decides how widely the bend is cut."""
 SHARP_TURN_RAD = 1.0
 CORNER_CUT = 0.4
 """Pure pursuit leaves a corner by less than this x the lookahead x the angle of the turn."""
@@ -21,41 +29,62 @@ CORNER_CUT = 0.4
 class Course:
     """Places on the route are given as metres along it. A leg runs from one stop to the next."""
 
-    def __init__(self, route: Floats, walls: Walls, radius_m: float, lookahead_m: float) -> None:
+    def __init__(self, route: Floats, walls: Walls, radius_m: float, limits: Limits) -> None:
         self.corners = corners_only(route)
         along_m = distances_along(self.corners)
         self._points: list[Point] = [(x, y) for x, y in self.corners.tolist()]
         self._along_m: list[float] = along_m.tolist()
         self.length_m = self._along_m[-1]
 
-        self._radius_m, self._lookahead_m = radius_m, lookahead_m
-        marks_m = SAMPLE_M * np.arange(int(self.length_m / SAMPLE_M) + 2, dtype=np.float64)
+        self._radius_m, self._limits = radius_m, limits
+        self._marks_m = marks_m = SAMPLE_M * np.arange(
+            int(self.length_m / SAMPLE_M) + 2, dtype=np.float64
+        )
         self._samples = points_at(self.corners, along_m, marks_m).tolist()
-        room_m = self.measure_room(walls)
-        near_room_m = ndimage.minimum_filter1d(room_m, _window(2 * SHORTEST_LOOKAHEAD_M))
-
         inner_m, turns = along_m[1:-1], turns_rad(self.corners)
         turned = np.concatenate(([0], np.cumsum(turns)))
-        # Corners that lie within one lookahead of each other add up to one bend.
-        bends = (
-            turned[np.searchsorted(inner_m, inner_m + SHORTEST_LOOKAHEAD_M)]
-            - turned[np.searchsorted(inner_m, inner_m - SHORTEST_LOOKAHEAD_M)]
-        )
+
+        def bends_rad(at_m: Floats, within_m: float) -> Floats:
+            """Corners that lie within one lookahead of each other add up to one bend."""
+            first, last = (np.searchsorted(inner_m, at_m + way * within_m) for way in (-1, 1))
+            return np.asarray(turned[last] - turned[first])
+
+        most_m_rad_s = BEND_M_RAD_S * min(limits.max_turn_rad_s, limits.max_turn_accel_rad_s2, 1)
+        self._bend_speeds = most_m_rad_s / np.maximum(bends_rad(marks_m, USUAL_LOOKAHEAD_M), 1e-9)
+        room_m = self.measure_room(walls)
+        near_room_m = ndimage.minimum_filter1d(room_m, _window(2 * SHORTEST_LOOKAHEAD_M))
         corner_room_m = near_room_m[(inner_m / SAMPLE_M).astype(int)]
-        too_tight = CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends > corner_room_m
+        too_tight = (
+            CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends_rad(inner_m, SHORTEST_LOOKAHEAD_M)
+            > corner_room_m
+        )
         self.stops_m = [*inner_m[too_tight | (turns > SHARP_TURN_RAD)].tolist(), self.length_m]
 
     def measure_room(self, walls: Walls) -> Floats:
         """Take in a new map. Gives the gap between the disc and the walls at each sample."""
-        reach_m = self._radius_m + self._lookahead_m
+        top_lookahead_m = lookahead_for(self._limits.max_speed_m_s)
+        reach_m = self._radius_m + max(top_lookahead_m / LOOKAHEAD_PER_ROOM, USUAL_LOOKAHEAD_M)
         clearances_m = [walls.clearance_m(a, b, reach_m) for a, b in pairwise(self._samples)]
         room_m = np.array(clearances_m) - self._radius_m
-        self._room_m = ndimage.minimum_filter1d(room_m, _window(self._lookahead_m)).tolist()
+        near_room_m = ndimage.minimum_filter1d(room_m, _window(USUAL_LOOKAHEAD_M))
+        lookaheads_m = np.maximum(LOOKAHEAD_PER_ROOM * near_room_m, SHORTEST_LOOKAHEAD_M)
+        speeds = np.minimum(lookaheads_m / LEAST_LOOKAHEAD_S, self._bend_speeds[:-1])
+        # Half of the allowed braking must be enough to reach each later speed.
+        braked = self._limits.max_accel_m_s2 * self._marks_m[:-1]
+        squares = np.minimum.accumulate((speeds**2 + braked)[::-1])[::-1] - braked
+        self._room_m, self._speeds_m_s = near_room_m.tolist(), np.sqrt(squares.clip(0)).tolist()
         return room_m
 
     def room_m(self, along_m: float) -> float:
-        """The least gap between the disc and a wall, within a lookahead of this place."""
-        return float(self._room_m[min(max(int(along_m / SAMPLE_M), 0), len(self._room_m) - 1)])
+        """The least gap between the disc and a wall, near this place."""
+        return float(self._room_m[self._sample_at(along_m)])
+
+    def speed_m_s(self, along_m: float) -> float:
+        """The most that leaves time to slow down for each bend and narrow place ahead."""
+        return float(self._speeds_m_s[self._sample_at(along_m)])
+
+    def _sample_at(self, along_m: float) -> int:
+        return min(max(int(along_m / SAMPLE_M), 0), len(self._room_m) - 1)
 
     def point_at(self, along_m: float, leg_end_m: float) -> Point:
         """Beyond the leg's end, the line runs straight on."""
@@ -85,6 +114,10 @@ class Course:
                 best_m, gap_m = done_m + share * length_m, distance_m
             done_m += length_m
         return best_m, gap_m
+
+
+def lookahead_for(speed_m_s: float) -> float:
+    return max(USUAL_LOOKAHEAD_M, LOOKAHEAD_S * speed_m_s)
 
 
 def _window(each_way_m: float) -> int:

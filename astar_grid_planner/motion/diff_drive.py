@@ -1,13 +1,19 @@
 """A differential-drive base: its limits, and how a command moves it."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from ..grid.grid_map import Floats
 from ..grid.polyline import wrap_angle
-from ..grid.walls import Walls
+from .follower import TICK_S
 
 BasePose = tuple[float, float, float]
+ORIGIN: BasePose = (0.0, 0.0, 0.0)
+LOG_S = 5.0
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,23 @@ class Limits:
     max_turn_rad_s: float = 1.0
     max_accel_m_s2: float = 0.5
     max_turn_accel_rad_s2: float = 2.0
+    min_speed_m_s: float = 0.03
+    min_turn_rad_s: float = 0.15
+    max_delay_s: float = 0.3
+
+    @property
+    def reaction_s(self) -> float:
+        """How long a base may go on at its speed before a stop takes hold."""
+        return self.max_delay_s + TICK_S
+
+    def stopping_m(self, speed_m_s: float) -> float:
+        return speed_m_s * (self.reaction_s + speed_m_s / self.max_accel_m_s2 / 2)
+
+    def speed_to_stop_in(self, distance_m: float, oncoming_m_s: float = 0.0) -> float:
+        """Before it meets something that is this far off, and may be coming towards it."""
+        distance_m = max(distance_m - oncoming_m_s * self.reaction_s, 0)
+        lead_m_s = self.max_accel_m_s2 * self.reaction_s + oncoming_m_s
+        return math.sqrt(lead_m_s**2 + 2 * self.max_accel_m_s2 * distance_m) - lead_m_s
 
 
 class Command(NamedTuple):
@@ -40,19 +63,71 @@ def pose_after(pose: BasePose, command: Command, duration_s: float) -> BasePose:
     )
 
 
-class SimulatedBase:
-    """Does exactly as it is told, with no slip and no delay, until its disc meets a wall."""
+def moved_by(pose: BasePose, step: BasePose) -> BasePose:
+    """The pose after a step of (ahead, left, turn) in its own frame."""
+    (x, y, yaw), (ahead_m, left_m, turn_rad) = pose, step
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return (
+        x + cos * ahead_m - sin * left_m,
+        y + sin * ahead_m + cos * left_m,
+        wrap_angle(yaw + turn_rad),
+    )
 
-    def __init__(self, pose: BasePose, radius_m: float, walls: Walls | None) -> None:
-        self.pose, self.radius_m, self.walls = pose, radius_m, walls
-        self.in_contact = False
 
-    def move(self, command: Command, duration_s: float) -> None:
-        for _ in range(2):  # two chords follow the arc to well under a millimetre
-            moved = pose_after(self.pose, command, duration_s / 2)
-            self.in_contact = self.walls is not None and self.walls.block(
-                (self.pose, moved), self.radius_m
-            )
-            if self.in_contact:
-                return
-            self.pose = moved
+def step_between(pose: BasePose, other: BasePose) -> BasePose:
+    """The step for `moved_by` that leads from one pose to the other."""
+    east, north, cos, sin = (
+        other[0] - pose[0],
+        other[1] - pose[1],
+        math.cos(pose[2]),
+        math.sin(pose[2]),
+    )
+    return cos * east + sin * north, cos * north - sin * east, wrap_angle(other[2] - pose[2])
+
+
+def axes_of(pose: BasePose) -> Floats:
+    """Rows for ahead and left, so that `points @ axes_of(pose) + pose[:2]` leaves its frame."""
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    return np.array(((cos, sin), (-sin, cos)))
+
+
+def nearest_m(points: Floats, pose: BasePose) -> float:
+    return float(np.hypot(*(points - pose[:2]).T).min(initial=math.inf))
+
+
+def towards(command: Command, wanted: Command, limits: Limits, duration_s: float) -> Command:
+    """As near to `wanted` as the accelerations allow in this time."""
+    (speed, turn), speed_step = command, limits.max_accel_m_s2 * duration_s
+    turn_step = limits.max_turn_accel_rad_s2 * duration_s
+    return Command(
+        clamp(wanted.speed_m_s, speed - speed_step, speed + speed_step),
+        clamp(wanted.turn_rad_s, turn - turn_step, turn + turn_step),
+    )
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+class CommandLog:
+    """The latest commands. They tell where a base goes before any sensor can."""
+
+    def __init__(self) -> None:
+        self._sent: deque[tuple[float, Command]] = deque(maxlen=round(LOG_S / TICK_S))
+
+    def add(self, time_s: float, command: Command) -> None:
+        self._sent.append((time_s, command))
+
+    def pose_after(self, pose: BasePose, from_s: float, to_s: float) -> BasePose:
+        """Carry out what was sent between two times."""
+        if to_s < from_s:
+            return moved_by(pose, step_between(self.pose_after(ORIGIN, to_s, from_s), ORIGIN))
+        pieces = []
+        for sent_s, command in reversed(self._sent):
+            if sent_s < to_s:
+                pieces.append((command, to_s - max(sent_s, from_s)))
+                if (to_s := sent_s) <= from_s:
+                    break
+        for command, duration_s in reversed(pieces):
+            pose = pose_after(pose, command, duration_s)
+        return pose

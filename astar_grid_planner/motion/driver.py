@@ -1,19 +1,24 @@
 """Decide each tick whether a base may move, and say why when it may not."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 import numpy as np
 
 from ..grid.grid_map import Floats
+from ..grid.polyline import no_points
 from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, Limits
-from .guard import obstacle_ahead
+from .diff_drive import STOP, BasePose, Command, CommandLog, Limits, nearest_m
+from .driver_settings import Tolerances
+from .guard import STAND_OFF_M, Guard
 from .pursuit import Pursuit
 
 PROGRESS_M = 0.05
 PLANNING_S = 5.0
+WALKING_M_S = 1.0
+SCAN_PERIOD_S = 0.2
+"""Of the slowest usual laser. The base drives on for this long before it sees anything new."""
 
 
 class DriveState(str, Enum):
@@ -34,15 +39,22 @@ class DriveState(str, Enum):
     STOPPED_BY_USER = "stopped_by_user"
     SHUT_DOWN = "shut_down"
 
+    def __str__(self) -> str:
+        return str(self.value)
 
-@dataclass(frozen=True)
-class Tolerances:
-    pose_timeout_s: float = 0.5
-    scan_timeout_s: float = 1.0
-    planner_timeout_s: float = 1.5
-    progress_timeout_s: float = 10.0
-    give_up_after_s: float = 30.0
-    max_route_error_m: float = 0.5
+
+CAUSES = {
+    DriveState.NO_PATH: "there is no route to the goal",
+    DriveState.POSE_STALE: "no pose has come lately",
+    DriveState.SCAN_STALE: "no usable scan has come lately",
+    DriveState.OBSTACLE: "something is in the way",
+    DriveState.PLANNER_LOST: "the planner is silent, or has started again",
+    DriveState.OFF_ROUTE: "the robot is too far from its route",
+    DriveState.NO_MAP: "no map has come",
+    DriveState.STOPPED_BY_USER: "it was told to stop",
+    DriveState.SHUT_DOWN: "the driver was shut down",
+    DriveState.NO_PROGRESS: "the robot does not move as it is told to",
+}
 
 
 @dataclass(frozen=True)
@@ -53,8 +65,17 @@ class Observation:
     pose_age_s: float = 0.0
     planner_age_s: float = 0.0
     scan_age_s: float = 0.0
-    scan_points: Floats | None = None
     base_listens: bool = True
+    hits: Floats = field(default_factory=no_points)
+    unmapped_hits: Floats = field(default_factory=no_points)
+    """Those that no wall on the map explains. They may be people, who move."""
+    is_approached: bool = False
+    """One of them is coming nearer by itself."""
+    sight_m: float = math.inf
+    """How far the laser sees."""
+    pose_doubt_m: float = 0.0
+    noise_m: float = 0.0
+    """How far the pose, and one range of the laser, may be from the truth."""
 
 
 class Driver:
@@ -71,16 +92,23 @@ class Driver:
         self.walls: Walls | None = None
         self.state = DriveState.IDLE
         self.command = STOP
+        self.log = CommandLog()
         self.pursuit: Pursuit | None = None
         self._route: tuple[Floats, float | None] | None = None
         self._goals_after_s = now_s
         self._goal_given_s: float | None = None
-        self._last_driving_s = self._last_progress_s = now_s
+        self._last_driving_s = self._ticked_s = now_s
         self._progress_from: BasePose | None = None
+        self._without_progress_s = 0.0
 
     @property
     def has_goal(self) -> bool:
         return self._goal_given_s is not None
+
+    def take_goal(self, given_s: float, now_s: float) -> None:
+        """Wait for a route to this goal, whatever its age."""
+        self._goal_given_s, self._last_driving_s = given_s, now_s
+        self._route = self.pursuit = self._progress_from = None
 
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
@@ -91,10 +119,13 @@ class Driver:
             oldest_s = now_s - max(self.tolerances.give_up_after_s, PLANNING_S)
             if goal_given_s <= max(self._goals_after_s, oldest_s):
                 return False
-            self._goal_given_s = goal_given_s
-            self._last_driving_s = self._last_progress_s = now_s
-        self._route, self.pursuit = (route, goal_yaw_rad), None
+            self.take_goal(goal_given_s, now_s)
+        self.follow(route, goal_yaw_rad)
         return True
+
+    def follow(self, route: Floats, goal_yaw_rad: float | None) -> None:
+        """Another route to the present goal. With an empty one, the robot waits."""
+        self._route, self.pursuit = (route, goal_yaw_rad) if len(route) else None, None
 
     def drop_route(self, goal_given_s: float) -> None:
         """Stop, and wait for another route to the same goal."""
@@ -117,13 +148,19 @@ class Driver:
         self._route = self.pursuit = self._goal_given_s = None
 
     def tick(self, observed: Observation, now_s: float) -> Command:
-        if not self.has_goal:
-            return STOP
+        if self.has_goal:
+            self._advance(observed, now_s)
+        self._ticked_s = now_s
+        self.log.add(now_s, self.command)
+        return self.command
+
+    def _advance(self, observed: Observation, now_s: float) -> None:
         self.state, self.command = self._decide(observed, now_s)
         if self.state is DriveState.DRIVING:
+            # Waiting does not restart this count, or turning between waits could go on for ever.
+            self._without_progress_s += min(now_s - self._ticked_s, 1.0)
             self._last_driving_s = now_s
-            return self.command
-        self._last_progress_s = now_s
+            return
         is_final = self.state in (
             DriveState.ARRIVED,
             DriveState.PLANNER_LOST,
@@ -132,48 +169,93 @@ class Driver:
         )
         if is_final or now_s - self._last_driving_s > self.tolerances.give_up_after_s:
             self.give_up(self.state, now_s)
-        return STOP
 
     def _decide(self, observed: Observation, now_s: float) -> tuple[DriveState, Command]:
         tolerances, pose = self.tolerances, observed.pose
         if observed.planner_age_s > tolerances.planner_timeout_s:
             return DriveState.PLANNER_LOST, STOP
+        has_pose = pose is not None and observed.pose_age_s <= tolerances.pose_timeout_s
         if self._route is None:
-            return DriveState.NO_PATH, STOP
+            return DriveState.NO_PATH if has_pose else DriveState.POSE_STALE, STOP
         if self.walls is None:
             return DriveState.NO_MAP, STOP
         if not observed.base_listens:
             return DriveState.NO_BASE, STOP
-        if pose is None or observed.pose_age_s > tolerances.pose_timeout_s:
+        if pose is None or not has_pose:
             return DriveState.POSE_STALE, STOP
         if observed.scan_age_s > tolerances.scan_timeout_s:
             return DriveState.SCAN_STALE, STOP
-        if self.pursuit is None:
-            self.pursuit = Pursuit(*self._route, self.walls, self.radius_m, self.limits)
-        seen_m = math.inf
-        if observed.scan_points is not None:
-            seen_m = np.hypot(*(observed.scan_points - pose[:2]).T).min(initial=math.inf)
-        command = self.pursuit.command(pose, self.command, float(seen_m) - self.radius_m)
-        if self.pursuit.error_m > tolerances.max_route_error_m:
-            return DriveState.OFF_ROUTE, STOP
-        if self.pursuit.arrived:
-            return DriveState.ARRIVED, STOP
-        if self._is_stuck(pose, now_s):
-            return DriveState.NO_PROGRESS, STOP
-        if obstacle_ahead(
-            pose,
-            command,
-            self.pursuit,
-            self.walls,
-            observed.scan_points,
-            self.radius_m,
-            self.limits,
-        ):
-            return DriveState.OBSTACLE, STOP
-        return DriveState.DRIVING, command
+        return self._drive(*self._route, self.walls, pose, observed, now_s)
 
-    def _is_stuck(self, pose: BasePose, now_s: float) -> bool:
+    def _drive(
+        self,
+        route: Floats,
+        goal_yaw_rad: float | None,
+        walls: Walls,
+        pose: BasePose,
+        observed: Observation,
+        now_s: float,
+    ) -> tuple[DriveState, Command]:
+        limits, last = self.limits, self.command
+        if self.pursuit is None:
+            self.pursuit = Pursuit(
+                route, goal_yaw_rad, walls, self.radius_m, limits, self.tolerances
+            )
+        pursuit, seen_s = self.pursuit, now_s - observed.pose_age_s
+        # The real delay is unknown. Steering expects half of the most, and the guard all of it.
+        likely, late = (
+            self.log.pose_after(pose, seen_s - share * limits.max_delay_s, now_s)
+            for share in (0.5, 1)
+        )
+        command = pursuit.command(likely, last, observed.hits, self._top_speed_m_s(pose, observed))
+        if pursuit.error_m > self.tolerances.max_route_error_m:
+            return DriveState.OFF_ROUTE, STOP
+        if pursuit.has_ended:
+            if pursuit.is_near_end:
+                return DriveState.ARRIVED, STOP
+            self.follow(np.array((pose[:2], route[-1])), goal_yaw_rad)
+        if self._is_stuck(pose):
+            return DriveState.NO_PROGRESS, STOP
+        if command.speed_m_s == 0:
+            return DriveState.DRIVING, command
+        guard = Guard(
+            walls, observed.hits, self.radius_m, observed.pose_doubt_m, observed.noise_m, limits
+        )
+        if not guard.route_is_blocked(pursuit, command.speed_m_s):
+            if guard.can_stop_after(pose, late, command):
+                return DriveState.DRIVING, command
+            slower = pursuit.reachable(Command(*np.multiply(command, 1e-3).tolist()), last)
+            if slower.speed_m_s >= max(limits.min_speed_m_s, 0.01) and guard.can_stop_after(
+                pose, late, slower
+            ):
+                return DriveState.DRIVING, slower
+        if pursuit.is_near_end:
+            pursuit.end_here()
+            return DriveState.DRIVING, STOP
+        return DriveState.OBSTACLE, STOP
+
+    def _top_speed_m_s(self, pose: BasePose, observed: Observation) -> float:
+        """It must be able to stop within sight, and before anything that may be walking."""
+        if observed.sight_m == math.inf:
+            return math.inf
+        limits, hits = self.limits, observed.unmapped_hits
+        unseen_s = max(observed.scan_age_s, SCAN_PERIOD_S)
+        sight_m = observed.sight_m - STAND_OFF_M - self.command.speed_m_s * unseen_s
+        ahead = (hits - pose[:2]) @ (math.cos(pose[2]), math.sin(pose[2])) > 0
+        gap_m = nearest_m(hits[ahead], pose) - self.radius_m
+        speed_m_s = limits.speed_to_stop_in(gap_m - WALKING_M_S * unseen_s, WALKING_M_S)
+        if not observed.is_approached:
+            # It is more likely a box, and must be passed.
+            speed_m_s = max(
+                speed_m_s, min(limits.speed_to_stop_in(gap_m / 2), Limits.max_speed_m_s)
+            )
+        return min(speed_m_s, limits.speed_to_stop_in(sight_m - self.radius_m))
+
+    def _is_stuck(self, pose: BasePose) -> bool:
         if self._progress_from is None or math.dist(pose[:2], self._progress_from[:2]) > PROGRESS_M:
-            self._progress_from, self._last_progress_s = pose, now_s
-        half_turn_s = math.pi / self.limits.max_turn_rad_s
-        return now_s - self._last_progress_s > self.tolerances.progress_timeout_s + half_turn_s
+            self._progress_from, self._without_progress_s = pose, 0.0
+        limits = self.limits
+        half_turn_s = max(
+            math.pi / limits.max_turn_rad_s, 2 * math.sqrt(math.pi / limits.max_turn_accel_rad_s2)
+        )
+        return self._without_progress_s > self.tolerances.progress_timeout_s + half_turn_s

@@ -1,53 +1,68 @@
-"""Is there an obstacle within stopping distance? Checked every tick, apart from the planner."""
+"""Could the base still stop in time? Checked every tick, apart from the planner."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from ..grid.grid_map import Floats, Point
 from ..grid.walls import Walls
-from .diff_drive import BasePose, Command, Limits, pose_after
+from .diff_drive import STOP, BasePose, Command, Limits, clamp, nearest_m, pose_after, towards
 from .follower import TICK_S
 from .pursuit import Pursuit
 
 STAND_OFF_M = 0.15
 """The robot stops this far short of something that lies across its route."""
 ROUTE_SLACK_M = 0.01
-"""An obstacle must reach this far into the route to block it from afar, so noise does not."""
+HIT_SLACK_M = 0.04
+"""A wall or a hit must reach this far into the route to block it from afar."""
+BRAKING_PIECES = 4
 
 
-def obstacle_ahead(
-    pose: BasePose,
-    command: Command,
-    pursuit: Pursuit,
-    walls: Walls,
-    scan_points: Floats | None,
-    radius_m: float,
-    limits: Limits,
-) -> bool:
+@dataclass(frozen=True)
+class Guard:
     """Moving away from something that is too near already is allowed, and so is turning."""
-    if command.speed_m_s == 0:
-        return False
-    # One tick of reaction, then braking. The top speed sets the look along the route, so that
-    # a robot that has stopped does not creep up to the obstacle.
-    braking_s = TICK_S + command.speed_m_s / limits.max_accel_m_s2 / 2
-    arc = [pose_after(pose, command, braking_s * part / 3)[:2] for part in range(4)]
-    top_speed = limits.max_speed_m_s
-    look_m = top_speed * (TICK_S + top_speed / limits.max_accel_m_s2 / 2) + STAND_OFF_M
-    route = pursuit.course.between(pursuit.done_m, pursuit.done_m + look_m)
-    return (
-        walls.block(arc, radius_m)
-        or walls.block(route, radius_m - ROUTE_SLACK_M)
-        or _hits_block(scan_points, arc, radius_m, slack_m=1e-9)
-        or _hits_block(scan_points, route, radius_m, ROUTE_SLACK_M)
-    )
 
+    walls: Walls
+    hits: Floats
+    radius_m: float
+    pose_doubt_m: float
+    noise_m: float
+    limits: Limits
 
-def _hits_block(hits: Floats | None, path: list[Point], radius_m: float, slack_m: float) -> bool:
-    """`Walls.block` for a scan. Each hit is judged alone, so a near one never hides another."""
-    if hits is None:
-        return False
-    line = shapely.LineString(path)
-    now_m = np.hypot(*(hits - path[0]).T)
-    near = now_m < radius_m + line.length
-    least_m = shapely.distance(line, shapely.points(hits[near]))
-    return bool((least_m < np.minimum(now_m[near], radius_m) - slack_m).any())
+    def can_stop_after(self, pose: BasePose, late_pose: BasePose, command: Command) -> bool:
+        """`late_pose` is where the commands that were sent already may yet take the base."""
+        if command.speed_m_s == 0:
+            return True
+        poses = [late_pose, pose_after(late_pose, command, TICK_S)]
+        # Told to stop, a base ends its turn and its run at their own rates, so it leaves its arc.
+        piece_s = command.speed_m_s / self.limits.max_accel_m_s2 / BRAKING_PIECES
+        for piece in range(BRAKING_PIECES):
+            slowed = towards(command, STOP, self.limits, (piece + 0.5) * piece_s)
+            poses.append(pose_after(poses[-1], slowed, piece_s))
+        path = [each[:2] for each in (pose, *poses)]
+        wide_m = self.radius_m + self.pose_doubt_m
+        # Beside a wall, the way along it must stay open, unless the wall is very near.
+        kept_m = clamp(
+            nearest_m(self.hits, pose), self.radius_m + self.noise_m / 2, wide_m + self.noise_m
+        )
+        return not (self.walls.block(path, wide_m) or self._hits_block(path, kept_m, 1e-9))
+
+    def route_is_blocked(self, pursuit: Pursuit, speed_m_s: float) -> bool:
+        # A robot that has stopped looks as far as one that drives, or it would creep up.
+        usual_m_s = min(self.limits.max_speed_m_s, Limits.max_speed_m_s)
+        look_m = self.limits.stopping_m(max(speed_m_s, usual_m_s)) + STAND_OFF_M
+        route = pursuit.course.between(pursuit.done_m, pursuit.done_m + look_m)
+        return self.walls.block(route, self.radius_m - ROUTE_SLACK_M) or self._hits_block(
+            route, self.radius_m, HIT_SLACK_M
+        )
+
+    def _hits_block(self, path: list[Point], radius_m: float, slack_m: float) -> bool:
+        """`Walls.block` for a scan. Each hit is judged alone, so a near one never hides another."""
+        now_m = np.hypot(*(self.hits - path[0]).T)
+        near = now_m < radius_m + sum(map(math.dist, path, path[1:]))
+        if not near.any():
+            return False
+        least_m = shapely.distance(shapely.linestrings(path), shapely.points(self.hits[near]))
+        return bool((least_m < np.minimum(now_m[near], radius_m) - slack_m).any())

@@ -12,7 +12,7 @@ from ..grid.cell_values import UNKNOWN
 from ..grid.cost_rule import read_cells
 from ..grid.costmap import Costmap
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import Cell, Pose
+from ..grid.grid_map import Cell, Mask, Point, Pose
 from ..grid.text import describe_place
 from ..search.grid_space import GridSpace
 from ..search.regions import NO_REGION
@@ -63,6 +63,18 @@ def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> di
     return found
 
 
+def nearest_fit(costmap: Costmap, open_place: Point, goal: Pose) -> Point:
+    """From an open cell's centre, as far towards a goal as the disc can go within one cell."""
+    way = np.subtract(goal[:2], open_place)
+    way *= min(1.0, costmap.grid.resolution / max(math.hypot(*way), 1e-9))
+    clear_m = costmap.radius_m + 2 * TOUCH_M
+    for share in np.linspace(1, 0, 10, endpoint=False):
+        x, y = (open_place + share * way).tolist()
+        if costmap.walls.clearance_m(open_place, (x, y), clear_m) >= clear_m:
+            return x, y
+    return open_place
+
+
 def join_reach_cells(radius_m: float, resolution: float) -> int:
     """How far off a cell may be, for an exact end that cannot use its own."""
     return math.ceil(2 * radius_m / resolution) + 2
@@ -77,9 +89,7 @@ def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell |
     if not settings.exact_ends and not costmap.blocked[y, x]:
         return cell
     if costmap.walls.mask[y, x]:
-        is_unknown = read_cells(grid, settings, Box.of_cell(x, y)) == UNKNOWN
-        where = "in unknown space" if is_unknown.all() else "in a wall"
-        return _refuse(role, "blocked", pose, f"is {where}")
+        return _refuse(role, "blocked", pose, f"is in {_kind_of(costmap, Box.of_cell(x, y))}")
     if settings.exact_ends:
         if costmap.radius_m == 0 and not costmap.blocked[y, x]:
             return cell
@@ -117,10 +127,16 @@ def _nearest_obstacle(costmap: Costmap, pose: Pose, clearance_m: float) -> str:
     box = Box.of_cell(int(x), int(y)).grown(math.ceil(reach), grid.data.shape)
     rows, columns = np.ogrid[box]
     gaps = np.hypot(*((abs(at + 0.5 - to) - 0.5).clip(0) for at, to in ((columns, x), (rows, y))))
-    nearest = read_cells(grid, costmap.rule, box)[costmap.walls.mask[box] & (gaps <= reach)]
-    if len(nearest) == 0:
-        return "the map's edge"
-    return "unknown space" if (nearest == UNKNOWN).all() else "a wall"
+    nearest = costmap.walls.mask[box] & (gaps <= reach)
+    return _kind_of(costmap, box, nearest) if nearest.any() else "the map's edge"
+
+
+def _kind_of(costmap: Costmap, box: Box, chosen: Mask | slice = np.s_[:]) -> str:
+    """What these wall cells of the box are, in words."""
+    if (zones := costmap.grid.keepout) is not None and zones[box][chosen].all():
+        return "a keepout zone"
+    is_unknown = read_cells(costmap.grid, costmap.rule, box)[chosen] == UNKNOWN
+    return "unknown space" if is_unknown.all() else "a wall"
 
 
 def _clearance_m(costmap: Costmap, pose: Pose) -> float:

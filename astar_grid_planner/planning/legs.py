@@ -1,13 +1,12 @@
 """Plan through several places in order, and make one Path of the legs."""
 
-import math
 from collections.abc import Sequence
 from threading import Event
 
 from ..grid.grid_map import Pose
 from ..grid.path import Path
 from .planner import Planner
-from .result import PlanResult, Status
+from .result import PlanResult
 
 POSE_SPACING_CELLS = 1.5
 """Nav2's controllers expect a pose about every cell, and a diagonal step is this short."""
@@ -16,18 +15,11 @@ POSE_SPACING_CELLS = 1.5
 def plan_legs(
     planner: Planner, places: Sequence[Pose], tolerance_m: float = 0.0, cancel: Event | None = None
 ) -> list[PlanResult]:
-    """A result for each leg, up to the first that fails.
-
-    A place that cannot be reached gives way to the nearest one that can, within `tolerance_m`.
-    """
+    """A result for each leg, up to the first that fails. The tolerance holds for each goal."""
     legs: list[PlanResult] = []
     start = places[0]
     for goal in places[1:]:
-        leg = planner.plan(start, goal, cancel=cancel)
-        if not leg.found and leg.status is not Status.CANCELLED and tolerance_m > 0:
-            nearest = planner.nearest_reachable(start, goal)
-            if nearest is not None and math.dist(nearest, goal[:2]) <= tolerance_m:
-                leg = planner.plan(start, (*nearest, *goal[2:]), cancel=cancel)
+        leg = planner.plan(start, goal, goal_tolerance_m=tolerance_m, cancel=cancel)
         legs.append(leg)
         if not leg.found:
             break

@@ -5,8 +5,10 @@ from typing import NamedTuple
 from ..grid.errors import InputError
 from .settings import ROBOT_RADIUS_M
 
-REAL_MARGIN_M = 0.03
-"""A real robot never knows exactly where it is. The simulated one does, and needs no margin."""
+MARGIN_M = 0.03
+"""A robot never knows exactly where it is, and never keeps exactly to its route."""
+BASE_GOAL_TOLERANCE_M = 0.1
+"""Enough for a goal that the body fits but the margin does not."""
 
 
 class Radii(NamedTuple):
@@ -18,7 +20,6 @@ class Radii(NamedTuple):
 
 def choose_radii(
     *,
-    is_simulated: bool,
     usual_radius_m: float = ROBOT_RADIUS_M,
     radius_m: float | None = None,
     margin_m: float | None = None,
@@ -29,7 +30,7 @@ def choose_radii(
 
     Without it, a planner that asks for more room than the margin gives keeps that room.
 
-    >>> choose_radii(is_simulated=False, radius_m=0.3)
+    >>> choose_radii(radius_m=0.3)
     Radii(body_m=0.3, planned_m=0.33)
     """
     if radius_m is not None:
@@ -37,7 +38,7 @@ def choose_radii(
     stated_m = (drivers_radius_m, planners_radius_m, usual_radius_m)
     body_m = next(each for each in stated_m if each is not None)
     if margin_m is None:
-        margin_m = 0.0 if is_simulated else REAL_MARGIN_M
+        margin_m = MARGIN_M
     if body_m <= 0:
         raise InputError(f"a base has a body: radius must be above 0, not {body_m:g}")
     if margin_m < 0:

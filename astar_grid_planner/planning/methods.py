@@ -36,12 +36,15 @@ def find_route(
     goal: Pose,
     *,
     direct: bool = False,
+    goal_tolerance_m: float = 0.0,
     record: bool = False,
     cancel: Event | None = None,
 ) -> PlanResult:
     """Plan, or with `direct` skip the search and make the goal the only waypoint."""
     if not direct:
-        return planner.plan(start, goal, record=record, cancel=cancel)
+        return planner.plan(
+            start, goal, goal_tolerance_m=goal_tolerance_m, record=record, cancel=cancel
+        )
     if isinstance(ends := planner.join_ends(start, goal), Refusal):
         return PlanResult(ends.status, planner.settings, start, goal, ends.message)
     path = np.array([start[:2], goal[:2]], dtype=np.float64)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import logging
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +18,7 @@ from numpy.typing import ArrayLike
 from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
 from ..grid.grid_map import Cell, Floats, GridMap, Point, Pose
+from ..grid.keepout import Keepout, KeepoutSource
 from ..grid.polyline import segment_lengths, without_repeats
 from ..grid.text import describe_place
 from ..search.algorithms import ALGORITHMS
@@ -29,11 +31,11 @@ from ..search.own_rules import OwnRulesSpace
 from ..search.regions import NO_REGION
 from ..search.space import Space
 from .compilation import COMPILED, NOT_COMPILED
-from .ends import Refusal, entrances, join_ends
+from .ends import Refusal, entrances, join_ends, nearest_fit
 from .line_cost import line_cost_m
 from .pop_count import PopCount
 from .result import PlanResult, Status
-from .settings import Settings, make_settings, settings_for
+from .settings import GOAL_TOLERANCE, Settings, make_settings, settings_for
 from .smoothing import Smoother
 
 NEAR_ENDS_CELLS = 4
@@ -48,7 +50,8 @@ def _say_if_not_compiled() -> None:
 class Planner:
     """Plans on the map as it is now. Keywords override the preset's settings.
 
-    With no preset, the model is the map's own: see `GridMap.model`.
+    With no preset, the model is the map's own: see `GridMap.model`. `keepout` is a mask in
+    Nav2's format, as a file or a GridMap. Its zones count as walls.
 
     Several threads may call `plan` at once.
 
@@ -58,9 +61,14 @@ class Planner:
     """
 
     def __init__(
-        self, grid: GridMap, preset: str | Settings | None = None, **overrides: Any
+        self,
+        grid: GridMap,
+        preset: str | Settings | None = None,
+        *,
+        keepout: KeepoutSource | None = None,
+        **overrides: Any,
     ) -> None:
-        _check_is_map(grid)
+        check_is_map(grid)
         _say_if_not_compiled()
         if preset is None:
             preset = settings_for(grid)
@@ -70,8 +78,9 @@ class Planner:
         self._any_order = self.settings.allows_any_order and bool(self._algorithm.fast_kernel)
         self.preparation_s: dict[str, float] = {}
         """The time that each piece of work for the whole map took."""
+        self._keepout = None if keepout is None else Keepout(keepout)
         with self._timed("costs"):
-            costmap = Costmap(grid, self.settings)
+            costmap = Costmap(self._with_zones(grid), self.settings)
         with self._timed("moves"):
             self._adopt(GridSpace(costmap, self.settings))
 
@@ -80,11 +89,11 @@ class Planner:
 
         This one stays as it is, and can still be used.
         """
-        _check_is_map(grid)
+        check_is_map(grid)
         new = copy.copy(self)
         new.preparation_s = {}
         with new._timed("costs"):
-            costmap, changed = self.costmap.updated(grid)
+            costmap, changed = self.costmap.updated(self._with_zones(grid))
         with new._timed("moves"):
             new._adopt(self._space.updated(costmap, changed))
         return new
@@ -126,21 +135,41 @@ class Planner:
         start: Sequence[float],
         goal: Sequence[float],
         *,
+        goal_tolerance_m: float = 0.0,
         record: bool = False,
         cancel: Event | None = None,
     ) -> PlanResult:
         """Find a route between two places, each (x, y) or (x, y, yaw) in the map's frame.
 
+        A goal that cannot be reached gives way to the nearest place that can, if that is within
+        `goal_tolerance_m`. That place is then the result's `goal`, and `short_by_m` says how far
+        short it is.
+
         With `record`, cells are popped in the documented order, and the result has a
         `recording` to look through. Setting `cancel` from another thread ends the search.
         """
-        return self._plan(start, goal, record, self._any_order and not record, cancel)
+        if goal_tolerance_m != 0:
+            GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
+        any_order = self._any_order and not record
+        result = self._plan(start, goal, record, any_order, cancel)
+        if goal_tolerance_m == 0 or result.status in (Status.FOUND, Status.CANCELLED):
+            return result
+        for place in self._stand_ins(result.start, result.goal):
+            if (short_m := math.dist(place, result.goal[:2])) <= goal_tolerance_m:
+                nearer = self._plan(start, (*place, *result.goal[2:]), record, any_order, cancel)
+                if nearer.status in (Status.FOUND, Status.CANCELLED):
+                    nearer.short_by_m = short_m
+                    nearer.query_s += result.query_s
+                    return nearer
+        return result
 
     def replay(self, result: PlanResult, cancel: Event | None = None) -> PlanResult:
         """Record the very search that gave a result of this planner, in the order that it took."""
         if result.recording is not None:
             return result
-        return self._plan(result.start, result.goal, True, self._any_order, cancel)
+        recorded = self._plan(result.start, result.goal, True, self._any_order, cancel)
+        recorded.short_by_m = result.short_by_m
+        return recorded
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Search[Cell]:
         """The readable search for this query, before its first pop."""
@@ -170,6 +199,16 @@ class Planner:
         labels = list(entrances(self._space, self._settings, start, "start"))
         cell = self._space.regions.nearest(*self.grid.to_cells(place[0], place[1]), labels)
         return cell and self.grid.centre(cell)
+
+    def _stand_ins(self, start: Pose, goal: Pose) -> Iterator[Point]:
+        """Places that may replace a goal, the nearest first."""
+        if (centre := self.nearest_reachable(start, goal)) is not None:
+            if self._settings.exact_ends and self.costmap.radius_m > 0:
+                yield nearest_fit(self.costmap, centre, goal)
+            yield centre
+
+    def _with_zones(self, grid: GridMap) -> GridMap:
+        return grid if self._keepout is None else self._keepout.laid_on(grid, self._settings)
 
     @contextmanager
     def _timed(self, part: str) -> Iterator[None]:
@@ -261,6 +300,6 @@ class Planner:
         return self._smoother.smoothed(path) if self._settings.smooth else path
 
 
-def _check_is_map(grid: object) -> None:
+def check_is_map(grid: object, user: str = "Planner") -> None:
     if not isinstance(grid, GridMap):
-        raise InputError(f"Planner needs a GridMap, not {type(grid).__name__}; see load_map")
+        raise InputError(f"{user} needs a GridMap, not {type(grid).__name__}; see load_map")

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..grid.costs import TOUCH_M
 from ..grid.errors import InputError
 from ..grid.grid_map import Floats, GridMap, Pose
-from ..grid.polyline import nearest_on_path, stretch
+from ..grid.polyline import nearest_on_path, segment_lengths, stretch
 from .methods import find_route
 from .planner import Planner
 from .planner_cache import PlannerCache
@@ -22,6 +23,8 @@ from .suggested_ends import choose_ends
 SETTLE_S = 0.25
 """A pose from this soon after the robot was put on a new start may show its old place."""
 STALE_POSE_S = 2.0
+WORTH_A_CHANGE_M = 0.5
+"""A good route gives way only to one that is this much shorter, so that a base never dithers."""
 
 
 class Change(Enum):
@@ -29,6 +32,14 @@ class Change(Enum):
     START = "start"
     GOAL = "goal"
     SETTINGS = "settings"
+    CLEARED = "cleared"
+    """The map has changed, and an obstacle has gone, so there may be a shorter way."""
+    BLOCKED = "blocked"
+    """A base cannot follow its route from where it stands."""
+
+    @property
+    def is_users(self) -> bool:
+        return self in (Change.START, Change.GOAL, Change.SETTINGS)
 
 
 class TimedPose(NamedTuple):
@@ -49,6 +60,9 @@ class Query:
     """Record the search in the documented order, and take the route from it."""
     old_route: Floats | None = None
     """A route to keep if it is still good."""
+    seeks_shorter: bool = False
+    """Even then, see if there is a much shorter one."""
+    goal_tolerance_m: float = 0.0
     cancel: Event = field(default_factory=Event)
 
 
@@ -70,33 +84,44 @@ class Replanner:
         self.user_is_waiting = True
         """False while only the map has changed since that route."""
         self._running: Query | None = None
-        self._is_out_of_date = self._has_chosen_ends = False
+        self._changes: set[Change] = set()
+        self._has_chosen_ends = False
+
+    @property
+    def lacks_route(self) -> bool:
+        return self.route is not None and len(self.route) == 0
 
     def note(self, change: Change) -> None:
-        self._is_out_of_date = True
+        self._changes.add(change)
         # A new map does not cancel a search, or maps that come fast would starve every answer.
-        if change is not Change.MAP:
+        if change.is_users:
             self.user_is_waiting = True
             if self._running is not None:
                 self._running.cancel.set()
 
     def next_query(self, read_inputs: Callable[[], Query]) -> Query | None:
         """None if there is nothing to do now. Raises InputError if the user must be refused."""
-        if self._running is not None or not self._is_out_of_date:
+        if self._running is not None or not self._changes:
             return None
-        self._is_out_of_date = False
+        changes, self._changes = self._changes, set()
         try:
             query = read_inputs()
         except InputError:
             if self.user_is_waiting:
                 raise
             # A base has stopped for want of a pose. Look at the new map once it is back.
-            self._is_out_of_date = True
+            self._changes |= changes
             return None
         if self.drives_base:
             # It never waits for a recording, and is never sent to a place that nobody chose.
-            old_route = None if self.user_is_waiting else self.route
-            query = replace(query, is_watched=False, chooses_ends=False, old_route=old_route)
+            old_route = None if self.user_is_waiting or Change.BLOCKED in changes else self.route
+            query = replace(
+                query,
+                is_watched=False,
+                chooses_ends=False,
+                old_route=old_route,
+                seeks_shorter=Change.CLEARED in changes,
+            )
         self._running = replace(query, chooses_ends=False) if self._has_chosen_ends else query
         return self._running
 
@@ -140,19 +165,41 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
         start, goal = choose_ends(planner, start, goal)
     if start is None or goal is None:
         return Answer(planner, start, goal)
-    if query.old_route is not None and route_is_still_good(planner, query.old_route, start):
+    old = query.old_route
+    old = old if old is not None and route_is_still_good(planner, old, start) else None
+    if old is not None and not query.seeks_shorter:
         return Answer(planner, start, goal)
     result = find_route(
-        planner, start, goal, direct=query.direct, record=query.is_watched, cancel=query.cancel
+        planner,
+        start,
+        goal,
+        direct=query.direct,
+        goal_tolerance_m=query.goal_tolerance_m,
+        record=query.is_watched,
+        cancel=query.cancel,
     )
+    if old is not None and not _is_much_better(result, old, goal):
+        return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)
+
+
+def _is_much_better(result: PlanResult, old_route: Floats, goal: Pose) -> bool:
+    if result.length is None:
+        return False
+    old_ends_short = result.settings.exact_ends and math.dist(old_route[-1], goal[:2]) > TOUCH_M
+    left_m = float(segment_lengths(_ahead_of(result.start, old_route)).sum())
+    return (old_ends_short and result.short_by_m == 0) or result.length < left_m - WORTH_A_CHANGE_M
+
+
+def _ahead_of(robot: Pose, route: Floats) -> Floats:
+    return stretch(route, nearest_on_path(route, np.array(robot[:2]))[1])
 
 
 def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
     """True if what lies ahead of the robot is on the map and keeps its disc off the walls."""
     if len(route) == 0:
         return False
-    ahead = stretch(route, nearest_on_path(route, np.array(robot[:2]))[1]).tolist()
+    ahead = _ahead_of(robot, route).tolist()
     if any(planner.grid.cell_at(point) is None for point in ahead):
         return False
     return planner.costmap.walls.admit(ahead, planner.settings.radius_m)

@@ -45,6 +45,8 @@ class PlanResult:
     """Of `path`, in metres."""
     cost: float | None = None
     """What the search minimised, in metres: the cost of `grid_path`."""
+    short_by_m: float = 0.0
+    """From `goal` to the goal that was asked for, if a goal tolerance let this one replace it."""
     optimal: bool = False
     """Is `cost` guaranteed to be the least that any route on the grid has?"""
     pops_done: int = 0

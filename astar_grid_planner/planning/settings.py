@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -83,6 +84,10 @@ OPTIONS = {
 SETTING_NAMES = (*OPTIONS, "step_cost")
 SEARCH_SETTINGS = ("algorithm", "heuristic", "weight", "documented_order")
 """How to search. The other settings say what the world and the robot are like."""
+GOAL_TOLERANCE = Option(
+    "A goal that cannot be reached gives way to the nearest place within this distance",
+    limits=(0, math.inf),
+)
 PRESET_OPTION = Option("The model whose settings the others override", PRESET_NAMES)
 
 
@@ -202,3 +207,10 @@ def settings_for(grid: GridMap, preset: str | None = None, **overrides: Any) -> 
     except InputError as error:
         raise InputError(f"in the model of the map {grid.name}: {error}") from None
     return make_settings(own_preset if preset is None else preset, **own | overrides)
+
+
+def base_settings_for(grid: GridMap, preset: str | None = None, **overrides: Any) -> Settings:
+    """A base has a body, so a map that is meant for a point gives only its other settings."""
+    if preset is None and settings_for(grid).radius_m == 0:
+        preset = "robot"
+    return settings_for(grid, preset, **overrides)

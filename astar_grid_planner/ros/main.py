@@ -120,5 +120,9 @@ def base_driver() -> int:
     return run("nodes.driver_node", "DriverNode")
 
 
+def base_watchdog() -> int:
+    return run("nodes.watchdog_node", "WatchdogNode")
+
+
 def sim_base() -> int:
     return run("nodes.sim_base_node", "SimBaseNode")

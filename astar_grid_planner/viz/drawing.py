@@ -46,6 +46,9 @@ class MapDrawing:
         indices = np.where(is_wall, LETHAL, self.thinned(indices))
         self.image(palette[indices])
         self._legend_floor(indices)
+        if (zones := self.grid.keepout) is not None:
+            self.image(self.thinned(zones)[..., None] * np.array((*rgb("keepout"), 255), np.uint8))
+            self.marks("s", "keepout", 9, label="keepout zone")
         self._settled_area = self.image(np.zeros((1, 1, 4)))
         cell_pt = scale * 170 / max(self.grid.width, self.grid.height)
         self._settled = self.marks(
@@ -113,10 +116,10 @@ class MapDrawing:
         for line in (self._casing, self._route):
             line.set_data(*np.reshape(path, (-1, 2)).T)
 
-    def show_trail(self, trail: ArrayLike) -> None:
+    def show_trail(self, trail: ArrayLike, label: str = "trail") -> None:
         points = np.reshape(trail, (-1, 2))
         self._trail.set_data(*points.T)
-        self._trail.set_label("trail")
+        self._trail.set_label(label)
         self._robot.set_data(*points[-1:].T)
 
     def legend_entries(self) -> tuple[list[Any], list[str]]:

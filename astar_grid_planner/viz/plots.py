@@ -25,6 +25,7 @@ from .drawing import MapDrawing, plain_text
 from .progress import Progress
 from .style import COLOURS, extra_cost_ceiling_m
 
+CLOSE_UP_M = 0.5
 FILM_FRAMES = 40
 """For the search, and as many again for the motion."""
 
@@ -57,7 +58,7 @@ def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) ->
     figure = Figure(figsize=(8, 9.5 if driven else 6.8), layout="constrained")
     rows = figure.add_gridspec(3, 1, height_ratios=(5, 1, 1)) if driven else figure.add_gridspec()
     drawing = MapDrawing(figure.add_subplot(rows[0]), planner, result)
-    drawing.show_search(result.recording)
+    drawing.show_search(None if run and run.believed_trail else result.recording)
     drawing.show_route(result.path)
     title = _summary(result) if result.length is not None or not result.found else "no search"
     if run is not None:
@@ -68,12 +69,42 @@ def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) ->
             speed_axes, error_axes = figure.add_subplot(rows[1]), figure.add_subplot(rows[2])
             speed_axes.plot(times_s, [command.speed_m_s for command in run.commands])
             speed_axes.set(ylabel="speed (m/s)")
-            error_axes.plot(times_s, 1000 * np.array(run.errors_m))
-            error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
+            if run.believed_trail:
+                _show_pose_errors(drawing, error_axes, run)
+            else:
+                error_axes.plot(times_s, 1000 * np.array(run.errors_m))
+                error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
     heading = textwrap.fill(f"{planner.grid.name}, {result.model}", 80)
     drawing.axes.set_title(plain_text(f"{heading}\n{title}"))
     _add_legend(drawing, below=figure.axes[-1])
     return figure
+
+
+def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run) -> None:
+    """Centimetres are lost on a whole map, so the place of the worst error is shown close up."""
+    errors_m = run.position_errors_m()
+    for name, colour, height in (("believed", "believed", 0.7), ("corrected", "start", 0.3)):
+        style: dict[str, Any] = {"color": COLOURS[colour]}
+        error_axes.plot(TICK_S * np.arange(run.ticks), 1000 * errors_m[name], **style)
+        error_axes.text(1.02, height, f"{name} pose", transform=error_axes.transAxes, **style)
+    error_axes.set(xlabel="time (s)", ylabel="position\nerror (mm)")
+    close_up = MapDrawing(drawing.axes.inset_axes((1.04, 0.25, 0.5, 0.5)), run.planner, None)
+    close_up.show_route(run.result.path)
+    for each in (drawing, close_up):
+        each.show_trail(run.trail, label="true trail")
+        believed = each.line("believed", linewidth=1, label="believed trail", zorder=5)
+        believed.set_data(*np.transpose(run.believed_trail))
+    x, y = run.trail[errors_m["believed"].argmax()]
+    close_up.axes.set(xlim=(x - CLOSE_UP_M, x + CLOSE_UP_M), ylim=(y - CLOSE_UP_M, y + CLOSE_UP_M))
+    close_up.axes.set(
+        title=f"{2 * CLOSE_UP_M:g} m round the\nworst error",
+        xlabel="",
+        ylabel="",
+        xticks=[],
+        yticks=[],
+        anchor="W",
+    )
+    drawing.axes.indicate_inset_zoom(close_up.axes, edgecolor=COLOURS["ink"], zorder=8)
 
 
 class LadderFigure:
@@ -177,7 +208,8 @@ def _summary(result: PlanResult) -> str:
     outcome = (
         format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
     )
-    return f"{outcome}, {result.pops:,} pops"
+    short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
+    return f"{outcome}{short}, {result.pops:,} pops"
 
 
 def _journey(run: Run) -> str:

@@ -2,16 +2,18 @@
 
 from bus import Bus, Process, needs, place_of, ros2_run_words, text_of  # isort: skip
 import math
+import time
 
 import numpy as np
 import pytest
 from nav_msgs.msg import Odometry, Path
 from oracles import wall_distances
+from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
 from astar_grid_planner.grid.saved_map import map_server_files
-from astar_grid_planner.ros.conversions.messages import grid_message, read_path
+from astar_grid_planner.ros.conversions.messages import grid_message, read_path, stamp_of
 
 pytestmark = needs("ros2launch", "tf2_ros", "astar_grid_planner")
 
@@ -121,7 +123,7 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
         )
         states = bus.listen(String, "driver_state", keep=text_of)
         launch = bus.launch("drive", sim="false", base_frame="base_footprint")
-        bus.until(lambda: states and "Waiting for a goal" in launch.log)
+        bus.until(lambda: states and "Waiting for the robot's pose" in launch.log)
         # It prints a traceback on Ctrl-C, which is not ours to answer for.
         options = {"enable_stamped_cmd_vel": stamped, "publish_clock": False}
         simulator = Process(
@@ -137,3 +139,37 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
             assert math.dist(np.add(moved[-1], (1.5, 2.0)), (3.5, 1.5)) < 0.05
         finally:
             simulator.stop()
+
+
+def test_a_robot_with_its_own_names_in_a_namespace_and_a_clock_that_starts_again():
+    """The simulated base plays the robot, with TF and topics where a real one might have them."""
+    with Bus() as bus:
+        states = bus.listen(String, "driver_state", keep=text_of)
+        said = bus.listen(String, "planner_status", keep=text_of)
+        places = bus.listen(Odometry, "sim_base/odom", latched=False, keep=place_of)
+        clock, began_s = bus.node.create_publisher(Clock, "/clock", 10), [time.monotonic() - 500]
+        bus.node.create_timer(
+            0.02,
+            lambda: clock.publish(
+                Clock(clock=stamp_of(int(1e9 * (time.monotonic() - began_s[0]))))
+            ),
+        )
+        bus.send("floor/map", grid_message(two_rooms(0), "map"), latched=True, listeners=0)
+        names = {"cmd_vel": "wheels/cmd_vel", "scan": "lidar/scan", "map": "floor/map"}
+        topics = {f"{name}_topic": topic for name, topic in names.items()}
+        frames = {"base_frame": "body", "odom_frame": "body_odom"}
+        bus.launch("drive", sim="false", use_sim_time="true", **topics, **frames)
+        bus.until(lambda: said and f"from map to body on /{bus.namespace}/tf" in said[-1])
+        wires = {"/tf": "tf", "map": names["map"]}
+        wires |= {f"~/{name}": names[name] for name in ("cmd_vel", "scan")}
+        bus.start("sim_base", wires, start="1,1", base_frame="body", use_sim_time=True)
+        bus.until(lambda: "Waiting for a goal" in said[-1] and states)
+        bus.send_goal(4.0, 1.0)
+        bus.until(lambda: places and places[-1][0] > 1.2)
+        began_s[0] = time.monotonic() - 1
+        bus.until(lambda: states[-1] != "driving" and "Waiting for a goal" in said[-1])
+        bus.pause(3)
+        assert places[-1] == places[-25]
+        bus.send_goal(1.0, 1.5)
+        bus.until(lambda: states[-1] == "arrived")
+        assert math.dist(places[-1], (1.0, 1.5)) < 0.05

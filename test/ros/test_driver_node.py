@@ -22,7 +22,7 @@ from astar_grid_planner.ros.conversions.messages import (
     path_message,
 )
 
-ROOM = GridMap(np.zeros((8, 16)), 0.25)
+ROOM = GridMap(np.pad(np.zeros((8, 16)), ((0, 0), (0, 1)), constant_values=100), 0.25)
 ROUTE = np.array([(1.0, 1.0), (3.5, 1.0)])
 
 
@@ -54,7 +54,7 @@ class Rig:
     def mend(self):
         self.pose, self.range_m, self.silent, self.planner_run = (
             (1.0, 1.0, 0.0),
-            math.inf,
+            3.0,
             "",
             "first",
         )
@@ -176,6 +176,21 @@ def test_a_signal_stops_the_base_and_a_restart_ignores_the_old_path(rig, number)
     rig.bus.pause(1.0)
     assert rig.states[-1] == "idle"
     assert set(rig.commands) <= {(0, 0)}
+
+
+def test_the_watchdog_stops_the_base_of_a_driver_that_is_killed():
+    with Bus() as bus:
+        watchdog = bus.start("base_watchdog")
+        rig = Rig(bus, TwistStamped)
+        bus.until(lambda: bus.node.count_publishers("cmd_vel") == 2)
+        bus.pause(1.0)
+        rig.set_off()
+        rig.process.stop(signal.SIGKILL)
+        bus.until(lambda: rig.commands[-1] == (0, 0) and "fallen silent" in watchdog.log)
+        bus.pause(2.0)
+        rig.commands.clear()
+        bus.pause(1.0)
+        assert rig.commands == []
 
 
 def test_a_wrong_command_type_is_named_and_auto_finds_the_right_one():

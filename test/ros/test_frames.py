@@ -11,6 +11,8 @@ from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import InputError, load_map
+from astar_grid_planner.motion.diff_drive import axes_of
+from astar_grid_planner.motion.sensing.beams import Beams
 from astar_grid_planner.ros.conversions.messages import header, read_path, read_pose
 from astar_grid_planner.ros.conversions.parameters import Parameters
 from astar_grid_planner.ros.topics.locator import Locator, sensor_specs
@@ -67,11 +69,12 @@ def send_odometry(bus, locator, frame, pose):
 
 def hits_ahead_and_left(bus, locator, frame):
     scans = []
-    ScanInput(locator, lambda scan, _: scans.append(scan))
+    ScanInput(locator, scans.append)
     message = LaserScan(header=header(frame), angle_increment=math.pi / 2, range_max=5.0)
     message.ranges = array.array("f", [2.0, 1.0])
     bus.send("scan", message)
-    return bus.until(lambda: scans)[0].points()
+    _, reading, scan, axes = bus.until(lambda: scans)[0]
+    return Beams(scan, 0.1, axes).hits @ axes_of(reading.pose) + reading.pose[:2]
 
 
 @needs("tf2_geometry_msgs")
@@ -111,6 +114,9 @@ def test_odometry_in_a_rolled_frame(bus, locator, frames):
     ("frame", "expected"), [("upside_down", [(7, 4), (5, 3)]), ("pitched", [(6, 4), (5, 5)])]
 )
 def test_a_scan_from_a_tilted_laser(bus, locator, frames, frame, expected):
+    send_odometry(
+        bus, locator, "map", Pose(position=Point(x=4.9, y=4.2), orientation=TURNS["pitched"])
+    )
     np.testing.assert_allclose(hits_ahead_and_left(bus, locator, frame), expected, atol=1e-6)
 
 

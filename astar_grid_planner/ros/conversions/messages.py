@@ -164,10 +164,16 @@ def odometry_messages(
         float(speed_m_s),
         float(turn_rad_s),
     )
-    transform = TransformStamped(header=head, child_frame_id=child_frame)
-    transform.transform.translation.x, transform.transform.translation.y = (
-        float(pose[0]),
-        float(pose[1]),
+    return odometry, transform_message(pose, head, child_frame)
+
+
+def transform_message(pose: Pose, head: Header, child_frame: str) -> TransformStamped:
+    message, place = TransformStamped(header=head, child_frame_id=child_frame), PoseMessage()
+    write_pose(pose, place)
+    shift = message.transform.translation
+    shift.x, shift.y, message.transform.rotation = (
+        place.position.x,
+        place.position.y,
+        place.orientation,
     )
-    transform.transform.rotation = odometry.pose.pose.orientation
-    return odometry, transform
+    return message

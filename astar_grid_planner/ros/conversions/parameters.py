@@ -14,6 +14,7 @@ from rclpy.node import Node
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...grid.keepout import Keepout
 from ...grid.text import as_sentence
 from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
 from .names import meant_name
@@ -37,6 +38,9 @@ class Spec:
         if self.default == FROM_PRESET and value == FROM_PRESET:
             return value
         return self.option.checked(name, value, self.kind or type(self.default))
+
+
+KEEPOUT = Spec("", Option("The YAML file of a keepout mask in Nav2's format"), read_only=True)
 
 
 def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
@@ -76,6 +80,15 @@ class Parameters:
         names = set(self._values) & set(OPTIONS) - set(without)
         given = {name: self[name] for name in names if self[name] != FROM_PRESET}
         return make_settings(self["preset"], **maps_own | given)
+
+    def read_keepout(self) -> Keepout | None:
+        """A mask that cannot be read is a problem like any other bad parameter."""
+        try:
+            return Keepout(self["keepout"]) if self["keepout"] else None
+        except InputError as error:
+            self.problems["keepout"] = str(error)
+            self._node.get_logger().error(f"{error}. Start the node again with a good mask.")
+            return None
 
     def check_usable(self) -> None:
         if self.problems:

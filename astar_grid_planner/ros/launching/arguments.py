@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...planning.methods import METHODS
-from ...planning.settings import PRESETS
+from ...planning.settings import GOAL_TOLERANCE, PRESETS
 
 BOOLEAN = ("true", "false", "True", "False")
 
@@ -22,6 +22,8 @@ METHOD = Argument("method", "", "The search, or direct for none; default astar",
 PRESET = Argument("preset", "", "The planner's model; default: the map's own", tuple(PRESETS))
 START = Argument("start", "", "'x y' or 'x y yaw', in metres and radians")
 GOAL = Argument("goal", "", START.description)
+KEEPOUT = Argument("keepout", "", "The YAML file of a keepout mask in Nav2's format")
+TOLERANCE = Argument("goal_tolerance", "", f"{GOAL_TOLERANCE.description}, in metres")
 COMMON = (
     Argument("rviz", "true", "Open RViz", BOOLEAN),
     Argument("params_file", "", "A ROS parameter file, laid over config/params.yaml"),

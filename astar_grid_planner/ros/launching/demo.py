@@ -1,7 +1,7 @@
 """What demo.launch.py starts."""
 
 from ...grid.scenes import SCENES
-from .arguments import BOOLEAN, COMMON, GOAL, METHOD, PRESET, START, Argument
+from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, METHOD, PRESET, START, TOLERANCE, Argument
 from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, open_map
 
 ARGUMENTS = (
@@ -13,6 +13,8 @@ ARGUMENTS = (
     PRESET,
     START,
     GOAL,
+    TOLERANCE,
+    KEEPOUT,
     Argument("explain", "", "Show why the route was chosen", BOOLEAN),
     *COMMON,
 )
@@ -35,6 +37,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         planner, model = planner | grid.own_ends, grid.model
     preset = setup.given(preset="preset")
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
+    query |= setup.goal_tolerance() | setup.keepout("astar_planner")
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     planner_node = setup.node("astar_planner", planner | model, preset | query)
     # The radius decides whether a speck of unknown space is a wall, so both must have the same.

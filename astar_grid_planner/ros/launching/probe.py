@@ -23,7 +23,8 @@ from ..conversions.parameters import FROM_PRESET
 from .setup import Values
 
 DISCOVERY_S = 1.5
-TOPIC_TYPES = {"map": OccupancyGrid, "odom": Odometry, "plan": PathMessage}
+TOPIC_TYPES = {"odom": Odometry, "plan": PathMessage}
+"""Any other topic that we ask about carries a map."""
 HIDDEN_NAME = f"_probe_{os.getpid()}"
 
 
@@ -45,7 +46,10 @@ class Probe:
             # A Discovery Server tells a node only of the topics that it uses itself.
             for topic in topics:
                 node.create_subscription(
-                    TOPIC_TYPES[topic], topic, lambda _: None, qos_profile_sensor_data
+                    TOPIC_TYPES.get(topic, OccupancyGrid),
+                    topic,
+                    lambda _: None,
+                    qos_profile_sensor_data,
                 )
             while found != topics and time.monotonic() < deadline_s:
                 time.sleep(0.05)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...grid.catalog import MAP_NAMES, read_map
-from ...grid.errors import InputError
+from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
-from ...planning.settings import PRESETS, Settings, settings_for
+from ...grid.keepout import read_mask
+from ...planning.settings import GOAL_TOLERANCE, PRESETS, Settings, settings_for
 from ..conversions.places import read_place
 
 PACKAGE = "astar_grid_planner"
@@ -67,6 +68,21 @@ class Setup:
     def ends(self) -> Values:
         places = {role: read_place(self[role], role) for role in ("start", "goal")}
         return {role: list(place) for role, place in places.items() if place}
+
+    def goal_tolerance(self) -> Values:
+        if not self["goal_tolerance"]:
+            return {}
+        given_m = finite_number(self["goal_tolerance"], "goal_tolerance")
+        return {"goal_tolerance_m": GOAL_TOLERANCE.checked("goal_tolerance", given_m, float)}
+
+    def keepout(self, *nodes: str) -> Values:
+        """One mask for all these nodes. Reading it now ends a bad launch early."""
+        given = (self["keepout"], *(self.users_parameters(node).get("keepout") for node in nodes))
+        if not (source := next(filter(None, given), "")):
+            return {}
+        path = os.path.abspath(os.path.expanduser(str(source)))
+        read_mask(path)
+        return {"keepout": path}
 
     def in_namespace(self, name: str) -> str:
         return f"{self.namespace}/{name}".lstrip("/")

@@ -17,6 +17,7 @@ from ...planning.planner import Planner
 from ...planning.result import PlanResult
 from ..conversions.messages import LATCHED, grid_message
 from ..rviz.search_display import DisplayState, SearchDisplay
+from ..topics.map_input import MapInput
 from .worker import JobFailed, Worker
 
 Result = TypeVar("Result")
@@ -25,7 +26,10 @@ Result = TypeVar("Result")
 class AnswerView:
     """All of its slow work comes after the Path has been sent, on a thread of its own."""
 
-    def __init__(self, node: Node, waits_for_viewer: bool, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, node: Node, maps: MapInput, waits_for_viewer: bool, say: Callable[[str], None]
+    ) -> None:
+        self._maps = maps
         self._logger, self._say, self.worker = node.get_logger(), say, Worker(node)
         self.display = SearchDisplay(node, waits_for_viewer, self._record_if_watched)
         self._costs = node.create_publisher(OccupancyGrid, "costs", LATCHED)
@@ -92,7 +96,10 @@ class AnswerView:
     def show_costs(self, costmap: Costmap, frame: str) -> None:
         if costmap is not self._costs_of:
             self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
-            shown *= ~costmap.walls.mask & (shown > 0)  # the map's own display shows the rest
+            is_mapped, bare = costmap.walls.mask, self._maps.grid
+            if bare is not None and bare.data.shape == shown.shape:
+                is_mapped = is_mapped & (grid.data == bare.data)
+            shown *= ~is_mapped & (shown > 0)  # the map's own display shows the rest
             if not shown.any():
                 grid, shown = GridMap([[0]], grid.resolution, grid.origin), shown[:1, :1]
             self._costs.publish(grid_message(grid, frame, shown))

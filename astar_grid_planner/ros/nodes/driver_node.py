@@ -1,10 +1,8 @@
 """`base_driver`: drive a differential-drive base along the Path through cmd_vel."""
 
-import math
+import re
 import time
-from collections import deque
-from dataclasses import fields
-from typing import Any
+from dataclasses import replace
 
 from nav_msgs.msg import Path
 from rclpy.node import Node
@@ -12,57 +10,39 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from ...grid.errors import InputError
-from ...grid.grid_map import Floats, Point
-from ...grid.text import format_number
-from ...grid.walls import Walls
-from ...motion.commanding import COMMAND_TYPES
-from ...motion.diff_drive import STOP, BasePose, Limits
-from ...motion.driver import Driver, DriveState, Observation, Tolerances
+from ...motion.diff_drive import STOP, Command
+from ...motion.driver import CAUSES, Driver, DriveState
+from ...motion.driver_settings import (
+    DRIVER_DEFAULTS,
+    DRIVER_OPTIONS,
+    RADIUS_OPTION,
+    driver_settings,
+)
 from ...motion.follower import TICK_S
-from ...motion.laser import Scan
 from ...motion.planner_link import Heartbeat, check_route
-from ...planning.settings import ROBOT_RADIUS_M, Option
+from ...motion.sensing.beams import Beams
+from ...motion.sensing.readings import commanded_step, guards_walls, observation
+from ...motion.sensing.senses import Senses
+from ...planning.settings import ROBOT_RADIUS_M
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
-from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs
-from ..rviz.layout import ROBOT_ROW, Layout
-from ..rviz.search_markers import draw_robot
-from ..rviz.sketch import Sketch, SketchPublisher
-from ..topics.command_output import CommandOutput
-from ..topics.locator import Locator, sensor_specs
+from ..conversions.parameters import KEEPOUT, WALL_SETTINGS, Parameters, Spec, model_specs
+from ..rviz.base_display import DriverDisplay
+from ..topics.clock import on_jump_back, seconds_now
+from ..topics.command_output import COMMAND_TYPE, CommandOutput
+from ..topics.locator import Locator, Reading, sensor_specs
 from ..topics.map_input import MapInput
-from ..topics.scan_input import ScanInput
+from ..topics.scan_input import PlacedScan, ScanInput
+from .navigate_action import NavigateAction
 
-TRAIL_STEP_M = 0.1
-NUMBERS = {
-    "max_speed_m_s": Option("Top speed", limits=(0.02, 2)),
-    "max_turn_rad_s": Option("Top turn rate", limits=(0.05, 4)),
-    "max_accel_m_s2": Option("Acceleration and braking", limits=(0.05, 5)),
-    "max_turn_accel_rad_s2": Option("Turning acceleration", limits=(0.1, 20)),
-    "pose_timeout_s": Option("Stop when the pose is older", limits=(0.1, 10)),
-    "scan_timeout_s": Option("Stop when the scan is older", limits=(0.1, 10)),
-    "planner_timeout_s": Option("Give up when the planner is silent for longer", limits=(0.5, 30)),
-    "progress_timeout_s": Option(
-        "Give up when 5 cm take longer, beyond a half turn", limits=(0.1, 600)
-    ),
-    "give_up_after_s": Option("Give up after waiting this long", limits=(0, 3600)),
-    "max_route_error_m": Option("Give up when further from the route", limits=(0.05, 5)),
-}
 SPECS = (
     model_specs(WALL_SETTINGS)
     | sensor_specs(pose_from="tf", use_scan=True)
+    | {name: Spec(DRIVER_DEFAULTS[name], option) for name, option in DRIVER_OPTIONS.items()}
     | {
-        name: Spec((vars(Limits()) | vars(Tolerances()))[name], option)
-        for name, option in NUMBERS.items()
-    }
-    | {
-        "radius_m": Spec(
-            ROBOT_RADIUS_M, Option("The radius of the robot's body", limits=(0.01, 10))
-        ),
-        "cmd_vel_type": Spec(
-            "auto",
-            Option("auto takes the type that the base listens for", ("auto", *COMMAND_TYPES)),
-        ),
+        "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
+        "cmd_vel_type": COMMAND_TYPE,
+        "keepout": KEEPOUT,
     }
 )
 
@@ -70,46 +50,70 @@ SPECS = (
 class DriverNode(Node):
     def __init__(self) -> None:
         super().__init__("base_driver")
-        self._config = Parameters(self, SPECS, self._start_afresh)
+        self._config = Parameters(self, SPECS, self._take_parameters)
+        self._keepout = self._config.read_keepout()
         self._maps = MapInput(self, self._take_map)
         self._locator = Locator(self, self._config, self._maps)
         self._output = CommandOutput(self)
         self._state = self.create_publisher(String, "driver_state", LATCHED)
-        self._markers = SketchPublisher(self, "robot_markers")
+        self._pulse = self.create_publisher(String, "driver_heartbeat", 10)
+        self._display = DriverDisplay(self, self._maps)
         # Not latched: a Path from before this node started must never move the robot.
         self.create_subscription(Path, "base_plan", self._take_path, 10)
         self.create_subscription(Header, "planner_heartbeat", self._take_heartbeat, 1)
         self.create_service(Trigger, "~/stop", self._serve_stop)
-        if self._config["use_scan"]:
-            ScanInput(self._locator, self._take_scan)
-        self.create_timer(TICK_S, self._tick)
+        # rclpy cannot remap an action, but this way its name follows the usual remapping rules.
+        action_name = self.resolve_topic_name("~/navigate_to_pose")
+        self._action = NavigateAction(self._locator, action_name, self._halt)
+        self._scans = (
+            ScanInput(self._locator, self._take_scan) if self._config["use_scan"] else None
+        )
+        self._ticker = self.create_timer(TICK_S, self._tick)
+        self._jump = on_jump_back(self, self._take_jump)
 
         self._driver: Driver | None = None
-        self._heartbeat = Heartbeat()
-        self._scan_points: Floats | None = None
-        self._scan_taken_s = -math.inf
-        self._trail: deque[Point] = deque(maxlen=1000)
+        self._senses, self._heartbeat = Senses(), Heartbeat()
         self._said: tuple[DriveState, str] | None = None
+        self._is_commanding = False
 
     def destroy_node(self) -> None:
+        self._halt(DriveState.SHUT_DOWN)
+        self.destroy_timer(self._ticker)
+        self._action.send_last_answer()
         for _ in range(3):  # a base that listens at best effort may lose one
             self._halt(DriveState.SHUT_DOWN)
             time.sleep(0.02)
         self._output.wait_until_heard()
+        self._pulse.publish(String())
         super().destroy_node()
 
-    def _now_s(self) -> float:
-        return float(self.get_clock().now().nanoseconds / 1e9)
-
-    def _halt(self, state: DriveState) -> None:
-        self._output.send(STOP, self._config["base_frame"], insist=True)
+    def _halt(self, state: DriveState, cause: str = "") -> None:
+        self._send(STOP, insist=True)
         if self._driver is not None:
-            self._driver.give_up(state, self._now_s())
+            self._driver.give_up(state, seconds_now(self))
+        self._action.end(state, cause)
         self._say(state, "")
 
-    def _start_afresh(self, _: set[str]) -> None:
-        self._halt(DriveState.IDLE)
+    def _send(self, command: Command, insist: bool) -> None:
+        """The heartbeat goes first, so that the watchdog knows of every command."""
+        was_commanding = self._is_commanding
+        self._is_commanding = self._output.gate.lets_through(command, insist)
+        if self._is_commanding:
+            driver = self._driver
+            state = driver.state if driver is not None and driver.has_goal else DriveState.IDLE
+            self._pulse.publish(String(data=state.value))
+            self._output.send(command, self._config["base_frame"])
+        elif was_commanding:
+            self._pulse.publish(String())
+
+    def _take_parameters(self, _: set[str]) -> None:
+        self._halt(DriveState.IDLE, "a parameter was changed")
         self._driver = None
+
+    def _take_jump(self) -> None:
+        self._halt(DriveState.IDLE, "the time jumped back")
+        self._action.forget_times()
+        self._driver, self._senses = None, Senses()
 
     def _serve_stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._halt(DriveState.STOPPED_BY_USER)
@@ -118,23 +122,36 @@ class DriverNode(Node):
 
     def _take_map(self) -> None:
         if self._driver is not None and (grid := self._maps.grid) is not None:
-            self._driver.take_walls(Walls.of(grid, self._config.settings(self._maps.model)))
+            rule = replace(self._config.settings(self._maps.model), radius_m=self._driver.radius_m)
+            self._senses.take_map(grid, rule)
+            self._driver.take_walls(
+                guards_walls(grid, rule, self._keepout, self._config["use_scan"])
+            )
 
-    def _take_scan(self, scan: Scan, at_ns: int) -> None:
-        self._scan_points, self._scan_taken_s = scan.points(), at_ns / 1e9
+    def _take_reading(self, driver: Driver, reading: Reading) -> None:
+        self._senses.take_pose(*reading, commanded_step(driver, self._senses, reading.time_s))
+
+    def _take_scan(self, placed: PlacedScan) -> None:
+        if self._driver is not None:
+            self._take_reading(self._driver, placed.reading)
+            beams = Beams(placed.scan, self._driver.radius_m, placed.axes)
+            self._senses.take_scan(placed.time_s, beams)
 
     def _take_heartbeat(self, message: Header) -> None:
         has_goal = self._driver is not None and self._driver.has_goal
-        if self._heartbeat.hear(message.frame_id, self._now_s(), has_goal):
+        if self._heartbeat.hear(message.frame_id, seconds_now(self), has_goal):
             self._halt(DriveState.PLANNER_LOST)
 
     def _take_path(self, message: Path) -> None:
         if self._driver is None:
             return
-        if not message.poses:
-            self._driver.drop_route(nanoseconds_of(message.header.stamp) / 1e9)
+        goal = message.poses[-1] if message.poses else message
+        given_s = (nanoseconds_of(goal.header.stamp) or nanoseconds_of(message.header.stamp)) / 1e9
+        if not self._action.admits_route(given_s, not message.poses):
             return
-        goal = message.poses[-1]
+        if not message.poses:
+            self._driver.drop_route(given_s)
+            return
         try:
             route = messages.read_path(message)
             yaw_rad = messages.read_yaw(goal.pose.orientation, "its last")
@@ -143,76 +160,55 @@ class DriverNode(Node):
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._halt(DriveState.NO_PATH)
             return
-        given_ns = nanoseconds_of(goal.header.stamp) or nanoseconds_of(message.header.stamp)
-        if not self._driver.take_route(route, yaw_rad, given_ns / 1e9, self._now_s()):
+        if not self._driver.take_route(route, yaw_rad, given_s, seconds_now(self)):
             self.get_logger().info(
                 "Ignoring a Path to an old goal. Give a new goal to go on.",
                 throttle_duration_sec=5.0,
             )
 
     def _tick(self) -> None:
-        now_s, config = self._now_s(), self._config
+        now_s, config = seconds_now(self), self._config
         if self._driver is None:
             # Made here, since simulated time is unknown until the first tick.
-            limits, tolerances = (self._filled(kind) for kind in (Limits, Tolerances))
-            self._driver = Driver(config["radius_m"], limits, tolerances, now_s)
+            settings = driver_settings({name: config[name] for name in DRIVER_OPTIONS})
+            self._driver = Driver(config["radius_m"], *settings, now_s)
             self._take_map()
+        driver, senses = self._driver, self._senses
         base_problem = "; ".join(config.problems.values()) or self._output.connect(
             config["cmd_vel_type"]
         )
-        pose, pose_age_s, pose_problem = self._pose(now_s)
-        scan_age_s = abs(now_s - self._scan_taken_s) if config["use_scan"] else 0.0
-        planner_age_s = self._heartbeat.age_s(now_s)
-        observed = Observation(
-            pose, pose_age_s, planner_age_s, scan_age_s, self._scan_points, not base_problem
+        pose_problem = self._locate(driver)
+        observed = replace(
+            observation(senses, now_s, config["use_scan"]),
+            planner_age_s=self._heartbeat.age_s(now_s),
+            base_listens=not base_problem,
         )
-        command = self._driver.tick(observed, now_s)
-        self._output.send(command, config["base_frame"], insist=self._driver.has_goal)
-        details = {
+        if pose_problem:
+            observed = replace(observed, pose=None)
+        self._send(driver.tick(observed, now_s), insist=driver.has_goal)
+        scan_problem = senses.laser_fault or (self._scans.problem if self._scans else "")
+        detail = {
             DriveState.NO_BASE: base_problem,
             DriveState.POSE_STALE: pose_problem or "the pose is old; do the clocks agree?",
-            DriveState.SCAN_STALE: "no usable scan has come lately; with no laser, set scan:=false",
-        }
-        self._say(self._driver.state, details.get(self._driver.state, ""))
-        self._draw(self._driver, pose)
+            DriveState.SCAN_STALE: scan_problem
+            or f"{CAUSES[DriveState.SCAN_STALE]}; with no laser, set scan:=false",
+        }.get(driver.state, "")
+        self._say(driver.state, detail)
+        self._display.show(driver, observed.pose, detail)
+        planner_is_lost = observed.planner_age_s > driver.tolerances.planner_timeout_s
+        self._action.tick(driver, observed.pose, planner_is_lost, detail)
 
-    def _filled(self, kind: Any) -> Any:
-        return kind(*(self._config[field.name] for field in fields(kind)))
-
-    def _pose(self, now_s: float) -> tuple[BasePose | None, float, str]:
+    def _locate(self, driver: Driver) -> str:
+        """Gives why there is no pose, or ""."""
         try:
-            (x, y, yaw), at_ns = self._locator.pose()
+            self._take_reading(driver, self._locator.reading())
         except InputError as error:
-            return None, math.inf, str(error)
-        return (x, y, yaw), abs(now_s - at_ns / 1e9), ""
+            return str(error)
+        return ""
 
     def _say(self, state: DriveState, detail: str) -> None:
-        if self._said != (state, detail):
-            self._said = state, detail
+        gist = state, re.sub(r"[\d.]+", "", detail)  # tf2's errors hold times, which always differ
+        if self._said != gist:
+            self._said = gist
             self._state.publish(String(data=state.value))
             self.get_logger().info(f"{state.value}: {detail}" if detail else state.value)
-
-    def _draw(self, driver: Driver, pose: BasePose | None) -> None:
-        if self._maps.grid is None or not self._markers.is_watched:
-            return
-        sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
-        if pose is not None:
-            if not self._trail or math.dist(self._trail[-1], pose[:2]) > 1:
-                self._trail = deque([pose[:2]], self._trail.maxlen)
-            elif math.dist(self._trail[-1], pose[:2]) > TRAIL_STEP_M:
-                self._trail.append(pose[:2])
-            draw_robot(sketch, pose, driver.radius_m, [*self._trail, pose[:2]])
-        pursuit = driver.pursuit
-        readout = {
-            "state": driver.state.value,
-            "speed": format_number(driver.command.speed_m_s, "m/s"),
-            "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
-            "tracking error": format_number(1000 * pursuit.error_m if pursuit else None, "mm", 0),
-            "still to go": format_number(
-                pursuit.course.length_m - pursuit.done_m if pursuit else None, "m"
-            ),
-        }
-        sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
-        row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
-        sketch.paragraphs("readout", [self._said[1] if self._said else ""], row, colour="goal")
-        self._markers.publish(sketch)

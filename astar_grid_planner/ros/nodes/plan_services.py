@@ -138,15 +138,15 @@ class PlanServices:
     ) -> tuple[PathMessage, int]:
         """The Path, and the nanoseconds spent on planning it."""
         inputs = self._inputs
-        grid, frame = inputs.grid, inputs.maps.frame
+        frame = inputs.maps.frame
         if not goals:
             raise NoPath("NO_VIAPOINTS_GIVEN", "the list of goals is empty")
         try:
             if len(goals) > MAX_VIAPOINTS:
                 raise InputError(f"there are {len(goals)} goals; the limit is {MAX_VIAPOINTS}")
-            if grid is None:
-                raise InputError(f"no map has arrived on {inputs.maps.topic}")
-            settings = inputs.settings()
+            grid, settings = inputs.grid(), inputs.settings()
+            if not tolerance_m > 0:
+                tolerance_m = inputs.parameters["goal_tolerance_m"]
             places = [self._robot() if start is None else self._on_map(start, "the start's")]
             places += [self._on_map(goal, "the goal's") for goal in goals]
         except InputError as error:

@@ -1,7 +1,6 @@
 """What `astar_planner` knows: its parameters, the map, the two ends and where the robot is."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from geometry_msgs.msg import Pose as PoseMessage
@@ -11,15 +10,15 @@ from rclpy.node import Node
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Pose
-from ...motion.laser import Scan, SeenObstacles
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
-from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings
+from ...planning.settings import GOAL_TOLERANCE, OPTIONS, PRESET_OPTION, Option, Settings
 from ..conversions.messages import frame_of
-from ..conversions.parameters import FROM_PRESET, Parameters, Spec, model_specs
+from ..conversions.parameters import FROM_PRESET, KEEPOUT, Parameters, Spec, model_specs
+from ..topics.clock import seconds_now
 from ..topics.locator import Locator, sensor_specs
 from ..topics.map_input import MapInput
-from ..topics.scan_input import ScanInput
+from .planner_senses import PlannerSenses
 
 SPECS = (
     model_specs()
@@ -28,6 +27,11 @@ SPECS = (
     | {
         "start": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
         "goal": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
+        "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
+        "keepout": KEEPOUT,
+        "body_radius_m": Spec(
+            0.0, Option("A base's radius without its margin; 0 for radius_m", limits=(0, 10))
+        ),
         "choose_ends": Spec(False, Option("Pick a missing start or goal on the first map")),
         "playback_s": Spec(4.0, Option("The longest that a search takes to play", limits=(0, 600))),
         "wait_for_viewer": Spec(
@@ -61,8 +65,8 @@ class PlannerInputs:
         self.parameters = Parameters(node, SPECS | preset, self._take_parameters)
         self.maps = MapInput(node, self._take_map, *self._map_source())
         self.locator = Locator(node, self.parameters, self.maps)
-        self.grid: GridMap | None = None
-        """The map, with the obstacles that scans have shown."""
+        self.replanner = Replanner(self.parameters["drives_base"])
+        self.senses = PlannerSenses(self.locator, self.parameters, self.replanner, on_change)
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
         }
@@ -72,9 +76,6 @@ class PlannerInputs:
             role: (pose, "") for role, pose in self.ends.items()
         }
         """Each end with its frame, which is the map's once there is a map."""
-        self._seen = SeenObstacles()
-        if self.parameters["use_scan"]:
-            ScanInput(self.locator, self._take_scan)
         # The private twins let RViz reach us without also reaching AMCL or Nav2's navigator.
         for prefix in ("", "~/"):
             node.create_subscription(PoseStamped, f"{prefix}goal_pose", self._take_goal, 10)
@@ -87,6 +88,19 @@ class PlannerInputs:
     def is_direct(self) -> bool:
         return bool(self.parameters["algorithm"] == DIRECT)
 
+    def grid(self) -> GridMap:
+        if (grid := self.senses.grid) is None:
+            raise InputError(f"no map has arrived on {self.maps.topic}")
+        return grid
+
+    def pose_problem(self) -> str:
+        """Why a base could not set off if it were given a goal now, or ""."""
+        try:
+            self.replanner.start_from(None, self.senses.robot, seconds_now(self._node))
+        except InputError as error:
+            return str(error)
+        return ""
+
     def settings(self) -> Settings:
         self.parameters.check_usable()
         settings = self.parameters.settings(self.maps.model, without=["algorithm"] * self.is_direct)
@@ -94,8 +108,9 @@ class PlannerInputs:
             check_has_body(settings)
         return settings
 
-    def query(self, grid: GridMap, replanner: Replanner, is_watched: bool) -> Query:
+    def query(self, is_watched: bool) -> Query:
         """Raises InputError if a parameter, the goal or the robot's pose cannot be used."""
+        grid, replanner = self.grid(), self.replanner
         if self._goal_refusal:
             raise InputError(self._goal_refusal)
         settings, start, goal = self.settings(), self.ends["start"], self.ends["goal"]
@@ -103,26 +118,29 @@ class PlannerInputs:
             start = None  # with nowhere to go, a missing pose is no failure
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
-            start = replanner.start_from(given, self._robot, self._now_s())
+            start = replanner.start_from(given, self.senses.robot, seconds_now(self._node))
         chooses_ends = self.parameters["choose_ends"]
-        return Query(grid, settings, start, goal, self.is_direct, chooses_ends, is_watched)
+        return Query(
+            grid,
+            settings,
+            start,
+            goal,
+            self.is_direct,
+            chooses_ends,
+            is_watched,
+            goal_tolerance_m=self.parameters["goal_tolerance_m"],
+        )
 
     def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:
         """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
-        target = frame if self.grid is None else self.maps.frame
+        target = frame if self.maps.grid is None else self.maps.frame
         self.ends[role] = None if pose is None else self.locator.frames.moved(pose, frame, target)
-        self._as_given[role] = pose if self.grid is None else self.ends[role], target
+        self._as_given[role] = pose if self.maps.grid is None else self.ends[role], target
         if role == "start":
-            self._start_given_s = self._now_s()
+            self._start_given_s = seconds_now(self._node)
         else:
             self._goal_refusal = ""
-
-    def _now_s(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds / 1e9)
-
-    def _robot(self) -> TimedPose:
-        pose, at_ns = self.locator.pose()
-        return TimedPose(pose, at_ns / 1e9)
+            self.senses.take_goal()
 
     def _map_source(self) -> tuple[str, type]:
         if not self.parameters["costmap_topic"]:
@@ -159,12 +177,12 @@ class PlannerInputs:
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
         if names - set(self.ends):
-            self._add_obstacles()
+            self.senses.take_map()
             self._on_change(Change.SETTINGS)
 
     def _take_map(self) -> None:
         assert self.maps.grid is not None
-        self._add_obstacles()
+        self.senses.take_map()
         for role, (pose, frame) in self._as_given.items():
             if self.ends[role] is not None and frame != self.maps.frame:
                 try:
@@ -173,16 +191,3 @@ class PlannerInputs:
                     self.ends[role] = None
                     self._refuse(role, error)
         self._on_change(Change.MAP)
-
-    def _take_scan(self, scan: Scan, _at_ns: int) -> None:
-        rule = self.parameters.settings(self.maps.model, without=["algorithm"])
-        if self.maps.grid is not None and self._seen.observe(scan, self.maps.grid, rule):
-            self._add_obstacles()
-            self._on_change(Change.MAP)
-
-    def _add_obstacles(self) -> None:
-        self.grid = self.maps.grid
-        if self.grid is not None:
-            rule = self.parameters.settings(self.maps.model, without=["algorithm"])
-            with suppress(InputError):  # the radius is too large, and the query will say so
-                self.grid = self._seen.added_to(self.grid, rule)

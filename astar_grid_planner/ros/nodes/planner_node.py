@@ -20,11 +20,12 @@ from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
-from ...planning.replanning import Answer, Change, Query, Replanner, answer
+from ...planning.replanning import Answer, Change, Query, answer
 from ...planning.result import PlanResult
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState
+from ..topics.clock import on_jump_back
 from .answer_view import AnswerView
 from .plan_services import PlanServices
 from .planner_inputs import PlannerInputs
@@ -45,7 +46,7 @@ class PlannerNode(Node):
         self._played = self.create_publisher(Header, "search_played", LATCHED)
         self._status = self.create_publisher(String, "planner_status", LATCHED)
         self._inputs = inputs = PlannerInputs(self, self._on_change)
-        self._replanner = Replanner(inputs.parameters["drives_base"])
+        self._replanner = inputs.replanner
         self._searches = Worker(self)
         self._planners = NodePlanners(self, inputs.maps, self._replanner.drives_base)
         self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
@@ -54,12 +55,14 @@ class PlannerNode(Node):
             # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
             self._base_plan = self.create_publisher(PathMessage, "base_plan", 10)
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
-        self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
+        self._view = AnswerView(self, inputs.maps, inputs.parameters["wait_for_viewer"], self._say)
         self._requests = PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
             self.create_subscription(PointStamped, topic, self._take_via, 10)
         self.create_timer(HEARTBEAT_S, self._beat)
 
+        self._jump = on_jump_back(self, self._take_jump)
+        self._waits_for = ""
         self._run_name = uuid.uuid4().hex
         self._start_is_unannounced = inputs.ends["start"] is not None
         self._last_stamp_ns = 0
@@ -91,10 +94,19 @@ class PlannerNode(Node):
             self._heartbeat.publish(
                 messages.header(self._run_name, self.get_clock().now().nanoseconds)
             )
+            if self._waits_for and self._waits_for != self._what_is_needed(has_goal=False):
+                self._replanner.note(Change.MAP)
             self._plan_if_due()
-        if self._inputs.grid is None:
+        if self._inputs.maps.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
+
+    def _take_jump(self) -> None:
+        self._inputs.senses.forget()
+        if self._replanner.drives_base:
+            # The old goal's time is now in the future, where a driver would take it for new.
+            self._inputs.set_end("goal", None)
+            self._on_change(Change.GOAL)
 
     def _say(self, text: str) -> None:
         self.get_logger().info(text)
@@ -104,17 +116,17 @@ class PlannerNode(Node):
         self._replanner.note(change)
         self._start_is_unannounced |= change is Change.START
         if change is Change.GOAL:
-            self._goal_given_ns = self._new_stamp_ns()
-        if change is not Change.MAP:
+            self._goal_given_ns, self._waits_for = self._new_stamp_ns(), ""
+        if change.is_users:
             self._view.stop_explaining()
         self._plan_if_due()
 
     def _plan_if_due(self) -> None:
-        grid, frame = self._inputs.grid, self._inputs.maps.frame
+        grid, frame = self._inputs.maps.grid, self._inputs.maps.frame
         if grid is None:
             return
         try:
-            query = self._replanner.next_query(partial(self._read_query, grid))
+            query = self._replanner.next_query(self._read_query)
         except InputError as error:
             self._fail(grid, str(error))
             return
@@ -122,9 +134,9 @@ class PlannerNode(Node):
             job = partial(answer, query, self._planners)
             self._searches.start(job, partial(self._finish, query, frame))
 
-    def _read_query(self, grid: GridMap) -> Query:
+    def _read_query(self) -> Query:
         self._announce_start()
-        return self._inputs.query(grid, self._replanner, self._view.display.expects_viewer)
+        return self._inputs.query(self._view.display.expects_viewer)
 
     def _finish(self, query: Query, frame: str, done: Future[Answer]) -> None:
         try:
@@ -161,10 +173,23 @@ class PlannerNode(Node):
                 messages.pose_message(start, self._inputs.maps.frame, self._new_stamp_ns())
             )
 
+    def _what_is_needed(self, has_goal: bool) -> str:
+        if self._replanner.drives_base and self._inputs.pose_problem():
+            config, tf = self._inputs.parameters, self.resolve_topic_name("/tf")
+            source = f"from {self._inputs.maps.frame} to {config['base_frame']} on {tf}"
+            source = f"TF {source}" if config["pose_from"] == "tf" else "odom"
+            return (
+                f"Waiting for the robot's pose: there is no recent {source}. Start your "
+                "localiser, and give it the robot's place with 2D Pose Estimate."
+            )
+        return (
+            f"Waiting for {'a start (2D Pose Estimate)' if has_goal else 'a goal (2D Goal Pose)'}."
+        )
+
     def _wait_for_ends(self, answered: Answer, frame: str) -> None:
         planner, start, goal, _ = answered
-        needed = "a goal (2D Goal Pose)" if goal is None else "a start (2D Pose Estimate)"
-        message, shown = f"Waiting for {needed}.", self._view.display.state
+        message, shown = self._what_is_needed(goal is not None), self._view.display.state
+        self._waits_for = message if goal is None else ""
         if self._replanner.route is not None and len(self._replanner.route):
             self._publish_path(frame, NO_PATH)
         if shown is None or shown.message != message:
@@ -196,7 +221,10 @@ class PlannerNode(Node):
         self._query.publish(
             messages.path_message(ends, messages.header(frame, self._goal_given_ns))
         )
-        message = VIA_HINT if result.cost is not None else ""
+        short = f"It ends {format_number(result.short_by_m, 'm')} short of the goal." * bool(
+            result.short_by_m
+        )
+        message = (short or VIA_HINT) if result.cost is not None else ""
         if not result.found:
             self._say(message := f"No route: {result.message}.")
         elif query.direct:
@@ -205,7 +233,7 @@ class PlannerNode(Node):
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
             work = f" in {result.pops:,} pops" if result.took_documented_order else ""
-            self._say(f"Found {length}{work} under {result.model}.")
+            self._say(f"Found {length}{work} under {result.model}. {short}".strip())
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))

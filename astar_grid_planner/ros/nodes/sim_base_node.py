@@ -1,7 +1,7 @@
 """`sim_base`: a simulated differential-drive base with a laser, for trying `base_driver`."""
 
 import array
-import math
+from dataclasses import replace
 
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped, Twist
 from nav_msgs.msg import Odometry
@@ -14,23 +14,34 @@ from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import Pose
 from ...grid.text import describe_place
 from ...grid.walls import Walls
-from ...motion.diff_drive import STOP, Command, SimulatedBase
-from ...motion.laser import simulated_scan
-from ...motion.timed_base import FirstGoal, TimedBase
+from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
+from ...motion.driver_settings import RADIUS_OPTION
+from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
+from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
+from ...motion.simulation.timed_base import FirstGoal, TimedBase
+from ...motion.simulation.world import World
 from ...planning.settings import ROBOT_RADIUS_M, Option, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import FROM_PRESET, Parameters, Spec
+from ..rviz.base_display import TruthDisplay
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
 
 STEP_S = 0.04
-SCAN_S = 0.2
 SPECS = {
-    "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose, read_only=True),
-    "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose, read_only=True),
-    "radius_m": Spec(ROBOT_RADIUS_M, Option("Of its body", limits=(0.01, 10)), read_only=True),
-    "base_frame": Spec("sim_base", Option("Its frame in TF"), read_only=True),
+    name: replace(spec, read_only=True)
+    for name, spec in {
+        "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose),
+        "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose),
+        "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
+        "base_frame": Spec("sim_base", Option("Its frame in TF; two more add _odom and _laser")),
+        "allow_unknown": Spec(FROM_PRESET, Option("Unknown space is empty, and not solid"), bool),
+        "noise": Spec(False, Option("Give it the faults of a real base")),
+        "laser": Spec(USUAL_LASER, Option("The laser that it has with noise", tuple(LASERS))),
+        "seed": Spec(0, Option("Of the noise", limits=(0, 2**31))),
+        "localise": Spec(True, Option("Publish its place on the map; false leaves that to yours")),
+    }.items()
 }
 
 
@@ -42,9 +53,20 @@ class SimBaseNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         x, y, yaw = (*(self._config["start"] or (0.0, 0.0)), 0.0)[:3]
-        self._base = SimulatedBase((x, y, yaw), self._config["radius_m"], None)
+        is_noisy = self._config["noise"]
+        faults, laser = (
+            (USUAL_FAULTS, LASERS[self._config["laser"]]) if is_noisy else (NO_FAULTS, EXACT_LASER)
+        )
+        self._base = SimulatedBase(
+            (x, y, yaw), self._config["radius_m"], None, faults, laser, self._config["seed"]
+        )
+        self._believed = self._base.pose
         self._maps = MapInput(self, self._take_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
+        self._true_pose = self.create_publisher(PoseStamped, "~/true_pose", 10)
+        self._display = (
+            TruthDisplay(self, self._maps) if is_noisy and self._config["localise"] else None
+        )
         self._scan = self.create_publisher(LaserScan, "~/scan", qos_profile_sensor_data)
         self._goal = self.create_publisher(PoseStamped, "~/goal_pose", 1)
         self._transforms = TransformSender(self)
@@ -52,7 +74,7 @@ class SimBaseNode(Node):
         self.create_subscription(PoseWithCovarianceStamped, "~/initialpose", self._take_place, 10)
         self.create_subscription(String, "driver_state", self._take_driver_state, LATCHED)
         self.create_timer(STEP_S, self._publish_pose)
-        self.create_timer(SCAN_S, self._publish_scan)
+        self.create_timer(laser.period_s, self._publish_scan)
         self._timed = TimedBase(self._base, self._now_ns())
         self._first_goal = FirstGoal(self._config["goal"])
         self._driver_is_up = False
@@ -62,7 +84,10 @@ class SimBaseNode(Node):
 
     def _take_map(self) -> None:
         if (grid := self._maps.grid) is not None:
-            self._base.walls = Walls.of(grid, Settings(allow_unknown=True))
+            body = Settings(
+                radius_m=self._base.radius_m, allow_unknown=self._config["allow_unknown"] is True
+            )
+            self._base.world = World(grid, Walls.of(grid, body).mask)
 
     def _take_driver_state(self, _: String) -> None:
         self._driver_is_up = True
@@ -92,23 +117,39 @@ class SimBaseNode(Node):
             self.get_logger().error(
                 f"Contact at {describe_place(self._base.pose)}", throttle_duration_sec=2.0
             )
-        head = messages.header(self._maps.frame, self._timed.now_ns)
-        odometry, transform = messages.odometry_messages(
-            self._base.pose, *self._timed.command, head, self._config["base_frame"]
+        base, frame, now_ns = self._base, self._config["base_frame"], self._timed.now_ns
+        on_map, on_wheels, on_base = (
+            messages.header(name, now_ns) for name in (self._maps.frame, f"{frame}_odom", frame)
         )
+        odometry, to_base = messages.odometry_messages(
+            base.odometry, *base.wheels, on_wheels, frame
+        )
+        to_laser = messages.transform_message((base.laser.ahead_m, 0, 0), on_base, f"{frame}_laser")
+        transforms = [to_base, to_laser]
+        if self._config["localise"]:
+            self._believed = base.believed_pose()
+            odom_pose = moved_by(self._believed, step_between(base.odometry, ORIGIN))
+            transforms.append(messages.transform_message(odom_pose, on_map, on_wheels.frame_id))
+            odometry = messages.odometry_messages(self._believed, *base.wheels, on_map, frame)[0]
+        self._transforms.send(*transforms)
         self._odometry.publish(odometry)
-        self._transforms.send(transform)
+        self._true_pose.publish(messages.pose_message(base.pose, self._maps.frame, now_ns))
 
     def _publish_scan(self) -> None:
-        if self._base.walls is None:
+        if self._base.world is None:
             return
         self._publish_pose()
-        scan = simulated_scan(self._base.walls, self._base.pose)
-        message = LaserScan(header=messages.header(self._config["base_frame"], self._timed.now_ns))
-        message.angle_increment, message.angle_max = scan.step_rad, math.tau - scan.step_rad
-        message.range_min, message.range_max = 0.01, scan.max_range_m
-        message.ranges = array.array("f", scan.ranges_m.tolist())
+        scan = self._base.scan()
+        # A laser at the centre needs no TF, so the exact base also runs where there is no tf2.
+        frame = self._config["base_frame"] + "_laser" * bool(self._base.laser.ahead_m)
+        message = LaserScan(header=messages.header(frame, self._timed.now_ns))
+        message.angle_min, message.angle_increment = scan.angle_min, scan.angle_increment
+        message.angle_max = scan.angle_min + (len(scan.ranges) - 1) * scan.angle_increment
+        message.range_min, message.range_max = scan.range_min, scan.range_max
+        message.ranges = array.array("f", scan.ranges.tolist())
         self._scan.publish(message)
+        if self._display is not None:
+            self._display.show(self._base.pose, self._believed)
         are_ready = self._driver_is_up and self._goal.get_subscription_count() > 0
         if goal := self._first_goal.due(are_ready, self._timed.now_ns):
             self._goal.publish(messages.pose_message(goal, self._maps.frame))

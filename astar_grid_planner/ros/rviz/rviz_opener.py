@@ -19,8 +19,11 @@ from .layout import ASPECT, LAB_PANEL_ROWS_WIDE, ROWS, Layout, lab_stage
 VIEW_WIDTH_PX = 1330
 """What the window of the shipped configurations leaves for the view."""
 MAP_WAIT_S = 30.0
+BASE_DISPLAYS = ("Scan", "Simulator")
 SPECS = {
-    "config": Spec("planner", Option("Which shipped RViz configuration", ("planner", "lab"))),
+    "config": Spec(
+        "planner", Option("Which shipped RViz configuration", ("planner", "drive", "lab"))
+    ),
     "view": Spec("top", Option("The view to open with", ("top", "3d"))),
 }
 
@@ -64,8 +67,12 @@ class RvizOpener(Node):
         name = self._config["config"]
         bounds = self._maps.grid.bounds() if self._maps.grid else (-10.0, -10.0, 10.0, 10.0)
         layout = Layout(lab_stage(bounds), LAB_PANEL_ROWS_WIDE) if name == "lab" else Layout(bounds)
-        shipped = Path(get_package_share_directory("astar_grid_planner"), "rviz", f"{name}.rviz")
+        shipped = Path(get_package_share_directory("astar_grid_planner"), "rviz")
+        shipped /= "lab.rviz" if name == "lab" else "planner.rviz"
         config = yaml.safe_load(shipped.read_text())
+        for display in config["Visualization Manager"]["Displays"]:
+            if display["Name"] in BASE_DISPLAYS:
+                display["Enabled"] = name == "drive"
         fitted_config(config, layout, self._maps.frame, self._config["view"])
         self._resolve_topics(config)
         with tempfile.TemporaryDirectory() as folder:
@@ -73,7 +80,10 @@ class RvizOpener(Node):
             path.write_text(yaml.safe_dump(config))
             program = Path(get_package_prefix("rviz2"), "lib", "rviz2", "rviz2")
             sim_time = f"use_sim_time:={self.get_parameter('use_sim_time').value}"
-            rviz = subprocess.Popen([program, "-d", path, "--ros-args", "-p", sim_time])
+            words = ["-d", str(path), "--ros-args", "-p", sim_time]
+            for topic in ("/tf", "/tf_static"):
+                words += ["-r", f"{topic}:={self.resolve_topic_name(topic)}"]
+            rviz = subprocess.Popen([program, *words])
             if spin(lambda: rviz.poll() is not None):
                 return rviz.returncode
             rviz.kill()  # it has nothing to save, and can hang or crash when asked politely

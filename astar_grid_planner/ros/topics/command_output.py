@@ -7,12 +7,18 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 
 from ...grid.errors import InputError
-from ...motion.commanding import CommandGate, choose_command_type
+from ...motion.commanding import COMMAND_TYPES, CommandGate, choose_command_type
 from ...motion.diff_drive import Command
+from ...planning.settings import Option
 from ..conversions.messages import header
+from ..conversions.parameters import Spec
 
 TYPES = {"twist": Twist, "twist_stamped": TwistStamped}
 TYPE_NAMES = {"geometry_msgs/msg/Twist": "twist", "geometry_msgs/msg/TwistStamped": "twist_stamped"}
+
+COMMAND_TYPE = Spec(
+    "auto", Option("auto takes the type that the base listens for", ("auto", *COMMAND_TYPES))
+)
 
 
 class CommandOutput:
@@ -20,7 +26,8 @@ class CommandOutput:
         self._node, self._topic = node, node.resolve_topic_name("cmd_vel")
         self._type: str | None = None
         self._publisher: Any = None
-        self._gate = CommandGate()
+        self.gate = CommandGate()
+        """A new one for each new publisher."""
 
     def connect(self, wanted: str) -> str:
         """Get ready to publish. Gives what is wrong, or "" if the base can hear us."""
@@ -34,11 +41,11 @@ class CommandOutput:
             if self._publisher is not None:
                 self._node.destroy_publisher(self._publisher)
             self._publisher = self._node.create_publisher(TYPES[chosen], "cmd_vel", 10)
-            self._type, self._gate = chosen, CommandGate()
+            self._type, self.gate = chosen, CommandGate()
         return ""
 
-    def send(self, command: Command, frame: str, insist: bool = False) -> None:
-        if self._publisher is None or not self._gate.lets_through(command, insist):
+    def send(self, command: Command, frame: str) -> None:
+        if self._publisher is None:
             return
         message = Twist()
         message.linear.x, message.angular.z = map(float, command)

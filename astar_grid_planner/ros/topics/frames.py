@@ -1,5 +1,7 @@
 """Move poses between frames with tf2, or refuse them by the frame's name."""
 
+import math
+
 from geometry_msgs.msg import Point, TransformStamped
 from geometry_msgs.msg import Pose as PoseMessage
 from rclpy.node import Node
@@ -7,7 +9,8 @@ from rclpy.time import Time
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ..conversions.messages import read_pose, write_pose
+from ..conversions.messages import nanoseconds_of, read_pose, write_pose
+from .clock import on_jump_back, seconds_now
 
 try:
     import tf2_ros
@@ -16,6 +19,7 @@ except ImportError:  # a bare rclpy, on which everything works that stays in the
     tf2_ros = None
 
 NO_TF2 = "tf2_ros or tf2_geometry_msgs is not installed"
+AFTER_JUMP_S = 2.0
 
 
 def child_pose(transform: TransformStamped) -> PoseMessage:
@@ -29,6 +33,13 @@ class Frames:
     def __init__(self, node: Node) -> None:
         self._buffer = tf2_ros and tf2_ros.Buffer()
         self._listener = tf2_ros and tf2_ros.TransformListener(self._buffer, node)
+        self._node, self._jumped_s = node, -math.inf
+        self._jump = on_jump_back(node, self._forget)
+
+    def _forget(self) -> None:
+        self._jumped_s = seconds_now(self._node)
+        if self._buffer is not None:
+            self._buffer.clear()
 
     def lookup(self, target: str, source: str, at_ns: int = 0) -> TransformStamped:
         """The newest transform, or the one at a time. Never waits."""
@@ -41,8 +52,17 @@ class Frames:
             )
         except tf2_ros.TransformException as error:
             raise InputError(f"{missing}: {str(error).strip(' .')}") from None
+        if self._is_from_before_the_jump(transform):
+            self._buffer.clear()
+            raise InputError(f"{missing} since the time jumped back")
         read_pose(child_pose(transform), "the transform's")  # tf2 lets an infinite one through
         return transform
+
+    def _is_from_before_the_jump(self, transform: TransformStamped) -> bool:
+        """One may still have been on its way, and tf2 would take it for the newest."""
+        now_s = seconds_now(self._node)
+        is_ahead = nanoseconds_of(transform.header.stamp) / 1e9 > now_s + AFTER_JUMP_S
+        return is_ahead and now_s - self._jumped_s < AFTER_JUMP_S
 
     def moved(self, pose: Pose | PoseMessage | Point, source: str, target: str) -> Pose:
         """As seen from above in the target frame. A place with no yaw stays without one.
@@ -77,6 +97,6 @@ class TransformSender:
         if tf2_ros is None:
             node.get_logger().warning(f"{NO_TF2}, so no TF is published")
 
-    def send(self, transform: TransformStamped) -> None:
+    def send(self, *transforms: TransformStamped) -> None:
         if self._broadcaster is not None:
-            self._broadcaster.sendTransform(transform)
+            self._broadcaster.sendTransform(list(transforms))

@@ -1,12 +1,14 @@
 """Where the robot is, in the map's frame."""
 
+from typing import NamedTuple
+
 from geometry_msgs.msg import Pose as PoseMessage
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from ...grid.errors import InputError
-from ...grid.grid_map import Pose
+from ...motion.diff_drive import BasePose
 from ...planning.settings import Option
 from ..conversions.messages import frame_of, nanoseconds_of, read_pose
 from ..conversions.parameters import Parameters, Spec
@@ -20,8 +22,15 @@ def sensor_specs(pose_from: str, use_scan: bool) -> dict[str, Spec]:
             pose_from, Option("Where the robot's pose comes from", ("tf", "odom")), read_only=True
         ),
         "base_frame": Spec("base_link", Option("The robot's frame in TF")),
+        "odom_frame": Spec("odom", Option("The frame of its odometry in TF, if it has one")),
         "use_scan": Spec(use_scan, Option("Take obstacles from the scan topic"), read_only=True),
     }
+
+
+class Reading(NamedTuple):
+    time_s: float
+    pose: BasePose
+    odometry: BasePose | None
 
 
 class Locator:
@@ -32,17 +41,29 @@ class Locator:
         if parameters["pose_from"] == "odom":
             node.create_subscription(Odometry, "odom", self._take_odometry, qos_profile_sensor_data)
 
-    def pose(self) -> tuple[Pose, int]:
-        """The newest pose and its time in nanoseconds. Raises InputError if there is none."""
+    def reading(self, at_ns: int = 0) -> Reading:
+        """`pose`, with the odometry of that time."""
+        pose, at_ns = self.pose(at_ns)
+        if self.odometry is not None:
+            return Reading(at_ns / 1e9, pose, read_pose(self.odometry.pose.pose, "its"))
+        try:
+            frames = self._config["odom_frame"], self._config["base_frame"]
+            odometry = read_pose(child_pose(self.frames.lookup(*frames, at_ns)), "its")
+        except InputError:
+            odometry = None
+        return Reading(at_ns / 1e9, pose, odometry)
+
+    def pose(self, at_ns: int = 0) -> tuple[BasePose, int]:
+        """The newest pose, or TF's for a time, and its nanoseconds. Raises InputError if none."""
         if self._config["pose_from"] == "tf":
-            return self.pose_from_tf()
+            return self.pose_from_tf(at_ns)
         if self.odometry is None:
             raise InputError("no odometry has arrived")
         pose = read_pose(self._on_map(self.odometry), "the odometry's")
         return pose, nanoseconds_of(self.odometry.header.stamp)
 
-    def pose_from_tf(self) -> tuple[Pose, int]:
-        transform = self.frames.lookup(self.maps.frame, self._config["base_frame"])
+    def pose_from_tf(self, at_ns: int = 0) -> tuple[BasePose, int]:
+        transform = self.frames.lookup(self.maps.frame, self._config["base_frame"], at_ns)
         pose = read_pose(child_pose(transform), "the transform's")
         return pose, nanoseconds_of(transform.header.stamp)
 

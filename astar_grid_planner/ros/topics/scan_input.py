@@ -1,34 +1,46 @@
-"""What the laser sees, in the map's frame."""
+"""Each scan, with where the robot and its laser were when it was taken."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 
 from ...grid.errors import InputError
-from ...motion.laser import Scan
-from ...motion.raw_scan import cleaned_ranges, placed_scan
+from ...grid.grid_map import Floats
+from ...motion.diff_drive import axes_of, step_between
+from ...motion.sensing.beams import axes_from_above
+from ...motion.sensing.scan import Scan
 from ..conversions.messages import frame_of, nanoseconds_of
-from .locator import Locator
+from .locator import Locator, Reading
 
 RETRY_S = 0.03
 MOST_WAITING = 10
 
 
-class ScanInput:
-    """`on_scan(scan, time in nanoseconds)` runs for each scan that can be placed on the map."""
+class PlacedScan(NamedTuple):
+    time_s: float
+    reading: Reading
+    scan: Scan
+    axes: Floats
+    """The laser's, in the robot's frame."""
 
-    def __init__(self, locator: Locator, on_scan: Callable[[Scan, int], None]) -> None:
+
+class ScanInput:
+    """`on_scan` runs for each scan that can be placed on the map."""
+
+    def __init__(self, locator: Locator, on_scan: Callable[[PlacedScan], None]) -> None:
         self._locator, self._on_scan = locator, on_scan
         self._waiting: list[LaserScan] = []
-        self._problem = ""
+        self.problem = ""
+        """Why the newest scans cannot be placed, if they cannot."""
         locator.node.create_subscription(LaserScan, "scan", self._take, qos_profile_sensor_data)
         locator.node.create_timer(RETRY_S, self._place_waiting)
 
     def _take(self, message: LaserScan) -> None:
         if len(self._waiting) >= MOST_WAITING:
             logger = self._locator.node.get_logger()
-            logger.warning(f"Cannot use the scan: {self._problem}", throttle_duration_sec=5.0)
+            logger.warning(f"Cannot use the scan: {self.problem}", throttle_duration_sec=5.0)
         self._waiting = [*self._waiting, message][-MOST_WAITING:]
         self._place_waiting()
 
@@ -39,21 +51,21 @@ class ScanInput:
             try:
                 scan = self._placed(message)
             except InputError as error:
-                self._problem = str(error)
+                self.problem = str(error)
                 continue
             del self._waiting[: index + 1]
-            self._on_scan(scan, nanoseconds_of(message.header.stamp))
+            self.problem = ""
+            self._on_scan(scan)
             return
 
-    def _placed(self, message: LaserScan) -> Scan:
-        ranges_m = cleaned_ranges(message.ranges, message.range_min, message.range_max)
-        laser = self._locator.sensor_pose(frame_of(message), nanoseconds_of(message.header.stamp))
-        turn = laser.orientation
-        return placed_scan(
-            (laser.position.x, laser.position.y),
-            (turn.x, turn.y, turn.z, turn.w),
-            message.angle_min,
-            message.angle_increment,
-            ranges_m,
-            message.range_max,
+    def _placed(self, message: LaserScan) -> PlacedScan:
+        at_ns = nanoseconds_of(message.header.stamp)
+        laser = self._locator.sensor_pose(frame_of(message), at_ns)
+        reading, turn = self._locator.reading(at_ns), laser.orientation
+        axes = axes_from_above((turn.x, turn.y, turn.z, turn.w)) @ axes_of(reading.pose).T
+        place = step_between(reading.pose, (laser.position.x, laser.position.y, 0.0))[:2]
+        angles, limits = (
+            (message.angle_min, message.angle_increment),
+            (message.range_min, message.range_max),
         )
+        return PlacedScan(at_ns / 1e9, reading, Scan(message.ranges, *angles, *limits, place), axes)

@@ -1,7 +1,8 @@
 """The simulated base on a clock, and the first goal that it asks for."""
 
-from ..grid.grid_map import Pose
-from .diff_drive import STOP, Command, SimulatedBase
+from ...grid.grid_map import Pose
+from ..diff_drive import STOP, Command
+from .base import SimulatedBase
 
 COMMAND_TIMEOUT_NS = 500_000_000
 FIRST_GOAL_DELAY_NS = 1_000_000_000
@@ -23,7 +24,7 @@ class TimedBase:
     def advance(self, now_ns: int) -> None:
         if now_ns - self._commanded_ns > COMMAND_TIMEOUT_NS:
             self.command = STOP
-        self.base.move(self.command, max(now_ns - self.now_ns, 0) / 1e9)
+        self.base.move(self.command, min(max(now_ns - self.now_ns, 0), COMMAND_TIMEOUT_NS) / 1e9)
         self.now_ns = now_ns
 
 

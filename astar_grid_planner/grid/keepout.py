@@ -1,0 +1,80 @@
+"""Keepout zones, from a mask in Nav2's format: a map whose walls are the zones."""
+
+import logging
+import os
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .catalog import read_map
+from .cost_rule import CostRule, wall_threshold
+from .errors import InputError
+from .grid_map import GridMap
+from .obstacles import with_obstacles
+
+KeepoutSource = GridMap | str | os.PathLike[str]
+INSET_CELLS = 0.01
+"""Cells that only share an edge do not overlap, even after rounding."""
+
+
+def read_mask(source: KeepoutSource) -> GridMap:
+    if not isinstance(source, GridMap | str | os.PathLike):
+        raise InputError(f"keepout must be a file or a GridMap, not {type(source).__name__}")
+    try:
+        return source if isinstance(source, GridMap) else read_map(source)
+    except InputError as error:
+        raise InputError(f"keepout: {error}") from None
+
+
+class Keepout:
+    """The mask may have any size, origin and resolution. It is in the map's frame."""
+
+    def __init__(self, source: KeepoutSource) -> None:
+        self.mask = read_mask(source).snapshot()
+        self._zones = self.mask.data >= CostRule.occupied_threshold
+        self._last: tuple[object, NDArray[np.int64]] = None, np.empty(0, np.int64)
+        if ((self.mask.data > 0) & ~self._zones).any():
+            self._note(f"cells below {CostRule.occupied_threshold} are no zone, and cost nothing")
+
+    def laid_on(self, grid: GridMap, rule: CostRule) -> GridMap:
+        """The map with a wall in each cell that a zone touches, so a body keeps out as well."""
+        ids = self._ids_on(grid)
+        ids = ids[grid.data.ravel()[ids] < wall_threshold(grid, rule)]
+        if len(ids) == 0:
+            return grid
+        zoned = with_obstacles(grid, ids, rule)
+        zones = np.zeros(grid.data.shape, np.bool_) if grid.keepout is None else grid.keepout.copy()
+        zones.ravel()[ids] = True
+        zoned.keepout = zones
+        return zoned
+
+    def _ids_on(self, grid: GridMap) -> NDArray[np.int64]:
+        place, (last_place, ids) = (grid.data.shape, grid.resolution, grid.origin), self._last
+        if place != last_place:
+            # Two squares overlap where a corner or a middle of one lies in the other.
+            mask, touched = self.mask, np.zeros(grid.data.size, np.bool_)
+            for found in _samples_on(mask, np.flatnonzero(self._zones), grid):
+                touched[found[found >= 0]] = True
+            if (mask.resolution, mask.origin[2]) != (grid.resolution, grid.origin[2]):
+                cells = np.arange(grid.data.size)
+                for found in _samples_on(grid, cells, mask):
+                    touched |= (found >= 0) & self._zones.ravel()[found]
+            ids = np.flatnonzero(touched)
+            self._last = place, ids
+            if len(ids) == 0:
+                self._note(f"no zone lies on the map, which {grid.describe_extent()}")
+        return ids
+
+    def _note(self, text: str) -> None:
+        logging.getLogger(__name__).warning("the keepout mask %s: %s", self.mask.name, text)
+
+
+def _samples_on(
+    own: GridMap, ids: NDArray[np.int64], other: GridMap
+) -> Iterator[NDArray[np.int64]]:
+    """For each of nine points in these cells: the ids of the other map's cells that hold it."""
+    cells = np.column_stack(np.divmod(ids, own.width)[::-1])
+    for offset in product((INSET_CELLS, 0.5, 1 - INSET_CELLS), repeat=2):
+        yield other.ids_at(own.to_metres(cells + offset))

@@ -1,0 +1,238 @@
+"""Plan, sense, plan again and drive, as one object that any simulator can call."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..grid.errors import InputError, finite_number, finite_pose
+from ..grid.grid_map import Floats, GridMap, Pose
+from ..grid.keepout import Keepout, KeepoutSource
+from ..grid.polyline import no_points
+from ..grid.text import format_number
+from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, choose_radii
+from ..planning.planner import check_is_map
+from ..planning.planner_cache import PlannerCache
+from ..planning.replanning import Change, Query, Replanner, answer
+from ..planning.settings import GOAL_TOLERANCE, OPTIONS, ROBOT_RADIUS_M, base_settings_for
+from .diff_drive import ORIGIN, BasePose, Command, pose_after
+from .driver import CAUSES, Driver, DriveState
+from .driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
+from .follower import TICK_S
+from .sensing.beams import Beams
+from .sensing.readings import commanded_step, guards_walls, observation
+from .sensing.scan import Scan
+from .sensing.senses import Senses
+from .sensing.surroundings import Surroundings
+
+
+class Navigator:
+    """Drives a differential-drive base to a goal, by the same rules as the ROS nodes.
+
+    The keywords are the driver's parameters, such as `max_speed_m_s`, and the planner's settings.
+
+    >>> navigator = Navigator(GridMap(np.zeros((40, 80)), 0.05))
+    >>> navigator.set_goal((3.0, 1.0, 0.0))
+    >>> navigator.step(0.0, (1.0, 1.0, 0.0)).speed_m_s, navigator.state == "driving"
+    (0.05, True)
+    """
+
+    def __init__(
+        self,
+        grid: GridMap,
+        radius_m: float = ROBOT_RADIUS_M,
+        *,
+        margin_m: float = MARGIN_M,
+        goal_tolerance_m: float = BASE_GOAL_TOLERANCE_M,
+        keepout: KeepoutSource | None = None,
+        **settings: Any,
+    ) -> None:
+        check_is_map(grid, "Navigator")
+        known = (*DRIVER_OPTIONS, "preset", *OPTIONS)
+        for name in settings.keys() - known:
+            raise InputError(f"there is no setting {name!r}; there are {', '.join(known)}")
+        self._limits, self._tolerances = driver_settings(settings)
+        self.radius_m, planned_m = choose_radii(
+            radius_m=RADIUS_OPTION.checked("radius_m", radius_m, float),
+            margin_m=finite_number(margin_m, "margin_m"),
+        )
+        model = {name: value for name, value in settings.items() if name not in DRIVER_OPTIONS}
+        self._settings = base_settings_for(grid, **model).changed(radius_m=planned_m)
+        self._goal_tolerance_m = GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
+        self._keepout = None if keepout is None else Keepout(keepout)
+        self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
+        self._goal: Pose | None = None
+        self._goal_is_new = self._has_laser = False
+        self._why_no_route = ""
+        self.short_by_m = 0.0
+        """How far the route ends from the goal, where the goal tolerance was needed."""
+        self.plans = 0
+        """How many searches have been made for this goal."""
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._time_s = self._ticked_s = -math.inf
+        self._driver = Driver(self.radius_m, self._limits, self._tolerances, -math.inf)
+        self._senses, self._replanner = Senses(), Replanner(drives_base=True)
+        self._surroundings = Surroundings(self._map, self._settings, self.radius_m, self._keepout)
+        self._last_scan: Scan | None = None
+        self._integrated = ORIGIN
+        self.set_map(self._map)
+
+    @property
+    def state(self) -> DriveState:
+        """It equals its name as text: `navigator.state == "arrived"`."""
+        return DriveState.DRIVING if self._goal_is_new else self._driver.state
+
+    @property
+    def has_goal(self) -> bool:
+        """False once the robot has arrived or has given up. True while it only waits."""
+        return self._goal_is_new or self._driver.has_goal
+
+    @property
+    def message(self) -> str:
+        """Why the robot stands still, or how far short it has arrived."""
+        if self.state is DriveState.ARRIVED and self.short_by_m:
+            return f"it ended {format_number(self.short_by_m, 'm')} short of the goal"
+        causes = {
+            DriveState.NO_PATH: self._why_no_route,
+            DriveState.SCAN_STALE: self._senses.laser_fault,
+        }
+        return causes.get(self.state) or CAUSES.get(self.state, "")
+
+    @property
+    def pose(self) -> BasePose | None:
+        """The given pose, corrected by odometry and by laying the scans over the map."""
+        return self._senses.pose
+
+    @property
+    def route(self) -> Floats:
+        """N x 2, metres."""
+        return no_points() if self._replanner.route is None else self._replanner.route.copy()
+
+    @property
+    def marks(self) -> Floats:
+        """Where the laser has found obstacles that the map lacks. N x 2, metres."""
+        return self._surroundings.marks.copy()
+
+    @property
+    def route_error_m(self) -> float | None:
+        """How far `pose` is from the route."""
+        return None if self._driver.pursuit is None else self._driver.pursuit.error_m
+
+    def set_goal(self, goal: Sequence[float]) -> None:
+        """(x, y, yaw), or (x, y) for any heading. A refused goal also cancels the old one."""
+        try:
+            self._goal = finite_pose(goal, "goal")
+        except InputError:
+            self.stop()
+            raise
+        self._goal_is_new, self.plans, self.short_by_m = True, 0, 0.0
+
+    def set_map(self, grid: GridMap) -> None:
+        """A changed map, as from SLAM. Its size and origin may differ."""
+        check_is_map(grid, "set_map")
+        self._map = grid.snapshot()
+        self._senses.take_map(self._map, self._settings)
+        self._surroundings.take_map(self._map, self._settings, self.radius_m)
+        self._give_driver_walls()
+        self._replanner.note(Change.CLEARED)
+
+    def stop(self) -> None:
+        """Drop the goal. Every step gives zero until there is a new one."""
+        self._goal_is_new = False
+        self._driver.give_up(DriveState.STOPPED_BY_USER, self._time_s)
+
+    def step(
+        self,
+        time_s: float,
+        pose: Sequence[float] | None,
+        scan: Scan | None = None,
+        odometry: Sequence[float] | None = None,
+    ) -> Command:
+        """Call it every 0.1 s. Gives (speed in m/s, turn rate in rad/s).
+
+        `pose` is (x, y, yaw) on the map. `scan` is a new scan, or None. `odometry` is (x, y, yaw)
+        in any frame that never jumps, or the measured (speed, turn rate), or None.
+        """
+        time_s = finite_number(time_s, "time_s")
+        told, measured = _reading(pose, "pose", (3,)), _reading(odometry, "odometry", (2, 3))
+        if scan is not None and not isinstance(scan, Scan):
+            raise InputError(f"scan must be a Scan or None, not {type(scan).__name__}")
+        if time_s < self._time_s:
+            self._start_afresh()  # the simulator was reset, so nothing from before still holds
+        self._sense(time_s, told, scan, self._odometry_pose(measured, time_s))
+        self._time_s = time_s
+        if time_s - self._ticked_s < 0.9 * TICK_S:
+            return self._driver.command
+        self._ticked_s = time_s
+        if self._goal_is_new:
+            self._goal_is_new = False
+            self._driver.take_goal(time_s, time_s)
+            self._surroundings.take_goal(time_s)
+            self._replanner.note(Change.GOAL)
+        observed = observation(self._senses, time_s, self._has_laser)
+        if self._driver.has_goal and observed.pose_age_s <= self._tolerances.pose_timeout_s:
+            self._plan_if_due()
+        return self._driver.tick(observed, time_s)
+
+    def _give_driver_walls(self) -> None:
+        walls = guards_walls(self._map, self._settings, self._keepout, self._has_laser)
+        self._driver.take_walls(walls)
+
+    def _odometry_pose(self, measured: tuple[float, ...] | None, time_s: float) -> Any:
+        if measured is None or len(measured) == 3:
+            return measured
+        elapsed_s = min(time_s - self._time_s, 1.0)
+        self._integrated = pose_after(self._integrated, Command(*measured), elapsed_s)
+        return self._integrated
+
+    def _sense(self, time_s: float, told: Any, scan: Scan | None, odometry: Any) -> None:
+        senses, changes = self._senses, []
+        if scan is not None and not self._has_laser:
+            self._has_laser = True
+            self._give_driver_walls()
+        if told is not None:
+            senses.take_pose(time_s, told, odometry, commanded_step(self._driver, senses, time_s))
+            # The same object again is the old scan, which was taken somewhere else.
+            if scan is not None and scan is not self._last_scan:
+                self._last_scan = scan
+                if view := senses.take_scan(time_s, Beams(scan, self.radius_m)):
+                    lacks_route = self._driver.has_goal and self._replanner.lacks_route
+                    changes.append(self._surroundings.take_view(view, time_s, lacks_route))
+        is_blocked = self._driver.has_goal and self.state is DriveState.OBSTACLE
+        changes.append(self._surroundings.take_drivers_word(is_blocked, time_s))
+        for change in filter(None, changes):
+            self._replanner.note(change)
+
+    def _plan_if_due(self) -> None:
+        if (query := self._replanner.next_query(self._query)) is None:
+            return
+        try:
+            result = answer(query, self._planners).result
+        finally:
+            self._replanner.finish(query, was_answered=True)
+        if result is not None:
+            self.plans += 1
+            self._why_no_route, self.short_by_m = result.message, result.short_by_m
+            self._replanner.sent(result.path)
+            self._driver.follow(result.path, (*result.goal, None)[2])
+
+    def _query(self) -> Query:
+        grid, settings = self._surroundings.grid, self._settings
+        return Query(grid, settings, self.pose, self._goal, goal_tolerance_m=self._goal_tolerance_m)
+
+
+def _reading(values: Any, name: str, lengths: tuple[int, ...]) -> tuple[float, ...] | None:
+    """None also for NaN, which is how a sensor says that it does not know."""
+    if values is None:
+        return None
+    try:
+        numbers = np.array(values, dtype=np.float64).ravel()
+    except (TypeError, ValueError):
+        numbers = np.empty(0)
+    if len(numbers) not in lengths:
+        forms = "(x, y, yaw) or (speed, turn rate)" if 2 in lengths else "(x, y, yaw)"
+        raise InputError(f"{name} must be {forms}, not {values!r:.60}")
+    return tuple(numbers.tolist()) if (np.abs(numbers) < 1e9).all() else None

@@ -1,0 +1,1 @@
+"""What a base knows of where it is and of what lies around it."""

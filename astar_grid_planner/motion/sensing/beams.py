@@ -1,0 +1,119 @@
+"""Read a scan: which beams hit something, which saw nothing, and which see the robot itself."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ...grid.errors import InputError
+from ...grid.grid_map import Floats, Mask
+from ..diff_drive import axes_of
+from .scan import Scan
+from .scan_kernel import smoothed_ranges
+
+MAX_TILT_DEG = 80
+"""A laser that is tilted further sees the floor and the ceiling, and not what lies around it."""
+WIDEST_POST_RAD = math.radians(30)
+POST_SPREAD_M = 0.05
+"""Noise may put some hits on a post this far outside the body."""
+WIDEST_DROPOUT_RAD = math.radians(10)
+"""Fewer beams in a row with no return have failed. More of them look into open space."""
+SMOOTHING_M = 0.025
+"""Each way along a surface. More would round off the corners that the robot must not touch."""
+WANTED_NOISE_M = 0.005
+
+
+def axes_from_above(quaternion_xyzw: Sequence[float]) -> Floats:
+    """A laser's x and y axes: mirrored if it is upside down, and shortened if it is tilted."""
+    # A quaternion of four zeros was never filled in. ROS takes it for no turn.
+    size = math.hypot(*quaternion_xyzw)
+    turn = Rotation.from_quat(np.divide(quaternion_xyzw, size) if size else (0, 0, 0, 1))
+    x_axis, y_axis, z_axis = turn.apply(np.eye(3))
+    if abs(z_axis[2]) < math.cos(math.radians(MAX_TILT_DEG)):
+        raise InputError(f"the laser is tilted by more than {MAX_TILT_DEG} degrees")
+    return np.array((x_axis[:2], y_axis[:2]))
+
+
+class Beams:
+    """One scan in the robot's frame. `axes` replace the laser's yaw, if it is not level."""
+
+    def __init__(self, scan: Scan, radius_m: float, axes: Floats | None = None) -> None:
+        self.scan, self.origin = scan, np.array(scan.laser_pose[:2])
+        self._axes = axes_of(scan.laser_pose) if axes is None else axes
+        self._step_rad = abs(scan.angle_increment)
+        self._is_all_round = (len(scan.ranges) + 1.5) * self._step_rad >= math.tau
+        angles = scan.angle_min + scan.angle_increment * np.arange(len(scan.ranges))
+        self.directions: Floats = np.column_stack((np.cos(angles), np.sin(angles))) @ self._axes
+
+        # REP 117 has -inf for too near, and +inf for no return. Others send 0 or NaN for that.
+        raw_m = scan.ranges
+        is_too_near = raw_m == -math.inf
+        is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < scan.range_max)
+        self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < scan.range_max)))
+        ranges_m = np.where(is_measured, raw_m, np.where(is_too_near, scan.range_min, math.nan))
+        ranges_m[self._sees_own_body(ranges_m, is_too_near, radius_m)] = math.nan
+        self.is_hit: Mask = ~np.isnan(ranges_m)
+        self.is_measured: Mask = self.is_hit & is_measured
+
+        self.noise_m = _noise_m(ranges_m)
+        """The standard deviation of one range."""
+        neighbours = int((self.noise_m / WANTED_NOISE_M) ** 2 / 2)
+        self._ranges_m = smoothed_ranges(
+            ranges_m, SMOOTHING_M / self._step_rad, neighbours, 4 * self.noise_m, self._is_all_round
+        )
+        self.ranges_m: Floats = self._ranges_m[self.is_hit]
+        self.hits: Floats = self.origin + self.directions[self.is_hit] * self.ranges_m[:, None]
+
+    def sees_past(self, points: Floats, margin_m: float) -> Mask:
+        """Do the beams on both sides of each point go well beyond it?"""
+        ahead, left = ((points - self.origin) @ np.linalg.inv(self._axes)).T
+        turned = np.arctan2(left, ahead) - self.scan.angle_min
+        turned *= math.copysign(1, self.scan.angle_increment)
+        free_m = self._free_m()
+        free_m = np.concatenate((free_m, free_m[:2] if self._is_all_round else [], [np.nan] * 2))
+        beam = np.minimum((turned % math.tau / self._step_rad).astype(int), len(free_m) - 2)
+        beyond: Mask = np.minimum(free_m[beam], free_m[beam + 1]) > np.hypot(ahead, left) + margin_m
+        return beyond
+
+    def _free_m(self) -> Floats:
+        """How far each beam shows open space. A failed beam goes no further than those by it."""
+        free_m = np.where(self.is_empty, self.scan.range_max, self._ranges_m)
+        others = np.flatnonzero(~self.is_empty)
+        if 0 < len(others) < len(free_m):
+            empty = np.flatnonzero(self.is_empty)
+            after = np.searchsorted(others, empty)
+            before, after = others[after - 1], others[after % len(others)]
+            failed = ((after - before - 1) % len(free_m)) * self._step_rad < WIDEST_DROPOUT_RAD
+            free_m[empty[failed]] = np.minimum(free_m[before], free_m[after])[failed]
+        return free_m
+
+    def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, radius_m: float) -> Mask:
+        """Within the disc: whatever is behind the laser, and posts. Anything wider has come in."""
+        beyond_m = np.hypot(*(self.origin + self.directions * ranges_m[:, None]).T) - radius_m
+        # Something that is too near to measure may lie anywhere up to range_min.
+        beyond_m[is_too_near] -= POST_SPREAD_M
+        is_own: Mask = (beyond_m < 0) & (self.directions[:, 0] < 0)
+        near = np.flatnonzero(beyond_m < POST_SPREAD_M)
+        if len(near) == 0 or beyond_m[near].min() >= 0:
+            return is_own
+        # Failed beams must not split a wide thing into narrow ones.
+        apart = np.diff(np.cumsum(~self.is_empty)[near]) > 1
+        runs = np.split(
+            near, np.flatnonzero(apart | (np.diff(near) * self._step_rad > WIDEST_DROPOUT_RAD)) + 1
+        )
+        if self._is_all_round and len(runs) > 1 and near[0] + len(ranges_m) - near[-1] <= 2:
+            runs[0] = np.concatenate((runs.pop(), runs[0]))
+        for run in runs:
+            width_rad = ((run[-1] - run[0]) % len(ranges_m) + 1) * self._step_rad
+            if width_rad <= WIDEST_POST_RAD and beyond_m[run].mean() < 0:
+                is_own[run] = True
+        return is_own
+
+
+def _noise_m(ranges_m: Floats) -> float:
+    """From how far each range is from the mean of its neighbours. The median ignores edges."""
+    bends_m = np.abs(np.diff(ranges_m, 2))
+    bends_m = np.sort(bends_m[~np.isnan(bends_m)])
+    median_of_normal = 0.6745 * math.sqrt(6)
+    return min(bends_m[len(bends_m) // 2] / median_of_normal, 0.05) if len(bends_m) > 8 else 0.0

@@ -1,0 +1,44 @@
+"""Remember the obstacles that scans show and the map lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...grid.grid_map import Floats, GridMap
+from ...grid.polyline import no_points
+from .senses import View
+
+CLEARING_M = 0.05
+BLANK_SCAN_S = 5.0
+"""A laser that sees nothing at all may have failed, so it clears only marks of this age."""
+
+
+class Marks:
+    """They are kept in metres, so the map may change size."""
+
+    def __init__(self) -> None:
+        self.points, self._seen_s = no_points(), np.empty(0)
+
+    def add(self, new: Floats, time_s: float, grid: GridMap) -> None:
+        """Each cell keeps its newest mark."""
+        if len(new):
+            self.points = np.vstack((new, self.points))
+            self._seen_s = np.concatenate((np.full(len(new), time_s), self._seen_s))
+            ids, newest = np.unique(grid.ids_at(self.points), return_index=True)
+            self._keep(newest[ids >= 0])
+
+    def clear(self, view: View, time_s: float, radius_m: float) -> None:
+        """Drop those that the laser sees through, and those where the robot stands."""
+        if len(self.points) and view.is_steady:
+            near = view.on_robot(self.points)
+            is_gone = view.beams.sees_past(near, CLEARING_M + view.beams.noise_m)
+            if not view.beams.is_measured.any():
+                is_gone &= time_s - self._seen_s > BLANK_SCAN_S
+            self._keep(~is_gone & (np.hypot(*near.T) > radius_m))
+
+    def forget_before(self, time_s: float) -> None:
+        self._keep(self._seen_s >= time_s)
+
+    def _keep(self, chosen: NDArray[Any]) -> None:
+        self.points, self._seen_s = self.points[chosen], self._seen_s[chosen]

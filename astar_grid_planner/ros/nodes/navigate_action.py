@@ -1,0 +1,152 @@
+"""Nav2's NavigateToPose action for `base_driver`: send a goal, and wait for the outcome."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.duration import Duration
+from rclpy.task import Future
+from std_msgs.msg import String
+
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...grid.text import format_number
+from ...motion.diff_drive import BasePose
+from ...motion.driver import Driver, DriveState
+from ...motion.errand import Ending, Errand
+from ..conversions import messages
+from ..topics.clock import seconds_now
+from ..topics.locator import Locator
+
+LAST_SPINS = 30
+FAILED = 1
+"""Jazzy's action names no code but 0, for success."""
+
+
+class NavigateAction:
+    """The goal goes to the planner like any other. `halt` stops the base and drops its goal."""
+
+    def __init__(self, locator: Locator, name: str, halt: Callable[[DriveState], None]) -> None:
+        self._node, self._locator, self._halt = locator.node, locator, halt
+        self._errand: Errand | None = None
+        self._client: tuple[Any, Future, Pose] | None = None
+        self._newest_given_s, self._planners_word = -math.inf, ""
+        try:
+            from nav2_msgs.action import NavigateToPose
+        except ImportError:
+            self._node.get_logger().info(f"nav2_msgs is not installed, so {name} is not served.")
+            return
+        self._action = NavigateToPose
+        self._goals = self._node.create_publisher(PoseStamped, "astar_planner/goal_pose", 10)
+        self._node.create_subscription(String, "planner_status", self._hear_planner, 10)
+        ActionServer(
+            self._node,
+            NavigateToPose,
+            name,
+            execute_callback=self._execute,
+            cancel_callback=self._cancel,
+            callback_group=ReentrantCallbackGroup(),
+        )
+
+    def admits_route(self, given_s: float, is_empty: bool) -> bool:
+        self._newest_given_s = max(self._newest_given_s, given_s)
+        now_s = seconds_now(self._node)
+        return self._errand is None or self._errand.admits_route(given_s, is_empty, now_s)
+
+    def end(self, state: DriveState, cause: str = "") -> None:
+        if self._errand is not None:
+            self._errand.end(state, cause)
+            self._answer(None, "")
+
+    def forget_times(self) -> None:
+        self._errand, self._newest_given_s = None, -math.inf
+
+    def send_last_answer(self) -> None:
+        """The node is about to end, and a client must not be left waiting."""
+        for _ in range(LAST_SPINS if self._errand else 0):
+            self._node.executor.spin_once(0.01)
+
+    def tick(
+        self, driver: Driver, pose: BasePose | None, planner_is_lost: bool, detail: str
+    ) -> None:
+        if self._errand is None or self._client is None:
+            return
+        must_halt = self._errand.watch(driver, planner_is_lost, seconds_now(self._node))
+        ending = self._errand.ending
+        if ending is None:
+            self._client[0].publish_feedback(self._feedback(self._errand, driver, pose))
+            return
+        self._answer(pose, detail if ending.state is driver.state else "")
+        if must_halt:
+            self._halt(ending.state)
+
+    def _hear_planner(self, message: String) -> None:
+        if message.data.startswith("No route: "):
+            self._planners_word = message.data.removeprefix("No route: ").rstrip(".")
+
+    def _cancel(self, handle: Any) -> CancelResponse:
+        if self._client is not None and self._client[0] is handle:
+            self._halt(DriveState.STOPPED_BY_USER)
+        return CancelResponse.ACCEPT
+
+    async def _execute(self, handle: Any) -> Any:
+        if handle.is_cancel_requested:
+            handle.canceled()
+            return self._action.Result()
+        try:
+            ending: Ending = await self._begin(handle)
+        except InputError as error:
+            self._halt(DriveState.NO_PATH)  # the user no longer wants the old goal
+            ending = Ending(DriveState.NO_PATH, f"the goal was refused: {error}")
+        result, has_arrived = self._action.Result(), ending.state is DriveState.ARRIVED
+        if hasattr(result, "error_code"):  # Humble's result has none
+            result.error_code = 0 if has_arrived else FAILED
+            result.error_msg = ending.cause if has_arrived else f"{ending.state}: {ending.cause}"
+        if handle.is_cancel_requested:
+            handle.canceled()
+        elif has_arrived:
+            handle.succeed()
+        else:
+            handle.abort()
+        return result
+
+    def _begin(self, handle: Any) -> Future:
+        request, frame = handle.request, self._locator.maps.frame
+        if request.behavior_tree:
+            raise InputError("this driver runs no behavior_tree")
+        if self._locator.maps.grid is None:
+            raise InputError(f"no map has come on {self._locator.maps.topic}")
+        goal = self._locator.frames.moved(request.pose.pose, messages.frame_of(request.pose), frame)
+        self.end(DriveState.IDLE, "another goal replaced it")
+        self._errand = Errand(seconds_now(self._node), self._newest_given_s)
+        self._client, self._planners_word = (handle, Future(), goal), ""
+        self._goals.publish(messages.pose_message(goal, frame))
+        return self._client[1]
+
+    def _answer(self, pose: BasePose | None, detail: str) -> None:
+        if self._client is None or self._errand is None or self._errand.ending is None:
+            return
+        (_, done, goal), self._client = self._client, None
+        state, cause = self._errand.ending
+        if state is DriveState.ARRIVED and pose is not None:
+            detail = f"it ended {format_number(math.dist(pose[:2], goal[:2]), 'm')} from the goal"
+        elif state is DriveState.NO_PATH:
+            detail = self._planners_word
+        done.set_result(Ending(state, detail or cause))
+
+    def _feedback(self, errand: Errand, driver: Driver, pose: BasePose | None) -> Any:
+        feedback, now_ns = self._action.Feedback(), self._node.get_clock().now().nanoseconds
+        feedback.navigation_time = Duration(seconds=max(now_ns / 1e9 - errand.sent_s, 0)).to_msg()
+        if pose is not None:
+            feedback.current_pose = messages.pose_message(pose, self._locator.maps.frame, now_ns)
+        if errand.routes and (pursuit := driver.pursuit) is not None:
+            left_m = pursuit.course.length_m - pursuit.done_m
+        else:  # no route yet, and 0 would look like an arrival
+            left_m = math.dist(pose[:2], self._client[2][:2]) if pose and self._client else math.inf
+        feedback.distance_remaining = float(left_m)
+        left_s = min(left_m / driver.limits.max_speed_m_s, 1e6)
+        feedback.estimated_time_remaining = Duration(seconds=left_s).to_msg()
+        return feedback

@@ -1,0 +1,41 @@
+"""`base_watchdog`: send zero if the driver falls silent while it commands the base."""
+
+from rclpy.node import Node
+from std_msgs.msg import String
+
+from ...motion.commanding import Watchdog
+from ...motion.diff_drive import STOP
+from ...motion.follower import TICK_S
+from ...planning.settings import Option
+from ..conversions.parameters import Parameters, Spec
+from ..topics.clock import seconds_now
+from ..topics.command_output import COMMAND_TYPE, CommandOutput
+
+SPECS = {
+    "driver_timeout_s": Spec(0.4, Option("Send zero after this long a silence", limits=(0.2, 10))),
+    "cmd_vel_type": COMMAND_TYPE,
+    "base_frame": Spec("base_link", Option("The frame of a TwistStamped")),
+}
+
+
+class WatchdogNode(Node):
+    """It acts even with a bad parameter, since a stop is always safe."""
+
+    def __init__(self) -> None:
+        super().__init__("base_watchdog")
+        self._config, self._output = Parameters(self, SPECS), CommandOutput(self)
+        self._watchdog = Watchdog()
+        self.create_subscription(String, "driver_heartbeat", self._hear, 10)
+        self.create_timer(TICK_S, self._tick)
+
+    def _hear(self, message: String) -> None:
+        self._watchdog.hear(message.data, seconds_now(self))
+
+    def _tick(self) -> None:
+        self._output.connect(self._config["cmd_vel_type"])
+        if self._watchdog.wants_zero(seconds_now(self), self._config["driver_timeout_s"]):
+            self._output.send(STOP, self._config["base_frame"])
+            self.get_logger().error(
+                "The driver has fallen silent, so the base is told to stop.",
+                throttle_duration_sec=5.0,
+            )

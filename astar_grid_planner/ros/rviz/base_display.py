@@ -1,0 +1,96 @@
+"""What a viewer sees of a driven base: its trails and its figures."""
+
+import math
+from collections import deque
+
+from rclpy.node import Node
+
+from ...grid.grid_map import Point
+from ...grid.text import format_number
+from ...motion.diff_drive import BasePose
+from ...motion.driver import Driver
+from ..topics.map_input import MapInput
+from .layout import ROBOT_ROW, Layout
+from .search_markers import draw_robot
+from .sketch import SQUARE, Sketch, SketchPublisher
+
+TRAIL_STEP_M = 0.1
+LASER_ROW, KEY_ROW = ROBOT_ROW + 10, ROBOT_ROW + 11
+
+
+class Trail:
+    """The last hundred metres. It begins anew where the robot is put somewhere else."""
+
+    def __init__(self) -> None:
+        self._places: deque[Point] = deque(maxlen=1000)
+
+    def up_to(self, pose: BasePose) -> list[Point]:
+        step_m = math.dist(self._places[-1], pose[:2]) if self._places else math.inf
+        if step_m > 1:
+            self._places.clear()
+        if step_m > TRAIL_STEP_M:
+            self._places.append(pose[:2])
+        return [*self._places, pose[:2]]
+
+
+class DriverDisplay:
+    def __init__(self, node: Node, maps: MapInput) -> None:
+        self._maps, self._trail = maps, Trail()
+        self._markers = SketchPublisher(node, "robot_markers")
+
+    def show(self, driver: Driver, pose: BasePose | None, detail: str) -> None:
+        if self._maps.grid is None or not self._markers.is_watched:
+            return
+        sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
+        if pose is not None:
+            draw_robot(sketch, pose, driver.radius_m, self._trail.up_to(pose))
+        pursuit = driver.pursuit
+        readout = {
+            "state": driver.state.value,
+            "speed": format_number(driver.command.speed_m_s, "m/s"),
+            "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
+            "tracking error": format_number(1000 * pursuit.error_m if pursuit else None, "mm", 0),
+            "still to go": format_number(
+                pursuit.course.length_m - pursuit.done_m if pursuit else None, "m"
+            ),
+        }
+        dots = [sketch.layout.at(LASER_ROW, column) for column in (0.2, 0.6, 1.0)]
+        sketch.filled("key", dots, SQUARE, 0.08 * sketch.row_m, "goal", "cells")
+        sketch.text("key", "scan", LASER_ROW, 1.5)
+        sketch.filled(
+            "key",
+            sketch.layout.at(LASER_ROW, 5.4),
+            SQUARE,
+            0.3 * sketch.row_m,
+            "rviz_added",
+            "cells",
+        )
+        sketch.text("key", "marked obstacle, or keepout zone", LASER_ROW, 6.3)
+        sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
+        row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
+        sketch.paragraphs("readout", [detail], row, colour="goal")
+        self._markers.publish(sketch)
+
+
+class TruthDisplay:
+    """Only a simulator knows where the robot really is."""
+
+    def __init__(self, node: Node, maps: MapInput) -> None:
+        self._maps, self._trails = maps, (Trail(), Trail())
+        self._markers = SketchPublisher(node, "~/markers")
+
+    def show(self, true: BasePose, believed: BasePose) -> None:
+        if self._maps.grid is None or not self._markers.is_watched:
+            return
+        sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
+        lines = (("true trail", "start", true), ("believed trail", "believed", believed))
+        for index, ((name, colour, pose), trail) in enumerate(
+            zip(lines, self._trails, strict=True)
+        ):
+            key = [sketch.layout.at(KEY_ROW, 7 * index + column) for column in (0, 1.2)]
+            for path in (trail.up_to(pose), key):
+                sketch.line(name, path, colour, 0.08, "film")
+            sketch.text(name, name, KEY_ROW, 7 * index + 1.5)
+        error = format_number(1000 * math.dist(true[:2], believed[:2]), "mm", 0)
+        sketch.readout("error", {"pose error": error}, KEY_ROW + 1)
+        self._markers.publish(sketch)
