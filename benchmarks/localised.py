@@ -11,16 +11,16 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+sys.path += [str(Path(__file__).resolve().parents[1] / "test" / part) for part in ("", "ros")]
+
+from bus import Bus, text_of  # isort: skip
 import numpy as np
 import yaml
-from common import print_table, report
-from maps import map_file
-
-sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in ("test", "test/ros")]
-from bus import Bus, text_of  # isort: skip
 from action_msgs.msg import GoalStatus
 from ament_index_python.packages import get_package_share_path
+from common import print_table, report
 from geometry_msgs.msg import PoseStamped
+from maps import map_file
 from nav2_msgs.action import NavigateToPose
 from oracles import wall_distances
 from rclpy.action import ActionClient
@@ -132,7 +132,10 @@ def main() -> None:
         duration_s = time.monotonic() - began_s
 
     trail = np.array(poses)[:, :2]
-    gap_m = wall_distances(grid, grid.data != 0, trail[::2]).min() - RADIUS_M
+    gap_m = (
+        min(wall_distances(grid, grid.data != 0, part).min() for part in np.array_split(trail, 200))
+        - RADIUS_M
+    )
     header = ["Arrived", "Driven m", "Time s", "Least gap mm", "Median miss mm", "Worst miss mm"]
     figures = (
         distances_along(trail)[-1],

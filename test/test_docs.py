@@ -64,7 +64,9 @@ def test_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+            assert anchor in [
+                re.sub(r"[?,]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ], anchor
 
 
 def test_ros_and_python_agree_on_the_version():

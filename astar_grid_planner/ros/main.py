@@ -1,6 +1,7 @@
 """The executables: start one node, spin it, and end quietly on SIGINT or SIGTERM."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -50,6 +51,8 @@ def say_if_clock_is_missing(node: Any) -> None:
 def run(module: str, name: str) -> int:
     """Make the node class `name`. If it has `main(spin)`, that decides when it is done."""
     stop_signals = catch_stop_signals()
+    # Our matrices are tiny, and OpenBLAS's other threads would spin between them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor

@@ -14,6 +14,8 @@ from .scan_kernel import smoothed_ranges
 
 MAX_TILT_DEG = 80
 """A laser that is tilted further sees the floor and the ceiling, and not what lies around it."""
+NOISY_END = 0.02
+"""Of the range. Simulators report range_max for no return, and some then add noise to it."""
 WIDEST_POST_RAD = math.radians(30)
 POST_SPREAD_M = 0.05
 """Noise may put some hits on a post this far outside the body."""
@@ -47,10 +49,10 @@ class Beams:
         self.directions: Floats = np.column_stack((np.cos(angles), np.sin(angles))) @ self._axes
 
         # REP 117 has -inf for too near, and +inf for no return. Others send 0 or NaN for that.
-        raw_m = scan.ranges
+        raw_m, far_m = scan.ranges, scan.range_max * (1 - NOISY_END)
         is_too_near = raw_m == -math.inf
-        is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < scan.range_max)
-        self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < scan.range_max)))
+        is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < far_m)
+        self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < far_m)))
         ranges_m = np.where(is_measured, raw_m, np.where(is_too_near, scan.range_min, math.nan))
         ranges_m[self._sees_own_body(ranges_m, is_too_near, radius_m)] = math.nan
         self.is_hit: Mask = ~np.isnan(ranges_m)
