@@ -193,10 +193,12 @@ def test_a_laser_that_has_failed_stops_the_robot_until_it_works_again(failure, w
     drive.assert_arrives()
 
 
-@pytest.mark.parametrize("walls", [100, -1], ids=["occupied", "drawn_as_unknown"])
+@pytest.mark.parametrize("walls", [100, 0], ids=["room", "one_box"])
 @pytest.mark.parametrize("every_range", [0.0, math.inf, -math.inf])
 def test_a_laser_that_never_worked_never_lets_the_robot_set_off(every_range, walls):
-    navigator = Navigator(room(value=walls))
+    grid = room(value=walls)
+    grid.data[BOX] = 100
+    navigator = Navigator(grid)
     navigator.set_goal(GOAL)
     for tick in range(20):
         scan = Scan(np.full(360, every_range), 0, math.tau / 360, 0.12, 3.5)

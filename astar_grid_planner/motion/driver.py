@@ -100,6 +100,7 @@ class Driver:
         self._last_driving_s = self._ticked_s = now_s
         self._progress_from: BasePose | None = None
         self._without_progress_s = 0.0
+        self._has_tried_again = False
 
     @property
     def has_goal(self) -> bool:
@@ -109,6 +110,7 @@ class Driver:
         """Wait for a route to this goal, whatever its age."""
         self._goal_given_s, self._last_driving_s = given_s, now_s
         self._route = self.pursuit = self._progress_from = None
+        self._has_tried_again = False
 
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
@@ -213,6 +215,8 @@ class Driver:
         if pursuit.has_ended:
             if pursuit.is_near_end:
                 return DriveState.ARRIVED, STOP
+            if not self._has_tried_again:
+                self._has_tried_again, self._progress_from = True, None
             self.follow(np.array((pose[:2], route[-1])), goal_yaw_rad)
         if self._is_stuck(pose):
             return DriveState.NO_PROGRESS, STOP
@@ -235,21 +239,18 @@ class Driver:
         return DriveState.OBSTACLE, STOP
 
     def _top_speed_m_s(self, pose: BasePose, observed: Observation) -> float:
-        """It must be able to stop within sight, and before anything that may be walking."""
+        """Whatever the map lacks may be a person, and so may whatever is just out of sight."""
         if observed.sight_m == math.inf:
             return math.inf
         limits, hits = self.limits, observed.unmapped_hits
-        unseen_s = max(observed.scan_age_s, SCAN_PERIOD_S)
-        sight_m = observed.sight_m - STAND_OFF_M - self.command.speed_m_s * unseen_s
         ahead = (hits - pose[:2]) @ (math.cos(pose[2]), math.sin(pose[2])) > 0
-        gap_m = nearest_m(hits[ahead], pose) - self.radius_m
-        speed_m_s = limits.speed_to_stop_in(gap_m - WALKING_M_S * unseen_s, WALKING_M_S)
-        if not observed.is_approached:
-            # It is more likely a box, and must be passed.
-            speed_m_s = max(
-                speed_m_s, min(limits.speed_to_stop_in(gap_m / 2), Limits.max_speed_m_s)
-            )
-        return min(speed_m_s, limits.speed_to_stop_in(sight_m - self.radius_m))
+        gap_m = min(nearest_m(hits[ahead], pose), observed.sight_m) - self.radius_m
+        unseen_m = (WALKING_M_S + self.command.speed_m_s) * max(observed.scan_age_s, SCAN_PERIOD_S)
+        speed_m_s = limits.speed_to_stop_in(gap_m - unseen_m, WALKING_M_S)
+        if observed.is_approached:
+            return speed_m_s
+        # It is more likely a box, and must be passed.
+        return max(speed_m_s, limits.speed_to_stop_in(min(gap_m / 2, STAND_OFF_M)))
 
     def _is_stuck(self, pose: BasePose) -> bool:
         if self._progress_from is None or math.dist(pose[:2], self._progress_from[:2]) > PROGRESS_M:

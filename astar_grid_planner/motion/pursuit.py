@@ -47,7 +47,7 @@ class Pursuit:
         self._turning: bool | None = None
         self._radius_m = radius_m
         self._resting_s = self._sidestep_m = 0.0
-        self._faces_goal = False
+        self._faces_goal = self._was_near_end = False
         self.done_m = 0.0
         self.error_m = 0.0
         """How far the robot is from the route."""
@@ -60,11 +60,10 @@ class Pursuit:
 
     @property
     def is_near_end(self) -> bool:
-        left_m = self.course.length_m - self.done_m
-        return (
-            math.hypot(left_m, max(self.error_m - abs(self._sidestep_m), 0))
-            <= self._tolerances.xy_goal_tolerance_m
-        )
+        """A pose that shifts a little during the last turn does not send the robot off again."""
+        tolerance_m = self._tolerances.xy_goal_tolerance_m * (2 if self._was_near_end else 1)
+        aside_m = max(self.error_m - abs(self._sidestep_m), 0)
+        return math.hypot(self.course.length_m - self.done_m, aside_m) <= tolerance_m
 
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         """The command for this tick, within the limits of the last one."""
@@ -75,6 +74,7 @@ class Pursuit:
         else:
             self.error_m = math.dist(pose[:2], self.course.corners[-1])
             self.done_m, wanted = self.course.length_m, self._face_goal(pose[2], last)
+            self._was_near_end |= self.is_near_end
         return self.reachable(wanted, last)
 
     def reachable(self, wanted: Command, last: Command) -> Command:

@@ -19,7 +19,7 @@ FROZEN_AFTER_RAD = 0.3
 
 class LaserHealth:
     def __init__(self) -> None:
-        self._saw_walls = False
+        self._saw_walls = True
         self._ranges, self._same_since = b"", ORIGIN
         self._is_frozen = False
 
@@ -34,7 +34,7 @@ class LaserHealth:
         share = np.count_nonzero(beams.is_measured) / len(beams.is_measured)
         if share < FEW:
             expected = np.mean(_expected_m(beams, pose, walls) < math.inf)
-            # A few mapped posts may have been moved, unless the laser saw them a moment ago.
+            # A few mapped posts may have been moved, but not at once, and not for an untried laser.
             if share < FEW * expected and (expected >= FEW or self._saw_walls):
                 return "the laser sees nothing, although the map has walls near the robot"
         return ""

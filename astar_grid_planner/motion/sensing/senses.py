@@ -58,8 +58,7 @@ class Senses:
 
     def __init__(self) -> None:
         self._map: MapForLaser | None = None
-        self._unknown_is_solid: bool | None = None
-        """None until the laser has seen anything, and until then it must see such walls."""
+        self._unknown_is_solid = False
         self.pose: BasePose | None = None
         self.pose_s = self.scan_s = self._fitted_s = -math.inf
         self.hits = self.unmapped_hits = no_points()
@@ -105,9 +104,7 @@ class Senses:
         """For a scan that was taken at the last pose. None if it cannot be used."""
         if self._filter is None or self._map is None:
             return None
-        if self._unknown_is_solid is None and beams.is_measured.any():
-            self._unknown_is_solid = False
-        solid = self._map.walls if self._unknown_is_solid is False else self._map.with_unknown
+        solid = self._map.with_unknown if self._unknown_is_solid else self._map.walls
         self.laser_fault = self._health.fault(beams, self._filter.pose, self._reckoned, solid.walls)
         if self.laser_fault:
             return None
@@ -165,13 +162,17 @@ class Senses:
         if math.hypot(ahead_m, left_m) > JUMP_M or abs(turn_rad) > JUMP_RAD:
             self._start_from(told, time_s)
             return
-        before = estimate.pose
-        is_fitted = abs(time_s - self._fitted_s) < FIT_LASTS_S
-        estimate.correct(
-            told, np.eye(3) / (DOUBTED_LOCALISER_SD if is_fitted else LOCALISER_SD) ** 2
-        )
+        before, is_fitted = estimate.pose, abs(time_s - self._fitted_s) < FIT_LASTS_S
+        if is_fitted and odometry is not None and self._turns_quickly(time_s):
+            self._fitted_s = time_s  # no scan can be matched now, and odometry bridges the gap
+            return
+        sd = DOUBTED_LOCALISER_SD if is_fitted else LOCALISER_SD
+        estimate.correct(told, np.eye(3) / sd**2)
         if odometry is not None:
             self._carry_hits(before, estimate.pose)
+
+    def _turns_quickly(self, time_s: float) -> bool:
+        return self._last_rates[1] > QUICK_TURN_RAD_S and abs(time_s - self.scan_s) < FIT_LASTS_S
 
     def _start_from(self, told: BasePose, time_s: float) -> None:
         if self.pose is not None:

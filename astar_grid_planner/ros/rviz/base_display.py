@@ -15,7 +15,8 @@ from .search_markers import draw_robot
 from .sketch import SQUARE, Sketch, SketchPublisher
 
 TRAIL_STEP_M = 0.1
-LASER_ROW, KEY_ROW = ROBOT_ROW + 10, ROBOT_ROW + 11
+KEY_ROW, KEY_COLUMN = ROBOT_ROW + 1.5, 13
+"""The keys stand beside the figures: two lines of the driver's, then the simulator's."""
 
 
 class Trail:
@@ -54,18 +55,11 @@ class DriverDisplay:
                 pursuit.course.length_m - pursuit.done_m if pursuit else None, "m"
             ),
         }
-        dots = [sketch.layout.at(LASER_ROW, column) for column in (0.2, 0.6, 1.0)]
+        dots = [sketch.layout.at(KEY_ROW, KEY_COLUMN + column) for column in (0.2, 0.6, 1.0)]
         sketch.filled("key", dots, SQUARE, 0.08 * sketch.row_m, "goal", "cells")
-        sketch.text("key", "scan", LASER_ROW, 1.5)
-        sketch.filled(
-            "key",
-            sketch.layout.at(LASER_ROW, 5.4),
-            SQUARE,
-            0.3 * sketch.row_m,
-            "rviz_added",
-            "cells",
-        )
-        sketch.text("key", "marked obstacle, or keepout zone", LASER_ROW, 6.3)
+        patch = sketch.layout.at(KEY_ROW + 0.95, KEY_COLUMN + 0.6)
+        sketch.filled("key", patch, SQUARE, 0.3 * sketch.row_m, "rviz_added", "cells")
+        sketch.table("key", [["scan"], ["mark or keepout"]], KEY_ROW, [KEY_COLUMN + 1.5])
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
         row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
         sketch.paragraphs("readout", [detail], row, colour="goal")
@@ -84,13 +78,12 @@ class TruthDisplay:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
         lines = (("true trail", "start", true), ("believed trail", "believed", believed))
-        for index, ((name, colour, pose), trail) in enumerate(
-            zip(lines, self._trails, strict=True)
-        ):
-            key = [sketch.layout.at(KEY_ROW, 7 * index + column) for column in (0, 1.2)]
+        row = KEY_ROW + 1.9
+        for (name, colour, pose), trail in zip(lines, self._trails, strict=True):
+            key = [sketch.layout.at(row, KEY_COLUMN + column) for column in (0, 1.2)]
             for path in (trail.up_to(pose), key):
                 sketch.line(name, path, colour, 0.08, "film")
-            sketch.text(name, name, KEY_ROW, 7 * index + 1.5)
+            row = sketch.table(name, [[name]], row, [KEY_COLUMN + 1.5])
         error = format_number(1000 * math.dist(true[:2], believed[:2]), "mm", 0)
-        sketch.readout("error", {"pose error": error}, KEY_ROW + 1)
+        sketch.text("error", f"{error} apart", row, KEY_COLUMN + 1.5)
         self._markers.publish(sketch)
