@@ -64,6 +64,12 @@ def test_a_mask_that_misses_the_map_is_noted(caplog):
     assert "no zone lies on the map" in caplog.text
 
 
+@pytest.mark.parametrize(("grey", "is_noted"), [(-1, True), (50, True), (20, False)])
+def test_grey_on_the_floor_is_noted(grey, is_noted, caplog):
+    Planner(ROOM, keepout=GridMap([[100, grey]]))
+    assert ("only black is a zone" in caplog.text) == is_noted
+
+
 @pytest.mark.parametrize(
     ("tolerance_m", "short_m"), [(0, None), (0.3, None), (0.4, 0.32), (9, 0.32)]
 )

@@ -292,7 +292,7 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
         (drive, {"sim": "false", "noise": "true"}, "noise is for the simulated base"),
         (drive, {"seed": "1"}, "need noise:=true"),
         (drive, {"noise": "true", "seed": "-1"}, "seed must be"),
-        (drive, {"keepout": "gone.yaml"}, "keepout: there is no map file"),
+        (drive, {"keepout": "gone.yaml"}, "keepout: there is no file"),
         (demo, {"goal_tolerance": "-1"}, "goal_tolerance must be"),
         (drive, {"radius": "0"}, "radius must be above 0"),
         (drive, {"radius": "0,3"}, "decimals with a point"),

@@ -9,6 +9,8 @@ from oracles import wall_distances
 
 from astar_grid_planner import GridMap, InputError, Navigator, Scan
 from astar_grid_planner.motion.diff_drive import STOP, Limits
+from astar_grid_planner.motion.driver_settings import Tolerances
+from astar_grid_planner.motion.progress import Progress
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.motion.simulation.world import Disc, World
@@ -203,6 +205,68 @@ def test_a_laser_that_never_worked_never_lets_the_robot_set_off(every_range, wal
     for tick in range(20):
         scan = Scan(np.full(360, every_range), 0, math.tau / 360, 0.12, 3.5)
         assert navigator.step(tick / 10, START, scan).speed_m_s == 0
+
+
+@pytest.mark.parametrize("from_tick", [0, 20])
+@pytest.mark.parametrize("blind_beams", [slice(130, 230), slice(90, 270)])
+def test_a_laser_that_is_blind_ahead_stops_the_robot(blind_beams, from_tick):
+    drive = Drive(room(), room(BOX))
+
+    def sense():
+        pose, scan, odometry = Drive.sense(drive)
+        if scan and drive.tick >= from_tick:
+            scan.ranges[blind_beams] = 0
+        return pose, scan, odometry
+
+    drive.sense = sense
+    assert (drive.run(10), drive.base.pose[0] < 1.5) == ("scan_stale", True)
+
+
+def test_a_painted_wall_with_nothing_behind_it_is_no_failure():
+    truth, goal = room(size=(80, 240)), (5.4, 2.0)
+    Drive(room(np.s_[:, 120], size=(80, 240)), truth, goal=goal).assert_arrives(goal, within_m=0.2)
+
+
+def test_a_depth_camera_may_end_facing_a_wall_that_is_too_near_for_it():
+    drive = Drive(room(), goal=(5.65, 1.0, 0.0))
+
+    def sense():
+        pose, scan, odometry = Drive.sense(drive)
+        ahead = scan and np.where(scan.ranges[145:215] < 0.45, math.nan, scan.ranges[145:215])
+        return pose, scan and Scan(ahead, -0.61, scan.angle_increment, 0.45, 3.5), odometry
+
+    drive.sense = sense
+    drive.assert_arrives((5.65, 1.0))
+
+
+def test_a_robot_that_needs_scans_does_not_set_off_without_one():
+    navigator = Navigator(room(), needs_scan=True)
+    navigator.set_goal(GOAL)
+    assert (navigator.step(0, START), navigator.state) == (STOP, "scan_stale")
+
+
+def test_it_stands_still_for_someone_who_comes_near():
+    drive = Drive(room(), start=(1.0, 2.0, 0.0), goal=(5.0, 2.0))
+    drive.run(3)
+    for step in range(12):
+        drive.base.world.discs = [Disc(2.3, 3.5 - step / 10, 0.2)]
+        drive.run(0.1)
+    assert (drive.states[-1], drive.base.wheels.speed_m_s) == ("obstacle", 0)
+
+
+def test_a_large_tolerance_does_not_end_the_drive_outside_a_door_that_someone_stands_in():
+    goal = (3.5, 2.0)
+    drive = Drive(two_rooms(slice(12, 28)), goal=goal, goal_tolerance_m=1.0)
+    drive.base.world.discs = [Disc(3.0, 1.0, 0.25)]
+    assert (drive.run(20), "laser has seen" in drive.navigator.message) == ("no_path", True)
+    drive.base.world.discs = []
+    drive.assert_arrives(goal)
+
+
+def test_a_robot_that_only_shuffles_in_one_place_gives_up():
+    progress = Progress(Limits(), Tolerances())
+    stalled = [progress.has_stalled((s % 2 / 5, 0, s), s) for s in range(100)]
+    assert 60 < stalled.index(True) < 80
 
 
 @pytest.mark.parametrize("laser", ["lds01", "lds02"])

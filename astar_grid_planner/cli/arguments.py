@@ -95,7 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
             type=float,
             default=0.0,
             metavar="M",
-            help=GOAL_TOLERANCE.description,
+            help=f"{GOAL_TOLERANCE.description}; default: 0",
         )
         each.add_argument(
             "--keepout", metavar="MASK", help="the YAML file of a keepout mask in Nav2's format"

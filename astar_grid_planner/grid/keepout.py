@@ -9,12 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .catalog import read_map
+from .cell_values import FREE
 from .cost_rule import CostRule, wall_threshold
 from .errors import InputError
 from .grid_map import GridMap
 from .obstacles import with_obstacles
+from .text import describe_place
 
 KeepoutSource = GridMap | str | os.PathLike[str]
+LIGHTEST_GREY = 25
 INSET_CELLS = 0.01
 """Cells that only share an edge do not overlap, even after rounding."""
 
@@ -22,8 +25,12 @@ INSET_CELLS = 0.01
 def read_mask(source: KeepoutSource) -> GridMap:
     if not isinstance(source, GridMap | str | os.PathLike):
         raise InputError(f"keepout must be a file or a GridMap, not {type(source).__name__}")
+    if isinstance(source, GridMap):
+        return source
+    if not os.path.isfile(os.path.expanduser(source)):
+        raise InputError(f"keepout: there is no file {os.fspath(source)!r}")
     try:
-        return source if isinstance(source, GridMap) else read_map(source)
+        return read_map(source)
     except InputError as error:
         raise InputError(f"keepout: {error}") from None
 
@@ -35,8 +42,6 @@ class Keepout:
         self.mask = read_mask(source).snapshot()
         self._zones = self.mask.data >= CostRule.occupied_threshold
         self._last: tuple[object, NDArray[np.int64]] = None, np.empty(0, np.int64)
-        if ((self.mask.data > 0) & ~self._zones).any():
-            self._note(f"cells below {CostRule.occupied_threshold} are no zone, and cost nothing")
 
     def laid_on(self, grid: GridMap, rule: CostRule) -> GridMap:
         """The map with a wall in each cell that a zone touches, so a body keeps out as well."""
@@ -65,7 +70,18 @@ class Keepout:
             self._last = place, ids
             if len(ids) == 0:
                 self._note(f"no zone lies on the map, which {grid.describe_extent()}")
+            self._note_greys(grid)
         return ids
+
+    def _note_greys(self, grid: GridMap) -> None:
+        """Grey on the map's floor was probably meant as a zone."""
+        values = self.mask.data
+        greys = np.flatnonzero((values < 0) | ((values > LIGHTEST_GREY) & ~self._zones))
+        ids = grid.ids_at(self.mask.centres(greys))
+        on_floor = greys[(ids >= 0) & (grid.data.ravel()[ids] == FREE)]
+        if len(on_floor):
+            place = describe_place(self.mask.centre(self.mask.cell_of(on_floor[0])))
+            self._note(f"only black is a zone, so its grey on the floor, as at {place}, is none")
 
     def _note(self, text: str) -> None:
         logging.getLogger(__name__).warning("the keepout mask %s: %s", self.mask.name, text)

@@ -12,9 +12,9 @@ from ..grid.walls import Walls
 from .diff_drive import STOP, BasePose, Command, CommandLog, Limits, nearest_m
 from .driver_settings import Tolerances
 from .guard import STAND_OFF_M, Guard
+from .progress import Progress
 from .pursuit import Pursuit
 
-PROGRESS_M = 0.05
 PLANNING_S = 5.0
 WALKING_M_S = 1.0
 SCAN_PERIOD_S = 0.2
@@ -53,7 +53,7 @@ CAUSES = {
     DriveState.NO_MAP: "no map has come",
     DriveState.STOPPED_BY_USER: "it was told to stop",
     DriveState.SHUT_DOWN: "the driver was shut down",
-    DriveState.NO_PROGRESS: "the robot does not move as it is told to",
+    DriveState.NO_PROGRESS: "the robot gets no further",
 }
 
 
@@ -70,7 +70,8 @@ class Observation:
     unmapped_hits: Floats = field(default_factory=no_points)
     """Those that no wall on the map explains. They may be people, who move."""
     is_approached: bool = False
-    """One of them is coming nearer by itself."""
+    must_give_way: bool = False
+    """One of them seems to be coming nearer by itself, and one surely is."""
     sight_m: float = math.inf
     """How far the laser sees."""
     pose_doubt_m: float = 0.0
@@ -97,10 +98,8 @@ class Driver:
         self._route: tuple[Floats, float | None] | None = None
         self._goals_after_s = now_s
         self._goal_given_s: float | None = None
-        self._last_driving_s = self._ticked_s = now_s
-        self._progress_from: BasePose | None = None
-        self._without_progress_s = 0.0
-        self._has_tried_again = False
+        self._last_driving_s = now_s
+        self._progress = Progress(limits, tolerances)
 
     @property
     def has_goal(self) -> bool:
@@ -109,8 +108,8 @@ class Driver:
     def take_goal(self, given_s: float, now_s: float) -> None:
         """Wait for a route to this goal, whatever its age."""
         self._goal_given_s, self._last_driving_s = given_s, now_s
-        self._route = self.pursuit = self._progress_from = None
-        self._has_tried_again = False
+        self._route = self.pursuit = None
+        self._progress = Progress(self.limits, self.tolerances)
 
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
@@ -152,17 +151,15 @@ class Driver:
     def tick(self, observed: Observation, now_s: float) -> Command:
         if self.has_goal:
             self._advance(observed, now_s)
-        self._ticked_s = now_s
         self.log.add(now_s, self.command)
         return self.command
 
     def _advance(self, observed: Observation, now_s: float) -> None:
         self.state, self.command = self._decide(observed, now_s)
         if self.state is DriveState.DRIVING:
-            # Waiting does not restart this count, or turning between waits could go on for ever.
-            self._without_progress_s += min(now_s - self._ticked_s, 1.0)
             self._last_driving_s = now_s
             return
+        self._progress.pause()
         is_final = self.state in (
             DriveState.ARRIVED,
             DriveState.PLANNER_LOST,
@@ -209,29 +206,28 @@ class Driver:
             self.log.pose_after(pose, seen_s - share * limits.max_delay_s, now_s)
             for share in (0.5, 1)
         )
-        command = pursuit.command(likely, last, observed.hits, self._top_speed_m_s(pose, observed))
+        top_speed_m_s = self._top_speed_m_s(pose, observed)
+        command = pursuit.command(likely, last, observed.hits, top_speed_m_s)
         if pursuit.error_m > self.tolerances.max_route_error_m:
             return DriveState.OFF_ROUTE, STOP
         if pursuit.has_ended:
             if pursuit.is_near_end:
                 return DriveState.ARRIVED, STOP
-            if not self._has_tried_again:
-                self._has_tried_again, self._progress_from = True, None
             self.follow(np.array((pose[:2], route[-1])), goal_yaw_rad)
-        if self._is_stuck(pose):
+        if self._progress.has_stalled(pose, now_s):
             return DriveState.NO_PROGRESS, STOP
         if command.speed_m_s == 0:
             return DriveState.DRIVING, command
+        if observed.must_give_way and top_speed_m_s < limits.min_speed_m_s + 1e-9:
+            return DriveState.OBSTACLE, STOP
         guard = Guard(
             walls, observed.hits, self.radius_m, observed.pose_doubt_m, observed.noise_m, limits
         )
         if not guard.route_is_blocked(pursuit, command.speed_m_s):
             if guard.can_stop_after(pose, late, command):
                 return DriveState.DRIVING, command
-            slower = pursuit.reachable(Command(*np.multiply(command, 1e-3).tolist()), last)
-            if slower.speed_m_s >= max(limits.min_speed_m_s, 0.01) and guard.can_stop_after(
-                pose, late, slower
-            ):
+            slower = pursuit.slowest_on_arc(command, last)
+            if guard.can_stop_after(pose, late, slower):
                 return DriveState.DRIVING, slower
         if pursuit.is_near_end:
             pursuit.end_here()
@@ -251,12 +247,3 @@ class Driver:
             return speed_m_s
         # It is more likely a box, and must be passed.
         return max(speed_m_s, limits.speed_to_stop_in(min(gap_m / 2, STAND_OFF_M)))
-
-    def _is_stuck(self, pose: BasePose) -> bool:
-        if self._progress_from is None or math.dist(pose[:2], self._progress_from[:2]) > PROGRESS_M:
-            self._progress_from, self._without_progress_s = pose, 0.0
-        limits = self.limits
-        half_turn_s = max(
-            math.pi / limits.max_turn_rad_s, 2 * math.sqrt(math.pi / limits.max_turn_accel_rad_s2)
-        )
-        return self._without_progress_s > self.tolerances.progress_timeout_s + half_turn_s

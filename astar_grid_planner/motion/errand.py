@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .driver import CAUSES, Driver, DriveState
 
+REPLACED = "another goal replaced it"
 CLOCK_SLACK_S = 0.1
 SECOND_TRY_S = 2.0
 """After a refusal, the planner has this long to see more or to forget old marks."""
@@ -27,13 +28,15 @@ class Errand:
 
     def admits_route(self, given_s: float, is_empty: bool, now_s: float) -> bool:
         """False if the route is for this goal, and the goal was called off before it came."""
-        if self.given_s is None and given_s > self._after_s:
+        # The route of a goal that was called off may never come, and a later one is not it.
+        is_too_late = self.ending is not None and given_s > self.sent_s + SECOND_TRY_S
+        if self.given_s is None and given_s > self._after_s and not is_too_late:
             self.given_s, self._answered_s = given_s, now_s
         if given_s == self.given_s:
             self.routes += not is_empty
             return self.ending is None
         if self.given_s is not None and given_s > self.given_s:
-            self.end(DriveState.IDLE, "another goal replaced it")
+            self.end(DriveState.IDLE, REPLACED)
         return True
 
     def end(self, state: DriveState, cause: str = "") -> None:

@@ -46,6 +46,7 @@ class Navigator:
         margin_m: float = MARGIN_M,
         goal_tolerance_m: float = BASE_GOAL_TOLERANCE_M,
         keepout: KeepoutSource | None = None,
+        needs_scan: bool = False,
         **settings: Any,
     ) -> None:
         check_is_map(grid, "Navigator")
@@ -63,7 +64,7 @@ class Navigator:
         self._keepout = None if keepout is None else Keepout(keepout)
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
         self._goal: Pose | None = None
-        self._goal_is_new = self._has_laser = False
+        self._goal_is_new, self._has_laser = False, bool(needs_scan)
         self._why_no_route = ""
         self.short_by_m = 0.0
         """How far the route ends from the goal, where the goal tolerance was needed."""
@@ -104,7 +105,7 @@ class Navigator:
     @property
     def pose(self) -> BasePose | None:
         """The given pose, corrected by odometry and by laying the scans over the map."""
-        return self._senses.pose
+        return self._senses.tracker.pose
 
     @property
     def route(self) -> Floats:
@@ -157,12 +158,12 @@ class Navigator:
         in any frame that never jumps, or the measured (speed, turn rate), or None.
         """
         time_s = finite_number(time_s, "time_s")
-        told, measured = _reading(pose, "pose", (3,)), _reading(odometry, "odometry", (2, 3))
+        believed, measured = _reading(pose, "pose", (3,)), _reading(odometry, "odometry", (2, 3))
         if scan is not None and not isinstance(scan, Scan):
             raise InputError(f"scan must be a Scan or None, not {type(scan).__name__}")
         if time_s < self._time_s:
             self._start_afresh()  # the simulator was reset, so nothing from before still holds
-        self._sense(time_s, told, scan, self._odometry_pose(measured, time_s))
+        self._sense(time_s, believed, scan, self._odometry_pose(measured, time_s))
         self._time_s = time_s
         if time_s - self._ticked_s < 0.9 * TICK_S:
             return self._driver.command
@@ -188,13 +189,15 @@ class Navigator:
         self._integrated = pose_after(self._integrated, Command(*measured), elapsed_s)
         return self._integrated
 
-    def _sense(self, time_s: float, told: Any, scan: Scan | None, odometry: Any) -> None:
+    def _sense(self, time_s: float, believed: Any, scan: Scan | None, odometry: Any) -> None:
         senses, changes = self._senses, []
         if scan is not None and not self._has_laser:
             self._has_laser = True
             self._give_driver_walls()
-        if told is not None:
-            senses.take_pose(time_s, told, odometry, commanded_step(self._driver, senses, time_s))
+        if believed is not None:
+            senses.tracker.take_pose(
+                time_s, believed, odometry, commanded_step(self._driver, senses, time_s)
+            )
             # The same object again is the old scan, which was taken somewhere else.
             if scan is not None and scan is not self._last_scan:
                 self._last_scan = scan
@@ -221,7 +224,14 @@ class Navigator:
 
     def _query(self) -> Query:
         grid, settings = self._surroundings.grid, self._settings
-        return Query(grid, settings, self.pose, self._goal, goal_tolerance_m=self._goal_tolerance_m)
+        return Query(
+            grid,
+            settings,
+            self.pose,
+            self._goal,
+            goal_tolerance_m=self._goal_tolerance_m,
+            unmarked=self._surroundings.unmarked,
+        )
 
 
 def _reading(values: Any, name: str, lengths: tuple[int, ...]) -> tuple[float, ...] | None:

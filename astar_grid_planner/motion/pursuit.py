@@ -20,6 +20,7 @@ from .follower import TICK_S
 
 FULL_SPEED_RADIUS_M = 0.6
 TURN_IN_PLACE_RAD = 0.9
+CRAWL_M_S = 0.02
 WANTED_GAP_M = 0.04
 MOST_SIDESTEP_M = 0.1
 """The map and the pose are never exact, so the robot may leave its route to keep that gap."""
@@ -75,9 +76,14 @@ class Pursuit:
             self.error_m = math.dist(pose[:2], self.course.corners[-1])
             self.done_m, wanted = self.course.length_m, self._face_goal(pose[2], last)
             self._was_near_end |= self.is_near_end
-        return self.reachable(wanted, last)
+        return self._reachable(wanted, last)
 
-    def reachable(self, wanted: Command, last: Command) -> Command:
+    def slowest_on_arc(self, command: Command, last: Command) -> Command:
+        """Of those that still move the base."""
+        share = min(max(self._limits.min_speed_m_s, CRAWL_M_S) / command.speed_m_s, 1)
+        return self._reachable(Command(share * command.speed_m_s, share * command.turn_rad_s), last)
+
+    def _reachable(self, wanted: Command, last: Command) -> Command:
         """On the wanted arc, at whatever speed is possible."""
         limits, turn = self._limits, wanted.turn_rad_s
         speed = towards(last, wanted, limits, TICK_S).speed_m_s

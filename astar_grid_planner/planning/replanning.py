@@ -16,7 +16,7 @@ from ..grid.polyline import nearest_on_path, segment_lengths, stretch
 from .methods import find_route
 from .planner import Planner
 from .planner_cache import PlannerCache
-from .result import PlanResult
+from .result import PlanResult, Status
 from .settings import Settings
 from .suggested_ends import choose_ends
 
@@ -63,6 +63,8 @@ class Query:
     seeks_shorter: bool = False
     """Even then, see if there is a much shorter one."""
     goal_tolerance_m: float = 0.0
+    unmarked: GridMap | None = None
+    """The map without the obstacles that a laser has added, if it has added any."""
     cancel: Event = field(default_factory=Event)
 
 
@@ -178,9 +180,24 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
         record=query.is_watched,
         cancel=query.cancel,
     )
+    if query.unmarked is not None and (result.short_by_m or not result.found):
+        result = _with_marks_blamed(planner, query.unmarked, result, goal)
     if old is not None and not _is_much_better(result, old, goal):
         return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)
+
+
+def _with_marks_blamed(
+    planner: Planner, unmarked: GridMap, result: PlanResult, goal: Pose
+) -> PlanResult:
+    """Someone in a door is waited for. The goal tolerance must not end the drive outside it."""
+    exact = planner.plan(result.start, goal)
+    if exact.found or not planner.updated(unmarked).plan(result.start, goal).found:
+        return result
+    if result.found and exact.status is not Status.NO_PATH:
+        return result
+    exact.message += ", because of something that the laser has seen"
+    return exact
 
 
 def _is_much_better(result: PlanResult, old_route: Floats, goal: Pose) -> bool:

@@ -95,12 +95,31 @@ def test_a_newer_goal_or_the_end_of_the_launch_aborts_a_goal(script):
     first = script.send(4.0, 1.0)
     script.bus.pause(1)
     second = script.send(4.0, 3.0)
-    assert script.outcome(first) == (ABORTED, "idle: another goal replaced it")
+    assert script.outcome(first) == (ABORTED, "another goal replaced it")
     script.bus.pause(1)
     script.bus.send("sim_base/goal_pose", pose_message((4.0, 2.0), "map"))
-    assert script.outcome(second) == (ABORTED, "idle: another goal replaced it")
+    assert script.outcome(second) == (ABORTED, "another goal replaced it")
     result = script.send(4.0, 1.0).get_result_async()
     script.bus.pause(1)
     script.launch.stop()
     script.bus.until(result.done, 10)
     assert result.result().result.error_msg.startswith("shut_down")
+
+
+def test_a_goal_that_comes_before_the_planner_is_up_waits_for_it():
+    from nav2_msgs.action import NavigateToPose
+
+    with Bus() as bus:
+        bus.send_map(two_rooms(0))
+        shared = {"preset": "robot", "pose_from": "tf", "base_frame": "early_base"}
+        wires = {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
+        bus.start("sim_base", start="1,1", base_frame="early_base")
+        bus.start("base_driver", wires, **shared)
+        client = ActionClient(bus.node, NavigateToPose, "base_driver/navigate_to_pose")
+        bus.until(client.server_is_ready)
+        sent = client.send_goal_async(NavigateToPose.Goal(pose=pose_message((1.5, 1.0), "map")))
+        bus.until(sent.done)
+        bus.start("astar_planner", wires, drives_base=True, **shared)
+        result = sent.result().get_result_async()
+        bus.until(result.done)
+        assert result.result().status == SUCCEEDED, result.result().result.error_msg

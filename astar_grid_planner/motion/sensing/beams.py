@@ -75,8 +75,10 @@ class Beams:
         free_m = self._free_m()
         free_m = np.concatenate((free_m, free_m[:2] if self._is_all_round else [], [np.nan] * 2))
         beam = np.minimum((turned % math.tau / self._step_rad).astype(int), len(free_m) - 2)
-        beyond: Mask = np.minimum(free_m[beam], free_m[beam + 1]) > np.hypot(ahead, left) + margin_m
-        return beyond
+        ranges_m = np.hypot(ahead, left)
+        beyond: Mask = np.minimum(free_m[beam], free_m[beam + 1]) > ranges_m + margin_m
+        # Something that is too near to measure may give no return either.
+        return beyond & (ranges_m > self.scan.range_min)
 
     def _free_m(self) -> Floats:
         """How far each beam shows open space. A failed beam goes no further than those by it."""

@@ -24,19 +24,22 @@ def guards_walls(grid: GridMap, rule: CostRule, keepout: Keepout | None, has_las
 def commanded_step(driver: Driver, senses: Senses, time_s: float) -> BasePose:
     """How the base should have moved from the last pose until this time."""
     lag_s = driver.limits.max_delay_s / 2
-    return driver.log.pose_after(ORIGIN, senses.pose_s - lag_s, time_s - lag_s)
+    return driver.log.pose_after(ORIGIN, senses.tracker.time_s - lag_s, time_s - lag_s)
 
 
 def observation(senses: Senses, now_s: float, needs_scan: bool) -> Observation:
     scan_age_s = math.inf if senses.laser_fault else abs(now_s - senses.scan_s)
+    hits, unmapped_hits = senses.hits()
+    is_approached = now_s - senses.approached_s < APPROACH_LASTS_S
     return Observation(
-        senses.pose,
-        pose_age_s=abs(now_s - senses.pose_s),
+        senses.tracker.pose,
+        pose_age_s=abs(now_s - senses.tracker.time_s),
         scan_age_s=scan_age_s if needs_scan else 0.0,
-        hits=senses.hits,
-        unmapped_hits=senses.unmapped_hits,
+        hits=hits,
+        unmapped_hits=unmapped_hits,
         sight_m=senses.sight_m,
         pose_doubt_m=DOUBT_M,
         noise_m=senses.noise_m,
-        is_approached=now_s - senses.approached_s < APPROACH_LASTS_S,
+        is_approached=is_approached,
+        must_give_way=is_approached and senses.is_still_approached,
     )

@@ -96,7 +96,7 @@ class MapForLaser:
             SolidWalls(self._grid, self.walls.walls.mask | unknown) if unknown.any() else self.walls
         )
 
-    def match(self, beams: Beams, guess: BasePose) -> tuple[Match | None, bool]:
+    def match(self, beams: Beams, guess: BasePose) -> tuple[Match, bool] | None:
         """The better match, and whether it takes unknown space to be solid."""
         plain = self.walls.match(beams, guess)
         fit = 0.0 if plain is None else plain.fit
@@ -104,7 +104,7 @@ class MapForLaser:
             other = self.with_unknown.match(beams, guess)
             if other is not None and other.fit > max(fit, LEAST_FIT) + BETTER_FIT:
                 return other, True
-        return plain, False
+        return None if plain is None else (plain, False)
 
 
 def _chosen_hits(beams: Beams) -> Floats:

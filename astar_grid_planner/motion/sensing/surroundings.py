@@ -42,6 +42,7 @@ class Surroundings:
         self._map, self._rule, self._radius_m = grid, rule, radius_m
         self._marked = np.empty(0, np.int64)
         self._grid: GridMap | None = None
+        self._unmarked: GridMap | None = None
         self._floor_s = self._rethought_s = self._looked_s = -math.inf
         self._has_opened = False
         self._second_looks = 0
@@ -52,12 +53,18 @@ class Surroundings:
     def grid(self) -> GridMap:
         if self._grid is None:
             grid = self._floor.opened()
-            if self._keepout is not None:
-                grid = self._keepout.laid_on(grid, self._rule)
+            grid = grid if self._keepout is None else self._keepout.laid_on(grid, self._rule)
+            self._unmarked = grid if len(self._marked) else None
             self._grid = (
                 with_obstacles(grid, self._marked, self._rule) if len(self._marked) else grid
             )
         return self._grid
+
+    @property
+    def unmarked(self) -> GridMap | None:
+        """`grid` without its marks, or None if it has none."""
+        _ = self.grid
+        return self._unmarked
 
     @property
     def marks(self) -> Floats:

@@ -129,7 +129,9 @@ class DriverNode(Node):
             )
 
     def _take_reading(self, driver: Driver, reading: Reading) -> None:
-        self._senses.take_pose(*reading, commanded_step(driver, self._senses, reading.time_s))
+        self._senses.tracker.take_pose(
+            *reading, commanded_step(driver, self._senses, reading.time_s)
+        )
 
     def _take_scan(self, placed: PlacedScan) -> None:
         if self._driver is not None:

@@ -15,12 +15,13 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.text import format_number
 from ...motion.diff_drive import BasePose
-from ...motion.driver import Driver, DriveState
-from ...motion.errand import Ending, Errand
+from ...motion.driver import CAUSES, Driver, DriveState
+from ...motion.errand import REPLACED, Ending, Errand
 from ..conversions import messages
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator
 
+START_UP_TICKS = 100
 LAST_SPINS = 30
 FAILED = 1
 """Jazzy's action names no code but 0, for success."""
@@ -29,11 +30,15 @@ FAILED = 1
 class NavigateAction:
     """The goal goes to the planner like any other. `halt` stops the base and drops its goal."""
 
-    def __init__(self, locator: Locator, name: str, halt: Callable[[DriveState], None]) -> None:
+    def __init__(
+        self, locator: Locator, name: str, halt: Callable[[DriveState, str], None]
+    ) -> None:
         self._node, self._locator, self._halt = locator.node, locator, halt
         self._errand: Errand | None = None
         self._client: tuple[Any, Future, Pose] | None = None
         self._newest_given_s, self._planners_word = -math.inf, ""
+        self._planner_listens, self._next_tick = False, Future()
+        self._last_end = Ending(DriveState.IDLE, "")
         try:
             from nav2_msgs.action import NavigateToPose
         except ImportError:
@@ -57,6 +62,7 @@ class NavigateAction:
         return self._errand is None or self._errand.admits_route(given_s, is_empty, now_s)
 
     def end(self, state: DriveState, cause: str = "") -> None:
+        self._last_end = Ending(state, cause or CAUSES.get(state, ""))
         if self._errand is not None:
             self._errand.end(state, cause)
             self._answer(None, "")
@@ -72,6 +78,9 @@ class NavigateAction:
     def tick(
         self, driver: Driver, pose: BasePose | None, planner_is_lost: bool, detail: str
     ) -> None:
+        self._planner_listens = not planner_is_lost
+        ticked, self._next_tick = self._next_tick, Future()
+        ticked.set_result(None)
         if self._errand is None or self._client is None:
             return
         must_halt = self._errand.watch(driver, planner_is_lost, seconds_now(self._node))
@@ -81,7 +90,7 @@ class NavigateAction:
             return
         self._answer(pose, detail if ending.state is driver.state else "")
         if must_halt:
-            self._halt(ending.state)
+            self._halt(*ending)
 
     def _hear_planner(self, message: String) -> None:
         if message.data.startswith("No route: "):
@@ -89,22 +98,20 @@ class NavigateAction:
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._client is not None and self._client[0] is handle:
-            self._halt(DriveState.STOPPED_BY_USER)
+            self._halt(DriveState.STOPPED_BY_USER, "")
         return CancelResponse.ACCEPT
 
     async def _execute(self, handle: Any) -> Any:
-        if handle.is_cancel_requested:
-            handle.canceled()
-            return self._action.Result()
         try:
-            ending: Ending = await self._begin(handle)
+            ending: Ending = await self._until_ready(handle) or await self._begin(handle)
         except InputError as error:
-            self._halt(DriveState.NO_PATH)  # the user no longer wants the old goal
+            self._halt(DriveState.NO_PATH, REPLACED)  # the user no longer wants the old goal
             ending = Ending(DriveState.NO_PATH, f"the goal was refused: {error}")
         result, has_arrived = self._action.Result(), ending.state is DriveState.ARRIVED
         if hasattr(result, "error_code"):  # Humble's result has none
             result.error_code = 0 if has_arrived else FAILED
-            result.error_msg = ending.cause if has_arrived else f"{ending.state}: {ending.cause}"
+            is_plain = has_arrived or ending.cause == REPLACED
+            result.error_msg = ending.cause if is_plain else f"{ending.state}: {ending.cause}"
         if handle.is_cancel_requested:
             handle.canceled()
         elif has_arrived:
@@ -113,6 +120,20 @@ class NavigateAction:
             handle.abort()
         return result
 
+    async def _until_ready(self, handle: Any) -> Ending | None:
+        """A script may send its goal before the other nodes are up. None if it is still wanted."""
+        last_end = self._last_end = Ending(DriveState.IDLE, REPLACED)  # for one that still waits
+        for _ in range(START_UP_TICKS):
+            if handle.is_cancel_requested:
+                return Ending(DriveState.STOPPED_BY_USER, CAUSES[DriveState.STOPPED_BY_USER])
+            if self._last_end is not last_end:
+                return self._last_end
+            has_map = self._locator.maps.grid is not None
+            if has_map and self._planner_listens and self._goals.get_subscription_count():
+                break
+            await self._next_tick
+        return None
+
     def _begin(self, handle: Any) -> Future:
         request, frame = handle.request, self._locator.maps.frame
         if request.behavior_tree:
@@ -120,7 +141,7 @@ class NavigateAction:
         if self._locator.maps.grid is None:
             raise InputError(f"no map has come on {self._locator.maps.topic}")
         goal = self._locator.frames.moved(request.pose.pose, messages.frame_of(request.pose), frame)
-        self.end(DriveState.IDLE, "another goal replaced it")
+        self.end(DriveState.IDLE, REPLACED)
         self._errand = Errand(seconds_now(self._node), self._newest_given_s)
         self._client, self._planners_word = (handle, Future(), goal), ""
         self._goals.publish(messages.pose_message(goal, frame))
@@ -133,7 +154,7 @@ class NavigateAction:
         state, cause = self._errand.ending
         if state is DriveState.ARRIVED and pose is not None:
             detail = f"it ended {format_number(math.dist(pose[:2], goal[:2]), 'm')} from the goal"
-        elif state is DriveState.NO_PATH:
+        elif state is DriveState.NO_PATH and cause != REPLACED:
             detail = self._planners_word
         done.set_result(Ending(state, detail or cause))
 

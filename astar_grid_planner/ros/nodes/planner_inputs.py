@@ -129,6 +129,7 @@ class PlannerInputs:
             chooses_ends,
             is_watched,
             goal_tolerance_m=self.parameters["goal_tolerance_m"],
+            unmarked=self.senses.unmarked,
         )
 
     def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:

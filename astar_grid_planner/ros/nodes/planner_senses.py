@@ -41,14 +41,18 @@ class PlannerSenses:
         """The map, with its keepout zones and what scans have shown. May raise InputError."""
         return None if self._surroundings is None else self._surroundings.grid
 
+    @property
+    def unmarked(self) -> GridMap | None:
+        return None if self._surroundings is None else self._surroundings.unmarked
+
     def robot(self) -> TimedPose:
         """Raises InputError if there is no pose."""
         if not (self._replanner.drives_base and self._config["use_scan"]):
             pose, at_ns = self._locator.pose()
             return TimedPose(pose, at_ns / 1e9)
         reading = self._locator.reading()
-        self._senses.take_pose(*reading)
-        return TimedPose(self._senses.pose or reading.pose, reading.time_s)
+        self._senses.tracker.take_pose(*reading)
+        return TimedPose(self._senses.tracker.pose or reading.pose, reading.time_s)
 
     def take_map(self) -> None:
         """Also for new settings, which decide how the map is read."""
@@ -71,7 +75,7 @@ class PlannerSenses:
         self.take_map()
 
     def _take_scan(self, placed: PlacedScan) -> None:
-        self._senses.take_pose(*placed.reading)
+        self._senses.tracker.take_pose(*placed.reading)
         view = self._senses.take_scan(
             placed.time_s, Beams(placed.scan, self._radius_m, placed.axes)
         )

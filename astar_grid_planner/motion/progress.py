@@ -1,0 +1,44 @@
+"""Notice a base that is told to drive and gets no further."""
+
+import math
+
+from .diff_drive import BasePose, Limits, step_between
+from .driver_settings import Tolerances
+
+MOVED_M, TURNED_RAD = 0.05, 0.5
+HEADWAY_M = 0.5
+TRIES = 3
+
+
+class Progress:
+    """For one goal."""
+
+    def __init__(self, limits: Limits, tolerances: Tolerances) -> None:
+        half_turn_s = max(
+            math.pi / limits.max_turn_rad_s, 2 * math.sqrt(math.pi / limits.max_turn_accel_rad_s2)
+        )
+        self._still_s = tolerances.progress_timeout_s + half_turn_s
+        slowest_s = HEADWAY_M / limits.max_speed_m_s
+        self._lingering_s = TRIES * self._still_s + slowest_s + tolerances.give_up_after_s
+        self._moved: tuple[BasePose, float] | None = None
+        self._made_headway: tuple[BasePose, float] | None = None
+
+    def pause(self) -> None:
+        """The base is waiting, so it is not expected to move."""
+        self._moved = None
+
+    def has_stalled(self, pose: BasePose, now_s: float) -> bool:
+        """It does not move at all, or it only turns, waits and shuffles in one place."""
+        ahead_m, left_m, turn_rad = step_between((self._moved or (pose,))[0], pose)
+        if (
+            self._moved is None
+            or math.hypot(ahead_m, left_m) > MOVED_M
+            or abs(turn_rad) > TURNED_RAD
+        ):
+            self._moved = pose, now_s
+        if self._made_headway is None or math.dist(pose[:2], self._made_headway[0][:2]) > HEADWAY_M:
+            self._made_headway = pose, now_s
+        return (
+            now_s - self._moved[1] > self._still_s
+            or now_s - self._made_headway[1] > self._lingering_s
+        )
