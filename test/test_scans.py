@@ -52,6 +52,18 @@ def test_the_robots_own_parts_are_no_obstacle(beams, range_m, range_min_m, is_ob
     assert np.count_nonzero(hits < 1) == len(beams) * is_obstacle
 
 
+@pytest.mark.parametrize("far_m", [2.0, inf])
+def test_a_post_of_the_robot_hides_nothing_for_good_but_its_body_does(far_m):
+    beams = all_round(far_m, 0.164, post=(np.r_[86:94], -inf), body=(np.r_[150:210], -inf))
+    assert beams.sees_past(np.array([(0, 1.0), (-1.0, 0)]), 0.05).tolist() == [True, False]
+
+
+def test_in_a_turn_only_places_well_away_from_a_hit_are_seen_through():
+    beams, places = all_round(leg=(np.r_[-7:-4], 1.0)), np.array([(1.0, 0), (0, 1.0)])
+    assert beams.sees_past(places, 0.05).tolist() == [True, True]
+    assert beams.sees_past(places, 0.05, blur_rad=10 * DEGREE).tolist() == [False, True]
+
+
 def test_failed_beams_do_not_split_a_foot_into_posts():
     beams = all_round(foot=(np.r_[20:70], 0.15), failed=(np.r_[35, 50, 51], inf))
     assert np.count_nonzero(beams.ranges_m < 1) == 47

@@ -106,7 +106,7 @@ def test_a_newer_goal_or_the_end_of_the_launch_aborts_a_goal(script):
     assert result.result().result.error_msg.startswith("shut_down")
 
 
-def test_a_goal_that_comes_before_the_planner_is_up_waits_for_it():
+def test_the_newest_goal_from_before_the_planner_is_up_waits_for_it():
     from nav2_msgs.action import NavigateToPose
 
     with Bus() as bus:
@@ -117,9 +117,11 @@ def test_a_goal_that_comes_before_the_planner_is_up_waits_for_it():
         bus.start("base_driver", wires, **shared)
         client = ActionClient(bus.node, NavigateToPose, "base_driver/navigate_to_pose")
         bus.until(client.server_is_ready)
-        sent = client.send_goal_async(NavigateToPose.Goal(pose=pose_message((1.5, 1.0), "map")))
-        bus.until(sent.done)
+        results = []
+        for goal in (1.0, 3.0), (1.5, 1.0):
+            sent = client.send_goal_async(NavigateToPose.Goal(pose=pose_message(goal, "map")))
+            bus.until(sent.done)
+            results.append(sent.result().get_result_async())
         bus.start("astar_planner", wires, drives_base=True, **shared)
-        result = sent.result().get_result_async()
-        bus.until(result.done)
-        assert result.result().status == SUCCEEDED, result.result().result.error_msg
+        bus.until(lambda: all(result.done() for result in results))
+        assert [result.result().status for result in results] == [ABORTED, SUCCEEDED]

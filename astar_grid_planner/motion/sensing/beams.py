@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from ...grid.errors import InputError
@@ -67,13 +68,15 @@ class Beams:
         self.ranges_m: Floats = self._ranges_m[self.is_hit]
         self.hits: Floats = self.origin + self.directions[self.is_hit] * self.ranges_m[:, None]
 
-    def sees_past(self, points: Floats, margin_m: float) -> Mask:
-        """Do the beams on both sides of each point go well beyond it?"""
+    def sees_past(self, points: Floats, margin_m: float, blur_rad: float = 0.0) -> Mask:
+        """Do the beams on both sides of each point, and within `blur_rad`, go well beyond it?"""
         ahead, left = ((points - self.origin) @ np.linalg.inv(self._axes)).T
         turned = np.arctan2(left, ahead) - self.scan.angle_min
         turned *= math.copysign(1, self.scan.angle_increment)
-        free_m = self._free_m()
-        free_m = np.concatenate((free_m, free_m[:2] if self._is_all_round else [], [np.nan] * 2))
+        window = 2 * math.ceil(min(blur_rad, math.pi) / self._step_rad) + 1
+        edge = "wrap" if self._is_all_round else "constant"
+        free_m = ndimage.minimum_filter1d(self._free_m(), window, mode=edge)
+        free_m = np.concatenate((free_m, free_m[:2] if self._is_all_round else [], [0.0] * 2))
         beam = np.minimum((turned % math.tau / self._step_rad).astype(int), len(free_m) - 2)
         ranges_m = np.hypot(ahead, left)
         beyond: Mask = np.minimum(free_m[beam], free_m[beam + 1]) > ranges_m + margin_m
@@ -81,16 +84,22 @@ class Beams:
         return beyond & (ranges_m > self.scan.range_min)
 
     def _free_m(self) -> Floats:
-        """How far each beam shows open space. A failed beam goes no further than those by it."""
+        """How far each beam shows open space.
+
+        One that has failed, or that a post of the robot stops, goes as far as those beside it.
+        """
         free_m = np.where(self.is_empty, self.scan.range_max, self._ranges_m)
-        others = np.flatnonzero(~self.is_empty)
-        if 0 < len(others) < len(free_m):
-            empty = np.flatnonzero(self.is_empty)
-            after = np.searchsorted(others, empty)
+        self._bridge_narrow_gaps(free_m, self.is_empty)
+        self._bridge_narrow_gaps(free_m, np.isnan(free_m))
+        return np.nan_to_num(free_m)
+
+    def _bridge_narrow_gaps(self, free_m: Floats, is_gap: Mask) -> None:
+        gaps, others = np.flatnonzero(is_gap), np.flatnonzero(~is_gap)
+        if len(gaps) and len(others):
+            after = np.searchsorted(others, gaps)
             before, after = others[after - 1], others[after % len(others)]
-            failed = ((after - before - 1) % len(free_m)) * self._step_rad < WIDEST_DROPOUT_RAD
-            free_m[empty[failed]] = np.minimum(free_m[before], free_m[after])[failed]
-        return free_m
+            is_narrow = ((after - before - 1) % len(free_m)) * self._step_rad < WIDEST_DROPOUT_RAD
+            free_m[gaps[is_narrow]] = np.minimum(free_m[before], free_m[after])[is_narrow]
 
     def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, radius_m: float) -> Mask:
         """Within the disc: whatever is behind the laser, and posts. Anything wider has come in."""

@@ -30,9 +30,9 @@ class Marks:
 
     def clear(self, view: View, time_s: float, radius_m: float) -> None:
         """Drop those that the laser sees through, and those where the robot stands."""
-        if len(self.points) and view.is_steady:
+        if len(self.points):
             near = view.on_robot(self.points)
-            is_gone = view.beams.sees_past(near, CLEARING_M + view.beams.noise_m)
+            is_gone = view.beams.sees_past(near, CLEARING_M + view.beams.noise_m, view.blur_rad)
             if not view.beams.is_measured.any():
                 is_gone &= time_s - self._seen_s > BLANK_SCAN_S
             self._keep(~is_gone & (np.hypot(*near.T) > radius_m))

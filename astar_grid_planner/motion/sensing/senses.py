@@ -30,10 +30,14 @@ class View(NamedTuple):
     errors_m: Floats
     """How far each hit may lie from what it hit."""
     is_unmapped: Mask
-    is_steady: bool
-    """False during a quick turn."""
+    blur_rad: float
+    """During a quick turn, how far the beams may be turned from where they seem to be. Else 0."""
     trusted_from_s: float
     """When the pose was last set anew. What was placed before then may be in the wrong place."""
+
+    @property
+    def is_steady(self) -> bool:
+        return self.blur_rad == 0
 
     def on_robot(self, points: Floats) -> Floats:
         """Places on the map, in the frame of `beams`."""
@@ -91,7 +95,8 @@ class Senses:
         if self._unknown_is_solid:
             is_strange = ~self._map.with_unknown.are_near(hits, errors_m)
         self._keep(time_s, beams, beams.hits[is_strange])
-        return View(beams, pose, hits, errors_m, is_unmapped, tracker.is_steady, tracker.started_s)
+        blur_rad = 0.0 if tracker.is_steady else error_rad
+        return View(beams, pose, hits, errors_m, is_unmapped, blur_rad, tracker.started_s)
 
     def _keep(self, time_s: float, beams: Beams, unmapped_hits: Floats) -> None:
         moved = step_between(self._reckoned_at_scan, self.tracker.reckoned)
