@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from action_msgs.msg import GoalStatus, GoalStatusArray
+from geometry_msgs.msg import PolygonStamped
 from nav2_msgs.action import ComputePathToPose
 from nav2_msgs.msg import Costmap
 from nav2_msgs.srv import GetCostmap
@@ -15,6 +16,7 @@ from rcl_interfaces.srv import GetParameters
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
+from rclpy.qos import qos_profile_sensor_data
 
 from ...analysis.smac_comparison import SmacAnswer
 from ...grid.errors import InputError
@@ -129,12 +131,15 @@ class SmacLink:
         return self._paths.ask(start, goal, frame)
 
     def wait_for_costmap(self) -> None:
-        """Until the first one is published, the service gives a blank."""
-        topic, arrived = f"{self._prefix}global_costmap/costmap_raw", []
+        """Until its first update, the service gives a blank."""
+        # The footprint comes after every update. A costmap comes only to whoever listened in time.
+        topic, arrived = f"{self._prefix}global_costmap/published_footprint", []
         subscription = self._node.create_subscription(
-            Costmap, topic, lambda _: arrived.append(True), LATCHED
+            PolygonStamped, topic, lambda _: arrived.append(True), qos_profile_sensor_data
         )
-        self._node.get_logger().info(f"Waiting for Nav2's costmap on {subscription.topic_name}.")
+        self._node.get_logger().info(
+            f"Waiting for Nav2's costmap to be updated, as {subscription.topic_name} will show."
+        )
         self._wait.until(lambda: arrived, topic, float("inf"))
         self._node.destroy_subscription(subscription)
         # Even then a new map blanks it for a moment, and is painted before it is inflated.
