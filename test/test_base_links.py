@@ -86,6 +86,15 @@ def test_the_watchdog_sends_zeros_only_for_a_driver_that_dies_while_it_commands(
     assert zeros_after() == zeros_after("driving", "") == []
 
 
+def test_the_driver_knows_whether_a_goal_with_no_route_may_yet_set_it_off():
+    driver = Driver(0.22, Limits(), Tolerances(), now_s=0.0)
+    assert not driver.may_set_off(1.0)
+    driver.drop_route(goal_given_s=10.0)
+    assert (driver.may_set_off(39.0), driver.may_set_off(41.0)) == (True, False)
+    driver.give_up(DriveState.STOPPED_BY_USER, 12.0)
+    assert not driver.may_set_off(13.0)
+
+
 def errand_and_driver():
     return Errand(10.0, newest_given_s=9.95), Driver(0.22, Limits(), Tolerances(), now_s=0.0)
 

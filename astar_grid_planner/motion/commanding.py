@@ -1,5 +1,7 @@
 """The rules for the topic that carries a base's commands: which type, and when to be silent."""
 
+from typing import NamedTuple
+
 from ..grid.errors import InputError
 from .diff_drive import STOP, Command
 
@@ -40,9 +42,23 @@ class CommandGate:
         return self._zeros_due >= 0
 
 
-class Watchdog:
-    """The driver says its state with each command, and "" once it has fallen silent."""
+class Pulse(NamedTuple):
+    """What the driver says with each command. Both are "" once it has fallen silent."""
 
+    state: str
+    topic: str
+    """Where its commands go, so that a watchdog needs no settings to reach the same base."""
+
+    @classmethod
+    def read(cls, text: str) -> "Pulse":
+        state, _, topic = text.partition(" ")
+        return cls(state, topic)
+
+    def __str__(self) -> str:
+        return f"{self.state} {self.topic}"
+
+
+class Watchdog:
     def __init__(self) -> None:
         self._heard_s: float | None = None
         self._zeros_due = 0

@@ -98,12 +98,22 @@ class Driver:
         self._route: tuple[Floats, float | None] | None = None
         self._goals_after_s = now_s
         self._goal_given_s: float | None = None
+        self._refused_goal_s = -math.inf
         self._last_driving_s = now_s
         self._progress = Progress(limits, tolerances)
 
     @property
     def has_goal(self) -> bool:
         return self._goal_given_s is not None
+
+    def may_set_off(self, now_s: float) -> bool:
+        """Could the robot move again with no new goal?"""
+        return self.has_goal or self._is_recent(self._refused_goal_s, now_s)
+
+    def _is_recent(self, given_s: float, now_s: float) -> bool:
+        # A goal that had no route at first must not set the robot off much later.
+        oldest_s = now_s - max(self.tolerances.give_up_after_s, PLANNING_S)
+        return given_s > max(self._goals_after_s, oldest_s)
 
     def take_goal(self, given_s: float, now_s: float) -> None:
         """Wait for a route to this goal, whatever its age."""
@@ -116,9 +126,7 @@ class Driver:
     ) -> bool:
         """False, and nothing changes, if the route is for an old goal."""
         if goal_given_s != self._goal_given_s:
-            # A goal that had no route at first must not set the robot off much later.
-            oldest_s = now_s - max(self.tolerances.give_up_after_s, PLANNING_S)
-            if goal_given_s <= max(self._goals_after_s, oldest_s):
+            if not self._is_recent(goal_given_s, now_s):
                 return False
             self.take_goal(goal_given_s, now_s)
         self.follow(route, goal_yaw_rad)
@@ -131,6 +139,7 @@ class Driver:
     def drop_route(self, goal_given_s: float) -> None:
         """Stop, and wait for another route to the same goal."""
         self._route = self.pursuit = None
+        self._refused_goal_s = goal_given_s
         # A goal that was given after the stop may yet set the robot off, and the state must say so.
         if self.state is not DriveState.STOPPED_BY_USER or goal_given_s > self._goals_after_s:
             self.state = DriveState.NO_PATH

@@ -23,6 +23,8 @@ from .suggested_ends import choose_ends
 SETTLE_S = 0.25
 """A pose from this soon after the robot was put on a new start may show its old place."""
 STALE_POSE_S = 2.0
+CLOCKS_HINT = "the clocks must agree, and a simulator needs use_sim_time:=true"
+BLAME_ON_MARKS = ", because of something that the laser has seen"
 WORTH_A_CHANGE_M = 0.5
 """A good route gives way only to one that is this much shorter, so that a base never dithers."""
 
@@ -148,7 +150,7 @@ class Replanner:
                 raise InputError(f"the robot's pose is not known: {error}") from None
             return given and given.pose
         if self.drives_base and (age_s := abs(now_s - robot.time_s)) > STALE_POSE_S:
-            raise InputError(f"the robot's pose is {age_s:.1f} s old")
+            raise InputError(f"the robot's pose is {age_s:.1f} s old; {CLOCKS_HINT}")
         if self.drives_base or given is None:
             return robot.pose
         is_elsewhere = math.dist(robot.pose[:2], given.pose[:2]) > 1e-6
@@ -196,7 +198,7 @@ def _with_marks_blamed(
         return result
     if result.found and exact.status is not Status.NO_PATH:
         return result
-    exact.message += ", because of something that the laser has seen"
+    exact.message += BLAME_ON_MARKS
     return exact
 
 

@@ -29,10 +29,10 @@ ROUTE = np.array([(1.0, 1.0), (3.5, 1.0)])
 class Rig:
     """A base whose wheels are off the ground, and the planner's heartbeat."""
 
-    def __init__(self, bus, command_type=Twist, **parameters):
-        self.bus = bus
+    def __init__(self, bus, command_type=Twist, topic="cmd_vel", **parameters):
+        self.bus, self._topic = bus, topic
         self.mend()
-        self.commands = bus.listen(command_type, "cmd_vel", latched=False, keep=self._velocities)
+        self.commands = bus.listen(command_type, topic, latched=False, keep=self._velocities)
         self.states = bus.listen(String, "driver_state", keep=text_of)
         self._plan = bus.node.create_publisher(Path, "base_plan", LATCHED)
         kinds = {"odom": Odometry, "scan": LaserScan, "planner_heartbeat": Header}
@@ -47,7 +47,7 @@ class Rig:
 
     def start(self):
         self.states.clear()
-        self.process = self.bus.start("base_driver", **self._parameters)
+        self.process = self.bus.start("base_driver", {"cmd_vel": self._topic}, **self._parameters)
         self.bus.until(lambda: "idle" in self.states and self._plan.get_subscription_count())
         self.bus.pause(1.5)
 
@@ -178,15 +178,18 @@ def test_a_signal_stops_the_base_and_a_restart_ignores_the_old_path(rig, number)
     assert set(rig.commands) <= {(0, 0)}
 
 
-def test_the_watchdog_stops_the_base_of_a_driver_that_is_killed():
+@pytest.mark.parametrize("topic", ["cmd_vel", "diff_drive_controller/cmd_vel"])
+def test_the_watchdog_stops_the_base_of_a_driver_that_is_killed(topic):
     with Bus() as bus:
         watchdog = bus.start("base_watchdog")
-        rig = Rig(bus, TwistStamped)
-        bus.until(lambda: bus.node.count_publishers("cmd_vel") == 2)
-        bus.pause(1.0)
+        bus.send("driver_heartbeat", String(data="idle not/a topic"))
+        bus.until(lambda: "Refused the driver's topic" in watchdog.log)
+        rig = Rig(bus, TwistStamped, topic)
         rig.set_off()
+        bus.until(lambda: bus.node.count_publishers(topic) == 2)
+        bus.pause(1.0)
         rig.process.stop(signal.SIGKILL)
-        bus.until(lambda: rig.commands[-1] == (0, 0) and "fallen silent" in watchdog.log)
+        bus.until(lambda: rig.commands[-1] == (0, 0) and "is told to stop" in watchdog.log)
         bus.pause(2.0)
         rig.commands.clear()
         bus.pause(1.0)

@@ -50,7 +50,8 @@ class AnswerView:
         if self._stop_recording is not None:
             self._stop_recording.set()
         self._planner, self._stop_recording = planner, None
-        state.has_costs = planner is not None and planner.costmap.has_graded_costs
+        costmap = self._costs_of if planner is None else planner.costmap
+        state.has_costs = costmap is not None and costmap.has_graded_costs
         self.display.play(state, playback_s, when_played)
         self._record_if_watched()
 
@@ -95,6 +96,7 @@ class AnswerView:
 
     def show_costs(self, costmap: Costmap, frame: str) -> None:
         if costmap is not self._costs_of:
+            self.display.stand_beside(costmap.grid)
             self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
             is_mapped, bare = costmap.walls.mask, self._maps.grid
             if bare is not None and bare.data.shape == shown.shape:

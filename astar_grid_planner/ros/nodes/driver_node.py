@@ -10,8 +10,9 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from ...grid.errors import InputError
+from ...motion.commanding import Pulse
 from ...motion.diff_drive import STOP, Command
-from ...motion.driver import CAUSES, Driver, DriveState
+from ...motion.driver import Driver, DriveState
 from ...motion.driver_settings import (
     DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
@@ -23,6 +24,7 @@ from ...motion.planner_link import Heartbeat, check_route
 from ...motion.sensing.beams import Beams
 from ...motion.sensing.readings import commanded_step, guards_walls, observation
 from ...motion.sensing.senses import Senses
+from ...planning.replanning import CLOCKS_HINT
 from ...planning.settings import ROBOT_RADIUS_M
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
@@ -101,7 +103,7 @@ class DriverNode(Node):
         if self._is_commanding:
             driver = self._driver
             state = driver.state if driver is not None and driver.has_goal else DriveState.IDLE
-            self._pulse.publish(String(data=state.value))
+            self._pulse.publish(String(data=str(Pulse(state.value, self._output.topic))))
             self._output.send(command, self._config["base_frame"])
         elif was_commanding:
             self._pulse.publish(String())
@@ -188,24 +190,27 @@ class DriverNode(Node):
         if pose_problem:
             observed = replace(observed, pose=None)
         self._send(driver.tick(observed, now_s), insist=driver.has_goal)
-        scan_problem = senses.laser_fault or (self._scans.problem if self._scans else "")
+        scan_problem = senses.laser_fault or (self._scans.why_none() if self._scans else "")
         detail = {
             DriveState.NO_BASE: base_problem,
-            DriveState.POSE_STALE: pose_problem or "the pose is old; do the clocks agree?",
-            DriveState.SCAN_STALE: scan_problem
-            or f"{CAUSES[DriveState.SCAN_STALE]}; with no laser, set scan:=false",
+            DriveState.POSE_STALE: pose_problem or f"the pose is old; {CLOCKS_HINT}",
+            DriveState.SCAN_STALE: scan_problem,
         }.get(driver.state, "")
         self._say(driver.state, detail)
-        self._display.show(driver, observed.pose, detail)
+        self._display.show(driver, observed.pose, detail, now_s)
         planner_is_lost = observed.planner_age_s > driver.tolerances.planner_timeout_s
         self._action.tick(driver, observed.pose, planner_is_lost, detail)
 
     def _locate(self, driver: Driver) -> str:
         """Gives why there is no pose, or ""."""
         try:
-            self._take_reading(driver, self._locator.reading())
+            reading = self._locator.reading()
         except InputError as error:
             return str(error)
+        self._take_reading(driver, reading)
+        if reading.odometry is None and driver.has_goal:
+            lacking = f"TF has no odometry in the odom_frame {self._config['odom_frame']!r}"
+            self.get_logger().warning(f"{lacking}, so the base drives less exactly.", once=True)
         return ""
 
     def _say(self, state: DriveState, detail: str) -> None:

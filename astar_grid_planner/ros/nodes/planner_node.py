@@ -1,6 +1,7 @@
 """`astar_planner`: plan whenever an input changes, publish the Path, then show the search."""
 
 import uuid
+from collections import deque
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -20,7 +21,7 @@ from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
-from ...planning.replanning import Answer, Change, Query, answer
+from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer
 from ...planning.result import PlanResult
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -45,6 +46,8 @@ class PlannerNode(Node):
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
         self._played = self.create_publisher(Header, "search_played", LATCHED)
         self._status = self.create_publisher(String, "planner_status", LATCHED)
+        self._logged: deque[str] = deque(maxlen=2)
+        """The last outcome and its explanation. Each new map may bring the same ones again."""
         self._inputs = inputs = PlannerInputs(self, self._on_change)
         self._replanner = inputs.replanner
         self._searches = Worker(self)
@@ -95,10 +98,13 @@ class PlannerNode(Node):
                 messages.header(self._run_name, self.get_clock().now().nanoseconds)
             )
             if self._waits_for and self._waits_for != self._what_is_needed(has_goal=False):
+                self._waits_for = ""
                 self._replanner.note(Change.MAP)
             self._plan_if_due()
         if self._inputs.maps.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
+            if others := self._inputs.maps.other_topics():
+                waiting += f" There is one on {others[0]}; check namespace and map_topic."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
 
     def _take_jump(self) -> None:
@@ -109,7 +115,9 @@ class PlannerNode(Node):
             self._on_change(Change.GOAL)
 
     def _say(self, text: str) -> None:
-        self.get_logger().info(text)
+        if text not in self._logged:
+            self.get_logger().info(text)
+        self._logged.append(text)
         self._status.publish(String(data=text))
 
     def _on_change(self, change: Change) -> None:
@@ -118,6 +126,7 @@ class PlannerNode(Node):
         if change is Change.GOAL:
             self._goal_given_ns, self._waits_for = self._new_stamp_ns(), ""
         if change.is_users:
+            self._logged.clear()
             self._view.stop_explaining()
         self._plan_if_due()
 
@@ -180,7 +189,8 @@ class PlannerNode(Node):
             source = f"TF {source}" if config["pose_from"] == "tf" else "odom"
             return (
                 f"Waiting for the robot's pose: there is no recent {source}. Start your "
-                "localiser, and give it the robot's place with 2D Pose Estimate."
+                "localiser, and give it the robot's place with 2D Pose Estimate. If you have, "
+                "check base_frame, namespace, tf_topic and use_sim_time."
             )
         return (
             f"Waiting for {'a start (2D Pose Estimate)' if has_goal else 'a goal (2D Goal Pose)'}."
@@ -200,6 +210,9 @@ class PlannerNode(Node):
         frame, message = self._inputs.maps.frame, f"No route: {cause}."
         self._publish_path(frame, NO_PATH)
         self._say(message)
+        if self._replanner.drives_base and self._inputs.pose_problem():
+            self._waits_for = self._what_is_needed(has_goal=False)
+            message = self._waits_for if cause.startswith("the robot's pose") else message
         self._view.show(DisplayState(grid, frame, None, self._inputs.ends["goal"], message=message))
 
     def _publish_path(self, frame: str, path: Path) -> Header:
@@ -237,7 +250,9 @@ class PlannerNode(Node):
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))
-        if not result.found or self._inputs.parameters["explain"]:
+        # An explanation would take what the laser has seen for a wall, and advise a smaller robot.
+        wants_why = not result.found or self._inputs.parameters["explain"]
+        if wants_why and not result.message.endswith(BLAME_ON_MARKS):
             self._view.explain(via=None)
         self._planners.count(planner, result)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from std_msgs.msg import String
 
 from ...grid.grid_map import GridMap
+from ...motion.commanding import Pulse
 from ...motion.driver import DriveState
 from ...motion.sensing.beams import Beams
 from ...motion.sensing.senses import Senses
@@ -86,6 +87,7 @@ class PlannerSenses:
 
     def _take_drivers_word(self, message: String) -> None:
         if self._surroundings is not None:
-            is_blocked, now_s = message.data == DriveState.OBSTACLE, seconds_now(self._locator.node)
+            is_blocked = Pulse.read(message.data).state == DriveState.OBSTACLE
+            now_s = seconds_now(self._locator.node)
             if change := self._surroundings.take_drivers_word(is_blocked, now_s):
                 self._on_change(change)

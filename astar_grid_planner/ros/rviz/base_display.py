@@ -3,18 +3,21 @@
 import math
 from collections import deque
 
+from rclpy.duration import Duration
 from rclpy.node import Node
 
 from ...grid.grid_map import Point
-from ...grid.text import format_number
+from ...grid.text import as_sentence, format_number
 from ...motion.diff_drive import BasePose
-from ...motion.driver import Driver
+from ...motion.driver import Driver, DriveState
 from ..topics.map_input import MapInput
 from .layout import ROBOT_ROW, Layout
 from .search_markers import draw_robot
 from .sketch import SQUARE, Sketch, SketchPublisher
 
 TRAIL_STEP_M = 0.1
+LIFETIME = Duration(seconds=2).to_msg()
+"""The figures of a driver that has died must not stay on show."""
 KEY_ROW, KEY_COLUMN = ROBOT_ROW + 1.5, 13
 """The keys stand beside the figures: two lines of the driver's, then the simulator's."""
 
@@ -39,7 +42,7 @@ class DriverDisplay:
         self._maps, self._trail = maps, Trail()
         self._markers = SketchPublisher(node, "robot_markers")
 
-    def show(self, driver: Driver, pose: BasePose | None, detail: str) -> None:
+    def show(self, driver: Driver, pose: BasePose | None, detail: str, now_s: float) -> None:
         if self._maps.grid is None or not self._markers.is_watched:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
@@ -62,7 +65,13 @@ class DriverDisplay:
         sketch.table("key", [["scan"], ["mark or keepout"]], KEY_ROW, [KEY_COLUMN + 1.5])
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
         row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
-        sketch.paragraphs("readout", [detail], row, colour="goal")
+        row = sketch.paragraphs("readout", [detail and as_sentence(detail)], row, colour="goal")
+        if driver.state not in (DriveState.IDLE, DriveState.DRIVING, DriveState.ARRIVED):
+            waits = "The robot waits, and goes on by itself if the cause passes."
+            stays = "The robot stays here until you give a new goal."
+            sketch.paragraphs("readout", [waits if driver.may_set_off(now_s) else stays], row)
+        for marker in sketch.markers:
+            marker.lifetime = LIFETIME
         self._markers.publish(sketch)
 
 

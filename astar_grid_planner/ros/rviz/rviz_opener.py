@@ -61,6 +61,7 @@ class RvizOpener(Node):
         return next((each for each in self._inputs if each.grid is not None), self._inputs[-1])
 
     def main(self, spin: Callable[..., bool]) -> int:
+        self.get_logger().info(f"RViz opens once there is a map, or in {MAP_WAIT_S:g} s.")
         deadline_s = time.monotonic() + MAP_WAIT_S
         if not spin(lambda: self._maps.grid is not None or time.monotonic() > deadline_s):
             return 0

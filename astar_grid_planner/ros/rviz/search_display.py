@@ -53,6 +53,7 @@ class SearchDisplay:
         self._curtain_s = time.monotonic() + VIEWER_WAIT_S * waits_for_viewer
         """Nothing plays before this time."""
         self.state: DisplayState | None = None
+        self._layout: Layout | None = None
         self._began_s = self._duration_s = 0.0
         self._when_played: Callable[[], None] | None = None
 
@@ -73,26 +74,33 @@ class SearchDisplay:
         """Replaces whatever is playing, whose `when_played` is then never called."""
         pops = state.result.pops_done if state.result else 0
         self.state, self._when_played = state, when_played
+        self._layout = Layout(state.grid.bounds())
         self._began_s, self._duration_s = time.monotonic(), min(longest_s, pops / LEAST_POPS_PER_S)
         self._timer.reset()
         self._next_frame()
+
+    def stand_beside(self, grid: GridMap) -> None:
+        """A SLAM map grows under a route that is kept, and the panel must make way for it."""
+        if (layout := Layout(grid.bounds())) != self._layout:
+            self._layout = layout
+            self.redraw()
 
     def redraw(self) -> None:
         if self._timer.is_canceled():
             self._next_frame()
 
     def _next_frame(self) -> None:
-        if self.state is None:
+        if self.state is None or self._layout is None:
             return
         now_s = time.monotonic()
         if self._publisher.is_watched:
             self._curtain_s = min(self._curtain_s, now_s + VIEWER_OPENING_S)
         elapsed_s = now_s - max(self._began_s, self._curtain_s)
         if elapsed_s < 0:
-            self._publisher.publish(_frame(self.state, 0.0))
+            self._publisher.publish(_frame(self.state, self._layout, 0.0))
             return
         share = elapsed_s / self._duration_s if elapsed_s < self._duration_s else 1.0
-        self._publisher.publish(_frame(self.state, share))
+        self._publisher.publish(_frame(self.state, self._layout, share))
         if share == 1:
             self._timer.cancel()
             when_played, self._when_played = self._when_played, None
@@ -100,9 +108,9 @@ class SearchDisplay:
                 when_played()
 
 
-def _frame(state: DisplayState, share: float) -> Sketch:
+def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     grid, result, finished = state.grid, state.result, share == 1
-    sketch = Sketch(state.frame, Layout(grid.bounds()))
+    sketch = Sketch(state.frame, layout)
     explanation = state.explanation if finished else None
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
@@ -132,7 +140,6 @@ def _frame(state: DisplayState, share: float) -> Sketch:
         draw.draw_explanation(sketch, grid, explanation)
     elif finished:
         is_hint = result is not None and result.found
-        sketch.paragraphs(
-            "message", [state.message], ANSWER_ROW, colour="wall" if is_hint else "goal"
-        )
+        colour = "wall" if is_hint else "settled" if state.goal is None else "goal"
+        sketch.paragraphs("message", [state.message], ANSWER_ROW, colour=colour)
     return sketch

@@ -56,7 +56,8 @@ class Sketch:
         self._counts: dict[str, int] = {}
 
     def height_m(self, layer: str) -> float:
-        return 0.02 * self.row_m * (1 + LAYERS.index(layer))
+        # Layers that lie closer than 5 mm show through each other.
+        return max(0.02 * self.row_m, 0.005) * (1 + LAYERS.index(layer))
 
     def marker(
         self, name: str, kind: int, colour: str, size_m: float, alpha: float = 1.0

@@ -22,8 +22,8 @@ COMMAND_TYPE = Spec(
 
 
 class CommandOutput:
-    def __init__(self, node: Node) -> None:
-        self._node, self._topic = node, node.resolve_topic_name("cmd_vel")
+    def __init__(self, node: Node, name: str = "cmd_vel") -> None:
+        self._node, self._name, self.topic = node, name, str(node.resolve_topic_name(name))
         self._type: str | None = None
         self._publisher: Any = None
         self.gate = CommandGate()
@@ -31,18 +31,22 @@ class CommandOutput:
 
     def connect(self, wanted: str) -> str:
         """Get ready to publish. Gives what is wrong, or "" if the base can hear us."""
-        listeners = self._node.get_subscriptions_info_by_topic(self._topic)
+        listeners = self._node.get_subscriptions_info_by_topic(self.topic)
         heard = {TYPE_NAMES.get(each.topic_type, each.topic_type) for each in listeners}
         try:
-            chosen = choose_command_type(wanted, heard, self._type, self._topic)
+            chosen = choose_command_type(wanted, heard, self._type, self.topic)
         except InputError as error:
             return str(error)
         if chosen != self._type:
-            if self._publisher is not None:
-                self._node.destroy_publisher(self._publisher)
-            self._publisher = self._node.create_publisher(TYPES[chosen], "cmd_vel", 10)
+            self.close()
+            self._publisher = self._node.create_publisher(TYPES[chosen], self._name, 10)
             self._type, self.gate = chosen, CommandGate()
         return ""
+
+    def close(self) -> None:
+        if self._publisher is not None:
+            self._node.destroy_publisher(self._publisher)
+        self._publisher = self._type = None
 
     def send(self, command: Command, frame: str) -> None:
         if self._publisher is None:

@@ -64,6 +64,12 @@ class MapInput:
     def frame(self) -> str:
         return self._live.frame
 
+    def other_topics(self) -> list[str]:
+        """Where else a map is published, for a user who has named the wrong topic."""
+        names = (name for name, _ in self._node.get_topic_names_and_types())
+        others = (name for name in names if name.endswith("/map") and name != self.topic)
+        return [name for name in others if self._node.count_publishers(name)]
+
     def _take(self, channel: int, message: Any) -> None:
         try:
             grid = read_grid(message)

@@ -32,15 +32,26 @@ class ScanInput:
     def __init__(self, locator: Locator, on_scan: Callable[[PlacedScan], None]) -> None:
         self._locator, self._on_scan = locator, on_scan
         self._waiting: list[LaserScan] = []
-        self.problem = ""
-        """Why the newest scans cannot be placed, if they cannot."""
-        locator.node.create_subscription(LaserScan, "scan", self._take, qos_profile_sensor_data)
+        self._problem, self._has_heard = "", False
+        self._topic = locator.node.create_subscription(
+            LaserScan, "scan", self._take, qos_profile_sensor_data
+        ).topic_name
         locator.node.create_timer(RETRY_S, self._place_waiting)
 
+    def why_none(self) -> str:
+        """For when there is no recent scan."""
+        if self._has_heard:
+            return self._problem or f"no recent scan has come on {self._topic}"
+        return (
+            f"no scan has come on {self._topic}; start the laser, or give its scan_topic. "
+            "Only a robot with no laser needs scan:=false"
+        )
+
     def _take(self, message: LaserScan) -> None:
+        self._has_heard = True
         if len(self._waiting) >= MOST_WAITING:
             logger = self._locator.node.get_logger()
-            logger.warning(f"Cannot use the scan: {self.problem}", throttle_duration_sec=5.0)
+            logger.warning(f"Cannot use the scan: {self._problem}", throttle_duration_sec=5.0)
         self._waiting = [*self._waiting, message][-MOST_WAITING:]
         self._place_waiting()
 
@@ -51,10 +62,10 @@ class ScanInput:
             try:
                 scan = self._placed(message)
             except InputError as error:
-                self.problem = str(error)
+                self._problem = str(error)
                 continue
             del self._waiting[: index + 1]
-            self.problem = ""
+            self._problem = ""
             self._on_scan(scan)
             return
 
