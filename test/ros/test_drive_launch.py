@@ -141,7 +141,8 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
             simulator.stop()
 
 
-def test_a_robot_with_its_own_names_in_a_namespace_and_a_clock_that_starts_again():
+@pytest.mark.parametrize("goal_comes_first", [False, True])
+def test_a_robot_with_its_own_names_in_a_namespace_and_a_clock_that_starts_again(goal_comes_first):
     """The simulated base plays the robot, with TF and topics where a real one might have them."""
     with Bus() as bus:
         states = bus.listen(String, "driver_state", keep=text_of)
@@ -162,9 +163,14 @@ def test_a_robot_with_its_own_names_in_a_namespace_and_a_clock_that_starts_again
         bus.until(lambda: said and f"from map to body on /{bus.namespace}/tf" in said[-1])
         wires = {"/tf": "tf", "map": names["map"]}
         wires |= {f"~/{name}": names[name] for name in ("cmd_vel", "scan")}
+        if goal_comes_first:
+            bus.until(lambda: states)
+            bus.send_goal(4.0, 1.0)
+            bus.until(lambda: "pose is not known" in said[-1])
         bus.start("sim_base", wires, start="1,1", base_frame="body", use_sim_time=True)
-        bus.until(lambda: "Waiting for a goal" in said[-1] and states)
-        bus.send_goal(4.0, 1.0)
+        if not goal_comes_first:
+            bus.until(lambda: "Waiting for a goal" in said[-1] and states)
+            bus.send_goal(4.0, 1.0)
         bus.until(lambda: places and places[-1][0] > 1.2)
         began_s[0] = time.monotonic() - 1
         bus.until(lambda: states[-1] != "driving" and "Waiting for a goal" in said[-1])
