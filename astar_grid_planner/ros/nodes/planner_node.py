@@ -103,7 +103,7 @@ class PlannerNode(Node):
             self._plan_if_due()
         if self._inputs.maps.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
-            if others := self._inputs.maps.other_topics():
+            if self._replanner.drives_base and (others := self._inputs.maps.other_topics()):
                 waiting += f" There is one on {others[0]}; check namespace and map_topic."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
 
