@@ -182,7 +182,7 @@ def test_a_signal_stops_the_base_and_a_restart_ignores_the_old_path(rig, number)
 def test_the_watchdog_stops_the_base_of_a_driver_that_is_killed(topic):
     with Bus() as bus:
         watchdog = bus.start("base_watchdog")
-        bus.send("driver_heartbeat", String(data="idle not/a topic"))
+        bus.send("driver_heartbeat", String(data=" not/a topic"))
         bus.until(lambda: "Refused the driver's topic" in watchdog.log)
         rig = Rig(bus, TwistStamped, topic)
         rig.set_off()
