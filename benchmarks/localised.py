@@ -6,10 +6,12 @@ slam_toolbox. The simulated base gives only odometry and scans.
 
 import argparse
 import math
+import re
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "test" / part) for part in ("", "ros")]
 
@@ -80,11 +82,12 @@ def amcl_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
 
 
 def slam_goals(grid: GridMap) -> Iterator[Pose]:
-    """What a person would click, each a little further along the way through the building."""
+    """Places along the way through the building, half a leg apart. The first is the start."""
     assert grid.start is not None and grid.goal is not None
     route = Planner(grid, "robot").plan(grid.start, grid.goal).path
     along_m = distances_along(route)
-    places = points_at(route, along_m, np.linspace(0, along_m[-1], int(along_m[-1] / SLAM_LEG_M)))
+    legs = int(along_m[-1] / SLAM_LEG_M) - 1
+    places = points_at(route, along_m, np.linspace(0, along_m[-1], 2 * legs + 1))
     ways = np.gradient(places, axis=0)
     yield from map(tuple, np.column_stack((places, np.arctan2(ways[:, 1], ways[:, 0]))).tolist())
 
@@ -99,7 +102,8 @@ def main() -> None:
     options = parser.parse_args()
     is_slam = options.localiser == "slam"
     grid = read_map("building" if is_slam else map_file("tb3_sandbox"))
-    start, *goals = slam_goals(grid) if is_slam else amcl_goals(grid, options.goals, options.seed)
+    start, *places = slam_goals(grid) if is_slam else amcl_goals(grid, options.goals, options.seed)
+    goals = places[1::2] if is_slam else places
 
     with Bus(NAMESPACE) as bus:
         said = bus.listen(String, "planner_status", keep=text_of)
@@ -118,17 +122,27 @@ def main() -> None:
         client = ActionClient(bus.node, NavigateToPose, "base_driver/navigate_to_pose")
         bus.until(lambda: said and "Waiting for a goal" in said[-1] and client.server_is_ready())
         bus.pause(2)
-        began_s, misses_m, arrivals = time.monotonic(), [], 0
-        for goal in goals:
-            # slam_toolbox puts its map's origin where the robot starts.
-            pose = pose_message(step_between(start, goal) if is_slam else goal, "map")
-            sent = client.send_goal_async(NavigateToPose.Goal(pose=pose))
+
+        def go_to(goal: Pose) -> Any:
+            # SLAM's map drifts, and a person clicks on that map, from where it shows the robot.
+            frame, place = (BASE, step_between(poses[-1], goal)) if is_slam else ("map", goal)
+            sent = client.send_goal_async(NavigateToPose.Goal(pose=pose_message(place, frame)))
             bus.until(sent.done)
             ended = sent.result().get_result_async()
             bus.until(ended.done, PATIENCE_S)
+            print(ended.result().result.error_msg, file=sys.stderr)
+            return ended.result()
+
+        began_s, misses_m, arrivals, unseen = time.monotonic(), [], 0, 0
+        for index, goal in enumerate(goals):
+            ended = go_to(goal)
+            if is_slam and re.search("unknown space|off the map", ended.result.error_msg):
+                # It is round a corner. A person would send the robot halfway, to have a look.
+                unseen += 1
+                go_to(places[2 * index])
+                ended = go_to(goal)
             misses_m.append(math.dist(poses[-1][:2], goal[:2]))
-            arrivals += ended.result().status == GoalStatus.STATUS_SUCCEEDED
-            print(f"{misses_m[-1]:.3f} m off; {ended.result().result.error_msg}", file=sys.stderr)
+            arrivals += ended.status == GoalStatus.STATUS_SUCCEEDED
         duration_s = time.monotonic() - began_s
 
     trail = np.array(poses)[:, :2]
@@ -143,8 +157,9 @@ def main() -> None:
         *np.multiply(1000, (gap_m, np.median(misses_m), max(misses_m))),
     )
     print_table(header, [[f"{arrivals} of {len(goals)}", *(f"{each:.0f}" for each in figures)]])
+    print(f"{unseen} of the goals were out of sight at first.")
     targets = {"every goal is reached": arrivals == len(goals), "no contact": gap_m > 0}
-    # SLAM's map drifts away from the true frame, and that is no fault of the driver's.
+    # SLAM's map also drifts during a leg, and that is no fault of the driver's.
     report(targets if is_slam else targets | {"each within 0.2 m": max(misses_m) < ARRIVED_M})
 
 
