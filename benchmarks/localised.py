@@ -157,7 +157,8 @@ def main() -> None:
         *np.multiply(1000, (gap_m, np.median(misses_m), max(misses_m))),
     )
     print_table(header, [[f"{arrivals} of {len(goals)}", *(f"{each:.0f}" for each in figures)]])
-    print(f"{unseen} of the goals were out of sight at first.")
+    if is_slam:
+        print(f"{unseen} of the goals were out of sight at first.")
     targets = {"every goal is reached": arrivals == len(goals), "no contact": gap_m > 0}
     # SLAM's map also drifts during a leg, and that is no fault of the driver's.
     report(targets if is_slam else targets | {"each within 0.2 m": max(misses_m) < ARRIVED_M})
