@@ -1,6 +1,5 @@
 """Lay a scan over the map's walls: iterative closest points, from point to line."""
 
-import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from ...grid.cell_values import UNKNOWN
 from ...grid.cost_rule import CostRule, read_cells, wall_threshold
 from ...grid.grid_map import Floats, GridMap, Mask
+from ...grid.polyline import wrap_angle
 from ...grid.walls import Walls
 from ..diff_drive import BasePose, axes_of, moved_by
 from .beams import Beams
@@ -74,7 +74,7 @@ class SolidWalls:
         if np.count_nonzero(weights) < LEAST_HITS or weights.mean() < LEAST_FIT:
             return None
         x, y, yaw = pose.tolist()
-        return Match((x, y, math.remainder(yaw, math.tau)), information, float(weights.mean()))
+        return Match((x, y, wrap_angle(yaw)), information, float(weights.mean()))
 
 
 class MapForLaser:

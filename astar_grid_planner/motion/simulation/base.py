@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...grid.polyline import wrap_angle
 from ..diff_drive import ORIGIN, STOP, BasePose, Command, Limits, pose_after, towards
 from ..sensing.scan import Scan
 from .lasers import EXACT_LASER, Laser
@@ -83,7 +84,7 @@ class SimulatedBase:
         """What a localiser would report."""
         jitter = self._random.standard_normal(3) * self._sds[:3] / 4
         x, y, yaw = (self.pose + self._errors[:3] + jitter).tolist()
-        return x, y, math.remainder(yaw, math.tau)
+        return x, y, wrap_angle(yaw)
 
     def scan(self) -> Scan:
         assert self.world is not None

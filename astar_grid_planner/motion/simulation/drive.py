@@ -9,12 +9,10 @@ from ..navigator import Navigator
 from .base import SimulatedBase
 
 
-def ticks_of(
-    navigator: Navigator, base: SimulatedBase, first_tick: int = 0
-) -> Iterator[tuple[BasePose, Command]]:
+def ticks_of(navigator: Navigator, base: SimulatedBase) -> Iterator[tuple[BasePose, Command]]:
     """Each tick's believed pose and command, until the goal has ended or the base has hit."""
     scan_ticks = round(base.laser.period_s / TICK_S)
-    for tick in count(first_tick):
+    for tick in count():
         believed, scan = base.believed_pose(), base.scan() if tick % scan_ticks == 0 else None
         command = navigator.step(tick * TICK_S, believed, scan, base.odometry)
         base.move(command, TICK_S)
