@@ -15,7 +15,7 @@ from astar_grid_planner import Planner
 
 class Peer(NamedTuple):
     search: Callable[[tuple[int, int], tuple[int, int]], Any]
-    """From two (x, y) cells to a route, in the peer's own form."""
+    """From two (x, y) cells to a path, in the peer's own form."""
     read: Callable[[Any], Any]
     """From that form to the (x, y) rows that follow the start."""
 

@@ -1,4 +1,4 @@
-"""How soon a driving base gets a new Path, once a wall appears on its route in the warehouse.
+"""How soon a driving base gets a new Path, once a wall appears on its path in the warehouse.
 
 Needs a sourced ROS 2 with this package built. Give the `install/setup.bash` of another build to
 measure that one too, in turns. It keeps to localhost and a domain id of its own.

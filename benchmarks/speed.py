@@ -34,7 +34,7 @@ def best_seconds(runs: dict[str, Callable[[], Any]], title: str) -> dict[str, fl
 def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
     x, y = cells[1:].T
     lengths = np.hypot(*np.diff(cells, axis=0).T)
-    assert lengths.max() < 1.5 and not planner.costmap.blocked[y, x].any(), "an invalid route"
+    assert lengths.max() < 1.5 and not planner.costmap.blocked[y, x].any(), "an invalid path"
     return float(lengths @ (1 + planner.costmap.costs[y, x] / 252)) * planner.grid.resolution
 
 
@@ -94,7 +94,7 @@ def peer_targets() -> dict[str, bool]:
 
 
 def blocked_routes(planner: Planner) -> list[tuple[GridMap, Any, Any]]:
-    """For each query, the map with a new wall on the middle of its route, if a way remains."""
+    """For each query, the map with a new wall on the middle of its path, if a way remains."""
     cases = []
     for start, goal in random_ends(planner, CHANGE_QUERIES, seed=1):
         route, grid = planner.plan(start, goal).grid_path, planner.grid.with_data(planner.grid.data)
@@ -106,7 +106,7 @@ def blocked_routes(planner: Planner) -> list[tuple[GridMap, Any, Any]]:
 
 
 def change_targets() -> dict[str, bool]:
-    """A robot's own path: from a changed map to a smoothed route."""
+    """A robot's own path: from a changed map to a smoothed path."""
     planner, prepared = (Planner(maps.load("warehouse"), "robot") for _ in range(2))
     prepared.prepare()
     cases = blocked_routes(planner)

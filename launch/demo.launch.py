@@ -1,4 +1,4 @@
-"""Plan, watch the search, and let the simulated point robot follow the route."""
+"""Plan, watch the search, and let the simulated point robot follow the path."""
 
 from launch import LaunchDescription
 

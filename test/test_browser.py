@@ -118,7 +118,7 @@ def test_inspecting_the_start_and_an_undiscovered_cell(ui):
 def test_drawing_from_wall_to_wall_erasing_undoing_and_coming_back(ui):
     ui.press("[data-tool=wall]")
     ui.drag((2, 6), (2, 4), (2, 2))
-    assert ui.read("#panes", "expanded", "path length") == ["6", "no route"]
+    assert ui.read("#panes", "expanded", "path length") == ["6", "no path"]
     ui.choose("scene", "open")
     ui.press("[data-case=away]")
     assert ui.drawn == {(2, 3), (2, 4), (2, 5)}
@@ -211,7 +211,7 @@ def test_direct_makes_contact_and_disables_what_needs_a_search(ui):
 def test_run_says_why_a_sealed_robot_stays_and_the_plot_gives_its_figures(ui):
     ui.press("[data-case=no_route]")
     ui.press("#motion-run")
-    assert "no route" in ui.one("#robot-note")
+    assert "no path" in ui.one("#robot-note")
     ui.press("[data-case=away]")
     ui.press("[data-action=motion_tick]", 10)
     assert ui.read("#plot-marks", "0 s", "1 s") == ["7 m", "7.07 m"]

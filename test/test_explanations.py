@@ -53,7 +53,7 @@ def two_cheapest_classes(planner, start, goal):
                 if low[1] == y != high[1] and low[0] > x
             )
             heapq.heappush(queue, (cost + step, neighbour, sides ^ crossed))
-    # Obstacles on the border change the count of every route alike, so no class is invented.
+    # Obstacles on the border change the count of every path alike, so no class is invented.
     return costs
 
 

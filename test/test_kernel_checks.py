@@ -39,7 +39,7 @@ MISUSES = {
     "another map's landmarks": lambda: BucketSearch(81).begin(
         LARGE.tables, 0, 1, np.zeros((9, 8), np.uint16).data, 1
     ),
-    "a route before a search": lambda: BucketSearch(9).route(),
+    "a path before a search": lambda: BucketSearch(9).route(),
     "walls of another size": lambda: Walls(LARGE.grid, np.zeros((3, 3), bool)),
 }
 

@@ -89,7 +89,7 @@ def test_side_by_side_runs_in_step():
 
 def test_an_overestimate_is_measured_against_the_optimum():
     lab = lab_after(("scene", "two_doors"), ("weight", 3), "search_end")
-    assert readout.cost_note(lab) == "This route costs 2 m (15.4%) above the optimum of 13 m."
+    assert readout.cost_note(lab) == "This path costs 2 m (15.4%) above the optimum of 13 m."
 
 
 def test_a_drag_paints_a_line_but_never_over_an_end():
@@ -243,7 +243,7 @@ def test_greedy_shows_no_sum_that_is_false():
 def test_a_robot_with_no_route_says_so():
     lab = lab_after(("case", "no_route"))
     assert readout.robot_note(lab) == ""
-    assert "no route" in readout.robot_note(used(lab, "motion_run"))
+    assert "no path" in readout.robot_note(used(lab, "motion_run"))
     assert readout.motion_readout(lab)["state"] == "no_path"
 
 

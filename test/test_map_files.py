@@ -115,7 +115,7 @@ def test_jpeg_noise_makes_no_unknown_cell_free(write, tmp_path, quality, free_th
 def test_a_transparent_floor_is_named_as_the_cause(write):
     picture = Image.new("RGBA", (20, 20))
     picture.putpixel((5, 5), (0, 0, 0, 255))
-    with pytest.raises(InputError, match=r"no open cell.*floor is transparent"):
+    with pytest.raises(InputError, match=r"no free cell.*floor is transparent"):
         choose_ends(Planner(load_map(write(picture))))
 
 

@@ -124,7 +124,7 @@ def test_where_a_route_starts():
     ("walls", "is_good"),
     [
         ([(40, 25)], True),  # behind the robot, on the part that it has driven
-        ([(40, 38)], True),  # too near, but the route leads away from it
+        ([(40, 38)], True),  # too near, but the path leads away from it
         ([(40, 38), (44, 44)], False),  # that wall must not hide a post ahead
         ([(43, slice(30, 100))], False),  # too near all the way
         ([(40, 83)], False),  # too near the goal

@@ -28,7 +28,7 @@ from astar_grid_planner.planning import smoothing
 
 
 def routes(planner, seed, count):
-    """Between places that must have a route, and between any others that turn out to."""
+    """Between places that must have a path, and between any others that turn out to."""
     grid, certain = planner.grid, places_with_a_route(planner, seed, count)
     assume(certain)
     results = [planner.plan(*ends) for ends in certain]

@@ -1,4 +1,4 @@
-"""Every sentence that says why there is no route, held against brute force on small maps."""
+"""Every sentence that says why there is no path, held against brute force on small maps."""
 
 import math
 import re
@@ -103,7 +103,7 @@ class Judge:
         self.is_largest(radius_m)
 
     def narrow(self, x, y):
-        """The widest way is too narrow at PLACE"""
+        """The widest gap is too narrow at PLACE"""
         place, radius_m = self.why.place, self.why.largest_radius_m
         assert (x, y) == pytest.approx(place, abs=1e-3)
         wider = self.settings.changed(radius_m=radius_m + 0.001)
@@ -115,12 +115,12 @@ class Judge:
         assert onward.found or (joins_an_end and onward.status == "no_path")
 
     def unknown(self, x, y):
-        """Every way passes unknown space, as at PLACE"""
+        """Every path crosses unknown space, as at PLACE"""
         assert self.cells[self.at((x, y))] == -1
         assert (self.rooms()["start"] == self.rooms()["goal"]).all()
 
     def daring(self):
-        """(?:Map that part, or set|There is also a way through unknown space) .?allow_unknown.?"""
+        """(?:Map that part, or set|There is also a path through unknown space) .?allow_unknown.?"""
         assert self.passes(allow_unknown=True)
 
     def daring_and_smaller(self, radius_m):

@@ -1,4 +1,4 @@
-"""What the routes that were not chosen would have cost."""
+"""What the paths that were not chosen would have cost."""
 
 from dataclasses import dataclass
 
@@ -17,9 +17,9 @@ Tags = NDArray[np.uint64]
 class Alternatives:
     optimum_m: float
     extra_m: Floats
-    """How much more than the optimum the best route through each cell costs, `[y, x]`."""
+    """How much more than the optimum the best path through each cell costs, `[y, x]`."""
     runner_up: Floats
-    """The cheapest route that passes some obstacle on its other side. Empty if there is none."""
+    """The cheapest path that passes some obstacle on its other side. Empty if there is none."""
     runner_up_extra_m: float | None
 
 
@@ -54,7 +54,7 @@ def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives
 def _fence_tags(space: GridSpace) -> Tags:
     """Run a fence north from each obstacle, tagged with a random number.
 
-    Gives, for each cell, the XOR of the fences that a step east from it crosses. Two routes
+    Gives, for each cell, the XOR of the fences that a step east from it crosses. Two paths
     pass every obstacle on the same side if the XOR of all that they cross is the same.
     """
     islands, count = ndimage.label(space.costmap.blocked)

@@ -1,4 +1,4 @@
-"""Why this route, why not that way, and why no route: as figures and as sentences."""
+"""Why this path, why not that way, and why no path: as figures and as sentences."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ SAME_COST_M = 1e-6
 
 @dataclass(eq=False)
 class Detour:
-    """The best route through a chosen place, or what blocks it."""
+    """The best path through a chosen place, or what blocks it."""
 
     via: Pose
     path: Floats = field(default_factory=no_points)
@@ -42,8 +42,8 @@ class Explanation:
     def sections(self) -> dict[str, list[str]]:
         """Sentences under the question that they answer."""
         if self.obstruction is not None:
-            return {"Why no route?": self.obstruction.sentences}
-        sections = {"Why this route?": self._about_the_route()}
+            return {"Why no path?": self.obstruction.sentences}
+        sections = {"Why this path?": self._about_the_route()}
         if self.detour is not None:
             question = f"Why not through {describe_place(self.detour.via)}?"
             sections[question] = self._about_the_detour(self.detour)
@@ -82,9 +82,9 @@ class Explanation:
         above_m = self.result.cost - self.alternatives.optimum_m
         if above_m > SAME_COST_M:
             saving = format_number(above_m, "m")
-            lines.append(f"This search is not exact: the best route costs {saving} less.")
+            lines.append(f"This search is not exact: the best path costs {saving} less.")
         else:
-            lines.append("No route on the grid costs less.")
+            lines.append("No path on the grid costs less.")
         if self.result.settings.smooth and self.result.length:
             lines.append(f"Smoothing then makes it {format_number(self.result.length, 'm')} long.")
         extra_m = self.alternatives.runner_up_extra_m
@@ -101,10 +101,10 @@ class Explanation:
             return detour.obstruction.sentences
         extra_m = self._extra_m(detour) or 0.0
         if abs(extra_m) < SAME_COST_M:
-            return ["That way costs the same, so only the order of the search chose between them."]
+            return ["That path costs the same, so only the order of the search chose between them."]
         gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'}"
         return [
-            f"The best route that way costs {format_number(detour.cost_m, 'm')}, which is {gap}."
+            f"The best path through it costs {format_number(detour.cost_m, 'm')}, which is {gap}."
         ]
 
 

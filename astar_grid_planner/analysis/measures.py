@@ -1,4 +1,4 @@
-"""Measures by which any two routes can be compared."""
+"""Measures by which any two paths can be compared."""
 
 import math
 from dataclasses import dataclass
@@ -12,12 +12,12 @@ from ..search.units import cell_weights
 
 @dataclass(frozen=True)
 class Measures:
-    """Everything is None for a route that does not exist."""
+    """Everything is None for a path that does not exist."""
 
     length_m: float | None = None
     cost_m: float | None = None
     clearance_m: float | None = None
-    """The least distance from the route to a wall. None on a map with no walls."""
+    """The least distance from the path to a wall. None on a map with no walls."""
     turning_deg: float | None = None
 
 

@@ -1,4 +1,4 @@
-"""Why there is no route: what is at fault, where it is, and what would pass."""
+"""Why there is no path: what is at fault, where it is, and what would pass."""
 
 import math
 from dataclasses import dataclass, field
@@ -81,7 +81,7 @@ def _between_the_ends(trials: Trials) -> Obstruction:
             return narrow
         route = trials.squeezed(walls, unknown)
         radius_m = trials.largest_radius_m(allow_unknown=True)
-        remedy = "Even with allow_unknown, the way is too narrow."
+        remedy = "Even with allow_unknown, the gap is too narrow."
         if radius_m is not None:
             remedy = f"Even with allow_unknown, only a radius of {radius_m:g} m would pass."
         return _in_unknown(_first_run(planner.grid, route, unknown), remedy)
@@ -95,12 +95,12 @@ def _between_the_ends(trials: Trials) -> Obstruction:
     reach_m = planner.settings.radius_m + planner.grid.resolution
     if max(math.dist(beside, passing), math.dist(beside, narrow.place)) <= reach_m:
         return _in_unknown(beside, remedy, narrow.largest_radius_m)
-    narrow.sentences.append("There is also a way through unknown space (allow_unknown).")
+    narrow.sentences.append("There is also a path through unknown space (allow_unknown).")
     return narrow
 
 
 def _in_unknown(place: Point, remedy: str, largest_radius_m: float | None = None) -> Obstruction:
-    text = f"Every way passes unknown space, as at {describe_place(place)}."
+    text = f"Every path crosses unknown space, as at {describe_place(place)}."
     return Obstruction("unknown", place, largest_radius_m, sentences=[text, remedy])
 
 
@@ -122,12 +122,12 @@ def _narrow_place(trials: Trials) -> Obstruction | None:
     room_m = np.array([costmap.walls.clearance_m(place, place, reach_m) for place in places])
     tightest = np.flatnonzero(room_m <= room_m.min() + 1e-9)
     place = places[tightest[(len(tightest) - 1) // 2]]
-    text = f"The widest way is too narrow at {describe_place(place)}."
+    text = f"The widest gap is too narrow at {describe_place(place)}."
     return Obstruction("narrow", place, radius_m, sentences=[text])
 
 
 def _gap(planner: Planner, route: Floats) -> list[Point]:
-    """The places at which a route leaves, for good, the floor that this planner can reach."""
+    """The places at which a path leaves, for good, the floor that this planner can reach."""
     grid, regions = planner.grid, planner.space.regions
     reached = list(entrances(planner.space, planner.settings, tuple(route[0]), "start"))
     labels = np.array([regions.label_at(cell) for cell in grid.points_to_cells(route).astype(int)])
@@ -140,7 +140,7 @@ def _gap(planner: Planner, route: Floats) -> list[Point]:
 
 
 def _first_run(grid: GridMap, route: Floats, cells: Mask) -> Point:
-    """The middle of the first stretch of these cells that the route crosses."""
+    """The middle of the first stretch of these cells that the path crosses."""
     passed = grid.points_to_cells(densified(route, grid.resolution / 8)).astype(int)
     is_inside = cells[passed[:, 1], passed[:, 0]]
     first = is_inside.argmax()

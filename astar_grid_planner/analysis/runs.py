@@ -43,7 +43,7 @@ class Run:
     ticks: int = 0
     commands: list[Command] = field(default_factory=list)
     errors_m: list[float] = field(default_factory=list)
-    """For a driven base: each tick's command, and its distance from the route."""
+    """For a driven base: each tick's command, and its distance from the path."""
     final_yaw_rad: float | None = None
     believed_trail: list[Point] = field(default_factory=list)
     corrected_trail: list[Point] = field(default_factory=list)

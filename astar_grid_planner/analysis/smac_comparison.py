@@ -14,7 +14,7 @@ from ..planning.result import PlanResult
 from .measures import Measures, measure
 
 SAME_COST = 1e-4
-"""Smac adds its costs in float32, so it cannot tell routes apart that are closer than this."""
+"""Smac adds its costs in float32, so it cannot tell paths apart that are closer than this."""
 
 
 @dataclass(eq=False)
@@ -49,8 +49,8 @@ class Comparison:
         if self.smac.outcome != "found":
             why = f"Smac gave {self.smac.outcome}."
             if not self.ours.found:
-                return [f"{why} We find no route either."]
-            return [f"{why} A route exists, so look at its max_iterations and max_planning_time."]
+                return [f"{why} We find no path either."]
+            return [f"{why} A path exists, so look at its max_iterations and max_planning_time."]
         lines = []
         if self.short_m:
             short = format_number(self.short_m, "m")
@@ -80,7 +80,7 @@ class Comparison:
             ["clearance (m)", *(format_number(each.clearance_m) for each in all_three)],
             ["turning (deg)", *(format_number(each.turning_deg, decimals=0) for each in all_three)],
             ["time (ms)", format_number(1000 * self.ours.query_s), "unknown", smac_ms],
-            ["pops", format_number(self.ours.pops), "unknown", "unknown"],
+            ["expanded", format_number(self.ours.pops), "unknown", "unknown"],
         ]
 
     def row(self) -> dict[str, Any]:
@@ -106,7 +106,7 @@ class Comparison:
 def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAnswer) -> Comparison:
     """`planner` must be on Smac's own costmap, with Smac's live settings."""
     grid = planner.grid
-    # The route and the pops are those of the search on show. The time is the fastest search's.
+    # The path and the pops are those of the search on show. The time is the fastest search's.
     ours = planner.plan(start, goal, record=True)
     ours.query_s = planner.plan(start, goal).query_s
     smac, short_m, optimum_m = SmacAnswer(answer.outcome, planning_s=answer.planning_s), None, None

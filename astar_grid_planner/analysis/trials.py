@@ -26,14 +26,14 @@ class Trials:
 
     def __init__(self, planner: Planner, start: Pose, goal: Pose, cancel: Event | None) -> None:
         self.planner, self.start, self.goal, self._cancel = planner, start, goal, cancel
-        # Without corner cutting, straight steps reach all that diagonal ones do. A route of them
+        # Without corner cutting, straight steps reach all that diagonal ones do. A path of them
         # then holds every cell that the robot needs to be open.
         settings = planner.settings
         cuts = settings.passes_between_corners
         self._moves: dict[str, Any] = {"neighbours": 8 if cuts else 4, "corner_cutting": cuts}
 
     def variant(self, **changes: Any) -> Planner:
-        """Cell costs never decide whether there is a route, so their band is left out."""
+        """Cell costs never decide whether there is a path, so their band is left out."""
         self._stop_if_cancelled()
         settings = self.planner.settings.quickest()
         plain = {"smooth": False, "inflation_radius_m": 0, "neighbours": self._moves["neighbours"]}
@@ -64,7 +64,7 @@ class Trials:
         return passes_mm / 1000
 
     def squeezed(self, closed: Mask, dear: Mask, joiner: Planner | None = None) -> Floats:
-        """A route that keeps out of `closed` and crosses few `dear` cells. It may be empty.
+        """A path that keeps out of `closed` and crosses few `dear` cells. It may be empty.
 
         It runs between the cells that hold the ends, or those that `joiner` joins them to.
         """

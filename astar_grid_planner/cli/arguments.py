@@ -14,7 +14,7 @@ from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
 from ..planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
 
-EXIT_CODES = "Exit codes: 0 for success, 1 for no route or no arrival, 2 for bad input."
+EXIT_CODES = "Exit codes: 0 for success, 1 for no path or no arrival, 2 for bad input."
 
 
 class Parser(argparse.ArgumentParser):
@@ -25,7 +25,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = Parser(prog="astar-grid", description="Plan routes on grid maps.", epilog=EXIT_CODES)
+    parser = Parser(prog="astar-grid", description="Plan paths on grid maps.", epilog=EXIT_CODES)
     kernels = "compiled" if COMPILED else "NOT compiled"
     parser.add_argument("--version", action="version", version=f"{__version__}, kernels {kernels}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -56,9 +56,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     command("reference", "Compute the nine reference runs.")
     command("map", "Load a map and describe it.")
-    plan = command("plan", "Plan a route.")
+    plan = command("plan", "Plan a path.")
     _add_model(plan)
-    run = command("run", "Plan a route, then follow it.")
+    run = command("run", "Plan a path, then follow it.")
     run.add_argument(
         "--robot",
         choices=("point", "diff_drive"),
@@ -79,15 +79,15 @@ def build_parser() -> argparse.ArgumentParser:
         help="record the search and the motion",
     )
     _add_model(run, with_direct=True)
-    compare = command("compare", "Climb from Dijkstra to a model of Smac 2D, rung by rung.")
+    compare = command("compare", "Go from Dijkstra to a model of Smac 2D, one change at a time.")
     compare.add_argument(
         "--radius",
         type=float,
         metavar="M",
         help=f"the robot's radius in metres; default: the map's own, or {ROBOT_RADIUS_M}",
     )
-    explain = command("explain", "Say why this route, why not another, or why there is none.")
-    _add_place(explain, "via", "X Y: ask why the route does not pass this place")
+    explain = command("explain", "Say why this path, why not another, or why there is none.")
+    _add_place(explain, "via", "X Y: ask why the path does not pass this place")
     _add_model(explain)
     for each in (plan, run, explain):
         each.add_argument(

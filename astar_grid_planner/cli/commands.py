@@ -92,7 +92,7 @@ def run_command(options: Namespace) -> int:
     method = options.algorithm or planner.settings.algorithm
     report: dict[str, Any] = {"model": result.model} | _shortfall(options, result)
     with Progress() as progress:
-        progress.stage("following the route")
+        progress.stage("following the path")
         if options.robot == "point":
             run = runs.run_point_robot(planner, result, method)
         elif options.noise:
@@ -152,17 +152,15 @@ def compare_command(options: Namespace) -> int:
             picture.add(rung)
 
     with Progress() as progress:
-        progress.stage("choosing the ends")
+        progress.stage("choosing the start and the goal")
         ends = choose_ends(Planner(grid, "robot", radius_m=radius_m), options.start, options.goal)
-        for name, settings in progress.each(list(ladder.items()), "climbing the ladder"):
+        for name, settings in progress.each(list(ladder.items()), "planning with each model"):
             take(climb_rung(name, settings, grid, *ends, record=bool(picture)))
     if options.json:
         print_json(rows)
     else:
         print_rows([{key: row[key] for key in row if key != "model"} for row in rows])
-        print(
-            "\nEach cost is under that rung's own model. The Smac rung is our model of its rules,"
-        )
+        print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
     _plot(options, lambda _: picture.figure)
     if any(row["status"] == Status.FOUND for row in rows):
@@ -181,7 +179,7 @@ def explain_command(options: Namespace) -> int:
     else:
         print(f"Model: {result.model}")
         if result.short_by_m:
-            print(f"The route ends {format_number(result.short_by_m, 'm')} short of the goal.")
+            print(f"The path ends {format_number(result.short_by_m, 'm')} short of the goal.")
         for question, answer in explanation.sections.items():
             print("", question, *(f"  {line}" for line in answer), sep="\n")
     _plot(options, lambda plots: plots.explanation_figure(planner, explanation))
@@ -228,24 +226,24 @@ def _plan(options: Namespace) -> tuple[Planner, PlanResult]:
         progress.stage("preparing the map")
         mask = None if options.keepout is None else _spared(read_mask(options.keepout), options)
         planner = Planner(grid, settings, keepout=mask)
-        progress.stage("choosing the ends")
+        progress.stage("choosing the start and the goal")
         ends = choose_ends(planner, options.start, options.goal)
         progress.stage("searching")
-        # The route, the pops and the picture all come from one search, in the documented order.
+        # The path, the pops and the picture all come from one search, in the documented order.
         return planner, find_route(
             planner, *ends, direct=direct, goal_tolerance_m=options.goal_tolerance, record=True
         )
 
 
 def _exit_code(planner: Planner, result: PlanResult) -> int:
-    """Says on standard error why there is no route."""
+    """Says on standard error why there is no path."""
     if result.found:
         return 0
     is_sound = result.status is Status.NO_PATH
     with Progress() as progress:
         progress.stage("looking for the cause")
         sentences = find_obstruction(planner, result).sentences
-    print("no route:" if is_sound else "error:", *sentences, file=sys.stderr)
+    print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2
 
 

@@ -11,6 +11,8 @@ from rich.table import Table
 from ..grid.text import format_number
 
 UNITS = ("m", "s", "ms", "deg", "mm")
+LABELS = {"pops": "expanded", "rung": "change"}
+"""What people read in place of a key of the JSON."""
 
 
 def console() -> Console:
@@ -44,7 +46,7 @@ def print_fields(report: Mapping[str, Any]) -> None:
 
 
 def _label(key: str) -> str:
-    *words, last = key.split("_")
+    *words, last = LABELS.get(key, key).split("_")
     return " ".join([*words, f"({last})" if last in UNITS else last])
 
 

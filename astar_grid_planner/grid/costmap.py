@@ -71,7 +71,7 @@ class Costmap:
 
     @cached_property
     def has_graded_costs(self) -> bool:
-        """Is any cell but a wall or an unknown one blocked, or dearer than free floor?"""
+        """Is any cell but a wall or an unknown one blocked, or more expensive than free floor?"""
         return bool(((self.costs > 0) & (self.costs < LETHAL)).any())
 
     @property

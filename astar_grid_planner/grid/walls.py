@@ -18,7 +18,7 @@ PIECE_CELLS = 16
 SLIDING = -1e-9
 """The gain in clearance of a disc that moves along a wall, less rounding."""
 LEAVING = 0.05
-"""The gain that a planned route needs, so that a small error in steering does not undo it."""
+"""The gain that a planned path needs, so that a small error in steering does not undo it."""
 
 
 class Walls:
@@ -87,7 +87,7 @@ class Walls:
         )
 
     def admit(self, points: Sequence[Sequence[float]], radius_m: float) -> bool:
-        """May a route go this way? It may begin too near a wall, but must get clear and stay so."""
+        """May a path go this way? It may begin too near a wall, but must get clear and stay so."""
         clear_m = radius_m + TOUCH_M
         ends_clear = self.clearance_m(points[-1], points[-1], clear_m) >= clear_m
         return ends_clear and not self.block(points, clear_m, LEAVING)

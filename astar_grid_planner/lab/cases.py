@@ -15,11 +15,11 @@ class Case:
 CASES = {
     "away": Case(
         "Why does the robot first move away from the goal?",
-        "Predict each pop, then step. Then run the robot and watch its distance to the goal.",
+        "Predict each step of the search. Then run the robot and watch its distance to the goal.",
         "u_wall",
     ),
     "estimate": Case(
-        "How much search does the estimate save?",
+        "How much search does the heuristic save?",
         "Run the search, and compare the two expanded counts and the two path lengths.",
         "u_wall",
         side_by_side=True,
@@ -31,7 +31,7 @@ CASES = {
         method="direct",
     ),
     "no_route": Case(
-        "What happens when no route exists?",
+        "What happens when no path exists?",
         "Step the search until the frontier is empty. Then try to run the robot.",
         "sealed",
     ),

@@ -61,7 +61,7 @@ class Pane:
 
     @property
     def is_route_only(self) -> bool:
-        """The route is from the faster search, and the one on show is yet to be recorded."""
+        """The path is from the faster search, and the one on show is yet to be recorded."""
         return not self.result.took_documented_order
 
     @property

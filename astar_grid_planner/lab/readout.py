@@ -15,8 +15,9 @@ from .session import LabSession
 
 QUEUE_ROWS = 4
 LIMITS = (
-    "The shortest grid route is not the shortest route in continuous space, nor a trajectory "
-    "for a vehicle with size and turning limits. Pops are not computing time."
+    "The shortest grid path is not the shortest path in continuous space, nor a trajectory "
+    "for a vehicle with size and turning limits. The number of expanded cells is not the "
+    "computing time."
 )
 
 
@@ -62,7 +63,7 @@ def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
     state = "not discovered" if planner.costmap.is_open(*lab.picked) else "blocked"
     if figures.g is not None:
         waits = planner.grid.id_of(lab.picked) in recording.frontier_ids(step)
-        state = "frontier" if waits else "settled"
+        state = "frontier" if waits else "expanded"
     return cell_row(figures) | {"state": state}
 
 
@@ -88,8 +89,8 @@ def numbers_key(lab: LabSession) -> str:
     if not shows_numbers(lab, lab.panes[0]):
         return ""
     if _adds_g_and_h(lab.panes[0]):
-        return "A cell shows f, with g + h below it. The route is green."
-    return "A cell shows f, with g below it. Here f is not g + h. The route is green."
+        return "A cell shows f, with g + h below it. The path is green."
+    return "A cell shows f, with g below it. Here f is not g + h. The path is green."
 
 
 def _adds_g_and_h(pane: Pane) -> bool:
@@ -119,8 +120,8 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
     queue = result.recording.queue(step, QUEUE_ROWS)
     if step == result.pops:
         if result.found:
-            return queue, "The goal was popped, so the search is over."
-        return queue, "The frontier is empty, so there is no route."
+            return queue, "The goal was expanded, so the search is over."
+        return queue, "The frontier is empty, so there is no path."
     first = queue[0]
     if len(queue) == 1:
         return queue, f"{first.cell} is next: it is the only cell in the frontier."
@@ -136,7 +137,7 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
 
 
 def cost_note(lab: LabSession) -> str:
-    """What the route costs where that is not its length, and how far it is above the optimum."""
+    """What the path costs where that is not its length, and how far it is above the optimum."""
     result = lab.panes[0].result
     if result.cost is None or not lab.shows_route(lab.panes[0]):
         return ""
@@ -149,7 +150,7 @@ def cost_note(lab: LabSession) -> str:
     if above_m < 1e-6:
         return "This search does not guarantee the optimum, but it found it here."
     return (
-        f"This route costs {format_number(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
+        f"This path costs {format_number(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
         f"above the optimum of {format_number(lab.optimum_m, 'm')}."
     )
 
@@ -160,7 +161,7 @@ def robot_note(lab: LabSession) -> str:
         return ""
     if lab.panes[0].result.found:
         return "The robot is at its goal already."
-    return "There is no route, so the robot stays where it is."
+    return "There is no path, so the robot stays where it is."
 
 
 def motion_readout(lab: LabSession) -> dict[str, str]:
@@ -176,7 +177,7 @@ def motion_readout(lab: LabSession) -> dict[str, str]:
 
 
 def _lower_bound_m(lab: LabSession) -> float | None:
-    """The shortest that this model's route could be on an empty map."""
+    """The shortest that this model's path could be on an empty map."""
     question = lab.question
     start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
     if start is None or goal is None:

@@ -37,7 +37,7 @@ BRUSHES = ("wall", "erase")
 OWN_MAP = "your map"
 LONG_SEARCH_POPS = 2_000_000
 """Recording more takes about a second, which is too long to wait after each edit."""
-SPEED = Option("Pops a second while the search runs", limits=(0.1, 1e8))
+SPEED = Option("Cells expanded each second while the search runs", limits=(0.1, 1e8))
 
 
 class Stroke(NamedTuple):
@@ -93,7 +93,7 @@ class LabSession:
         return max(pane.pops for pane in self.panes)
 
     def shows_route(self, pane: Pane) -> bool:
-        """The route is a spoiler until the search has ended or its robot was sent off."""
+        """The path is a spoiler until the search has ended or its robot was sent off."""
         return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
 
     def advance(self, elapsed_s: float) -> bool:
@@ -307,7 +307,7 @@ class LabSession:
         if panes[0].result.cost is not None and not panes[0].result.optimal:
             self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
         self.answer_id = uuid.uuid4().hex
-        """New whenever the map or the route may have changed, and unlike any other lab's."""
+        """New whenever the map or the path may have changed, and unlike any other lab's."""
         self.reset_motion()
 
 

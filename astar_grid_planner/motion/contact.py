@@ -8,7 +8,7 @@ from ..grid.grid_map import Point
 from ..grid.walls import Walls
 
 STAY_OUT_M = 2e-7
-"""A stopped robot stays this far outside the wall, so that a route can start from there."""
+"""A stopped robot stays this far outside the wall, so that a path can start from there."""
 
 
 def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:

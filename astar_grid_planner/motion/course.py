@@ -1,4 +1,4 @@
-"""A route made ready to drive: each part's room and speed, and where to stop and turn."""
+"""A path made ready to drive: each part's room and speed, and where to stop and turn."""
 
 import bisect
 import math
@@ -27,7 +27,7 @@ CORNER_CUT = 0.4
 
 
 class Course:
-    """Places on the route are given as metres along it. A leg runs from one stop to the next."""
+    """Places on the path are given as metres along it. A leg runs from one stop to the next."""
 
     def __init__(self, route: Floats, walls: Walls, radius_m: float, limits: Limits) -> None:
         self.corners = corners_only(route)

@@ -44,12 +44,12 @@ class DriveState(str, Enum):
 
 
 CAUSES = {
-    DriveState.NO_PATH: "there is no route to the goal",
+    DriveState.NO_PATH: "there is no path to the goal",
     DriveState.POSE_STALE: "no pose has come lately",
     DriveState.SCAN_STALE: "no usable scan has come lately",
-    DriveState.OBSTACLE: "something is in the way",
+    DriveState.OBSTACLE: "something blocks the path",
     DriveState.PLANNER_LOST: "the planner is silent, or has started again",
-    DriveState.OFF_ROUTE: "the robot is too far from its route",
+    DriveState.OFF_ROUTE: "the robot is too far from its path",
     DriveState.NO_MAP: "no map has come",
     DriveState.STOPPED_BY_USER: "it was told to stop",
     DriveState.SHUT_DOWN: "the driver was shut down",
@@ -80,10 +80,10 @@ class Observation:
 
 
 class Driver:
-    """Routes come with the time at which their goal was given.
+    """Paths come with the time at which their goal was given.
 
     A goal from before the driver started, or before it last gave up, never moves the robot,
-    however often its route is planned again.
+    however often its path is planned again.
     """
 
     def __init__(
@@ -111,12 +111,12 @@ class Driver:
         return self.has_goal or self._is_recent(self._refused_goal_s, now_s)
 
     def _is_recent(self, given_s: float, now_s: float) -> bool:
-        # A goal that had no route at first must not set the robot off much later.
+        # A goal that had no path at first must not set the robot off much later.
         oldest_s = now_s - max(self.tolerances.give_up_after_s, PLANNING_S)
         return given_s > max(self._goals_after_s, oldest_s)
 
     def take_goal(self, given_s: float, now_s: float) -> None:
-        """Wait for a route to this goal, whatever its age."""
+        """Wait for a path to this goal, whatever its age."""
         self._goal_given_s, self._last_driving_s = given_s, now_s
         self._route = self.pursuit = None
         self._progress = Progress(self.limits, self.tolerances)
@@ -124,7 +124,7 @@ class Driver:
     def take_route(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
     ) -> bool:
-        """False, and nothing changes, if the route is for an old goal."""
+        """False, and nothing changes, if the path is for an old goal."""
         if goal_given_s != self._goal_given_s:
             if not self._is_recent(goal_given_s, now_s):
                 return False
@@ -133,11 +133,11 @@ class Driver:
         return True
 
     def follow(self, route: Floats, goal_yaw_rad: float | None) -> None:
-        """Another route to the present goal. With an empty one, the robot waits."""
+        """Another path to the present goal. With an empty one, the robot waits."""
         self._route, self.pursuit = (route, goal_yaw_rad) if len(route) else None, None
 
     def drop_route(self, goal_given_s: float) -> None:
-        """Stop, and wait for another route to the same goal."""
+        """Stop, and wait for another path to the same goal."""
         self._route = self.pursuit = None
         self._refused_goal_s = goal_given_s
         # A goal that was given after the stop may yet set the robot off, and the state must say so.

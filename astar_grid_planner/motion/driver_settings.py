@@ -29,7 +29,7 @@ DRIVER_OPTIONS = {
     "min_speed_m_s": Option("The lowest speed at which the base moves", limits=(0, 0.2)),
     "min_turn_rad_s": Option("The lowest rate at which it turns in place", limits=(0, 1)),
     "max_delay_s": Option("The longest time from a sensor's reading to the wheels", limits=(0, 1)),
-    "xy_goal_tolerance_m": Option("This near to the route's end counts as there", limits=(0.01, 5)),
+    "xy_goal_tolerance_m": Option("This near to the path's end counts as there", limits=(0.01, 5)),
     "yaw_goal_tolerance_rad": Option("The same for the heading", limits=(0.01, 7)),
     "pose_timeout_s": Option("Stop when the pose is older", limits=(0.1, 10)),
     "scan_timeout_s": Option("Stop when the scan is older", limits=(0.1, 10)),
@@ -38,7 +38,7 @@ DRIVER_OPTIONS = {
         "Give up when 5 cm take longer, beyond a half turn", limits=(0.1, 600)
     ),
     "give_up_after_s": Option("Give up after waiting this long", limits=(0, 3600)),
-    "max_route_error_m": Option("Give up when further from the route", limits=(0.05, 5)),
+    "max_route_error_m": Option("Give up when further from the path", limits=(0.05, 5)),
 }
 DRIVER_DEFAULTS = vars(Limits()) | vars(Tolerances())
 

@@ -1,4 +1,4 @@
-"""One goal that a client waits for: which routes belong to it, and how it has ended."""
+"""One goal that a client waits for: which paths belong to it, and how it has ended."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Ending(NamedTuple):
 
 
 class Errand:
-    """The planner stamps each route with the time at which it took the goal."""
+    """The planner stamps each path with the time at which it took the goal."""
 
     def __init__(self, sent_s: float, newest_given_s: float) -> None:
         self.sent_s, self._after_s = sent_s, max(newest_given_s, sent_s - CLOCK_SLACK_S)
@@ -27,8 +27,8 @@ class Errand:
         self._answered_s = sent_s
 
     def admits_route(self, given_s: float, is_empty: bool, now_s: float) -> bool:
-        """False if the route is for this goal, and the goal was called off before it came."""
-        # The route of a goal that was called off may never come, and a later one is not it.
+        """False if the path is for this goal, and the goal was called off before it came."""
+        # The path of a goal that was called off may never come, and a later one is not it.
         is_too_late = self.ending is not None and given_s > self.sent_s + SECOND_TRY_S
         if self.given_s is None and given_s > self._after_s and not is_too_late:
             self.given_s, self._answered_s = given_s, now_s

@@ -13,10 +13,10 @@ from .follower import TICK_S
 from .pursuit import Pursuit
 
 STAND_OFF_M = 0.15
-"""The robot stops this far short of something that lies across its route."""
+"""The robot stops this far short of something that lies across its path."""
 ROUTE_SLACK_M = 0.01
 HIT_SLACK_M = 0.04
-"""A wall or a hit must reach this far into the route to block it from afar."""
+"""A wall or a hit must reach this far into the path to block it from afar."""
 BRAKING_PIECES = 4
 
 

@@ -67,7 +67,7 @@ class Navigator:
         self._goal_is_new, self._has_laser = False, bool(needs_scan)
         self._why_no_route = ""
         self.short_by_m = 0.0
-        """How far the route ends from the goal, where the goal tolerance was needed."""
+        """How far the path ends from the goal, where the goal tolerance was needed."""
         self.plans = 0
         """How many searches have been made for this goal."""
         self._start_afresh()
@@ -119,7 +119,7 @@ class Navigator:
 
     @property
     def route_error_m(self) -> float | None:
-        """How far `pose` is from the route."""
+        """How far `pose` is from the path."""
         return None if self._driver.pursuit is None else self._driver.pursuit.error_m
 
     def set_goal(self, goal: Sequence[float]) -> None:

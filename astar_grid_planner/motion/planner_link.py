@@ -1,4 +1,4 @@
-"""What the driver asks of its planner: a steady heartbeat, and routes that it can trust."""
+"""What the driver asks of its planner: a steady heartbeat, and paths that it can trust."""
 
 import math
 
@@ -17,7 +17,7 @@ class Heartbeat:
         self._heard_s = -math.inf
 
     def hear(self, run: str, now_s: float, has_goal: bool) -> bool:
-        """True if the goal is lost. A new planner does not know it, so nobody watches its route."""
+        """True if the goal is lost. A new planner does not know it, so nobody watches its path."""
         has_restarted = self._run not in ("", run)
         self._run, self._heard_s = run, now_s
         return has_restarted and has_goal

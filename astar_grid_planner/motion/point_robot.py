@@ -12,7 +12,7 @@ from .contact import cut_at_contact
 from .follower import TICKS_PER_S, PointFollower
 
 RETRACE_M = 3.0
-"""How far the robot may have gone on while a new route was being planned."""
+"""How far the robot may have gone on while a new path was being planned."""
 
 
 class PointRobot:
@@ -46,7 +46,7 @@ class PointRobot:
         """Begin a new journey, or stop if there are no waypoints.
 
         A robot that has not moved is put on the first waypoint. One that has joins the new
-        route from where it is, unless the route starts somewhere else altogether.
+        path from where it is, unless the path starts somewhere else altogether.
         """
         self.travelled_m, self.ticks = 0.0, 0
         if len(waypoints) == 0:
@@ -78,7 +78,7 @@ class PointRobot:
         gap_m, along_m = nearest_on_path(stretch(waypoints, 0, RETRACE_M), here)
         if gap_m < 1e-6:
             return stretch(waypoints, along_m)
-        # A straight line to the route's start could cut a corner. The trail is known to be clear.
+        # A straight line to the path's start could cut a corner. The trail is known to be clear.
         backwards = stretch(np.array(self.trail[::-1]), 0, RETRACE_M)
         gap_m, along_m = nearest_on_path(backwards, waypoints[0])
         cell_m = self.walls.grid.resolution if self.walls else 1.0

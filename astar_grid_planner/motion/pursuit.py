@@ -1,4 +1,4 @@
-"""Regulated pure pursuit: steer for a point a little way along the route."""
+"""Regulated pure pursuit: steer for a point a little way along the path."""
 
 import math
 
@@ -23,13 +23,13 @@ TURN_IN_PLACE_RAD = 0.9
 CRAWL_M_S = 0.02
 WANTED_GAP_M = 0.04
 MOST_SIDESTEP_M = 0.1
-"""The map and the pose are never exact, so the robot may leave its route to keep that gap."""
+"""The map and the pose are never exact, so the robot may leave its path to keep that gap."""
 SETTLE_S = 0.25
 """The last stretch to a stop is closed with this time constant, and more for a late base."""
 
 
 class Pursuit:
-    """Drives one route, leg by leg. Each leg begins by turning in place."""
+    """Drives one path, leg by leg. Each leg begins by turning in place."""
 
     def __init__(
         self,
@@ -51,12 +51,12 @@ class Pursuit:
         self._faces_goal = self._was_near_end = False
         self.done_m = 0.0
         self.error_m = 0.0
-        """How far the robot is from the route."""
+        """How far the robot is from the path."""
         self.has_ended = False
-        """It is at rest beyond the route's last leg, with the goal's heading."""
+        """It is at rest beyond the path's last leg, with the goal's heading."""
 
     def end_here(self) -> None:
-        """Leave out the rest of the route, and only turn to the goal's heading."""
+        """Leave out the rest of the path, and only turn to the goal's heading."""
         self._stops_m = []
 
     @property
@@ -69,7 +69,7 @@ class Pursuit:
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         """The command for this tick, within the limits of the last one."""
         if self._turning is None:
-            self._turning = last.speed_m_s == 0  # a route taken up at speed needs no halt
+            self._turning = last.speed_m_s == 0  # a path taken up at speed needs no halt
         if self._stops_m:
             wanted = self._follow(pose, last, hits, top_speed_m_s)
         else:
@@ -110,7 +110,7 @@ class Pursuit:
         # Looking beyond a stop would leave the robot beside it.
         roomy_m = LOOKAHEAD_PER_ROOM * min(room_m, seen_room_m)
         lookahead_m = clamp(min(roomy_m, left_m), SHORTEST_LOOKAHEAD_M, longest_m)
-        # From well beside the route, a near target would make it weave.
+        # From well beside the path, a near target would make it weave.
         lookahead_m = max(
             lookahead_m, min(2 * abs(self.error_m - abs(self._sidestep_m)), left_m, longest_m)
         )

@@ -1,4 +1,4 @@
-"""The point robot on a clock. Its map, its start and its route may come in any order."""
+"""The point robot on a clock. Its map, its start and its path may come in any order."""
 
 import numpy as np
 
@@ -37,14 +37,14 @@ class TimedRobot:
 
     def take_start(self, place: Point, given_ns: int) -> None:
         self.robot = PointRobot(place, self._walls)
-        # The two topics race. A route that was planned from this start may be here already.
+        # The two topics race. A path that was planned from this start may be here already.
         if self._route_ns is not None and self._route_ns > given_ns:
             self.robot.follow(self.route)
         else:
             self.route, self._route_ns = no_points(), None
 
     def take_route(self, route: Floats, frame: str, planned_ns: int) -> None:
-        """Raises InputError, and changes nothing, if the route is not in the map's frame."""
+        """Raises InputError, and changes nothing, if the path is not in the map's frame."""
         if len(route) and (problem := self._frame_problem(frame)):
             raise InputError(problem)
         self.route, self._route_frame, self._route_ns = route, frame, planned_ns
@@ -54,7 +54,7 @@ class TimedRobot:
             self.robot.follow(route)
 
     def take_played(self, planned_ns: int) -> None:
-        """The search for the route of this time has been shown."""
+        """The search for the path of this time has been shown."""
         self._played_ns = planned_ns
 
     def advance(self, now_ns: int, wait_for_search: bool = False, problem: str = "") -> str:

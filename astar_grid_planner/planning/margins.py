@@ -6,7 +6,7 @@ from ..grid.errors import InputError
 from .settings import ROBOT_RADIUS_M
 
 MARGIN_M = 0.03
-"""A robot never knows exactly where it is, and never keeps exactly to its route."""
+"""A robot never knows exactly where it is, and never keeps exactly to its path."""
 BASE_GOAL_TOLERANCE_M = 0.1
 """Enough for a goal that the body fits but the margin does not."""
 
@@ -15,7 +15,7 @@ class Radii(NamedTuple):
     body_m: float
     """The driver stops when this disc would touch something."""
     planned_m: float
-    """Routes keep this disc clear."""
+    """Paths keep this disc clear."""
 
 
 def choose_radii(

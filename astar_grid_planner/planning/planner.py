@@ -139,13 +139,13 @@ class Planner:
         record: bool = False,
         cancel: Event | None = None,
     ) -> PlanResult:
-        """Find a route between two places, each (x, y) or (x, y, yaw) in the map's frame.
+        """Find a path between two places, each (x, y) or (x, y, yaw) in the map's frame.
 
         A goal that cannot be reached gives way to the nearest place that can, if that is within
         `goal_tolerance_m`. That place is then the result's `goal`, and `short_by_m` says how far
         short it is.
 
-        With `record`, cells are popped in the documented order, and the result has a
+        With `record`, cells are expanded in the documented order, and the result has a
         `recording` to look through. Setting `cancel` from another thread ends the search.
         """
         if goal_tolerance_m != 0:
@@ -195,7 +195,7 @@ class Planner:
         return join_ends(self._space, self._settings, start, goal)
 
     def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
-        """The cell centre nearest to `place` that has a route from `start`."""
+        """The cell centre nearest to `place` that has a path from `start`."""
         labels = list(entrances(self._space, self._settings, start, "start"))
         cell = self._space.regions.nearest(*self.grid.to_cells(place[0], place[1]), labels)
         return cell and self.grid.centre(cell)

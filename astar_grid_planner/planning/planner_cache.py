@@ -9,11 +9,11 @@ from .result import PlanResult
 from .settings import Settings
 
 LONG_SEARCH_POPS = 20_000
-"""Landmarks make each pop dearer, and save a shorter search nothing."""
+"""Landmarks make each pop more expensive, and save a shorter search nothing."""
 FLOODS_BEFORE_LANDMARKS = 4.0
 """Once long searches add up to this many floods of the map, more of them are likely to follow."""
 FLOODS_FOR_A_BASE = 0.25
-"""A base plans a long route again many times, and stands still while it waits."""
+"""A base plans a long path again many times, and stands still while it waits."""
 
 
 class PlannerCache:

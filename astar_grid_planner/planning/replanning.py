@@ -1,4 +1,4 @@
-"""When to plan again, from where, and when an old route is still good."""
+"""When to plan again, from where, and when an old path is still good."""
 
 import math
 from collections.abc import Callable
@@ -26,7 +26,7 @@ STALE_POSE_S = 2.0
 CLOCKS_HINT = "the clocks must agree, and a simulator needs use_sim_time:=true"
 BLAME_ON_MARKS = ", because of something that the laser has seen"
 WORTH_A_CHANGE_M = 0.5
-"""A good route gives way only to one that is this much shorter, so that a base never dithers."""
+"""A good path gives way only to one that is this much shorter, so that a base never dithers."""
 
 
 class Change(Enum):
@@ -37,7 +37,7 @@ class Change(Enum):
     CLEARED = "cleared"
     """The map has changed, and an obstacle has gone, so there may be a shorter way."""
     BLOCKED = "blocked"
-    """A base cannot follow its route from where it stands."""
+    """A base cannot follow its path from where it stands."""
 
     @property
     def is_users(self) -> bool:
@@ -59,9 +59,9 @@ class Query:
     chooses_ends: bool = False
     """Pick whichever end is missing."""
     is_watched: bool = False
-    """Record the search in the documented order, and take the route from it."""
+    """Record the search in the documented order, and take the path from it."""
     old_route: Floats | None = None
-    """A route to keep if it is still good."""
+    """A path to keep if it is still good."""
     seeks_shorter: bool = False
     """Even then, see if there is a much shorter one."""
     goal_tolerance_m: float = 0.0
@@ -75,18 +75,18 @@ class Answer(NamedTuple):
     start: Pose | None
     goal: Pose | None
     result: PlanResult | None = None
-    """None if an end is missing, or if the old route is kept."""
+    """None if an end is missing, or if the old path is kept."""
 
 
 class Replanner:
-    """Hands out one query at a time. Tell it of each change, each answer and each route sent."""
+    """Hands out one query at a time. Tell it of each change, each answer and each path sent."""
 
     def __init__(self, drives_base: bool) -> None:
         self.drives_base = drives_base
         self.route: Floats | None = None
         """The last one that was sent."""
         self.user_is_waiting = True
-        """False while only the map has changed since that route."""
+        """False while only the map has changed since that path."""
         self._running: Query | None = None
         self._changes: set[Change] = set()
         self._has_chosen_ends = False

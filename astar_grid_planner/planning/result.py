@@ -36,7 +36,7 @@ class PlanResult:
     start: Pose
     goal: Pose
     message: str = ""
-    """Why there is no route, in words. Empty when there is one."""
+    """Why there is no path, in words. Empty when there is one."""
     path: Floats = field(default_factory=no_points, repr=False)
     """N x 2, metres."""
     grid_path: Floats = field(default_factory=no_points, repr=False)
@@ -48,7 +48,7 @@ class PlanResult:
     short_by_m: float = 0.0
     """From `goal` to the goal that was asked for, if a goal tolerance let this one replace it."""
     optimal: bool = False
-    """Is `cost` guaranteed to be the least that any route on the grid has?"""
+    """Is `cost` guaranteed to be the least that any path on the grid has?"""
     pops_done: int = 0
     """The pops of the search that really ran. In the faster order, they are not `pops`."""
     query_s: float = 0.0

@@ -57,13 +57,14 @@ class Option:
 OPTIONS = {
     "algorithm": Option("The search to run", ALGORITHMS.keys()),
     "heuristic": Option(
-        "The estimate h; auto is manhattan for 4 neighbours and octile for 8", ("auto", *HEURISTICS)
+        "The heuristic h; auto is manhattan for 4 neighbours and octile for 8",
+        ("auto", *HEURISTICS),
     ),
     "weight": Option("Multiplies h; above 1, A* is quicker but not exact", limits=(0, 100)),
     "neighbours": Option("Moves to the 4 sides, or to the diagonals as well", (4, 8)),
     "corner_cutting": Option("Let a diagonal move pass the corner of a blocked cell"),
     "occupied_threshold": Option("The occupancy from which a cell is a wall", limits=(1, 100)),
-    "allow_unknown": Option("Let the route cross unknown cells, at a cell cost of 255"),
+    "allow_unknown": Option("Let the path cross unknown cells, at a cell cost of 255"),
     "cell_values": Option(
         "Values below the threshold are free (occupancy), cost extra (terrain), "
         "or come from a Nav2 costmap that is inflated already (costmap)",
@@ -77,15 +78,15 @@ OPTIONS = {
     "cost_scaling_per_m": Option("How fast that cost falls with distance", limits=(0, 100)),
     "footprint_padding_m": Option("Nav2's footprint padding (nav2 inflation)", limits=(0, 1)),
     "cost_weight": Option("A step costs length x (1 + this x cell cost / 252)", limits=(0, 50)),
-    "smooth": Option("Straighten the route where that is safe and costs no more"),
+    "smooth": Option("Straighten the path where that is safe and costs no more"),
     "exact_ends": Option("Run from the exact start to the exact goal, not between cell centres"),
-    "documented_order": Option("Always pop by f, then h, then id, even where it is slower"),
+    "documented_order": Option("Always expand by f, then h, then id, even where it is slower"),
 }
 SETTING_NAMES = (*OPTIONS, "step_cost")
 SEARCH_SETTINGS = ("algorithm", "heuristic", "weight", "documented_order")
 """How to search. The other settings say what the world and the robot are like."""
 GOAL_TOLERANCE = Option(
-    "A goal that cannot be reached gives way to the nearest place within this distance",
+    "A goal that cannot be reached is replaced by the nearest place within this distance",
     limits=(0, math.inf),
 )
 PRESET_OPTION = Option("The model whose settings the others override", PRESET_NAMES)

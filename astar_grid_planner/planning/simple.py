@@ -11,9 +11,9 @@ from .planner import Planner
 
 
 def astar(grid: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> list[tuple[int, int]]:
-    """The (row, column) cells of a shortest 4-neighbour route, or [] if there is none.
+    """The (row, column) cells of a shortest 4-neighbour path, or [] if there is none.
 
-    0 is free and any other value is a wall. An end in a wall has no route, and an end off
+    0 is free and any other value is a wall. An end in a wall has no path, and an end off
     the grid is an error.
 
     >>> astar([[0, 1], [0, 0]], (0, 0), (1, 1))

@@ -1,4 +1,4 @@
-"""Straighten a grid route without entering a blocked cell or raising its cost."""
+"""Straighten a grid path without entering a blocked cell or raising its cost."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Smoother:
         return float(totals[-1]) * self._grid.resolution
 
     def may_go_straight(self, path: Floats) -> bool:
-        """Is the line between the path's ends clear, and no dearer? This is exact, but slow."""
+        """Is the line from start to goal clear, and no more expensive? Exact, but slow."""
         line, costmap = path[[0, -1]], self._costmap
         if (line[0] == line[1]).all():
             return True

@@ -39,7 +39,7 @@ def _no_room(planner: Planner) -> InputError:
     if planner.costmap.walls.mask.all():
         cause = "every cell is a wall or unknown"
     causes = "; ".join([cause, *planner.grid.notes])
-    return InputError(f"the map has no open cell under {planner.settings.model}: {causes}")
+    return InputError(f"the map has no free cell under {planner.settings.model}: {causes}")
 
 
 def _largest_region(planner: Planner) -> Mask:

@@ -18,7 +18,7 @@ from .space import Space, State
 
 
 class Optimal(Enum):
-    """When an algorithm's route is sure to be a cheapest one."""
+    """When an algorithm's path is sure to be a cheapest one."""
 
     NEVER = "never"
     IF_ADMISSIBLE = "if the heuristic never overestimates"
@@ -121,7 +121,7 @@ def _jps_refusal(space: Space[Any]) -> str:
     if type(space) is not GridSpace:
         return "jps runs only on a plain grid, with no heuristic or step_cost of one's own"
     if not space.has_uniform_costs():
-        return "the search jps needs all open cells to cost the same, and these do not; use astar"
+        return "the search jps needs all free cells to cost the same, and these do not; use astar"
     return ""
 
 

@@ -38,7 +38,7 @@ class Search(Generic[State]):
     """
 
     reopens = True
-    """Queue a settled state again if a cheaper way to it turns up. With that, the route is a
+    """Queue a settled state again if a cheaper way to it turns up. With that, the path is a
     cheapest one for any heuristic that never overestimates."""
 
     def __init__(
@@ -59,8 +59,8 @@ class Search(Generic[State]):
         self.start, self.goal, self.neighbours, self.heuristic = start, goal, neighbours, heuristic
         self.g: dict[State, float] = {}  # the cost of the cheapest known way to each state
         self.parent: dict[State, State] = {}  # the state before it on that way
-        self.frontier: set[State] = set()  # discovered, and waiting to be popped
-        self.settled: set[State] = set()  # popped
+        self.frontier: set[State] = set()  # discovered, and waiting to be expanded
+        self.settled: set[State] = set()  # expanded
         self.pops = 0
         self._queue: list[tuple[float, float, int]] = []  # a heap of (f, h, id)
         self._last_step_cost: dict[State, float] = {}
@@ -136,7 +136,7 @@ class Search(Generic[State]):
         return self.goal in self.settled or not self.frontier
 
     def route(self) -> list[State]:
-        """The states from start to goal, or [] if the goal has not been popped."""
+        """The states from start to goal, or [] if the goal has not been expanded."""
         backwards = [self.goal] if self.goal in self.settled else []
         while backwards and backwards[-1] in self.parent:
             backwards.append(self.parent[backwards[-1]])

@@ -40,7 +40,7 @@ class Landmarks:
         """Spread landmarks over a region, each as far as possible from the earlier ones.
 
         A step is charged for the cheaper of its two cells. That is never too much, and is the
-        same both ways, so one table bounds routes towards a landmark and away from it.
+        same both ways, so one table bounds paths towards a landmark and away from it.
         """
         search = BucketSearch(region.size)
 

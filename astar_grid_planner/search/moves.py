@@ -1,4 +1,4 @@
-"""Which moves are legal from a cell, and which of them a shortest route can need.
+"""Which moves are legal from a cell, and which of them a shortest path can need.
 
 Each cell gets a number that sums up its surroundings: one bit for each open neighbour, plus
 how much the costs around it vary. A table then lists the moves to try, given those

@@ -12,7 +12,7 @@ from .trace import Trace
 class Outcome:
     pops: int = 0
     poses: Floats = field(default_factory=no_points, repr=False)
-    """A row for each state of the route: x, y and perhaps a yaw. Empty if there is no route."""
+    """A row for each state of the path: x, y and perhaps a yaw. Empty if there is no path."""
     length_m: float | None = None
     cost_m: float | None = None
     was_cancelled: bool = False

@@ -18,10 +18,10 @@ def astar_search(
     neighbours: Callable[[State], Iterable[tuple[State, float]]],
     heuristic: Callable[[State], float],
 ) -> list[State]:
-    """The states from start to goal, or [] if there is no route.
+    """The states from start to goal, or [] if there is no path.
 
     `neighbours(state)` gives each next state with the cost of the step to it, 0 or more.
-    The route is a cheapest one if `heuristic(state)` never overestimates the cost that remains.
+    The path is a cheapest one if `heuristic(state)` never overestimates the cost that remains.
 
     >>> roads = {"A": [("B", 1), ("C", 5)], "B": [("C", 1)], "C": []}
     >>> astar_search("A", "C", roads.get, heuristic=lambda town: 0)

@@ -36,7 +36,7 @@ class Offers(NamedTuple):
     made_at: Ids
     """The number of pops so far, when the entry joined the frontier."""
     ended_at: Ids
-    """The same, when it was popped or a better offer replaced it. NEVER if it still waits."""
+    """The same, when it was expanded or a better offer replaced it. NEVER if it still waits."""
     was_popped: NDArray[np.bool_]
 
 
@@ -88,7 +88,7 @@ class Trace(Generic[State]):
         self._order[offers.ended_at[popped] - 1] = offers.ids[popped]
 
     def current(self, step: int) -> State | None:
-        """The state that was popped last."""
+        """The state that was expanded last."""
         popped = self._order[: self._checked(step)]
         return self._numbering.state_of(int(popped[-1])) if len(popped) else None
 

@@ -65,7 +65,7 @@ def write_report(rows: Rows, folder: Path, title: str) -> None:
     time.set(title="(b) Planning time; Smac's includes its smoother", ylabel="planning_time (ms)")
     trip.set(title="(c) A client's round trip", ylabel="request to result (ms)")
     for axes in (cost, time, trip):
-        axes.set_xlabel(axes.get_xlabel() or "route length (m)")
+        axes.set_xlabel(axes.get_xlabel() or "path length (m)")
         axes.legend(frameon=False)
         axes.grid(alpha=0.25)
     figure.suptitle(title)

@@ -29,7 +29,7 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
 def route_counters(result: PlanResult) -> dict[str, str]:
     """The cost is given too where cell costs or smoothing part it from the length."""
     if not result.found:
-        return {"path length": "no route"}
+        return {"path length": "no path"}
     length, cost = format_number(result.length, "m"), format_number(result.cost, "m")
     return {"path length": length} | ({} if cost == length else {"cost": cost})
 

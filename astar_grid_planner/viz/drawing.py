@@ -1,4 +1,4 @@
-"""Draw a map, a search, a route and a trail on one set of matplotlib axes."""
+"""Draw a map, a search, a path and a trail on one set of matplotlib axes."""
 
 import math
 from typing import Any
@@ -102,7 +102,7 @@ class MapDrawing:
         if recording is None:
             return
         step = recording.pops if step is None else step
-        self._settled.set_label("settled")
+        self._settled.set_label("expanded")
         self._frontier.set_label("frontier")
         self._frontier.set_data(*self.grid.centres(recording.frontier_ids(step)).T)
         if self._symbols:
@@ -125,7 +125,7 @@ class MapDrawing:
     def legend_entries(self) -> tuple[list[Any], list[str]]:
         handles, labels = self.axes.get_legend_handles_labels()
         if np.size(self._route.get_xdata()):
-            return [*handles, (self._casing, self._route)], [*labels, "route"]
+            return [*handles, (self._casing, self._route)], [*labels, "path"]
         return list(handles), labels
 
     def _legend_floor(self, indices: np.ndarray) -> None:

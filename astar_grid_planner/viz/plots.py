@@ -209,7 +209,7 @@ def _summary(result: PlanResult) -> str:
         format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
     )
     short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
-    return f"{outcome}{short}, {result.pops:,} pops"
+    return f"{outcome}{short}, {result.pops:,} expanded"
 
 
 def _journey(run: Run) -> str:

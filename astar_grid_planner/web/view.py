@@ -46,7 +46,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
 
 
 def answer_view(lab: LabSession) -> dict[str, Any]:
-    """What changes only when the route is planned again."""
+    """What changes only when the path is planned again."""
     grid, first = lab.question.grid, lab.panes[0]
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
     return {

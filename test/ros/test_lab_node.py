@@ -66,14 +66,14 @@ def test_sealing_the_u_and_saving_it_twice(rig):
     rig.press("undo")
     for y in (3.5, 4.5, 5.5):
         rig.set(click=[2.5, y])
-    assert rig.read()["searches"] == [{"expanded": "6", "frontier": "0", "path length": "no route"}]
+    assert rig.read()["searches"] == [{"expanded": "6", "frontier": "0", "path length": "no path"}]
     rig.press("save_map", 2)
     assert [load_map(path).same_as(load_map("sealed")) for path in rig.folder.glob("*.yaml")] == [
         True,
         True,
     ]
     rig.set(case="no_route")
-    assert "no route" in rig.read("motion_run")["note"]
+    assert "no path" in rig.read("motion_run")["note"]
     rig.set(scene="u_wall", tool="erase", click=[2.5, 4.5])
     assert rig.read()["searches"][0]["expanded"] != "30"
     assert rig.read("restore_map")["searches"][0]["expanded"] == "30"

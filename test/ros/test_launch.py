@@ -187,4 +187,4 @@ def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
     click(175, 757, then='"tool": "wall"')
     for y, then in ((385, "17 m"), (446, "17 m"), (507, '"expanded": "6"')):
         click(226, y, then)
-    assert "no route" in readouts[-1]
+    assert "no path" in readouts[-1]

@@ -155,7 +155,7 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.launch("compare")
         assert "equals the cost of its raw path" in bus.until(lambda: reports)[0]
         bus.send_goal(15.5, 13.0)
-        assert "We find no route either" in bus.until(lambda: reports[1:])[0]
+        assert "We find no path either" in bus.until(lambda: reports[1:])[0]
         attached = bus.listen(String, "astar/comparison", keep=text_of)
         asked = bus.listen(Path, "nav2/plan", latched=False)
         launch = bus.launch("compare", attach=f"/{bus.namespace}/nav2")

@@ -67,7 +67,7 @@ def test_the_path_and_the_markers(rig):
 
 def test_a_new_parameter_map_or_start_plans_again(rig):
     assert rig.bus.set("astar_planner", algorithm="dijkstra").successful
-    rig.hears("17 m in 95 pops")
+    rig.hears("17 m (95 cells expanded)")
     rig.bus.send_map(load_map("sealed"))
     rig.route(lambda route: len(route) == 0)
     assert rig.plans[-1].header.frame_id == "map"
@@ -166,12 +166,12 @@ def test_a_newer_goal_replaces_a_long_search_and_frames_stay_small():
         rig.hears("Waiting for a goal")
         bus.send_goal(3999.5, 3999.5)
         bus.send_goal(2000.5, 0.5)
-        rig.hears("2,000 m in 2,001,001 pops")
+        rig.hears("2,000 m (2,001,001 cells expanded)")
         rig.route(len)
         assert [len(plan.poses) for plan in rig.plans] == [2001]
         bus.until(lambda: frames and any("2,001,001" in each.text for each in frames[-1].markers))
         assert sum(len(each.points) for each in frames[-1].markers) < 10_000
-        assert "16,000,000 pops" not in rig.process.log
+        assert "16,000,000 cells" not in rig.process.log
 
 
 def test_a_viewer_who_comes_late_sees_the_search_that_gave_the_path():
@@ -202,7 +202,7 @@ register(Algorithm("broken", "Broken", Broken))
     with Bus() as bus:
         bus.send_map(U_WALL)
         rig = Rig(bus, first=broken, algorithm="broken", start="3.5,4.5", goal="10.5,4.5")
-        rig.hears("No route: an unexpected")
+        rig.hears("No path: an unexpected")
         rig.route(lambda route: len(route) == 0)
         ends = {"start": pose_message((0.5, 4.5), "map"), "goal": pose_message((1.5, 4.5), "map")}
         assert not bus.call(GetPlan, "get_plan", GetPlan.Request(**ends)).plan.poses

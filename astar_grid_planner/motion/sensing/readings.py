@@ -16,7 +16,7 @@ APPROACH_LASTS_S = 0.5
 
 
 def guards_walls(grid: GridMap, rule: CostRule, keepout: Keepout | None, has_laser: bool) -> Walls:
-    """With a laser, routes may cross unknown cells that it has seen, so there the scan decides."""
+    """With a laser, paths may cross unknown cells that it has seen, so there the scan decides."""
     zoned = grid if keepout is None else keepout.laid_on(grid, rule)
     return Walls.of(zoned, replace(rule, allow_unknown=rule.allow_unknown or has_laser))
 

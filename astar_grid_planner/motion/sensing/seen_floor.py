@@ -63,7 +63,7 @@ class SeenFloor:
         return len(ids) > 0
 
     def hides(self, hits: Floats, errors_m: Floats) -> Mask:
-        """The hits that need no mark, since routes keep away from unknown space there."""
+        """The hits that need no mark, since paths keep away from unknown space there."""
         is_on_floor = self._is_seen.ravel()[self._grid.ids_at(hits)]
         return self._as_walls.are_near(hits, errors_m) & ~is_on_floor
 

@@ -105,7 +105,7 @@ class Surroundings:
         return Change.MAP if has_more else None
 
     def take_drivers_word(self, is_blocked: bool, time_s: float) -> Change | None:
-        """A driver that stays blocked gets a new route from where it is.
+        """A driver that stays blocked gets a new path from where it is.
 
         If that did not help, what it stops for may be too near a wall to have been marked.
         """

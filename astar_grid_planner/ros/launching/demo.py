@@ -15,7 +15,7 @@ ARGUMENTS = (
     GOAL,
     TOLERANCE,
     KEEPOUT,
-    Argument("explain", "", "Show why the route was chosen", BOOLEAN),
+    Argument("explain", "", "Show why the path was chosen", BOOLEAN),
     *COMMON,
 )
 

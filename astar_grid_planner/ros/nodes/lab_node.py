@@ -62,7 +62,7 @@ SPECS = {
     "goal": Spec("", Option("Move the goal to x y"), Pose),
     "click": Spec("", Option("Use the tool on the place x y"), Pose),
     "speed": Spec(4.0, SPEED),
-    "step": Spec(0, Option("Seek to this many pops", limits=(0, 2**31 - 1))),
+    "step": Spec(0, Option("Go to this step of the search", limits=(0, 2**31 - 1))),
 }
 
 

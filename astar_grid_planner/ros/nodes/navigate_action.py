@@ -93,8 +93,8 @@ class NavigateAction:
             self._halt(*ending)
 
     def _hear_planner(self, message: String) -> None:
-        if message.data.startswith("No route: "):
-            self._planners_word = message.data.removeprefix("No route: ").rstrip(".")
+        if message.data.startswith("No path: "):
+            self._planners_word = message.data.removeprefix("No path: ").rstrip(".")
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._client is not None and self._client[0] is handle:
@@ -165,7 +165,7 @@ class NavigateAction:
             feedback.current_pose = messages.pose_message(pose, self._locator.maps.frame, now_ns)
         if errand.routes and (pursuit := driver.pursuit) is not None:
             left_m = pursuit.course.length_m - pursuit.done_m
-        else:  # no route yet, and 0 would look like an arrival
+        else:  # no path yet, and 0 would look like an arrival
             left_m = math.dist(pose[:2], self._client[2][:2]) if pose and self._client else math.inf
         feedback.distance_remaining = float(left_m)
         left_s = min(left_m / driver.limits.max_speed_m_s, 1e6)

@@ -37,11 +37,11 @@ SPECS = (
         "wait_for_viewer": Spec(
             False, Option("Hold the first search until RViz is open"), read_only=True
         ),
-        "explain": Spec(False, Option("Show why the route was chosen")),
+        "explain": Spec(False, Option("Show why the path was chosen")),
         "drives_base": Spec(
             False,
             Option(
-                "Start where the robot is, insist on a radius, and keep a route while it is good"
+                "Start where the robot is, insist on a radius, and keep a path while it is good"
             ),
             read_only=True,
         ),

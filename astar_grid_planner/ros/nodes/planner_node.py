@@ -34,7 +34,7 @@ from .planners import NodePlanners
 from .worker import Worker
 
 HEARTBEAT_S = 0.25
-VIA_HINT = "Use Publish Point on a place to ask why the route does not pass it."
+VIA_HINT = "Use Publish Point on a place to ask why the path does not pass it."
 
 
 class PlannerNode(Node):
@@ -207,7 +207,7 @@ class PlannerNode(Node):
         self._view.show(DisplayState(planner.grid, frame, start, goal, message=message), planner)
 
     def _fail(self, grid: GridMap, cause: str) -> None:
-        frame, message = self._inputs.maps.frame, f"No route: {cause}."
+        frame, message = self._inputs.maps.frame, f"No path: {cause}."
         self._publish_path(frame, NO_PATH)
         self._say(message)
         if self._replanner.drives_base and self._inputs.pose_problem():
@@ -239,13 +239,13 @@ class PlannerNode(Node):
         )
         message = (short or VIA_HINT) if result.cost is not None else ""
         if not result.found:
-            self._say(message := f"No route: {result.message}.")
+            self._say(message := f"No path: {result.message}.")
         elif query.direct:
             self._say("No search: the goal is the only waypoint.")
         else:
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
-            work = f" in {result.pops:,} pops" if result.took_documented_order else ""
+            work = f" ({result.pops:,} cells expanded)" if result.took_documented_order else ""
             self._say(f"Found {length}{work} under {result.model}. {short}".strip())
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)

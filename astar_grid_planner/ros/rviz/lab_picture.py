@@ -133,7 +133,7 @@ def _draw_pane(
 
 def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     sketch.text("panel", "Search", 0, colour="settled", size=1.4)
-    sketch.text("panel", f"{format_number(lab.speed)} pops a second", 4.5, 9)
+    sketch.text("panel", f"{format_number(lab.speed)} steps a second", 4.5, 9)
     row = 5.8
     for pane in lab.panes:
         queue, reason = readout.queue_top(lab, pane)

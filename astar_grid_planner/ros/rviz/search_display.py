@@ -80,7 +80,7 @@ class SearchDisplay:
         self._next_frame()
 
     def stand_beside(self, grid: GridMap) -> None:
-        """A SLAM map grows under a route that is kept, and the panel must make way for it."""
+        """A SLAM map grows under a path that is kept, and the panel must make way for it."""
         if (layout := Layout(grid.bounds())) != self._layout:
             self._layout = layout
             self.redraw()

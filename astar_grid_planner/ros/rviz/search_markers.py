@@ -1,4 +1,4 @@
-"""The symbols of a search, a route, a robot and an explanation, drawn on a Sketch."""
+"""The symbols of a search, a path, a robot and an explanation, drawn on a Sketch."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -120,11 +120,11 @@ def draw_legend(
     entries: dict[str, Callable[[Sequence[float]], None]] = {
         "start": lambda at: draw_end(sketch, "start", at, size_m, "legend"),
         "goal": lambda at: draw_end(sketch, "goal", at, size_m, "legend"),
-        "route": lambda at: draw_route(sketch, across(at), "legend"),
+        "path": lambda at: draw_route(sketch, across(at), "legend"),
         "trail": lambda at: sketch.line("legend", across(at), "trail", 0.45, "trail"),
         "frontier": lambda at: draw_rings(sketch, "legend", at, size_m),
-        "settled": lambda at: draw_crosses(sketch, "legend", at, 1.3 * size_m),
-        "just popped": lambda at: sketch.outlined(
+        "expanded": lambda at: draw_crosses(sketch, "legend", at, 1.3 * size_m),
+        "just expanded": lambda at: sketch.outlined(
             "legend", at, SQUARE, 0.3 * size_m, 0.1 * size_m, "current", "edge"
         ),
         "wall": patch("wall"),
@@ -133,7 +133,7 @@ def draw_legend(
         entries |= {"too near": patch("rviz_too_near"), "costs extra": patch("rviz_costly")}
     if not with_symbols:
         entries["unknown"] = patch("rviz_unknown")
-        entries |= {"frontier": patch("frontier"), "settled": patch("settled_area")}
+        entries |= {"frontier": patch("frontier"), "expanded": patch("settled_area")}
     columns = (0, 4.8, 10.2, 16) if column == 0 else (0, 4.8, 10.2, 16, 20.5)  # panel, or stage
     for index, (label, draw) in enumerate(entries.items()):
         line, place = divmod(index, len(columns))
@@ -170,10 +170,10 @@ def draw_explanation(sketch: Sketch, grid: GridMap, explanation: Explanation) ->
                 "cells",
             )
             sketch.text(name, format_number(high_m, "m", 1), row - 3, 5 * index + 1.5)
-        sketch.dashes(name, others.runner_up, "runner_up", 0.2, "other route")
+        sketch.dashes(name, others.runner_up, "runner_up", 0.2, "other path")
         keys += [("runner-up", SQUARE * (1, 0.3), "runner_up")] * bool(len(others.runner_up))
     if detour is not None:
-        sketch.line(name, detour.path, "via", 0.12, "other route")
+        sketch.line(name, detour.path, "via", 0.12, "other path")
         sketch.filled(name, detour.via[:2], DIAMOND, size_m, "via", "ends")
         keys.append(("via", DIAMOND, "via"))
     if obstruction := explanation.obstruction or (detour and detour.obstruction):

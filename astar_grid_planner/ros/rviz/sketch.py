@@ -25,7 +25,7 @@ LAYERS = (
     "area",
     "cells",
     "trail",
-    "other route",
+    "other path",
     "casing",
     "route",
     "edge",

@@ -314,9 +314,9 @@ class BucketSearch:
         self.waiting, self.free_pair, self.used = waiting, free_pair, used
 
     def route(self) -> tuple:
-        """The centres of the route's cells in cell coordinates, its diagonals, and its cost."""
+        """The centres of the path's cells in cell coordinates, its diagonals, and its cost."""
         if self.outcome != layout.FOUND:
-            raise ValueError("the search holds no route")
+            raise ValueError("the search holds no path")
         count: cython.int = 1
         diagonals: cython.int = 0
         cell: cython.int = self.goal

@@ -1,4 +1,4 @@
-"""Jump points: where a straight line ends, because a shortest route could turn there.
+"""Jump points: where a straight line ends, because a shortest path could turn there.
 
 Compiled by Cython.
 """

@@ -52,7 +52,7 @@ class Log:
         return entry
 
     def pop(self, cell: cython.int) -> cython.int:
-        """Note that `cell` was popped. Gives its entry."""
+        """Note that `cell` was expanded. Gives its entry."""
         entry: cython.int = self.newest[cell] - self.base
         self.pops += 1
         self.links[entry, layout.LINK_END] = self.pops

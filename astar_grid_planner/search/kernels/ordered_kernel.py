@@ -170,10 +170,10 @@ class OrderedSearch:
         return layout.SOUTH_EAST if dx > 0 else layout.SOUTH_WEST
 
     def route(self) -> tuple:
-        """The centres of the route's cells in cell coordinates, its diagonals, and its cost."""
+        """The centres of the path's cells in cell coordinates, its diagonals, and its cost."""
         last: cython.int = self.log.newest[self.goal] - self.log.base
         if self.outcome != layout.FOUND or last < 0:
-            raise ValueError("the search holds no route")
+            raise ValueError("the search holds no path")
         count: cython.int = 1
         diagonals: cython.int = 0
         entry: cython.int = last

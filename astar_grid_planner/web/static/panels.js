@@ -23,7 +23,7 @@ export function fillTable(table, rows) {
     made.append(...cells);
     return made;
   };
-  const head = row(Object.keys(rows[0] ?? {}).map((key) => element("th", key.replace("_", " "))));
+  const head = row(Object.keys(rows[0] ?? {}).map((key) => element("th", key.replace("_", " ").replace("pops", "expanded"))));
   const body = rows.map((values) => row(Object.entries(values).map(([key, value]) => keyed("td", key, value))));
   table.tBodies[0].replaceChildren(head, ...body);
 }
@@ -84,7 +84,7 @@ function showControls(moment, settled) {
     $("#speed").value = Math.log10(values.speed);
     showIdle(moment.idle);
   }
-  $("#speed-text").textContent = `${values.speed.toLocaleString("en")} pops/s`;
+  $("#speed-text").textContent = `${values.speed.toLocaleString("en")} steps/s`;
   $("#step").textContent = `step ${values.step.toLocaleString("en")}`;
   $("#search-run").textContent = moment.search_running ? "Pause" : "Run";
   $("#motion-run").textContent = moment.motion_running ? "Pause" : "Run";

@@ -111,14 +111,14 @@ export function fillLegend(list) {
     start: (pen) => symbols.start(pen, middle, 56),
     goal: (pen) => symbols.goal(pen, middle, 48),
     frontier: (pen) => symbols.frontier(pen, middle, 42),
-    settled: (pen) => symbols.settled(pen, middle, 56),
-    "just popped": (pen) => symbols.current(pen, middle, 36),
-    route: (pen) => lines.route(pen, across, 5),
+    expanded: (pen) => symbols.settled(pen, middle, 56),
+    "just expanded": (pen) => symbols.current(pen, middle, 36),
+    path: (pen) => lines.route(pen, across, 5),
     trail: (pen) => lines.trail(pen, across, 2),
     wall: patch("wall"),
     unknown: patch("unknown"),
     "too near": patch("too_near"),
-    costly: patch("costly"),
+    "costs extra": patch("costly"),
   };
   for (const [name, draw] of Object.entries(entries)) {
     const canvas = Object.assign(document.createElement("canvas"), { width: 40, height: 40 });
