@@ -24,6 +24,7 @@ from .map_image import (
 from .saved_map import OUR_FIELD, read_our_field
 
 MAX_YAML_BYTES = 16_384
+YAML_SUFFIXES = (".yaml", ".yml")
 REQUIRED_FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 
 
@@ -36,7 +37,7 @@ def read_map_server(path: MapFile) -> GridMap:
     resolution = finite_number(fields["resolution"], "resolution")
     notes: list[str] = []
     image_path = _find_image(path, fields["image"], notes)
-    data, unseen = _cells(read_pixels(image_path), rule, notes)
+    data, unseen = image_cells(read_pixels(image_path), rule, notes)
     if rule.mode != "raw" and rule.free_thresh > rule.occupied_thresh:
         notes.append("free_thresh is above occupied_thresh, so greys between them count as free")
     grid = GridMap(data[::-1], resolution, origin, name=Path(path.name).stem)
@@ -49,26 +50,28 @@ def read_map_server(path: MapFile) -> GridMap:
     return grid
 
 
-def read_zipped_map(path: Path) -> GridMap:
+def read_zipped_map(path: MapFile) -> GridMap:
     """Both files in one, as the lab in the browser saves them. Nothing is unpacked to disk."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
             names = [
                 name
                 for name in archive.namelist()
                 # macOS adds a hidden twin of each file.
-                if name.lower().endswith((".yaml", ".yml")) and not Path(name).name.startswith(".")
+                if name.lower().endswith(YAML_SUFFIXES) and not Path(name).name.startswith(".")
             ]
             if len(names) != 1:
                 raise InputError(f"it must hold one map's YAML file, and it holds {len(names)}")
             grid = read_map_server(zipfile.Path(archive, names[0]))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(f"it cannot be unpacked: {error}") from None
-    grid.files = (path,)
+    grid.files = (path,) if isinstance(path, Path) else ()
     return grid
 
 
-def _cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occupancy, Mask | None]:
+def image_cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occupancy, Mask | None]:
     """What map_server makes of the image, and where that hides unknown space."""
     greys, table = pixels.greys, rule.table()
     if rule.negate:
@@ -155,16 +158,16 @@ def _find_image(yaml_path: MapFile, image: Any, notes: list[str]) -> MapFile:
         raise InputError(f"image must be a file name, not {image!r:.60}")
     folder = cast(MapFile, yaml_path.parent)
     named = folder / image
-    if _is_file(named):
+    if is_file(named):
         return named
     # Maps are often saved with a full path from another computer, which may run Windows.
     beside = folder / PureWindowsPath(image).name
-    if _is_file(beside):
+    if is_file(beside):
         notes.append(f"the image {image} does not exist; using {beside.name} beside the YAML file")
         return beside
     raise InputError(f"the image {named} does not exist")
 
 
-def _is_file(path: MapFile) -> bool:
+def is_file(path: MapFile) -> bool:
     """`Path.is_file` raises for a name that is too long, or in a folder that is closed to us."""
     return os.path.isfile(path) if isinstance(path, Path) else path.is_file()

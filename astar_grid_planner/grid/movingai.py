@@ -1,20 +1,19 @@
 """Read the `.map` files of the Moving AI grid benchmarks."""
 
-from pathlib import Path
-
 import numpy as np
 
 from .cell_values import FREE, OCCUPIED
 from .errors import InputError
 from .grid_map import GridMap, check_size
+from .map_image import MapFile
 
 PASSABLE, IMPASSABLE = ".GS", "@OTW"
 MAX_HEADER_LINES = 32
 
 
-def read_movingai(path: Path) -> GridMap:
-    """Cells are 1 m, and the file's last row is y = 0."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+def read_movingai(path: MapFile, resolution: float = 1.0) -> GridMap:
+    """The file's last row is y = 0."""
+    with path.open("r", encoding="utf-8-sig", errors="replace") as file:
         header: dict[str, str] = {}
         for _ in range(MAX_HEADER_LINES):
             name, *values = file.readline(200).lower().split() or [""]
@@ -43,8 +42,8 @@ def read_movingai(path: Path) -> GridMap:
             f"row {y + 1}, column {x + 1} holds {rows[y][x]!r}; "
             f"use one of {PASSABLE} for free cells and one of {IMPASSABLE} for walls"
         )
-    grid = GridMap(data[::-1], name=path.stem)
-    grid.model, grid.files = {"preset": "octile"}, (path,)
+    grid = GridMap(data[::-1], resolution)
+    grid.model = {"preset": "octile"}
     return grid
 
 

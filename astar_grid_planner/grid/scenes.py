@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from .cell_values import FREE, OCCUPIED
 from .grid_map import GridMap
-
-MUD = 60
+from .maze import parse_maze
 
 
 @dataclass(frozen=True)
@@ -18,13 +14,8 @@ class Scene:
     """What the scene needs to make its point."""
 
     def grid(self, name: str) -> GridMap:
-        letters = np.array([list(row) for row in reversed(self.drawing.split())])
-        grid = GridMap(
-            np.select([letters == "#", letters == "~"], [OCCUPIED, MUD], FREE), name=name
-        )
-        grid.start, grid.goal = (
-            grid.centre(np.argwhere(letters == s)[0][::-1].tolist()) for s in "SG"
-        )
+        grid = parse_maze(self.drawing.splitlines())
+        grid.name = name
         grid.model |= self.settings
         return grid
 
@@ -74,8 +65,7 @@ SCENES: dict[str, Scene] = {
         .....#......
         .....#......
     """),
-    "costly_shortcut": Scene(
-        """
+    "costly_shortcut": Scene("""
         ............
         ............
         ...######...
@@ -85,9 +75,7 @@ SCENES: dict[str, Scene] = {
         ...######...
         ...######...
         ............
-        """,
-        {"cell_values": "terrain", "cost_weight": 2.0},
-    ),
+    """),
     "diagonal_gap": Scene(
         """
         ............
