@@ -119,6 +119,7 @@ def test_one_table_in_many_spellings(load, content):
         ("#,\n,#\n,", [[0, 100], [100, 0]], "empty rows and columns"),
         ("##\n#", [[100, 0], [100, 100]], "line 2 has 1 cells"),
         (" S#\n  G", [[0, 0], [0, 100]], "spaces round the maze"),
+        ("    \nS# G", [[0, 100, 0, 0]], "spaces round the maze"),
         ("%P..", [[100, 0, 0, 0]], "no goal of its own"),
     ],
 )
@@ -148,6 +149,8 @@ def test_a_choice_that_was_made_is_told(load, text, cells, note):
         ("0,1\n-2,0", "line 2, column 1 holds -2"),
         ("0,1,0\n0,,1", "line 2, column 2 is empty"),
         ("0,1,0\n0,1", "line 2, column 3 is empty"),
+        ("#DIV/0!,1\n0,1\n0,0", "line 1, column 1 holds '#DIV/0!'"),
+        ("0,1,2\n0,1,\n0,0,", "line 2, column 3 is empty"),
         ("X,X,X\n0,1,0", "line 1, column 1 holds 'X'"),
         ("2 3\n0 1 0\n0 0 0", "line 1 has 2 cells"),
         ("x,y\n3,70\n0,2", "a list of places"),

@@ -16,6 +16,7 @@ def parse_maze(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
     if not drawn:
         raise InputError(f"it is empty; draw a maze with {LEGEND}")
     first_line, notes = drawn[0] + 1, list[str]()
+    has_margin = any(line.isspace() for line in (*lines[: drawn[0]], *lines[drawn[-1] :]))
     lines = lines[drawn[0] : drawn[-1] + 1]
     rows, indents, step = _rows(lines, first_line)
     width = max(map(len, rows))
@@ -41,7 +42,7 @@ def parse_maze(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
     _check_widths(rows, first_line, notes)
     if step > 1 and not any("." in row for row in rows):
         notes.append("every second column is empty, so it is read as a gap between the cells")
-    has_margin = any(indents) or any(len(line) > step * width for line in lines)
+    has_margin |= any(indents) or any(len(line) > step * width for line in lines)
     if has_margin and any((edge == " ").any() for edge in (letters[[0, -1]], letters[:, [0, -1]])):
         notes.append("spaces round the maze are not cells; write . for a free cell at its edge")
     grid = lettered_map(values, letters, place, resolution)

@@ -13,12 +13,13 @@ from .errors import InputError
 from .grid_map import GridMap, check_size
 from .legend import LETTER_VALUES
 from .table_values import table_map
+from .text_lines import MAX_TEXT_LINES
 
 DELIMITERS = ";\t,"
 """The comma is last, because it is the decimal sign where cells are parted by the others."""
 TRUTH_VALUES = {"false": 0.0, "true": 1.0}
-NOT_A_ROW = re.compile(r"sep=|#(?!.*(true|false)).*[a-z]{3}", re.IGNORECASE)
-"""Excel's hint, or a comment. A row may begin with # too, but it has no words."""
+NOT_A_ROW = re.compile(r"sep=|```|#+ (?!true|false)[a-z]{2}", re.IGNORECASE)
+"""Excel's hint, a Markdown fence or a comment. A row may begin with # too, but no word follows."""
 MOST_TITLE_ROWS = 5
 
 Rows = dict[int, list[str]]
@@ -33,13 +34,10 @@ def is_table(lines: Sequence[str]) -> bool:
 
 def parse_table(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
     notes: list[str] = []
-    rows = _split(lines)
-    written_size = len(rows), max(map(len, rows.values()))
-    check_size(*written_size[::-1])
-    rows, first_column = _without_labels(rows, notes)
+    rows, first_column = _without_labels(_split(lines), notes)
     cells, line_numbers = list(rows.values()), list(rows)
     width = len(cells[0])
-    if width == 1:
+    if width <= 1:
         raise InputError("it has only one column; write each row of the map on one line")
 
     def place(row: int, column: int) -> str:
@@ -49,8 +47,6 @@ def parse_table(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
     numbers = {text: 0.0 if text in LETTER_VALUES else _number(text) for text in texts}
     if "" in texts and "." not in texts and FREE not in map(_number, texts):
         numbers[""] = FREE  # only the walls were typed in
-        if written_size != (len(cells), width):
-            notes.append("empty rows and columns round the table are not cells; write 0 in them")
     for text, number in numbers.items():
         if number is None:
             row = next(row for row, each in enumerate(cells) if text in each)
@@ -70,7 +66,7 @@ def parse_table(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
 
 def _split(lines: Sequence[str]) -> Rows:
     # Without its brackets, a list of lists that Python printed is a table too.
-    lines = re.sub(r"\],? *\[", "\n", "\n".join(lines)).split("\n")
+    lines = re.sub(r"\],? *\[", "\n", "\n".join(lines), count=MAX_TEXT_LINES).split("\n")
     kept = {
         number: re.sub(r"\[|\],?", "", line)
         for number, line in enumerate(lines, start=1)
@@ -94,7 +90,7 @@ def _split(lines: Sequence[str]) -> Rows:
 def _split_at_spaces(lines: dict[int, str]) -> Rows:
     rows = {number: line.split() for number, line in lines.items() if line.strip()}
     if not rows:
-        raise InputError("the table has no cells")
+        return rows
     if all(len(row) == 1 and not re.search(r"0\.|\.0", row[0]) for row in rows.values()):
         rows = {number: list(row[0]) for number, row in rows.items()}  # such as 00100
     shortest, longest = (pick(rows, key=lambda number: len(rows[number])) for pick in (min, max))
@@ -107,13 +103,16 @@ def _split_at_spaces(lines: dict[int, str]) -> Rows:
     return rows
 
 
-def _without_labels(rows: Rows, notes: list[str]) -> tuple[Rows, int]:
+def _without_labels(written: Rows, notes: list[str]) -> tuple[Rows, int]:
     """Cut off titles, a header and an index. Also give the number of columns cut on the left."""
-    rows, left = _trimmed(rows)
+    rows, left = _trimmed(written)
+    if any(len(row) > len(rows.get(line, ())) for line, row in written.items()):
+        notes.append("empty rows and columns round the table are not cells; write 0 if they are")
     header: list[str] = []
     for _ in range(MOST_TITLE_ROWS):
         line, top = next(iter(rows.items()))
-        words = [text for text in top if text]
+        if not (words := [text for text in top if text]):
+            break
         has_corner = _number(top[0]) is None and top[0] not in LETTER_VALUES
         if len(rows) == 1 or not (_are_labels(words, 3) or (has_corner and _counts(top[1:], 2))):
             break
@@ -121,13 +120,13 @@ def _without_labels(rows: Rows, notes: list[str]) -> tuple[Rows, int]:
             raise InputError(f"line {line} begins a list of places; write one value for each cell")
         notes.append(f"line {line} is read as a heading, and not as a row of the map")
         header = rows.pop(line)
-        rows, cut = _trimmed(rows)
-        left += cut
+        if len(words) == 1:  # a title, unlike a header, says nothing about the table's edges
+            rows, cut = _trimmed(rows)
+            left += cut
     index = [row[0] for row in rows.values()]
     if len(index) > 1 and _are_labels(index, 2 if header[:1] == [""] else 3):
         notes.append(f"column {left + 1} is read as the names of the rows, and not as cells")
-        rows, cut = _trimmed({line: row[1:] for line, row in rows.items()})
-        left += cut + 1
+        rows, left = {line: row[1:] for line, row in rows.items()}, left + 1
     return rows, left
 
 
@@ -140,6 +139,7 @@ def _trimmed(rows: Rows) -> tuple[Rows, int]:
     right = max(
         len(row) - row[::-1].index(next(filter(None, row[::-1]))) for row in filled.values()
     )
+    check_size(right - left, len(rows))
     top, bottom = min(filled), max(filled)
     return {
         line: row[left:right] + [""] * (right - max(len(row), left))
