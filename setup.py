@@ -72,7 +72,15 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[f"{NAME}*"]),
-    package_data={NAME: ["py.typed", "maps/*", "search/kernels/*.pxd", "web/static/*"]},
+    package_data={
+        NAME: [
+            "py.typed",
+            "maps/*",
+            "search/kernels/*.pxd",
+            "web/static/*",
+            "analysis/checker/starters/*",
+        ]
+    },
     ext_modules=kernels(),
     zip_safe=False,
     data_files=[

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.heuristics import check_heuristic
     from .grid.catalog import load_map
     from .grid.errors import InputError
     from .grid.grid_map import GridMap
@@ -20,12 +21,16 @@ if TYPE_CHECKING:
     from .planning.simple import astar
     from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
     from .search.best_first import Search
+    from .search.dstar_lite import DStarLite
     from .search.space import Space
+    from .search.student.search_file import register_file
     from .search.textbook import astar_search
     from .search.trace import CellFigures
+    from .viz.slides import plot
 
 __version__ = "0.2.0"
 _MODULES = {
+    "analysis.heuristics": ["check_heuristic"],
     "grid.catalog": ["load_map"],
     "grid.errors": ["InputError"],
     "grid.grid_map": ["GridMap"],
@@ -36,15 +41,19 @@ _MODULES = {
     "planning.simple": ["astar"],
     "search.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
     "search.best_first": ["Search"],
+    "search.dstar_lite": ["DStarLite"],
     "search.space": ["Space"],
+    "search.student.search_file": ["register_file"],
     "search.textbook": ["astar_search"],
     "search.trace": ["CellFigures"],
+    "viz.slides": ["plot"],
 }
 _HOMES = {name: f".{module}" for module, names in _MODULES.items() for name in names}
 __all__ = [
     "ALGORITHMS",
     "Algorithm",
     "CellFigures",
+    "DStarLite",
     "GridMap",
     "InputError",
     "Navigator",
@@ -57,8 +66,11 @@ __all__ = [
     "Status",
     "astar",
     "astar_search",
+    "check_heuristic",
     "load_map",
+    "plot",
     "register",
+    "register_file",
 ]
 
 

@@ -12,7 +12,7 @@
 
 /**/astar_planner:
   ros__parameters:
-    algorithm: preset  # astar, dijkstra, greedy, jps or direct
+    algorithm: preset  # astar, dijkstra, greedy, bfs, dfs, jps, theta, dstar_lite or direct
     heuristic: preset  # auto, zero, manhattan, octile, euclidean or chebyshev
     weight: preset
     neighbours: preset

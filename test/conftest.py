@@ -2,6 +2,7 @@ import os
 import sys
 import threading
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -47,3 +48,12 @@ def serve():
     yield serve
     for server in servers:
         server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def only_built_in_algorithms():
+    """Examples and students' files register algorithms, which no later test should meet."""
+    from astar_grid_planner import ALGORITHMS
+
+    with mock.patch.dict(ALGORITHMS):
+        yield

@@ -17,7 +17,7 @@ from astar_grid_planner import Planner, load_map
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.viz import progress
-from astar_grid_planner.viz.plots import map_figure
+from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.style import rgb
 
 
@@ -152,7 +152,7 @@ def large_map(tmp_path):
 
 
 def test_a_large_map_is_drawn_no_finer_than_it_shows_and_keeps_its_thin_walls(large_map):
-    picture = map_figure(Planner(load_map(large_map), "teaching")).axes[0].images[0].get_array()
+    picture = slide(Planner(load_map(large_map), "teaching")).axes[0].images[0].get_array()
     assert picture.shape == (501, 1000, 3)
     assert (picture == rgb("wall")).all(axis=2).any(axis=0)[:966].all()
 

@@ -6,7 +6,6 @@ import pkgutil
 import re
 import shlex
 from pathlib import Path
-from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -44,8 +43,7 @@ def test_every_command_in_the_labs_questions_is_run_in_its_answers():
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/architecture.md"])
 def test_python_examples(page):
-    with mock.patch.dict(astar_grid_planner.ALGORITHMS):  # an example registers one
-        failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False)
+    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False)
     assert attempted and not failed
 
 

@@ -224,7 +224,7 @@ def test_a_result_names_its_model_and_says_whether_it_is_optimal(setting, optima
         {"weight": math.nan},
         {"smooth": "no"},
         {"neighbours": 6},
-        {"algorithm": "theta"},
+        {"algorithm": "rrt"},
         {"step_cost": 1},
     ],
 )

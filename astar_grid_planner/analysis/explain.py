@@ -83,6 +83,9 @@ class Explanation:
         if above_m > SAME_COST_M:
             saving = format_number(above_m, "m")
             lines.append(f"This search is not exact: the best path costs {saving} less.")
+        elif above_m < -SAME_COST_M:
+            saving = format_number(-above_m, "m")
+            lines.append(f"Its straight lines save {saving} on the best path from cell to cell.")
         else:
             lines.append("No path on the grid costs less.")
         if self.result.settings.smooth and self.result.length:

@@ -21,7 +21,7 @@ from .trials import Trials
 @dataclass
 class Obstruction:
     cause: str
-    """start, goal, narrow, unknown or walls."""
+    """start, goal, narrow, unknown, walls, or search for a student's code that failed."""
     place: Point
     largest_radius_m: float | None = None
     """To the millimetre below. None if a smaller robot would not help."""
@@ -33,6 +33,9 @@ def find_obstruction(
     planner: Planner, result: PlanResult, cancel: Event | None = None
 ) -> Obstruction:
     """Ask the same question of easier models. Raises CancelledError once `cancel` is set."""
+    if result.status is Status.SEARCH_FAILED:
+        x, y = result.start[:2]
+        return Obstruction("search", (x, y), sentences=[f"{result.message}."])
     trials = Trials(planner, result.start, result.goal, cancel)
     if result.status is Status.NO_PATH:
         found = _between_the_ends(trials)

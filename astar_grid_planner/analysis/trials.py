@@ -1,4 +1,4 @@
-"""Put one query again to easier models, to learn what stands in its way."""
+"""Plan one query again under easier models, to learn what blocks it."""
 
 import bisect
 import math
@@ -17,8 +17,8 @@ from ..planning.ends import Refusal, join_reach_cells
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
 
-DEAR = 64
-"""The dearest terrain that is no wall."""
+COSTLIEST = 64
+"""The most expensive terrain that is not a wall."""
 
 
 class Trials:
@@ -70,11 +70,11 @@ class Trials:
         """
         self._stop_if_cancelled()
         grid, ends = self.planner.grid, [self.start, self.goal]
-        values = np.where(closed, np.int8(OCCUPIED), dear * np.int8(DEAR))
+        values = np.where(closed, np.int8(OCCUPIED), dear * np.int8(COSTLIEST))
         if joiner is not None:
             cells = joiner.join_ends(self.start, self.goal)
             assert not isinstance(cells, Refusal)
-            values[cells[0][::-1]] = DEAR  # Smac's start may be blocked
+            values[cells[0][::-1]] = COSTLIEST  # Smac's start may be blocked
             ends = list(map(grid.centre, cells))
         terrain = GridMap(values, grid.resolution, grid.origin)
         highest_weight = max(OPTIONS["cost_weight"].limits or ())

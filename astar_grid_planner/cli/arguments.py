@@ -14,7 +14,9 @@ from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
 from ..planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
 
-EXIT_CODES = "Exit codes: 0 for success, 1 for no path or no arrival, 2 for bad input."
+EXIT_CODES = (
+    "Exit codes: 0 for success, 1 for no path, no arrival or a failed check, 2 for bad input."
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,21 +32,13 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"{__version__}, kernels {kernels}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+    def command(name: str, purpose: str, *, ends: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=purpose, description=purpose, epilog=EXIT_CODES)
-        if name != "reference":
-            added.add_argument(
-                "map",
-                metavar="MAP",
-                help="a map_server YAML file, the lab's zip file, a Moving AI .map file, or "
-                + ", ".join(MAP_NAMES),
-                nargs="?" if name == "lab" else None,
-                default="u_wall",
-            )
-        if name not in ("reference", "map"):
-            for end in ("start", "goal"):
+        if name not in ("reference", "exercise", "check"):
+            _add_map(added, name)
+            for end in ("start", "goal") if ends else ():
                 _add_place(added, end, "X Y [YAW], in metres and radians; default: the map's own")
-        if name != "lab":
+        if name not in ("lab", "exercise"):
             added.add_argument("--json", action="store_true", help="print JSON instead of a table")
             added.add_argument(
                 "--plot",
@@ -55,8 +49,13 @@ def build_parser() -> argparse.ArgumentParser:
         return added
 
     command("reference", "Compute the nine reference runs.")
-    command("map", "Load a map and describe it.")
+    command("map", "Load a map and describe it.", ends=False)
     plan = command("plan", "Plan a path.")
+    slide = plan.add_argument_group("the picture", "These need --plot.")
+    slide.add_argument("--step", type=int, metavar="N", help="show the search after N expansions")
+    slide.add_argument("--numbers", action="store_true", help="write g, h and f in each cell")
+    slide.add_argument("--parents", action="store_true", help="draw an arrow to each cell's parent")
+    slide.add_argument("--order", action="store_true", help="say when each cell was expanded")
     _add_model(plan)
     run = command("run", "Plan a path, then follow it.")
     run.add_argument(
@@ -77,6 +76,12 @@ def build_parser() -> argparse.ArgumentParser:
         type=_output(".gif"),
         metavar="FILE.gif",
         help="record the search and the motion",
+    )
+    run.add_argument(
+        "--sense",
+        type=float,
+        metavar="METRES",
+        help="start with an empty map, and discover the walls within this distance",
     )
     _add_model(run, with_direct=True)
     compare = command("compare", "Go from Dijkstra to a model of Smac 2D, one change at a time.")
@@ -104,12 +109,75 @@ def build_parser() -> argparse.ArgumentParser:
     lab.add_argument("--port", type=int, default=0, help="default: any free port")
     lab.add_argument("--no-browser", action="store_true", help="only print the address")
     _add_model(lab, with_direct=True)
+    for each in (plan, run, explain, lab):
+        each.add_argument("--search", metavar="FILE.py", help="use your own search from this file")
+    _add_exercise(command("exercise", "Write a starter file for your own A*."))
+    _add_check(command("check", "Mark files with students' A*, and say what is wrong."))
+    _add_heuristic(command("heuristic", "Is a heuristic admissible and consistent?", ends=False))
+    _add_bench(command("bench", "Compare algorithms on many queries.", ends=False))
     return parser
+
+
+def _add_map(parser: argparse.ArgumentParser, command: str) -> None:
+    kinds = "a map_server YAML file, a text maze, a table, an image, a Moving AI .map file"
+    parser.add_argument(
+        "map",
+        metavar="MAP",
+        help=f"{kinds}{' or .scen file' * (command == 'bench')}, or {', '.join(MAP_NAMES)}",
+        nargs="?" if command == "lab" else None,
+        default="u_wall",
+    )
+    parser.add_argument(
+        "--resolution", type=float, metavar="M", help="a cell's size, for a map that gives none"
+    )
+
+
+def _add_exercise(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=_output(".py"), default="my_astar.py", help="default: my_astar.py"
+    )
+    parser.add_argument(
+        "--form",
+        choices=("graph", "grid"),
+        default="graph",
+        help="search(start, goal, neighbours, heuristic), or astar(grid, start, goal)",
+    )
+
+
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="Python files, or folders of them")
+    parser.add_argument("--csv", type=_output(".csv"), metavar="FILE", help="save a row a file")
+
+
+def _add_heuristic(parser: argparse.ArgumentParser) -> None:
+    _add_place(parser, "goal", "X Y, in metres; default: the map's own")
+    parser.add_argument(
+        "--function", metavar="FILE.py", help="check this file's heuristic(cell, goal), in metres"
+    )
+    _add_model(parser, with_algorithm=False)
+
+
+def _add_bench(parser: argparse.ArgumentParser) -> None:
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    parser.add_argument(
+        "--algorithm",
+        dest="algorithms",
+        choices=OPTIONS["algorithm"].choices,
+        help="default: astar, dijkstra and greedy",
+        **several,
+    )
+    parser.add_argument(
+        "--search", dest="searches", default=[], metavar="FILE.py", help="your own", **several
+    )
+    parser.add_argument("--queries", type=int, metavar="N", help="default: 100, or a whole .scen")
+    parser.add_argument("--seed", type=int, metavar="N", help="for random queries; default: 0")
+    parser.add_argument("--csv", type=_output(".csv"), metavar="FILE", help="save a row a query")
+    _add_model(parser, with_algorithm=False)
 
 
 def model_from(options: argparse.Namespace) -> dict[str, Any]:
     """The preset and the settings that were given. The algorithm may also be `direct`."""
-    values = {name: getattr(options, name) for name in ("preset", *OPTIONS)}
+    values = {name: getattr(options, name, None) for name in ("preset", *OPTIONS)}
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -125,7 +193,9 @@ def _add_place(parser: argparse.ArgumentParser, name: str, purpose: str) -> None
     parser.add_argument(f"--{name}", nargs="+", action=_ReadPlace, metavar=("X", "Y"), help=purpose)
 
 
-def _add_model(parser: argparse.ArgumentParser, with_direct: bool = False) -> None:
+def _add_model(
+    parser: argparse.ArgumentParser, with_direct: bool = False, with_algorithm: bool = True
+) -> None:
     group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
     group.add_argument("--preset", choices=PRESETS, help="default: the map's own")
     for name, option in OPTIONS.items():
@@ -135,6 +205,8 @@ def _add_model(parser: argparse.ArgumentParser, with_direct: bool = False) -> No
         if kind is bool:
             form = {"action": argparse.BooleanOptionalAction}
         elif name == "algorithm":
+            if not with_algorithm:
+                continue
             flags.append("--method")
             form["choices"] = METHODS if with_direct else option.choices
         group.add_argument(*flags, dest=name, help=option.description, **form)

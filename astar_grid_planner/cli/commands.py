@@ -1,20 +1,17 @@
-"""The subcommands. Each prints a report and gives an exit code."""
+"""The subcommands that plan on one map. Each prints a report and gives an exit code."""
 
 import math
 import sys
 from argparse import Namespace
-from collections.abc import Callable
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from ..analysis import runs
+from ..analysis.discovery import SEARCHES, discover
 from ..analysis.explain import explain
 from ..analysis.ladder import Rung, climb_rung, ladder_settings
 from ..analysis.obstruction import find_obstruction
-from ..grid.catalog import load_map
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
@@ -28,22 +25,24 @@ from ..planning.margins import MARGIN_M, choose_radii
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
-from ..planning.settings import ROBOT_RADIUS_M, base_settings_for, settings_for
+from ..planning.settings import ROBOT_RADIUS_M, Settings, base_settings_for, settings_for
 from ..planning.suggested_ends import choose_ends
+from ..search.student.search_file import register_file
 from ..viz.progress import Progress
 from .arguments import model_from
+from .shared import load, pictures, save_plot, spared
 from .tables import print_fields, print_json, print_rows
 
 
 def reference_command(options: Namespace) -> int:
     nine = runs.reference_runs()
     (print_json if options.json else print_rows)([run.row() for run in nine])
-    _plot(options, lambda plots: plots.reference_figure(nine))
+    save_plot(options, lambda: pictures("plots").reference_figure(nine))
     return 0
 
 
 def map_command(options: Namespace) -> int:
-    grid = _load(options)
+    grid = load(options)
     counts = {"free": FREE, "occupied": OCCUPIED, "unknown": UNKNOWN}
     report: dict[str, Any] = {
         "width": grid.width,
@@ -59,11 +58,16 @@ def map_command(options: Namespace) -> int:
         print_fields(report | {"resolution": resolution, "graded": graded})
         print(f"The map {grid.describe_extent()}.")
     as_map_server = GridMap(grid.data, grid.resolution, grid.origin, name=grid.name)
-    _plot(options, lambda plots: plots.map_figure(Planner(as_map_server, "teaching")))
+    save_plot(options, lambda: pictures("slides").slide(as_map_server))
     return 0
 
 
 def plan_command(options: Namespace) -> int:
+    detail = {name: getattr(options, name) for name in ("step", "numbers", "parents", "order")}
+    if not options.plot and any(
+        value is not None and value is not False for value in detail.values()
+    ):
+        raise InputError("--step, --numbers, --parents and --order need --plot FILE")
     planner, result = _plan(options)
     report = {
         "status": result.status.value,
@@ -82,12 +86,15 @@ def plan_command(options: Namespace) -> int:
         print_json(report | {"path": result.path.tolist(), "headings": result.headings.tolist()})
     else:
         print_fields(report | {"waypoints": len(result.path)})
-    _plot(options, lambda plots: plots.plan_figure(planner, result))
+    detail = detail if result.recording else {}
+    save_plot(options, lambda: pictures("slides").slide(result, **detail))
     return _exit_code(planner, result)
 
 
 def run_command(options: Namespace) -> int:
     _check_noise(options)
+    if options.sense is not None:
+        return _run_with_sensor(options)
     planner, result = _plan(options)
     method = options.algorithm or planner.settings.algorithm
     report: dict[str, Any] = {"model": result.model} | _shortfall(options, result)
@@ -101,11 +108,35 @@ def run_command(options: Namespace) -> int:
             run = runs.run_diff_drive(planner, result, method, Limits())
             report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
     (print_json if options.json else print_fields)(run.row() | report)
-    _plot(options, lambda plots: plots.plan_figure(planner, result, run))
+    save_plot(options, lambda: pictures("plots").run_figure(run))
     if options.animate:
         with Progress() as progress:
-            _plots().save_film(planner, run, options.animate, progress)
+            pictures("plots").save_film(planner, run, options.animate, progress)
     return _exit_code(planner, result) or int(run.outcome != "arrived")
+
+
+def _run_with_sensor(options: Namespace) -> int:
+    others = options.animate, options.goal_tolerance, options.search, options.smooth
+    if options.robot != "point" or any(others) or options.algorithm == DIRECT:
+        raise InputError(
+            "--sense moves the point robot from cell to cell, with astar or dstar_lite. "
+            "Leave out --robot, --animate, --goal-tolerance, --search and --smooth"
+        )
+    grid = load(options)
+    with Progress() as progress:
+        planner = _planner(
+            options, grid, settings_for(grid, **model_from(options)).changed(smooth=False)
+        )
+        found = discover(
+            planner,
+            *choose_ends(planner, options.start, options.goal),
+            options.sense,
+            SEARCHES if options.plot else (),
+            lambda cells: progress.stage(f"driving, with {cells} cells to go by its present plan"),
+        )
+    (print_json if options.json else print_fields)(found.row() | {"model": planner.settings.model})
+    save_plot(options, lambda: pictures("course_plots").discovery_figure(found, options.sense))
+    return int(found.run.outcome != "arrived")
 
 
 def _check_noise(options: Namespace) -> None:
@@ -140,11 +171,11 @@ def _run_with_noise(
 
 
 def compare_command(options: Namespace) -> int:
-    grid = _load(options)
+    grid = load(options)
     own = settings_for(grid)
     radius_m = (own.radius_m or ROBOT_RADIUS_M) if options.radius is None else options.radius
     ladder, rows = ladder_settings(radius_m, own), []
-    picture = options.plot and _plots().LadderFigure(grid)
+    picture = options.plot and pictures("plots").LadderFigure(grid)
 
     def take(rung: Rung) -> None:
         rows.append(rung.row())
@@ -162,7 +193,7 @@ def compare_command(options: Namespace) -> int:
         print_rows([{key: row[key] for key in row if key != "model"} for row in rows])
         print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
-    _plot(options, lambda _: picture.figure)
+    save_plot(options, lambda: picture.figure)
     if any(row["status"] == Status.FOUND for row in rows):
         return 0
     point_planner = Planner(grid, "teaching")
@@ -179,10 +210,10 @@ def explain_command(options: Namespace) -> int:
     else:
         print(f"Model: {result.model}")
         if result.short_by_m:
-            print(f"The path ends {format_number(result.short_by_m, 'm')} short of the goal.")
+            print(f"The path stops {format_number(result.short_by_m, 'm')} short of the goal.")
         for question, answer in explanation.sections.items():
             print("", question, *(f"  {line}" for line in answer), sep="\n")
-    _plot(options, lambda plots: plots.explanation_figure(planner, explanation))
+    save_plot(options, lambda: pictures("plots").explanation_figure(planner, explanation))
     return int(not result.found)
 
 
@@ -191,20 +222,16 @@ def lab_command(options: Namespace) -> int:
 
     with Progress() as progress:
         progress.stage("opening the lab")
-        lab = LabSession(options.map, model_from(options), options.start, options.goal)
+        lab = LabSession(
+            options.map,
+            model_from(options),
+            options.start,
+            options.goal,
+            resolution=options.resolution,
+            search_file=options.search,
+        )
     serve(lab, options.port, open_browser=not options.no_browser)
     return 0
-
-
-def _load(options: Namespace) -> GridMap:
-    return _spared(load_map(options.map), options)
-
-
-def _spared(grid: GridMap, options: Namespace) -> GridMap:
-    for output in filter(None, (options.plot, getattr(options, "animate", None))):
-        if output.exists() and any(map(output.samefile, grid.files)):
-            raise InputError(f"{output} is a file of the map itself; give the picture another name")
-    return grid
 
 
 def _shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
@@ -212,10 +239,19 @@ def _shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None
     return {"short_by_m": rounded(result.short_by_m)} if is_known else {}
 
 
+def _planner(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
+    mask = None if options.keepout is None else spared(read_mask(options.keepout), options)
+    return Planner(grid, settings, keepout=mask)
+
+
 def _plan(options: Namespace) -> tuple[Planner, PlanResult]:
-    grid, given = _load(options), model_from(options)
+    grid, given = load(options), model_from(options)
     if direct := options.algorithm == DIRECT:
         del given["algorithm"]
+    if options.search is not None:
+        if options.algorithm is not None:
+            raise InputError("give either --algorithm or --search")
+        given["algorithm"] = register_file(options.search)
     has_body = getattr(options, "robot", None) == "diff_drive"
     settings = (base_settings_for if has_body else settings_for)(grid, **given)
     if has_body and settings.radius_m == 0:
@@ -224,8 +260,7 @@ def _plan(options: Namespace) -> tuple[Planner, PlanResult]:
         settings = settings.changed(radius_m=choose_radii(radius_m=settings.radius_m).planned_m)
     with Progress() as progress:
         progress.stage("preparing the map")
-        mask = None if options.keepout is None else _spared(read_mask(options.keepout), options)
-        planner = Planner(grid, settings, keepout=mask)
+        planner = _planner(options, grid, settings)
         progress.stage("choosing the start and the goal")
         ends = choose_ends(planner, options.start, options.goal)
         progress.stage("searching")
@@ -239,20 +274,9 @@ def _exit_code(planner: Planner, result: PlanResult) -> int:
     """Says on standard error why there is no path."""
     if result.found:
         return 0
-    is_sound = result.status is Status.NO_PATH
+    is_sound = result.status in (Status.NO_PATH, Status.SEARCH_FAILED)
     with Progress() as progress:
         progress.stage("looking for the cause")
         sentences = find_obstruction(planner, result).sentences
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2
-
-
-def _plots() -> ModuleType:
-    return import_module("..viz.plots", __package__)  # matplotlib is slow to load
-
-
-def _plot(options: Namespace, draw: Callable[[ModuleType], Any]) -> None:
-    if options.plot:
-        with Progress() as progress:
-            progress.stage("drawing")
-            _plots().save_figure(draw(_plots()), options.plot)

@@ -10,11 +10,12 @@ from ..grid.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import commands
+        from . import bench, commands, course
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        exit_code: int = getattr(commands, f"{options.command}_command")(options)
+        functions = vars(commands) | vars(course) | vars(bench)
+        exit_code: int = functions[f"{options.command}_command"](options)
     except BrokenPipeError:
         return 141
     except (InputError, OSError) as error:

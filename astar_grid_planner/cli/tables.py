@@ -1,7 +1,10 @@
-"""Print reports as tables or JSON."""
+"""Give reports as tables, JSON or CSV."""
 
+import csv
 import json
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -10,8 +13,8 @@ from rich.table import Table
 
 from ..grid.text import format_number
 
-UNITS = ("m", "s", "ms", "deg", "mm")
-LABELS = {"pops": "expanded", "rung": "change"}
+UNITS = ("m", "s", "ms", "deg", "mm", "%")
+LABELS = {"pops": "expanded", "mean_pops": "mean_expanded", "rung": "change"}
 """What people read in place of a key of the JSON."""
 
 
@@ -45,8 +48,29 @@ def print_fields(report: Mapping[str, Any]) -> None:
     console().print(table)
 
 
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    # Excel needs the byte order mark, or it garbles names that are not English.
+    with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(rows[0])
+        writer.writerows(map(_as_cell, row.values()) for row in rows)
+
+
+def _as_cell(value: Any) -> Any:
+    """A leading quote keeps a spreadsheet from taking text for a formula, a number or a date."""
+    is_at_risk = isinstance(value, str) and re.match(
+        r"\s*[=+@-]|[\t\r]|[.,]?\d[\d.,:/eE+ -]*$", value
+    )
+    return f"'{value}" if is_at_risk else value
+
+
+def printable(text: str) -> str:
+    """A student's text must not be able to steer the terminal."""
+    return "".join(each if each.isprintable() else "?" for each in text)
+
+
 def _label(key: str) -> str:
-    *words, last = LABELS.get(key, key).split("_")
+    *words, last = LABELS.get(key, key).replace("percent", "%").split("_")
     return " ".join([*words, f"({last})" if last in UNITS else last])
 
 

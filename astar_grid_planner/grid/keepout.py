@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from .catalog import read_map
+from .catalog import CELL_READERS, IMAGE_SUFFIXES, read_map
 from .cell_values import FREE
 from .cost_rule import CostRule, wall_threshold
 from .errors import InputError
@@ -29,6 +29,8 @@ def read_mask(source: KeepoutSource) -> GridMap:
         return source
     if not os.path.isfile(os.path.expanduser(source)):
         raise InputError(f"keepout: there is no file {os.fspath(source)!r}")
+    if os.path.splitext(source)[1].lower() in (*IMAGE_SUFFIXES, *CELL_READERS):
+        raise InputError("keepout: this file has no scale and no origin; give a mask's YAML file")
     try:
         return read_map(source)
     except InputError as error:

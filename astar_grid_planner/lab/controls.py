@@ -31,11 +31,14 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
     def note(is_idle: bool, reason: str, *names: str) -> None:
         idle.update(dict.fromkeys(names, reason) if is_idle else {})
 
-    algorithm = ALGORITHMS[settings.algorithm]
+    uses_h = any(ALGORITHMS[pane.planner.settings.algorithm].uses_heuristic for pane in lab.panes)
     note(settings.heuristic == "zero", "The heuristic is zero.", "weight")
-    note(
-        not algorithm.uses_heuristic, f"{algorithm.title} uses no heuristic.", "heuristic", "weight"
-    )
+    title = ALGORITHMS[settings.algorithm].title
+    note(not uses_h, f"{title} uses no heuristic.", "heuristic", "weight")
+    is_level = not lab.panes[0].planner.costmap.has_graded_costs and not settings.allow_unknown
+    note(is_level, "No cell of this map costs extra.", "cost_weight")
+    note(lab.picked is None, "Pick a cell with Inspect first.", "explain_picked")
+    note(question.direct, "Nothing is searched.", "explain", "explain_picked", "cost_weight")
     note(settings.neighbours == 4, "This preset has no diagonal moves.", "corner_cutting")
     note(question.grid.data.size > NUMBER_CELLS, "The cells are too small.", "show_numbers")
     if lab.panes[0].is_route_only:
@@ -70,6 +73,8 @@ ACTIONS: dict[str, Callable[[LabSession], None]] = {
     "motion_run": LabSession.run_motion,
     "motion_pause": LabSession.pause_motion,
     "motion_reset": LabSession.reset_motion,
+    "explain": lambda lab: lab.explain(through_picked=False),
+    "explain_picked": lambda lab: lab.explain(through_picked=True),
     "undo": LabSession.undo,
     "redo": LabSession.redo,
     "restore_map": LabSession.restore_map,
@@ -84,6 +89,9 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "heuristic": lambda lab, value: lab.set_setting("heuristic", value),
     "weight": lambda lab, value: lab.set_setting("weight", value),
     "corner_cutting": lambda lab, value: lab.set_setting("corner_cutting", value),
+    "radius_m": lambda lab, value: lab.set_setting("radius_m", value),
+    "cost_weight": lambda lab, value: lab.set_setting("cost_weight", value),
+    "other_method": LabSession.set_other_method,
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),
     "tool": _set_checked("tool", Option("", tuple(TOOLS)), str),

@@ -45,6 +45,8 @@ class Question:
     model: ModelChoice
     direct: bool = False
     side_by_side: bool = False
+    other_method: str = "dijkstra"
+    """The search on the right, when two are side by side."""
 
     @cached_property
     def settings(self) -> Settings:
@@ -82,7 +84,7 @@ def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> 
         return Planner(question.grid, settings) if old is None else old.updated(question.grid)
 
     first = DIRECT if question.direct else question.settings.algorithm
-    methods = [first] + ["dijkstra"] * question.side_by_side
+    methods = [first] + [question.other_method] * question.side_by_side
     if route_only:
         quick = planner_for(question.settings.quickest())
         # A query that was refused at once has no search to put off.

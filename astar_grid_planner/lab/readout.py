@@ -1,11 +1,13 @@
-"""The words and figures that a learner reads, the same in RViz and in the browser."""
+"""The words and numbers that a learner reads, the same in RViz and in the browser."""
 
 import math
 from typing import Any
 
 from ..grid.text import as_sentence, format_number
-from ..planning.methods import method_title
+from ..planning.methods import DIRECT, method_title
+from ..planning.result import Status
 from ..search.algorithms import ALGORITHMS
+from ..search.order import Order
 from ..search.trace import CellFigures
 from ..viz.counters import journey_readout, route_counters, search_counters
 from ..viz.style import NUMBER_CELLS
@@ -32,6 +34,9 @@ def settings_on_show(lab: LabSession) -> dict[str, Any]:
         "weight": settings.weight,
         "corner_cutting": settings.corner_cutting,
         "side_by_side": lab.question.side_by_side,
+        "other_method": lab.question.other_method,
+        "radius_m": settings.radius_m,
+        "cost_weight": settings.cost_weight,
         "show_numbers": lab.show_numbers,
         "tool": lab.tool,
         "speed": lab.speed,
@@ -119,21 +124,57 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
         return [], no_search if result.found else as_sentence(result.message)
     queue = result.recording.queue(step, QUEUE_ROWS)
     if step == result.pops:
-        if result.found:
-            return queue, "The goal was expanded, so the search is over."
-        return queue, "The frontier is empty, so there is no path."
-    first = queue[0]
+        return queue, _why_it_is_over(pane)
+    return queue, _why_it_is_next(pane, queue, result.recording.current(step + 1))
+
+
+def _why_it_is_over(pane: Pane) -> str:
+    result, order = pane.result, ALGORITHMS[pane.method].order
+    if result.status is Status.SEARCH_FAILED:
+        return "Your search failed here."
+    if not result.found:
+        return "The frontier is empty, so there is no path."
+    if result.pops == 0:
+        return "The lab cannot see the steps of this code, so it shows only the path."
+    last = "start" if order is Order.SMALLEST_F_THEN_G else "goal"
+    return f"The {last} was expanded, so the search is over."
+
+
+def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
+    first, order = queue[0], ALGORITHMS[pane.method].order
+    if order is Order.UNKNOWN:
+        best = f"The smallest f is {format_number(first.f)}, at {first.cell}."
+        return f"Your code takes {chosen} next. {best}"
+    tie, name = (first.g, "g") if order is Order.SMALLEST_F_THEN_G else (first.h, "h")
     if len(queue) == 1:
-        return queue, f"{first.cell} is next: it is the only cell in the frontier."
-    if first.f != queue[1].f:
+        reason = "it is the only cell in the frontier"
+    elif not order.uses_f:
+        reason = "it has waited longest" if order is Order.OLDEST else "it was added last"
+    elif first.f != queue[1].f:
         reason = f"it has the smallest f, {format_number(first.f, decimals=4)}"
     elif first.h != queue[1].h:
-        f, h = format_number(first.f), format_number(first.h)
-        reason = f"f is tied at {f}, and it has the smallest h, {h}"
+        f, value = format_number(first.f), format_number(tie)
+        reason = f"f is tied at {f}, and it has the smallest {name}, {value}"
     else:
         cell_id = pane.planner.grid.id_of(first.cell)
-        reason = f"f and h are tied, and it has the smallest id (y * width + x = {cell_id})"
-    return queue, f"{first.cell} is next: {reason}."
+        reason = f"f and {name} are tied, and it has the smallest id (y * width + x = {cell_id})"
+    return f"{first.cell} is next: {reason}."
+
+
+def guarantee(pane: Pane) -> str:
+    return "" if pane.method == DIRECT else ALGORITHMS[pane.method].guarantee
+
+
+def failure_note(lab: LabSession) -> str:
+    """What went wrong in a student's search."""
+    failed = (pane.result for pane in lab.panes if pane.result.status is Status.SEARCH_FAILED)
+    return next((f"{result.message}." for result in failed), "")
+
+
+def why(lab: LabSession) -> dict[str, str]:
+    """Each question that was asked, with its answer."""
+    sections = lab.explanation.sections if lab.explanation else {}
+    return {question: " ".join(answer) for question, answer in sections.items()}
 
 
 def cost_note(lab: LabSession) -> str:
@@ -147,6 +188,8 @@ def cost_note(lab: LabSession) -> str:
         then = " The path is smoothed afterwards." * result.settings.smooth
         return f"The search's cost is {format_number(result.cost, 'm')}, the optimum.{then}"
     above_m = result.cost - lab.optimum_m
+    if above_m < -1e-6:
+        return f"This path costs {format_number(-above_m, 'm')} less than any from cell to cell."
     if above_m < 1e-6:
         return "This search does not guarantee the optimum, but it found it here."
     return (
@@ -182,6 +225,7 @@ def _lower_bound_m(lab: LabSession) -> float | None:
     start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
     if start is None or goal is None:
         return None
-    if question.direct or question.settings.smooth or question.settings.exact_ends:
+    is_free = question.direct or ALGORITHMS[question.settings.algorithm].is_any_angle
+    if is_free or question.settings.smooth or question.settings.exact_ends:
         return math.dist(question.start[:2], question.goal[:2])
     return lab.panes[0].planner.space.least_cost_m(start, goal)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import uuid
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.explain import exact_planner
+from ..analysis.explain import Explanation, exact_planner, explain
 from ..analysis.runs import point_robot_for
 from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cost_rule import wall_threshold
@@ -19,8 +20,9 @@ from ..grid.text import describe_place
 from ..motion.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
 from ..planning.planner import Planner
-from ..planning.settings import PRESET_OPTION, Option
+from ..planning.settings import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, Option
 from ..planning.suggested_ends import choose_ends
+from ..search.student.file_watch import WatchedSearch
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
@@ -61,9 +63,21 @@ class LabSession:
         given: dict[str, Any] | None = None,
         start: Pose | None = None,
         goal: Pose | None = None,
+        *,
+        resolution: float | None = None,
+        search_file: str | None = None,
     ) -> None:
-        """`given` holds a preset and settings. Its algorithm may also be `direct`."""
-        self._given = dict(given or {})
+        """`given` holds a preset and settings. Its algorithm may also be `direct`.
+
+        A student's `search_file` opens beside that algorithm, and runs again when it is saved.
+        """
+        self._given, other = dict(given or {}), "dijkstra"
+        self._own = None if search_file is None else WatchedSearch(search_file)
+        if self._own is not None:
+            other = OPTIONS["algorithm"].checked(
+                "method", self._given.pop("algorithm", "astar"), str
+            )
+            self._given["algorithm"] = self._own.name
         if direct := self._given.get("algorithm") == DIRECT:
             del self._given["algorithm"]
         self.scenes = MAP_NAMES if source in MAP_NAMES else (*MAP_NAMES, OWN_MAP)
@@ -75,10 +89,12 @@ class LabSession:
         self.step, self._spare_pops, self._spare_s = 0, 0.0, 0.0
         self.search_running = self.motion_running = False
         self.panes: list[Pane] = []
+        self.explanation: Explanation | None = None
         self._stroke: Stroke | None = None
         model = ModelChoice(self._given)
-        self._editors = {self.scene: _open_editor(source, model, start, goal)}
-        self._open(self.scene, model, direct, side_by_side=False)
+        editor = _open_editor(read_map(source, resolution), model, start, goal)
+        self._editors = {self.scene: editor}
+        self._open(self.scene, model, direct, self._own is not None, other)
 
     @property
     def editor(self) -> MapEditor:
@@ -98,6 +114,11 @@ class LabSession:
 
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""
+        if self._own is not None and self._own.was_saved() and self._shows(self._own.name):
+            self._answer(self.question)
+            self.seek(0)
+            self.run_search()
+            return True
         before = self.step, self.robot.ticks, self.search_running, self.motion_running
         if self.search_running:
             whole, self._spare_pops = divmod(self._spare_pops + elapsed_s * self.speed, 1)
@@ -183,7 +204,7 @@ class LabSession:
         self._edit(replace(edits, start=pose) if role == "start" else replace(edits, goal=pose))
 
     def restore_map(self) -> None:
-        """Go back to the map and the ends that were loaded. This too can be undone."""
+        """Go back to the map, start and goal that were loaded. This too can be undone."""
         self._edit(self.editor.history[0])
 
     def undo(self) -> None:
@@ -196,13 +217,24 @@ class LabSession:
         name, old = Option("", self.scenes).checked("scene", name, str), self.question
         # On a scene with no diagonal moves, that switch is disabled and could not be put back.
         chosen = {key: value for key, value in old.model.chosen.items() if key != "corner_cutting"}
-        self._open(name, ModelChoice(self._given, chosen), old.direct, old.side_by_side)
+        model = ModelChoice(self._given, chosen)
+        self._open(name, model, old.direct, old.side_by_side, old.other_method)
         self.case = None
+
+    def add_map(self, grid: GridMap) -> None:
+        """Open one more map, with its own model. It never replaces one that may have edits."""
+        names = (f"{grid.name:.30}{f' ({n})' * (n > 1)}" for n in itertools.count(1))
+        name, old = next(name for name in names if name not in self.scenes), self.question
+        search = {key: value for key, value in old.model.chosen.items() if key in SEARCH_SETTINGS}
+        model = ModelChoice(self._given, search)
+        editor = _open_editor(grid, model)
+        self._open(name, model, old.direct, old.side_by_side, old.other_method, editor)
+        self.scenes, self.case = (*self.scenes, name), None
 
     def set_case(self, name: Any) -> None:
         """Its answer is known for the scene's own model, so no other settings apply."""
         case = CASES[Option("", tuple(CASES)).checked("case", name, str)]
-        self._open(case.scene, ModelChoice(), case.method == DIRECT, case.side_by_side)
+        self._open(case.scene, ModelChoice(), case.method == DIRECT, case.side_by_side, "dijkstra")
         self.case, self.tool, self.show_numbers = name, "inspect", False
 
     def set_method(self, method: Any) -> None:
@@ -210,7 +242,7 @@ class LabSession:
         model = old.model.choosing(
             old.grid, "algorithm", with_method(old.settings, method).algorithm
         )
-        paired = old.side_by_side and method not in ("dijkstra", DIRECT)
+        paired = old.side_by_side and method not in (old.other_method, DIRECT)
         self._change(model=model, direct=method == DIRECT, side_by_side=paired)
 
     def set_preset(self, preset: Any) -> None:
@@ -220,11 +252,29 @@ class LabSession:
         self._change(model=self.question.model.choosing(self.question.grid, name, value))
 
     def set_side_by_side(self, paired: Any) -> None:
-        if Option("").checked("side_by_side", paired, bool) and self.method in ("dijkstra", DIRECT):
-            model = self.question.model.choosing(self.question.grid, "algorithm", "astar")
-            self._change(model=model, direct=False, side_by_side=True)
+        """Two equal searches would show nothing, so A* and Dijkstra then take their places."""
+        old = self.question
+        if not Option("").checked("side_by_side", paired, bool):
+            self._change(side_by_side=False)
+        elif self.method in (old.other_method, DIRECT):
+            model = old.model.choosing(old.grid, "algorithm", "astar")
+            self._change(model=model, direct=False, side_by_side=True, other_method="dijkstra")
         else:
-            self._change(side_by_side=paired)
+            self._change(side_by_side=True)
+
+    def set_other_method(self, method: Any) -> None:
+        other = OPTIONS["algorithm"].checked("other_method", method, str)
+        self._change(direct=False, side_by_side=True, other_method=other)
+
+    def explain(self, *, through_picked: bool) -> None:
+        """Ask why the first search's path is as it is, or why there is none."""
+        if self.question.direct:
+            raise InputError("nothing is searched, so there is nothing to explain")
+        if through_picked and self.picked is None:
+            raise InputError("pick a cell with Inspect first")
+        via = self.question.grid.centre(self.picked) if through_picked and self.picked else None
+        self.explanation = explain(self.panes[0].planner, self.panes[0].result, via)
+        self.seek(self.last_step)
 
     def edited_map(self) -> GridMap:
         """The map as it is now, carrying its ends and its model, ready to be saved."""
@@ -232,6 +282,9 @@ class LabSession:
         grid = question.grid.with_data(question.grid.data)
         grid.start, grid.goal, grid.model = question.start, question.goal, question.settings.for_map
         return grid
+
+    def _shows(self, method: str) -> bool:
+        return any(pane.method == method for pane in self.panes)
 
     def _tick(self) -> None:
         if self.robot.can_move:
@@ -246,12 +299,18 @@ class LabSession:
             )
         return cell
 
-    def _open(self, scene: str, model: ModelChoice, direct: bool, side_by_side: bool) -> None:
-        editor = self._editors.get(scene) or _open_editor(scene, model)
-        edits = editor.edits
-        self._answer(
-            Question(editor.grid(edits), edits.start, edits.goal, model, direct, side_by_side)
-        )
+    def _open(
+        self,
+        scene: str,
+        model: ModelChoice,
+        direct: bool,
+        side_by_side: bool,
+        other_method: str,
+        editor: MapEditor | None = None,
+    ) -> None:
+        editor = editor or self._editors.get(scene) or _open_editor(read_map(scene), model)
+        grid, start, goal = editor.grid(editor.edits), editor.edits.start, editor.edits.goal
+        self._answer(Question(grid, start, goal, model, direct, side_by_side, other_method))
         self.scene, self._editors[scene], self.picked, self._stroke = scene, editor, None, None
         self.seek(0)
         self.speed = float(f"{max(self.last_step / 8, 4):.1g}")
@@ -284,7 +343,7 @@ class LabSession:
         first = self.panes[0]
         is_long = first.is_route_only or self.last_step > LONG_SEARCH_POPS
         # Only a search that is exact has the faster one's cost.
-        route_only = is_long and first.planner.guarantees_optimum
+        route_only = is_long and all(pane.planner.guarantees_optimum for pane in self.panes)
         self._answer(
             replace(self.question, grid=grid, start=edits.start, goal=edits.goal), route_only
         )
@@ -306,13 +365,13 @@ class LabSession:
         """The least cost, when the search on show does not guarantee it."""
         if panes[0].result.cost is not None and not panes[0].result.optimal:
             self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
+        self.explanation = None
         self.answer_id = uuid.uuid4().hex
         """New whenever the map or the path may have changed, and unlike any other lab's."""
         self.reset_motion()
 
 
 def _open_editor(
-    source: str, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
+    grid: GridMap, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
 ) -> MapEditor:
-    grid = read_map(source)
     return MapEditor(grid, *choose_ends(Planner(grid, model.settings(grid)), start, goal))

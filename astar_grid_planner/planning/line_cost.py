@@ -9,8 +9,8 @@ from ..grid.cell_values import LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
 from ..grid.grid_map import Floats
 from ..grid.polyline import densified
+from ..search.kernels.line_kernel import LinePricer
 from ..search.units import cell_weights
-from .smoothing_kernel import LinePricer
 
 GRAZE_CELLS = 1e-3
 """A line may run along a wall or round its corner. It is inside only if it is this deep."""

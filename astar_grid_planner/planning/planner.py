@@ -22,7 +22,6 @@ from ..grid.keepout import Keepout, KeepoutSource
 from ..grid.polyline import segment_lengths, without_repeats
 from ..grid.text import describe_place
 from ..search.algorithms import ALGORITHMS
-from ..search.best_first import Search
 from ..search.compiled import Buckets
 from ..search.grid_space import GridSpace
 from ..search.landmarks import Landmarks
@@ -30,6 +29,7 @@ from ..search.outcome import Outcome
 from ..search.own_rules import OwnRulesSpace
 from ..search.regions import NO_REGION
 from ..search.space import Space
+from ..search.stepper import Stepper
 from .compilation import COMPILED, NOT_COMPILED
 from .ends import Refusal, entrances, join_ends, nearest_fit
 from .line_cost import line_cost_m
@@ -39,6 +39,7 @@ from .settings import GOAL_TOLERANCE, Settings, make_settings, settings_for
 from .smoothing import Smoother
 
 NEAR_ENDS_CELLS = 4
+NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
 
 @cache
@@ -117,6 +118,11 @@ class Planner:
         return self._space
 
     @property
+    def searched_space(self) -> Space[Cell]:
+        """`space`, with a heuristic or step cost of one's own if there is one."""
+        return self._searched
+
+    @property
     def lacks_landmarks(self) -> bool:
         """Would `prepare` build any?"""
         uses_them = self._any_order and isinstance(self._algorithm.fast_kernel, Buckets)
@@ -152,12 +158,12 @@ class Planner:
             GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         any_order = self._any_order and not record
         result = self._plan(start, goal, record, any_order, cancel)
-        if goal_tolerance_m == 0 or result.status in (Status.FOUND, Status.CANCELLED):
+        if goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
             return result
         for place in self._stand_ins(result.start, result.goal):
             if (short_m := math.dist(place, result.goal[:2])) <= goal_tolerance_m:
                 nearer = self._plan(start, (*place, *result.goal[2:]), record, any_order, cancel)
-                if nearer.status in (Status.FOUND, Status.CANCELLED):
+                if nearer.status in NOT_ABOUT_THE_GOAL:
                     nearer.short_by_m = short_m
                     nearer.query_s += result.query_s
                     return nearer
@@ -171,8 +177,8 @@ class Planner:
         recorded.short_by_m = result.short_by_m
         return recorded
 
-    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Search[Cell]:
-        """The readable search for this query, before its first pop."""
+    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Cell]:
+        """The readable search for this query, before its first step."""
         ends = self.join_ends(finite_pose(start, "start"), finite_pose(goal, "goal"))
         if isinstance(ends, Refusal):
             raise InputError(ends.message)
@@ -242,7 +248,9 @@ class Planner:
     ) -> PlanResult:
         began_s = perf_counter()
         start, goal = finite_pose(start, "start"), finite_pose(goal, "goal")
-        result = PlanResult(Status.NO_PATH, self._settings, start, goal)
+        result = PlanResult(
+            Status.NO_PATH, self._settings, start, goal, map_record=self.costmap.record
+        )
         ends = self.join_ends(start, goal)
         if isinstance(ends, Refusal):
             result.status, result.message = ends
@@ -276,6 +284,9 @@ class Planner:
         result.pops_done, result.recording = outcome.pops, outcome.trace
         if outcome.was_cancelled:
             result.status, result.message = Status.CANCELLED, "the search was cancelled"
+        elif outcome.failure:
+            result.status = Status.SEARCH_FAILED
+            result.message = f"{self._algorithm.name} failed. {outcome.failure.removesuffix('.')}"
         elif any_order and (
             is_cut_off or self._algorithm.fast_kernel is not self._algorithm.kernel
         ):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.grid_map import Cell, Floats, Pose
+from ..grid.map_record import MapRecord
 from ..grid.path import Path
 from ..grid.polyline import densified, no_points
 from ..search.trace import Trace
@@ -24,6 +25,7 @@ class Status(str, Enum):
     START_OUTSIDE = start_outside = "start_outside"
     GOAL_OUTSIDE = goal_outside = "goal_outside"
     CANCELLED = cancelled = "cancelled"
+    SEARCH_FAILED = search_failed = "search_failed"
 
     def __str__(self) -> str:
         return str(self.value)
@@ -54,6 +56,8 @@ class PlanResult:
     query_s: float = 0.0
     """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
     recording: Trace[Cell] | None = field(default=None, repr=False)
+    map_record: MapRecord | None = field(default=None, repr=False)
+    """The map as it was, so that the result can be drawn."""
     count_pops: Callable[[], int] | None = field(default=None, repr=False)
     """Runs the search in the documented order. None if it ran in that order."""
 

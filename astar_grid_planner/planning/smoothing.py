@@ -5,8 +5,9 @@ import numpy as np
 from ..grid.costmap import Costmap
 from ..grid.grid_map import Floats
 from ..grid.polyline import corners_only, densified
+from ..search.kernels.line_kernel import LinePricer
 from ..search.units import cell_weights
-from .smoothing_kernel import LinePricer
+from .smoothing_kernel import points_to_keep
 
 PASSES = 4
 """Each pass runs the other way and can cut the corners that the last one left."""
@@ -39,7 +40,7 @@ class Smoother:
         for index in range(PASSES):
             way = -1 if index % 2 else 1
             points = densified(np.ascontiguousarray(points[::way]), 1.5)
-            points = points[np.asarray(self._pricer.points_to_keep(points))][::way]
+            points = points[np.asarray(points_to_keep(self._pricer, points))][::way]
         smooth = self._grid.to_metres(corners_only(points))
         smooth[0], smooth[-1] = path[0], path[-1]
         return smooth

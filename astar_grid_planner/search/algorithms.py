@@ -11,10 +11,15 @@ import numpy as np
 from ..grid.errors import InputError
 from ..grid.polyline import segment_lengths
 from .best_first import Search
-from .compiled import Buckets, InOrder, Kernel, run_kernel
+from .compiled import AnyAngle, Buckets, InOrder, Kernel, run_kernel
+from .dstar_lite import DStarLite, dstar_refusal
 from .grid_space import GridSpace
+from .order import Order
 from .outcome import Outcome
 from .space import Space, State
+from .stepper import Stepper
+from .theta_star import ThetaStar, theta_refusal
+from .variants import BreadthFirst, DepthFirst, Dijkstra, Greedy
 
 
 class Optimal(Enum):
@@ -22,6 +27,7 @@ class Optimal(Enum):
 
     NEVER = "never"
     IF_ADMISSIBLE = "if the heuristic never overestimates"
+    IF_EQUAL_STEPS = "if all steps cost the same"
     ALWAYS = "always"
 
 
@@ -29,18 +35,20 @@ class Optimal(Enum):
 class Algorithm:
     name: str
     title: str
-    search: type[Search[Any]] | None
+    search: type[Stepper[Any]] | None
     """The readable form, which runs on any space."""
     optimal: Optimal = Optimal.NEVER
     kernel: Kernel | None = None
-    """The same search, pop for pop, for a plain grid."""
+    """The same search, step for step, for a plain grid."""
     fast_kernel: Kernel | None = None
     """A search for a plain grid that finds the optimum in any order."""
     refusal: Callable[[Space[Any]], str] = lambda space: ""
     """Why it cannot run on a space, or "" if it can."""
+    guarantee: str = ""
+    """What a learner may rely on, as a sentence."""
 
     def __post_init__(self) -> None:
-        is_search = isinstance(self.search, type) and issubclass(self.search, Search)
+        is_search = isinstance(self.search, type) and issubclass(self.search, Stepper)
         if not is_search and not (self.search is None and self.kernel):
             raise InputError(f"an algorithm needs a subclass of Search, not {self.search!r:.60}")
 
@@ -53,12 +61,26 @@ class Algorithm:
     def uses_heuristic(self) -> bool:
         return (self.search or Search).estimate is Search.estimate
 
+    @property
+    def is_any_angle(self) -> bool:
+        return isinstance(self.kernel, AnyAngle)
+
+    @property
+    def order(self) -> Order:
+        return (self.search or Search).order
+
     def is_optimal_on(self, space: Space[Any]) -> bool:
+        if self.optimal is Optimal.IF_EQUAL_STEPS:
+            return (
+                type(space) is GridSpace
+                and space.rule.neighbours == 4
+                and space.has_uniform_costs()
+            )
         return self.optimal is Optimal.ALWAYS or (
             self.optimal is Optimal.IF_ADMISSIBLE and space.is_admissible
         )
 
-    def stepper(self, space: Space[State], start: State, goal: State) -> Search[State]:
+    def stepper(self, space: Space[State], start: State, goal: State) -> Stepper[State]:
         if self.search is None:
             raise InputError(f"{self.name} has no readable form; use plan(..., record=True)")
         return self.search.over(space, start, goal)
@@ -88,7 +110,9 @@ class Algorithm:
             search.step()
         outcome = Outcome(search.pops, cost_m=search.cost, trace=search.trace() if record else None)
         if route := search.route():
-            outcome.poses = np.array([space.pose(state) for state in route], dtype=np.float64)
+            outcome.poses = np.array(
+                [(search.space or space).pose(state) for state in route], dtype=np.float64
+            )
             outcome.length_m = float(segment_lengths(outcome.poses).sum())
         return outcome
 
@@ -105,18 +129,6 @@ def register(algorithm: Algorithm) -> None:
     ALGORITHMS[algorithm.name] = algorithm
 
 
-class Dijkstra(Search[State]):
-    def estimate(self, state: State) -> float:
-        return 0.0
-
-
-class Greedy(Search[State]):
-    reopens = False
-
-    def priority(self, g: float, h: float) -> float:
-        return h
-
-
 def _jps_refusal(space: Space[Any]) -> str:
     if type(space) is not GridSpace:
         return "jps runs only on a plain grid, with no heuristic or step_cost of one's own"
@@ -127,10 +139,62 @@ def _jps_refusal(space: Space[Any]) -> str:
 
 _BUILT_IN = {"direct"}  # the method with no search
 _JUMPS = InOrder(jumps=True)
-register(Algorithm("astar", "A*", Search, Optimal.IF_ADMISSIBLE, InOrder(), Buckets()))
-register(Algorithm("dijkstra", "Dijkstra", Dijkstra, Optimal.ALWAYS, InOrder(uses_heuristic=False)))
-register(Algorithm("greedy", "Greedy best-first", Greedy, kernel=InOrder(g_weight=0)))
-register(
-    Algorithm("jps", "Jump point search", None, Optimal.IF_ADMISSIBLE, _JUMPS, _JUMPS, _jps_refusal)
-)
+_CHEAPEST = "It finds a cheapest path if h is consistent."
+for _algorithm in (
+    Algorithm(
+        "astar", "A*", Search, Optimal.IF_ADMISSIBLE, InOrder(), Buckets(), guarantee=_CHEAPEST
+    ),
+    Algorithm(
+        "dijkstra",
+        "Dijkstra",
+        Dijkstra,
+        Optimal.ALWAYS,
+        InOrder(uses_heuristic=False),
+        guarantee="It always finds a cheapest path.",
+    ),
+    Algorithm(
+        "greedy",
+        "Greedy best-first",
+        Greedy,
+        kernel=InOrder(g_weight=0),
+        guarantee="It finds a path, but not always a cheapest one.",
+    ),
+    Algorithm(
+        "bfs",
+        "Breadth-first",
+        BreadthFirst,
+        Optimal.IF_EQUAL_STEPS,
+        guarantee="It finds a path with the fewest steps, and ignores their costs.",
+    ),
+    Algorithm(
+        "dfs", "Depth-first", DepthFirst, guarantee="It finds a path, which may be very long."
+    ),
+    Algorithm(
+        "jps",
+        "Jump point search",
+        None,
+        Optimal.IF_ADMISSIBLE,
+        _JUMPS,
+        _JUMPS,
+        _jps_refusal,
+        _CHEAPEST,
+    ),
+    Algorithm(
+        "theta",
+        "Theta*",
+        ThetaStar,
+        kernel=AnyAngle(),
+        refusal=theta_refusal,
+        guarantee="Its straight lines touch no wall, but the path is not always a cheapest one.",
+    ),
+    Algorithm(
+        "dstar_lite",
+        "D* Lite",
+        DStarLite,
+        Optimal.IF_ADMISSIBLE,
+        refusal=dstar_refusal,
+        guarantee="It finds a cheapest path. It works backwards, so g is the cost to the goal.",
+    ),
+):
+    register(_algorithm)
 _BUILT_IN.update(ALGORITHMS)

@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.grid_map import Cell
+from ..grid.grid_map import Cell, Floats
+from ..grid.polyline import segment_lengths
+from .any_angle import AnyAngleSpace, places_by_pattern
 from .grid_space import GridSpace
 from .kernels import layout
 from .kernels.bucket_kernel import BucketSearch
 from .kernels.ordered_kernel import OrderedSearch
 from .kernels.running import run_to_end
+from .kernels.theta_kernel import ThetaSearch
 from .outcome import Outcome
 from .trace import NEVER, Offers, Trace
 
@@ -32,10 +35,19 @@ class Kernel(ABC):
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> Any:
         """Give working memory in which the search has begun."""
 
+    def path(self, search: Any, space: GridSpace) -> tuple[Floats, float, int]:
+        """The points that were found, in metres, with their length and their cost in units."""
+        centres, diagonals, cost = search.route()
+        length_m = (len(centres) - 1 + diagonals * (math.sqrt(2) - 1)) * space.grid.resolution
+        return space.grid.to_metres(centres), length_m, cost
+
+    def offers(self, search: Any, space: GridSpace) -> Offers:
+        return _offers(space, *search.log.take())
+
 
 @dataclass(frozen=True)
 class InOrder(Kernel):
-    """Pops in the documented order, by `g_weight * g + h`."""
+    """Expands in the documented order, by `g_weight * g + h`."""
 
     g_weight: int = 1
     uses_heuristic: bool = True
@@ -64,6 +76,26 @@ class Buckets(Kernel):
         return search
 
 
+class AnyAngle(Kernel):
+    """Theta*."""
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> ThetaSearch:
+        search: ThetaSearch = _borrow(space, ThetaSearch)
+        lines = AnyAngleSpace(space, *map(space.grid.cell_of, (start_id, goal_id)))
+        sight = lines.pricer, lines.clearance, places_by_pattern(lines.has_body)
+        search.begin(space.tables, start_id, goal_id, space.rule.weight, *sight)
+        return search
+
+    def path(self, search: ThetaSearch, space: GridSpace) -> tuple[Floats, float, int]:
+        waypoints, cost = search.route()
+        points = space.grid.to_metres(waypoints)
+        return points, float(segment_lengths(points).sum()), cost
+
+    def offers(self, search: ThetaSearch, space: GridSpace) -> Offers:
+        parents = search.parents()
+        return super().offers(search, space)._replace(parents=parents)
+
+
 def run_kernel(
     kernel: Kernel,
     space: GridSpace,
@@ -77,13 +109,12 @@ def run_kernel(
     search = kernel.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
     ending = run_to_end(search, cancel)
     if ending == layout.FOUND:
-        centres, diagonals, cost = search.route()
-        length_m = (len(centres) - 1 + diagonals * (math.sqrt(2) - 1)) * grid.resolution
-        outcome = Outcome(search.pops, grid.to_metres(centres), length_m, space.to_metres(cost))
+        points, length_m, cost = kernel.path(search, space)
+        outcome = Outcome(search.pops, points, length_m, space.to_metres(cost))
     else:
         outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
     if rank is not None and not outcome.was_cancelled:
-        outcome.trace = Trace(_offers(space, *search.log.take()), space.numbering(), rank)
+        outcome.trace = Trace(kernel.offers(search, space), space.numbering(), rank)
     space.idle_kernels[type(search)].append(search)
     return outcome
 

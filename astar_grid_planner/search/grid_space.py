@@ -85,13 +85,39 @@ class GridSpace(Space[Cell]):
             new.jump_points = JumpPoints(new.tables, self.jump_points, changed)
         return new
 
+    def changed_since(self, old: GridSpace) -> list[Cell]:
+        """The cells whose steps may differ from those in an older space of the same size."""
+        new_map, old_map = self.costmap, old.costmap
+        differs = (new_map.costs != old_map.costs) | (new_map.blocked != old_map.blocked)
+        ids = self.grid.ids_around(np.argwhere(differs)[:, ::-1], 1)
+        return list(map(self.grid.cell_of, ids))
+
     def neighbours(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        x, y = state
-        costmap = self.costmap
         for direction, (dx, dy) in enumerate(self.rule.moves):
-            if self.rule.allows((dx, dy), lambda dx, dy: costmap.is_open(x + dx, y + dy)):
-                units = int(self._steps[direction, costmap.costs[y + dy, x + dx]])
-                yield (x + dx, y + dy), self.to_metres(units)
+            if self._allows(state, (dx, dy)):
+                cell = state[0] + dx, state[1] + dy
+                yield cell, self._step_cost_m(direction, cell)
+
+    def predecessors(self, state: Cell) -> Iterator[tuple[Cell, float]]:
+        for direction, (dx, dy) in enumerate(self.rule.moves):
+            cell = state[0] - dx, state[1] - dy
+            if self.can_leave(cell) and self._allows(cell, (dx, dy)):
+                yield cell, self._step_cost_m(direction, state)
+
+    def _allows(self, cell: Cell, move: Move) -> bool:
+        x, y = cell
+        return bool(self.rule.allows(move, lambda dx, dy: self.costmap.is_open(x + dx, y + dy)))
+
+    def _step_cost_m(self, direction: int, entered: Cell) -> float:
+        cell_cost = self.costmap.costs.item(entered[1], entered[0])
+        return float(self.to_metres(self._steps.item(direction, cell_cost)))
+
+    def can_leave(self, state: Cell) -> bool:
+        """Under Nav2's rule, a robot may start in a cell that is too near a wall."""
+        (x, y), costmap = state, self.costmap
+        if costmap.radius_m > 0 or not (0 <= x < self.grid.width and 0 <= y < self.grid.height):
+            return costmap.is_open(x, y)
+        return not costmap.walls.mask[y, x]
 
     def heuristic(self, state: Cell, goal: Cell) -> float:
         units = self.estimate.units(abs(state[0] - goal[0]), abs(state[1] - goal[1]))

@@ -16,4 +16,6 @@ class Outcome:
     length_m: float | None = None
     cost_m: float | None = None
     was_cancelled: bool = False
+    failure: str = ""
+    """What went wrong in a student's search, in sentences."""
     trace: Trace[Any] | None = field(default=None, repr=False)

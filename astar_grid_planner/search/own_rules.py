@@ -19,6 +19,7 @@ class OwnRulesSpace(Space[Cell]):
     def __init__(
         self, grid: GridSpace, heuristic: CellFunction | None, step_cost: CellFunction | None
     ) -> None:
+        self.costmap = grid.costmap
         self._grid, self._heuristic, self._step_cost = grid, heuristic, step_cost
         # A step of one's own may cost less than its length, so only h = 0 is known to be safe.
         self.is_admissible = heuristic is None and grid.rule.heuristic in ("auto", "zero")

@@ -34,9 +34,9 @@ class Space(ABC, Generic[State]):
     """Costs are in metres. Only `neighbours` and `pose` must be written."""
 
     is_admissible = False
-    """True only if the heuristic is known never to overestimate."""
+    """True only if the heuristic is known to be admissible: it never overestimates."""
     reopens = True
-    """Whether a settled state is queued again when a cheaper way to it turns up."""
+    """Whether an expanded state may join the frontier again. A consistent heuristic needs not."""
 
     @abstractmethod
     def neighbours(self, state: State) -> Iterable[tuple[State, float]]:
@@ -49,6 +49,14 @@ class Space(ABC, Generic[State]):
     def heuristic(self, state: State, goal: State) -> float:
         """An estimate of the cost from `state` to `goal`."""
         return 0.0
+
+    def predecessors(self, state: State) -> Iterable[tuple[State, float]]:
+        """Each state that has a step to this one, with its cost. Only D* Lite needs it."""
+        raise NotImplementedError
+
+    def can_leave(self, state: State) -> bool:
+        """False for a state that a change has turned into a wall."""
+        return True
 
     def rounded(self, cost_m: float) -> float:
         """Removes the noise of adding floats, so that equal costs tie."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..grid.errors import InputError
 from ..grid.grid_map import Floats
+from .order import Order
 from .space import Numbering, State
 
 Ids = NDArray[np.int32]
@@ -27,12 +28,12 @@ class CellFigures(NamedTuple):
 
 
 class Offers(NamedTuple):
-    """One entry for each better way that a state was offered, oldest first."""
+    """One entry for each better path that a state was offered, oldest first."""
 
     ids: Ids
     g: Floats
     parents: Ids
-    """The entry that the way comes from, or -1."""
+    """The entry that the path comes from, or -1."""
     made_at: Ids
     """The number of pops so far, when the entry joined the frontier."""
     ended_at: Ids
@@ -59,6 +60,10 @@ class TraceWriter:
         self._pops += 1
         self._end(state_id, was_popped=True)
 
+    def withdraw(self, state_id: int) -> None:
+        """The state has left the frontier without being expanded."""
+        self._end(state_id, was_popped=False)
+
     def offers(self) -> Offers:
         kinds = np.int32, np.float64, np.int32, np.int32, np.int32, np.bool_
         return Offers(*map(np.array, zip(*self._entries, strict=True), kinds))
@@ -70,9 +75,9 @@ class TraceWriter:
 
 
 class Trace(Generic[State]):
-    """Step 0 is before the first pop, and step `pops` is the end. Looking changes nothing.
+    """Step 0 is before the first expansion, and step `pops` is the end. Looking changes nothing.
 
-    A state that is reopened leaves the settled ones and joins the frontier again.
+    A state that is reopened leaves the expanded ones and joins the frontier again.
     """
 
     def __init__(
@@ -80,17 +85,22 @@ class Trace(Generic[State]):
         offers: Offers,
         numbering: Numbering[State],
         rank: Callable[[State, float], tuple[float, float]],
+        order: Order = Order.SMALLEST_F,
     ) -> None:
-        self._offers, self._numbering, self._rank = offers, numbering, rank
+        self._offers, self._numbering, self._rank, self.order = offers, numbering, rank, order
         popped = offers.was_popped
         self.pops = int(np.count_nonzero(popped))
-        self._order: Ids = np.empty(self.pops, dtype=np.int32)
-        self._order[offers.ended_at[popped] - 1] = offers.ids[popped]
+        self._expanded: Ids = np.empty(self.pops, dtype=np.int32)
+        self._expanded[offers.ended_at[popped] - 1] = offers.ids[popped]
 
     def current(self, step: int) -> State | None:
         """The state that was expanded last."""
-        popped = self._order[: self._checked(step)]
+        popped = self._expanded[: self._checked(step)]
         return self._numbering.state_of(int(popped[-1])) if len(popped) else None
+
+    def expanded(self, step: int) -> list[State]:
+        """The states that have been expanded, in their order."""
+        return list(map(self._numbering.state_of, self._expanded[: self._checked(step)].tolist()))
 
     def frontier(self, step: int) -> set[State]:
         return set(map(self._numbering.state_of, self.frontier_ids(step).tolist()))
@@ -102,12 +112,12 @@ class Trace(Generic[State]):
         return self._offers.ids[self._waiting(step)]
 
     def settled_ids(self, step: int) -> Ids:
-        return np.setdiff1d(self._order[: self._checked(step)], self.frontier_ids(step))
+        return np.setdiff1d(self._expanded[: self._checked(step)], self.frontier_ids(step))
 
     def picture(self, step: int, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """UNSEEN, SETTLED or FRONTIER for each id. With a map's shape, it is `[y, x]`."""
         picture = np.full(shape, UNSEEN, dtype=np.uint8)
-        picture.ravel()[self._order[: self._checked(step)]] = SETTLED
+        picture.ravel()[self._expanded[: self._checked(step)]] = SETTLED
         picture.ravel()[self.frontier_ids(step)] = FRONTIER
         return picture
 
@@ -125,7 +135,7 @@ class Trace(Generic[State]):
         return [self._figures(entry) for entry in newest.values()]
 
     def queue(self, step: int, count: int) -> list[CellFigures]:
-        """The first `count` frontier states, by f, then h, then id."""
+        """The first `count` frontier states, in the order of the search."""
         best = heapq.nsmallest(count, self._waiting(step).tolist(), key=self._key)
         return [self._figures(entry) for entry in best]
 
@@ -146,11 +156,12 @@ class Trace(Generic[State]):
         return self._numbering.state_of(int(self._offers.ids[entry]))
 
     def _key(self, entry: int) -> tuple[float, float, int]:
-        f, h = self._rank(self._state(entry), float(self._offers.g[entry]))
-        return f, h, int(self._offers.ids[entry])
+        g = float(self._offers.g[entry])
+        f, h = self._rank(self._state(entry), g)
+        return *self.order.key(f, g, h, entry), int(self._offers.ids[entry])
 
     def _figures(self, entry: int) -> CellFigures:
-        f, h, _ = self._key(entry)
+        f, h = self._rank(self._state(entry), float(self._offers.g[entry]))
         before = int(self._offers.parents[entry])
         parent = self._state(before) if before >= 0 else None
         return CellFigures(self._state(entry), float(self._offers.g[entry]), h, f, parent)

@@ -5,14 +5,15 @@ import math
 from ..grid.grid_map import Pose
 from ..grid.text import describe_place, format_number
 from ..motion.point_robot import PointRobot
-from ..planning.result import PlanResult
+from ..planning.result import PlanResult, Status
 
 
 def search_counters(result: PlanResult, step: int) -> dict[str, str]:
     """`step` counts the pops of the search that really ran."""
     recording, last = result.recording, result.pops_done
     if last == 0:
-        return dict.fromkeys(("expanded", "frontier", "path length"), "none")
+        nothing = dict.fromkeys(("expanded", "frontier", "path length"), "none")
+        return nothing if result.length is None else nothing | route_counters(result)
     step = min(step, last)
     counters = {
         "expanded" if result.took_documented_order else "expanded, faster order": format_number(
@@ -29,7 +30,7 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
 def route_counters(result: PlanResult) -> dict[str, str]:
     """The cost is given too where cell costs or smoothing part it from the length."""
     if not result.found:
-        return {"path length": "no path"}
+        return {"path length": "failed" if result.status is Status.SEARCH_FAILED else "no path"}
     length, cost = format_number(result.length, "m"), format_number(result.cost, "m")
     return {"path length": length} | ({} if cost == length else {"cost": cost})
 
@@ -46,3 +47,11 @@ def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
             math.dist(robot.position, goal[:2]) if goal else None, "m"
         ),
     }
+
+
+def summary(result: PlanResult) -> str:
+    outcome = (
+        format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
+    )
+    short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
+    return f"{outcome}{short}, {result.pops:,} expanded"

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
+from ..grid.costmap import Costmap
 from ..grid.grid_map import Cell, Mask, Pose
-from ..planning.planner import Planner
 from ..planning.result import PlanResult
 from ..search.trace import FRONTIER, SETTLED, Trace
 from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
@@ -34,12 +34,12 @@ class MapDrawing:
     """The `show_` methods can be called again, to make the frames of an animation."""
 
     def __init__(
-        self, axes: Axes, planner: Planner, result: PlanResult | None, scale: float = 1
+        self, axes: Axes, costmap: Costmap, ends: PlanResult | None, scale: float = 1
     ) -> None:
-        self.axes, self.grid = axes, planner.grid
+        self.axes, self.grid = axes, costmap.grid
         self._symbols = self.grid.data.size <= SYMBOL_CELLS
         self._block = math.ceil(max(self.grid.data.shape) / MOST_PIXELS)
-        indices, palette = floor_picture(planner.costmap)
+        indices, palette = floor_picture(costmap)
         self._frame_known_space(indices != NO_INFORMATION)
         # A thin wall must not fall between the cells that are drawn.
         is_wall = self.thinned(ndimage.maximum_filter(indices == LETHAL, self._block))
@@ -65,8 +65,12 @@ class MapDrawing:
         self._casing = self.line("ink", linewidth=3.4 * scale)
         self._route = self.line("route", linewidth=1.7 * scale, linestyle=(0, (2.5, 2)))
         self._robot = self.marks("o", "trail", 10 * scale, mec=COLOURS["ink"], zorder=6)
-        for role, shape, size_pt in (("start", "s", 11), ("goal", "*", 19)) if result else ():
-            self.mark(getattr(result, role), shape, role, scale * size_pt, mec="white", label=role)
+        if ends is not None:
+            self.show_ends(ends.start, ends.goal, scale)
+
+    def show_ends(self, start: Pose, goal: Pose, scale: float = 1) -> None:
+        self.mark(start, "s", "start", scale * 11, mec="white", label="start")
+        self.mark(goal, "*", "goal", scale * 19, mec="white", label="goal")
 
     def thinned(self, cells: NDArray[Any]) -> NDArray[Any]:
         """On a large map, the middle one of each block of cells."""
@@ -127,6 +131,17 @@ class MapDrawing:
         if np.size(self._route.get_xdata()):
             return [*handles, (self._casing, self._route)], [*labels, "path"]
         return list(handles), labels
+
+    def add_legend(self, below: Axes | None = None) -> None:
+        """Under the map, or under other axes, clear of their labels."""
+        axes = below or self.axes
+        under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
+        style: dict[str, Any] = {"frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+        handles, labels = self.legend_entries()
+        width_in = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
+        columns = int(np.clip(width_in / 1.2, 2, 5))
+        axes.legend(handles, labels, bbox_transform=under_labels, ncol=columns, **place, **style)
 
     def _legend_floor(self, indices: np.ndarray) -> None:
         present = np.bincount(indices.ravel(), minlength=256) > 0

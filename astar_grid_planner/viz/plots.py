@@ -1,4 +1,4 @@
-"""Whole pictures for reports and slides: a plan, a run, the ladder, an explanation and a film."""
+"""Whole pictures for reports and slides: a run, a comparison, an explanation and a film."""
 
 import textwrap
 from pathlib import Path
@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
 from ..analysis.explain import Explanation
@@ -20,7 +19,7 @@ from ..grid.polyline import distances_along, stretch
 from ..grid.text import format_number
 from ..motion.follower import TICK_S
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
+from .counters import summary
 from .drawing import MapDrawing, plain_text
 from .progress import Progress
 from .style import COLOURS, extra_cost_ceiling_m
@@ -30,53 +29,44 @@ FILM_FRAMES = 40
 """For the search, and as many again for the motion."""
 
 
-def map_figure(planner: Planner) -> Figure:
-    figure = Figure(figsize=(8, 6.8), layout="constrained")
-    drawing = MapDrawing(figure.add_subplot(), planner, None)
-    drawing.axes.set_title(plain_text(planner.grid.name))
-    _add_legend(drawing)
-    return figure
-
-
 def reference_figure(runs: list[Run]) -> Figure:
     figure = Figure(figsize=(12, 11), layout="constrained")
     for axes, run in zip(figure.subplots(3, 3).ravel(), runs, strict=True):
-        drawing = MapDrawing(axes, run.planner, run.result, scale=0.65)
+        drawing = MapDrawing(axes, run.planner.costmap, run.result, scale=0.65)
         drawing.show_search(run.result.recording)
         drawing.show_route(run.result.path)
         drawing.show_trail(run.trail)
         axes.set(
-            title=f"{run.planner.grid.name}, {run.method}\n{_journey(run)}", xlabel="", ylabel=""
+            title=f"{run.planner.grid.name}, {run.method}\n{journey(run)}", xlabel="", ylabel=""
         )
         if run is runs[3]:  # the run that shows every symbol
-            _add_legend(drawing, below=figure.axes[-2])
+            drawing.add_legend(below=figure.axes[-2])
     return figure
 
 
-def plan_figure(planner: Planner, result: PlanResult, run: Run | None = None) -> Figure:
-    driven = run is not None and bool(run.commands)
+def run_figure(run: Run) -> Figure:
+    planner, result, driven = run.planner, run.result, bool(run.commands)
     figure = Figure(figsize=(8, 9.5 if driven else 6.8), layout="constrained")
     rows = figure.add_gridspec(3, 1, height_ratios=(5, 1, 1)) if driven else figure.add_gridspec()
-    drawing = MapDrawing(figure.add_subplot(rows[0]), planner, result)
-    drawing.show_search(None if run and run.believed_trail else result.recording)
+    drawing = MapDrawing(figure.add_subplot(rows[0]), planner.costmap, result)
+    drawing.show_search(None if run.believed_trail else result.recording)
     drawing.show_route(result.path)
-    title = _summary(result) if result.length is not None or not result.found else "no search"
-    if run is not None:
-        drawing.show_trail(run.trail)
-        title += f"\n{_journey(run)}"
-        if driven:
-            times_s = TICK_S * np.arange(1, run.ticks + 1)
-            speed_axes, error_axes = figure.add_subplot(rows[1]), figure.add_subplot(rows[2])
-            speed_axes.plot(times_s, [command.speed_m_s for command in run.commands])
-            speed_axes.set(ylabel="speed (m/s)")
-            if run.believed_trail:
-                _show_pose_errors(drawing, error_axes, run)
-            else:
-                error_axes.plot(times_s, 1000 * np.array(run.errors_m))
-                error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
+    title = summary(result) if result.length is not None or not result.found else "no search"
+    drawing.show_trail(run.trail)
+    title += f"\n{journey(run)}"
+    if driven:
+        times_s = TICK_S * np.arange(1, run.ticks + 1)
+        speed_axes, error_axes = figure.add_subplot(rows[1]), figure.add_subplot(rows[2])
+        speed_axes.plot(times_s, [command.speed_m_s for command in run.commands])
+        speed_axes.set(ylabel="speed (m/s)")
+        if run.believed_trail:
+            _show_pose_errors(drawing, error_axes, run)
+        else:
+            error_axes.plot(times_s, 1000 * np.array(run.errors_m))
+            error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
     heading = textwrap.fill(f"{planner.grid.name}, {result.model}", 80)
     drawing.axes.set_title(plain_text(f"{heading}\n{title}"))
-    _add_legend(drawing, below=figure.axes[-1])
+    drawing.add_legend(below=figure.axes[-1])
     return figure
 
 
@@ -88,7 +78,9 @@ def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run) -> None:
         error_axes.plot(TICK_S * np.arange(run.ticks), 1000 * errors_m[name], **style)
         error_axes.text(1.02, height, f"{name} pose", transform=error_axes.transAxes, **style)
     error_axes.set(xlabel="time (s)", ylabel="position\nerror (mm)")
-    close_up = MapDrawing(drawing.axes.inset_axes((1.04, 0.25, 0.5, 0.5)), run.planner, None)
+    close_up = MapDrawing(
+        drawing.axes.inset_axes((1.04, 0.25, 0.5, 0.5)), run.planner.costmap, None
+    )
     close_up.show_route(run.result.path)
     for each in (drawing, close_up):
         each.show_trail(run.trail, label="true trail")
@@ -119,10 +111,10 @@ class LadderFigure:
         self._entries: dict[str, Any] = {}
 
     def add(self, rung: Rung) -> None:
-        drawing = MapDrawing(self._panels.pop(0), rung.planner, rung.result, scale=0.65)
+        drawing = MapDrawing(self._panels.pop(0), rung.planner.costmap, rung.result, scale=0.65)
         drawing.show_search(rung.result.recording)
         drawing.show_route(rung.result.path)
-        drawing.axes.set(title=f"{rung.name}\n{_summary(rung.result)}", xlabel="", ylabel="")
+        drawing.axes.set(title=f"{rung.name}\n{summary(rung.result)}", xlabel="", ylabel="")
         handles, labels = drawing.legend_entries()
         self._entries |= dict(zip(labels, handles, strict=True))
         style: dict[str, Any] = {"loc": "center", "frameon": False, "title": "Axes in metres"}
@@ -132,7 +124,7 @@ class LadderFigure:
 def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
     figure = Figure(figsize=(9, 7.8), layout="constrained")
     result, others, detour = explanation.result, explanation.alternatives, explanation.detour
-    drawing = MapDrawing(figure.add_subplot(), planner, result)
+    drawing = MapDrawing(figure.add_subplot(), planner.costmap, result)
     if others is not None:
         ceiling_m = extra_cost_ceiling_m(others.optimum_m, others.runner_up_extra_m)
         shown = np.ma.masked_greater(drawing.thinned(others.extra_m), ceiling_m)
@@ -156,7 +148,7 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
         for question, answer in explanation.sections.items()
     ]
     figure.suptitle(plain_text("\n".join(text)), x=0.03, ha="left", fontsize=11)
-    _add_legend(drawing)
+    drawing.add_legend()
     return figure
 
 
@@ -170,7 +162,7 @@ def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> Non
     figure = Figure(figsize=(8, 6.8), dpi=90)
     figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
     canvas = FigureCanvasAgg(figure)
-    drawing = MapDrawing(figure.add_subplot(), planner, run.result)
+    drawing = MapDrawing(figure.add_subplot(), planner.costmap, run.result)
     recording, frames, durations_ms = run.result.recording, [], []
 
     def add_frame(title: str, duration_ms: int) -> None:
@@ -182,21 +174,21 @@ def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> Non
     drawing.show_search(recording, 0)
     drawing.show_route(run.result.path)
     drawing.show_trail(run.trail[:1])
-    _add_legend(drawing)
+    drawing.add_legend()
     if recording is not None:
         drawing.show_route([])
         for step in progress.each(_spread(recording.pops), "filming the search"):
             drawing.show_search(recording, step)
             add_frame(f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}", 140)
         drawing.show_route(run.result.path)
-        add_frame(_summary(run.result), 1200)
+        add_frame(summary(run.result), 1200)
     trail = np.array(run.trail)
     done_m = distances_along(trail)[-1]
     for tick in progress.each(_spread(run.ticks), "filming the motion"):
         so_far_m = min(tick * TICK_S, done_m)
         drawing.show_trail(trail[: tick + 1] if run.commands else stretch(trail, 0, so_far_m))
         add_frame(f"motion time {tick * TICK_S:.1f} s", 100)
-    add_frame(_journey(run), 2500)
+    add_frame(journey(run), 2500)
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations_ms, loop=0)
 
 
@@ -204,31 +196,13 @@ def _spread(last: int) -> list[int]:
     return sorted(set(np.linspace(0, last, FILM_FRAMES).round().astype(int).tolist()))
 
 
-def _summary(result: PlanResult) -> str:
-    outcome = (
-        format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
-    )
-    short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
-    return f"{outcome}{short}, {result.pops:,} expanded"
-
-
-def _journey(run: Run) -> str:
+def journey(run: Run) -> str:
     return (
         f"{run.outcome} after {format_number(run.travelled_m, 'm')} in {run.ticks * TICK_S:.1f} s"
     )
 
 
 def _mark_obstruction(drawing: MapDrawing, obstruction: Obstruction) -> None:
-    drawing.mark(obstruction.place, "o", "current", 20, mfc="none", mew=3, label="at fault")
+    drawing.mark(obstruction.place, "o", "current", 20, mfc="none", mew=3, label="the cause")
     if (nearest := obstruction.nearest_reachable) is not None:
         drawing.mark(nearest, "^", "trail", 11, mec=COLOURS["ink"], label="nearest reachable")
-
-
-def _add_legend(drawing: MapDrawing, below: Axes | None = None) -> None:
-    """Under the map, or under other axes, clear of their labels."""
-    axes = below or drawing.axes
-    under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
-    style: dict[str, Any] = {"ncol": 5, "frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
-    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
-    handles, labels = drawing.legend_entries()
-    axes.legend(handles, labels, bbox_transform=under_labels, **place, **style)

@@ -17,6 +17,8 @@ COLOURS = {
     "ink": "#16181d",
     "trail": "#f07800",
     "pale_route": "#bfe8c8",
+    "pale_frontier": "#ffeb99",
+    "pale_settled": "#d5dcf5",
     "pale_trail": "#ffd3a3",
     "runner_up": "#e65100",
     "via": "#8e24aa",

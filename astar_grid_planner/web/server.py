@@ -17,14 +17,16 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from ..analysis.runs import reference_runs
-from ..grid.errors import InputError
+from ..grid.errors import InputError, finite_number
 from ..grid.saved_map import map_server_files, saved_stem
 from ..grid.text import as_sentence
+from ..grid.uploads import read_uploaded
 from ..lab.controls import use_control
 from ..lab.session import LabSession
 from .view import answer_view, moment_view, options_view
 
 MAX_REQUEST_BYTES = 128 * 1024
+MAX_UPLOAD_BYTES = 128 * 2**20
 LONGEST_ADVANCE_S = 0.5
 """Time stands still while no page is looking."""
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -39,6 +41,14 @@ HEADERS = {
 def _json(view: dict[str, Any]) -> Response:
     """Flask's own would sort the keys, and the page shows them in their order."""
     return Response(json.dumps(view), mimetype="application/json")
+
+
+def _check_length(most_bytes: int) -> None:
+    """Werkzeug before 2.3 applies its own limit to forms only."""
+    if request.content_length is None or "Transfer-Encoding" in request.headers:
+        abort(411, "send a Content-Length")
+    if request.content_length > most_bytes:
+        abort(413, f"a request may have at most {most_bytes} bytes")
 
 
 def create_app(lab: LabSession, port: int) -> Flask:
@@ -88,11 +98,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
     def control() -> Any:
         """Takes {name, value, lab_id, answer_id}. With no name, it only looks."""
         nonlocal advanced_at_s
-        # Checked here, since Werkzeug before 2.3 applies its own size limit to forms only.
-        if request.content_length is None or "Transfer-Encoding" in request.headers:
-            abort(411, "send a Content-Length")
-        if request.content_length > MAX_REQUEST_BYTES:
-            abort(413, f"a request may have at most {MAX_REQUEST_BYTES} bytes")
+        _check_length(MAX_REQUEST_BYTES)
         if not request.is_json:
             abort(415, "send application/json")
         try:
@@ -113,6 +119,27 @@ def create_app(lab: LabSession, port: int) -> Flask:
                 abort(400, as_sentence(str(error)))
             is_known = order.get("answer_id") == lab.answer_id
             return _json(moment_view(lab) | {"answer": None if is_known else answer_view(lab)})
+
+    @app.get("/api/pulse")
+    def pulse() -> Any:
+        """Tells an idle page of a restart, or that a student's file was saved and has run."""
+        with one_at_a_time:
+            lab.advance(0)
+            return _json({"lab_id": lab_id, "answer_id": lab.answer_id})
+
+    @app.post("/api/map")
+    def open_map() -> Any:
+        """Takes a form with `files`, and perhaps a `resolution`."""
+        _check_length(MAX_UPLOAD_BYTES)
+        contents = {file.filename or "": file.read() for file in request.files.getlist("files")}
+        try:
+            given = request.form.get("resolution")
+            grid = read_uploaded(contents, finite_number(given, "the cell size") if given else None)
+            with one_at_a_time:
+                lab.add_map(grid)
+        except InputError as error:
+            abort(400, str(error).replace("such as --resolution 0.05", "under Cell size") + ".")
+        return _json({})
 
     @app.get("/api/reference")
     def reference() -> Any:

@@ -36,7 +36,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
         "colours": COLOURS,
         "cases": {name: case.question for name, case in CASES.items()},
         "choices": {
-            "scene": lab.scenes,
+            "other_method": list(OPTIONS["algorithm"].choices),
             "method": list(METHODS),
             "preset": list(PRESETS),
             "heuristic": OPTIONS["heuristic"].choices,
@@ -51,6 +51,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
     return {
         "name": grid.name,
+        "scenes": lab.scenes,
         "model": lab.question.settings.model,
         "notes": [as_sentence(note) for note in grid.notes + [NOT_COMPILED] * (not COMPILED)],
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
@@ -80,6 +81,9 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
         "hint": f"{readout.case_hint(lab)} {readout.numbers_key(lab)}".strip(),
+        "failure": readout.failure_note(lab),
+        "why": readout.why(lab),
+        "why_marks": _why_marks(lab),
         "robot_note": readout.robot_note(lab),
         "picked": _centre(grid, lab.picked),
         "panes": [_pane_view(lab, pane) for pane in lab.panes],
@@ -97,6 +101,7 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
         "title": method_title(pane.method),
+        "guarantee": readout.guarantee(pane),
         "counters": readout.counters(lab, pane),
         "shows_route": lab.shows_route(pane),
         "queue": [readout.cell_row(figures) for figures in queue],
@@ -122,6 +127,21 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
         view["current"] = _centre(grid, recording.current(step))
         view["parent"] = _centre(grid, lab.picked and recording.figures(lab.picked, step).parent)
     return view
+
+
+def _why_marks(lab: LabSession) -> dict[str, Any]:
+    """What an explanation speaks of, to be drawn on the first map."""
+    if (explanation := lab.explanation) is None:
+        return {}
+    others, detour = explanation.alternatives, explanation.detour
+    blocked = explanation.obstruction or (detour and detour.obstruction)
+    marks = {
+        "runner_up": others and not detour and corners_only(others.runner_up).tolist(),
+        "via": detour and corners_only(detour.path).tolist(),
+        "cause": blocked and blocked.place,
+        "nearest": blocked and blocked.nearest_reachable,
+    }
+    return {name: mark for name, mark in marks.items() if mark}
 
 
 def _plot_marks(lab: LabSession) -> list[dict[str, Any]]:

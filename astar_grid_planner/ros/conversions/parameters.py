@@ -41,6 +41,9 @@ class Spec:
 
 
 KEEPOUT = Spec("", Option("The YAML file of a keepout mask in Nav2's format"), read_only=True)
+RESOLUTION = Spec(0.0, Option("A cell's size in metres, if the map gives none", limits=(0, 1e6)))
+# Read-only, or anyone on the network could choose a file for this computer to run.
+SEARCH_FILE = Spec("", Option("A Python file with your own search"), read_only=True)
 
 
 def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:

@@ -24,7 +24,9 @@ START = Argument("start", "", "'x y' or 'x y yaw', in metres and radians")
 GOAL = Argument("goal", "", START.description)
 KEEPOUT = Argument("keepout", "", "The YAML file of a keepout mask in Nav2's format")
 TOLERANCE = Argument("goal_tolerance", "", f"{GOAL_TOLERANCE.description}, in metres")
+SEARCH = Argument("search", "", "A Python file with your own search; saving it runs it again")
 COMMON = (
+    Argument("resolution", "", "A cell's size in metres, for a maze, a table or an image"),
     Argument("rviz", "true", "Open RViz", BOOLEAN),
     Argument("params_file", "", "A ROS parameter file, laid over config/params.yaml"),
     Argument("namespace", "", "The namespace of every node and topic"),

@@ -11,7 +11,6 @@ from .setup import (
     Setup,
     Values,
     checked_namespace,
-    open_map,
 )
 
 ARGUMENTS = (
@@ -53,7 +52,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         setup.keep_off_robots_plan("astar_planner/plan", setup.published(*ROBOT_TOPICS))
         setup.require(["nav2_msgs", *NAV2_SERVERS], "The comparison")
         nav2_namespace = setup.in_namespace("nav2")
-        _, grid = open_map(setup["map"])
+        _, grid = setup.open_map(setup["map"])
         if not queries and grid.origin[2] == 0:
             ends = grid.own_ends | ends
         is_exact = setup.flag("exact") if setup["exact"] else queries > 0

@@ -1,8 +1,20 @@
 """What demo.launch.py starts."""
 
+from ...grid.errors import InputError
 from ...grid.scenes import SCENES
-from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, METHOD, PRESET, START, TOLERANCE, Argument
-from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, open_map
+from .arguments import (
+    BOOLEAN,
+    COMMON,
+    GOAL,
+    KEEPOUT,
+    METHOD,
+    PRESET,
+    SEARCH,
+    START,
+    TOLERANCE,
+    Argument,
+)
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values
 
 ARGUMENTS = (
     Argument(
@@ -10,6 +22,7 @@ ARGUMENTS = (
     ),
     Argument("map", "", "A map file, building, or topic to use another node's map"),
     METHOD,
+    SEARCH,
     PRESET,
     START,
     GOAL,
@@ -22,6 +35,8 @@ ARGUMENTS = (
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
     """A real robot may be running here unseen. So our map and odometry never take its names."""
+    if setup["method"] and setup["search"]:
+        raise InputError("give either method or search")
     source = setup["map"] or setup["scene"]
     published = {"map"} if source == "topic" else setup.published(*ROBOT_TOPICS)
     setup.remappings["odom"] = "point_robot/odom"
@@ -32,12 +47,12 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         source = ""
         setup.notes.append("Using the map topic of another node.")
     else:
-        source, grid = open_map(source or "u_wall")
+        source, grid = setup.open_map(source or "u_wall")
         setup.remappings["map"] = "demo/map"
         planner, model = planner | grid.own_ends, grid.model
     preset = setup.given(preset="preset")
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
-    query |= setup.goal_tolerance() | setup.keepout("astar_planner")
+    query |= setup.goal_tolerance() | setup.keepout("astar_planner") | setup.search_file()
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     planner_node = setup.node("astar_planner", planner | model, preset | query)
     # The radius decides whether a speck of unknown space is a wall, so both must have the same.

@@ -11,7 +11,7 @@ from ...planning.planner import Planner
 from ...planning.settings import ROBOT_RADIUS_M, make_settings, settings_for
 from ...planning.suggested_ends import choose_ends
 from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, START, TOLERANCE, Argument
-from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, checked_namespace, open_map
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, checked_namespace
 
 REAL_TOPICS = ("cmd_vel", "scan", "map")
 ARGUMENTS = (
@@ -64,7 +64,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     if setup.flag("sim"):
         frame = setup.in_namespace("sim_base")
         sensors |= {"base_frame": frame, "odom_frame": f"{frame}_odom"}
-        source, grid = open_map(setup["map"] or "building")
+        source, grid = setup.open_map(setup["map"] or "building")
         # A base has a body, so a map that is meant for a point gives only its other settings.
         own = settings_for(grid)
         model = grid.model if own.radius_m else grid.model | model
@@ -158,7 +158,7 @@ def _map_for_real_base(setup: Setup) -> tuple[str, float]:
     setup.keep_off_robots_plan("base_driver/plan", published & {"plan"})
     if not setup["map"]:
         return "", 0.0
-    source, grid = open_map(setup["map"])
+    source, grid = setup.open_map(setup["map"])
     if topic in published:
         setup.notes.append(f"Another node publishes {topic}, so that is used and {source} is not.")
     return "" if topic in published else source, settings_for(grid).radius_m

@@ -12,6 +12,7 @@ from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.keepout import read_mask
 from ...planning.settings import GOAL_TOLERANCE, PRESETS, Settings, settings_for
+from ...search.student.search_file import python_file
 from ..conversions.places import read_place
 
 PACKAGE = "astar_grid_planner"
@@ -83,6 +84,25 @@ class Setup:
         path = os.path.abspath(os.path.expanduser(str(source)))
         read_mask(path)
         return {"keepout": path}
+
+    def search_file(self) -> Values:
+        if not self["search"]:
+            return {}
+        return {"search": str(python_file(self["search"]))}
+
+    def resolution(self) -> Values:
+        given = self["resolution"]
+        return {"resolution": finite_number(given, "resolution")} if given else {}
+
+    def open_map(self, source: str) -> tuple[str, GridMap]:
+        """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
+        name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
+        try:
+            grid = read_map(source, **self.resolution())
+        except InputError as error:
+            raise InputError(str(error).replace("--resolution ", "resolution:=")) from None
+        settings_for(grid)  # a saved model may hold a bad setting
+        return name, grid
 
     def in_namespace(self, name: str) -> str:
         return f"{self.namespace}/{name}".lstrip("/")
@@ -158,7 +178,8 @@ class Setup:
         inflation = model.get("inflation", "preset")
         if inflation == "preset":
             inflation = PRESETS.get(model["preset"], Settings).inflation
-        return self.node("map_publisher", {"as_map_server": inflation == "nav2"}, {"map": source})
+        given = {"map": source} | self.resolution()
+        return self.node("map_publisher", {"as_map_server": inflation == "nav2"}, given)
 
     def rviz(self, remappings: dict[str, str], **parameters: Any) -> list[NodeDescription]:
         if not self.flag("rviz"):
@@ -173,11 +194,3 @@ def checked_namespace(text: str, argument: str) -> str:
     if not re.fullmatch(r"([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
         raise InputError(f"{argument} must be letters, digits and _, not {namespace!r}")
     return namespace
-
-
-def open_map(source: str) -> tuple[str, GridMap]:
-    """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
-    name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
-    grid = read_map(source)
-    settings_for(grid)  # a saved model may hold a bad setting
-    return name, grid

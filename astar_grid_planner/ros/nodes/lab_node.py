@@ -7,6 +7,7 @@ import itertools
 import json
 import os
 import time
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,7 +35,7 @@ from ...planning.settings import OPTIONS, PRESETS, Option
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import RESOLUTION, SEARCH_FILE, Parameters, Spec
 from ..rviz.lab_buttons import lab_buttons
 from ..rviz.lab_picture import draw_lab, floor_greys
 from ..rviz.lab_stage import Placement, place_on_stage
@@ -46,6 +47,8 @@ FRAME = "lab"
 FRAME_S = 0.1
 SPECS = {
     "map": Spec("u_wall", Option("The scene or map file to open"), read_only=True),
+    "resolution": replace(RESOLUTION, read_only=True),
+    "search": SEARCH_FILE,
     "save_folder": Spec(".", Option("Where save_map writes; it never overwrites a file")),
     "case": Spec("", Option("Open a ready question", ("", *CASES))),
     "scene": Spec("", Option("The scene on show, or `your map`")),
@@ -54,7 +57,12 @@ SPECS = {
     "heuristic": Spec("auto", OPTIONS["heuristic"]),
     "weight": Spec(1.0, OPTIONS["weight"]),
     "corner_cutting": Spec(False, OPTIONS["corner_cutting"]),
-    "side_by_side": Spec(False, Option("Show Dijkstra beside the search")),
+    "radius_m": Spec(0.0, OPTIONS["radius_m"]),
+    "cost_weight": Spec(1.0, OPTIONS["cost_weight"]),
+    "side_by_side": Spec(False, Option("Show a second search beside the first")),
+    "other_method": Spec(
+        "dijkstra", replace(OPTIONS["algorithm"], description="That second search")
+    ),
     "show_numbers": Spec(False, Option("Write f, g and h in the cells of a small map")),
     "raised_walls": Spec(False, Option("Give the walls a height, for the 3D view")),
     "tool": Spec("inspect", Option("What a click on the map does", tuple(TOOLS))),
@@ -73,7 +81,12 @@ class LabNode(Node):
         self._config = config = Parameters(self, SPECS, self._take_parameters)
         config.check_usable()
         given = {"preset": config["preset"]} if config["preset"] else {}
-        self._lab = LabSession(config["map"], given, config["start"], config["goal"])
+        given |= {"algorithm": config["method"]} if config["search"] else {}
+        files = {
+            "resolution": config["resolution"] or None,
+            "search_file": config["search"] or None,
+        }
+        self._lab = LabSession(config["map"], given, config["start"], config["goal"], **files)
         grid = self._lab.question.grid
         for note in grid.notes:
             self.get_logger().warning(f"{grid.name}: {note}")
@@ -84,9 +97,8 @@ class LabNode(Node):
         self._placed_for: tuple[str, bool] | None = None
         self._advanced_at_s = time.monotonic()
         self._message, self._is_out_of_date = "", True
-        self._take_parameters(
-            {name for name, spec in SPECS.items() if config[name] not in (spec.default, None)}
-        )
+        changed = {name for name, spec in SPECS.items() if config[name] not in (spec.default, None)}
+        self._take_parameters(changed - {"method"} if config["search"] else changed)
 
         self._floors = [
             self.create_publisher(OccupancyGrid, f"~/{which}_floor", LATCHED)
@@ -165,7 +177,7 @@ class LabNode(Node):
         for name in SPECS:  # in this order, since a case or a scene resets the rest
             value = self._config[name]
             if (
-                name in names - {"map", "save_folder"}
+                name in names - {"map", "resolution", "search", "save_folder"}
                 and value not in ("", None)
                 and not self._is_syncing
             ):
@@ -265,6 +277,7 @@ class LabNode(Node):
                 "picked": readout.picked_cell(lab, lab.panes[0]),
                 "next": readout.queue_top(lab, lab.panes[0])[1],
                 "motion": readout.motion_readout(lab),
-                "note": readout.robot_note(lab),
+                "note": readout.failure_note(lab) or readout.robot_note(lab),
+                "why": readout.why(lab),
             }
         )

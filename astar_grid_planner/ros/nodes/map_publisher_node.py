@@ -8,10 +8,11 @@ from ...grid.cost_rule import with_unseen_unknown
 from ...grid.errors import InputError
 from ...planning.settings import Option
 from ..conversions.messages import LATCHED, grid_message
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import RESOLUTION, Parameters, Spec
 
 SPECS = {
-    "map": Spec("u_wall", Option("A scene, a map_server YAML file or a Moving AI .map file")),
+    "map": Spec("u_wall", Option("A scene or a map file")),
+    "resolution": RESOLUTION,
     "frame": Spec("map", Option("The map's frame")),
     "as_map_server": Spec(False, Option("Publish grey 205 as free where free_thresh makes it so")),
 }
@@ -28,7 +29,7 @@ class MapPublisherNode(Node):
             self.get_logger().error(f"{error}. Set the parameter map to go on.")
 
     def _publish(self) -> None:
-        grid = read_map(self._config["map"])
+        grid = read_map(self._config["map"], self._config["resolution"] or None)
         for note in grid.notes:
             self.get_logger().warning(f"{grid.name}: {note}")
         cells = grid.data if self._config["as_map_server"] else with_unseen_unknown(grid)

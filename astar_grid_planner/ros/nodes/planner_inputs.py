@@ -13,8 +13,16 @@ from ...grid.grid_map import GridMap, Pose
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import GOAL_TOLERANCE, OPTIONS, PRESET_OPTION, Option, Settings
+from ...search.student.file_watch import WatchedSearch
 from ..conversions.messages import frame_of
-from ..conversions.parameters import FROM_PRESET, KEEPOUT, Parameters, Spec, model_specs
+from ..conversions.parameters import (
+    FROM_PRESET,
+    KEEPOUT,
+    SEARCH_FILE,
+    Parameters,
+    Spec,
+    model_specs,
+)
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator, sensor_specs
 from ..topics.map_input import MapInput
@@ -29,6 +37,7 @@ SPECS = (
         "goal": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
         "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
         "keepout": KEEPOUT,
+        "search": SEARCH_FILE,
         "body_radius_m": Spec(
             0.0, Option("A base's radius without its margin; 0 for radius_m", limits=(0, 10))
         ),
@@ -63,6 +72,7 @@ class PlannerInputs:
         # Whoever asks under Nav2's names has a robot, so there the default is a model with a body.
         preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
         self.parameters = Parameters(node, SPECS | preset, self._take_parameters)
+        self._own_search = self._open_search_file()
         self.maps = MapInput(node, self._take_map, *self._map_source())
         self.locator = Locator(node, self.parameters, self.maps)
         self.replanner = Replanner(self.parameters["drives_base"])
@@ -103,7 +113,10 @@ class PlannerInputs:
 
     def settings(self) -> Settings:
         self.parameters.check_usable()
-        settings = self.parameters.settings(self.maps.model, without=["algorithm"] * self.is_direct)
+        own = {"algorithm": self._own_search.name} if self._own_search else {}
+        settings = self.parameters.settings(
+            self.maps.model | own, without=["algorithm"] * self.is_direct
+        )
         if self.parameters["drives_base"]:
             check_has_body(settings)
         return settings
@@ -142,6 +155,20 @@ class PlannerInputs:
         else:
             self._goal_refusal = ""
             self.senses.take_goal()
+
+    def restart_if_saved(self) -> None:
+        """Put the robot back on its start, so that the student sees the whole run again."""
+        if self._own_search is not None and self._own_search.was_saved():
+            self._node.get_logger().info(f"{self._own_search.name} was saved, and runs again.")
+            self._start_given_s = seconds_now(self._node)
+            self._on_change(Change.START)
+
+    def _open_search_file(self) -> WatchedSearch | None:
+        if not self.parameters["search"]:
+            return None
+        if self.parameters["drives_base"]:
+            raise InputError("search cannot be used with drives_base: saving a file would move it")
+        return WatchedSearch(self.parameters["search"])
 
     def _map_source(self) -> tuple[str, type]:
         if not self.parameters["costmap_topic"]:

@@ -22,7 +22,7 @@ from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
 from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer
-from ...planning.result import PlanResult
+from ...planning.result import PlanResult, Status
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState
@@ -92,6 +92,7 @@ class PlannerNode(Node):
         return self._last_stamp_ns
 
     def _beat(self) -> None:
+        self._inputs.restart_if_saved()
         if self._heartbeat is not None:
             # The name changes with each start, so a driver notices even a quick restart.
             self._heartbeat.publish(
@@ -234,7 +235,7 @@ class PlannerNode(Node):
         self._query.publish(
             messages.path_message(ends, messages.header(frame, self._goal_given_ns))
         )
-        short = f"It ends {format_number(result.short_by_m, 'm')} short of the goal." * bool(
+        short = f"It stops {format_number(result.short_by_m, 'm')} short of the goal." * bool(
             result.short_by_m
         )
         message = (short or VIA_HINT) if result.cost is not None else ""
@@ -252,7 +253,8 @@ class PlannerNode(Node):
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))
         # An explanation would take what the laser has seen for a wall, and advise a smaller robot.
         wants_why = not result.found or self._inputs.parameters["explain"]
-        if wants_why and not result.message.endswith(BLAME_ON_MARKS):
+        is_clear = result.status is Status.SEARCH_FAILED or result.message.endswith(BLAME_ON_MARKS)
+        if wants_why and not is_clear:
             self._view.explain(via=None)
         self._planners.count(planner, result)
 

@@ -58,10 +58,12 @@ def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
     choice("weight", 5.5, WEIGHTS)
     new_row(1.5, STAGE_COLUMN)
     choice("heuristic", 8.5, OPTIONS["heuristic"].choices)
-    switch("side_by_side", "Beside Dijkstra", 8, values["side_by_side"])
-    switch("show_numbers", "Numbers", 6, values["show_numbers"])
-    switch("corner_cutting", "Cut corners", 6.5, values["corner_cutting"])
-    switch("raised_walls", "Raised walls", 6.5, walls_are_raised)
+    switch("side_by_side", "Beside", 4.2, values["side_by_side"])
+    others = {name: name for name in OPTIONS["algorithm"].choices}
+    add("other_method", values["other_method"][:11], 4.8, menu=others)
+    switch("show_numbers", "Numbers", 5.3, values["show_numbers"])
+    switch("corner_cutting", "Cut corners", 6.2, values["corner_cutting"])
+    switch("raised_walls", "Raised walls", 6.2, walls_are_raised)
     new_row(31.8, STAGE_COLUMN)
     for (tool, label), width in zip(TOOLS.items(), (3.6, 3, 3, 4.8, 4.8), strict=True):
         add(f"tool_{tool}", label, width, "tool", tool, is_on=lab.tool == tool)

@@ -155,11 +155,16 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     sketch.paragraphs("panel", [readout.cost_note(lab)], 17.6, colour="current")
     sketch.text("panel", "Robot", 19.7, colour="settled", size=1.4)
     sketch.readout("motion", readout.motion_readout(lab), 22.5)
-    if message := message or readout.robot_note(lab):
+    if message := message or readout.failure_note(lab) or readout.robot_note(lab):
         sketch.paragraphs("message", [message], 30.4, colour="goal")
     elif lab.case is not None:
         sketch.paragraphs(
             "message", [CASES[lab.case].question, readout.case_hint(lab)], 30.4, colour="settled"
         )
     else:
-        sketch.paragraphs("message", [readout.LIMITS], 30.4, colour="wall")
+        sketch.paragraphs(
+            "message",
+            [f"{readout.guarantee(lab.panes[0])} {readout.LIMITS}".strip()],
+            30.4,
+            colour="wall",
+        )

@@ -83,3 +83,11 @@ ZERO, MANHATTAN, OCTILE, EUCLIDEAN, CHEBYSHEV = range(5)
 
 # Landmarks are compared this many at a time, which is one vector instruction.
 LANDMARK_GROUP = 8
+
+# Where a straight line may run. IN_OPEN_CELLS, it touches no blocked cell, not even at a corner.
+# BETWEEN_OPEN_CENTRES, the four cell centres around each of its points are open. No wall is
+# nearer to the point than to one of those centres, so a disc that fits at them fits on the line.
+ANYWHERE, IN_OPEN_CELLS, BETWEEN_OPEN_CENTRES = range(3)
+
+# In Theta*, a line wins a tie with the two lines that it replaces, whatever the rounding.
+STRAIGHTER = 1 + 1e-7

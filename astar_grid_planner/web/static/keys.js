@@ -65,6 +65,7 @@ export function listenToKeys(lab) {
 
   document.addEventListener("keydown", (event) => {
     const { target } = event;
+    if (target.closest("dialog")) return;
     const key = event.key.toLowerCase();
     if (target.matches("[type=number]")) return key === "enter" && target.blur();
     const isOwn = Object.entries(OWN_KEYS).some(([kind, keys]) => target.matches(kind) && keys.includes(key));

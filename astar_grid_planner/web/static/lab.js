@@ -5,10 +5,10 @@ import { listenToKeys } from "./keys.js";
 import { drawPane } from "./map_view.js";
 import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
-import { colours, fillLegend } from "./symbols.js";
+import { colours, fillLegend, fillWhyLegend } from "./symbols.js";
 
 const FRAME_MS = 50;
-const RESTART_CHECK_MS = 2000;
+const PULSE_MS = 400;
 const MOST_STROKE_PLACES = 1000;
 const BRUSHES = ["wall", "erase"];
 const STROKES = ["stroke", "drag"];
@@ -16,7 +16,8 @@ const orders = []; // the first one is on its way
 let options, answer, moment, tool, nextLook;
 
 async function call(path, order) {
-  const request = order && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
+  const content = order instanceof FormData ? { body: order } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
+  const request = order && { method: "POST", ...content };
   const response = await fetch(path, request).catch(() => {
     throw new Error("The lab has stopped. Run astar-grid lab again.");
   });
@@ -54,13 +55,28 @@ async function save() {
   element("a", "", { href: URL.createObjectURL(await response.blob()), download }).click();
 }
 
+async function openMap(form) {
+  await call("/api/map", form);
+  $("#opening form").reset();
+  await control({});
+}
+
+// The lab may have been restarted, or a student's file saved, or another tab used.
+async function pulse() {
+  const known = moment;
+  const now = await ask("/api/pulse").catch(() => null);
+  if (now && now.lab_id !== options.lab_id) location.reload();
+  else if (now && known === moment && orders.length === 0 && now.answer_id !== moment?.answer_id) send();
+  setTimeout(pulse, PULSE_MS);
+}
+
 async function work() {
   clearTimeout(nextLook);
   while (orders.length) {
     const [order] = orders;
     let error = "";
     try {
-      await (order.name === "save" ? save() : control(order));
+      await (order.name === "save" ? save() : order.name === "open" ? openMap(order.value) : control(order));
     } catch ({ message }) {
       error = message;
     }
@@ -119,9 +135,11 @@ function show() {
   while (panes.children.length < moment.panes.length) addPane();
   moment.panes.forEach((pane, index) => {
     panes.children[index].querySelector("h2").textContent = pane.title;
+    panes.children[index].querySelector(".guarantee").textContent = pane.guarantee;
     fillList(panes.children[index].querySelector("dl"), pane.counters);
   });
   if (orders.length === 0) tool = moment.values.tool;
+  fillWhyLegend($("#why-legend"), moment.why_marks);
   showPanels(moment, answer, orders.length === 0);
   redraw();
 }
@@ -156,7 +174,9 @@ function wire() {
   $("#save").onclick = () => send("save");
   $("#compute").onclick = () => ask("/api/reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
   window.addEventListener("focus", () => send()); // another tab may have changed the lab
-  setInterval(() => ask("/api/options").then(({ lab_id }) => lab_id !== options.lab_id && location.reload(), () => {}), RESTART_CHECK_MS);
+  $("#open").onclick = () => $("#opening").showModal();
+  $("#opening form").onsubmit = ({ target, submitter }) => void (submitter.value && send("open", new FormData(target)));
+  setTimeout(pulse, PULSE_MS);
   listenToKeys(lab);
 }
 

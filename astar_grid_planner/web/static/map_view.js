@@ -89,7 +89,7 @@ export function drawPane(canvas, answer, moment, index, waiting) {
   pen.globalAlpha = 1;
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
 
-  // With numbers in the cells, the route and the trail are pale and lie under everything else.
+  // With numbers in the cells, the path and the trail are pale and lie under everything else.
   const route = pane.shows_route ? answer.routes[index].map(toPixels) : [];
   const trail = index === 0 && moment.trail.length > 1 ? moment.trail.map(toPixels) : [];
   if (numbered) {
@@ -108,6 +108,8 @@ export function drawPane(canvas, answer, moment, index, waiting) {
     lines.band(pen, stroke.map(toPixels), `${colours[waiting.tool === "erase" ? "floor" : "wall"]}aa`, answer.brush_m * view.a);
   }
   const size = Math.max(cellPx, 36);
+  const why = index === 0 ? moment.why_marks : {};
+  for (const name of ["runner_up", "via"]) if (why[name]) lines[name](pen, why[name].map(toPixels), width);
   if (pane.current) symbols.current(pen, toPixels(pane.current), Math.max(cellPx, 10));
   for (const end of ["start", "goal"]) {
     const at = toPixels(answer[end]);
@@ -117,6 +119,7 @@ export function drawPane(canvas, answer, moment, index, waiting) {
   if (index === 0 && (!numbered || moment.trail.length > 1)) {
     symbols.robot(pen, toPixels(moment.trail.at(-1)), Math.max(size, (answer.radius_m * view.a) / 0.16));
   }
+  for (const name of ["cause", "nearest"]) if (why[name]) symbols[name](pen, toPixels(why[name]), size);
   if (pane.parent) lines.parent(pen, [moment.picked, pane.parent].map(toPixels));
   if (moment.picked) symbols.picked(pen, toPixels(moment.picked), Math.max(cellPx, 12));
   drawNumbers(pen, toPixels, cellPx, pane.numbers);

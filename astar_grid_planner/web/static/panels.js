@@ -105,7 +105,11 @@ function showQueues(panes) {
 }
 
 export function showPanels(moment, answer, settled) {
+  const scenes = $("[data-value=scene]");
+  scenes.append(...answer.scenes.slice(scenes.length).map((name) => new Option(name, name)));
   showControls(moment, settled);
+  $("#failure").textContent = moment.failure;
+  fillList($("#why"), moment.why);
   $("#hint").textContent = moment.hint || $(`[data-tool=${moment.values.tool}]`).dataset.hint;
   showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;

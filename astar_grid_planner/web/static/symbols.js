@@ -64,6 +64,15 @@ export const symbols = {
     square(pen, at, 0.5 * size);
     stroke(pen, colours.ink, 3, [6, 4]);
   },
+  cause(pen, at, size) {
+    circle(pen, at, 0.45 * size);
+    stroke(pen, colours.current, 5);
+  },
+  nearest(pen, { x, y }, size) {
+    const arm = 0.25 * size;
+    trace(pen, [{ x, y: y - arm }, { x: x + arm, y: y + arm }, { x: x - arm, y: y + arm }], true);
+    fill(pen, colours.trail, colours.ink);
+  },
   robot(pen, at, size) {
     circle(pen, at, 0.16 * size);
     fill(pen, colours.trail, colours.ink);
@@ -88,6 +97,14 @@ export const lines = {
     trace(pen, points);
     stroke(pen, colours.trail, 2 * width + 6);
   },
+  runner_up(pen, points, width) {
+    trace(pen, points);
+    stroke(pen, colours.runner_up, width + 2, [width + 2, width + 2]);
+  },
+  via(pen, points, width) {
+    trace(pen, points);
+    stroke(pen, colours.via, width + 1);
+  },
   band(pen, points, colour, width) {
     trace(pen, points);
     stroke(pen, colour, width);
@@ -100,9 +117,21 @@ export const lines = {
   },
 };
 
+const middle = { x: 20, y: 20 };
+const across = [{ x: 0, y: 20 }, { x: 40, y: 20 }];
+
+export function fillWhyLegend(list, marks) {
+  const entries = {
+    runner_up: ["runner-up", (pen) => lines.runner_up(pen, across, 6)],
+    via: ["best path through the cell", (pen) => lines.via(pen, across, 6)],
+    cause: ["the cause", (pen) => symbols.cause(pen, middle, 36)],
+    nearest: ["nearest reachable place", (pen) => symbols.nearest(pen, middle, 56)],
+  };
+  list.replaceChildren();
+  addEntries(list, Object.keys(marks).map((name) => entries[name]));
+}
+
 export function fillLegend(list) {
-  const middle = { x: 20, y: 20 };
-  const across = [{ x: 0, y: 20 }, { x: 40, y: 20 }];
   const patch = (name) => (pen) => {
     square(pen, middle, 16);
     fill(pen, colours[name], colours[name]);
@@ -120,7 +149,11 @@ export function fillLegend(list) {
     "too near": patch("too_near"),
     "costs extra": patch("costly"),
   };
-  for (const [name, draw] of Object.entries(entries)) {
+  addEntries(list, Object.entries(entries));
+}
+
+function addEntries(list, entries) {
+  for (const [name, draw] of entries) {
     const canvas = Object.assign(document.createElement("canvas"), { width: 40, height: 40 });
     draw(canvas.getContext("2d"));
     list.appendChild(document.createElement("li")).append(canvas, name);

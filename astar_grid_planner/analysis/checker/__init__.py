@@ -1,0 +1,1 @@
+"""Mark a student's A*, and say what is wrong with it. Start with `marking.py`."""

@@ -1,0 +1,77 @@
+"""The subcommand bench."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..analysis.experiments import Experiment, Problem, by_algorithm, summary
+from ..grid.errors import InputError
+from ..grid.grid_map import GridMap
+from ..grid.scenarios import read_scenarios
+from ..planning.planner import Planner
+from ..planning.settings import Settings, settings_for
+from ..planning.suggested_ends import random_ends
+from ..search.student.search_file import register_file
+from ..viz.progress import Progress
+from .arguments import model_from
+from .shared import load, pictures, save_plot, spared
+from .tables import print_json, print_rows, write_csv
+
+USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
+USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
+
+
+def bench_command(options: Namespace) -> int:
+    own = list(map(register_file, options.searches))
+    if len(set(own)) < len(own):
+        raise InputError("two files given to --search have the same name; rename one")
+    names = [*(options.algorithms or (["astar"] if own else USUAL_ALGORITHMS)), *own]
+
+    def model(grid: GridMap) -> Settings:
+        given: dict[str, Any] = {"documented_order": True, **model_from(options)}
+        return settings_for(grid, **given)
+
+    with Progress() as progress:
+        progress.stage("choosing the queries")
+        problems, experiment = _problems(options), Experiment(list(dict.fromkeys(names)), model)
+        numbered = progress.each(list(enumerate(problems, start=1)), "planning")
+        rows = [row for each in numbered for row in experiment.rows(*each)]
+    grid = problems[0].grid
+    title = f"{grid.name}, {settings_for(grid, **model_from(options)).model}"
+    summaries = [summary(*each) for each in by_algorithm(rows).items()]
+    if options.json:
+        print_json(summaries)
+    else:
+        print_rows(summaries)
+        print("\nExtra is the cost above the cheapest path from cell to cell.")
+        if len({each["compiled"] for each in summaries}) > 1:
+            print("Compiled code is far faster than Python, so compare the expanded cells.")
+    if options.csv:
+        write_csv(options.csv, rows)
+    save_plot(options, lambda: pictures("course_plots").experiment_figure(rows, title))
+    return 0
+
+
+def _problems(options: Namespace) -> list[Problem]:
+    count = options.queries
+    if count is not None and not 1 <= count <= MOST_QUERIES:
+        raise InputError(f"--queries must be from 1 to {MOST_QUERIES:,}, not {count}")
+    if not options.map.lower().endswith(".scen"):
+        if (options.seed or 0) < 0:
+            raise InputError(f"--seed must be 0 or more, not {options.seed}")
+        grid = load(options)
+        planner = Planner(grid, settings_for(grid, **model_from(options)))
+        pairs = random_ends(planner, count or USUAL_QUERIES, options.seed or 0)
+        return [Problem(grid, *pair) for pair in pairs]
+    if options.seed is not None or options.resolution is not None:
+        raise InputError(
+            "a .scen file brings its queries and its scale; leave out --seed and --resolution"
+        )
+    problems = [Problem(*each) for each in read_scenarios(Path(options.map).expanduser())]
+    for grid in {id(each.grid): each.grid for each in problems}.values():
+        spared(grid, options)
+    # The file is sorted by length, so the first few would all be short.
+    picks = np.linspace(0, len(problems) - 1, min(count or len(problems), len(problems)))
+    return [problems[index] for index in picks.round().astype(int)]

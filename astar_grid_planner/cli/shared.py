@@ -1,0 +1,37 @@
+"""What the subcommands share: loading the map, and saving a picture."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from ..grid.catalog import load_map
+from ..grid.errors import InputError
+from ..grid.grid_map import GridMap
+from ..viz.progress import Progress
+
+
+def load(options: Namespace) -> GridMap:
+    return spared(load_map(options.map, options.resolution), options)
+
+
+def spared(grid: GridMap, options: Namespace) -> GridMap:
+    """Refuses an output that would replace a file of the map."""
+    for output in filter(
+        None, (getattr(options, name, None) for name in ("plot", "animate", "csv"))
+    ):
+        if output.exists() and any(map(output.samefile, grid.files)):
+            raise InputError(f"{output} is a file of the map itself; give the output another name")
+    return grid
+
+
+def pictures(module: str) -> ModuleType:
+    return import_module(f"..viz.{module}", __package__)  # matplotlib is slow to load
+
+
+def save_plot(options: Namespace, draw: Callable[[], Any]) -> None:
+    if options.plot:
+        with Progress() as progress:
+            progress.stage("drawing")
+            pictures("plots").save_figure(draw(), options.plot)

@@ -1,0 +1,75 @@
+"""What all readable searches share: they pause after each expansion, and keep a trace."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from numbers import Real
+from typing import Generic
+
+from ..grid.errors import InputError
+from .checks import checked_cost
+from .order import Order
+from .space import Space, State
+from .trace import CellFigures, Trace
+
+
+class Stepper(ABC, Generic[State]):
+    order = Order.SMALLEST_F
+    start: State
+    goal: State
+    heuristic: Callable[[State], float] | None
+    pops: int
+    """The number of expansions so far."""
+    space: Space[State] | None = None
+    """What the search runs over, if `over` made it."""
+
+    @classmethod
+    @abstractmethod
+    def over(cls, space: Space[State], start: State, goal: State) -> Stepper[State]: ...
+
+    @abstractmethod
+    def step(self) -> CellFigures | None:
+        """Expand one state. None when the search is over."""
+
+    @property
+    @abstractmethod
+    def is_over(self) -> bool: ...
+
+    @abstractmethod
+    def route(self) -> list[State]:
+        """The path from start to goal, or [] if none has been found."""
+
+    @property
+    @abstractmethod
+    def cost(self) -> float | None:
+        """Of `route()`."""
+
+    @abstractmethod
+    def trace(self) -> Trace[State]:
+        """The search so far, to be looked at as it stood after any number of steps."""
+
+    def __iter__(self) -> Iterator[CellFigures]:
+        while (expanded := self.step()) is not None:
+            yield expanded
+
+    def estimate(self, state: State) -> float:
+        """h."""
+        if self.heuristic is None:
+            return 0.0
+        return checked_cost(self.heuristic(state), "the heuristic of {}", state)
+
+    def priority(self, g: float, h: float) -> float:
+        """f. It must depend on g and h alone, since a trace works it out again."""
+        return g + h
+
+    def rounded(self, cost: float) -> float:
+        return float(cost) if self.space is None else self.space.rounded(cost)
+
+    def rank(self, state: State, g: float) -> tuple[float, float]:
+        """(f, h) for a path to `state` that costs g."""
+        h = self.estimate(state)
+        f = self.priority(g, h)
+        if not isinstance(f, Real):
+            raise InputError(f"priority must give one number, not {f!r:.60}")
+        return self.rounded(f), h

@@ -1,0 +1,1 @@
+"""Run a search that a student wrote, in a process of its own, and follow what it does."""

@@ -1,0 +1,28 @@
+"""Register a student's search, and notice when its file is saved."""
+
+import os
+
+from .search_file import register_file
+
+
+class WatchedSearch:
+    """An editor saves in several steps, so a change counts only once the file is at rest."""
+
+    def __init__(self, file: str) -> None:
+        self.name, self._path = register_file(file), os.path.abspath(os.path.expanduser(file))
+        self._seen = self._reported = self._stamp()
+
+    def was_saved(self) -> bool:
+        """True once for each change. Call it a few times a second."""
+        before, self._seen = self._seen, self._stamp()
+        if self._seen in (self._reported, None) or self._seen != before:
+            return False
+        self._reported = self._seen
+        return True
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = os.stat(self._path)
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size

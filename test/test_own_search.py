@@ -1,0 +1,118 @@
+"""A student's file as an algorithm: in a Planner, in the commands and in the lab."""
+
+import json
+import shutil
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from test_checker import CORRECT, GRID, LABELS, MANHATTAN, SUBMISSIONS
+
+from astar_grid_planner import InputError, Planner, Status, load_map, register_file
+from astar_grid_planner.cli.main import main
+from astar_grid_planner.lab import readout
+from astar_grid_planner.lab.controls import use_control
+from astar_grid_planner.lab.session import LabSession
+
+HEAD = "def search(start, goal, neighbours, heuristic):\n    "
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "mine.py").write_text(CORRECT)
+    return tmp_path / "mine.py"
+
+
+def plan(file, scene="u_wall", **options):
+    grid = load_map(scene)
+    return Planner(grid, algorithm=register_file(file)).plan(grid.start, grid.goal, **options)
+
+
+@pytest.mark.parametrize("name", [name for name in LABELS if LABELS[name] == "correct"])
+def test_every_correct_submission_plans_and_shows_only_steps_that_astar_could_take(name, file):
+    result = plan(shutil.copy(SUBMISSIONS / f"{name}.txt", file), record=True)
+    assert (result.cost, result.optimal) == (17, False)
+    trace = result.recording
+    assert all(trace.figures(cell, trace.pops).g <= 17 for cell in trace.expanded(trace.pops))
+    assert trace.pops == 0 or trace.current(trace.pops) == (10, 4)
+
+
+@pytest.mark.parametrize("code", [CORRECT, GRID.replace("(H)", f"({MANHATTAN})")])
+def test_the_steps_of_both_forms_are_seen(code, file):
+    file.write_text(code)
+    trace = plan(file, record=True).recording
+    assert trace.expanded(2) == [(3, 4), (4, 4)]
+    assert all(trace.figures(c, trace.pops).f <= 17 for c in trace.expanded(trace.pops))
+    assert plan(file, "sealed").status is Status.NO_PATH
+    assert plan(file, "sealed").pops == 6
+
+
+def test_it_is_given_the_models_costs(file):
+    assert plan(file, "costly_shortcut").cost == 15
+    assert plan(file, "diagonal_gap").cost == pytest.approx(
+        Planner(grid := load_map("diagonal_gap")).plan(grid.start, grid.goal).cost
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            "return [(x, 4) for x in range(3, 11)]",
+            "from (4, 4) to (5, 4), but that cell is blocked",
+        ),
+        ("return [start, goal]", "not one legal step"),
+        ("return [start, (3, 3)]", "stops at (3, 3)"),
+        ("return []", "there is one"),
+        ("return 1 / 0", "ZeroDivisionError: division by zero. See line 2"),
+        ("while True: pass", "does not finish"),
+        ("return (", "Python cannot read it"),
+    ],
+)
+def test_a_search_that_fails_says_how_and_moves_no_robot(body, words, file, capsys):
+    file.write_text(HEAD + body)
+    assert main(["run", "u_wall", "--search", str(file), "--goal-tolerance", "9", "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["outcome"], json.loads(out)["travelled_m"]) == ("search_failed", 0)
+    assert words in err
+
+
+def test_its_prints_do_not_spoil_the_json(file, capfd):
+    file.write_text(CORRECT + "print('hello')")
+    assert main(["plan", "u_wall", "--search", str(file), "--json"]) == 0
+    out, err = capfd.readouterr()
+    assert (json.loads(out)["length_m"], err) == (17, "hello\n")
+
+
+def test_it_can_be_cancelled(file):
+    file.write_text(HEAD + "import time; time.sleep(60)")
+    threading.Timer(0.2, (cancel := threading.Event()).set).start()
+    assert plan(file, cancel=cancel).status is Status.CANCELLED
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(InputError, match=r"lost\.py"):
+        register_file("lost.py")
+
+
+def save(lab, file, code):
+    answer_id, deadline = lab.answer_id, time.monotonic() + 10
+    file.write_text(code)
+    while lab.answer_id == answer_id and time.monotonic() < deadline:
+        lab.advance(0)
+
+
+def test_the_lab_shows_it_beside_astar_and_runs_it_again_when_it_is_saved(file):
+    file.write_text(HEAD + "return []")
+    lab = LabSession("u_wall", search_file=str(file))
+    assert [pane.method for pane in lab.panes] == ["mine.py", "astar"]
+    assert readout.failure_note(lab) == "mine.py failed. It returns no path, but there is one."
+    save(lab, file, CORRECT)
+    assert (lab.step, lab.search_running, readout.failure_note(lab)) == (0, True, "")
+    assert "Your code takes (3, 4) next" in readout.queue_top(lab, lab.panes[0])[1]
+    use_control(lab, "motion_run")
+    lab.advance(20)
+    assert (lab.robot.state, lab.robot.travelled_m) == ("arrived", pytest.approx(17))
+    Path(file).unlink()  # as an editor does in the middle of saving
+    assert not any(lab.advance(0) for _ in range(3))
