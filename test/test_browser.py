@@ -9,6 +9,7 @@ import pytest
 from browsers import Chromium, Firefox, until
 
 from astar_grid_planner import Planner, load_map
+from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.lab.session import LabSession
 
 only_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
@@ -299,3 +300,70 @@ def test_on_a_phone_the_tools_are_beside_the_map_two_fingers_pan_and_names_stay_
     ui.press("[data-tool=inspect]")
     ui.drag((7, 4))
     assert (ui.lab.picked, ui.drawn) == ((5, 4), set())
+
+
+def open_files(ui, files, cell_size=""):
+    ui.click("#open")
+    ui.tab.page.set_input_files("[name=files]", files)
+    ui.tab.page.fill("[name=resolution]", cell_size)
+    ui.press("#opening .main")
+
+
+@only_chromium
+def test_a_student_opens_their_own_maps_and_keeps_each(ui, tmp_path):
+    (tmp_path / "<b>maze.txt").write_text("S.#.\n..#G\n....\n")
+    open_files(ui, tmp_path / "<b>maze.txt")
+    ui.press("[data-action=search_end]")
+    assert ui.read("#panes", "path length") == ["6 m"]
+    image = SHIPPED_MAPS["building"].with_suffix(".pgm")
+    open_files(ui, image)
+    assert "Cell size" in ui.one("#error")
+    open_files(ui, image, "0.1")
+    assert ui.lab.question.grid.resolution == pytest.approx(0.1)
+    open_files(ui, [SHIPPED_MAPS["building"], image])
+    assert ui.one("#model") == "robot"
+    names = ["<b>maze", "building (2)", "building (3)"]
+    assert ui.all("[data-value=scene] option")[-3:] == names
+    ui.choose("scene", "<b>maze")
+    assert ui.lab.question.grid.width == 4
+
+
+@only_chromium
+def test_any_two_searches_the_cost_weight_the_radius_and_why(ui):
+    def enter(name, text):
+        ui.tab.page.fill(f"[data-value={name}]", text)
+        ui.type("Enter")
+
+    ui.choose("method", "theta")
+    ui.choose("other_method", "bfs")
+    ui.press("[data-action=search_end]")
+    assert ui.all("#panes h2") == ["Theta*", "Breadth-first"]
+    assert ui.all('[data-key="path length"]') == ["12.31 m", "17 m"]
+    assert "fewest steps" in ui.all(".guarantee")[1]
+    ui.press("[data-value=side_by_side]")
+    ui.choose("method", "astar")
+    ui.choose("scene", "costly_shortcut")
+    ui.drag((5, 4))
+    ui.press("[data-action=explain_picked]")
+    assert "costs 20.14 m" in ui.one("#why")
+    enter("cost_weight", "0")
+    assert (ui.read("#panes", "path length"), ui.one("#why")) == (["9 m"], "")
+    ui.choose("scene", "two_doors")
+    enter("radius_m", "0.6")
+    ui.press("#explain")
+    assert "The widest gap is too narrow" in ui.one("#why")
+    assert ui.all("#why-legend li") == ["the cause", "nearest reachable place"]
+
+
+def test_an_idle_page_shows_a_students_search_again_when_its_file_is_saved(
+    browser, serve, tmp_path
+):
+    (kind, running, downloads), file = browser, tmp_path / "mine.py"
+    file.write_text("def search(start, goal, neighbours, heuristic):\n    return 1 / 0\n")
+    server = serve(lab := LabSession("open", search_file=str(file)))
+    ui = Page(kind(running, f"http://127.0.0.1:{server.port}/", downloads), lab, server, downloads)
+    assert "ZeroDivisionError" in ui.one("#failure")
+    file.write_text("from astar_grid_planner import astar_search as search\n")
+    until(lambda: ui.all('[data-key="path length"]') == ["7 m", "7 m"])
+    assert ui.one("#failure") == ""
+    ui.tab.close()

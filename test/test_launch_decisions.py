@@ -307,3 +307,21 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
 def test_bad_input_is_refused_with_its_cause(started, launch, situation, cause):
     with pytest.raises(InputError, match=cause):
         started(launch, **situation)
+
+
+def test_a_students_file_and_an_images_resolution_reach_the_nodes(started, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").touch()
+    image = str(ROOT / "astar_grid_planner/maps/building.pgm")
+    given = {"map": image, "resolution": "0.1", "search": "mine.py"}
+    nodes, lab_node = started(demo, **given), started(lab, **given)["astar_lab"]
+    for reader in (nodes["map_publisher"], lab_node):
+        assert reader.parameters["resolution"] == 0.1
+    for planner in (nodes["astar_planner"], lab_node):
+        assert planner.parameters["search"] == str(tmp_path / "mine.py")
+    for arguments, words in (
+        ({"search": "lost.py"}, "lost"),
+        (given | {"method": "bfs"}, "either"),
+    ):
+        with pytest.raises(InputError, match=words):
+            started(demo, **arguments)

@@ -1,11 +1,14 @@
 """The lab's server answers its own page, and nothing else."""
 
 import http.client
+import io
 import json
 
 import pytest
 
+from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.web.server import create_app
 
 JSON = {"Content-Type": "application/json"}
 
@@ -35,3 +38,15 @@ def test_the_server_answers_only_sound_requests_of_its_own_page(serve, path, hea
     assert connection.getresponse().status == status
     assert lab.step == (status == 200)
     connection.close()
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"), [({}, 400), ({"Origin": "http://localhost:1"}, 403)], ids=str
+)
+def test_an_uploaded_map_cannot_name_an_image_on_this_computer(headers, status):
+    image = SHIPPED_MAPS["building"].with_suffix(".pgm")
+    text = SHIPPED_MAPS["building"].read_text().replace(image.name, str(image))
+    client = create_app(lab := LabSession("u_wall"), 8000).test_client()
+    form = {"files": (io.BytesIO(text.encode()), "mine.yaml")}
+    reply = client.post("/api/map", base_url="http://localhost:8000", data=form, headers=headers)
+    assert (reply.status_code, lab.scene) == (status, "u_wall")

@@ -1,4 +1,4 @@
-"""Why this path, why not that way, and why no path: as figures and as sentences."""
+"""Why this path, why not that way, and why no path: as numbers and as sentences."""
 
 from __future__ import annotations
 
@@ -96,7 +96,7 @@ class Explanation:
         else:
             gap = "the same" if extra_m < SAME_COST_M else f"{format_number(extra_m, 'm', 3)} more"
             than = " as the best" if extra_m < SAME_COST_M else " than the best"
-            lines.append(f"The runner-up, round the other side of an obstacle, costs {gap}{than}.")
+            lines.append(f"The runner-up, on the other side of an obstacle, costs {gap}{than}.")
         return lines
 
     def _about_the_detour(self, detour: Detour) -> list[str]:

@@ -89,7 +89,7 @@ def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run) -> None:
     x, y = run.trail[errors_m["believed"].argmax()]
     close_up.axes.set(xlim=(x - CLOSE_UP_M, x + CLOSE_UP_M), ylim=(y - CLOSE_UP_M, y + CLOSE_UP_M))
     close_up.axes.set(
-        title=f"{2 * CLOSE_UP_M:g} m round the\nworst error",
+        title=f"{2 * CLOSE_UP_M:g} m around the\nworst error",
         xlabel="",
         ylabel="",
         xticks=[],

@@ -188,3 +188,18 @@ def test_real_clicks_in_the_rviz_lab(bus, monkeypatch):
     for y, then in ((385, "17 m"), (446, "17 m"), (507, '"expanded": "6"')):
         click(226, y, then)
     assert "no path" in readouts[-1]
+
+
+def test_a_students_search_drives_the_robot_through_their_maze_each_time_it_is_saved(bus, tmp_path):
+    maze, file = tmp_path / "maze.txt", tmp_path / "mine.py"
+    maze.write_text("S#G\n...\n")
+    file.write_text("from astar_grid_planner import astar_search as search\n")
+    plans = bus.listen(Path, "plan", keep=read_path)
+    states = bus.listen(String, "follower_state", keep=text_of)
+    bus.launch("demo", map=maze, resolution=0.5, search=file)
+    bus.until(lambda: "arrived" in states)
+    states.clear()
+    file.write_text(file.read_text() + "# saved again\n")
+    bus.until(lambda: "moving" in states and states[-1] == "arrived")
+    way = [[0.25, 0.75], [0.25, 0.25], [0.75, 0.25], [1.25, 0.25], [1.25, 0.75]]
+    assert [plan.tolist() for plan in plans] == [way, way]

@@ -1,6 +1,7 @@
 """`astar_planner` through its topics, parameters and service."""
 
 from bus import Bus, needs, text_of  # isort: skip
+import inspect
 import math
 import re
 import signal
@@ -17,6 +18,7 @@ from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.grid.cell_values import as_occupancy
 from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_path
+from astar_grid_planner.search import textbook
 
 U_WALL = load_map("u_wall")
 
@@ -299,3 +301,18 @@ def test_nav2s_costmap_topic_is_not_inflated_again_and_a_misspelt_parameter_stop
         bus.set("astar_planner", radius_m=0.3)
         rig.hears("cell_values=costmap")
         assert len(rig.route(len)) > 2
+
+
+def test_a_students_search_runs_again_when_it_is_saved_and_a_bad_path_is_never_sent(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("def search(start, goal, neighbours, heuristic):\n    return [start, goal]\n")
+    with Bus() as bus:
+        bus.send_map(U_WALL)
+        rig = Rig(bus, start="3.5,4.5", goal="10.5,4.5", search=file)
+        rig.hears("mine.py failed. Its path goes from (3, 4) to (10, 4)")
+        rig.route(lambda route: len(route) == 0)
+        assert not any(plan.poses for plan in rig.plans)
+        file.write_text(inspect.getsource(textbook).replace("def astar_search(", "def search("))
+        rig.route(lambda route: len(route) == 18)
+        rig.hears("under teaching (algorithm=mine.py)")
+        assert not bus.set("astar_planner", search=str(tmp_path / "other.py")).successful

@@ -66,12 +66,14 @@ class SearchFile(Algorithm):
             reply, form = self._ask(space, costmap, start, goal, cancel)
         except CancelledError:
             return Outcome(was_cancelled=True)
+        failure = str(reply.failure or "") or path_fault(
+            reply, start, goal, space.neighbours, lambda cell: why_no_step(costmap.blocked, cell)
+        )
         follower = Follower.over(space, start, goal)
         assert isinstance(follower, Follower)
-        follower.follow(expansions_of(reply, start, goal) or [])
-        outcome = Outcome(follower.pops, trace=follower.trace() if record else None)
-        outcome.failure = str(reply.failure or "") or path_fault(
-            reply, start, goal, space.neighbours, lambda cell: why_no_step(costmap.blocked, cell)
+        follower.follow(reply.expansions if failure else expansions_of(reply, start, goal) or [])
+        outcome = Outcome(
+            follower.pops, failure=failure, trace=follower.trace() if record else None
         )
         if outcome.failure and form == "astar" and not reply.failure:
             outcome.failure += " These cells are (x, y), which is (column, row)."
