@@ -39,6 +39,7 @@ test-nodes: .venv/tools
 bench: .venv/installed
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/marking.py
 
 .venv/installed: setup.py pyproject.toml $(KERNELS)
 	$(PYTHON) -m venv .venv

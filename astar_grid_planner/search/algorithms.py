@@ -139,10 +139,15 @@ def _jps_refusal(space: Space[Any]) -> str:
 
 _BUILT_IN = {"direct"}  # the method with no search
 _JUMPS = InOrder(jumps=True)
-_CHEAPEST = "It finds a cheapest path if h is consistent."
 for _algorithm in (
     Algorithm(
-        "astar", "A*", Search, Optimal.IF_ADMISSIBLE, InOrder(), Buckets(), guarantee=_CHEAPEST
+        "astar",
+        "A*",
+        Search,
+        Optimal.IF_ADMISSIBLE,
+        InOrder(),
+        Buckets(),
+        guarantee="A* finds a cheapest path if h is consistent.",
     ),
     Algorithm(
         "dijkstra",
@@ -150,24 +155,27 @@ for _algorithm in (
         Dijkstra,
         Optimal.ALWAYS,
         InOrder(uses_heuristic=False),
-        guarantee="It always finds a cheapest path.",
+        guarantee="Dijkstra always finds a cheapest path.",
     ),
     Algorithm(
         "greedy",
         "Greedy best-first",
         Greedy,
         kernel=InOrder(g_weight=0),
-        guarantee="It finds a path, but not always a cheapest one.",
+        guarantee="Greedy search finds a path, but not always a cheapest one.",
     ),
     Algorithm(
         "bfs",
         "Breadth-first",
         BreadthFirst,
         Optimal.IF_EQUAL_STEPS,
-        guarantee="It finds a path with the fewest steps, and ignores their costs.",
+        guarantee="Breadth-first search finds the fewest steps, and ignores their costs.",
     ),
     Algorithm(
-        "dfs", "Depth-first", DepthFirst, guarantee="It finds a path, which may be very long."
+        "dfs",
+        "Depth-first",
+        DepthFirst,
+        guarantee="Depth-first search finds a path, which may be very long.",
     ),
     Algorithm(
         "jps",
@@ -177,7 +185,7 @@ for _algorithm in (
         _JUMPS,
         _JUMPS,
         _jps_refusal,
-        _CHEAPEST,
+        "Jump point search finds a cheapest path if h is consistent.",
     ),
     Algorithm(
         "theta",
@@ -185,7 +193,7 @@ for _algorithm in (
         ThetaStar,
         kernel=AnyAngle(),
         refusal=theta_refusal,
-        guarantee="Its straight lines touch no wall, but the path is not always a cheapest one.",
+        guarantee="Theta* finds a path of straight lines, but not always a cheapest one.",
     ),
     Algorithm(
         "dstar_lite",
@@ -193,7 +201,7 @@ for _algorithm in (
         DStarLite,
         Optimal.IF_ADMISSIBLE,
         refusal=dstar_refusal,
-        guarantee="It finds a cheapest path. It works backwards, so g is the cost to the goal.",
+        guarantee="D* Lite finds a cheapest path, backwards: its g is the cost to the goal.",
     ),
 ):
     register(_algorithm)

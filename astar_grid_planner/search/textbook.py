@@ -1,6 +1,6 @@
 """A* as the textbooks give it. Read this first.
 
-`best_first.Search` is the same algorithm, made to pause after each pop and to keep a trace.
+`best_first.Search` is the same algorithm, made to pause after each expansion and to keep a trace.
 """
 
 import heapq
@@ -21,21 +21,21 @@ def astar_search(
     """The states from start to goal, or [] if there is no path.
 
     `neighbours(state)` gives each next state with the cost of the step to it, 0 or more.
-    The path is a cheapest one if `heuristic(state)` never overestimates the cost that remains.
+    The path is a cheapest one if the heuristic is admissible: it never overestimates.
 
     >>> roads = {"A": [("B", 1), ("C", 5)], "B": [("C", 1)], "C": []}
     >>> astar_search("A", "C", roads.get, heuristic=lambda town: 0)
     ['A', 'B', 'C']
     """
-    g = {start: 0.0}  # the cost of the cheapest known way to each discovered state
-    parent: dict[State, State] = {}  # the state before it on that way
+    g = {start: 0.0}  # the cost of the cheapest known path to each discovered state
+    parent: dict[State, State] = {}  # the state before it on that path
     arrival = itertools.count()  # breaks ties, so that states are never compared
-    frontier = [(heuristic(start), next(arrival), 0.0, start)]  # a heap, smallest f first
+    frontier = [(heuristic(start), next(arrival), 0.0, start)]  # the open list, a priority queue
 
     while frontier:
         _, _, cost, state = heapq.heappop(frontier)
         if cost > g[state]:
-            continue  # a cheaper way to this state was found after this entry was pushed
+            continue  # a cheaper path to this state was found after this entry was pushed
         if state == goal:
             route = [state]
             while route[-1] in parent:

@@ -65,10 +65,10 @@ def cause_of(trial: Trial, process: StudentProcess) -> str:
 def _cause_on_graphs(trials: list[Trial], worse: list[Trial], process: StudentProcess) -> str:
     if not any(each.reply.used_heuristic for each in trials):
         return "unused_heuristic"
-    if all(map(_stops_at_first_sight, trials)) and all(map(_expands_by_f, worse)):
-        return "goal_at_push"
     if all(map(_expands_by_h, trials)):
         return "greedy"
+    if all(map(_stops_at_first_sight, trials)):
+        return "goal_at_push"
     blind = (replace(case, estimates=dict.fromkeys(case.steps, 0)) for case in cases_for("search"))
     if _passes(process, blind):
         return "overestimate"
@@ -91,10 +91,6 @@ def _cause_on_grids(trials: list[Trial], worse: list[Trial], process: StudentPro
         if all(_expands_by_distance(each, distance) for each in trials):
             return "greedy"
     return "overestimate"
-
-
-def _expands_by_f(trial: Trial) -> bool:
-    return follows(trial, lambda state, g: g + trial.case.estimates[state])
 
 
 def _expands_by_h(trial: Trial) -> bool:

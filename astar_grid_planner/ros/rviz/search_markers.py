@@ -134,7 +134,7 @@ def draw_legend(
     if not with_symbols:
         entries["unknown"] = patch("rviz_unknown")
         entries |= {"frontier": patch("frontier"), "expanded": patch("settled_area")}
-    columns = (0, 4.8, 10.2, 16) if column == 0 else (0, 4.8, 10.2, 16, 20.5)  # panel, or stage
+    columns = (0, 4.8, 10.2, 17) if column == 0 else (0, 5.2, 12, 16.5, 20.5)  # panel, or stage
     for index, (label, draw) in enumerate(entries.items()):
         line, place = divmod(index, len(columns))
         its_row, its_column = row + 0.9 * line, column + columns[place]
