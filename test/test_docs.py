@@ -108,7 +108,7 @@ def test_the_second_lab_leads_from_the_starter_file_to_a_driving_robot(
             assert_prints(session, capsys)
     assert Path("drive.png").exists()
     lab = LabSession("u_wall", search_file=str(file))
-    assert [pane.pops for pane in lab.panes] == [30, 30]
+    assert [pane.pops for pane in lab.panes] == [32, 30]
 
 
 def test_the_notebook_runs_and_shows_a_picture_for_each_plot(tmp_path):

@@ -131,9 +131,11 @@ def test_a_search_refuses_a_model_in_which_its_guarantee_would_be_false(settings
         Planner(load_map("u_wall"), **settings)
 
 
-@given(seeds, models)
-def test_dstar_lite_costs_what_a_fresh_astar_does_after_every_change(seed, model):
-    planner, here, goal = query(seed, model, "astar")
+@given(seeds, models, st.sampled_from(["auto", "euclidean"]), st.sampled_from([1.0, 0.7]))
+def test_dstar_lite_costs_what_a_fresh_astar_does_after_every_change(
+    seed, model, heuristic, weight
+):
+    planner, here, goal = query(seed, model | {"heuristic": heuristic, "weight": weight}, "astar")
     grid, chance = planner.grid.with_data(planner.grid.data), np.random.default_rng(seed)
     search = DStarLite(planner.space, here, goal)
     for _ in range(12):

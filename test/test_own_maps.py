@@ -118,8 +118,8 @@ def test_one_table_in_many_spellings(load, content):
         (",0,1\n0,0,1\n1,1,0", [[100, 0], [0, 100]], "line 1 is read as a heading"),
         ("#,\n,#\n,", [[0, 100], [100, 0]], "empty rows and columns"),
         ("##\n#", [[100, 0], [100, 100]], "line 2 has 1 cells"),
-        (" S#\n  G", [[0, 0], [0, 100]], "spaces round the maze"),
-        ("    \nS# G", [[0, 100, 0, 0]], "spaces round the maze"),
+        (" S#\n  G", [[0, 0], [0, 100]], "spaces around the maze"),
+        ("    \nS# G", [[0, 100, 0, 0]], "spaces around the maze"),
         ("%P..", [[100, 0, 0, 0]], "no goal of its own"),
     ],
 )

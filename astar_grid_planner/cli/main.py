@@ -10,11 +10,11 @@ from ..grid.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import bench, commands, course
+        from . import bench, commands, course, run
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        functions = vars(commands) | vars(course) | vars(bench)
+        functions = vars(commands) | vars(course) | vars(bench) | vars(run)
         exit_code: int = functions[f"{options.command}_command"](options)
     except BrokenPipeError:
         return 141

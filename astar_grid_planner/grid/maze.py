@@ -44,7 +44,7 @@ def parse_maze(lines: Sequence[str], resolution: float = 1.0) -> GridMap:
         notes.append("every second column is empty, so it is read as a gap between the cells")
     has_margin |= any(indents) or any(len(line) > step * width for line in lines)
     if has_margin and any((edge == " ").any() for edge in (letters[[0, -1]], letters[:, [0, -1]])):
-        notes.append("spaces round the maze are not cells; write . for a free cell at its edge")
+        notes.append("spaces around the maze are not cells; write . for a free cell at its edge")
     grid = lettered_map(values, letters, place, resolution)
     grid.notes = notes
     return grid

@@ -107,7 +107,7 @@ def _without_labels(written: Rows, notes: list[str]) -> tuple[Rows, int]:
     """Cut off titles, a header and an index. Also give the number of columns cut on the left."""
     rows, left = _trimmed(written)
     if any(len(row) > len(rows.get(line, ())) for line, row in written.items()):
-        notes.append("empty rows and columns round the table are not cells; write 0 if they are")
+        notes.append("empty rows and columns around the table are not cells; write 0 if they are")
     header: list[str] = []
     for _ in range(MOST_TITLE_ROWS):
         line, top = next(iter(rows.items()))

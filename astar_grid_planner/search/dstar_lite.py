@@ -22,6 +22,8 @@ from .stepper import Stepper
 from .trace import CellFigures, Trace, TraceWriter
 
 Key = tuple[float, float]
+MARGIN = 1.001
+"""h is rounded down, and k_m must never be too small. Too large does no harm."""
 
 
 class DStarLite(Stepper[State]):
@@ -73,7 +75,7 @@ class DStarLite(Stepper[State]):
 
     def move_to(self, start: State) -> None:
         """Each h falls by at most the distance moved. Raising new keys spares sorting old ones."""
-        self._moved = self.rounded(self._moved + self.space.heuristic(self.start, start))
+        self._moved = self.rounded(self._moved + MARGIN * self.space.heuristic(self.start, start))
         self.start = start
 
     def update(self, space: Space[State], changed: Iterable[State]) -> None:

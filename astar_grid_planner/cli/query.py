@@ -1,0 +1,68 @@
+"""Plan the one query that a command line describes."""
+
+import sys
+from argparse import Namespace
+
+from ..analysis.obstruction import find_obstruction
+from ..grid.errors import InputError
+from ..grid.grid_map import GridMap
+from ..grid.keepout import read_mask
+from ..grid.text import rounded
+from ..planning.margins import choose_radii
+from ..planning.methods import DIRECT, find_route
+from ..planning.planner import Planner
+from ..planning.result import PlanResult, Status
+from ..planning.settings import Settings, base_settings_for, settings_for
+from ..planning.suggested_ends import choose_ends
+from ..search.student.search_file import register_file
+from ..viz.progress import Progress
+from .arguments import model_from
+from .shared import load, spared
+
+
+def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
+    is_known = options.goal_tolerance > 0 and result.found
+    return {"short_by_m": rounded(result.short_by_m)} if is_known else {}
+
+
+def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
+    mask = None if options.keepout is None else spared(read_mask(options.keepout), options)
+    return Planner(grid, settings, keepout=mask)
+
+
+def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
+    grid, given = load(options), model_from(options)
+    if direct := options.algorithm == DIRECT:
+        del given["algorithm"]
+    if options.search is not None:
+        if options.algorithm is not None:
+            raise InputError("give either --algorithm or --search")
+        given["algorithm"] = register_file(options.search)
+    has_body = getattr(options, "robot", None) == "diff_drive"
+    settings = (base_settings_for if has_body else settings_for)(grid, **given)
+    if has_body and settings.radius_m == 0:
+        raise InputError("a driven base has a body: use --preset robot, or give a --radius")
+    if has_body and options.noise:
+        settings = settings.changed(radius_m=choose_radii(radius_m=settings.radius_m).planned_m)
+    with Progress() as progress:
+        progress.stage("preparing the map")
+        planner = planner_for(options, grid, settings)
+        progress.stage("choosing the start and the goal")
+        ends = choose_ends(planner, options.start, options.goal)
+        progress.stage("searching")
+        # The path, the pops and the picture all come from one search, in the documented order.
+        return planner, find_route(
+            planner, *ends, direct=direct, goal_tolerance_m=options.goal_tolerance, record=True
+        )
+
+
+def exit_code(planner: Planner, result: PlanResult) -> int:
+    """Says on standard error why there is no path."""
+    if result.found:
+        return 0
+    is_sound = result.status in (Status.NO_PATH, Status.SEARCH_FAILED)
+    with Progress() as progress:
+        progress.stage("looking for the cause")
+        sentences = find_obstruction(planner, result).sentences
+    print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
+    return 1 if is_sound else 2

@@ -1,0 +1,103 @@
+"""The subcommand run: plan, and then drive."""
+
+import math
+from argparse import Namespace
+from typing import Any
+
+from ..analysis import runs
+from ..analysis.discovery import SEARCHES, discover
+from ..grid.errors import InputError
+from ..grid.text import rounded
+from ..motion.diff_drive import Limits
+from ..motion.navigator import Navigator
+from ..motion.simulation.lasers import LASERS, USUAL_LASER
+from ..planning.margins import MARGIN_M
+from ..planning.methods import DIRECT
+from ..planning.planner import Planner
+from ..planning.result import PlanResult
+from ..planning.settings import settings_for
+from ..planning.suggested_ends import choose_ends
+from ..viz.progress import Progress
+from .arguments import model_from
+from .query import exit_code, plan_query, planner_for, shortfall
+from .shared import load, pictures, save_plot
+from .tables import print_fields, print_json
+
+
+def run_command(options: Namespace) -> int:
+    _check_noise(options)
+    if options.sense is not None:
+        return _run_with_sensor(options)
+    planner, result = plan_query(options)
+    method = options.algorithm or planner.settings.algorithm
+    report: dict[str, Any] = {"model": result.model} | shortfall(options, result)
+    with Progress() as progress:
+        progress.stage("following the path")
+        if options.robot == "point":
+            run = runs.run_point_robot(planner, result, method)
+        elif options.noise:
+            run = _run_with_noise(options, planner, result, report)
+        else:
+            run = runs.run_diff_drive(planner, result, method, Limits())
+            report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
+    (print_json if options.json else print_fields)(run.row() | report)
+    save_plot(options, lambda: pictures("plots").run_figure(run))
+    if options.animate:
+        with Progress() as progress:
+            pictures("plots").save_film(planner, run, options.animate, progress)
+    return exit_code(planner, result) or int(run.outcome != "arrived")
+
+
+def _run_with_sensor(options: Namespace) -> int:
+    others = options.animate, options.goal_tolerance, options.search, options.smooth
+    if options.robot != "point" or any(others) or options.algorithm == DIRECT:
+        raise InputError(
+            "--sense moves the point robot from cell to cell, with astar or dstar_lite. "
+            "Leave out --robot, --animate, --goal-tolerance, --search and --smooth"
+        )
+    grid = load(options)
+    with Progress() as progress:
+        planner = planner_for(
+            options, grid, settings_for(grid, **model_from(options)).changed(smooth=False)
+        )
+        found = discover(
+            planner,
+            *choose_ends(planner, options.start, options.goal),
+            options.sense,
+            SEARCHES if options.plot else (),
+            lambda cells: progress.stage(f"driving, with {cells} cells to go by its present plan"),
+        )
+    (print_json if options.json else print_fields)(found.row() | {"model": planner.settings.model})
+    save_plot(options, lambda: pictures("course_plots").discovery_figure(found, options.sense))
+    return int(found.run.outcome != "arrived")
+
+
+def _check_noise(options: Namespace) -> None:
+    if options.noise and (options.robot != "diff_drive" or options.algorithm == DIRECT):
+        raise InputError("--noise needs --robot diff_drive, and a method that searches")
+    if not options.noise and (options.laser is not None or options.seed is not None):
+        raise InputError("--laser and --seed need --noise")
+    if (options.seed or 0) < 0:
+        raise InputError(f"--seed must be 0 or more, not {options.seed}")
+
+
+def _run_with_noise(
+    options: Namespace, planner: Planner, result: PlanResult, report: dict[str, Any]
+) -> runs.Run:
+    """Adds its figures to the report. The planner has the margin already."""
+    settings, laser = planner.settings, options.laser or USUAL_LASER
+    model = settings.overrides
+    model["radius_m"] = round(settings.radius_m - MARGIN_M, 6)
+    navigator = Navigator(planner.grid, preset=settings.preset, **model)
+    run, base = runs.run_noisy_base(planner, result, navigator, LASERS[laser], options.seed or 0)
+    report |= {"body_radius_m": navigator.radius_m, "laser": laser, "seed": options.seed or 0}
+    if run.ticks:
+        errors_m = run.position_errors_m()
+        report |= {
+            "plans": navigator.plans,
+            "worst_believed_error_m": rounded(errors_m["believed"].max()),
+            "worst_corrected_error_m": rounded(errors_m["corrected"].max()),
+            "least_gap_m": rounded(base.least_gap_m),
+            "miss_m": rounded(math.dist(base.pose[:2], result.goal[:2])),
+        }
+    return run
