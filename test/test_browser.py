@@ -317,8 +317,9 @@ def test_a_student_opens_their_own_maps_and_keeps_each(ui, tmp_path):
     assert ui.read("#panes", "path length") == ["6 m"]
     image = SHIPPED_MAPS["building"].with_suffix(".pgm")
     open_files(ui, image)
-    assert "Cell size" in ui.one("#error")
-    open_files(ui, image, "0.1")
+    assert "Cell size" in ui.one("#open-error")
+    ui.tab.page.fill("[name=resolution]", "0.1")
+    ui.press("#opening .main")
     assert ui.lab.question.grid.resolution == pytest.approx(0.1)
     open_files(ui, [SHIPPED_MAPS["building"], image])
     assert ui.one("#model") == "robot"
@@ -367,3 +368,10 @@ def test_an_idle_page_shows_a_students_search_again_when_its_file_is_saved(
     until(lambda: ui.all('[data-key="path length"]') == ["7 m", "7 m"])
     assert ui.one("#failure") == ""
     ui.tab.close()
+
+
+@only_chromium
+def test_nothing_covers_the_plot_below_the_map(ui):
+    ui.one("#plot", "each.scrollIntoView({block: 'center'})")
+    box = ui.box("#plot")
+    assert ui.tab.run(f"document.elementFromPoint({box['x'] + 200}, {box['y'] + 50}).id") == "plot"

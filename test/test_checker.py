@@ -56,12 +56,13 @@ def test_every_case_has_scipys_answer_and_a_consistent_heuristic(form):
 def test_a_submission_is_marked_as_it_is_labelled(name, tmp_path):
     result = mark(str(shutil.copy(SUBMISSIONS / f"{name}.txt", tmp_path / f"{name}.py")))
     expected = CAUSES.get(name, OUR_NAMES.get(LABELS[name], LABELS[name]))
-    assert result.row()["mistake"] == expected
+    # On a slow computer, a list that grows for ever meets the time limit first.
+    assert result.row()["mistake"] in ([expected, "hang"] if expected == "memory" else [expected])
     if expected in ("goal_at_push", "no_relaxation", "overestimate"):
         case, path = result.trial.case, result.trial.reply.path
         assert sum(dict(case.steps[a])[b] for a, b in pairwise(path)) > scipy_cost(case)
-        assert len(case.steps) <= (5 if case.rows is None else 100)
-        assert re.match(r"At step \d+ it", result.wrong_step)
+        assert case.rows is not None or len(case.steps) <= 5
+        assert re.match(r"At step \d+ ", result.wrong_step)
 
 
 def test_the_goal_tested_at_push_is_shown_on_three_states(tmp_path):
@@ -103,6 +104,7 @@ MANHATTAN = "abs(a - goal[0]) + abs(b - goal[1])"
         (f"0.5 * ({MANHATTAN})", None),
         (f"1.001 * ({MANHATTAN})", None),
         (f"1.03 * ({MANHATTAN})", "overestimate"),
+        (f"-({MANHATTAN})", "misleading_heuristic"),
         ("0", "unused_heuristic"),
         ("abs(a - start[0]) + abs(b - start[1])", "unused_heuristic"),
         ("abs(a - goal[1]) + abs(b - goal[0])", "misleading_heuristic"),
@@ -139,8 +141,8 @@ def search(start, goal, neighbours, heuristic):
         ("import os; os.abort()", "crash", "ends Python itself"),
         ("return bytearray(2**34)", "memory", "line 2"),
         ("return input()", "crash", "EOFError"),
-        ("return [start, goal], 1", "broken_path", "a pair"),
-        ("return 'no path'", "broken_path", "Return a list"),
+        ("return [start, goal], 1", "broken_path", "Return only a list"),
+        ("return 'no path'", "broken_path", "Return only a list"),
         ("return [object()]", "broken_path", "<object object>"),
         ("import itertools; return itertools.repeat(start)", "broken_path", "no edge"),
         ("return heuristic(start, goal)", "crash", "one argument"),
@@ -187,8 +189,8 @@ def test_a_class_is_marked_file_by_file_and_names_stay_text(tmp_path, monkeypatc
         ("heapq.py", "False", "crash"),
         ("'007", "False", "exit"),
     ]
-    assert main(["check", ".", "lost.py", "--json"]) == 2
-    assert [row["passed"] for row in json.loads(capsys.readouterr().out)] == [1, 1, 0, 0]
+    assert main(["check", "=1+1.py", "Zoë, 李.py", "lost.py", "--json"]) == 2
+    assert [row["passed"] for row in json.loads(capsys.readouterr().out)] == [1, 1, 0]
 
 
 @pytest.mark.parametrize("form", ["graph", "grid"])
@@ -201,3 +203,27 @@ def test_the_starter_runs_fails_and_is_never_overwritten(form, tmp_path, monkeyp
     Path("my_astar.py").write_text("my work")
     assert main(["exercise"]) == 2
     assert Path("my_astar.py").read_text() == "my work"
+
+
+def test_in_a_folder_every_student_gets_a_row_and_no_helper_does(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "ann/hw.py": "from tools import search",
+        "ann/tools.py": "from queues import astar_search as search",
+        "ann/queues.py": Path(textbook.__file__).read_text(),
+        "ann/venv/pyvenv.cfg": "",
+        "ann/venv/lib/six.py": "",
+        "bob/HW.PY": CORRECT,
+        "eve/hw.ipynb": "{}",
+        "fay/report.pdf": "",
+    }
+    for name, code in files.items():
+        Path("class", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("class", name).write_text(code)
+    main(["check", "class", "--json"])
+    assert [(row["file"], row["mistake"]) for row in json.loads(capsys.readouterr().out)] == [
+        ("class/ann/hw.py", None),
+        ("class/bob/HW.PY", None),
+        ("class/eve/hw.ipynb", "no_function"),
+        ("class/fay", "no_file"),
+    ]

@@ -180,6 +180,7 @@ def test_a_path_on_a_table_is_rows_and_columns_with_row_0_on_top():
     line = next(line for line in ax.lines if line.get_label() == "your path")
     assert line.get_xydata().tolist() == [[0, 0], [2, 0], [2, 1]]
     assert ax.get_ylim() == (1.5, -0.5)
+    assert plot([(0, 0), (0, 1)], ax=ax).lines[-1].get_xydata().tolist() == [[0, 0], [1, 0]]
     assert plot([(0.5, 2), (3, 4)], ax=axes()).lines[0].get_xydata().tolist() == [[0.5, 2], [3, 4]]
 
 
@@ -192,7 +193,7 @@ def test_numbers_on_a_large_map_show_the_part_round_the_last_cell():
 @pytest.mark.parametrize(
     ("what", "options", "words"),
     [
-        ("u_wall", {}, "rows of numbers"),
+        ("u_wall", {}, "load_map"),
         (load_map("u_wall"), {"step": 3}, "need a search"),
         (load_map("u_wall"), {"path": [(1, 2, 3, 4)]}, "two numbers"),
         (Search("A", "B", lambda state: []), {}, "on a map"),

@@ -185,7 +185,7 @@ def test_an_inexact_search_is_never_called_the_best():
     grid = load_map("two_doors")
     answer = explained(Planner(grid, algorithm="greedy"), grid.start, grid.goal)
     assert answer.result.cost > answer.alternatives.optimum_m
-    assert "not exact" in answer.report()["text"][1]
+    assert "not a cheapest path" in answer.report()["text"][1]
 
 
 def test_measures_of_a_known_route():
@@ -213,3 +213,12 @@ def test_each_rung_of_the_ladder_changes_what_the_docs_say():
     assert [rung.measures.cost_m for rung in rungs[:6]] == pytest.approx(
         [r.result.cost for r in rungs[:6]]
     )
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "theta", "dstar_lite", "bfs"])
+def test_where_paths_tie_the_runner_up_is_on_the_other_side_of_the_one_shown(algorithm):
+    planner = Planner(grid := load_map("u_wall"), algorithm=algorithm)
+    answer = explain(planner, result := planner.plan(grid.start, grid.goal), via=grid.start)
+    paths = result.path, answer.alternatives.runner_up
+    assert sorted(path[:, 1].min() < 2 for path in paths) == [False, True]
+    assert answer.report()["text"][-1] == "The path already goes through that cell."

@@ -70,7 +70,7 @@ def test_a_picked_cell_shows_the_step_on_show():
 
 @pytest.mark.parametrize(
     ("step", "reason"),
-    [(0, "only cell"), (1, "smallest f, 7"), (2, "smallest id"), (4, "smallest id"), (30, "over")],
+    [(0, "only cell"), (1, "smallest f, 7"), (2, "smallest y"), (4, "smallest y"), (30, "over")],
 )
 def test_why_the_next_cell_wins(step, reason):
     lab = lab_after(("step", step))
@@ -89,7 +89,7 @@ def test_side_by_side_runs_in_step():
 
 def test_an_overestimate_is_measured_against_the_optimum():
     lab = lab_after(("scene", "two_doors"), ("weight", 3), "search_end")
-    assert readout.cost_note(lab) == "This path costs 2 m (15.4%) above the optimum of 13 m."
+    assert readout.cost_note(lab) == "This path costs 2 m (15.4%) more than the cheapest, 13 m."
 
 
 def test_a_drag_paints_a_line_but_never_over_an_end():

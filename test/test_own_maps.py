@@ -286,7 +286,7 @@ def test_an_upload_never_reads_an_image_from_this_computer(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     for image in ("a.pgm", f"{tmp_path}/a.pgm", f"../{tmp_path.name}/a.pgm"):
         text = files["a.yaml"].replace(b"a.pgm", image.encode())
-        with pytest.raises(InputError, match=r"^a\.yaml: the image .* does not exist"):
+        with pytest.raises(InputError, match=r"^a\.yaml: the image .* is not among"):
             read_uploaded({"a.yaml": text, "other.png": png([[0]])})
         assert read_uploaded({"a.yaml": text, "a.pgm": png([[0]])}).data.tolist() == [[100]]
 

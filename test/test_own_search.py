@@ -116,3 +116,10 @@ def test_the_lab_shows_it_beside_astar_and_runs_it_again_when_it_is_saved(file):
     assert (lab.robot.state, lab.robot.travelled_m) == ("arrived", pytest.approx(17))
     Path(file).unlink()  # as an editor does in the middle of saving
     assert not any(lab.advance(0) for _ in range(3))
+
+
+def test_an_endless_loop_on_a_large_map_prints_only_its_first_lines(file, capfd):
+    file.write_text(HEAD + "while True: print(len(neighbours(start)))")
+    result = plan(file, "building")
+    assert "does not finish" in result.message
+    assert capfd.readouterr().err.splitlines() == ["8"] * 2000 + ["(Later prints are hidden.)"]

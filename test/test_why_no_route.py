@@ -144,7 +144,7 @@ class Judge:
         self.is_nearest((x, y), self.ends["start"], is_open)
 
     def nearest_reachable(self, x, y, short_m):
-        """The nearest point that can be reached is PLACE, NUMBER m short"""
+        """The nearest place that can be reached is PLACE, NUMBER m short"""
         assert short_m == pytest.approx(math.dist((x, y), self.ends["goal"]), abs=0.006)
         is_open = ~model_costs(self.grid, self.settings)[1]
         labels = ndimage.label(is_open, np.ones((3, 3)) if self.settings.corner_cutting else None)[

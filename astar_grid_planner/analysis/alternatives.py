@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..grid.grid_map import Cell, Floats
+from ..grid.grid_map import Floats
+from ..grid.polyline import densified
 from ..search.cost_tree import CostTree, cost_tree
 from ..search.grid_space import GridSpace
 
 Tags = NDArray[np.uint64]
+SAME_COST_M = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +25,19 @@ class Alternatives:
     runner_up_extra_m: float | None
 
 
-def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives:
-    """The runner-up is a best way out, one step, and a best way home, so two trees find it."""
+def find_alternatives(space: GridSpace, path: Floats, cost_m: float) -> Alternatives:
+    """The runner-up is a cheapest path out, one step, and a cheapest path home: two trees."""
+    cells = space.grid.ids_at(densified(path, space.grid.resolution / 2))
+    start, goal = space.grid.cell_of(cells[0]), space.grid.cell_of(cells[-1])
     out, home = cost_tree(space, start), cost_tree(space, goal, towards=True)
     optimum_m = float(out.cost_m[space.grid.id_of(goal)])
     extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(space.grid.data.shape)
     extra_m[start[::-1]] = 0  # Smac's start may be blocked, and then no way leads back into it
     fences = _fence_tags(space)
     out_tags, home_tags = (_route_tags(space, fences, tree) for tree in (out, home))
+    # Where cheapest paths tie, the runner-up must differ from the one that the user sees.
+    is_cheapest = cost_m <= optimum_m + SAME_COST_M
+    first_tag = _tag_of(space, fences, cells) if is_cheapest else out_tags[cells[-1]]
     best_m, best_step = np.inf, None
     reached = np.isfinite(extra_m)
     for dx, dy in space.rule.moves:
@@ -38,7 +45,7 @@ def find_alternatives(space: GridSpace, start: Cell, goal: Cell) -> Alternatives
         tags = out_tags[here] ^ home_tags[there]
         if dx:
             tags ^= fences[here if dx > 0 else there]
-        differs = tags != out_tags[space.grid.id_of(goal)]
+        differs = tags != first_tag
         here, there, step_m = here[differs], there[differs], step_m[differs]
         total_m = out.cost_m[here] + step_m + home.cost_m[there]
         if total_m.min(initial=np.inf) < best_m:
@@ -64,6 +71,12 @@ def _fence_tags(space: GridSpace) -> Tags:
     tags = np.zeros(islands.shape, dtype=np.uint64)
     tags.ravel()[posts] = np.random.default_rng(0).integers(1, 2**63, count, dtype=np.uint64)
     return np.bitwise_xor.accumulate(tags, axis=0).ravel()
+
+
+def _tag_of(space: GridSpace, fences: Tags, cells: NDArray[np.int64]) -> np.uint64:
+    eastward = np.diff(cells % space.grid.width)
+    western = np.where(eastward > 0, cells[:-1], cells[1:])[eastward != 0]
+    return np.uint64(np.bitwise_xor.reduce(fences[western]))
 
 
 def _route_tags(space: GridSpace, fences: Tags, tree: CostTree) -> Tags:

@@ -32,9 +32,12 @@ class Experiment:
     def rows(self, number: int, problem: Problem) -> Iterator[Row]:
         if problem.grid is not self._grid:
             self._prepare(problem.grid)
-        optimum_m = self._exact.plan(problem.start, problem.goal).cost
+        best = self._exact.plan(problem.start, problem.goal)
         for name, planner in self._planners.items():
             result = planner.plan(problem.start, problem.goal)
+            # Lines and steps pay for the cells by different rules, so compare like with like.
+            is_lines = best.found and ALGORITHMS[name].is_any_angle
+            optimum_m = planner.line_cost_m(best.grid_path) if is_lines else best.cost
             yield {
                 "query": number,
                 "algorithm": name,
@@ -48,7 +51,7 @@ class Experiment:
                 "cost_m": rounded(result.cost),
                 "optimum_m": rounded(optimum_m),
                 "published_m": problem.published_m,
-                "pops": result.pops_done,
+                "pops": result.pops_done or (None if result.found else 0),
                 "query_ms": round(1000 * result.query_s, 3),
                 "message": result.message,
             }

@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import no_points, segment_lengths
+from ..grid.polyline import densified, no_points, segment_lengths
 from ..grid.text import describe_place, format_number, rounded
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from .alternatives import Alternatives, find_alternatives
+from .alternatives import SAME_COST_M, Alternatives, find_alternatives
 from .obstruction import Obstruction, find_obstruction
-
-SAME_COST_M = 1e-6
 
 
 @dataclass(eq=False)
@@ -27,6 +25,7 @@ class Detour:
     path: Floats = field(default_factory=no_points)
     cost_m: float | None = None
     obstruction: Obstruction | None = None
+    is_on_path: bool = False
 
 
 @dataclass(eq=False)
@@ -82,10 +81,12 @@ class Explanation:
         above_m = self.result.cost - self.alternatives.optimum_m
         if above_m > SAME_COST_M:
             saving = format_number(above_m, "m")
-            lines.append(f"This search is not exact: the best path costs {saving} less.")
+            lines.append(f"It is not a cheapest path: that costs {saving} less.")
         elif above_m < -SAME_COST_M:
             saving = format_number(-above_m, "m")
-            lines.append(f"Its straight lines save {saving} on the best path from cell to cell.")
+            lines.append(
+                f"Its straight lines save {saving} on the cheapest path from cell to cell."
+            )
         else:
             lines.append("No path on the grid costs less.")
         if self.result.settings.smooth and self.result.length:
@@ -95,20 +96,22 @@ class Explanation:
             lines.append("There is no runner-up: no obstacle can be passed on its other side.")
         else:
             gap = "the same" if extra_m < SAME_COST_M else f"{format_number(extra_m, 'm', 3)} more"
-            than = " as the best" if extra_m < SAME_COST_M else " than the best"
+            than = " as the cheapest" if extra_m < SAME_COST_M else " than the cheapest"
+            than += " from cell to cell" * (above_m < -SAME_COST_M)
             lines.append(f"The runner-up, on the other side of an obstacle, costs {gap}{than}.")
         return lines
 
     def _about_the_detour(self, detour: Detour) -> list[str]:
         if detour.obstruction is not None:
             return detour.obstruction.sentences
+        if detour.is_on_path:
+            return ["The path already goes through that cell."]
         extra_m = self._extra_m(detour) or 0.0
         if abs(extra_m) < SAME_COST_M:
             return ["That path costs the same, so only the order of the search chose between them."]
+        cost = format_number(detour.cost_m, "m")
         gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'}"
-        return [
-            f"The best path through it costs {format_number(detour.cost_m, 'm')}, which is {gap}."
-        ]
+        return [f"The cheapest path through it costs {cost}, which is {gap}."]
 
 
 def explain(
@@ -117,14 +120,12 @@ def explain(
     """Explain a result of this planner. Raises CancelledError if `cancel` stops the work."""
     if result.cost is None:
         return Explanation(result, obstruction=find_obstruction(planner, result, cancel))
-    first, last = (planner.grid.cell_at(result.grid_path[end]) for end in (0, -1))
-    assert first is not None and last is not None
     distance_m = float(segment_lengths(result.grid_path).sum())
     return Explanation(
         result,
         distance_m,
         max(result.cost - distance_m, 0.0),
-        find_alternatives(planner.space, first, last),
+        find_alternatives(planner.space, result.grid_path, result.cost),
         None if via is None else _detour(planner, result, via, cancel),
     )
 
@@ -140,7 +141,10 @@ def _detour(planner: Planner, result: PlanResult, via: Pose, cancel: Event | Non
     planner = exact_planner(planner)
     out, home = planner.plan(result.start, via), planner.plan(via, result.goal)
     if out.cost is not None and home.cost is not None:
-        return Detour(via, np.vstack((out.grid_path, home.grid_path)), out.cost + home.cost)
+        grid, path = planner.grid, np.vstack((out.grid_path, home.grid_path))
+        passed = grid.ids_at(densified(result.path, grid.resolution / 2))
+        is_on_path = grid.ids_at(np.array([via[:2]]))[0] in passed
+        return Detour(via, path, out.cost + home.cost, is_on_path=is_on_path)
     leg, role = (home, "start") if out.found else (out, "goal")
     blocked = find_obstruction(planner, leg, cancel)
     sentences = [line.replace(f"The {role}", "That place") for line in blocked.sentences]

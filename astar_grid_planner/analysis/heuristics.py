@@ -43,6 +43,7 @@ class HeuristicReport:
     """Both are `[y, x]`. `drops` marks the cell at which such a step begins."""
     worst_overestimate: Overestimate | None
     worst_drop: Drop | None
+    cell_m: float
 
     @property
     def admissible(self) -> bool:
@@ -64,6 +65,8 @@ class HeuristicReport:
                 f"At worst, the cell {over.cell} has h = {metres(over.h_m)}, "
                 f"but its cheapest path to the goal costs {metres(over.cost_to_goal_m)}.",
             ]
+            if over.h_m > 0.5 / self.cell_m * over.cost_to_goal_m and self.cell_m < 0.25:
+                lines.append(f"Does it count cells? Give metres: a cell is {self.cell_m:g} m.")
         if drop := self.worst_drop:
             lines += [
                 f"It is not consistent: from {_cells(self.drops)}, "
@@ -122,7 +125,9 @@ def check_heuristic(planner: Planner, goal: Sequence[float]) -> HeuristicReport:
         drop = Drop(*cells, h_m.item(first), h_m.item(second), step_m.item(worst))
     drops = np.zeros(grid.data.shape, dtype=np.bool_)
     drops.ravel()[here[fall_m > 0]] = True
-    return HeuristicReport(ends[1], too_high_m.reshape(drops.shape) > 0, drops, overestimate, drop)
+    return HeuristicReport(
+        ends[1], too_high_m.reshape(drops.shape) > 0, drops, overestimate, drop, grid.resolution
+    )
 
 
 def _all_steps(planner: Planner) -> tuple[Any, Any, Floats]:

@@ -58,7 +58,7 @@ def find_obstruction(
     elif (place := planner.nearest_reachable(result.start, result.goal)) is not None:
         found.nearest_reachable = place
         found.sentences.append(
-            f"The nearest point that can be reached is {describe_place(place)}, "
+            f"The nearest place that can be reached is {describe_place(place)}, "
             f"{math.dist(place, result.goal[:2]):.3g} m short."
         )
     return found

@@ -64,7 +64,7 @@ class Run:
             "planned_m": rounded(self.result.length) if searched else None,
             "travelled_m": rounded(self.travelled_m),
             "motion_s": self.ticks / TICKS_PER_S,
-            "pops": self.result.pops if searched else None,
+            "pops": self.result.known_pops if searched else None,
         }
 
 

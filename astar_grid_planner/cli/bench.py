@@ -1,5 +1,6 @@
 """The subcommand bench."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,14 @@ from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..grid.scenarios import read_scenarios
 from ..planning.planner import Planner
+from ..planning.result import Status
 from ..planning.settings import Settings, settings_for
 from ..planning.suggested_ends import random_ends
 from ..search.student.search_file import register_file
 from ..viz.progress import Progress
 from .arguments import model_from
 from .shared import load, pictures, save_plot, spared
-from .tables import print_json, print_rows, write_csv
+from .tables import print_json, print_rows, printable, write_csv
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
 USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
@@ -48,6 +50,10 @@ def bench_command(options: Namespace) -> int:
         print("\nExtra is the cost above the cheapest path from cell to cell.")
         if len({each["compiled"] for each in summaries}) > 1:
             print("Compiled code is far faster than Python, so compare the expanded cells.")
+    for name, own_rows in by_algorithm(rows).items():
+        if failed := [row for row in own_rows if row["status"] == Status.SEARCH_FAILED]:
+            first = f"On query {failed[0]['query']}, {failed[0]['message']}."
+            print(printable(f"{name} failed on {len(failed)} queries. {first}"), file=sys.stderr)
     if options.csv:
         write_csv(options.csv, rows)
     save_plot(options, lambda: pictures("course_plots").experiment_figure(rows, title))

@@ -58,6 +58,8 @@ def plan_command(options: Namespace) -> int:
         value is not None and value is not False for value in detail.values()
     ):
         raise InputError("--step, --numbers, --parents and --order need --plot FILE")
+    if (options.step or 0) < 0:
+        raise InputError(f"--step must be 0 or more, not {options.step}")
     planner, result = plan_query(options)
     report = {
         "status": result.status.value,
@@ -68,7 +70,7 @@ def plan_command(options: Namespace) -> int:
         "length_m": rounded(result.length),
         "cost_m": rounded(result.cost),
         "optimal": result.optimal if result.found else None,
-        "pops": result.pops,
+        "pops": result.known_pops,
         "query_ms": round(1000 * result.query_s, 3),
         "preparation_ms": round(1000 * sum(planner.preparation_s.values()), 3),
     }

@@ -13,6 +13,7 @@ from string import Template
 from threading import Event
 from typing import Any
 
+from ..analysis.checker.folders import submissions_in
 from ..analysis.checker.marking import Mark, mark
 from ..analysis.heuristics import check_heuristic
 from ..grid.errors import InputError
@@ -69,12 +70,7 @@ def check_command(options: Namespace) -> int:
 def _python_files(given: str) -> list[str]:
     if not os.path.isdir(given):
         return [given]
-    found = [
-        str(path)
-        for path in sorted(Path(given).rglob("*.py"))
-        if not any(part.startswith(".") for part in path.relative_to(given).parts)
-    ]
-    if not found:
+    if not (found := submissions_in(given)):
         raise InputError(f"the folder {given} holds no .py file")
     return found
 
@@ -104,7 +100,9 @@ def _report(each: Mark) -> list[str]:
         lines += [f"    {line}" for line in drawn[:MOST_CASE_LINES]]
         lines += ["    ... and more rows, which --json gives"] * (len(drawn) > MOST_CASE_LINES)
         if not (trial.reply.failure or trial.reply.not_a_list):
-            lines += paragraph(f"It returns {_short(trial.reply.path)}.")
+            lines += paragraph(
+                f"It returns {None if trial.reply.returned_none else _short(trial.reply.path)}."
+            )
         lines += paragraph(f"A correct answer is {_short(case.solution.route())}.")
     return lines + paragraph(each.wrong_step)
 

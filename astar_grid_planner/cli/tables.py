@@ -14,7 +14,12 @@ from rich.table import Table
 from ..grid.text import format_number
 
 UNITS = ("m", "s", "ms", "deg", "mm", "%")
-LABELS = {"pops": "expanded", "mean_pops": "mean_expanded", "rung": "change"}
+LABELS = {
+    "optimal": "guaranteed_cheapest",
+    "pops": "expanded",
+    "mean_pops": "mean_expanded",
+    "rung": "change",
+}
 """What people read in place of a key of the JSON."""
 
 

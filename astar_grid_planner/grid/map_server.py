@@ -165,7 +165,8 @@ def _find_image(yaml_path: MapFile, image: Any, notes: list[str]) -> MapFile:
     if is_file(beside):
         notes.append(f"the image {image} does not exist; using {beside.name} beside the YAML file")
         return beside
-    raise InputError(f"the image {named} does not exist")
+    cause = "does not exist" if isinstance(named, Path) else "is not among the files that you gave"
+    raise InputError(f"the image {named} {cause}")
 
 
 def is_file(path: MapFile) -> bool:

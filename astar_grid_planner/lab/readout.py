@@ -94,8 +94,8 @@ def numbers_key(lab: LabSession) -> str:
     if not shows_numbers(lab, lab.panes[0]):
         return ""
     if _adds_g_and_h(lab.panes[0]):
-        return "A cell shows f, with g + h below it. The path is green."
-    return "A cell shows f, with g below it. Here f is not g + h. The path is green."
+        return "A cell shows f, with g + h below it. With numbers, the path is green."
+    return "A cell shows f, with g below it. Here f is not g + h. With numbers, the path is green."
 
 
 def _adds_g_and_h(pane: Pane) -> bool:
@@ -156,8 +156,7 @@ def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
         f, value = format_number(first.f), format_number(tie)
         reason = f"f is tied at {f}, and it has the smallest {name}, {value}"
     else:
-        cell_id = pane.planner.grid.id_of(first.cell)
-        reason = f"f and {name} are tied, and it has the smallest id (y * width + x = {cell_id})"
+        reason = f"f and {name} are tied, so the smallest y wins, and then the smallest x"
     return f"{first.cell} is next: {reason}."
 
 
@@ -174,28 +173,36 @@ def failure_note(lab: LabSession) -> str:
 def why(lab: LabSession) -> dict[str, str]:
     """Each question that was asked, with its answer."""
     sections = lab.explanation.sections if lab.explanation else {}
-    return {question: " ".join(answer) for question, answer in sections.items()}
+    whose = f"{method_title(lab.method)}: " * (len(lab.panes) > 1)
+    return {whose + question: " ".join(answer) for question, answer in sections.items()}
 
 
 def cost_note(lab: LabSession) -> str:
-    """What the path costs where that is not its length, and how far it is above the optimum."""
-    result = lab.panes[0].result
-    if result.cost is None or not lab.shows_route(lab.panes[0]):
+    """What the first path costs where that is not its length, and whether it is a cheapest one."""
+    pane = lab.panes[0]
+    if pane.result.cost is None or not lab.shows_route(pane):
         return ""
-    if lab.optimum_m is None:
-        if math.isclose(result.cost, result.length or 0, abs_tol=1e-4):
+    note = _about_cost(pane, pane.result.cost, lab.optimum_m)
+    return f"{method_title(pane.method)}: {note}" if note and len(lab.panes) > 1 else note
+
+
+def _about_cost(pane: Pane, cost_m: float, optimum_m: float | None) -> str:
+    if optimum_m is None:
+        if math.isclose(cost_m, pane.result.length or 0, abs_tol=1e-4):
             return ""
-        then = " The path is smoothed afterwards." * result.settings.smooth
-        return f"The search's cost is {format_number(result.cost, 'm')}, the optimum.{then}"
-    above_m = result.cost - lab.optimum_m
+        then = " The path is smoothed afterwards." * pane.result.settings.smooth
+        return f"The search finds the lowest cost, {format_number(cost_m, 'm')}.{then}"
+    above_m, is_students = cost_m - optimum_m, ALGORITHMS[pane.method].order is Order.UNKNOWN
     if above_m < -1e-6:
-        return f"This path costs {format_number(-above_m, 'm')} less than any from cell to cell."
+        return f"This path is {format_number(-above_m, 'm')} cheaper than any grid path."
     if above_m < 1e-6:
-        return "This search does not guarantee the optimum, but it found it here."
+        return "This is a cheapest path" + (
+            "." if is_students else ", but that was not guaranteed."
+        )
     return (
-        f"This path costs {format_number(above_m, 'm')} ({100 * above_m / lab.optimum_m:.1f}%) "
-        f"above the optimum of {format_number(lab.optimum_m, 'm')}."
-    )
+        f"This path costs {format_number(above_m, 'm')} ({100 * above_m / optimum_m:.1f}%) "
+        f"more than the cheapest, {format_number(optimum_m, 'm')}."
+    ) + " An astar(grid, ...) gets no cell costs and no diagonals." * is_students
 
 
 def robot_note(lab: LabSession) -> str:
@@ -209,7 +216,7 @@ def robot_note(lab: LabSession) -> str:
 
 def motion_readout(lab: LabSession) -> dict[str, str]:
     figures = journey_readout(lab.robot, lab.question.goal) | {
-        "bound without walls": format_number(_lower_bound_m(lab), "m"),
+        "length with no walls": format_number(_lower_bound_m(lab), "m"),
         "planned length": format_number(lab.panes[0].result.length, "m"),
     }
     if lab.robot.state == "moving" and not lab.motion_running:

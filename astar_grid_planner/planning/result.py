@@ -67,6 +67,11 @@ class PlanResult:
         return self.pops_done if self.count_pops is None else self.count_pops()
 
     @property
+    def known_pops(self) -> int | None:
+        """None for a path from a student's code whose steps could not be seen."""
+        return None if self.cost is not None and self.pops_done == 0 else self.pops
+
+    @property
     def took_documented_order(self) -> bool:
         return self.count_pops is None
 

@@ -60,7 +60,9 @@ OPTIONS = {
         "The heuristic h; auto is manhattan for 4 neighbours and octile for 8",
         ("auto", *HEURISTICS),
     ),
-    "weight": Option("Multiplies h; above 1, A* is quicker but not exact", limits=(0, 100)),
+    "weight": Option(
+        "Multiplies h; above 1, A* is quicker but may miss the cheapest path", limits=(0, 100)
+    ),
     "neighbours": Option("Moves to the 4 sides, or to the diagonals as well", (4, 8)),
     "corner_cutting": Option("Let a diagonal move pass the corner of a blocked cell"),
     "occupied_threshold": Option("The occupancy from which a cell is a wall", limits=(1, 100)),

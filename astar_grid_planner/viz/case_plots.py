@@ -34,10 +34,15 @@ def mark_figure(mark: Mark) -> Figure:
     for axes, (title, path, expansions, colour) in zip(panels, answers, strict=True):
         order = {state: n for n, state in enumerate(dict.fromkeys(expansions), start=1)}
         (_draw_graph if case.rows is None else _draw_grid)(axes, case, path, order, COLOURS[colour])
-        axes.set_title(f"{title}: {'the thick line is its path' if path else 'no path'}")
-    paragraphs = [f"{mark.file}: {mark.message}", mark.wrong_step, "#n was expanded at step n."]
+        outcome = "the thick line is its path" if path else "no path"
+        has_stopped = axes is panels[0] and trial.reply.failure is not None
+        axes.set_title(f"{title}: {'it gives no answer' if has_stopped else outcome}")
+    paragraphs = [f"{mark.file}: {mark.message}", mark.wrong_step]
+    if case.size[0] <= MOST_NUMBERED_CELLS:
+        unseen = " The steps of your search could not be seen." * (not trial.expansions)
+        paragraphs.append(f"#1 was expanded first, #2 second, and so on.{unseen}")
     text = "\n".join(textwrap.fill(each, 120) for each in paragraphs if each)
-    figure.suptitle(plain_text(text), x=0.03, ha="left")
+    figure.suptitle(plain_text(text + "\n"), x=0.03, ha="left")
     return figure
 
 
@@ -56,7 +61,8 @@ def _draw_grid(axes: Axes, case: Case, path: list[Any], order: dict[Any, int], c
     (top, left), (bottom, right) = corners.min(axis=0) - 0.5, corners.max(axis=0) + 0.5
     axes.set(xlim=(left, right), ylim=(bottom, top))
     size_pt = 16 if case.size[0] <= MOST_NUMBERED_CELLS else 9
-    for letter, (row, column) in (("S", case.start), ("G", case.goal)):
+    letters = {case.start: "S", case.goal: "G" if case.goal != case.start else "S, G"}
+    for (row, column), letter in letters.items():
         axes.text(column, row, letter, ha="center", va="center", weight="bold", size=size_pt)
     for cell, number in order.items() if case.size[0] <= MOST_NUMBERED_CELLS else ():
         if cell in case.steps:

@@ -14,6 +14,7 @@ from .style import COLOURS
 WINDOW_CELLS = (10, 7)
 """The part of a large map that is shown, so that its numbers can be read."""
 MOST_SIDE_CELLS = 30
+LONGEST_LINE = 8
 
 
 class CellLabels:
@@ -41,11 +42,13 @@ class CellLabels:
         """Gives the sentence that says what they are."""
         for each in self._known:
             g, h = self._short(each.g), self._short(each.h)
-            self._write(
-                each, 0, 0.03, self._short(each.f if uses_h else each.g), 0.3, weight="bold"
-            )
-            if uses_h:
-                self._write(each, 0, -0.28, f"{g} + {h}" if adds_g_and_h else f"g = {g}", 0.2)
+            f = self._short(each.f if uses_h else each.g)
+            below = (f"{g} + {h}" if adds_g_and_h else f"g = {g}") * uses_h
+            if len(below) > LONGEST_LINE:
+                below = below.replace(" + ", "\n+ ")
+            self._write(each, 0, 0.12 if "\n" in below else 0.03, f, 0.3, weight="bold")
+            if below:
+                self._write(each, 0, -0.26, below, 0.2, linespacing=0.95)
         if not uses_h:
             return "A cell shows g, in metres."
         return f"A cell shows f, with {'g + h' if adds_g_and_h else 'g'} below it, in metres."
@@ -55,7 +58,7 @@ class CellLabels:
         for each in self._known:
             if each.cell in numbers:
                 self._write(each, -0.43, 0.33, f"#{numbers[each.cell]}", 0.18, "current", ha="left")
-        return "#n was expanded at step n."
+        return "#1 was expanded first, #2 second, and so on."
 
     def parents(self) -> str:
         for each in (each for each in self._known if each.parent is not None):
@@ -116,6 +119,6 @@ class CellLabels:
     ) -> None:
         """`cells` is the height of the letters. A long text shrinks to fit its cell."""
         x, y = np.add(self._grid.centre(of.cell), np.multiply((dx, dy), self._grid.resolution))
-        size_pt = self.cell_pt * min(cells, 1.35 / len(text))
+        size_pt = self.cell_pt * min(cells, 1.35 / max(map(len, text.splitlines())))
         style = {"ha": "center", "va": "center", "clip_on": True, "zorder": 8, **style}
         self._drawing.axes.text(x, y, text, fontsize=size_pt, color=COLOURS[colour], **style)

@@ -54,4 +54,6 @@ def summary(result: PlanResult) -> str:
         format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
     )
     short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
-    return f"{outcome}{short}, {result.pops:,} expanded"
+    return f"{outcome}{short}" + (
+        "" if result.known_pops is None else f", {result.pops:,} expanded"
+    )

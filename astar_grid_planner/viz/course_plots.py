@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogFormatter, MaxNLocator
 from scipy import ndimage
 
 from ..analysis.discovery import Discovery
@@ -15,6 +15,7 @@ from ..analysis.heuristics import HeuristicReport
 from ..grid.grid_map import Mask
 from ..planning.methods import method_title
 from ..planning.planner import Planner
+from ..search.algorithms import ALGORITHMS
 from .drawing import MOST_PIXELS, MapDrawing, plain_text
 from .plots import journey
 from .style import COLOURS, rgb
@@ -41,7 +42,7 @@ def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
         axes.set_title(f"{name}? {'Yes' if holds else 'No'}")
         drawing.mark(planner.grid.centre(report.goal), "*", "goal", 19, mec="white", label="goal")
         if worst is not None:
-            _tint(drawing, cells, "pale_trail", label)
+            _tint(drawing, cells, "rviz_added", label)
             style: dict[str, Any] = {"mfc": "none", "mew": 3, "label": "the worst cell"}
             drawing.mark(planner.grid.centre(worst.cell), "o", "current", 20, **style)
         drawing.add_legend()
@@ -57,14 +58,14 @@ def discovery_figure(found: Discovery, range_m: float) -> Figure:
     veil = np.array((*rgb("floor"), 190), np.uint8)
     drawing.image(~drawing.thinned(found.seen)[..., None] * veil)
     if (run.planner.costmap.walls.mask & ~found.seen).any():
-        drawing.marks("s", "wall", 9, alpha=0.25, markeredgewidth=0, label="pale: never seen")
+        drawing.marks("s", "wall", 9, alpha=0.25, markeredgewidth=0, label="wall, never seen")
     drawing.show_trail(run.trail)
     if 0 < len(again := [grid.centre(cell) for cell in found.planned_at[1:]]) < MOST_MARKS:
         drawing.marks("D", "ink", 8, zorder=5, label="planned again").set_data(*np.transpose(again))
     heading = f"{grid.name}, {method_title(run.method)}, sensing {range_m:g} m"
     map_axes.set_title(plain_text(f"{heading}\n{journey(run).replace('_', ' ')}"))
     drawing.add_legend()
-    for (name, counts), colour in zip(found.expanded.items(), ("trail", "settled"), strict=False):
+    for (name, counts), colour in zip(found.expanded.items(), ("start", "settled"), strict=False):
         label = f"{WORK_TITLES[name]}: {counts[0]:,} at first, then {sum(counts[1:]):,}"
         marker = "o" if len(counts) < MOST_MARKS else ""
         work_axes.plot(
@@ -81,15 +82,17 @@ def discovery_figure(found: Discovery, range_m: float) -> Figure:
 def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     figure = Figure(figsize=(14, 5.2), layout="constrained")
     panels = figure.subplots(1, 3)
-    for index, (name, own) in enumerate(by_algorithm(rows).items()):
+    for name, own in by_algorithm(rows).items():
+        index = list(ALGORITHMS).index(name)  # so that each looks the same on every slide
         found = [row for row in own if extra_cost_percent(row) is not None]
         style: dict[str, Any] = {
             "marker": MARKERS[index % len(MARKERS)],
+            "color": f"C{index}",
             "linestyle": "",
             "mfc": "none",
         }
         measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
-        for axes, values in zip(panels, np.array(measures).reshape(-1, 3).T, strict=True):
+        for axes, values in zip(panels, np.array(measures, float).reshape(-1, 3).T, strict=True):
             label = plain_text(method_title(name))
             axes.plot(
                 [row["optimum_m"] for row in found], values, markersize=5, label=label, **style
@@ -101,6 +104,8 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
         axes.set_xlabel("cost of the cheapest grid path (m)")
         if axes is not panels[2] and any(row["pops"] and row["cost_m"] for row in rows):
             axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:,g}")
+            axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
     lines = panels[0].get_lines()
     labels = [
         f" {line.get_label()}" for line in lines

@@ -140,7 +140,7 @@ class MapDrawing:
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
         handles, labels = self.legend_entries()
         width_in = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
-        columns = int(np.clip(width_in / 1.2, 2, 5))
+        columns = int(np.clip(width_in / (0.65 + 0.055 * max(map(len, labels), default=0)), 2, 5))
         axes.legend(handles, labels, bbox_transform=under_labels, ncol=columns, **place, **style)
 
     def _legend_floor(self, indices: np.ndarray) -> None:

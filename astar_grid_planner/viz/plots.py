@@ -1,6 +1,7 @@
 """Whole pictures for reports and slides: a run, a comparison, an explanation and a film."""
 
 import textwrap
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -154,7 +155,9 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
 
 def save_figure(figure: Figure, path: Path) -> None:
     """A map keeps its shape, which the layout does not allow for. So cut round what was drawn."""
-    figure.savefig(path, dpi=120, bbox_inches="tight")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
+        figure.savefig(path, dpi=120, bbox_inches="tight")
 
 
 def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> None:

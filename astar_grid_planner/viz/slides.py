@@ -1,6 +1,7 @@
 """`plot`: one picture of a map, a search at any step, or a path, for a notebook or a slide."""
 
 import numbers as number_types
+import os
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -63,7 +64,9 @@ def plot(
     own: (x, y) in metres, but (row, column) on a table.
     """
     is_table = not isinstance(what, GridMap | Planner | PlanResult | Stepper)
-    if is_table and path is None and _is_path(what):
+    if isinstance(what, str | os.PathLike):
+        raise InputError(f"load the map first: plot(load_map({os.fspath(what)!r}))")
+    if is_table and path is None and ((ax is not None and ax.images) or _is_path(what)):
         return _lone_path(_points(what), ax)
     subject = _table(what) if is_table else _subject(what)
     own_path = no_points() if path is None else _points(path)
@@ -129,7 +132,10 @@ def _show_search(
     keys += ([labels.order()] if order else []) + ([labels.parents()] if parents else [])
     keys += ["Only a part of the map is shown."] * labels.is_cropped
     if path is not None and len(path):
-        band = drawing.line("pale_route", linewidth=0.45 * labels.cell_pt, zorder=1.5)
+        is_on_centres = np.allclose(grid.points_to_cells(path) % 1, 0.5)  # else it grazes walls
+        band = drawing.line(
+            "pale_route", linewidth=(0.45 if is_on_centres else 0.12) * labels.cell_pt, zorder=1.5
+        )
         drawing.line("pale_route", linewidth=8, label="path")
         band.set_data(*path.T)
     start, goal = (tuple(np.add(end[:2], 0.3 * grid.resolution)) for end in ends)
@@ -204,7 +210,12 @@ def _points(path: Any) -> Floats:
 
 def _lone_path(points: Floats, ax: Axes | None) -> Axes:
     ax = ax or _new_axes()
-    ax.plot(*points.T, color=COLOURS["trail"], linewidth=3, zorder=5)
+    ax.plot(
+        *points.T[::-1] if ax.get_ylabel() == "row" else points.T,
+        color=COLOURS["trail"],
+        linewidth=3,
+        zorder=5,
+    )
     ax.set_aspect("equal")
     return ax
 

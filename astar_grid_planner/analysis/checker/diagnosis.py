@@ -16,10 +16,11 @@ SAMPLE, MOST_SAMPLE_STATES = 120, 200
 ADVICE = {
     "goal_at_push": "It tests for the goal when it adds a state to the frontier. A cheaper path to "
     "the goal may still be found. Test for the goal when a state leaves the frontier.",
-    "no_relaxation": "It keeps the first path that it finds to a state. When a cheaper one is "
-    "found, give the state its new g and its new parent, and put it into the frontier again.",
-    "overestimate": "Its h overestimates the cost that remains, so h is not admissible. Look for a "
-    "factor above 1, a square with no root, or an h that is added twice or stored in g.",
+    "no_relaxation": "It misses a cheaper path to a state that it has already discovered. For such "
+    "a path, do all three: store the new g, store the new parent, and push the state again.",
+    "overestimate": "Its f gives h too much weight, so h overestimates. Look for a factor "
+    "above 1, a square with no root, the h of the wrong state, an h that is stored in g, or a g "
+    "that is missing from f.",
     "greedy": "It orders the frontier by h alone, which is greedy search. Use f = g + h.",
     "ignores_costs": "It does not use the cost of each step. A neighbour's g is its parent's g "
     "plus that cost.",
@@ -32,6 +33,8 @@ ADVICE = {
     "Look for a global variable, or for a default argument such as visited=set().",
 }
 ONE_STATE = "When the start is the goal, the path is [start]."
+LOST_NEIGHBOUR = "Check that every legal neighbour is added to the frontier."
+GIVES_NONE = " Check the return too: list.reverse() gives None."
 GENERAL = "Check that g adds up the cost of each step, and that the smallest f = g + h is next."
 
 
@@ -41,6 +44,8 @@ def advice_for(mistake: str, trial: Trial) -> Failure:
     advice = ADVICE.get(mistake, GENERAL if mistake == "not_cheapest" else "")
     if trial.case.start == trial.case.goal:
         advice = advice or ONE_STATE
+    elif mistake == "missed_path":
+        advice = LOST_NEIGHBOUR + GIVES_NONE * trial.reply.returned_none
     return Failure(mistake, f"{trial.symptom} {advice}".strip())
 
 
@@ -108,7 +113,9 @@ def _expands_by_distance(trial: Trial, distance: Callable[..., float]) -> bool:
 
 
 def _stops_at_first_sight(trial: Trial) -> bool:
-    before_goal = [state for state in trial.expansions or [] if state != trial.case.goal]
+    before_goal = [
+        state for state in dict.fromkeys(trial.expansions or []) if state != trial.case.goal
+    ]
     return before_goal[-1:] == [first_parents(trial).get(trial.case.goal)]
 
 
@@ -128,10 +135,16 @@ def _swaps_axes(trial: Trial, process: StudentProcess) -> bool:
         reply = process.run(task)
         return not Trial(case, replace(reply, path=swapped(reply.path))).symptom
 
+    def reads_transposed(case: Case) -> bool:
+        task = replace(case.task("astar"), grid=list(zip(*case.rows or (), strict=True)))
+        return not Trial(case, process.run(task)).symptom
+
     if any(all(is_right(case, swaps) for case in sample) for swaps in (True, False)):
         return True
     grids = [case for case in cases_for("astar") if case.rows and case.solution.cost]
     squares = [case for case in grids if case.rows and len(case.rows) == len(case.rows[0])]
+    if all(reads_transposed(case) for case in squares):
+        return True
     failed = [each for each in _until_it_hangs(process, sample) if each.symptom]
     return len(failed) > len(sample) / 10 and _passes(process, squares)
 

@@ -5,7 +5,6 @@ alone, and Dijkstra's algorithm walks into it. Work is counted in lines of the s
 run, so it does not matter how the file stores its grid or its queue.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,8 +28,8 @@ NEVER_STOPS = Failure(
 )
 MISLEADING = Failure(
     "misleading_heuristic",
-    "Its heuristic leads away from the goal in some directions. Look for a missing abs(), or for "
-    "rows and columns that are swapped. h must be 0 at the goal, and never negative.",
+    "Its heuristic leads away from the goal. Look for g - h instead of g + h, a missing abs(), "
+    "or rows and columns that are swapped in h.",
 )
 
 
@@ -41,35 +40,42 @@ class Work(NamedTuple):
     """In the dead end."""
     behind_at_once: int
     """In the dead end, when the goal is next to the start."""
+    pulled_behind: int
+    """The part of that which it saves if the goal is next to the start on the dead end's side."""
 
 
 def wasted_work(process: StudentProcess) -> tuple[Failure, Trial] | None:
-    """The mistake, and a small case that shows it."""
-    works = list(_work_in_each_direction(process))
+    """The mistake, and a small case that shows it. A search may also run from the goal."""
+    for ends in ("SG", "GS"):
+        works = [_work(process, ends, quarters) for quarters in range(4)]
+        if mistake := _mistake(works):
+            worst = max(range(4), key=lambda quarters: works[quarters].behind)
+            return mistake, Trial.run(process, _corridor("....{}..{}".format(*ends), worst))
+    return None
+
+
+def _mistake(works: list[Work]) -> Failure | None:
+    """Work that is the same for every goal may be a harmless listing of all states."""
     behind, ahead = [work.behind for work in works], max(work.ahead for work in works)
+    if max(max(behind) - min(behind), *(work.pulled_behind for work in works)) > BEHIND / 2 * ahead:
+        return MISLEADING
     if all(work.behind_at_once > 2 * BEHIND * work.ahead for work in works):
-        mistake = NEVER_STOPS
-    elif all(work.behind - work.behind_at_once > AS_DIJKSTRA * work.ahead for work in works):
-        mistake = UNUSED
-    elif max(behind) - min(behind) > BEHIND / 2 * ahead:
-        mistake = MISLEADING
-    else:
-        return None
-    return mistake, Trial.run(process, _corridor("....S..G", behind.index(max(behind))))
+        return NEVER_STOPS
+    if all(work.behind - work.behind_at_once > AS_DIJKSTRA * work.ahead for work in works):
+        return UNUSED
+    return None
 
 
-def _work_in_each_direction(process: StudentProcess) -> Iterator[Work]:
-    def lines(door: str, distance: int, quarters: int) -> int:
-        ahead = "G".rjust(distance, ".").ljust(AHEAD_CELLS, ".")
-        case = _corridor("." * BEHIND * AHEAD_CELLS + f"{door}.S{ahead}", quarters)
-        task = case.task(process.loaded.form)
+def _work(process: StudentProcess, ends: str, quarters: int) -> Work:
+    def lines(door: str, goal_at: int) -> int:
+        cells = list(f"{'.' * BEHIND * AHEAD_CELLS}{door}.{ends[0]}{'.' * AHEAD_CELLS}")
+        cells[cells.index(ends[0]) + goal_at] = ends[1]
+        task = _corridor("".join(cells), quarters).task(process.loaded.form)
         return process.run(replace(task, counts_lines=True, cpu_s=10 * task.cpu_s)).lines
 
-    for quarters in range(4):
-        shut_near, shut_far, open_near, open_far = (
-            lines(door, distance, quarters) for door in "#." for distance in (1, AHEAD_CELLS)
-        )
-        yield Work(shut_far - shut_near, open_far - shut_far, open_near - shut_near)
+    back, near, far = ({door: lines(door, at) for door in "#."} for at in (-1, 1, AHEAD_CELLS))
+    at_once = near["."] - near["#"]
+    return Work(far["#"] - near["#"], far["."] - far["#"], at_once, at_once - back["."] + back["#"])
 
 
 def _corridor(line: str, quarters: int) -> Case:

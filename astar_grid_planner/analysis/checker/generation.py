@@ -11,12 +11,12 @@ import numpy as np
 from .cases import Case, cheapest_costs
 
 RANDOM_GRAPHS = ((500, 2, 5), (400, 6, 10), (60, 15, 24))
-RANDOM_GRIDS = ((300, 1, 6), (300, 7, 13), (30, 18, 26), (3, 55, 60))
+RANDOM_GRIDS = ((300, 1, 6), (300, 7, 13), (250, 16, 26), (3, 55, 60))
 """How many, and their least and greatest number of states, or of cells along a side."""
 LONG_DETOURS = (4, 8, 16, 40, 200)
 DIAGONAL_DETOURS = (8, 24)
 """Their lengths. The longest exposes a heuristic that is 2% too high."""
-FIRST_FOUND_IS_WORSE = ("....../...#G./S.....", "G#..../.#.#S./....../#...#.")
+FIRST_FOUND_IS_WORSE = ("....../...#G./S.....", "....#G/S.....", "G#..../.#.#S./....../#...#.")
 """On each, some rule for ties discovers a cell of the cheapest path by a worse path first."""
 
 

@@ -17,8 +17,8 @@ from .steps import first_wrong_step
 from .trial import Trial
 
 COMPARES_STATES = (
-    "When two states tie, it compares them with <. That works for cells and names, but not for "
-    "every kind of state. A counter after f in each entry of the queue avoids it."
+    "Note: when two entries of the queue tie, it compares their states with <. That is fine for "
+    "cells and names, but some other kinds of state cannot be compared."
 )
 
 
@@ -53,6 +53,8 @@ class Mark:
 
 def mark(file: str, cancel: Event | None = None) -> Mark:
     """Raises CancelledError once `cancel` is set."""
+    if os.path.isdir(file):
+        return Mark(file, Failure("no_file", "This folder holds no Python file."))
     if not (os.path.isfile(file) and os.access(file, os.R_OK)):
         return Mark(file, Failure("no_file", "There is no such file, or it cannot be read."))
     if file.lower().endswith(".ipynb"):

@@ -60,7 +60,7 @@ def first_parents(trial: Trial) -> dict[Any, Any]:
 def first_wrong_step(trial: Trial, form: str) -> str:
     """The first step that no correct A* could take, or "" if the steps are not at fault."""
     if trial.expansions is None:
-        return ""
+        return _first_detour(trial) if trial.mistake == "not_cheapest" else ""
     case, goal, order = trial.case, trial.case.goal, []
     for known, state in replayed(trial):
         order.append(state)
@@ -73,7 +73,9 @@ def first_wrong_step(trial: Trial, form: str) -> str:
     waiting = {to for state in order for to, _ in case.steps[state]} - set(order)
     if trial.mistake == "missed_path" and waiting:
         example = goal if goal in waiting else min(waiting, key=repr)
-        return f"After step {len(order)} it gives up, but {example!r} is still in the frontier."
+        return (
+            f"After step {len(order)}, a correct A* has {example!r} in its frontier, and goes on."
+        )
     return ""
 
 
@@ -107,8 +109,21 @@ def _ignored_improvement(trial: Trial, order: list[Any]) -> str:
             step_cost = dict(case.steps[parent]).get(state)
             if step_cost is not None and (cheaper := case.least_costs[parent] + step_cost) < cost:
                 return (
-                    f"At step {number} it expands {parent!r}, which offers {state!r} a path of "
+                    f"At step {number} it expands {parent!r}, which gives a path to {state!r} of "
                     f"cost {cheaper:g}. A* must keep {parent!r} as the parent of {state!r}, but "
                     f"this path comes from {before!r}, at cost {cost:g}."
                 )
+    return ""
+
+
+def _first_detour(trial: Trial) -> str:
+    """For code whose expansions cannot be seen."""
+    case, cost = trial.case, 0.0
+    for number, (before, state) in enumerate(pairwise(trial.reply.path), start=1):
+        cost += dict(case.steps[before])[state]
+        if cost > (least := case.least_costs[state]):
+            return (
+                f"At step {number} of its path it reaches {state!r} at cost {cost:g}, "
+                f"but a path of cost {least:g} leads there."
+            )
     return ""

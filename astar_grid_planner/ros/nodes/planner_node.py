@@ -246,7 +246,11 @@ class PlannerNode(Node):
         else:
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
-            work = f" ({result.pops:,} cells expanded)" if result.took_documented_order else ""
+            work = (
+                f" ({result.pops:,} cells expanded)"
+                if result.took_documented_order and result.pops
+                else ""
+            )
             self._say(f"Found {length}{work} under {result.model}. {short}".strip())
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)

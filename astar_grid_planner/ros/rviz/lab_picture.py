@@ -139,7 +139,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
         queue, reason = readout.queue_top(lab, pane)
         sketch.paragraphs("panel", [reason], row, colour="current")
         rows: list[Iterable[str]] = [readout.cell_row(figures).values() for figures in queue]
-        rows.insert(0, ("top of queue", "g", "h", "f", "parent"))
+        rows.insert(0, ("frontier", "g", "h", "f", "parent"))
         # Two searches share the room of one, and the first one's heading.
         rows = rows if len(lab.panes) == 1 else rows[lab.panes.index(pane) : 3]
         row = sketch.table("queue", rows if queue else [], row + 1.9, TABLE_COLUMNS)

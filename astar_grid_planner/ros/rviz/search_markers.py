@@ -178,7 +178,7 @@ def draw_explanation(sketch: Sketch, grid: GridMap, explanation: Explanation) ->
         keys.append(("via", DIAMOND, "via"))
     if obstruction := explanation.obstruction or (detour and detour.obstruction):
         sketch.outlined(name, obstruction.place, DISC, 2 * size_m, 0.35 * size_m, "current", "ends")
-        keys.append(("at fault", DISC, "current"))
+        keys.append(("the cause", DISC, "current"))
         if obstruction.nearest_reachable is not None:
             sketch.filled(name, obstruction.nearest_reachable, TRIANGLE, size_m, "trail", "ends")
             keys.append(("nearest", TRIANGLE, "trail"))

@@ -5,6 +5,7 @@ It imports neither numpy nor the planner, so that it starts in a few millisecond
 
 import contextlib
 import inspect
+import io
 import itertools
 import numbers
 import os
@@ -25,6 +26,8 @@ FORMS = {
     "search": "search(start, goal, neighbours, heuristic)",
     "astar": "astar(grid, start, goal)",
 }
+STALL_S = 2.0
+MOST_PRINTED_LINES = 2000
 HOG_BYTES = 20 * 2**20
 """A small task that runs out of time, and has grown by this much, is a memory hog."""
 
@@ -40,12 +43,26 @@ def plain(value: Any) -> Any:
     return f"<{type(value).__name__} object>"
 
 
+class Prints(io.TextIOWrapper):
+    """An endless loop must not push the first prints, which are the useful ones, off the screen."""
+
+    lines = 0
+
+    def write(self, text: str) -> int:
+        if self.lines < MOST_PRINTED_LINES:
+            self.lines += text.count("\n")
+            super().write(
+                text + "(Later prints are hidden.)\n" * (self.lines >= MOST_PRINTED_LINES)
+            )
+        return len(text)
+
+
 class Runner:
     def __init__(self, link: Connection, path: str) -> None:
         self._link, self._path = link, path
         self._reply: dict[str, Any] = {}
         self._task: dict[str, Any] = {}
-        signal.signal(signal.SIGPROF, self._give_up)
+        signal.signal(signal.SIGPROF, self._watch_progress)
         signal.signal(signal.SIGALRM, self._give_up)
 
     def serve(self) -> None:
@@ -53,7 +70,8 @@ class Runner:
             self._task, self._reply = self._link.recv(), {}
             self._peak_before = _peak_bytes()
             random.seed(0)  # so that random ties fail in the same way twice
-            signal.setitimer(signal.ITIMER_PROF, self._task["cpu_s"])
+            self._deadline_s, self._distinct = time.process_time() + self._task["cpu_s"], 0
+            signal.setitimer(signal.ITIMER_PROF, min(self._task["cpu_s"], STALL_S), STALL_S)
             signal.setitimer(signal.ITIMER_REAL, self._task["wait_s"])
             try:
                 self._search() if "start" in self._task else self._load()
@@ -68,7 +86,10 @@ class Runner:
         module = sys.modules["submission"] = types.ModuleType("submission")
         module.__file__ = self._path
         with open(self._path, "rb") as file:
-            exec(compile(file.read(), self._path, "exec"), vars(module))
+            source = file.read()
+        if b"\0" in source:
+            raise SyntaxError("it is not UTF-8 text", (self._path, 0, 0, ""))
+        exec(compile(source, self._path, "exec"), vars(module))
         for name, form in FORMS.items():
             function = getattr(module, name, None)
             if callable(function) and _takes(function, form.count(",") + 1):
@@ -89,11 +110,12 @@ class Runner:
         sys.settrace(self._count_line if task["counts_lines"] else None)
         try:
             path = self._function(*arguments)
-            is_list = isinstance(path, Iterable) and not isinstance(path, str | Set | Mapping)
+            is_list = _is_list_of_states(path)
             states = list(itertools.islice(path, task["most_states"])) if is_list else []
         finally:
             sys.settrace(None)
         self._reply |= {"path": list(map(plain, states)), "lines": self._lines}
+        self._reply["returned_none"] = path is None
         if path is not None and not is_list:
             self._reply["not_a_list"] = f"{path!r:.60}"
 
@@ -138,12 +160,18 @@ class Runner:
         elif isinstance(error, SystemExit):
             self._reply["failure"] = "exit", "It ends the whole program. Use return instead.", line
         else:
-            text = f"It raises {type(error).__name__}: {error}"[:300].rstrip(": .") + "."
+            text = f"It raises {type(error).__name__}: {error}"[:300].rstrip(": .?!") + "."
             self._reply["failure"] = "crash", text, line
 
     def _note_hog(self, line: int | None) -> None:
         text = "It uses more and more memory. Look for a list that never stops growing."
         self._reply["failure"] = "memory", text, line
+
+    def _watch_progress(self, number: int, frame: types.FrameType | None) -> None:
+        """On a large map the limit is long, but a loop that expands nothing new need not use it."""
+        before, self._distinct = self._distinct, len(set(self._reply.get("expansions", ())))
+        if 0 < self._distinct == before or time.process_time() > self._deadline_s - 0.05:
+            self._give_up(number, frame)
 
     def _give_up(self, _: int, frame: types.FrameType | None) -> None:
         """An exception would not do, since the student's code might catch it."""
@@ -163,6 +191,12 @@ class Runner:
         with contextlib.suppress(Exception):  # the student may have closed it
             sys.stdout.flush()
         self._link.send(("reply", self._reply))
+
+
+def _is_list_of_states(answer: Any) -> bool:
+    if isinstance(answer, tuple) and list in map(type, answer) and len(set(map(type, answer))) > 1:
+        return False  # such as (path, cost)
+    return isinstance(answer, Iterable) and not isinstance(answer, str | Set | Mapping)
 
 
 def _peak_bytes() -> int:
@@ -185,6 +219,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # The file's folder goes last, or a classmate's queue.py would replace Python's own.
     sys.path[:], sys.argv[:] = [*sys.path[1:], os.path.dirname(path)], [path]
+    sys.stdout = Prints(sys.stdout.buffer, "utf-8", "replace", line_buffering=True)
     sys.setrecursionlimit(10_000)
     sleep = time.sleep
     time.sleep = lambda seconds: sleep(seconds if float(seconds) > 1 else 0)  # animations

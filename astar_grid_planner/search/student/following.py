@@ -38,11 +38,9 @@ def path_fault(
     """Why the reply is not a path from start to goal, or "". No path at all is no fault here."""
     path = reply.path
     if reply.not_a_list:
-        return f"It returns {reply.not_a_list}. Return a list of states, or [] if there is no path."
+        return f"It returns {reply.not_a_list}. Return only a list of states, or [] for no path."
     if not path:
         return ""
-    if len(path) == 2 and isinstance(path[0], tuple) and start in path[0][:1] and start != path[0]:
-        return "It returns a pair. Return only the list of states."
     if (path[0], path[-1]) == (goal, start) and start != goal:
         return "Its path runs from the goal to the start. Reverse it."
     if path[0] != start:

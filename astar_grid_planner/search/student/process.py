@@ -61,6 +61,7 @@ class Reply:
     """After loading: the name of the file's function, `search` or `astar`."""
     failure: Failure | None = None
     path: list[Any] = field(default_factory=list)
+    returned_none: bool = False
     not_a_list: str = ""
     """What it returned, if that was neither a list nor None."""
     expansions: list[Any] = field(default_factory=list)

@@ -37,7 +37,9 @@ def python_file(path: str | os.PathLike[str]) -> Path:
 def register_file(path: str | os.PathLike[str]) -> str:
     """Make a student's file an algorithm. Gives its name, which is the name of the file."""
     file = python_file(path)
-    guarantee = "This is your own search. It runs again when you save its file."
+    guarantee = (
+        "Your code chooses the cells, but g, h and f are ours. Save the file to run it again."
+    )
     register(SearchFile(file.name, file.name, Follower, guarantee=guarantee, path=file))
     return file.name
 
@@ -72,6 +74,8 @@ class SearchFile(Algorithm):
         follower = Follower.over(space, start, goal)
         assert isinstance(follower, Follower)
         follower.follow(reply.expansions if failure else expansions_of(reply, start, goal) or [])
+        if not failure and not follower.settled >= set(reply.path):
+            follower = Follower.over(space, start, goal)  # a part of the steps would mislead
         outcome = Outcome(
             follower.pops, failure=failure, trace=follower.trace() if record else None
         )

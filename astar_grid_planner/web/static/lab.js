@@ -56,15 +56,21 @@ async function save() {
 }
 
 async function openMap(form) {
-  await call("/api/map", form);
-  $("#opening form").reset();
+  try {
+    await call("/api/map", form);
+  } catch ({ message }) {
+    return void ($("#open-error").textContent = message); // the dialog stays open, to be put right
+  }
+  $("#opening").close();
   await control({});
 }
 
 // The lab may have been restarted, or a student's file saved, or another tab used.
 async function pulse() {
   const known = moment;
+  document.body.classList.add("waiting"); // shows only if a saved file takes long to run
   const now = await ask("/api/pulse").catch(() => null);
+  document.body.classList.remove("waiting");
   if (now && now.lab_id !== options.lab_id) location.reload();
   else if (now && known === moment && orders.length === 0 && now.answer_id !== moment?.answer_id) send();
   setTimeout(pulse, PULSE_MS);
@@ -174,8 +180,16 @@ function wire() {
   $("#save").onclick = () => send("save");
   $("#compute").onclick = () => ask("/api/reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
   window.addEventListener("focus", () => send()); // another tab may have changed the lab
-  $("#open").onclick = () => $("#opening").showModal();
-  $("#opening form").onsubmit = ({ target, submitter }) => void (submitter.value && send("open", new FormData(target)));
+  $("#open").onclick = () => {
+    $("#opening form").reset();
+    $("#open-error").textContent = "";
+    $("#opening").showModal();
+  };
+  $("#opening form").onsubmit = (event) => {
+    if (!event.submitter.value) return;
+    event.preventDefault();
+    send("open", new FormData(event.target));
+  };
   setTimeout(pulse, PULSE_MS);
   listenToKeys(lab);
 }

@@ -123,7 +123,7 @@ const across = [{ x: 0, y: 20 }, { x: 40, y: 20 }];
 export function fillWhyLegend(list, marks) {
   const entries = {
     runner_up: ["runner-up", (pen) => lines.runner_up(pen, across, 6)],
-    via: ["best path through the cell", (pen) => lines.via(pen, across, 6)],
+    via: ["cheapest path through the cell", (pen) => lines.via(pen, across, 6)],
     cause: ["the cause", (pen) => symbols.cause(pen, middle, 36)],
     nearest: ["nearest reachable place", (pen) => symbols.nearest(pen, middle, 56)],
   };
