@@ -1,6 +1,7 @@
 """A student's file as an algorithm: in a Planner, in the commands and in the lab."""
 
 import json
+import math
 import shutil
 import threading
 import time
@@ -79,7 +80,9 @@ def test_a_search_that_fails_says_how_and_moves_no_robot(body, words, file, caps
 
 
 def test_its_prints_do_not_spoil_the_json(file, capfd):
-    file.write_text(CORRECT + "print('hello')")
+    file.write_text(
+        CORRECT + "import io, sys; sys.stdout = io.TextIOWrapper(sys.stdout.buffer); print('hello')"
+    )
     assert main(["plan", "u_wall", "--search", str(file), "--json"]) == 0
     out, err = capfd.readouterr()
     assert (json.loads(out)["length_m"], err) == (17, "hello\n")
@@ -123,3 +126,11 @@ def test_an_endless_loop_on_a_large_map_prints_only_its_first_lines(file, capfd)
     result = plan(file, "building")
     assert "does not finish" in result.message
     assert capfd.readouterr().err.splitlines() == ["8"] * 2000 + ["(Later prints are hidden.)"]
+
+
+def test_a_step_that_the_model_forbids_is_not_taken(file):
+    file.write_text(HEAD + "return [start, goal]")
+    planner = Planner(
+        load_map("open"), algorithm=register_file(file), step_cost=lambda *_: math.inf
+    )
+    assert planner.plan((0.5, 0.5), (1.5, 0.5)).status is Status.SEARCH_FAILED

@@ -133,7 +133,7 @@ def _what_a_sensor_reads(truth: Planner) -> Occupancy:
 
 
 def _cells_within(grid: GridMap, cell: Cell, range_m: float) -> tuple[Any, Any]:
-    """The rows and columns of the cells that a circle round this one's centre touches."""
+    """The rows and columns of the cells that a circle around this one's centre touches."""
     reach = min(range_m / grid.resolution, grid.width + grid.height)
     rows, columns = (
         np.arange(max(middle - math.ceil(reach), 0), min(middle + math.ceil(reach) + 1, size))

@@ -170,7 +170,8 @@ class Runner:
     def _watch_progress(self, number: int, frame: types.FrameType | None) -> None:
         """On a large map the limit is long, but a loop that expands nothing new need not use it."""
         before, self._distinct = self._distinct, len(set(self._reply.get("expansions", ())))
-        if 0 < self._distinct == before or time.process_time() > self._deadline_s - 0.05:
+        has_stalled = self._task.get("stops_stalls") and 0 < self._distinct == before
+        if has_stalled or time.process_time() > self._deadline_s - 0.05:
             self._give_up(number, frame)
 
     def _give_up(self, _: int, frame: types.FrameType | None) -> None:
@@ -219,7 +220,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # The file's folder goes last, or a classmate's queue.py would replace Python's own.
     sys.path[:], sys.argv[:] = [*sys.path[1:], os.path.dirname(path)], [path]
-    sys.stdout = Prints(sys.stdout.buffer, "utf-8", "replace", line_buffering=True)
+    # The name keeps it alive. If the student replaced it, it would close the stream as it died.
+    sys.stdout = _prints = Prints(sys.stdout.buffer, "utf-8", "replace", line_buffering=True)
     sys.setrecursionlimit(10_000)
     sleep = time.sleep
     time.sleep = lambda seconds: sleep(seconds if float(seconds) > 1 else 0)  # animations

@@ -53,6 +53,8 @@ class Task:
     estimates: Mapping[Any, float] = field(default_factory=dict)
     grid: Sequence[Sequence[int]] | None = None
     counts_lines: bool = False
+    stops_stalls: bool = False
+    """End it before its time is up, if it has stopped expanding new states."""
 
 
 @dataclass

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -17,6 +18,7 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Cell
 from ...grid.polyline import segment_lengths
 from ..algorithms import ALGORITHMS, Algorithm, register
+from ..checks import checked_steps
 from ..outcome import Outcome
 from ..space import Space
 from .following import Follower, expansions_of, path_cost, path_fault
@@ -68,8 +70,9 @@ class SearchFile(Algorithm):
             reply, form = self._ask(space, costmap, start, goal, cancel)
         except CancelledError:
             return Outcome(was_cancelled=True)
+        neighbours = partial(_legal_steps, space)
         failure = str(reply.failure or "") or path_fault(
-            reply, start, goal, space.neighbours, lambda cell: why_no_step(costmap.blocked, cell)
+            reply, start, goal, neighbours, lambda cell: why_no_step(costmap.blocked, cell)
         )
         follower = Follower.over(space, start, goal)
         assert isinstance(follower, Follower)
@@ -79,12 +82,12 @@ class SearchFile(Algorithm):
         outcome = Outcome(
             follower.pops, failure=failure, trace=follower.trace() if record else None
         )
-        if outcome.failure and form == "astar" and not reply.failure:
+        if outcome.failure and form == "astar" and reply.path:
             outcome.failure += " These cells are (x, y), which is (column, row)."
         elif not outcome.failure and reply.path:
             outcome.poses = np.array([space.pose(cell) for cell in reply.path], dtype=np.float64)
             outcome.length_m = float(segment_lengths(outcome.poses).sum())
-            outcome.cost_m = space.rounded(path_cost(reply.path, space.neighbours))
+            outcome.cost_m = space.rounded(path_cost(reply.path, neighbours))
         elif not outcome.failure and ALGORITHMS["astar"].run(space, start, goal).cost_m is not None:
             outcome.failure = "It returns no path, but there is one."
         return outcome
@@ -94,13 +97,13 @@ class SearchFile(Algorithm):
     ) -> tuple[Reply, str]:
         size, known = costmap.blocked.size, {start, goal}
         cpu_s = min(LEAST_CPU_S + CPU_S_PER_CELL * size, MOST_CPU_S)
-        task = Task(start, goal, cpu_s, most_states=10 * size)
+        task = Task(start, goal, cpu_s, most_states=10 * size, stops_stalls=True)
         estimate = cache(lambda cell: space.heuristic(cell, goal))
 
         def answer(cell: Cell) -> dict[str, Any]:
             if cell not in known:
                 return {}
-            steps = list(space.neighbours(cell))
+            steps = _legal_steps(space, cell)
             known.update(near := [cell, *dict(steps)])
             return {"steps": {cell: steps}, "estimates": {each: estimate(each) for each in near}}
 
@@ -111,6 +114,11 @@ class SearchFile(Algorithm):
             reply = process.run(replace(task, start=start[::-1], goal=goal[::-1], grid=rows))
         reply.path, reply.expansions = swapped(reply.path), swapped(reply.expansions)
         return reply, form
+
+
+def _legal_steps(space: Space[Cell], cell: Cell) -> list[tuple[Cell, float]]:
+    """A step cost of one's own forbids a move by making it infinite."""
+    return [step for step in checked_steps(space.neighbours(cell), cell) if step[1] < math.inf]
 
 
 def swapped(cells: list[Any]) -> list[Any]:
