@@ -1,5 +1,6 @@
 """`astar-grid check` on model-labelled submissions, and on files that misbehave."""
 
+import contextlib
 import csv
 import json
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from browsers import until
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
@@ -136,7 +138,7 @@ def search(start, goal, neighbours, heuristic):
 @pytest.mark.parametrize(
     ("body", "mistake", "words"),
     [
-        ("while True:\n        try: pass\n        except BaseException: pass", "hang", "line"),
+        ("while True:\n        try: pass\n        except BaseException: pass", "hang", "finish"),
         ("import os; os._exit(0)", "exit", "ends the whole program"),
         ("import os; os.abort()", "crash", "ends Python itself"),
         ("return bytearray(2**34)", "memory", "line 2"),
@@ -165,7 +167,8 @@ open({str(tmp_path / "pid")!r}, "w").write(str(sleeper.pid))
     assert marked(tmp_path, CORRECT + code).passed
     assert sorted(os.listdir(tmp_path)) == ["homework.py", "pid"]
     status = Path(f"/proc/{(tmp_path / 'pid').read_text()}/cmdline")
-    assert not status.exists() or status.read_text() == ""
+    with contextlib.suppress(OSError):  # it has gone altogether
+        until(lambda: status.read_text() == "")  # a killed process takes a moment to end
 
 
 def test_a_class_is_marked_file_by_file_and_names_stay_text(tmp_path, monkeypatch, capsys):
