@@ -32,15 +32,12 @@ class Discovery:
     """By each search, in each plan. All were asked from the same cells, on the same maps."""
 
     def row(self) -> dict[str, Any]:
+        ends = self.run.result.start, self.run.result.goal
         return self.run.row() | {
             "pops": sum(self.expanded[self.run.method]),
             "replans": max(len(self.planned_at) - 1, 0),
-            "with_whole_map_m": rounded(self.run.planner.plan(*self._ends).length),
+            "with_whole_map_m": rounded(self.run.planner.plan(*ends).length),
         }
-
-    @property
-    def _ends(self) -> tuple[Any, Any]:
-        return self.run.result.start, self.run.result.goal
 
 
 class _Replanning:

@@ -2,23 +2,16 @@
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..grid.grid_map import GridMap, Point
+from ..grid.grid_map import GridMap
+from ..grid.scenarios import Scenario
 from ..grid.text import rounded
 from ..planning.planner import Planner
 from ..planning.settings import Settings
 from ..search.algorithms import ALGORITHMS
 
 Row = dict[str, Any]
-
-
-class Problem(NamedTuple):
-    grid: GridMap
-    start: Point
-    goal: Point
-    published_m: float | None = None
-    """The least length that a benchmark's authors give."""
 
 
 class Experiment:
@@ -29,7 +22,7 @@ class Experiment:
         self._grid: GridMap | None = None
         self._planners: dict[str, Planner] = {}
 
-    def rows(self, number: int, problem: Problem) -> Iterator[Row]:
+    def rows(self, number: int, problem: Scenario) -> Iterator[Row]:
         if problem.grid is not self._grid:
             self._prepare(problem.grid)
         best = self._exact.plan(problem.start, problem.goal)
@@ -50,7 +43,7 @@ class Experiment:
                 "length_m": rounded(result.length),
                 "cost_m": rounded(result.cost),
                 "optimum_m": rounded(optimum_m),
-                "published_m": problem.published_m,
+                "published_m": problem.optimal_m,
                 "pops": result.pops_done or (None if result.found else 0),
                 "query_ms": round(1000 * result.query_s, 3),
                 "message": result.message,

@@ -2,15 +2,14 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..analysis.experiments import Experiment, Problem, by_algorithm, summary
+from ..analysis.experiments import Experiment, by_algorithm, summary
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
-from ..grid.scenarios import read_scenarios
+from ..grid.scenarios import Scenario, read_scenarios
 from ..planning.planner import Planner
 from ..planning.result import Status
 from ..planning.settings import Settings, settings_for
@@ -18,7 +17,7 @@ from ..planning.suggested_ends import random_ends
 from ..search.student.search_file import register_file
 from ..viz.progress import Progress
 from .arguments import model_from
-from .shared import load, pictures, save_plot, spared
+from .shared import check_not_negative, load, pictures, save_plot, spared
 from .tables import print_json, print_rows, printable, write_csv
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
@@ -42,7 +41,8 @@ def bench_command(options: Namespace) -> int:
         rows = [row for each in numbered for row in experiment.rows(*each)]
     grid = problems[0].grid
     title = f"{grid.name}, {settings_for(grid, **model_from(options)).model}"
-    summaries = [summary(*each) for each in by_algorithm(rows).items()]
+    rows_of = by_algorithm(rows)
+    summaries = [summary(*each) for each in rows_of.items()]
     if options.json:
         print_json(summaries)
     else:
@@ -50,7 +50,7 @@ def bench_command(options: Namespace) -> int:
         print("\nExtra is the cost above the cheapest path from cell to cell.")
         if len({each["compiled"] for each in summaries}) > 1:
             print("Compiled code is far faster than Python, so compare the expanded cells.")
-    for name, own_rows in by_algorithm(rows).items():
+    for name, own_rows in rows_of.items():
         if failed := [row for row in own_rows if row["status"] == Status.SEARCH_FAILED]:
             first = f"On query {failed[0]['query']}, {failed[0]['message']}."
             print(printable(f"{name} failed on {len(failed)} queries. {first}"), file=sys.stderr)
@@ -60,22 +60,21 @@ def bench_command(options: Namespace) -> int:
     return 0
 
 
-def _problems(options: Namespace) -> list[Problem]:
+def _problems(options: Namespace) -> list[Scenario]:
     count = options.queries
     if count is not None and not 1 <= count <= MOST_QUERIES:
         raise InputError(f"--queries must be from 1 to {MOST_QUERIES:,}, not {count}")
     if not options.map.lower().endswith(".scen"):
-        if (options.seed or 0) < 0:
-            raise InputError(f"--seed must be 0 or more, not {options.seed}")
+        check_not_negative(options, "seed")
         grid = load(options)
         planner = Planner(grid, settings_for(grid, **model_from(options)))
         pairs = random_ends(planner, count or USUAL_QUERIES, options.seed or 0)
-        return [Problem(grid, *pair) for pair in pairs]
+        return [Scenario(grid, *pair) for pair in pairs]
     if options.seed is not None or options.resolution is not None:
         raise InputError(
             "a .scen file brings its queries and its scale; leave out --seed and --resolution"
         )
-    problems = [Problem(*each) for each in read_scenarios(Path(options.map).expanduser())]
+    problems = read_scenarios(options.map)
     for grid in {id(each.grid): each.grid for each in problems}.values():
         spared(grid, options)
     # The file is sorted by length, so the first few would all be short.

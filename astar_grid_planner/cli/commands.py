@@ -20,7 +20,7 @@ from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
 from .query import exit_code, plan_query, shortfall
-from .shared import load, pictures, save_plot
+from .shared import check_not_negative, load, pictures, save_plot
 from .tables import print_fields, print_json, print_rows
 
 
@@ -58,8 +58,7 @@ def plan_command(options: Namespace) -> int:
         value is not None and value is not False for value in detail.values()
     ):
         raise InputError("--step, --numbers, --parents and --order need --plot FILE")
-    if (options.step or 0) < 0:
-        raise InputError(f"--step must be 0 or more, not {options.step}")
+    check_not_negative(options, "step")
     planner, result = plan_query(options)
     report = {
         "status": result.status.value,

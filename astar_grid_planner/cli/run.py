@@ -20,7 +20,7 @@ from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
 from .query import exit_code, plan_query, planner_for, shortfall
-from .shared import load, pictures, save_plot
+from .shared import check_not_negative, load, pictures, save_plot
 from .tables import print_fields, print_json
 
 
@@ -77,8 +77,7 @@ def _check_noise(options: Namespace) -> None:
         raise InputError("--noise needs --robot diff_drive, and a method that searches")
     if not options.noise and (options.laser is not None or options.seed is not None):
         raise InputError("--laser and --seed need --noise")
-    if (options.seed or 0) < 0:
-        raise InputError(f"--seed must be 0 or more, not {options.seed}")
+    check_not_negative(options, "seed")
 
 
 def _run_with_noise(

@@ -1,4 +1,4 @@
-"""What the subcommands share: loading the map, and saving a picture."""
+"""What the subcommands share: checking a flag, loading the map, and saving a picture."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -10,6 +10,11 @@ from ..grid.catalog import load_map
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..viz.progress import Progress
+
+
+def check_not_negative(options: Namespace, flag: str) -> None:
+    if ((value := getattr(options, flag)) or 0) < 0:
+        raise InputError(f"--{flag} must be 0 or more, not {value}")
 
 
 def load(options: Namespace) -> GridMap:

@@ -20,7 +20,8 @@ class Scenario(NamedTuple):
     grid: GridMap
     start: Point
     goal: Point
-    optimal_m: float
+    optimal_m: float | None = None
+    """The least length that the benchmark's authors give. None for a query of one's own."""
 
 
 def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:

@@ -6,10 +6,7 @@ from enum import Enum
 from threading import Event
 from typing import Any
 
-import numpy as np
-
 from ..grid.errors import InputError
-from ..grid.polyline import segment_lengths
 from .best_first import Search
 from .compiled import AnyAngle, Buckets, InOrder, Kernel, run_kernel
 from .dstar_lite import DStarLite, dstar_refusal
@@ -54,12 +51,11 @@ class Algorithm:
 
     @property
     def adds_g_and_h(self) -> bool:
-        """Is f the sum of the two?"""
-        return (self.search or Search).priority is Search.priority
+        return (self.search or Search).adds_g_and_h()
 
     @property
     def uses_heuristic(self) -> bool:
-        return (self.search or Search).estimate is Search.estimate
+        return (self.search or Search).uses_heuristic()
 
     @property
     def is_any_angle(self) -> bool:
@@ -110,10 +106,7 @@ class Algorithm:
             search.step()
         outcome = Outcome(search.pops, cost_m=search.cost, trace=search.trace() if record else None)
         if route := search.route():
-            outcome.poses = np.array(
-                [(search.space or space).pose(state) for state in route], dtype=np.float64
-            )
-            outcome.length_m = float(segment_lengths(outcome.poses).sum())
+            outcome.take_path(route, search.space or space)
         return outcome
 
 

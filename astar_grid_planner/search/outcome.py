@@ -1,10 +1,14 @@
 """What one run of an algorithm gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..grid.grid_map import Floats
-from ..grid.polyline import no_points
+from ..grid.polyline import no_points, segment_lengths
+from .space import Space, State
 from .trace import Trace
 
 
@@ -19,3 +23,7 @@ class Outcome:
     failure: str = ""
     """What went wrong in a student's search, in sentences."""
     trace: Trace[Any] | None = field(default=None, repr=False)
+
+    def take_path(self, states: Sequence[State], space: Space[State]) -> None:
+        self.poses = np.array([space.pose(state) for state in states], dtype=np.float64)
+        self.length_m = float(segment_lengths(self.poses).sum())

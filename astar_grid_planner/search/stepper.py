@@ -63,6 +63,15 @@ class Stepper(ABC, Generic[State]):
         """f. It must depend on g and h alone, since a trace works it out again."""
         return g + h
 
+    @classmethod
+    def adds_g_and_h(cls) -> bool:
+        """Is f the sum of the two?"""
+        return cls.priority is Stepper.priority
+
+    @classmethod
+    def uses_heuristic(cls) -> bool:
+        return cls.estimate is Stepper.estimate
+
     def rounded(self, cost: float) -> float:
         return float(cost) if self.space is None else self.space.rounded(cost)
 

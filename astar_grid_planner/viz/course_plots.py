@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, MaxNLocator
-from scipy import ndimage
 
 from ..analysis.discovery import Discovery
 from ..analysis.experiments import Row, by_algorithm, extra_cost_percent
@@ -16,7 +15,7 @@ from ..grid.grid_map import Mask
 from ..planning.methods import method_title
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
-from .drawing import MOST_PIXELS, MapDrawing, plain_text
+from .drawing import MapDrawing, plain_text
 from .plots import journey
 from .style import COLOURS, rgb
 
@@ -117,6 +116,6 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
 
 def _tint(drawing: MapDrawing, cells: Mask, colour: str, label: str) -> None:
     if cells.any():
-        shown = drawing.thinned(ndimage.maximum_filter(cells, -(-max(cells.shape) // MOST_PIXELS)))
+        shown = drawing.thinned_mask(cells)
         drawing.image(shown[..., None] * np.array((*rgb(colour), 255), np.uint8))
         drawing.marks("s", colour, 9, label=label)

@@ -41,8 +41,7 @@ class MapDrawing:
         self._block = math.ceil(max(self.grid.data.shape) / MOST_PIXELS)
         indices, palette = floor_picture(costmap)
         self._frame_known_space(indices != NO_INFORMATION)
-        # A thin wall must not fall between the cells that are drawn.
-        is_wall = self.thinned(ndimage.maximum_filter(indices == LETHAL, self._block))
+        is_wall = self.thinned_mask(indices == LETHAL)
         indices = np.where(is_wall, LETHAL, self.thinned(indices))
         self.image(palette[indices])
         self._legend_floor(indices)
@@ -79,6 +78,10 @@ class MapDrawing:
             for size in cells.shape
         )
         return cells[np.ix_(rows, columns)]
+
+    def thinned_mask(self, cells: Mask) -> Mask:
+        """A thin line of marked cells, such as a wall, must not fall between those drawn."""
+        return self.thinned(ndimage.maximum_filter(cells, self._block))
 
     def image(self, pixels: ArrayLike, **style: Any) -> AxesImage:
         """Lay an array of any size over the whole map, turned as the map is."""

@@ -160,10 +160,14 @@ def _result(result: PlanResult) -> Subject:
         raise InputError("this result has no search to draw")
     grid, settings, trace = result.map_record.grid(), result.settings, result.recording
     if trace is None:
-        trace = Planner(grid, settings).plan(result.start, result.goal, record=True).recording
+        planner = Planner(grid, settings)
+        costmap = planner.costmap
+        trace = planner.plan(result.start, result.goal, record=True).recording
+    else:
+        costmap = Costmap(grid, settings)
     algorithm = ALGORITHMS[settings.algorithm]
     return Subject(
-        Costmap(grid, settings),
+        costmap,
         f"{grid.name}, {result.model}",
         (result.start, result.goal),
         trace,
@@ -175,7 +179,7 @@ def _result(result: PlanResult) -> Subject:
 
 
 def _stepper(search: Stepper[Any]) -> Subject:
-    space, kind = search.space, type(search)
+    space = search.space
     if space is None or not isinstance(costmap := getattr(space, "costmap", None), Costmap):
         raise InputError("only a search on a map can be drawn; planner.stepper(...) gives one")
     return Subject(
@@ -183,8 +187,8 @@ def _stepper(search: Stepper[Any]) -> Subject:
         costmap.grid.name,
         (space.pose(search.start), space.pose(search.goal)),
         search.trace(),
-        kind.priority is Stepper.priority,
-        kind.estimate is Stepper.estimate,
+        search.adds_g_and_h(),
+        search.uses_heuristic(),
         np.reshape([space.pose(state) for state in search.route()], (-1, 2)),
     )
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ...search.best_first import Search
 from ...search.student.process import Task
 from ...search.student.search_file import why_no_step
@@ -48,8 +50,9 @@ class Case:
         return cls(start, goal, steps, manhattan, tuple(map(tuple, rows)))
 
     @classmethod
-    def drawn(cls, lines: Sequence[str]) -> Case:
-        """From rows of `#`, `.`, `S` and `G`."""
+    def drawn(cls, lines: Sequence[Sequence[str]], quarters: int = 0) -> Case:
+        """From rows of `#`, `.`, `S` and `G`, turned to the left by so many quarters."""
+        lines = np.rot90([list(line) for line in lines], quarters).tolist()
         places = {mark: (r, c) for r, line in enumerate(lines) for c, mark in enumerate(line)}
         rows = [[int(mark == "#") for mark in line] for line in lines]
         return cls.on_grid(rows, places["S"], places["G"])

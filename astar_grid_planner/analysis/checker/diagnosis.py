@@ -1,7 +1,7 @@
 """From a symptom to the mistake that causes it. Each guess is tested by running the file again."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -54,7 +54,7 @@ def cause_of(trial: Trial, process: StudentProcess) -> str:
     form, symptom = process.loaded.form, trial.mistake or ""
     if trial.case.solution.cost is None:
         return symptom if symptom == "exit" else "no_path_unhandled"
-    if symptom in ("hang", "memory", "exit"):
+    if trial.is_runaway or symptom == "exit":
         return symptom
     if form == "astar" and _swaps_axes(trial, process):
         return "swapped_axes"
@@ -92,14 +92,16 @@ def _cause_on_grids(trials: list[Trial], worse: list[Trial], process: StudentPro
     if _passes(process, detour_grids()):
         seen = [each for each in worse if each.expansions]
         return "no_relaxation" if all(map(_keeps_first_parents, seen)) else "not_cheapest"
-    for distance in (math.dist, lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1])):
-        if all(_expands_by_distance(each, distance) for each in trials):
-            return "greedy"
+    are_seen = all(each.expansions is not None for each in trials)
+    if are_seen and (
+        all(map(_expands_by_straight_line, trials)) or all(map(_expands_by_h, trials))
+    ):
+        return "greedy"
     return "overestimate"
 
 
 def _expands_by_h(trial: Trial) -> bool:
-    return follows(trial, lambda state, _: trial.case.estimates[state])
+    return follows(trial, trial.case.estimates.__getitem__)
 
 
 def _ignores_costs(trial: Trial, process: StudentProcess) -> bool:
@@ -107,9 +109,8 @@ def _ignores_costs(trial: Trial, process: StudentProcess) -> bool:
     return Trial.run(process, replace(trial.case, steps=steps)).expansions == trial.expansions
 
 
-def _expands_by_distance(trial: Trial, distance: Callable[..., float]) -> bool:
-    is_seen = trial.expansions is not None
-    return is_seen and follows(trial, lambda cell, _: distance(cell, trial.case.goal))
+def _expands_by_straight_line(trial: Trial) -> bool:
+    return follows(trial, lambda cell: math.dist(cell, trial.case.goal))
 
 
 def _stops_at_first_sight(trial: Trial) -> bool:
@@ -162,7 +163,7 @@ def _sample(form: str) -> list[Case]:
 def _until_it_hangs(process: StudentProcess, cases: Sequence[Case]) -> list[Trial]:
     trials = []
     for case in cases:
-        if (trial := Trial.run(process, case)).mistake in ("hang", "memory"):
+        if (trial := Trial.run(process, case)).is_runaway:
             break
         trials.append(trial)
     return trials

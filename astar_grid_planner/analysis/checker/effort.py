@@ -8,8 +8,6 @@ run, so it does not matter how the file stores its grid or its queue.
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ...search.student.process import Failure, StudentProcess
 from .cases import Case
 from .trial import Trial
@@ -50,7 +48,7 @@ def wasted_work(process: StudentProcess) -> tuple[Failure, Trial] | None:
         works = [_work(process, ends, quarters) for quarters in range(4)]
         if mistake := _mistake(works):
             worst = max(range(4), key=lambda quarters: works[quarters].behind)
-            return mistake, Trial.run(process, _corridor("....{}..{}".format(*ends), worst))
+            return mistake, Trial.run(process, Case.drawn(["....{}..{}".format(*ends)], worst))
     return None
 
 
@@ -70,16 +68,12 @@ def _work(process: StudentProcess, ends: str, quarters: int) -> Work:
     def lines(door: str, goal_at: int) -> int:
         cells = list(f"{'.' * BEHIND * AHEAD_CELLS}{door}.{ends[0]}{'.' * AHEAD_CELLS}")
         cells[cells.index(ends[0]) + goal_at] = ends[1]
-        task = _corridor("".join(cells), quarters).task(process.loaded.form)
+        task = Case.drawn([cells], quarters).task(process.loaded.form)
         return process.run(replace(task, counts_lines=True, cpu_s=10 * task.cpu_s)).lines
 
     back, near, far = ({door: lines(door, at) for door in "#."} for at in (-1, 1, AHEAD_CELLS))
     at_once = near["."] - near["#"]
     return Work(far["#"] - near["#"], far["."] - far["#"], at_once, at_once - back["."] + back["#"])
-
-
-def _corridor(line: str, quarters: int) -> Case:
-    return Case.drawn(["".join(row) for row in np.rot90(np.array([list(line)]), quarters)])
 
 
 def first_wasted_step(trial: Trial) -> str:

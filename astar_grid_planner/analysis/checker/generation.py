@@ -6,16 +6,14 @@ from functools import cache
 from string import ascii_uppercase
 from typing import Any
 
-import numpy as np
-
 from .cases import Case, cheapest_costs
 
 RANDOM_GRAPHS = ((500, 2, 5), (400, 6, 10), (60, 15, 24))
 RANDOM_GRIDS = ((300, 1, 6), (300, 7, 13), (250, 16, 26), (3, 55, 60))
 """How many, and their least and greatest number of states, or of cells along a side."""
 LONG_DETOURS = (4, 8, 16, 40, 200)
-DIAGONAL_DETOURS = (8, 24)
 """Their lengths. The longest exposes a heuristic that is 2% too high."""
+DIAGONAL_DETOURS = (8, 24)
 FIRST_FOUND_IS_WORSE = ("....../...#G./S.....", "....#G/S.....", "G#..../.#.#S./....../#...#.")
 """On each, some rule for ties discovers a cell of the cheapest path by a worse path first."""
 
@@ -34,10 +32,9 @@ def cases_for(form: str) -> list[Case]:
 
 def _turned(lines: list[str]) -> Iterator[Case]:
     """A drawing in each of its eight positions, since a bug may favour one direction."""
-    marks = np.array([list(line) for line in lines])
     for quarters in range(4):
-        for each in (marks, marks.T):
-            yield Case.drawn(["".join(row) for row in np.rot90(each, quarters)])
+        for each in (lines, list(zip(*lines, strict=True))):
+            yield Case.drawn(each, quarters)
 
 
 def _tie_traps() -> Iterator[Case]:

@@ -73,7 +73,7 @@ def mark(file: str, cancel: Event | None = None) -> Mark:
 
 def _failed(file: str, trial: Trial, process: StudentProcess) -> Mark:
     form = process.loaded.form
-    if trial.mistake not in ("hang", "memory"):  # these have ended their process
+    if not trial.is_runaway:
         process.restart()
         if not Trial.run(process, trial.case).symptom:
             return Mark(file, advice_for("keeps_state", trial), trial)

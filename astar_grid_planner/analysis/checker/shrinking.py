@@ -13,7 +13,7 @@ MOST_STATES_RUN = 150_000
 
 
 def shrunk(trial: Trial, run: Callable[[Case], Trial]) -> Trial:
-    if trial.mistake in ("hang", "memory"):
+    if trial.is_runaway:
         return trial  # each try would take seconds, and small cases come first anyway
     trials = states = 0
     while True:
@@ -25,7 +25,7 @@ def shrunk(trial: Trial, run: Callable[[Case], Trial]) -> Trial:
                 if (tried := run(case)).mistake == trial.mistake:
                     trial = tried
                     break
-                if tried.mistake in ("hang", "memory"):
+                if tried.is_runaway:
                     return trial
         else:
             return trial

@@ -7,9 +7,6 @@ from typing import Any
 from ...search.student.following import Follower
 from .trial import Trial
 
-Priority = Callable[[Any, float], float]
-"""Of a state and its g."""
-
 
 class _Stale(Follower[Any]):
     """It never updates a state's g."""
@@ -32,10 +29,10 @@ def replayed(
             known.expand(state)
 
 
-def follows(trial: Trial, priority: Priority) -> bool:
+def follows(trial: Trial, priority: Callable[[Any], float]) -> bool:
     """Did each step take a state with the smallest priority? Reaching the goal is not judged."""
     return all(
-        priority(state, known.g[state]) <= min(priority(s, known.g[s]) for s in known.frontier)
+        priority(state) <= min(map(priority, known.frontier))
         for known, state in replayed(trial)
         if state != trial.case.goal
     )
@@ -101,10 +98,17 @@ def _why_too_soon(known: Follower[Any], state: Any, trial: Trial) -> str:
     )
 
 
-def _ignored_improvement(trial: Trial, order: list[Any]) -> str:
-    case, cost = trial.case, 0.0
+def _along_the_path(trial: Trial) -> Iterator[tuple[Any, Any, float]]:
+    """Each step of the returned path, with the cost from the start to its end."""
+    cost = 0.0
     for before, state in pairwise(trial.reply.path):
-        cost += dict(case.steps[before])[state]
+        cost += dict(trial.case.steps[before])[state]
+        yield before, state, cost
+
+
+def _ignored_improvement(trial: Trial, order: list[Any]) -> str:
+    case = trial.case
+    for before, state, cost in _along_the_path(trial):
         for number, parent in enumerate(order, start=1):
             step_cost = dict(case.steps[parent]).get(state)
             if step_cost is not None and (cheaper := case.least_costs[parent] + step_cost) < cost:
@@ -118,10 +122,8 @@ def _ignored_improvement(trial: Trial, order: list[Any]) -> str:
 
 def _first_detour(trial: Trial) -> str:
     """For code whose expansions cannot be seen."""
-    case, cost = trial.case, 0.0
-    for number, (before, state) in enumerate(pairwise(trial.reply.path), start=1):
-        cost += dict(case.steps[before])[state]
-        if cost > (least := case.least_costs[state]):
+    for number, (_, state, cost) in enumerate(_along_the_path(trial), start=1):
+        if cost > (least := trial.case.least_costs[state]):
             return (
                 f"At step {number} of its path it reaches {state!r} at cost {cost:g}, "
                 f"but a path of cost {least:g} leads there."

@@ -26,6 +26,10 @@ class Trial:
     def mistake(self) -> str | None:
         return self.symptom.mistake if self.symptom else None
 
+    @property
+    def is_runaway(self) -> bool:
+        return self.symptom is not None and self.symptom.is_runaway
+
     @cached_property
     def symptom(self) -> Failure | None:
         case, reply, least = self.case, self.reply, self.case.solution.cost

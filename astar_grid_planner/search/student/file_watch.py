@@ -1,15 +1,13 @@
 """Register a student's search, and notice when its file is saved."""
 
-import os
-
-from .search_file import register_file
+from .search_file import python_file, register_file
 
 
 class WatchedSearch:
     """An editor saves in several steps, so a change counts only once the file is at rest."""
 
     def __init__(self, file: str) -> None:
-        self.name, self._path = register_file(file), os.path.abspath(os.path.expanduser(file))
+        self.name, self._path = register_file(file), python_file(file)
         self._seen = self._reported = self._stamp()
 
     def was_saved(self) -> bool:
@@ -22,7 +20,7 @@ class WatchedSearch:
 
     def _stamp(self) -> tuple[int, int] | None:
         try:
-            status = os.stat(self._path)
+            status = self._path.stat()
         except OSError:
             return None
         return status.st_mtime_ns, status.st_size

@@ -36,6 +36,11 @@ class Failure(NamedTuple):
     text: str
     line: int | None = None
 
+    @property
+    def is_runaway(self) -> bool:
+        """It ran into a limit. That took seconds, and its process cannot be used again."""
+        return self.mistake in ("hang", "memory")
+
     def __str__(self) -> str:
         return self.text + (f" See line {self.line}." if self.line else "")
 
@@ -151,7 +156,7 @@ class StudentProcess:
     def _read(self, content: dict[str, Any]) -> Reply:
         reply = Reply(**content)
         reply.failure = reply.failure and Failure(*reply.failure)
-        self._is_spent = reply.failure is not None and reply.failure.mistake in ("hang", "memory")
+        self._is_spent = reply.failure is not None and reply.failure.is_runaway
         return reply
 
     def _why_it_ended(self) -> Failure:

@@ -11,12 +11,9 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-import numpy as np
-
 from ...grid.costmap import Costmap
 from ...grid.errors import InputError
 from ...grid.grid_map import Cell
-from ...grid.polyline import segment_lengths
 from ..algorithms import ALGORITHMS, Algorithm, register
 from ..checks import checked_steps
 from ..outcome import Outcome
@@ -85,8 +82,7 @@ class SearchFile(Algorithm):
         if outcome.failure and form == "astar" and reply.path:
             outcome.failure += " These cells are (x, y), which is (column, row)."
         elif not outcome.failure and reply.path:
-            outcome.poses = np.array([space.pose(cell) for cell in reply.path], dtype=np.float64)
-            outcome.length_m = float(segment_lengths(outcome.poses).sum())
+            outcome.take_path(reply.path, space)
             outcome.cost_m = space.rounded(path_cost(reply.path, neighbours))
         elif not outcome.failure and ALGORITHMS["astar"].run(space, start, goal).cost_m is not None:
             outcome.failure = "It returns no path, but there is one."
