@@ -4,7 +4,7 @@
 
 /**:
   ros__parameters:
-    # preset: robot  # teaching, octile, robot or smac2d; the default is the map's own
+    # preset: robot  # teaching, octile, robot, smac2d, car or lattice; the default is the map's own
     # Here, so that the planner and the robot agree on what a wall is.
     occupied_threshold: preset  # 1 to 100
     allow_unknown: preset
@@ -26,6 +26,19 @@
     smooth: preset
     exact_ends: preset
     documented_order: preset
+    # For the presets car and lattice only.
+    footprint: preset  # in quotes, as in Nav2: "[[0.4, 0.25], [0.4, -0.25], [-0.4, -0.25], [-0.4, 0.25]]"
+    turning_radius_m: preset
+    reverse: preset
+    turn_in_place: preset
+    control_set: preset
+    turn_penalty: preset
+    reverse_penalty: preset
+    direction_change_penalty_m: preset
+    turn_in_place_penalty_m: preset
+    shortest_in_open: preset
+    bin_m: preset
+    max_expansions: preset
     # goal_tolerance_m: 0.1  # the default is 0, or 0.1 in drive.launch.py
     playback_s: 4.0
     explain: false

@@ -52,6 +52,7 @@ class Experiment:
     def _prepare(self, grid: GridMap) -> None:
         settings, self._grid = self._model(grid), grid
         self._exact = Planner(grid, settings.quickest())
+        self._exact.check_is_grid("bench")
         self._planners = {
             name: Planner(grid, settings, algorithm=name) for name in self._algorithms
         }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Any
@@ -9,12 +10,15 @@ from typing import Any
 import numpy as np
 
 from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import densified, no_points, segment_lengths
+from ..grid.polyline import densified, nearest_on_path, no_points, segment_lengths
 from ..grid.text import describe_place, format_number, rounded
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
+from ..planning.result import PlanResult, Status
 from .alternatives import SAME_COST_M, Alternatives, find_alternatives
 from .obstruction import Obstruction, find_obstruction
+from .vehicle_obstruction import find_vehicle_obstruction
+
+MOST_NAMED_CUSPS = 3
 
 
 @dataclass(eq=False)
@@ -42,7 +46,8 @@ class Explanation:
         """Sentences under the question that they answer."""
         if self.obstruction is not None:
             return {"Why no path?": self.obstruction.sentences}
-        sections = {"Why this path?": self._about_the_route()}
+        about = self._about_the_route if self.result.steered is None else self._about_the_drive
+        sections = {"Why this path?": about()}
         if self.detour is not None:
             question = f"Why not through {describe_place(self.detour.via)}?"
             sections[question] = self._about_the_detour(self.detour)
@@ -101,6 +106,24 @@ class Explanation:
             lines.append(f"The runner-up, on the other side of an obstacle, costs {gap}{than}.")
         return lines
 
+    def _about_the_drive(self) -> list[str]:
+        result, path = self.result, self.result.poses()
+        ahead_m = path.steps()[:, 0]
+        lines = [
+            f"It costs {format_number(result.cost, 'm')}: {format_number(self.distance_m, 'm')} "
+            f"of distance and {format_number(self.penalty_m, 'm')} of penalties, for turning, "
+            "reversing and the cells that it enters."
+        ]
+        if (back_m := -ahead_m[ahead_m < 0].sum()) > 1e-6:
+            places = " and at ".join(map(describe_place, result.cusps[:MOST_NAMED_CUSPS].tolist()))
+            more = f", and {len(result.cusps) - MOST_NAMED_CUSPS} more times"
+            lines.append(
+                f"It drives {format_number(back_m, 'm')} backwards"
+                + f", and changes direction at {places}" * bool(places)
+                + f"{more * (len(result.cusps) > MOST_NAMED_CUSPS)}."
+            )
+        return [*lines, result.guarantee]
+
     def _about_the_detour(self, detour: Detour) -> list[str]:
         if detour.obstruction is not None:
             return detour.obstruction.sentences
@@ -111,6 +134,8 @@ class Explanation:
             return ["That path costs the same, so only the order of the search chose between them."]
         cost = format_number(detour.cost_m, "m")
         gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'}"
+        if self.result.steered is not None:
+            return [f"The path that the search finds through it costs {cost}, which is {gap}."]
         return [f"The cheapest path through it costs {cost}, which is {gap}."]
 
 
@@ -119,7 +144,10 @@ def explain(
 ) -> Explanation:
     """Explain a result of this planner. Raises CancelledError if `cancel` stops the work."""
     if result.cost is None:
-        return Explanation(result, obstruction=find_obstruction(planner, result, cancel))
+        return Explanation(result, obstruction=why_no_path(planner, result, cancel))
+    if result.steered is not None and result.length is not None:
+        detour = None if via is None else _vehicles_detour(planner, result, via, cancel)
+        return Explanation(result, result.length, max(result.cost - result.length, 0), None, detour)
     distance_m = float(segment_lengths(result.grid_path).sum())
     return Explanation(
         result,
@@ -128,6 +156,11 @@ def explain(
         find_alternatives(planner.space, result.grid_path, result.cost),
         None if via is None else _detour(planner, result, via, cancel),
     )
+
+
+def why_no_path(planner: Planner, result: PlanResult, cancel: Event | None = None) -> Obstruction:
+    find = find_vehicle_obstruction if planner.settings.is_vehicle else find_obstruction
+    return find(planner, result, cancel)
 
 
 def exact_planner(planner: Planner) -> Planner:
@@ -145,9 +178,32 @@ def _detour(planner: Planner, result: PlanResult, via: Pose, cancel: Event | Non
         passed = grid.ids_at(densified(result.path, grid.resolution / 2))
         is_on_path = grid.ids_at(np.array([via[:2]]))[0] in passed
         return Detour(via, path, out.cost + home.cost, is_on_path=is_on_path)
+    return _blocked_detour(planner, via, out, home, cancel)
+
+
+def _vehicles_detour(
+    planner: Planner, result: PlanResult, via: Pose, cancel: Event | None
+) -> Detour:
+    out = planner.plan(result.start, via, cancel=cancel)
+    home = planner.plan(out.end, result.goal, cancel=cancel) if out.found else out
+    if home.status is Status.CANCELLED:
+        raise CancelledError
+    if out.cost is None or home.cost is None:
+        return _blocked_detour(planner, via, out, home, cancel)
+    is_on_path = nearest_on_path(result.path, np.array(via[:2]))[0] < planner.grid.resolution
+    path = np.vstack((out.path, home.path))
+    return Detour(via, path, out.cost + home.cost, is_on_path=is_on_path and len(via) == 2)
+
+
+def _blocked_detour(
+    planner: Planner, via: Pose, out: PlanResult, home: PlanResult, cancel: Event | None
+) -> Detour:
     leg, role = (home, "start") if out.found else (out, "goal")
-    blocked = find_obstruction(planner, leg, cancel)
-    sentences = [line.replace(f"The {role}", "That place") for line in blocked.sentences]
+    blocked = why_no_path(planner, leg, cancel)
+    sentences = [
+        line.replace(f"The {role}", "That place").replace(f"the {role}", "that place")
+        for line in blocked.sentences
+    ]
     cause = "via" if blocked.cause == role else blocked.cause
     return Detour(via, obstruction=replace(blocked, cause=cause, sentences=sentences))
 
@@ -161,4 +217,5 @@ def _obstruction_report(obstruction: Obstruction | None) -> dict[str, Any] | Non
         "place": list(map(rounded, obstruction.place)),
         "largest_radius_m": obstruction.largest_radius_m,
         "nearest_reachable": nearest and list(map(rounded, nearest)),
+        "would_pass": obstruction.would_pass,
     }

@@ -100,6 +100,7 @@ class HeuristicReport:
 
 def check_heuristic(planner: Planner, goal: Sequence[float]) -> HeuristicReport:
     """Check the planner's heuristic, with its weight, in each cell that has a path to the goal."""
+    planner.check_is_grid("checking a heuristic")
     pose, grid = finite_pose(goal, "goal"), planner.grid
     if isinstance(ends := planner.join_ends(pose, pose), Refusal):
         raise InputError(ends.message.replace("the start", "the goal"))

@@ -1,14 +1,15 @@
-"""From Dijkstra to a model of Smac 2D. Each rung changes one thing, but Smac's own changes five."""
+"""From Dijkstra to a model of Smac 2D, and on to a car. Most rungs change one thing."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ..grid.footprint import Footprint
 from ..grid.grid_map import GridMap, Pose
 from ..grid.text import rounded
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from ..planning.settings import PRESETS, Settings, inflation_radius_for
-from .measures import Measures, measure
+from ..planning.settings import PRESETS, ROBOT_RADIUS_M, Settings, inflation_radius_for
+from .measures import Measures, measure, measure_drive
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +48,34 @@ def ladder_settings(radius_m: float, maps_own: Settings) -> dict[str, Settings]:
     }
 
 
+def vehicle_settings(
+    radius_m: float, maps_own: Settings, given: dict[str, Any]
+) -> dict[str, Settings]:
+    """With no footprint from the map or the user, the body is a rectangle as wide as the disc."""
+    width_m = 2 * (radius_m or ROBOT_RADIUS_M)
+    own = {
+        "footprint": Footprint.rectangle(1.6 * width_m, width_m),
+        "cell_values": maps_own.cell_values,
+    }
+    if maps_own.is_vehicle:
+        own |= {
+            "footprint": maps_own.body,
+            "turning_radius_m": maps_own.turning_radius_m,
+            "reverse": maps_own.reverse,
+        }
+    lattice, car = (PRESETS[name].changed(**own | given) for name in ("lattice", "car"))
+    return {
+        f"+ footprint {car.body.size}": lattice,
+        f"+ turning radius {car.turning_radius_m:g} m": car,
+    }
+
+
 def climb_rung(
     name: str, settings: Settings, grid: GridMap, start: Pose, goal: Pose, *, record: bool
 ) -> Rung:
     """Keep one at a time: on a large map, a rung's tables and recording take over a gigabyte."""
     planner = Planner(grid, settings)
     result = planner.plan(start, goal, record=record)
+    if settings.is_vehicle:
+        return Rung(name, planner, result, measure_drive(planner, result.poses(), result.cost))
     return Rung(name, planner, result, measure(planner, result.path, on_grid=not settings.smooth))

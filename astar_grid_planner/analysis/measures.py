@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from ..grid.body_contact import body_gaps_m
 from ..grid.grid_map import Floats
+from ..grid.path import Path
 from ..grid.polyline import corners_only, segment_lengths, turns_rad
 from ..planning.planner import Planner
 from ..planning.smoothing import Smoother
@@ -35,6 +37,23 @@ def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
         else Smoother(planner.costmap, planner.settings.cost_weight).line_cost_m(path),
         clearance_m if clearance_m < across_m else None,
         math.degrees(turns_rad(corners).sum()),
+    )
+
+
+def measure_drive(planner: Planner, path: Path, cost_m: float | None) -> Measures:
+    """For a vehicle. The clearance is that of its body at the path's poses."""
+    if len(path) == 0:
+        return Measures()
+    walls, body = planner.costmap.walls, planner.settings.body
+    reach_m = 4 * body.outer_radius_m
+    clearance_m = body_gaps_m(
+        walls.grid, walls.mask, body, path.rows, reach_m, has_edge=False
+    ).min()
+    return Measures(
+        float(segment_lengths(path.points).sum()),
+        cost_m,
+        float(clearance_m) if clearance_m < reach_m else None,
+        math.degrees(abs(path.steps()[:, 2]).sum()),
     )
 
 

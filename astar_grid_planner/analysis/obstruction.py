@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from threading import Event
+from typing import Any
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -21,12 +22,17 @@ from .trials import Trials
 @dataclass
 class Obstruction:
     cause: str
-    """start, goal, narrow, unknown, walls, or search for a student's code that failed."""
+    """start, goal, narrow, unknown, walls, or search for a student's code that failed.
+
+    A vehicle may also have body, turning_radius, reversing, heading or limit.
+    """
     place: Point
     largest_radius_m: float | None = None
     """To the millimetre below. None if a smaller robot would not help."""
     nearest_reachable: Point | None = None
     sentences: list[str] = field(default_factory=list)
+    would_pass: dict[str, Any] = field(default_factory=dict)
+    """For a vehicle: changes, each of which gives a path by itself."""
 
 
 def find_obstruction(
@@ -38,7 +44,7 @@ def find_obstruction(
         return Obstruction("search", (x, y), sentences=[f"{result.message}."])
     trials = Trials(planner, result.start, result.goal, cancel)
     if result.status is Status.NO_PATH:
-        found = _between_the_ends(trials)
+        found = between_the_ends(trials)
     else:
         role = result.status.value.split("_")[0]
         x, y = (result.start if role == "start" else result.goal)[:2]
@@ -64,7 +70,7 @@ def find_obstruction(
     return found
 
 
-def _between_the_ends(trials: Trials) -> Obstruction:
+def between_the_ends(trials: Trials) -> Obstruction:
     planner = trials.planner
     unknown = planner.costmap.unknown & planner.costmap.walls.mask
     walls = planner.costmap.walls.mask & ~unknown

@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..grid.catalog import load_map
-from ..grid.grid_map import Floats, Point
+from ..grid.footprint import Footprint
+from ..grid.grid_map import Floats, Point, Pose
 from ..grid.text import rounded
+from ..motion.body_driver import BodyDriver
+from ..motion.body_robot import BodyRobot
 from ..motion.diff_drive import Command, Limits
 from ..motion.driver import Driver, DriveState, Observation
 from ..motion.driver_settings import Tolerances
@@ -45,6 +48,8 @@ class Run:
     errors_m: list[float] = field(default_factory=list)
     """For a driven base: each tick's command, and its distance from the path."""
     final_yaw_rad: float | None = None
+    poses: list[Pose] = field(default_factory=list)
+    """With the heading, once for each tick."""
     believed_trail: list[Point] = field(default_factory=list)
     corrected_trail: list[Point] = field(default_factory=list)
     """For a noisy base, beside each place of `trail`: the localiser's, and the Navigator's."""
@@ -69,18 +74,31 @@ class Run:
 
 
 def point_robot_for(planner: Planner, result: PlanResult) -> PointRobot:
-    robot = PointRobot((result.start[0], result.start[1]), planner.costmap.walls)
-    robot.follow(result.path)
+    """A vehicle's robot has its body."""
+    robot, route = (
+        PointRobot((result.start[0], result.start[1]), planner.costmap.walls),
+        result.path,
+    )
+    if planner.settings.is_vehicle:
+        robot, route = (
+            BodyRobot(result.start, planner.settings.body, robot.walls),
+            result.poses().rows,
+        )
+    robot.follow(route)
     return robot
 
 
 def run_point_robot(planner: Planner, result: PlanResult, method: str) -> Run:
     robot = point_robot_for(planner, result)
     allowance = _allowance_ticks(robot.follower.length_m if robot.follower else 0, SPEED_M_S)
+    poses: list[Pose] = [(*robot.position, robot.heading_rad)]
     while robot.can_move and robot.ticks < allowance:
         robot.tick()
+        poses.append((*robot.position, robot.heading_rad))
     outcome = "timeout" if robot.can_move else robot.state if result.found else result.status.value
-    return Run(planner, method, result, outcome, robot.trail, robot.travelled_m, robot.ticks)
+    run = Run(planner, method, result, outcome, robot.trail, robot.travelled_m, robot.ticks)
+    run.poses = poses
+    return run
 
 
 def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Limits) -> Run:
@@ -90,11 +108,14 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
     if not result.found:
         return run
     radius_m = planner.settings.radius_m
-    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), radius_m, _world_of(planner))
+    body = planner.settings.body if planner.settings.is_vehicle else radius_m
+    base = SimulatedBase((x, y, (*result.start, 0.0)[2]), body, _world_of(planner))
     limits = replace(limits, min_speed_m_s=0, min_turn_rad_s=0, max_delay_s=0)
-    driver = Driver(radius_m, limits, EXACT, now_s=-1.0)
+    driver, route = Driver(radius_m, limits, EXACT, now_s=-1.0), result.path
+    if isinstance(body, Footprint):
+        driver, route = BodyDriver(body, limits, EXACT, now_s=-1.0), result.poses().rows
     driver.walls = planner.costmap.walls
-    driver.take_route(result.path, (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
+    driver.take_route(route, (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
     length_m = result.length or math.dist(result.start[:2], result.goal[:2])
     run.outcome = "timeout"
     for tick in range(_allowance_ticks(length_m, limits.max_speed_m_s / 5) + 60 * len(result.path)):
@@ -104,6 +125,7 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
         run.errors_m.append(driver.pursuit.error_m if driver.pursuit else (run.errors_m or [0])[-1])
         run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
         run.trail.append(base.pose[:2])
+        run.poses.append(base.pose)
         if base.in_contact or driver.state is not DriveState.DRIVING:
             run.outcome = "contact" if base.in_contact else driver.state.value
             break
@@ -116,9 +138,7 @@ def run_noisy_base(
 ) -> tuple[Run, SimulatedBase]:
     """A base with the usual faults, which the navigator drives between the result's ends."""
     x, y, yaw = (*result.start, 0.0)[:3]
-    base = SimulatedBase(
-        (x, y, yaw), navigator.radius_m, _world_of(planner), USUAL_FAULTS, laser, seed
-    )
+    base = SimulatedBase((x, y, yaw), navigator.body, _world_of(planner), USUAL_FAULTS, laser, seed)
     run = Run(planner, planner.settings.algorithm, result, result.status.value, [(x, y)])
     if result.length is None:
         return run, base
@@ -131,6 +151,7 @@ def run_noisy_base(
         run.corrected_trail.append((navigator.pose or believed)[:2])
         run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
         run.trail.append(base.pose[:2])
+        run.poses.append(base.pose)
     run.outcome = (
         "contact" if base.in_contact else "timeout" if navigator.has_goal else navigator.state.value
     )

@@ -25,6 +25,8 @@ class SmacAnswer:
     raw: Floats = field(default_factory=no_points)
     smoothed: Floats = field(default_factory=no_points)
     planning_s: float | None = None
+    headings: Floats = field(default_factory=lambda: np.empty(0))
+    """Of the smoothed path."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,14 @@ from ..grid.errors import InputError, finite_pose
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
-from ..planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, ROBOT_RADIUS_M, Settings
+from ..planning.settings import (
+    GOAL_TOLERANCE,
+    OPTIONS,
+    PRESETS,
+    ROBOT_RADIUS_M,
+    VEHICLE_OPTIONS,
+    Settings,
+)
 
 EXIT_CODES = (
     "Exit codes: 0 for success, 1 for no path, no arrival or a failed check, 2 for bad input."
@@ -84,12 +91,20 @@ def build_parser() -> argparse.ArgumentParser:
         help="start with an empty map, and discover the walls within this distance",
     )
     _add_model(run, with_direct=True)
-    compare = command("compare", "Go from Dijkstra to a model of Smac 2D, one change at a time.")
+    compare = command(
+        "compare", "Go from Dijkstra to a model of Smac 2D and to a car, one change at a time."
+    )
     compare.add_argument(
         "--radius",
         type=float,
         metavar="M",
         help=f"the robot's radius in metres; default: the map's own, or {ROBOT_RADIUS_M}",
+    )
+    compare.add_argument(
+        "--footprint", help="for the last two rows; default: the map's own, or a rectangle"
+    )
+    compare.add_argument(
+        "--turning-radius", type=float, metavar="M", help="for the last row; default: 0.4"
     )
     explain = command("explain", "Say why this path, why not another, or why there is none.")
     _add_place(explain, "via", "X Y: ask why the path does not pass this place")
@@ -198,6 +213,7 @@ def _add_model(
 ) -> None:
     group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
     group.add_argument("--preset", choices=PRESETS, help="default: the map's own")
+    vehicles = parser.add_argument_group("car and lattice", "For those two presets only.")
     for name, option in OPTIONS.items():
         flags = ["--" + re.sub(r"(_per)?_m$", "", name).replace("_", "-")]
         kind = type(getattr(Settings, name))
@@ -209,7 +225,8 @@ def _add_model(
                 continue
             flags.append("--method")
             form["choices"] = METHODS if with_direct else option.choices
-        group.add_argument(*flags, dest=name, help=option.description, **form)
+        home = vehicles if name in VEHICLE_OPTIONS else group
+        home.add_argument(*flags, dest=name, help=option.description, **form)
 
 
 def _output(*suffixes: str) -> Any:

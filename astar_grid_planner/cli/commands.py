@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis import runs
 from ..analysis.explain import explain
-from ..analysis.ladder import Rung, climb_rung, ladder_settings
+from ..analysis.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
@@ -73,8 +73,12 @@ def plan_command(options: Namespace) -> int:
         "query_ms": round(1000 * result.query_s, 3),
         "preparation_ms": round(1000 * sum(planner.preparation_s.values()), 3),
     }
+    poses = {"path": result.path.tolist(), "headings": result.headings.tolist()}
+    if planner.settings.is_vehicle:
+        report |= {"cusps": len(result.cusps), "guarantee": result.guarantee}
+        poses["directions"] = result.directions.tolist()
     if options.json:
-        print_json(report | {"path": result.path.tolist(), "headings": result.headings.tolist()})
+        print_json(report | poses)
     else:
         print_fields(report | {"waypoints": len(result.path)})
     detail = detail if result.recording else {}
@@ -86,7 +90,9 @@ def compare_command(options: Namespace) -> int:
     grid = load(options)
     own = settings_for(grid)
     radius_m = (own.radius_m or ROBOT_RADIUS_M) if options.radius is None else options.radius
-    ladder, rows = ladder_settings(radius_m, own), []
+    given = {"footprint": options.footprint, "turning_radius_m": options.turning_radius}
+    vehicle = {name: value for name, value in given.items() if value is not None}
+    ladder, rows = ladder_settings(radius_m, own) | vehicle_settings(radius_m, own, vehicle), []
     picture = options.plot and pictures("plots").LadderFigure(grid)
 
     def take(rung: Rung) -> None:
@@ -105,6 +111,7 @@ def compare_command(options: Namespace) -> int:
         print_rows([{key: row[key] for key in row if key != "model"} for row in rows])
         print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
+        print("The last two rows search poses: first a lattice that turns in place, then a car.")
     save_plot(options, lambda: picture.figure)
     if any(row["status"] == Status.FOUND for row in rows):
         return 0

@@ -3,12 +3,12 @@
 import sys
 from argparse import Namespace
 
-from ..analysis.obstruction import find_obstruction
+from ..analysis.explain import why_no_path
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..grid.keepout import read_mask
 from ..grid.text import rounded
-from ..planning.margins import choose_radii
+from ..planning.margins import MARGIN_M, choose_radii, with_margin
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
@@ -42,7 +42,9 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
     settings = (base_settings_for if has_body else settings_for)(grid, **given)
     if has_body and settings.radius_m == 0:
         raise InputError("a driven base has a body: use --preset robot, or give a --radius")
-    if has_body and options.noise:
+    if has_body and options.noise and settings.is_vehicle:
+        settings = with_margin(settings, MARGIN_M)
+    elif has_body and options.noise:
         settings = settings.changed(radius_m=choose_radii(radius_m=settings.radius_m).planned_m)
     with Progress() as progress:
         progress.stage("preparing the map")
@@ -60,9 +62,9 @@ def exit_code(planner: Planner, result: PlanResult) -> int:
     """Says on standard error why there is no path."""
     if result.found:
         return 0
-    is_sound = result.status in (Status.NO_PATH, Status.SEARCH_FAILED)
+    is_sound = result.status in (Status.NO_PATH, Status.GAVE_UP, Status.SEARCH_FAILED)
     with Progress() as progress:
         progress.stage("looking for the cause")
-        sentences = find_obstruction(planner, result).sentences
+        sentences = why_no_path(planner, result).sentences
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2

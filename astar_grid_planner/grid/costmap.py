@@ -94,7 +94,7 @@ class Costmap:
             sources = tables.is_inflated(cells)
             distances = squared_half_cells(sources, reach, to_edges=tables.to_edges)
             if has_edge:
-                _heed_edge(distances, seen, costs.shape, reach)
+                heed_edge(distances, seen, costs.shape, reach)
             values = self._values[seen] if grid.is_costmap else cells.view(np.uint8)
             painted = look_up_costs(values, distances, tables.by_distance, tables.combined)
             costs[tile], walls[tile] = painted[inner], tables.is_wall(cells[inner])
@@ -109,7 +109,7 @@ def _unseen(grid: GridMap) -> Mask:
     return np.zeros(grid.data.shape, dtype=np.bool_) if grid.unseen is None else grid.unseen
 
 
-def _heed_edge(distances: NDArray[np.int32], box: Box, shape: tuple[int, ...], reach: int) -> None:
+def heed_edge(distances: NDArray[np.int32], box: Box, shape: tuple[int, ...], reach: int) -> None:
     """Lower the box's `squared_half_cells` where the map's edge is nearer than any wall."""
     for lines, part, size in zip((distances, distances.T), box, shape, strict=True):
         places = np.arange(part.start, part.stop, dtype=np.int32)

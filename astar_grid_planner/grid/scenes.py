@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .grid_map import GridMap
+from .grid_map import GridMap, Pose
 from .maze import parse_maze
 
 
@@ -20,7 +20,26 @@ class Scene:
         return grid
 
 
-SCENES: dict[str, Scene] = {
+@dataclass(frozen=True)
+class VehicleScene:
+    """Its drawing is coarser than its cells, and its start and goal have headings."""
+
+    drawing: str
+    start: Pose
+    goal: Pose
+    settings: dict[str, Any]
+
+    def grid(self, name: str) -> GridMap:
+        coarse = parse_maze(self.drawing.splitlines()).data
+        grid = GridMap(coarse.repeat(4, axis=0).repeat(4, axis=1), 0.05, name=name)
+        grid.start, grid.goal = self.start, self.goal
+        # With no cell costs and no smoothing, the path is a branch of the tree on the screen.
+        plain = {"inflation_radius_m": 0.0, "smooth": False, "footprint_padding_m": 0.02}
+        grid.model = self.settings | plain
+        return grid
+
+
+SCENES: dict[str, Scene | VehicleScene] = {
     "open": Scene("""
         ............
         ............
@@ -89,5 +108,68 @@ SCENES: dict[str, Scene] = {
         .#..........
         """,
         {"neighbours": 8},
+    ),
+    "parking": VehicleScene(
+        """
+        ##############################
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #............................#
+        #.###.###.###.###....###.###.#
+        #.###.###.###.###....###.###.#
+        #.###.###.###.###....###.###.#
+        #.###.###.###.###....###.###.#
+        #.###.###.###.###....###.###.#
+        #............................#
+        ##############################
+        """,
+        (0.7, 2.6, 0.0),
+        (3.8, 0.55, 1.5708),
+        {
+            "preset": "car",
+            "footprint": "[[0.65, 0.25], [0.65, -0.25], [-0.15, -0.25], [-0.15, 0.25]]",
+            "turning_radius_m": 0.7,
+            "reverse": True,
+        },
+    ),
+    "tight_corner": VehicleScene(
+        """
+        ############################
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        ####################.......#
+        #..........................#
+        #..........................#
+        #..........................#
+        #..........................#
+        ############################
+        """,
+        (0.7, 0.6, 0.0),
+        (4.7, 2.4, 1.5708),
+        {
+            "preset": "car",
+            "footprint": "[[1.2, 0.2], [1.2, -0.2], [-0.2, -0.2], [-0.2, 0.2]]",
+            "turning_radius_m": 0.6,
+        },
     ),
 }

@@ -1,5 +1,6 @@
 """Numbers, places and messages as people read them."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -16,6 +17,18 @@ def format_number(value: float | None, unit: str = "", decimals: int = 2) -> str
 
 def describe_place(point: Sequence[float]) -> str:
     return f"({round(point[0], 3) + 0.0:.10g}, {round(point[1], 3) + 0.0:.10g}) m"
+
+
+def describe_pose(pose: Sequence[float]) -> str:
+    """
+    >>> describe_pose((1, 2.5, 1.5708))
+    '(1, 2.5) m, heading 90 deg'
+    """
+    return describe_place(pose) + "".join(f", heading {describe_yaw(yaw)}" for yaw in pose[2:])
+
+
+def describe_yaw(yaw_rad: float) -> str:
+    return format_number(math.degrees(math.remainder(yaw_rad, math.tau)), "deg", 0)
 
 
 def as_sentence(message: str) -> str:

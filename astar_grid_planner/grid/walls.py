@@ -32,7 +32,9 @@ class Walls:
             raise ValueError(f"walls must be booleans of shape {grid.data.shape}")
         self.grid, self.has_edge = grid, has_edge
         self.mask = read_only(mask)
-        self._squares = WallSquares(mask.view(np.uint8).data)
+        self.buffer = mask.view(np.uint8).data
+        """`mask` for the kernels."""
+        self._squares = WallSquares(self.buffer)
 
     @classmethod
     def of(cls, grid: GridMap, rule: CostRule) -> Walls:

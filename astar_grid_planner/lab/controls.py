@@ -10,6 +10,7 @@ from ..viz.style import NUMBER_CELLS
 from .session import TOOLS, LabSession
 
 SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
+VEHICLE_CONTROLS = ("footprint", "turning_radius_m", "reverse")
 
 
 def use_control(lab: LabSession, name: str, value: Any = None) -> None:
@@ -41,6 +42,13 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
     note(question.direct, "Nothing is searched.", "explain", "explain_picked", "cost_weight")
     note(settings.neighbours == 4, "This preset has no diagonal moves.", "corner_cutting")
     note(question.grid.data.size > NUMBER_CELLS, "The cells are too small.", "show_numbers")
+    if settings.is_vehicle:
+        note(True, "A vehicle's search has no numbers in cells.", "show_numbers")
+        note(True, "This is for a search over cells.", "heuristic", "corner_cutting")
+        note(bool(settings.footprint), "The footprint gives the size.", "radius_m")
+        note(bool(settings.control_set), "The control set gives it.", "turning_radius_m")
+    else:
+        note(True, "Choose the preset car or lattice.", *VEHICLE_CONTROLS)
     if lab.panes[0].is_route_only:
         note(True, "The search is not recorded yet.", "step", "speed")
     else:
@@ -91,6 +99,9 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "corner_cutting": lambda lab, value: lab.set_setting("corner_cutting", value),
     "radius_m": lambda lab, value: lab.set_setting("radius_m", value),
     "cost_weight": lambda lab, value: lab.set_setting("cost_weight", value),
+    "footprint": lambda lab, value: lab.set_setting("footprint", value),
+    "turning_radius_m": lambda lab, value: lab.set_setting("turning_radius_m", value),
+    "reverse": lambda lab, value: lab.set_setting("reverse", value),
     "other_method": LabSession.set_other_method,
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),

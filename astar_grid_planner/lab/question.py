@@ -11,7 +11,7 @@ from ..grid.grid_map import GridMap, Pose
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
-from ..planning.settings import Settings, settings_for
+from ..planning.settings import Settings, laid_over, settings_for
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,13 @@ class ModelChoice:
     """The same from the lab's controls, which beat them."""
 
     def settings(self, grid: GridMap) -> Settings:
-        return settings_for(grid, **self.given | self.chosen)
+        """A setting that the present preset has no use for waits until one does."""
+        asked = self.given | self.chosen
+        preset = asked.pop("preset", None) or settings_for(grid).preset
+        usable = laid_over(asked, {}, preset)
+        if usable.get("footprint"):
+            usable.pop("radius_m", None)
+        return settings_for(grid, preset, **usable)
 
     def choosing(self, grid: GridMap, name: str, value: Any) -> ModelChoice:
         """A control that is put back to where it was follows the preset and the map again."""

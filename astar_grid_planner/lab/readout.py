@@ -5,12 +5,14 @@ from typing import Any
 
 from ..grid.text import as_sentence, format_number
 from ..planning.methods import DIRECT, method_title
-from ..planning.result import Status
+from ..planning.result import Status, vehicle_guarantee
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
 from ..search.trace import CellFigures
+from ..search.vehicles.tree import Tree
 from ..viz.counters import journey_readout, route_counters, search_counters
 from ..viz.style import NUMBER_CELLS
+from ..viz.vehicle_lines import heuristics_note
 from .cases import CASES
 from .question import Pane
 from .session import LabSession
@@ -37,6 +39,9 @@ def settings_on_show(lab: LabSession) -> dict[str, Any]:
         "other_method": lab.question.other_method,
         "radius_m": settings.radius_m,
         "cost_weight": settings.cost_weight,
+        "footprint": settings.footprint,
+        "turning_radius_m": settings.turning_radius_m,
+        "reverse": settings.reverse,
         "show_numbers": lab.show_numbers,
         "tool": lab.tool,
         "speed": lab.speed,
@@ -50,30 +55,47 @@ def counters(lab: LabSession, pane: Pane) -> dict[str, str]:
     return dict.fromkeys(("expanded", "frontier"), "not counted") | route_counters(pane.result)
 
 
-def cell_row(figures: CellFigures) -> dict[str, str]:
-    return {
-        "cell": str(figures.cell),
+def state_name(pane: Pane, state: Any) -> str:
+    """A vehicle's state is named by its pose: metres, metres and degrees."""
+    if not isinstance(tree := pane.result.recording, Tree):
+        return str(state)
+    if state == tree.space.goal:
+        return "the goal"
+    x, y, yaw = tree.space.pose(state)
+    return f"({x:.2f}, {y:.2f}, {round(math.degrees(yaw))})"
+
+
+def cell_row(pane: Pane, figures: CellFigures) -> dict[str, str]:
+    is_pose = isinstance(pane.result.recording, Tree)
+    row = {
+        "x, y, degrees" if is_pose else "cell": state_name(pane, figures.cell),
         "g": format_number(figures.g),
         "h": format_number(figures.h),
         "f": format_number(figures.f),
-        "parent": "none" if figures.parent is None else str(figures.parent),
     }
+    if is_pose:
+        return row | {"gear": {1: "forwards", -1: "backwards", 0: "none"}[figures.cell.gear]}
+    return row | {"parent": "none" if figures.parent is None else str(figures.parent)}
 
 
 def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
     recording, step = pane.result.recording, pane.step_at(lab.step)
     if lab.picked is None or recording is None:
         return None
+    if isinstance(recording, Tree):
+        if (cheapest := recording.cheapest_near(lab.picked, step)) is None:
+            return {"cell": str(lab.picked), "state": "no pose discovered"}
+        return cell_row(pane, cheapest) | {"state": "its cheapest pose"}
     figures, planner = recording.figures(lab.picked, step), pane.planner
     state = "not discovered" if planner.costmap.is_open(*lab.picked) else "blocked"
     if figures.g is not None:
         waits = planner.grid.id_of(lab.picked) in recording.frontier_ids(step)
         state = "frontier" if waits else "expanded"
-    return cell_row(figures) | {"state": state}
+    return cell_row(pane, figures) | {"state": state}
 
 
 def shows_numbers(lab: LabSession, pane: Pane) -> bool:
-    fits = pane.planner.grid.data.size <= NUMBER_CELLS
+    fits = pane.planner.grid.data.size <= NUMBER_CELLS and not pane.planner.settings.is_vehicle
     return lab.show_numbers and fits and pane.result.recording is not None
 
 
@@ -125,13 +147,23 @@ def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
     queue = result.recording.queue(step, QUEUE_ROWS)
     if step == result.pops:
         return queue, _why_it_is_over(pane)
-    return queue, _why_it_is_next(pane, queue, result.recording.current(step + 1))
+    reason = _why_it_is_next(pane, queue, result.recording.current(step + 1))
+    if ALGORITHMS[pane.method].uses_heuristic and (note := heuristics_note(result.recording, step)):
+        reason += f" At the {'pose just expanded' if step else 'start'}, {note}"
+    return queue, reason
 
 
 def _why_it_is_over(pane: Pane) -> str:
     result, order = pane.result, ALGORITHMS[pane.method].order
     if result.status is Status.SEARCH_FAILED:
         return "Your search failed here."
+    if result.status is Status.GAVE_UP or not (result.found or result.is_proven):
+        return as_sentence(result.message.rpartition(": ")[2])
+    if result.found and isinstance(tree := result.recording, Tree):
+        if tree.space.is_open_space:
+            return "A curve leads straight to the goal, so no tree was needed."
+        if not len(tree.final_curve):
+            return "A second search, from the goal, found the path first."
     if not result.found:
         return "The frontier is empty, so there is no path."
     if result.pops == 0:
@@ -142,12 +174,13 @@ def _why_it_is_over(pane: Pane) -> str:
 
 def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
     first, order = queue[0], ALGORITHMS[pane.method].order
+    is_pose = isinstance(pane.result.recording, Tree)
     if order is Order.UNKNOWN:
         best = f"The smallest f is {format_number(first.f)}, at {first.cell}."
         return f"Your code takes {chosen} next. {best}"
     tie, name = (first.g, "g") if order is Order.SMALLEST_F_THEN_G else (first.h, "h")
     if len(queue) == 1:
-        reason = "it is the only cell in the frontier"
+        reason = f"it is the only {'pose' if is_pose else 'cell'} in the frontier"
     elif not order.uses_f:
         reason = "it has waited longest" if order is Order.OLDEST else "it was added last"
     elif first.f != queue[1].f:
@@ -155,13 +188,22 @@ def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
     elif first.h != queue[1].h:
         f, value = format_number(first.f), format_number(tie)
         reason = f"f is tied at {f}, and it has the smallest {name}, {value}"
+    elif is_pose:
+        reason = "f and h are tied, and it was discovered first"
     else:
         reason = f"f and {name} are tied, so the smallest y wins, and then the smallest x"
-    return f"{first.cell} is next: {reason}."
+    return as_sentence(f"{state_name(pane, first.cell)} is next: {reason}")
 
 
 def guarantee(pane: Pane) -> str:
-    return "" if pane.method == DIRECT else ALGORITHMS[pane.method].guarantee
+    if pane.method == DIRECT:
+        return ""
+    settings = pane.planner.settings
+    return vehicle_guarantee(settings) if settings.is_vehicle else ALGORITHMS[pane.method].guarantee
+
+
+def search_title(pane: Pane) -> str:
+    return method_title(pane.method, pane.planner.settings)
 
 
 def failure_note(lab: LabSession) -> str:
@@ -187,6 +229,8 @@ def cost_note(lab: LabSession) -> str:
 
 
 def _about_cost(pane: Pane, cost_m: float, optimum_m: float | None) -> str:
+    if pane.result.steered is not None:
+        return f"With its penalties, this path costs {format_number(cost_m, 'm')}."
     if optimum_m is None:
         if math.isclose(cost_m, pane.result.length or 0, abs_tol=1e-4):
             return ""
@@ -232,6 +276,11 @@ def _lower_bound_m(lab: LabSession) -> float | None:
     start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
     if start is None or goal is None:
         return None
+    if (
+        isinstance(tree := lab.panes[0].result.recording, Tree)
+        and not question.settings.turn_in_place
+    ):
+        return tree.space.shortest_curve()[0] * question.grid.resolution
     is_free = question.direct or ALGORITHMS[question.settings.algorithm].is_any_angle
     if is_free or question.settings.smooth or question.settings.exact_ends:
         return math.dist(question.start[:2], question.goal[:2])

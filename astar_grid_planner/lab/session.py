@@ -20,7 +20,14 @@ from ..grid.text import describe_place
 from ..motion.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
 from ..planning.planner import Planner
-from ..planning.settings import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, Option
+from ..planning.settings import (
+    OPTIONS,
+    PRESET_OPTION,
+    SEARCH_SETTINGS,
+    Option,
+    Settings,
+    settings_for,
+)
 from ..planning.suggested_ends import choose_ends
 from ..search.student.file_watch import WatchedSearch
 from .brush import cells_under
@@ -92,7 +99,8 @@ class LabSession:
         self.explanation: Explanation | None = None
         self._stroke: Stroke | None = None
         model = ModelChoice(self._given)
-        editor = _open_editor(read_map(source, resolution), model, start, goal)
+        settings_for(grid := read_map(source, resolution), **self._given)
+        editor = _open_editor(grid, model, start, goal)
         self._editors = {self.scene: editor}
         self._open(self.scene, model, direct, self._own is not None, other)
 
@@ -201,6 +209,8 @@ class LabSession:
         cell, question, edits = self._cell(place), self.question, self.editor.edits
         exact = question.settings.exact_ends
         pose = finite_pose(place, role) if exact else question.grid.centre(cell)
+        if question.settings.is_vehicle and len(pose) == 2:
+            pose += (edits.start if role == "start" else edits.goal)[2:]  # it keeps its heading
         self._edit(replace(edits, start=pose) if role == "start" else replace(edits, goal=pose))
 
     def restore_map(self) -> None:
@@ -249,6 +259,8 @@ class LabSession:
         self.set_setting("preset", PRESET_OPTION.checked("preset", preset, str))
 
     def set_setting(self, name: str, value: Any) -> None:
+        if name in OPTIONS:
+            value = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
         self._change(model=self.question.model.choosing(self.question.grid, name, value))
 
     def set_side_by_side(self, paired: Any) -> None:
@@ -363,7 +375,8 @@ class LabSession:
         self.question, self.panes = question, panes
         self.optimum_m: float | None = None
         """The least cost, when the search on show does not guarantee it."""
-        if panes[0].result.cost is not None and not panes[0].result.optimal:
+        result = panes[0].result
+        if result.cost is not None and not (result.optimal or question.settings.is_vehicle):
             self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
         self.explanation = None
         self.answer_id = uuid.uuid4().hex

@@ -14,6 +14,7 @@ from .driver_settings import Tolerances
 from .guard import STAND_OFF_M, Guard
 from .progress import Progress
 from .pursuit import Pursuit
+from .steering import Steering
 
 PLANNING_S = 5.0
 WALKING_M_S = 1.0
@@ -36,6 +37,7 @@ class DriveState(str, Enum):
     PLANNER_LOST = "planner_lost"
     OFF_ROUTE = "off_route"
     NO_PROGRESS = "no_progress"
+    CANNOT_DRIVE = "cannot_drive"
     STOPPED_BY_USER = "stopped_by_user"
     SHUT_DOWN = "shut_down"
 
@@ -74,6 +76,8 @@ class Observation:
     """One of them seems to be coming nearer by itself, and one surely is."""
     sight_m: float = math.inf
     """How far the laser sees."""
+    sees_behind: bool = True
+    """False for a laser that does not."""
     pose_doubt_m: float = 0.0
     noise_m: float = 0.0
     """How far the pose, and one range of the laser, may be from the truth."""
@@ -94,7 +98,9 @@ class Driver:
         self.state = DriveState.IDLE
         self.command = STOP
         self.log = CommandLog()
-        self.pursuit: Pursuit | None = None
+        self.pursuit: Steering | None = None
+        self.wants_new_path = False
+        """It has come to the end of its path, and missed the goal."""
         self._route: tuple[Floats, float | None] | None = None
         self._goals_after_s = now_s
         self._goal_given_s: float | None = None
@@ -135,6 +141,7 @@ class Driver:
     def follow(self, route: Floats, goal_yaw_rad: float | None) -> None:
         """Another path to the present goal. With an empty one, the robot waits."""
         self._route, self.pursuit = (route, goal_yaw_rad) if len(route) else None, None
+        self.wants_new_path = False
 
     def drop_route(self, goal_given_s: float) -> None:
         """Stop, and wait for another path to the same goal."""
@@ -147,7 +154,7 @@ class Driver:
     def take_walls(self, walls: Walls) -> None:
         self.walls = walls
         if self.pursuit is not None:
-            self.pursuit.course.measure_room(walls)
+            self.pursuit.take_walls(walls)
 
     def give_up(self, state: DriveState, now_s: float) -> None:
         """Stop, and stay stopped until a new goal is given."""
@@ -174,6 +181,7 @@ class Driver:
             DriveState.PLANNER_LOST,
             DriveState.OFF_ROUTE,
             DriveState.NO_PROGRESS,
+            DriveState.CANNOT_DRIVE,
         )
         if is_final or now_s - self._last_driving_s > self.tolerances.give_up_after_s:
             self.give_up(self.state, now_s)
@@ -206,9 +214,7 @@ class Driver:
     ) -> tuple[DriveState, Command]:
         limits, last = self.limits, self.command
         if self.pursuit is None:
-            self.pursuit = Pursuit(
-                route, goal_yaw_rad, walls, self.radius_m, limits, self.tolerances
-            )
+            self.pursuit = self._steering_for(route, goal_yaw_rad, walls)
         pursuit, seen_s = self.pursuit, now_s - observed.pose_age_s
         # The real delay is unknown. Steering expects half of the most, and the guard all of it.
         likely, late = (
@@ -222,35 +228,52 @@ class Driver:
         if pursuit.has_ended:
             if pursuit.is_near_end:
                 return DriveState.ARRIVED, STOP
-            self.follow(np.array((pose[:2], route[-1])), goal_yaw_rad)
+            self._mend_miss(pose, route, goal_yaw_rad)
         if self._progress.has_stalled(pose, now_s):
             return DriveState.NO_PROGRESS, STOP
-        if command.speed_m_s == 0:
+        if not self._needs_guard(command):
             return DriveState.DRIVING, command
         if observed.must_give_way and top_speed_m_s < limits.min_speed_m_s + 1e-9:
             return DriveState.OBSTACLE, STOP
-        guard = Guard(
-            walls, observed.hits, self.radius_m, observed.pose_doubt_m, observed.noise_m, limits
-        )
+        guard = self._guard_for(walls, observed)
         if not guard.route_is_blocked(pursuit, command.speed_m_s):
             if guard.can_stop_after(pose, late, command):
                 return DriveState.DRIVING, command
             slower = pursuit.slowest_on_arc(command, last)
             if guard.can_stop_after(pose, late, slower):
                 return DriveState.DRIVING, slower
-        if pursuit.is_near_end:
+        if pursuit.is_near_end and command.speed_m_s != 0:
             pursuit.end_here()
             return DriveState.DRIVING, STOP
         return DriveState.OBSTACLE, STOP
+
+    def _steering_for(self, route: Floats, goal_yaw_rad: float | None, walls: Walls) -> Steering:
+        return Pursuit(route, goal_yaw_rad, walls, self.radius_m, self.limits, self.tolerances)
+
+    def _guard_for(self, walls: Walls, observed: Observation) -> Guard:
+        doubts_m = observed.pose_doubt_m, observed.noise_m
+        return Guard(walls, observed.hits, self.radius_m, *doubts_m, self.limits)
+
+    def _mend_miss(self, pose: BasePose, route: Floats, goal_yaw_rad: float | None) -> None:
+        self.follow(np.array((pose[:2], route[-1])), goal_yaw_rad)
+
+    def _needs_guard(self, command: Command) -> bool:
+        """A disc that turns in place can hit nothing."""
+        return command.speed_m_s != 0
+
+    def _room_ahead_m(self, pose: BasePose, observed: Observation) -> float:
+        hits = observed.unmapped_hits
+        ahead = (hits - pose[:2]) @ (math.cos(pose[2]), math.sin(pose[2])) > 0
+        return min(nearest_m(hits[ahead], pose), observed.sight_m) - self.radius_m
 
     def _top_speed_m_s(self, pose: BasePose, observed: Observation) -> float:
         """Whatever the map lacks may be a person, and so may whatever is just out of sight."""
         if observed.sight_m == math.inf:
             return math.inf
-        limits, hits = self.limits, observed.unmapped_hits
-        ahead = (hits - pose[:2]) @ (math.cos(pose[2]), math.sin(pose[2])) > 0
-        gap_m = min(nearest_m(hits[ahead], pose), observed.sight_m) - self.radius_m
-        unseen_m = (WALKING_M_S + self.command.speed_m_s) * max(observed.scan_age_s, SCAN_PERIOD_S)
+        limits, gap_m = self.limits, self._room_ahead_m(pose, observed)
+        unseen_m = (WALKING_M_S + abs(self.command.speed_m_s)) * max(
+            observed.scan_age_s, SCAN_PERIOD_S
+        )
         speed_m_s = limits.speed_to_stop_in(gap_m - unseen_m, WALKING_M_S)
         if observed.is_approached:
             return speed_m_s

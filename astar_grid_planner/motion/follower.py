@@ -13,7 +13,17 @@ ROUNDING = 1e-7
 """A float32 cell size is this share too long at most, which must not add a tick."""
 
 
-class PointFollower:
+class Follower:
+    waypoints: list[Point]
+    length_m: float
+    next_index = 1
+
+    @property
+    def finished(self) -> bool:
+        return self.next_index == len(self.waypoints)
+
+
+class PointFollower(Follower):
     """Starts on the first waypoint.
 
     >>> import numpy as np
@@ -23,16 +33,11 @@ class PointFollower:
 
     def __init__(self, waypoints: Floats) -> None:
         waypoints = without_repeats(waypoints)
-        self.waypoints: list[Point] = [(x, y) for x, y in waypoints.tolist()]
+        self.waypoints = [(x, y) for x, y in waypoints.tolist()]
         self._along_m: list[float] = distances_along(waypoints).tolist()
         self.length_m = self._along_m[-1]
         self.position = self.waypoints[0]
-        self.next_index = 1
         self._ticks = 0
-
-    @property
-    def finished(self) -> bool:
-        return self.next_index == len(self.waypoints)
 
     def tick(self) -> list[Point]:
         """Move for one tick. Gives the old position, each waypoint passed, and the new one."""

@@ -10,7 +10,7 @@ from ..grid.grid_map import Floats, Point
 from ..grid.walls import Walls
 from .diff_drive import STOP, BasePose, Command, Limits, clamp, nearest_m, pose_after, towards
 from .follower import TICK_S
-from .pursuit import Pursuit
+from .steering import Steering
 
 STAND_OFF_M = 0.15
 """The robot stops this far short of something that lies across its path."""
@@ -18,6 +18,18 @@ ROUTE_SLACK_M = 0.01
 HIT_SLACK_M = 0.04
 """A wall or a hit must reach this far into the path to block it from afar."""
 BRAKING_PIECES = 4
+
+
+def poses_until_rest(pose: BasePose, command: Command, limits: Limits) -> list[BasePose]:
+    """One tick of this command, and then the braking."""
+    poses = [pose, pose_after(pose, command, TICK_S)]
+    # Told to stop, a base ends its turn and its run at their own rates, so it leaves its arc.
+    run_s = abs(command.speed_m_s) / limits.max_accel_m_s2
+    piece_s = max(run_s, abs(command.turn_rad_s) / limits.max_turn_accel_rad_s2) / BRAKING_PIECES
+    for piece in range(BRAKING_PIECES):
+        slowed = towards(command, STOP, limits, (piece + 0.5) * piece_s)
+        poses.append(pose_after(poses[-1], slowed, piece_s))
+    return poses
 
 
 @dataclass(frozen=True)
@@ -33,15 +45,7 @@ class Guard:
 
     def can_stop_after(self, pose: BasePose, late_pose: BasePose, command: Command) -> bool:
         """`late_pose` is where the commands that were sent already may yet take the base."""
-        if command.speed_m_s == 0:
-            return True
-        poses = [late_pose, pose_after(late_pose, command, TICK_S)]
-        # Told to stop, a base ends its turn and its run at their own rates, so it leaves its arc.
-        piece_s = command.speed_m_s / self.limits.max_accel_m_s2 / BRAKING_PIECES
-        for piece in range(BRAKING_PIECES):
-            slowed = towards(command, STOP, self.limits, (piece + 0.5) * piece_s)
-            poses.append(pose_after(poses[-1], slowed, piece_s))
-        path = [each[:2] for each in (pose, *poses)]
+        path = [each[:2] for each in (pose, *poses_until_rest(late_pose, command, self.limits))]
         wide_m = self.radius_m + self.pose_doubt_m
         # Beside a wall, the way along it must stay open, unless the wall is very near.
         kept_m = clamp(
@@ -49,11 +53,13 @@ class Guard:
         )
         return not (self.walls.block(path, wide_m) or self._hits_block(path, kept_m, 1e-9))
 
-    def route_is_blocked(self, pursuit: Pursuit, speed_m_s: float) -> bool:
-        # A robot that has stopped looks as far as one that drives, or it would creep up.
+    def look_ahead_m(self, speed_m_s: float) -> float:
+        """A robot that has stopped looks as far as one that drives, or it would creep up."""
         usual_m_s = min(self.limits.max_speed_m_s, Limits.max_speed_m_s)
-        look_m = self.limits.stopping_m(max(speed_m_s, usual_m_s)) + STAND_OFF_M
-        route = pursuit.course.between(pursuit.done_m, pursuit.done_m + look_m)
+        return self.limits.stopping_m(max(speed_m_s, usual_m_s)) + STAND_OFF_M
+
+    def route_is_blocked(self, steering: Steering, speed_m_s: float) -> bool:
+        route = steering.ahead(self.look_ahead_m(speed_m_s)).tolist()
         return self.walls.block(route, self.radius_m - ROUTE_SLACK_M) or self._hits_block(
             route, self.radius_m, HIT_SLACK_M
         )

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..grid.errors import InputError, finite_number, finite_pose
+from ..grid.footprint import Footprint
 from ..grid.grid_map import Floats, GridMap, Pose
 from ..grid.keepout import Keepout, KeepoutSource
 from ..grid.polyline import no_points
 from ..grid.text import format_number
-from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, choose_radii
+from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Query, Replanner, answer
-from ..planning.settings import GOAL_TOLERANCE, OPTIONS, ROBOT_RADIUS_M, base_settings_for
+from ..planning.settings import GOAL_TOLERANCE, OPTIONS
+from .body_driver import BodyDriver
 from .diff_drive import ORIGIN, BasePose, Command, pose_after
 from .driver import CAUSES, Driver, DriveState
 from .driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
@@ -25,12 +28,15 @@ from .sensing.readings import commanded_step, guards_walls, observation
 from .sensing.scan import Scan
 from .sensing.senses import Senses
 from .sensing.surroundings import Surroundings
+from .tracking import Tracking
 
 
 class Navigator:
     """Drives a differential-drive base to a goal, by the same rules as the ROS nodes.
 
     The keywords are the driver's parameters, such as `max_speed_m_s`, and the planner's settings.
+    The body is a disc of `radius_m`, by default 0.22 m. With a `footprint`, it is that polygon,
+    and its paths come from the preset `lattice`.
 
     >>> navigator = Navigator(GridMap(np.zeros((40, 80)), 0.05))
     >>> navigator.set_goal((3.0, 1.0, 0.0))
@@ -41,7 +47,7 @@ class Navigator:
     def __init__(
         self,
         grid: GridMap,
-        radius_m: float = ROBOT_RADIUS_M,
+        radius_m: float | None = None,
         *,
         margin_m: float = MARGIN_M,
         goal_tolerance_m: float = BASE_GOAL_TOLERANCE_M,
@@ -54,12 +60,15 @@ class Navigator:
         for name in settings.keys() - known:
             raise InputError(f"there is no setting {name!r}; there are {', '.join(known)}")
         self._limits, self._tolerances = driver_settings(settings)
-        self.radius_m, planned_m = choose_radii(
-            radius_m=RADIUS_OPTION.checked("radius_m", radius_m, float),
-            margin_m=finite_number(margin_m, "margin_m"),
-        )
         model = {name: value for name, value in settings.items() if name not in DRIVER_OPTIONS}
-        self._settings = base_settings_for(grid, **model).changed(radius_m=planned_m)
+        if radius_m is not None:
+            model["radius_m"] = RADIUS_OPTION.checked("radius_m", radius_m, float)
+        self.body, self._settings = body_and_settings(
+            grid, model, finite_number(margin_m, "margin_m")
+        )
+        """The body is a Footprint, or the radius of a disc."""
+        self.radius_m = self.body.reach_m if isinstance(self.body, Footprint) else self.body
+        """Of the disc round the base that holds the body."""
         self._goal_tolerance_m = GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         self._keepout = None if keepout is None else Keepout(keepout)
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
@@ -74,9 +83,17 @@ class Navigator:
 
     def _start_afresh(self) -> None:
         self._time_s = self._ticked_s = -math.inf
-        self._driver = Driver(self.radius_m, self._limits, self._tolerances, -math.inf)
+        rules = self._limits, self._tolerances, -math.inf
+        body = self.body
+        self._driver = (
+            BodyDriver(body, *rules) if isinstance(body, Footprint) else Driver(body, *rules)
+        )
+        # No mark can lie this near to the base, since the body is there.
+        self._covered_m = (
+            -body.beyond_m(np.zeros((1, 2)))[0] if isinstance(body, Footprint) else body
+        )
         self._senses, self._replanner = Senses(), Replanner(drives_base=True)
-        self._surroundings = Surroundings(self._map, self._settings, self.radius_m, self._keepout)
+        self._surroundings = Surroundings(self._map, self._settings, self._covered_m, self._keepout)
         self._last_scan: Scan | None = None
         self._integrated = ORIGIN
         self.set_map(self._map)
@@ -100,6 +117,8 @@ class Navigator:
             DriveState.NO_PATH: self._why_no_route,
             DriveState.SCAN_STALE: self._senses.laser_fault,
         }
+        if isinstance(self._driver, BodyDriver):
+            causes[DriveState.CANNOT_DRIVE] = self._driver.refusal
         return causes.get(self.state) or CAUSES.get(self.state, "")
 
     @property
@@ -110,7 +129,7 @@ class Navigator:
     @property
     def route(self) -> Floats:
         """N x 2, metres."""
-        return no_points() if self._replanner.route is None else self._replanner.route.copy()
+        return no_points() if self._replanner.route is None else self._replanner.route[:, :2].copy()
 
     @property
     def marks(self) -> Floats:
@@ -136,7 +155,7 @@ class Navigator:
         check_is_map(grid, "set_map")
         self._map = grid.snapshot()
         self._senses.take_map(self._map, self._settings)
-        self._surroundings.take_map(self._map, self._settings, self.radius_m)
+        self._surroundings.take_map(self._map, self._settings, self._covered_m)
         self._give_driver_walls()
         self._replanner.note(Change.CLEARED)
 
@@ -201,17 +220,22 @@ class Navigator:
             # The same object again is the old scan, which was taken somewhere else.
             if scan is not None and scan is not self._last_scan:
                 self._last_scan = scan
-                if view := senses.take_scan(time_s, Beams(scan, self.radius_m)):
+                if view := senses.take_scan(time_s, Beams(scan, self.body)):
                     lacks_route = self._driver.has_goal and self._replanner.lacks_route
                     changes.append(self._surroundings.take_view(view, time_s, lacks_route))
         is_blocked = self._driver.has_goal and self.state is DriveState.OBSTACLE
         changes.append(self._surroundings.take_drivers_word(is_blocked, time_s))
+        if self._driver.has_goal and self._driver.wants_new_path:
+            changes.append(Change.BLOCKED)
         for change in filter(None, changes):
             self._replanner.note(change)
 
     def _plan_if_due(self) -> None:
         if (query := self._replanner.next_query(self._query)) is None:
             return
+        if query.old_route is not None and isinstance(self._driver.pursuit, Tracking):
+            # A path that reverses passes a place twice, so only the driver knows what is left.
+            query = replace(query, old_route=self._driver.pursuit.ahead(math.inf))
         try:
             result = answer(query, self._planners).result
         finally:
@@ -219,8 +243,9 @@ class Navigator:
         if result is not None:
             self.plans += 1
             self._why_no_route, self.short_by_m = result.message, result.short_by_m
-            self._replanner.sent(result.path)
-            self._driver.follow(result.path, (*result.goal, None)[2])
+            route = result.poses().rows if self._settings.is_vehicle else result.path
+            self._replanner.sent(route)
+            self._driver.follow(route, (*result.goal, None)[2])
 
     def _query(self) -> Query:
         grid, settings = self._surroundings.grid, self._settings

@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from ..grid.grid_map import Floats, Point
+from ..grid.path import FORWARDS
 from ..grid.polyline import nearest_on_path, stretch
 from ..grid.walls import Walls
 from .contact import cut_at_contact
-from .follower import TICKS_PER_S, PointFollower
+from .follower import TICKS_PER_S, Follower, PointFollower
 
 RETRACE_M = 3.0
 """How far the robot may have gone on while a new path was being planned."""
@@ -21,12 +22,12 @@ class PointRobot:
     def __init__(self, position: Point, walls: Walls | None = None) -> None:
         self.walls = walls
         self.position = position
-        self.heading_rad = 0.0
+        self.heading_rad, self.direction = 0.0, FORWARDS
         self.trail = [position]
         self.travelled_m = 0.0
         self.ticks = 0
         self.state = "no_path"
-        self.follower: PointFollower | None = None
+        self.follower: Follower | None = None
 
     @property
     def motion_s(self) -> float:
@@ -55,12 +56,12 @@ class PointRobot:
         joined = self._joined(waypoints) if len(self.trail) > 1 else None
         self.follower = PointFollower(waypoints if joined is None else joined)
         if joined is None:
-            self.position = self.follower.position
+            self.position = self.follower.waypoints[0]
             self.trail = [self.position]
         self.state = "arrived" if self.follower.finished else "ready"
 
     def tick(self) -> None:
-        if self.follower is None or not self.can_move:
+        if not isinstance(self.follower, PointFollower) or not self.can_move:
             return
         moved = self.follower.tick()
         self.state = "arrived" if self.follower.finished else "moving"

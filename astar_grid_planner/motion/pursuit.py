@@ -14,21 +14,18 @@ from .course import (
     Course,
     lookahead_for,
 )
-from .diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp, towards
+from .diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
 from .driver_settings import Tolerances
-from .follower import TICK_S
+from .steering import Steering
 
 FULL_SPEED_RADIUS_M = 0.6
 TURN_IN_PLACE_RAD = 0.9
-CRAWL_M_S = 0.02
 WANTED_GAP_M = 0.04
 MOST_SIDESTEP_M = 0.1
 """The map and the pose are never exact, so the robot may leave its path to keep that gap."""
-SETTLE_S = 0.25
-"""The last stretch to a stop is closed with this time constant, and more for a late base."""
 
 
-class Pursuit:
+class Pursuit(Steering):
     """Drives one path, leg by leg. Each leg begins by turning in place."""
 
     def __init__(
@@ -40,23 +37,23 @@ class Pursuit:
         limits: Limits,
         tolerances: Tolerances,
     ) -> None:
-        self._limits, self._tolerances, self._goal_yaw_rad = limits, tolerances, goal_yaw_rad
+        super().__init__(goal_yaw_rad, limits, tolerances)
         self.course = Course(route, walls, radius_m, limits)
+        self.length_m = self.course.length_m
         # The same goal again must not turn the robot round.
         is_there = self.course.length_m <= tolerances.xy_goal_tolerance_m
         self._stops_m = [] if is_there else self.course.stops_m[::-1]
         self._turning: bool | None = None
         self._radius_m = radius_m
-        self._resting_s = self._sidestep_m = 0.0
-        self._faces_goal = self._was_near_end = False
-        self.done_m = 0.0
-        self.error_m = 0.0
-        """How far the robot is from the path."""
-        self.has_ended = False
-        """It is at rest beyond the path's last leg, with the goal's heading."""
+        self._sidestep_m, self._was_near_end = 0.0, False
+
+    def take_walls(self, walls: Walls) -> None:
+        self.course.measure_room(walls)
+
+    def ahead(self, distance_m: float) -> Floats:
+        return np.array(self.course.between(self.done_m, self.done_m + distance_m))
 
     def end_here(self) -> None:
-        """Leave out the rest of the path, and only turn to the goal's heading."""
         self._stops_m = []
 
     @property
@@ -67,7 +64,6 @@ class Pursuit:
         return math.hypot(self.course.length_m - self.done_m, aside_m) <= tolerance_m
 
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
-        """The command for this tick, within the limits of the last one."""
         if self._turning is None:
             self._turning = last.speed_m_s == 0  # a path taken up at speed needs no halt
         if self._stops_m:
@@ -77,22 +73,6 @@ class Pursuit:
             self.done_m, wanted = self.course.length_m, self._face_goal(pose[2], last)
             self._was_near_end |= self.is_near_end
         return self._reachable(wanted, last)
-
-    def slowest_on_arc(self, command: Command, last: Command) -> Command:
-        """Of those that still move the base."""
-        share = min(max(self._limits.min_speed_m_s, CRAWL_M_S) / command.speed_m_s, 1)
-        return self._reachable(Command(share * command.speed_m_s, share * command.turn_rad_s), last)
-
-    def _reachable(self, wanted: Command, last: Command) -> Command:
-        """On the wanted arc, at whatever speed is possible."""
-        limits, turn = self._limits, wanted.turn_rad_s
-        speed = towards(last, wanted, limits, TICK_S).speed_m_s
-        if wanted.speed_m_s > 0:
-            turn *= speed / wanted.speed_m_s
-        turn = clamp(turn, -limits.max_turn_rad_s, limits.max_turn_rad_s)
-        if speed == 0 and max(abs(turn), abs(last.turn_rad_s)) <= limits.min_turn_rad_s:
-            return Command(speed, turn)  # a ramp inside the dead band would only be a delay
-        return towards(last, Command(speed, turn), limits, TICK_S)
 
     def _follow(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         course, limits, (x, y, yaw) = self.course, self._limits, pose
@@ -161,37 +141,3 @@ class Pursuit:
         self._sidestep_m = float(clamp(step_m, -MOST_SIDESTEP_M, MOST_SIDESTEP_M))
         x, y = (target + self._sidestep_m * axes[1]).tolist()
         return x, y
-
-    def _face_goal(self, yaw_rad: float, last: Command) -> Command:
-        error_rad = 0.0 if self._goal_yaw_rad is None else wrap_angle(self._goal_yaw_rad - yaw_rad)
-        tolerance_rad = self._tolerances.yaw_goal_tolerance_rad
-        self._resting_s = self._resting_s + TICK_S if last == STOP else 0.0
-        # Only once a late base has come to rest is it known where it really points.
-        if self._resting_s > self._limits.max_delay_s + TICK_S / 2:
-            self.has_ended = self._faces_goal = abs(error_rad) < tolerance_rad
-        aim_rad = max(
-            min(tolerance_rad, Tolerances.yaw_goal_tolerance_rad) / 4, self._least_turn_rad
-        )
-        is_aligned = abs(error_rad) < (
-            tolerance_rad if last == STOP else min(aim_rad, tolerance_rad)
-        )
-        self._faces_goal |= is_aligned and self._can_stop_turning(last)
-        return STOP if self._faces_goal or last.speed_m_s > 0 else self._turn_by(error_rad)
-
-    @property
-    def _least_turn_rad(self) -> float:
-        return self._limits.min_turn_rad_s * TICK_S
-
-    def _can_stop_turning(self, last: Command) -> bool:
-        limits = self._limits
-        slow_rad_s = max(limits.max_turn_accel_rad_s2 * TICK_S, limits.min_turn_rad_s)
-        return abs(last.turn_rad_s) <= slow_rad_s
-
-    def _turn_by(self, angle_rad: float) -> Command:
-        rate = self._approach(abs(angle_rad), self._limits.max_turn_accel_rad_s2)
-        return Command(0.0, math.copysign(max(rate, self._limits.min_turn_rad_s), angle_rad))
-
-    def _approach(self, distance: float, max_acceleration: float) -> float:
-        """The speed from which half the allowed braking stops within `distance`."""
-        settle_s = SETTLE_S + self._limits.max_delay_s / 2
-        return min(math.sqrt(max_acceleration * distance), distance / settle_s)

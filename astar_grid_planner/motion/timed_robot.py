@@ -3,9 +3,11 @@
 import numpy as np
 
 from ..grid.errors import InputError
-from ..grid.grid_map import Floats, Point
+from ..grid.footprint import Footprint
+from ..grid.grid_map import Floats, Pose
 from ..grid.polyline import corners_only, no_points
 from ..grid.walls import Walls
+from .body_robot import BodyRobot
 from .follower import TICK_S, TICKS_PER_S
 from .point_robot import PointRobot
 
@@ -26,6 +28,7 @@ class TimedRobot:
         self.speed_m_s = 0.0
         self.ticked_ns = now_ns
         self._walls: Walls | None = None
+        self._body: Footprint | None = None
         self._map_frame = self._route_frame = ""
         self._route_ns: int | None = None
         self._played_ns: int | None = None
@@ -35,23 +38,34 @@ class TimedRobot:
         if self.robot is not None:
             self.robot.walls = walls
 
-    def take_start(self, place: Point, given_ns: int) -> None:
-        self.robot = PointRobot(place, self._walls)
+    def take_body(self, body: Footprint | None) -> None:
+        """None is a point. A robot that changes its body begins its path again."""
+        if body != self._body:
+            self._body = body
+            if self.robot is not None:
+                self.robot = self._new_robot((*self.robot.position, self.robot.heading_rad))
+                self._follow(self.robot)
+
+    def take_start(self, place: Pose, given_ns: int) -> None:
+        self.robot = self._new_robot(place)
         # The two topics race. A path that was planned from this start may be here already.
         if self._route_ns is not None and self._route_ns > given_ns:
-            self.robot.follow(self.route)
+            self._follow(self.robot)
         else:
             self.route, self._route_ns = no_points(), None
 
     def take_route(self, route: Floats, frame: str, planned_ns: int) -> None:
-        """Raises InputError, and changes nothing, if the path is not in the map's frame."""
+        """Raises InputError, and changes nothing, if the path is not in the map's frame.
+
+        A robot with a body needs a yaw for each point.
+        """
         if len(route) and (problem := self._frame_problem(frame)):
             raise InputError(problem)
         self.route, self._route_frame, self._route_ns = route, frame, planned_ns
         if self.robot is None and len(route):
-            self.robot = PointRobot(tuple(route[0].tolist()), self._walls)
+            self.robot = self._new_robot(tuple(route[0].tolist()))
         if self.robot is not None:
-            self.robot.follow(route)
+            self._follow(self.robot)
 
     def take_played(self, planned_ns: int) -> None:
         """The search for the path of this time has been shown."""
@@ -77,6 +91,14 @@ class TimedRobot:
             return no_points()
         return corners_only(np.array(self.robot.trail))[-MOST_TRAIL_CORNERS:]
 
+    def _new_robot(self, pose: Pose) -> PointRobot:
+        if self._body is None:
+            return PointRobot((pose[0], pose[1]), self._walls)
+        return BodyRobot(pose, self._body, self._walls)
+
+    def _follow(self, robot: PointRobot) -> None:
+        robot.follow(self.route[:, :2] if self._body is None else self.route)
+
     def _count_ticks(self, now_ns: int) -> int:
         """By the clock, so that a late call loses no distance."""
         ticks = (now_ns - self.ticked_ns + TICK_NS // 2) // TICK_NS
@@ -92,7 +114,7 @@ class TimedRobot:
         before_m = robot.travelled_m
         for _ in range(ticks):
             robot.tick()
-        self.speed_m_s = (robot.travelled_m - before_m) / (max(ticks, 1) * TICK_S)
+        self.speed_m_s = robot.direction * (robot.travelled_m - before_m) / (max(ticks, 1) * TICK_S)
         if len(robot.trail) > 20 * MOST_TRAIL_CORNERS:  # or a long run would fill the memory
             robot.trail = [(x, y) for x, y in self.trail().tolist()]
 

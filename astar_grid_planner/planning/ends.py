@@ -63,6 +63,15 @@ def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> di
     return found
 
 
+def nearest_reachable(
+    space: GridSpace, settings: Settings, start: Pose, place: Pose
+) -> Point | None:
+    """The cell centre nearest to `place` that has a path from `start`."""
+    labels = list(entrances(space, settings, start, "start"))
+    cell = space.regions.nearest(*space.grid.to_cells(place[0], place[1]), labels)
+    return cell and space.grid.centre(cell)
+
+
 def nearest_fit(costmap: Costmap, open_place: Point, goal: Pose) -> Point:
     """From an open cell's centre, as far towards a goal as the disc can go within one cell."""
     way = np.subtract(goal[:2], open_place)
@@ -84,12 +93,12 @@ def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell |
     costmap, grid = space.costmap, space.grid
     cell = grid.cell_at(pose)
     if cell is None:
-        return _refuse(role, "outside", pose, f"is off the map, which {grid.describe_extent()}")
+        return refuse(role, "outside", pose, f"is off the map, which {grid.describe_extent()}")
     x, y = cell
     if not settings.exact_ends and not costmap.blocked[y, x]:
         return cell
     if costmap.walls.mask[y, x]:
-        return _refuse(role, "blocked", pose, f"is in {_kind_of(costmap, Box.of_cell(x, y))}")
+        return refuse(role, "blocked", pose, f"is in {kind_of(costmap, Box.of_cell(x, y))}")
     if settings.exact_ends:
         if costmap.radius_m == 0 and not costmap.blocked[y, x]:
             return cell
@@ -100,10 +109,10 @@ def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell |
             return joined
     elif settings.follows_nav2 and role == "start" and any(space.neighbours(cell)):
         return cell  # Smac never checks its start cell, only the cells that it steps to
-    return _refuse(role, "blocked", pose, _too_near(costmap, pose))
+    return refuse(role, "blocked", pose, _too_near(costmap, pose))
 
 
-def _refuse(role: str, kind: str, pose: Pose, cause: str) -> Refusal:
+def refuse(role: str, kind: str, pose: Pose, cause: str) -> Refusal:
     return Refusal(Status(f"{role}_{kind}"), f"the {role} {describe_place(pose)} {cause}")
 
 
@@ -128,10 +137,10 @@ def _nearest_obstacle(costmap: Costmap, pose: Pose, clearance_m: float) -> str:
     rows, columns = np.ogrid[box]
     gaps = np.hypot(*((abs(at + 0.5 - to) - 0.5).clip(0) for at, to in ((columns, x), (rows, y))))
     nearest = costmap.walls.mask[box] & (gaps <= reach)
-    return _kind_of(costmap, box, nearest) if nearest.any() else "the map's edge"
+    return kind_of(costmap, box, nearest) if nearest.any() else "the map's edge"
 
 
-def _kind_of(costmap: Costmap, box: Box, chosen: Mask | slice = np.s_[:]) -> str:
+def kind_of(costmap: Costmap, box: Box, chosen: Mask | slice = np.s_[:]) -> str:
     """What these wall cells of the box are, in words."""
     if (zones := costmap.grid.keepout) is not None and zones[box][chosen].all():
         return "a keepout zone"

@@ -23,7 +23,7 @@ def plan_legs(
         legs.append(leg)
         if not leg.found:
             break
-        start = leg.goal
+        start = leg.end
     return legs
 
 

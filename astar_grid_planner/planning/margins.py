@@ -1,9 +1,11 @@
 """How much larger than its body a base is planned for."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..grid.errors import InputError
-from .settings import ROBOT_RADIUS_M
+from ..grid.footprint import Footprint
+from ..grid.grid_map import GridMap
+from .settings import ROBOT_RADIUS_M, Settings, base_settings_for, settings_for
 
 MARGIN_M = 0.03
 """A robot never knows exactly where it is, and never keeps exactly to its path."""
@@ -44,3 +46,20 @@ def choose_radii(
     if margin_m < 0:
         raise InputError(f"margin must be 0 or more, not {margin_m:g}")
     return Radii(body_m, max(round(body_m + margin_m, 6), planners_radius_m or 0.0))
+
+
+def body_and_settings(
+    grid: GridMap, model: dict[str, Any], margin_m: float
+) -> tuple[float | Footprint, Settings]:
+    """A base's polygon or its radius, and the settings that plan for it with the margin."""
+    if model.get("footprint") is not None and not settings_for(grid).is_vehicle:
+        model = {"preset": "lattice"} | model
+    settings = base_settings_for(grid, **model)
+    body_m, planned_m = choose_radii(radius_m=model.get("radius_m"), margin_m=margin_m)
+    if not settings.is_vehicle:
+        return body_m, settings.changed(radius_m=planned_m)
+    return settings.body, with_margin(settings, margin_m)
+
+
+def with_margin(vehicle: Settings, margin_m: float) -> Settings:
+    return vehicle.changed(footprint_padding_m=round(vehicle.footprint_padding_m + margin_m, 6))

@@ -20,8 +20,11 @@ METHODS: Collection[str] = ChainMap[str, Any]({DIRECT: None}, ALGORITHMS).keys()
 """It grows when an algorithm is registered."""
 
 
-def method_title(method: str) -> str:
-    return "Direct, with no search" if method == DIRECT else ALGORITHMS[method].title
+def method_title(method: str, settings: Settings | None = None) -> str:
+    if method == DIRECT:
+        return "Direct, with no search"
+    forms = {"car": "Hybrid-{}", "lattice": "{} on a state lattice"}
+    return forms.get(settings.preset if settings else "", "{}").format(ALGORITHMS[method].title)
 
 
 def with_method(settings: Settings, method: str) -> Settings:

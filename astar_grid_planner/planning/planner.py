@@ -17,28 +17,24 @@ from numpy.typing import ArrayLike
 
 from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Cell, Floats, GridMap, Point, Pose
+from ..grid.grid_map import Cell, GridMap, Point, Pose
 from ..grid.keepout import Keepout, KeepoutSource
-from ..grid.polyline import segment_lengths, without_repeats
 from ..grid.text import describe_place
 from ..search.algorithms import ALGORITHMS
 from ..search.compiled import Buckets
 from ..search.grid_space import GridSpace
 from ..search.landmarks import Landmarks
-from ..search.outcome import Outcome
-from ..search.own_rules import OwnRulesSpace
 from ..search.regions import NO_REGION
 from ..search.space import Space
 from ..search.stepper import Stepper
 from .compilation import COMPILED, NOT_COMPILED
-from .ends import Refusal, entrances, join_ends, nearest_fit
+from .ends import Refusal, join_ends, nearest_reachable
+from .grid_solver import GridSolver
 from .line_cost import line_cost_m
-from .pop_count import PopCount
 from .result import PlanResult, Status
 from .settings import GOAL_TOLERANCE, Settings, make_settings, settings_for
-from .smoothing import Smoother
+from .vehicle_solver import VehicleSolver
 
-NEAR_ENDS_CELLS = 4
 NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
 
@@ -83,7 +79,11 @@ class Planner:
         with self._timed("costs"):
             costmap = Costmap(self._with_zones(grid), self.settings)
         with self._timed("moves"):
-            self._adopt(GridSpace(costmap, self.settings))
+            self._space = GridSpace(costmap, self.settings)
+            kind = VehicleSolver if self.settings.is_vehicle else GridSolver
+            self._solver: GridSolver | VehicleSolver = kind(
+                self._space, self.settings, self._algorithm
+            )
 
     def updated(self, grid: GridMap) -> Planner:
         """A Planner with the same settings for a changed map. It redoes only what changed.
@@ -96,7 +96,8 @@ class Planner:
         with new._timed("costs"):
             costmap, changed = self.costmap.updated(self._with_zones(grid))
         with new._timed("moves"):
-            new._adopt(self._space.updated(costmap, changed))
+            new._space = self._space.updated(costmap, changed)
+            new._solver = self._solver.updated(new._space, changed)
         return new
 
     @property
@@ -114,13 +115,25 @@ class Planner:
 
     @property
     def space(self) -> GridSpace:
-        """The cells and the steps between them, without a heuristic or step cost of one's own."""
+        """The cells and the steps between them, without a heuristic or step cost of one's own.
+
+        For a vehicle they are those of the disc inside its body, and `stepper` has its own space.
+        """
         return self._space
 
     @property
     def searched_space(self) -> Space[Cell]:
         """`space`, with a heuristic or step cost of one's own if there is one."""
-        return self._searched
+        return self._solver.searched if isinstance(self._solver, GridSolver) else self._space
+
+    @property
+    def guarantees_optimum(self) -> bool:
+        return self._solver.guarantees_optimum
+
+    @property
+    def vehicle(self) -> VehicleSolver | None:
+        """What plans for a car or a lattice. None under any other preset."""
+        return self._solver if isinstance(self._solver, VehicleSolver) else None
 
     @property
     def lacks_landmarks(self) -> bool:
@@ -160,7 +173,7 @@ class Planner:
         result = self._plan(start, goal, record, any_order, cancel)
         if goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
             return result
-        for place in self._stand_ins(result.start, result.goal):
+        for place in self._solver.stand_ins(result.start, result.goal, goal_tolerance_m):
             if (short_m := math.dist(place, result.goal[:2])) <= goal_tolerance_m:
                 nearer = self._plan(start, (*place, *result.goal[2:]), record, any_order, cancel)
                 if nearer.status in NOT_ABOUT_THE_GOAL:
@@ -177,18 +190,16 @@ class Planner:
         recorded.short_by_m = result.short_by_m
         return recorded
 
-    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Cell]:
+    def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Any]:
         """The readable search for this query, before its first step."""
-        ends = self.join_ends(finite_pose(start, "start"), finite_pose(goal, "goal"))
-        if isinstance(ends, Refusal):
-            raise InputError(ends.message)
-        return self._algorithm.stepper(self._searched, *ends)
+        return self._solver.stepper(finite_pose(start, "start"), finite_pose(goal, "goal"))
 
     def line_cost_m(self, path: ArrayLike) -> float:
         """The cost of any path on this map, charging each cell for the length that lies in it.
 
         It is infinite if the robot cannot follow the path, as when that crosses a wall.
         """
+        self.check_is_grid("line_cost_m")
         if self.settings.step_cost is not None:
             raise InputError("a line has no cost under a step_cost, which prices only steps")
         points = np.asarray(path, dtype=np.float64).reshape(-1, 2)
@@ -202,16 +213,14 @@ class Planner:
 
     def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
         """The cell centre nearest to `place` that has a path from `start`."""
-        labels = list(entrances(self._space, self._settings, start, "start"))
-        cell = self._space.regions.nearest(*self.grid.to_cells(place[0], place[1]), labels)
-        return cell and self.grid.centre(cell)
+        return nearest_reachable(self._space, self._settings, start, place)
 
-    def _stand_ins(self, start: Pose, goal: Pose) -> Iterator[Point]:
-        """Places that may replace a goal, the nearest first."""
-        if (centre := self.nearest_reachable(start, goal)) is not None:
-            if self._settings.exact_ends and self.costmap.radius_m > 0:
-                yield nearest_fit(self.costmap, centre, goal)
-            yield centre
+    def check_is_grid(self, user: str) -> None:
+        if self.settings.is_vehicle:
+            raise InputError(
+                f"{user} is for a search over cells, and the preset {self.settings.preset} "
+                "searches poses; choose another preset"
+            )
 
     def _with_zones(self, grid: GridMap) -> GridMap:
         return grid if self._keepout is None else self._keepout.laid_on(grid, self._settings)
@@ -221,22 +230,6 @@ class Planner:
         began_s = perf_counter()
         yield
         self.preparation_s[part] = perf_counter() - began_s
-
-    def _adopt(self, space: GridSpace) -> None:
-        """Take the space, and make now what the first query would otherwise have to wait for."""
-        settings, self._space = self.settings, space
-        self._searched: Space[Cell] = space
-        if settings.has_own_rules:
-            heuristic = settings.heuristic if callable(settings.heuristic) else None
-            self._searched = OwnRulesSpace(space, heuristic, settings.step_cost)
-        if refusal := self._algorithm.refusal(self._searched):
-            raise InputError(refusal)
-        self.guarantees_optimum = self._algorithm.is_optimal_on(self._searched)
-        self._smoother = Smoother(space.costmap, settings.cost_weight)
-        if self._algorithm.kernel is not None and self._searched is space:
-            self._algorithm.kernel.prepare(space)
-        if self._any_order or settings.exact_ends:
-            _ = space.regions
 
     def _plan(
         self,
@@ -251,64 +244,16 @@ class Planner:
         result = PlanResult(
             Status.NO_PATH, self._settings, start, goal, map_record=self.costmap.record
         )
-        ends = self.join_ends(start, goal)
-        if isinstance(ends, Refusal):
-            result.status, result.message = ends
-        else:
-            self._search(result, ends, record, any_order, cancel)
-        if result.status is Status.NO_PATH:
+        self._solver.solve(result, record, any_order, cancel)
+        if result.status is Status.CANCELLED:
+            result.message = "the search was cancelled"
+        elif result.status is Status.NO_PATH:
+            cause = f": {result.message}" * bool(result.message)
             result.message = (
-                f"{describe_place(goal)} cannot be reached from {describe_place(start)}"
+                f"{describe_place(goal)} cannot be reached from {describe_place(start)}{cause}"
             )
         result.query_s = perf_counter() - began_s
         return result
-
-    def _search(
-        self,
-        result: PlanResult,
-        ends: tuple[Cell, Cell],
-        record: bool,
-        any_order: bool,
-        cancel: Event | None,
-    ) -> None:
-        outcome, is_cut_off = Outcome(), False
-        if any_order:
-            first, last = map(self._space.regions.label_at, ends)
-            # Regions and landmarks know nothing of a start that is blocked, as Smac's may be.
-            any_order = first != NO_REGION
-            is_cut_off = any_order and first != last
-        if record or not is_cut_off:
-            outcome = self._algorithm.run(
-                self._searched, *ends, record=record, any_order=any_order, cancel=cancel
-            )
-        result.pops_done, result.recording = outcome.pops, outcome.trace
-        if outcome.was_cancelled:
-            result.status, result.message = Status.CANCELLED, "the search was cancelled"
-        elif outcome.failure:
-            result.status = Status.SEARCH_FAILED
-            result.message = f"{self._algorithm.name} failed. {outcome.failure.removesuffix('.')}"
-        elif any_order and (
-            is_cut_off or self._algorithm.fast_kernel is not self._algorithm.kernel
-        ):
-            result.count_pops = PopCount(self._space, self._settings, ends)
-        if outcome.cost_m is not None:
-            result.status, result.optimal = Status.FOUND, self.guarantees_optimum
-            result.cost, result.length = outcome.cost_m, outcome.length_m
-            result.path = result.grid_path = outcome.poses
-            if self._settings.exact_ends or self._settings.smooth:
-                result.path = self._finished_path(result)
-                result.length = float(segment_lengths(result.path).sum())
-
-    def _finished_path(self, result: PlanResult) -> Floats:
-        path = result.grid_path
-        if self._settings.exact_ends:
-            path = without_repeats(np.vstack((result.start[:2], path, result.goal[:2])))
-            path[-1] = result.goal[:2]
-            # Ends that are near each other need no trip to the centres of their cells.
-            most_cells = NEAR_ENDS_CELLS if self._settings.smooth else 1
-            if len(result.grid_path) <= most_cells and self._smoother.may_go_straight(path):
-                return without_repeats(path[[-1, 0]])[::-1]
-        return self._smoother.smoothed(path) if self._settings.smooth else path
 
 
 def check_is_map(grid: object, user: str = "Planner") -> None:

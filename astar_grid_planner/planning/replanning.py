@@ -61,7 +61,7 @@ class Query:
     is_watched: bool = False
     """Record the search in the documented order, and take the path from it."""
     old_route: Floats | None = None
-    """A path to keep if it is still good."""
+    """A path to keep if it is still good. For a vehicle, it is the poses that are left."""
     seeks_shorter: bool = False
     """Even then, see if there is a much shorter one."""
     goal_tolerance_m: float = 0.0
@@ -158,6 +158,11 @@ class Replanner:
 
 
 def check_has_body(settings: Settings) -> None:
+    if settings.is_vehicle:
+        raise InputError(
+            f"base_driver guards a disc, so it cannot drive the preset {settings.preset}; "
+            "use the preset robot, or Navigator in Python"
+        )
     if settings.radius_m == 0:
         raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
 
@@ -184,7 +189,7 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
     )
     if query.unmarked is not None and (result.short_by_m or not result.found):
         result = _with_marks_blamed(planner, query.unmarked, result, goal)
-    if old is not None and not _is_much_better(result, old, goal):
+    if old is not None and not _is_much_better(result, old[:, :2], goal):
         return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)
 
@@ -196,7 +201,7 @@ def _with_marks_blamed(
     exact = planner.plan(result.start, goal)
     if exact.found or not planner.updated(unmarked).plan(result.start, goal).found:
         return result
-    if result.found and exact.status is not Status.NO_PATH:
+    if result.found and exact.status not in (Status.NO_PATH, Status.GAVE_UP):
         return result
     exact.message += BLAME_ON_MARKS
     return exact
@@ -218,6 +223,8 @@ def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
     """True if what lies ahead of the robot is on the map and keeps its disc off the walls."""
     if len(route) == 0:
         return False
+    if planner.vehicle is not None:
+        return planner.vehicle.admits(route)
     ahead = _ahead_of(robot, route).tolist()
     if any(planner.grid.cell_at(point) is None for point in ahead):
         return False

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.grid_map import Cell, Floats, Pose
+from ..grid.grid_map import Floats, Pose
 from ..grid.map_record import MapRecord
 from ..grid.path import Path
 from ..grid.polyline import densified, no_points
@@ -24,6 +25,7 @@ class Status(str, Enum):
     GOAL_BLOCKED = goal_blocked = "goal_blocked"
     START_OUTSIDE = start_outside = "start_outside"
     GOAL_OUTSIDE = goal_outside = "goal_outside"
+    GAVE_UP = gave_up = "gave_up"
     CANCELLED = cancelled = "cancelled"
     SEARCH_FAILED = search_failed = "search_failed"
 
@@ -55,11 +57,17 @@ class PlanResult:
     """The pops of the search that really ran. In the faster order, they are not `pops`."""
     query_s: float = 0.0
     """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
-    recording: Trace[Cell] | None = field(default=None, repr=False)
+    recording: Trace[Any] | None = field(default=None, repr=False)
     map_record: MapRecord | None = field(default=None, repr=False)
     """The map as it was, so that the result can be drawn."""
     count_pops: Callable[[], int] | None = field(default=None, repr=False)
     """Runs the search in the documented order. None if it ran in that order."""
+    steered: Path | None = field(default=None, repr=False)
+    """The path of a car or a lattice, whose headings do not follow from its points."""
+    pops_from_goal: int = 0
+    """Those of the second search that a vehicle runs from the goal, if the first is long."""
+    is_proven: bool = True
+    """With `no_path`: False if a vehicle's search ran out of states, which a finer one may not."""
 
     @property
     def pops(self) -> int:
@@ -93,7 +101,43 @@ class PlanResult:
         """At each point of `path`: 1 if the robot drives on forwards, and -1 if backwards."""
         return self.poses().directions
 
+    @property
+    def cusps(self) -> Floats:
+        """N x 2: the places where the path changes between forwards and backwards."""
+        return self.path[self.poses().cusps]
+
+    @property
+    def end(self) -> Pose:
+        """`goal`, with the heading in which a vehicle arrives if that was left open."""
+        return self.goal if self.steered is None else tuple(self.steered.rows[-1].tolist())
+
+    @property
+    def guarantee(self) -> str:
+        """What holds for this answer and what does not, in sentences."""
+        if self.status is Status.NO_PATH and self.is_proven:
+            return "No path exists under this model."
+        if self.status in (Status.NO_PATH, Status.GAVE_UP):
+            return "It is not guaranteed that no path exists."
+        if not self.found:
+            return ""
+        if self.steered is not None:
+            return vehicle_guarantee(self.settings)
+        return (
+            f"It is {'' if self.optimal else 'not '}guaranteed to be a cheapest path on the grid."
+        )
+
     def poses(self, spacing_m: float | None = None) -> Path:
         """`path`, `headings` and `directions` together, with poses added to keep `spacing_m`."""
+        if self.steered is not None:
+            return self.steered if spacing_m is None else self.steered.split(spacing_m)
         points = self.path if spacing_m is None else densified(self.path, spacing_m)
         return Path.through(points, self.start, self.goal)
+
+
+def vehicle_guarantee(settings: Settings) -> str:
+    in_place = ", except where it turns in place" * settings.turn_in_place
+    return (
+        "The whole body stays clear of the walls, and no turn is tighter than "
+        f"{settings.turning_radius_m:g} m{in_place}. "
+        "The path is not guaranteed to be a cheapest one."
+    )

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..grid.cost_rule import CostRule
 from ..grid.errors import InputError
+from ..grid.footprint import Footprint
 from ..grid.grid_map import GridMap
 from ..search.algorithms import ALGORITHMS
 from ..search.checks import check_function
 from ..search.grid_space import GridRule
 from ..search.own_rules import CellFunction
 from ..search.units import HEURISTICS
+from ..search.vehicles.nav2_control_set import read_control_set
+from ..search.vehicles.rule import VehicleRule
 
-PRESET_NAMES = ("teaching", "octile", "robot", "smac2d")
+VEHICLE_PRESETS = ("car", "lattice")
+PRESET_NAMES = ("teaching", "octile", "robot", "smac2d", *VEHICLE_PRESETS)
 ROBOT_RADIUS_M = 0.22
 INFLATION_BAND_M = 0.33
 """How far beyond the body cells cost extra. With the radius above, it gives Nav2's 0.55 m."""
@@ -54,6 +58,39 @@ class Option:
         return kind(value)
 
 
+class FootprintOption(Option):
+    def checked(self, name: str, value: Any, kind: type) -> str:
+        """Nav2 writes `[]` for a round robot."""
+        is_none = value is None or (isinstance(value, str) and value.strip() in ("", "[]"))
+        return "" if is_none else str(Footprint.read(value))
+
+
+class FileOption(Option):
+    def checked(self, name: str, value: Any, kind: type) -> str:
+        if not isinstance(value, str | os.PathLike | None):
+            raise InputError(f"{name} must be the name of a file, not {value!r:.60}")
+        return os.path.abspath(os.path.expanduser(value)) if value else ""
+
+
+VEHICLE_OPTIONS = {
+    "footprint": FootprintOption("The body's corners in metres, as in Nav2: [[x, y], ...]"),
+    "turning_radius_m": Option("The radius of the tightest turn", limits=(0.01, 100)),
+    "reverse": Option("Let the vehicle drive backwards"),
+    "turn_in_place": Option("Let a lattice turn without moving, as a differential drive can"),
+    "control_set": FileOption("A lattice's moves, as a JSON file of Nav2's"),
+    "turn_penalty": Option("Multiplies the cost of an arc", limits=(1, 100)),
+    "reverse_penalty": Option("Multiplies the cost of driving backwards", limits=(1, 100)),
+    "direction_change_penalty_m": Option(
+        "The cost of each change between forwards and backwards", limits=(0, 100)
+    ),
+    "turn_in_place_penalty_m": Option("The cost of turning one radian in place", limits=(0, 100)),
+    "shortest_in_open": Option(
+        "In open space, stay within a tenth of the shortest curve; giving a penalty turns it off"
+    ),
+    "bin_m": Option("The side of a bin in open space; 0 chooses it from the body", limits=(0, 10)),
+    "max_expansions": Option("Give up after expanding this many states", limits=(1, 20_000_000)),
+}
+PENALTIES = tuple(name for name in VEHICLE_OPTIONS if "penalty" in name)
 OPTIONS = {
     "algorithm": Option("The search to run", ALGORITHMS.keys()),
     "heuristic": Option(
@@ -78,15 +115,20 @@ OPTIONS = {
     ),
     "inflation_radius_m": Option("Cells this near to a wall cost extra", limits=(0, 20)),
     "cost_scaling_per_m": Option("How fast that cost falls with distance", limits=(0, 100)),
-    "footprint_padding_m": Option("Nav2's footprint padding (nav2 inflation)", limits=(0, 1)),
+    "footprint_padding_m": Option(
+        "The room kept round a footprint, or round a disc under nav2 inflation", limits=(0, 1)
+    ),
     "cost_weight": Option("A step costs length x (1 + this x cell cost / 252)", limits=(0, 50)),
     "smooth": Option("Straighten the path where that is safe and costs no more"),
     "exact_ends": Option("Run from the exact start to the exact goal, not between cell centres"),
     "documented_order": Option("Always expand by f, then h, then id, even where it is slower"),
+    **VEHICLE_OPTIONS,
 }
 SETTING_NAMES = (*OPTIONS, "step_cost")
 SEARCH_SETTINGS = ("algorithm", "heuristic", "weight", "documented_order")
 """How to search. The other settings say what the world and the robot are like."""
+GRID_SETTINGS = ("heuristic", "neighbours", "corner_cutting", "exact_ends", "step_cost")
+LATTICE_SETTINGS = ("turn_in_place", "control_set", "turn_in_place_penalty_m")
 GOAL_TOLERANCE = Option(
     "A goal that cannot be reached is replaced by the nearest place within this distance",
     limits=(0, math.inf),
@@ -95,7 +137,7 @@ PRESET_OPTION = Option("The model whose settings the others override", PRESET_NA
 
 
 @dataclass(frozen=True)
-class Settings(CostRule, GridRule):
+class Settings(VehicleRule, GridRule):
     """A whole model. The defaults are the `teaching` preset, and a bad value is refused.
 
     `heuristic` may also be a function, as `step_cost` is: both take two cells and give metres.
@@ -120,6 +162,17 @@ class Settings(CostRule, GridRule):
             check_function(self.step_cost, "step_cost", "cell", "next_cell")
         if self.step_cost is not None and self.smooth:
             raise InputError("smooth cannot price a straight line with a step_cost of one's own")
+        if self.is_vehicle and not (self.footprint or self.radius_m >= 0.001):
+            raise InputError(f"a {self.preset} has a body: give a footprint, or a radius_m above 0")
+
+    @property
+    def is_vehicle(self) -> bool:
+        """Does the search run over poses, and not over cells?"""
+        return self.preset in VEHICLE_PRESETS
+
+    @property
+    def outer_radius_m(self) -> float:
+        return self.body.outer_radius_m if self.footprint else self.radius_m
 
     @property
     def has_own_rules(self) -> bool:
@@ -129,14 +182,23 @@ class Settings(CostRule, GridRule):
     def allows_any_order(self) -> bool:
         """Is the optimum all that is asked for? A chosen heuristic or weight asks for more."""
         is_plain = self.heuristic == "auto" and self.weight == 1 and self.step_cost is None
-        return is_plain and not self.documented_order
+        return is_plain and not self.documented_order and not self.is_vehicle
 
     @property
     def overrides(self) -> dict[str, Any]:
         """What `make_settings` needs beside the preset to give these settings."""
         preset = PRESETS[self.preset]
-        base = vars(preset.changed(radius_m=self.radius_m)) | {"radius_m": preset.radius_m}
-        return {n: getattr(self, n) for n in SETTING_NAMES if getattr(self, n) != base[n]}
+        size = "footprint" if self.footprint else "radius_m"
+        causes = {name: getattr(self, name) for name in (size, *PENALTIES)}
+        causes = {name: value for name, value in causes.items() if value != getattr(preset, name)}
+        if preset.footprint and not self.footprint:
+            causes["radius_m"] = self.radius_m
+        base = vars(preset.changed(**causes))
+        return {
+            name: getattr(self, name)
+            for name in SETTING_NAMES
+            if name in causes or getattr(self, name) != base[name]
+        }
 
     @property
     def for_map(self) -> dict[str, Any]:
@@ -147,10 +209,14 @@ class Settings(CostRule, GridRule):
     @property
     def model(self) -> str:
         """The preset's name, with whatever was changed."""
-        changes = ", ".join(
-            f"{name}={'own' if callable(value) else value}"
-            for name, value in self.overrides.items()
-        )
+        shown = {
+            name: "own" if callable(value) else value for name, value in self.overrides.items()
+        }
+        if "footprint" in shown:
+            shown["footprint"] = self.body.size
+        if "control_set" in shown:
+            shown["control_set"] = os.path.basename(self.control_set)
+        changes = ", ".join(f"{name}={value}" for name, value in shown.items())
         return f"{self.preset} ({changes})" if changes else self.preset
 
     def quickest(self) -> Settings:
@@ -165,19 +231,80 @@ class Settings(CostRule, GridRule):
             if name not in SETTING_NAMES:
                 known = ", ".join(SETTING_NAMES)
                 raise InputError(f"there is no setting {name!r}; there are {known}")
+            if name not in settings_of(self.preset) and overrides[name] is not getattr(self, name):
+                _refuse_unless_same(self, name, overrides[name])
         if overrides.get("step_cost") is not None:
             overrides.setdefault("smooth", False)
-        if "radius_m" in overrides and self.inflation_radius_m == inflation_radius_for(
-            self.radius_m
+        if any(
+            overrides.get(name, getattr(self, name)) != getattr(self, name) for name in PENALTIES
         ):
-            radius_m = OPTIONS["radius_m"].checked("radius_m", overrides["radius_m"], float)
-            overrides.setdefault("inflation_radius_m", inflation_radius_for(radius_m))
+            overrides.setdefault("shortest_in_open", False)
+        if overrides.get("control_set"):
+            overrides |= _from_control_set(overrides)
+        elif self.control_set and "control_set" not in overrides:
+            _from_control_set(overrides | {"control_set": self.control_set})
+        if "radius_m" in overrides or "footprint" in overrides:
+            outer_m = self._resize(overrides)
+            if self.inflation_radius_m == inflation_radius_for(self.outer_radius_m):
+                overrides.setdefault("inflation_radius_m", inflation_radius_for(outer_m))
         return replace(self, **overrides) if overrides else self
+
+    def _resize(self, overrides: dict[str, Any]) -> float:
+        """A footprint sets the radius, and a radius makes a disc. Gives the body's outer radius."""
+        footprint = OPTIONS["footprint"].checked("footprint", overrides.get("footprint"), str)
+        overrides["footprint"] = footprint
+        if not footprint:
+            radius_m = overrides.get("radius_m", self.radius_m)
+            return float(OPTIONS["radius_m"].checked("radius_m", radius_m, float))
+        body = Footprint.read(footprint)
+        if overrides.setdefault("radius_m", body.inner_radius_m) != body.inner_radius_m:
+            raise InputError("give either footprint or radius_m, not both")
+        return body.outer_radius_m
+
+
+def settings_of(preset: str) -> Collection[str]:
+    """The settings that have an effect under this preset."""
+    foreign = {"car": (*GRID_SETTINGS, *LATTICE_SETTINGS), "lattice": GRID_SETTINGS}
+    return [name for name in SETTING_NAMES if name not in foreign.get(preset, VEHICLE_OPTIONS)]
+
+
+def _refuse_unless_same(settings: Settings, name: str, value: Any) -> None:
+    """A footprint that is passed over in silence would let the body hit a wall."""
+    if name in OPTIONS and (name != "heuristic" or isinstance(value, str)):
+        value = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
+    if value != getattr(settings, name):
+        presets = [each for each in PRESET_NAMES if name in settings_of(each)]
+        raise InputError(
+            f"{name} does not apply to the preset {settings.preset}; use {' or '.join(presets)}"
+        )
+
+
+def _from_control_set(overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """What the file decides. Raises InputError if the overrides ask for something else."""
+    file = read_control_set(
+        OPTIONS["control_set"].checked("control_set", overrides["control_set"], str)
+    )
+    decided = {"turning_radius_m": file.turning_radius_m, "turn_in_place": file.turns_in_place}
+    for name, value in decided.items():
+        if overrides.get(name, value) != value:
+            raise InputError(f"the control set has {name}={value}; leave out one of the two")
+    return decided
 
 
 _OCTILE = Settings(preset="octile", neighbours=8, documented_order=False)
 _INFLATED = replace(
     _OCTILE, radius_m=ROBOT_RADIUS_M, inflation_radius_m=inflation_radius_for(ROBOT_RADIUS_M)
+)
+_BODY = Footprint.rectangle(0.8, 0.5)
+_VEHICLE = Settings(
+    footprint=str(_BODY),
+    radius_m=_BODY.inner_radius_m,
+    inflation_radius_m=inflation_radius_for(_BODY.outer_radius_m),
+    cost_weight=2.0,
+    weight=1.2,
+    neighbours=8,
+    smooth=True,
+    exact_ends=True,
 )
 PRESETS = {
     "teaching": Settings(),
@@ -190,6 +317,10 @@ PRESETS = {
         occupied_threshold=100,
         allow_unknown=True,
         corner_cutting=True,
+    ),
+    "car": replace(_VEHICLE, preset="car"),
+    "lattice": replace(
+        _VEHICLE, preset="lattice", turning_radius_m=0.5, turn_in_place=True, turn_penalty=1.05
     ),
 }
 
@@ -209,7 +340,20 @@ def settings_for(grid: GridMap, preset: str | None = None, **overrides: Any) -> 
         own_preset = make_settings(own.pop("preset", "teaching")).changed(**own).preset
     except InputError as error:
         raise InputError(f"in the model of the map {grid.name}: {error}") from None
-    return make_settings(own_preset if preset is None else preset, **own | overrides)
+    preset = own_preset if preset is None else preset
+    return make_settings(preset, **laid_over(own, overrides, preset))
+
+
+def laid_over(own: Mapping[str, Any], given: Mapping[str, Any], preset: str) -> dict[str, Any]:
+    """Settings that were given, and those of a map's own that still hold beside them."""
+    rivals = {
+        "radius_m": ("footprint",),
+        "footprint": ("radius_m",),
+        "control_set": ("turning_radius_m", "turn_in_place"),
+    }
+    replaced = {rival for name in given for rival in rivals.get(name, ())}
+    holds = set(settings_of(PRESET_OPTION.checked("preset", preset, str))) - replaced
+    return {name: value for name, value in own.items() if name in holds} | dict(given)
 
 
 def base_settings_for(grid: GridMap, preset: str | None = None, **overrides: Any) -> Settings:

@@ -1,6 +1,8 @@
 """Choose a start and a goal for a map that suggests none."""
 
+import math
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from scipy import ndimage
@@ -22,7 +24,7 @@ def choose_ends(
     return tuple(start), tuple(_far_from(planner, start) if goal is None else goal)
 
 
-def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
+def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
     """Seeded pairs of known, open cell centres in the largest region."""
     grid = planner.grid
     ids = np.flatnonzero(_largest_region(planner) & ~planner.costmap.unknown)
@@ -32,6 +34,19 @@ def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Po
     pairs = (picker.choice(ids, 2, replace=False) for _ in range(count))
     cell_of = grid.cell_of
     return [(grid.centre(cell_of(first)), grid.centre(cell_of(last))) for first, last in pairs]
+
+
+def random_poses(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
+    """For a vehicle: seeded pairs of poses with room to turn round. Any heading is as likely."""
+    assert planner.vehicle is not None
+    floor, headings = planner.vehicle.floor, np.random.default_rng(seed)
+    body, spare = floor.new_body(), 0.9 * floor.body.outer_radius_m / planner.grid.resolution
+    places = (place for pair in random_ends(planner, 50 * count, seed) for place in pair)
+    poses = ((x, y, headings.uniform(-math.pi, math.pi)) for x, y in places)
+    roomy = (pose for pose in poses if body.is_far_from_walls(*floor.in_cells(pose), spare))
+    if len(chosen := list(islice(roomy, 2 * count))) < 2 * count:
+        raise InputError(f"the map has too little room for a body of {floor.body.size}")
+    return list(zip(chosen[::2], chosen[1::2], strict=True))
 
 
 def _no_room(planner: Planner) -> InputError:

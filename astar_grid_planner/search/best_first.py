@@ -104,6 +104,11 @@ class Search(Stepper[State]):
         self.parent[state], self._last_step_cost[state] = parent, cost
         self._discover(state, self.rounded(self.g[parent] + cost))
 
+    def withdraw(self, state: State) -> None:
+        """Take a state out of the frontier without expanding it."""
+        self.frontier.remove(state)
+        self._writer.withdraw(self._numbering.id_of(state))
+
     def _discover(self, state: State, g: float) -> None:
         self.g[state] = g
         self.settled.discard(state)
@@ -115,9 +120,10 @@ class Search(Stepper[State]):
 
     def _next_in_queue(self) -> State:
         while True:
-            state = self._numbering.state_of(heapq.heappop(self._queue)[-1])
+            state_id = heapq.heappop(self._queue)[-1]
+            state = self._numbering.state_of(state_id)
             # A state that got a cheaper path has left an old entry behind.
-            if state in self.frontier:
+            if state in self.frontier and state_id == self._numbering.id_of(state):
                 return state
 
     @property

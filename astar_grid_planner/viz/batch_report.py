@@ -1,4 +1,4 @@
-"""Write a batch of comparisons with Smac 2D as CSV, a figure and a summary."""
+"""Write a batch of comparisons with Smac as CSV, a figure and a summary."""
 
 import csv
 import statistics
@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ..analysis.vehicle_comparison import NOT_EQUAL
 from .style import COLOURS
 
 Rows = list[dict[str, Any]]
+
+
+def _is_on_cells(rows: Rows) -> bool:
+    return "costs_agree" in rows[0]
 
 
 def summary(rows: Rows) -> dict[str, Any]:
@@ -19,9 +24,15 @@ def summary(rows: Rows) -> dict[str, Any]:
     report: dict[str, Any] = {
         "queries": len(rows),
         "solved_by_both": len(solved),
-        "costs_agree": sum(bool(row["costs_agree"]) for row in rows),
-        "smac_stopped_short": sum(bool(row["smac_short_m"]) for row in rows),
     }
+    if _is_on_cells(rows):
+        report["costs_agree"] = sum(bool(row["costs_agree"]) for row in rows)
+        report["smac_stopped_short"] = sum(bool(row["smac_short_m"]) for row in rows)
+    else:
+        for who in ("ours", "smac"):
+            report[f"solved_by_{who}"] = sum(row[f"{who}_outcome"] == "found" for row in rows)
+            report[f"{who}_total_length_m"] = round(sum(r[f"{who}_length_m"] for r in solved), 2)
+        report["note"] = NOT_EQUAL
     for who in ("ours", "smac") if solved else ():
         report[f"{who}_total_planning_ms"] = round(
             sum(row[f"{who}_planning_ms"] for row in solved), 1
@@ -47,16 +58,22 @@ def write_report(rows: Rows, folder: Path, title: str) -> None:
     figure = Figure(figsize=(13, 4.4), layout="constrained")
     cost, time, trip = figure.subplots(1, 3)
     cost.axline((0, 0), slope=1, color=COLOURS["unknown"], label="equal", zorder=0)
-    cost.plot(
-        column("optimum_to_smac_end_m"),
-        column("smac_raw_cost_m"),
-        "+",
-        color=COLOURS["ink"],
-        label="a query",
+    title, axes_of_first = (
+        (
+            "Cost",
+            {"optimum_to_smac_end_m": "our optimum", "smac_raw_cost_m": "cost of Smac's raw path"},
+        )
+        if _is_on_cells(rows)
+        else (
+            "Length; it is not expected to be equal",
+            {"ours_length_m": "ours", "smac_length_m": "Smac"},
+        )
     )
-    cost.set(title="(a) Cost", xlabel="our optimum (m)", ylabel="cost of Smac's raw path (m)")
+    cost.plot(*map(column, axes_of_first), "+", color=COLOURS["ink"], label="a query")
+    across, up = (f"{label} (m)" for label in axes_of_first.values())
+    cost.set(title=f"(a) {title}", xlabel=across, ylabel=up)
     for who, label, shape, colour in (
-        ("smac", "Smac 2D", "^", "smac_smooth"),
+        ("smac", "Smac", "^", "smac_smooth"),
         ("ours", "ours", "o", "settled"),
     ):
         style: dict[str, Any] = {"color": COLOURS[colour], "label": label, "markersize": 4}

@@ -3,7 +3,8 @@
 import math
 
 from ..grid.grid_map import Pose
-from ..grid.text import describe_place, format_number
+from ..grid.text import describe_place, describe_yaw, format_number
+from ..motion.body_robot import BodyRobot
 from ..motion.point_robot import PointRobot
 from ..planning.result import PlanResult, Status
 
@@ -30,17 +31,18 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
 def route_counters(result: PlanResult) -> dict[str, str]:
     """The cost is given too where cell costs or smoothing part it from the length."""
     if not result.found:
-        return {"path length": "failed" if result.status is Status.SEARCH_FAILED else "no path"}
+        words = {Status.SEARCH_FAILED: "failed", Status.GAVE_UP: "gave up"}
+        return {"path length": words.get(result.status, "no path")}
     length, cost = format_number(result.length, "m"), format_number(result.cost, "m")
     return {"path length": length} | ({} if cost == length else {"cost": cost})
 
 
 def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
-    waypoint = robot.next_waypoint
+    waypoint, heading = robot.next_waypoint, f", {describe_yaw(robot.heading_rad)}"
     return {
-        "state": robot.state,
+        "state": robot.state + " backwards" * (robot.state == "moving" and robot.direction < 0),
         "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
-        "position": describe_place(robot.position),
+        "position": describe_place(robot.position) + heading * isinstance(robot, BodyRobot),
         "next waypoint": describe_place(waypoint) if waypoint else "none",
         "travelled": format_number(robot.travelled_m, "m"),
         "straight line to goal": format_number(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
@@ -14,10 +15,12 @@ from scipy import ndimage
 
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
-from ..grid.grid_map import Cell, Mask, Pose
+from ..grid.grid_map import Cell, Floats, Mask, Pose
 from ..planning.result import PlanResult
 from ..search.trace import FRONTIER, SETTLED, Trace
+from ..search.vehicles.tree import Tree
 from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
+from .vehicle_lines import LAYERS, Lines, result_lines
 
 MOST_PIXELS = 1200
 """Along each side. A figure shows no more, and matplotlib would need gigabytes for more."""
@@ -64,6 +67,8 @@ class MapDrawing:
         self._casing = self.line("ink", linewidth=3.4 * scale)
         self._route = self.line("route", linewidth=1.7 * scale, linestyle=(0, (2.5, 2)))
         self._robot = self.marks("o", "trail", 10 * scale, mec=COLOURS["ink"], zorder=6)
+        self._scale, self._layers = scale, dict[str, LineCollection]()
+        self._body = self.line("trail", linewidth=3 * scale, zorder=6)
         if ends is not None:
             self.show_ends(ends.start, ends.goal, scale)
 
@@ -105,8 +110,35 @@ class MapDrawing:
     def line(self, colour: str, **style: Any) -> Line2D:
         return self.axes.plot([], [], color=COLOURS[colour], **style)[0]
 
+    def show_result(self, result: PlanResult, step: int | None = None) -> None:
+        """The search after `step` expansions, and at its end the path."""
+        self.show_search(result.recording, step)
+        self.show_lines(result_lines(result, step))
+        self.show_route(result.path if step is None or step >= result.pops_done else [])
+
+    def show_lines(self, lines: Lines) -> None:
+        """A vehicle's search. A layer that is left out is hidden."""
+        for rank, (name, layer) in enumerate(LAYERS.items()):
+            if lines.get(name) and name not in self._layers:
+                self._layers[name] = LineCollection(
+                    [],
+                    colors=COLOURS[layer.colour],
+                    linewidths=0.8 * layer.width * self._scale,
+                    linestyles="dashed" if layer.is_dashed else "solid",
+                    label=layer.label,
+                    zorder=1.5 + rank / 100,
+                )
+                self.axes.add_collection(self._layers[name], autolim=False)
+            if name in self._layers:
+                self._layers[name].set_segments(lines.get(name, []))
+
+    def show_body(self, lines: list[Floats]) -> None:
+        gap = np.full((1, 2), np.nan)
+        self._body.set_data(*np.vstack([part for line in lines for part in (line, gap)]).T)
+
     def show_search(self, recording: Trace[Cell] | None, step: int | None = None) -> None:
-        if recording is None:
+        """Of a search over cells."""
+        if recording is None or isinstance(recording, Tree):
             return
         step = recording.pops if step is None else step
         self._settled.set_label("expanded")

@@ -2,6 +2,7 @@
 
 import textwrap
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from .counters import summary
 from .drawing import MapDrawing, plain_text
 from .progress import Progress
 from .style import COLOURS, extra_cost_ceiling_m
+from .vehicle_lines import outline
 
 CLOSE_UP_M = 0.5
 FILM_FRAMES = 40
@@ -34,8 +36,7 @@ def reference_figure(runs: list[Run]) -> Figure:
     figure = Figure(figsize=(12, 11), layout="constrained")
     for axes, run in zip(figure.subplots(3, 3).ravel(), runs, strict=True):
         drawing = MapDrawing(axes, run.planner.costmap, run.result, scale=0.65)
-        drawing.show_search(run.result.recording)
-        drawing.show_route(run.result.path)
+        drawing.show_result(run.result)
         drawing.show_trail(run.trail)
         axes.set(
             title=f"{run.planner.grid.name}, {run.method}\n{journey(run)}", xlabel="", ylabel=""
@@ -50,8 +51,9 @@ def run_figure(run: Run) -> Figure:
     figure = Figure(figsize=(8, 9.5 if driven else 6.8), layout="constrained")
     rows = figure.add_gridspec(3, 1, height_ratios=(5, 1, 1)) if driven else figure.add_gridspec()
     drawing = MapDrawing(figure.add_subplot(rows[0]), planner.costmap, result)
-    drawing.show_search(None if run.believed_trail else result.recording)
-    drawing.show_route(result.path)
+    drawing.show_result(replace(result, recording=None) if run.believed_trail else result)
+    if planner.settings.is_vehicle and run.poses:
+        drawing.show_body(outline(planner.settings.body, run.poses[-1]))
     title = summary(result) if result.length is not None or not result.found else "no search"
     drawing.show_trail(run.trail)
     title += f"\n{journey(run)}"
@@ -106,15 +108,14 @@ class LadderFigure:
     def __init__(self, grid: GridMap) -> None:
         left, bottom, right, top = grid.bounds()
         panel_height = 4 * float(np.clip((top - bottom) / (right - left), 0.5, 1.5))
-        self.figure = Figure(figsize=(16, 2 * panel_height + 1.6), layout="constrained")
-        *self._panels, self._spare = self.figure.subplots(2, 4).ravel()
+        self.figure = Figure(figsize=(20, 2 * panel_height + 1.6), layout="constrained")
+        *self._panels, self._spare = self.figure.subplots(2, 5).ravel()
         self._spare.axis("off")
         self._entries: dict[str, Any] = {}
 
     def add(self, rung: Rung) -> None:
         drawing = MapDrawing(self._panels.pop(0), rung.planner.costmap, rung.result, scale=0.65)
-        drawing.show_search(rung.result.recording)
-        drawing.show_route(rung.result.path)
+        drawing.show_result(rung.result)
         drawing.axes.set(title=f"{rung.name}\n{summary(rung.result)}", xlabel="", ylabel="")
         handles, labels = drawing.legend_entries()
         self._entries |= dict(zip(labels, handles, strict=True))
@@ -137,6 +138,8 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
             )
             runner_up.set_data(*others.runner_up.T)
         drawing.show_route(result.path)
+    if result.settings.is_vehicle:
+        drawing.show_result(result)
     if detour is not None:
         drawing.line("via", linewidth=2).set_data(*detour.path.T)
         drawing.mark(detour.via, "D", "via", 9, mec="white", label="via")
@@ -174,21 +177,23 @@ def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> Non
         frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize())
         durations_ms.append(duration_ms)
 
-    drawing.show_search(recording, 0)
-    drawing.show_route(run.result.path)
+    drawing.show_result(run.result, min(1, run.result.pops_done))  # so that the legend has all
+    drawing.show_result(run.result)
     drawing.show_trail(run.trail[:1])
     drawing.add_legend()
     if recording is not None:
-        drawing.show_route([])
         for step in progress.each(_spread(recording.pops), "filming the search"):
-            drawing.show_search(recording, step)
+            drawing.show_result(run.result, step)
             add_frame(f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}", 140)
-        drawing.show_route(run.result.path)
         add_frame(summary(run.result), 1200)
     trail = np.array(run.trail)
     done_m = distances_along(trail)[-1]
     for tick in progress.each(_spread(run.ticks), "filming the motion"):
         so_far_m = min(tick * TICK_S, done_m)
+        if planner.settings.is_vehicle and run.poses:
+            poses = np.array(run.poses[: tick + 1])
+            so_far_m = distances_along(poses[:, :2])[-1]
+            drawing.show_body(outline(planner.settings.body, tuple(poses[-1])))
         drawing.show_trail(trail[: tick + 1] if run.commands else stretch(trail, 0, so_far_m))
         add_frame(f"motion time {tick * TICK_S:.1f} s", 100)
     add_frame(journey(run), 2500)

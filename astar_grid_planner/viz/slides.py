@@ -3,7 +3,9 @@
 import numbers as number_types
 import os
 import textwrap
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from ..grid.costmap import Costmap
 from ..grid.errors import InputError
-from ..grid.grid_map import Cell, Floats, GridMap, Pose, number_table
+from ..grid.grid_map import Floats, GridMap, Pose, number_table
 from ..grid.polyline import no_points
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
@@ -23,10 +25,13 @@ from ..planning.settings import settings_for
 from ..search.algorithms import ALGORITHMS
 from ..search.stepper import Stepper
 from ..search.trace import Trace
+from ..search.vehicles.binned_search import BinnedSearch
+from ..search.vehicles.running import pieces_through
 from .cell_labels import CellLabels
 from .counters import summary
 from .drawing import MapDrawing, plain_text
 from .style import COLOURS, SYMBOL_CELLS
+from .vehicle_lines import Lines, heuristics_note, outline, result_lines, tree_lines
 
 FIGURE_INCHES = (8, 6.8)
 
@@ -38,12 +43,14 @@ class Subject:
     costmap: Costmap
     title: str
     ends: tuple[Pose, Pose] | None = None
-    trace: Trace[Cell] | None = None
+    trace: Trace[Any] | None = None
     adds_g_and_h: bool = True
     uses_h: bool = True
     path: Floats | None = None
     outcome: str = ""
     """Said in place of the counters, once the search is over."""
+    lines_at: Callable[[int], Lines] | None = None
+    """For a vehicle: what to draw after a number of expansions."""
 
 
 def plot(
@@ -72,6 +79,10 @@ def plot(
     own_path = no_points() if path is None else _points(path)
     if subject.trace is None and (step is not None or numbers or parents or order):
         raise InputError("step, numbers, parents and order need a search that has run")
+    if subject.lines_at is not None and (numbers or parents or order):
+        raise InputError(
+            "numbers, parents and order are for cells; a vehicle's tree has step alone"
+        )
     if step is not None and not (isinstance(step, number_types.Integral) and step >= 0):
         raise InputError(f"step must be a whole number, 0 or more, not {step!r:.60}")
     drawing = MapDrawing(ax or _new_axes(), subject.costmap, None)
@@ -119,6 +130,9 @@ def _show_search(
         lines = [
             f"step {step:,}: {step:,} expanded, {len(trace.frontier_ids(step)):,} in the frontier"
         ]
+    if subject.lines_at is not None:
+        drawing.show_lines(subject.lines_at(step))
+        lines.append(heuristics_note(trace, step) if path is None else "")
     if trace is None or ends is None or not (numbers or parents or order):
         drawing.show_search(trace, step)
         drawing.show_route([] if path is None else path)
@@ -162,7 +176,10 @@ def _result(result: PlanResult) -> Subject:
     if trace is None:
         planner = Planner(grid, settings)
         costmap = planner.costmap
-        trace = planner.plan(result.start, result.goal, record=True).recording
+        result = replace(
+            result, recording=planner.plan(result.start, result.goal, record=True).recording
+        )
+        trace = result.recording
     else:
         costmap = Costmap(grid, settings)
     algorithm = ALGORITHMS[settings.algorithm]
@@ -175,6 +192,7 @@ def _result(result: PlanResult) -> Subject:
         algorithm.uses_heuristic,
         result.path,
         summary(result),
+        partial(result_lines, result) if settings.is_vehicle else None,
     )
 
 
@@ -182,6 +200,8 @@ def _stepper(search: Stepper[Any]) -> Subject:
     space = search.space
     if space is None or not isinstance(costmap := getattr(space, "costmap", None), Costmap):
         raise InputError("only a search on a map can be drawn; planner.stepper(...) gives one")
+    if isinstance(search, BinnedSearch):
+        return _vehicles_stepper(search)
     return Subject(
         costmap,
         costmap.grid.name,
@@ -190,6 +210,23 @@ def _stepper(search: Stepper[Any]) -> Subject:
         search.adds_g_and_h(),
         search.uses_heuristic(),
         np.reshape([space.pose(state) for state in search.route()], (-1, 2)),
+    )
+
+
+def _vehicles_stepper(search: BinnedSearch) -> Subject:
+    space, tree, states = search.space, search.trace(), search.route()
+    ends = {
+        f"{role}_body": outline(space.floor.body, end)
+        for role, end in zip(("start", "goal"), space.ends, strict=True)
+    }
+    path = space.points_of(space.start, pieces_through(space, states)) if states else None
+    return Subject(
+        space.costmap,
+        space.grid.name,
+        space.ends,
+        tree,
+        path=path,
+        lines_at=lambda step: tree_lines(tree, step) | ends,
     )
 
 

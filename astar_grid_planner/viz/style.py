@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
 from ..grid.costmap import Costmap
+from ..planning.settings import Settings
 
 COLOURS = {
     "start": "#12873f",
@@ -38,6 +39,12 @@ COLOURS = {
     "rviz_costly": "#d093cc",
     "rviz_added": "#f98ff9",
     "rviz_unknown": "#9babab",
+    "frontier_arc": "#e0a800",
+    "body": "#4d5360",
+    "round_walls": "#00897b",
+    "free_curve": "#8e24aa",
+    "final_curve": "#8fd9a0",
+    "backwards": "#f0508c",
     "smac_raw": "#2e9fe6",
     "smac_smooth": "#e65100",
 }
@@ -52,12 +59,20 @@ def rgb(name: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def too_near_cost(costmap: Costmap) -> int:
+    """How to show cells that a disc may not enter. A body with corners reaches into them."""
+    rule = costmap.rule
+    if not (isinstance(rule, Settings) and rule.is_vehicle):
+        return INSCRIBED
+    return MAX_GRADED * (costmap.is_ready_made or rule.inflation_radius_m > rule.radius_m)
+
+
 def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """An index for each cell, `[y, x]`, and the 256 x 3 palette that colours it."""
     palette = np.linspace(rgb("floor"), rgb("costly"), MAX_GRADED + 1)
     palette = np.vstack((palette, rgb("too_near"), rgb("wall"), rgb("unknown")))
     indices = costmap.costs.copy()
-    indices[costmap.blocked] = INSCRIBED
+    indices[costmap.blocked] = too_near_cost(costmap)
     indices[costmap.walls.mask] = LETHAL
     indices[costmap.unknown] = NO_INFORMATION
     return indices, palette.astype(np.uint8)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..grid.grid_map import Cell, GridMap
+from ..grid.grid_map import Cell, Floats, GridMap
 from ..grid.polyline import corners_only
 from ..grid.text import as_sentence, describe_place, format_number
 from ..lab import readout
@@ -19,9 +19,11 @@ from ..lab.question import Pane
 from ..lab.session import LabSession
 from ..motion.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
-from ..planning.methods import METHODS, method_title
+from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS, PRESETS
+from ..search.vehicles.tree import Tree
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
+from ..viz.vehicle_lines import LAYERS, result_lines, robot_outline
 
 MOST_FRONTIER_RINGS = 1500
 MOST_PLOT_POINTS = 400
@@ -42,6 +44,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
             "heuristic": OPTIONS["heuristic"].choices,
         },
         "limits": readout.LIMITS,
+        "layers": {name: layer._asdict() for name, layer in LAYERS.items()},
     }
 
 
@@ -62,6 +65,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "start": lab.question.start[:2],
         "goal": lab.question.goal[:2],
         "radius_m": lab.question.settings.radius_m,
+        "is_vehicle": lab.question.settings.is_vehicle,
         "fits_numbers": grid.data.size <= NUMBER_CELLS,
         "routes": [corners_only(pane.result.path).tolist() for pane in lab.panes],
     }
@@ -90,6 +94,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "cost_note": readout.cost_note(lab),
         "motion": readout.motion_readout(lab),
         "trail": corners_only(np.array(robot.trail)).tolist(),
+        "body": _rounded(robot_outline(robot)),
         "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
         "plot_marks": _plot_marks(lab),
         "waypoints": _waypoints_view(lab),
@@ -100,11 +105,11 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     grid, recording, step = lab.question.grid, pane.result.recording, pane.step_at(lab.step)
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
-        "title": method_title(pane.method),
+        "title": readout.search_title(pane),
         "guarantee": readout.guarantee(pane),
         "counters": readout.counters(lab, pane),
         "shows_route": lab.shows_route(pane),
-        "queue": [readout.cell_row(figures) for figures in queue],
+        "queue": [readout.cell_row(pane, figures) for figures in queue],
         "reason": reason,
         "picked": readout.picked_cell(lab, pane),
         "numbers": [
@@ -116,7 +121,13 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
             for figures in readout.cell_numbers(lab, pane)
         ],
     }
-    if recording is not None:
+    view["lines"] = {
+        name: _rounded(lines)
+        for name, lines in result_lines(
+            pane.result, None if lab.shows_route(pane) else step
+        ).items()
+    }
+    if recording is not None and not isinstance(recording, Tree):
         frontier = recording.frontier_ids(step)
         view["frontier"] = grid.centres(
             frontier[:: len(frontier) // MOST_FRONTIER_RINGS + 1]
@@ -164,6 +175,10 @@ def _waypoints_view(lab: LabSession) -> dict[str, Any]:
     places = map(describe_place, follower.waypoints[first : first + MOST_LISTED_WAYPOINTS])
     total = len(follower.waypoints)
     return {"total": total, "first": first, "next": follower.next_index, "places": list(places)}
+
+
+def _rounded(lines: list[Floats]) -> list[Any]:
+    return [line.round(3).tolist() for line in lines]
 
 
 def _centre(grid: GridMap, cell: Cell | None) -> tuple[float, float] | None:

@@ -8,6 +8,7 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from ...grid.errors import InputError
+from ...grid.footprint import Footprint
 from ...grid.grid_map import Floats, Mask
 from ..diff_drive import axes_of
 from .scan import Scan
@@ -39,9 +40,12 @@ def axes_from_above(quaternion_xyzw: Sequence[float]) -> Floats:
 
 
 class Beams:
-    """One scan in the robot's frame. `axes` replace the laser's yaw, if it is not level."""
+    """One scan in the robot's frame. `axes` replace the laser's yaw, if it is not level.
 
-    def __init__(self, scan: Scan, radius_m: float, axes: Floats | None = None) -> None:
+    The robot's `body` is a polygon, or the radius of a disc.
+    """
+
+    def __init__(self, scan: Scan, body: float | Footprint, axes: Floats | None = None) -> None:
         self.scan, self.origin = scan, np.array(scan.laser_pose[:2])
         self._axes = axes_of(scan.laser_pose) if axes is None else axes
         self._step_rad = abs(scan.angle_increment)
@@ -55,7 +59,7 @@ class Beams:
         is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < far_m)
         self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < far_m)))
         ranges_m = np.where(is_measured, raw_m, np.where(is_too_near, scan.range_min, math.nan))
-        ranges_m[self._sees_own_body(ranges_m, is_too_near, radius_m)] = math.nan
+        ranges_m[self._sees_own_body(ranges_m, is_too_near, body)] = math.nan
         self.is_hit: Mask = ~np.isnan(ranges_m)
         self.is_measured: Mask = self.is_hit & is_measured
 
@@ -67,6 +71,10 @@ class Beams:
         )
         self.ranges_m: Floats = self._ranges_m[self.is_hit]
         self.hits: Floats = self.origin + self.directions[self.is_hit] * self.ranges_m[:, None]
+
+    @property
+    def sees_behind(self) -> bool:
+        return bool(self.directions[:, 0].min() < -math.cos(WIDEST_DROPOUT_RAD))
 
     def sees_past(self, points: Floats, margin_m: float, blur_rad: float = 0.0) -> Mask:
         """Do the beams on both sides of each point, and within `blur_rad`, go well beyond it?"""
@@ -101,9 +109,10 @@ class Beams:
             is_narrow = ((after - before - 1) % len(free_m)) * self._step_rad < WIDEST_DROPOUT_RAD
             free_m[gaps[is_narrow]] = np.minimum(free_m[before], free_m[after])[is_narrow]
 
-    def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, radius_m: float) -> Mask:
-        """Within the disc: whatever is behind the laser, and posts. Anything wider has come in."""
-        beyond_m = np.hypot(*(self.origin + self.directions * ranges_m[:, None]).T) - radius_m
+    def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, body: float | Footprint) -> Mask:
+        """Within the body: whatever is behind the laser, and posts. Anything wider has come in."""
+        hits = self.origin + self.directions * ranges_m[:, None]
+        beyond_m = body.beyond_m(hits) if isinstance(body, Footprint) else np.hypot(*hits.T) - body
         # Something that is too near to measure may lie anywhere up to range_min.
         beyond_m[is_too_near] -= POST_SPREAD_M
         is_own: Mask = (beyond_m < 0) & (self.directions[:, 0] < 0)

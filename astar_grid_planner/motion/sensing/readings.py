@@ -38,6 +38,7 @@ def observation(senses: Senses, now_s: float, needs_scan: bool) -> Observation:
         hits=hits,
         unmapped_hits=unmapped_hits,
         sight_m=senses.sight_m,
+        sees_behind=senses.sees_behind,
         pose_doubt_m=DOUBT_M,
         noise_m=senses.noise_m,
         is_approached=is_approached,

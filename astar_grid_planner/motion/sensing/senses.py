@@ -52,6 +52,7 @@ class Senses:
         self.tracker, self._health = PoseTracker(), LaserHealth()
         self.scan_s = -math.inf
         self.sight_m, self.noise_m, self.laser_fault = math.inf, 0.0, ""
+        self.sees_behind = True
         self.approached_s = -math.inf
         """When something unmapped last came nearer by itself."""
         self.is_still_approached = False
@@ -107,6 +108,7 @@ class Senses:
         self._hits, self._unmapped_hits = beams.hits, unmapped_hits
         self._reckoned_at_scan, self.scan_s = self.tracker.reckoned, time_s
         self.sight_m, self.noise_m = beams.scan.range_max, beams.noise_m
+        self.sees_behind = beams.sees_behind
 
 
 def _on_map(points: Floats, pose: BasePose) -> Floats:

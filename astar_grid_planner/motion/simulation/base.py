@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...grid.footprint import Footprint
 from ...grid.polyline import wrap_angle
 from ..diff_drive import ORIGIN, STOP, BasePose, Command, Limits, pose_after, towards
 from ..sensing.scan import Scan
@@ -54,25 +55,25 @@ USUAL_FAULTS = Faults(
 
 
 class SimulatedBase:
-    """It keeps to its last command until its disc meets something."""
+    """It keeps to its last command until its body, a polygon or a disc, meets something."""
 
     def __init__(
         self,
         pose: BasePose,
-        radius_m: float,
+        body: float | Footprint,
         world: World | None,
         faults: Faults = NO_FAULTS,
         laser: Laser = EXACT_LASER,
         seed: int = 0,
     ) -> None:
-        self.pose, self.radius_m, self.world = pose, radius_m, world
+        self.pose, self.body, self.world = pose, body, world
         self.faults, self.laser, self._random = faults, laser, np.random.default_rng(seed)
         self.odometry = ORIGIN
         """By the wheels alone."""
         self.wheels = STOP
         self.in_contact = False
         self.least_gap_m = WIDEST_GAP_M
-        """Between the disc and anything else, so far."""
+        """Between the body and anything else, so far."""
         self._time_s, self._heard = 0.0, STOP
         self._on_the_way: deque[tuple[float, Command]] = deque()
         error_m, error_rad = faults.pose_error_m, faults.pose_error_rad
@@ -115,13 +116,15 @@ class SimulatedBase:
         moved = pose_after(
             self.pose, Command(speed * (1 + speed_slip), turn * (1 + turn_slip)), duration_s
         )
-        if self.world is not None:
+        body, reach_m = self.body, max(self.least_gap_m, 0.01)
+        if self.world is not None and isinstance(body, Footprint):
+            gap_m = self.world.body_gap_m(body, moved, min(reach_m, body.reach_m))
+            self.least_gap_m, self.in_contact = min(self.least_gap_m, gap_m), gap_m <= 0
+        elif self.world is not None and not isinstance(body, Footprint):
             heading_rad = math.atan2(moved[1] - self.pose[1], moved[0] - self.pose[0])
-            nearest_m, ahead_m = self.world.gaps_m(
-                moved, heading_rad, self.radius_m + max(self.least_gap_m, 0.01)
-            )
-            self.least_gap_m = min(self.least_gap_m, nearest_m - self.radius_m)
-            self.in_contact = speed != 0 and ahead_m <= self.radius_m
+            nearest_m, ahead_m = self.world.gaps_m(moved, heading_rad, body + reach_m)
+            self.least_gap_m = min(self.least_gap_m, nearest_m - body)
+            self.in_contact = speed != 0 and ahead_m <= body
         if not self.in_contact:
             self.pose, self.odometry = moved, pose_after(self.odometry, self.wheels, duration_s)
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...grid.body_contact import body_gaps_m
+from ...grid.footprint import Footprint
 from ...grid.grid_map import Floats, GridMap, Mask
+from ..diff_drive import BasePose, axes_of
 from .world_kernel import SolidCells
 
 
@@ -18,7 +21,7 @@ class Disc(NamedTuple):
 
 class World:
     def __init__(self, grid: GridMap, solid: Mask) -> None:
-        self._grid, self._cells = grid, SolidCells(solid)
+        self._grid, self._solid, self._cells = grid, solid, SolidCells(solid)
         self.discs: list[Disc] = []
 
     def ranges_m(self, place: Sequence[float], angles_rad: Floats, reach_m: float) -> Floats:
@@ -47,3 +50,10 @@ class World:
         to_discs_m = [math.hypot(each.x_m - x, each.y_m - y) - each.radius_m for each in self.discs]
         nearest_m, ahead_m = (min([each * grid.resolution, *to_discs_m]) for each in cells)
         return nearest_m, ahead_m
+
+    def body_gap_m(self, body: Footprint, pose: BasePose, reach_m: float) -> float:
+        """To the nearest thing. It is not above `reach_m`."""
+        to_walls_m = body_gaps_m(self._grid, self._solid, body, pose, reach_m, has_edge=False)
+        discs = np.reshape(self.discs, (-1, 3))
+        to_discs_m = body.beyond_m((discs[:, :2] - pose[:2]) @ axes_of(pose).T) - discs[:, 2]
+        return float(to_discs_m.min(initial=to_walls_m[0]))

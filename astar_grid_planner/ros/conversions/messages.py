@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point32, Polygon, PoseStamped, TransformStamped
 from geometry_msgs.msg import Pose as PoseMessage
-from geometry_msgs.msg import PoseStamped, TransformStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from std_msgs.msg import Header
 
 from ...grid.costs import grid_from_costmap
 from ...grid.errors import InputError, finite_number
+from ...grid.footprint import Footprint
 from ...grid.grid_map import Floats, GridMap, Pose, check_size
 from ...grid.live_map import Patch
 from ...grid.path import Path
@@ -121,6 +122,22 @@ def read_path(message: PathMessage) -> Floats:
             f"pose {is_bad.argmax()} of the Path is at {points[is_bad.argmax()].tolist()}"
         )
     return points
+
+
+def read_poses(message: PathMessage) -> Floats:
+    """`read_path`, with each pose's yaw as a third column."""
+    yaws = [read_yaw(each.pose.orientation, "a pose's") for each in message.poses]
+    return np.column_stack((read_path(message), yaws))
+
+
+def body_message(body: Footprint | None) -> Polygon:
+    """A robot with no body has no corners."""
+    return Polygon(points=[Point32(x=x, y=y) for x, y in (body.corners if body else ())])
+
+
+def read_body(message: Polygon) -> Footprint | None:
+    corners = [(round(each.x, 6), round(each.y, 6)) for each in message.points]
+    return Footprint.read(corners) if corners else None
 
 
 def path_message(path: Path, head: Header, pose_head: Header | None = None) -> PathMessage:

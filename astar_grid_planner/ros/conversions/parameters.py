@@ -1,7 +1,7 @@
 """Declare a node's parameters with descriptions and ranges, and refuse bad values by name."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rcl_interfaces.msg import (
@@ -16,7 +16,7 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.keepout import Keepout
 from ...grid.text import as_sentence
-from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, make_settings
+from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, laid_over, make_settings
 from .names import meant_name
 from .places import read_place
 
@@ -51,6 +51,8 @@ def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
     specs = {
         name: Spec(FROM_PRESET, OPTIONS[name], type(getattr(Settings, name))) for name in names
     }
+    if "control_set" in specs:  # or anyone on the network could choose a file for us to read
+        specs["control_set"] = replace(specs["control_set"], read_only=True)
     return {"preset": Spec("teaching", PRESET_OPTION)} | specs
 
 
@@ -82,7 +84,7 @@ class Parameters:
     def settings(self, maps_own: dict[str, Any], without: Iterable[str] = ()) -> Settings:
         names = set(self._values) & set(OPTIONS) - set(without)
         given = {name: self[name] for name in names if self[name] != FROM_PRESET}
-        return make_settings(self["preset"], **maps_own | given)
+        return make_settings(self["preset"], **laid_over(maps_own, given, self["preset"]))
 
     def read_keepout(self) -> Keepout | None:
         """A mask that cannot be read is a problem like any other bad parameter."""

@@ -25,6 +25,12 @@ GOAL = Argument("goal", "", START.description)
 KEEPOUT = Argument("keepout", "", "The YAML file of a keepout mask in Nav2's format")
 TOLERANCE = Argument("goal_tolerance", "", f"{GOAL_TOLERANCE.description}, in metres")
 SEARCH = Argument("search", "", "A Python file with your own search; saving it runs it again")
+VEHICLE = (
+    Argument("footprint", "", "For car and lattice: the body's corners, '[[x, y], ...]'"),
+    Argument("turning_radius", "", "For car and lattice, in metres"),
+    Argument("reverse", "", "For car and lattice: it may drive backwards", BOOLEAN),
+    Argument("control_set", "", "For lattice: a JSON file of Nav2's"),
+)
 COMMON = (
     Argument("resolution", "", "A cell's size in metres, for a maze, a table or an image"),
     Argument("rviz", "true", "Open RViz", BOOLEAN),

@@ -1,10 +1,12 @@
 """What compare.launch.py starts."""
 
+from typing import Any
+
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.saved_map import map_server_files
 from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for, settings_for
-from .arguments import BOOLEAN, COMMON, GOAL, START, Argument
+from .arguments import BOOLEAN, COMMON, GOAL, START, VEHICLE, Argument
 from .setup import (
     ROBOT_TOPICS,
     NodeDescription,
@@ -13,18 +15,22 @@ from .setup import (
     checked_namespace,
 )
 
+PLUGINS = {"2d": "SmacPlanner2D", "hybrid": "SmacPlannerHybrid", "lattice": "SmacPlannerLattice"}
+PRESETS = {"hybrid": "car", "lattice": "lattice"}
 ARGUMENTS = (
     Argument("map", "building", "A map file or a scene"),
+    Argument("planner", "", "Which of Smac's three; default: the map's own, or 2d", tuple(PLUGINS)),
+    *VEHICLE,
     START,
     GOAL,
     Argument(
         "exact",
         "",
-        "Set Smac's tolerance to 0 and lift its limits; default only in a batch",
+        "Set Smac's tolerance to 0 and lift its limits; default only in a batch of 2d",
         BOOLEAN,
     ),
     Argument("attach", "", "true, or a namespace: use a planner_server that is running already"),
-    Argument("planner_id", "GridBased", "The name of its SmacPlanner2D plugin"),
+    Argument("planner_id", "GridBased", "The name of its Smac plugin"),
     Argument("batch", "0", "Run this many seeded queries, write a report and end"),
     Argument("seed", "1", "Of the batch's queries"),
     Argument("out", "smac_comparison", "A new folder for the batch's report"),
@@ -55,11 +61,19 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         _, grid = setup.open_map(setup["map"])
         if not queries and grid.origin[2] == 0:
             ends = grid.own_ends | ends
-        is_exact = setup.flag("exact") if setup["exact"] else queries > 0
-        body = _body(setup, grid)
-        radius = {"radius_m": body["robot_radius"]}
+        own = {preset: name for name, preset in PRESETS.items()}.get(grid.model["preset"], "2d")
+        if (kind := setup["planner"] or own) == "2d":
+            if given := setup.vehicle():
+                raise InputError(f"{next(iter(given))} needs planner:=hybrid or planner:=lattice")
+            body = _body(setup, grid)
+            radius = {"radius_m": body["robot_radius"]}
+        else:
+            body = _vehicle(setup, grid, kind)
+        is_exact = setup.flag("exact") if setup["exact"] else queries > 0 and kind == "2d"
         nodes += _nav2(setup, grid, nav2_namespace, body | (EXACT if is_exact else {}))
     else:
+        if setup["planner"] or setup.vehicle():
+            raise InputError("with attach, the running Nav2 decides the planner and the vehicle")
         setup.require(["nav2_msgs"], "The comparison")
         nav2_namespace = (
             "" if setup.flag("attach") else checked_namespace(setup["attach"], "attach")
@@ -96,6 +110,37 @@ def _body(setup: Setup, grid: GridMap) -> Values:
     radius_m = finite_number(theirs.get("robot_radius", ours), "the robot's radius")
     band = "inflation_layer.inflation_radius"
     return {"robot_radius": radius_m, band: theirs.get(band, inflation_radius_for(radius_m))}
+
+
+def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
+    """Nav2's parameters. Arguments beat the user's file, and that beats the map's own model."""
+    given, theirs = setup.vehicle(), setup.users_parameters(COSTMAP)
+    if kind == "lattice" and "turning_radius_m" in given:
+        raise InputError("Smac Lattice has the turning radius of its file; give a control_set")
+    if theirs.get("footprint", "[]") != "[]":
+        given = {"footprint": theirs["footprint"]} | given
+    elif "robot_radius" in theirs and "footprint" not in given:
+        given["radius_m"] = theirs["robot_radius"]
+    ours = settings_for(grid, PRESETS[kind], **given)
+    chosen: dict[str, tuple[str, Any]] = {
+        "turning_radius_m": ("minimum_turning_radius", ours.turning_radius_m),
+        "reverse": ("motion_model_for_search", "REEDS_SHEPP" if ours.reverse else "DUBIN"),
+    }
+    if kind == "lattice":
+        chosen = {"reverse": ("allow_reverse_expansion", ours.reverse)}
+        chosen |= (
+            {"control_set": ("lattice_filepath", ours.control_set)} if ours.control_set else {}
+        )
+    in_file, band = setup.users_parameters("planner_server"), "inflation_layer.inflation_radius"
+    return {
+        "GridBased.plugin": f"nav2_smac_planner::{PLUGINS[kind]}",
+        "footprint": ours.footprint or "[]",
+        band: theirs.get(band, inflation_radius_for(ours.body.reach_m)),
+    } | {
+        f"GridBased.{name}": value
+        for setting, (name, value) in chosen.items()
+        if setting in given or f"GridBased.{name}" not in in_file
+    }
 
 
 def _nav2(setup: Setup, grid: GridMap, namespace: str, overrides: Values) -> list[NodeDescription]:

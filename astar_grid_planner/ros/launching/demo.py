@@ -2,6 +2,7 @@
 
 from ...grid.errors import InputError
 from ...grid.scenes import SCENES
+from ...planning.settings import laid_over, make_settings
 from .arguments import (
     BOOLEAN,
     COMMON,
@@ -12,6 +13,7 @@ from .arguments import (
     SEARCH,
     START,
     TOLERANCE,
+    VEHICLE,
     Argument,
 )
 from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values
@@ -24,6 +26,7 @@ ARGUMENTS = (
     METHOD,
     SEARCH,
     PRESET,
+    *VEHICLE,
     START,
     GOAL,
     TOLERANCE,
@@ -50,8 +53,16 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         source, grid = setup.open_map(source or "u_wall")
         setup.remappings["map"] = "demo/map"
         planner, model = planner | grid.own_ends, grid.model
-    preset = setup.given(preset="preset")
+    preset, vehicle = setup.given(preset="preset"), setup.vehicle()
+    asked = setup.users_changes("astar_planner") | preset | vehicle
+    name = str(asked.get("preset", model["preset"]))
+    # The map's own settings give way to the user's, and to a preset that has no use for them.
+    kept = {key: value for key, value in laid_over(model, asked, name).items() if key not in asked}
+    if vehicle:
+        make_settings(name, **kept | vehicle)  # a bad one ends the launch early
+    model = kept | {"preset": model["preset"]}
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
+    query |= vehicle
     query |= setup.goal_tolerance() | setup.keepout("astar_planner") | setup.search_file()
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     planner_node = setup.node("astar_planner", planner | model, preset | query)

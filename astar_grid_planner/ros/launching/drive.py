@@ -8,6 +8,7 @@ from ...motion.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER
 from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, Radii, choose_radii
 from ...planning.planner import Planner
+from ...planning.replanning import check_has_body
 from ...planning.settings import ROBOT_RADIUS_M, make_settings, settings_for
 from ...planning.suggested_ends import choose_ends
 from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, START, TOLERANCE, Argument
@@ -66,7 +67,8 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         sensors |= {"base_frame": frame, "odom_frame": f"{frame}_odom"}
         source, grid = setup.open_map(setup["map"] or "building")
         # A base has a body, so a map that is meant for a point gives only its other settings.
-        own = settings_for(grid)
+        if (own := settings_for(grid)).is_vehicle:
+            check_has_body(own)
         model = grid.model if own.radius_m else grid.model | model
         radii = _radii(setup, own.radius_m or ROBOT_RADIUS_M)
         planner_settings = make_settings(**model).changed(radius_m=radii.planned_m)
@@ -161,7 +163,7 @@ def _map_for_real_base(setup: Setup) -> tuple[str, float]:
     source, grid = setup.open_map(setup["map"])
     if topic in published:
         setup.notes.append(f"Another node publishes {topic}, so that is used and {source} is not.")
-    return "" if topic in published else source, settings_for(grid).radius_m
+    return "" if topic in published else source, settings_for(grid).outer_radius_m
 
 
 def _radii(setup: Setup, usual_radius_m: float) -> Radii:

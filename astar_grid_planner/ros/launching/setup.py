@@ -11,7 +11,7 @@ from ...grid.catalog import MAP_NAMES, read_map
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.keepout import read_mask
-from ...planning.settings import GOAL_TOLERANCE, PRESETS, Settings, settings_for
+from ...planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, Settings, settings_for
 from ...search.student.search_file import python_file
 from ..conversions.places import read_place
 
@@ -75,6 +75,14 @@ class Setup:
             return {}
         given_m = finite_number(self["goal_tolerance"], "goal_tolerance")
         return {"goal_tolerance_m": GOAL_TOLERANCE.checked("goal_tolerance", given_m, float)}
+
+    def vehicle(self) -> Values:
+        """The settings that the arguments `VEHICLE` give."""
+        given = self.given(footprint="footprint", control_set="control_set")
+        given = {name: OPTIONS[name].checked(name, value, str) for name, value in given.items()}
+        if self["turning_radius"]:
+            given["turning_radius_m"] = finite_number(self["turning_radius"], "turning_radius")
+        return given | self.given_flags(reverse="reverse")
 
     def keepout(self, *nodes: str) -> Values:
         """One mask for all these nodes. Reading it now ends a bad launch early."""

@@ -1,4 +1,4 @@
-"""`compare_batch`: put seeded queries to Smac 2D and to `astar_planner`, and write a report."""
+"""`compare_batch`: put seeded queries to Smac and to `astar_planner`, and write a report."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -9,18 +9,20 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...analysis.measures import step_cost_m
-from ...analysis.smac_comparison import compare_with_smac
 from ...grid.errors import InputError
+from ...grid.grid_map import Floats
+from ...grid.polyline import segment_lengths
 from ...grid.text import rounded
 from ...planning.planner import Planner
+from ...planning.result import PlanResult
 from ...planning.settings import Option
-from ...planning.suggested_ends import random_ends
+from ...planning.suggested_ends import random_ends, random_poses
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
-from .smac_link import LINK_SPECS, Interrupted, PathClient, SmacLink, Waiter, our_overrides
+from .smac_link import LINK_SPECS, Interrupted, PathClient, SmacLink, Waiter
 
 SPECS = LINK_SPECS | {
     "queries": Spec(100, Option("How many", limits=(1, 100_000)), read_only=True),
@@ -67,8 +69,12 @@ class BatchNode(Node):
         smac.wait_for_costmap()
         costmap = smac.costmap()
         frame = messages.frame_of(costmap)
-        planner = Planner(messages.read_grid(costmap), "smac2d", **our_overrides(smac.settings()))
-        queries = random_ends(planner, self._config["queries"], self._config["seed"])
+        grid = messages.read_grid(costmap)
+        model, note = smac.model(grid.resolution)
+        planner = Planner(grid, **model)
+        self.get_logger().info(note)
+        choose = random_poses if planner.settings.is_vehicle else random_ends
+        queries = choose(planner, self._config["queries"], self._config["seed"])
         self._wait_for_our_planner(wait)
         clients: dict[str, SmacLink | PathClient] = {"smac": smac, "ours": ours}
         for client in clients.values():
@@ -79,15 +85,10 @@ class BatchNode(Node):
             who: [client.ask(a, b, frame) for a, b in progress.each(queries, f"timing {who}")]
             for who, client in clients.items()
         }
-        for index, (start, goal) in enumerate(progress.each(queries, "checking costs")):
+        for index, (start, goal) in enumerate(progress.each(queries, "comparing paths")):
             answers = {who: each[index] for who, each in timed.items()}
-            comparison = compare_with_smac(
-                planner, start, goal, smac.ask_with_raw_path(start, goal, frame)
-            )
-            served, cost_m = answers["ours"][0].smoothed, comparison.ours.cost
-            if cost_m is not None and not (
-                len(served) and abs(step_cost_m(planner, served) - cost_m) < 1e-4
-            ):
+            comparison = smac.compare(planner, start, goal, frame)
+            if not _is_served(planner, comparison.ours, answers["ours"][0].smoothed):
                 raise InputError(
                     "astar_planner is not on Smac's costmap and model; did either change?"
                 )
@@ -103,3 +104,12 @@ class BatchNode(Node):
         subscription = self.create_subscription(OccupancyGrid, "costs", arrived.append, LATCHED)
         wait.until(lambda: arrived, "astar_planner to get Smac's costmap", 60.0)
         self.destroy_subscription(subscription)
+
+
+def _is_served(planner: Planner, result: PlanResult, served: Floats) -> bool:
+    """Did the node answer as this planner does?"""
+    if result.cost is None or len(served) == 0:
+        return result.cost is None
+    if planner.settings.is_vehicle:
+        return abs(segment_lengths(served).sum() - segment_lengths(result.path).sum()) < 1e-3
+    return abs(step_cost_m(planner, served) - result.cost) < 1e-4

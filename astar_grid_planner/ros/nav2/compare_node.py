@@ -10,7 +10,8 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
-from ...analysis.smac_comparison import Comparison, compare_with_smac
+from ...analysis.smac_comparison import Comparison
+from ...analysis.vehicle_comparison import VehicleComparison
 from ...grid.cell_values import OCCUPIED, UNKNOWN
 from ...grid.errors import InputError
 from ...grid.text import as_sentence
@@ -19,13 +20,14 @@ from ...planning.planner_cache import PlannerCache
 from ...planning.settings import make_settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters
+from ..conversions.parameters import FROM_PRESET, Parameters
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_route
 from ..rviz.sketch import Sketch, SketchPublisher
-from .smac_link import LINK_SPECS, Interrupted, SmacLink, Waiter, our_overrides
+from .smac_link import LINK_SPECS, Interrupted, SmacLink, Waiter
 
 TABLE_COLUMNS = (0, 6, 11, 16)
+VEHICLE_COLUMNS = (0, 8, 14)
 
 
 class CompareNode(Node):
@@ -63,19 +65,17 @@ class CompareNode(Node):
             pass
         return 0
 
-    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, float]:
-        """Bring our planner in line with Smac. Gives a planner on its model, and its tolerance."""
-        live, costmap = smac.settings(), smac.costmap()
-        grid, settings, old = (
-            messages.read_grid(costmap),
-            make_settings("smac2d", **our_overrides(live)),
-            self._planner,
-        )
-        self._frame = messages.frame_of(costmap)
+    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, str]:
+        """Bring our planner in line with Smac. Gives a planner on its model, and a note on that."""
+        costmap, old = smac.costmap(), self._planner
+        grid, self._frame = messages.read_grid(costmap), messages.frame_of(costmap)
+        model, note = smac.model(grid.resolution)
+        settings = make_settings(**model)
         if old is None or old.settings != settings:
+            if settings.is_vehicle:  # the size that Nav2 does not use must not stay from before
+                model = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET} | model
             changes = [
-                Parameter(name, value=value).to_parameter_msg()
-                for name, value in our_overrides(live).items()
+                Parameter(name, value=value).to_parameter_msg() for name, value in model.items()
             ]
             wait.call(self._configure, SetParametersAtomically.Request(parameters=changes))
         if old is None or not grid.same_as(old.grid):
@@ -83,47 +83,51 @@ class CompareNode(Node):
             walls = np.where(np.isin(grid.data, (OCCUPIED, UNKNOWN)), grid.data, np.int8(0))
             self._walls.publish(messages.grid_message(grid, self._frame, walls))
         elif old.settings == settings:
-            return old, live["tolerance"]
+            return old, note
         self._planner = self._planners.get(grid, settings)
-        return self._planner, live["tolerance"]
+        return self._planner, note
 
     def _compare(self, smac: SmacLink, wait: Waiter, query: Path) -> None:
         assert self._planner is not None
         self._show(["Asking Smac..."])
         try:
-            planner, tolerance_m = self._follow_smac(smac, wait)
+            planner, note = self._follow_smac(smac, wait)
             if len(query.poses) != 2:
                 raise InputError("a query is a Path of two poses")
-            start, goal = map(tuple, messages.read_path(query).tolist())
-            comparison = compare_with_smac(
-                planner, start, goal, smac.ask_with_raw_path(start, goal, self._frame)
-            )
+            start, goal = map(tuple, messages.read_poses(query).tolist())
+            comparison = smac.compare(planner, start, goal, self._frame)
         except InputError as error:
             self.get_logger().error(f"No comparison: {error}")
             self._show([as_sentence(str(error))])
             return
-        notes = [*comparison.verdict(), f"Smac's tolerance is {tolerance_m:g} m."]
-        table = ["".join(f"{cell:15}" for cell in row) for row in comparison.table()]
+        notes = [*comparison.verdict(), note]
+        table = ["".join(f"{cell:18}" for cell in row) for row in comparison.table()]
         self._report.publish(String(data="\n".join([*table, *notes])))
         self.get_logger().info("\n".join(["", *table, *notes]))
         self._show(notes, comparison)
 
-    def _show(self, notes: list[str], comparison: Comparison | None = None) -> None:
+    def _show(
+        self, notes: list[str], comparison: Comparison | VehicleComparison | None = None
+    ) -> None:
         assert self._planner is not None
         sketch, row = Sketch(self._frame, Layout(self._planner.grid.bounds())), ROBOT_ROW - 0.4
         if comparison is not None:
-            for name, path, column, width_rows, layer in (
-                ("smac_raw", comparison.smac.raw, TABLE_COLUMNS[2], 0.5, "trail"),
-                ("smac_smooth", comparison.smac.smoothed, TABLE_COLUMNS[3], 0.13, "edge"),
-            ):
+            columns: tuple[int, ...] = TABLE_COLUMNS
+            lines = [("smac_smooth", comparison.smac.smoothed, TABLE_COLUMNS[3], 0.13, "edge")]
+            if isinstance(comparison, Comparison):
+                lines.append(("smac_raw", comparison.smac.raw, TABLE_COLUMNS[2], 0.5, "trail"))
+            else:
+                columns = VEHICLE_COLUMNS
+                lines[0] = ("smac_smooth", comparison.smac.smoothed, columns[2], 0.16, "edge")
+            for name, path, column, width_rows, layer in lines:
                 key = [sketch.layout.at(row, column + along) for along in (0, 3)]
                 for line in (path, key):
                     sketch.line(name, line, name, width_rows, layer)
             draw_route(
                 sketch,
-                np.array([sketch.layout.at(row, TABLE_COLUMNS[1] + along) for along in (0, 3)]),
+                np.array([sketch.layout.at(row, columns[1] + along) for along in (0, 3)]),
                 "table",
             )
-            row = sketch.table("table", comparison.table(), row + 0.9, TABLE_COLUMNS) + 0.2
+            row = sketch.table("table", comparison.table(), row + 0.9, columns) + 0.2
         sketch.paragraphs("verdict", [" ".join(notes)], row, colour="settled")
         self._markers.publish(sketch)

@@ -1,7 +1,7 @@
 """Ask a running planner_server for its costmap, its settings and paths. It changes nothing."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,9 +18,12 @@ from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
 from rclpy.qos import qos_profile_sensor_data
 
-from ...analysis.smac_comparison import SmacAnswer
+from ...analysis.smac_comparison import Comparison, SmacAnswer, compare_with_smac
+from ...analysis.smac_models import BODY_PARAMETERS, PARAMETERS, our_model, resizing_note
+from ...analysis.vehicle_comparison import VehicleComparison, compare_vehicles
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...planning.planner import Planner
 from ...planning.settings import Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -30,16 +33,8 @@ LINK_SPECS = {
     "nav2_namespace": Spec(
         "nav2", Option("Where planner_server runs; / is the root"), read_only=True
     ),
-    "planner_id": Spec("GridBased", Option("The name of its SmacPlanner2D plugin"), read_only=True),
+    "planner_id": Spec("GridBased", Option("The name of its Smac plugin"), read_only=True),
 }
-SMAC_SETTINGS = (
-    "cost_travel_multiplier",
-    "allow_unknown",
-    "tolerance",
-    "max_iterations",
-    "downsample_costmap",
-    "downsampling_factor",
-)
 NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0
 SETTLE_S = 4.0
@@ -104,9 +99,11 @@ class PathClient:
             ]
             return SmacAnswer(names[0] if names else "FAILED"), round_trip_s
         planning_s = messages.nanoseconds_of(result.planning_time) / 1e9
-        return SmacAnswer(
-            "found", smoothed=messages.read_path(result.path), planning_s=planning_s
-        ), round_trip_s
+        poses = messages.read_poses(result.path)
+        answer = SmacAnswer(
+            "found", smoothed=poses[:, :2], planning_s=planning_s, headings=poses[:, 2]
+        )
+        return answer, round_trip_s
 
 
 class SmacLink:
@@ -117,6 +114,8 @@ class SmacLink:
         )
         self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
         self._settings = node.create_client(GetParameters, f"{prefix}planner_server/get_parameters")
+        costmap_node = f"{prefix}global_costmap/global_costmap"
+        self._body = node.create_client(GetParameters, f"{costmap_node}/get_parameters")
         self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
         self._raw_paths: list[Path] | None = None
         self._is_driving = dict.fromkeys(NAVIGATION_ACTIONS, False)
@@ -159,20 +158,29 @@ class SmacLink:
         # Not from the topic, which by default goes stale while only patches are sent.
         return self._wait.call(self._costmap, GetCostmap.Request()).map
 
-    def settings(self) -> dict[str, Any]:
-        """Smac's live parameters."""
-        (plugin,) = self._read(["plugin"]) or [None]
-        if "SmacPlanner2D" not in str(plugin):
+    def model(self, resolution: float) -> tuple[dict[str, Any], str]:
+        """Our preset and settings for Smac's live parameters, and what to say about those."""
+        plugin = self._read(self._settings, ["plugin"], f"{self._plugin}.").get("plugin")
+        if (kind := next((name for name in PARAMETERS if name in str(plugin)), None)) is None:
             raise InputError(
                 f"the planner {self._plugin} is {plugin or 'not loaded'}, "
-                "not SmacPlanner2D; see planner_id"
+                "not one of Smac's; see planner_id"
             )
-        settings = dict(zip(SMAC_SETTINGS, self._read(SMAC_SETTINGS), strict=True))
-        if settings["downsample_costmap"] and settings["downsampling_factor"] > 1:
-            raise InputError(
-                "Smac downsamples its costmap, so the two would not search the same grid"
-            )
-        return settings
+        live = self._read(self._settings, PARAMETERS[kind], f"{self._plugin}.")
+        if kind != "SmacPlanner2D":
+            live |= self._read(self._body, BODY_PARAMETERS)
+        model = our_model(kind, live, resolution)
+        note = f"Smac's tolerance is {live['tolerance']:g} m. {resizing_note(live, model)}"
+        return model, note.strip()
+
+    def compare(
+        self, planner: Planner, start: Pose, goal: Pose, frame: str
+    ) -> Comparison | VehicleComparison:
+        """`planner` must be on Smac's costmap, with `model`."""
+        if planner.settings.is_vehicle:
+            return compare_vehicles(planner, start, goal, self.ask(start, goal, frame)[0])
+        start, goal = start[:2], goal[:2]
+        return compare_with_smac(planner, start, goal, self.ask_with_raw_path(start, goal, frame))
 
     def ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
         """From the first call on, Smac also spends time on publishing its raw paths."""
@@ -205,17 +213,7 @@ class SmacLink:
         running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
         self._is_driving[action] = any(goal.status in running for goal in message.status_list)
 
-    def _read(self, names: Any) -> list[Any]:
-        request = GetParameters.Request(names=[f"{self._plugin}.{name}" for name in names])
-        return [
-            parameter_value_to_python(value)
-            for value in self._wait.call(self._settings, request).values
-        ]
-
-
-def our_overrides(smac_settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings that make the preset smac2d follow the live planner."""
-    return {
-        "cost_weight": smac_settings["cost_travel_multiplier"],
-        "allow_unknown": smac_settings["allow_unknown"],
-    }
+    def _read(self, client: Any, names: Sequence[str], prefix: str = "") -> dict[str, Any]:
+        request = GetParameters.Request(names=[prefix + name for name in names])
+        values = map(parameter_value_to_python, self._wait.call(client, request).values)
+        return dict(zip(names, values, strict=False))

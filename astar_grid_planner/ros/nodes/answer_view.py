@@ -5,16 +5,18 @@ from concurrent.futures import CancelledError, Future
 from threading import Event
 from typing import TypeVar
 
+import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...analysis.explain import Explanation, explain
-from ...grid.cell_values import as_occupancy
+from ...grid.cell_values import INSCRIBED, as_occupancy
 from ...grid.costmap import Costmap
 from ...grid.grid_map import GridMap, Pose
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
 from ...planning.result import PlanResult
+from ...viz.style import too_near_cost
 from ..conversions.messages import LATCHED, grid_message
 from ..rviz.search_display import DisplayState, SearchDisplay
 from ..topics.map_input import MapInput
@@ -98,6 +100,9 @@ class AnswerView:
         if costmap is not self._costs_of:
             self.display.stand_beside(costmap.grid)
             self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
+            shown[costmap.costs == INSCRIBED] = as_occupancy(
+                np.full(1, too_near_cost(costmap), np.uint8)
+            )
             is_mapped, bare = costmap.walls.mask, self._maps.grid
             if bare is not None and bare.data.shape == shown.shape:
                 is_mapped = is_mapped & (grid.data == bare.data)

@@ -1,6 +1,6 @@
-"""`path_follower`: move the simulated point robot along the Path. It never publishes cmd_vel."""
+"""`path_follower`: move the simulated robot along the Path. It never publishes cmd_vel."""
 
-from geometry_msgs.msg import PoseStamped
+from geometry_msgs.msg import Polygon, PoseStamped
 from nav_msgs.msg import Odometry
 from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
@@ -16,12 +16,14 @@ from ...motion.point_robot import PointRobot
 from ...motion.timed_robot import TimedRobot
 from ...planning.settings import Option
 from ...viz.counters import journey_readout
+from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages
 from ..conversions.messages import LATCHED, nanoseconds_of
 from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_robot, symbol_size_m
 from ..rviz.sketch import Sketch, SketchPublisher
+from ..rviz.vehicle_markers import draw_body
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
 
@@ -51,6 +53,7 @@ class FollowerNode(Node):
         self._state = self.create_publisher(String, "follower_state", LATCHED)
         self._markers = SketchPublisher(self, "robot_markers")
         self._transforms = TransformSender(self)
+        self.create_subscription(Polygon, "planned_body", self._take_body, LATCHED)
         self.create_subscription(PathMessage, "plan", self._take_path, LATCHED)
         self.create_subscription(PoseStamped, "start_pose", self._take_start, LATCHED)
         self.create_subscription(Header, "search_played", self._take_played, LATCHED)
@@ -66,16 +69,22 @@ class FollowerNode(Node):
 
     def _take_start(self, message: PoseStamped) -> None:
         try:
-            x, y, _ = messages.read_pose(message.pose, "its")
+            pose = messages.read_pose(message.pose, "its")
         except InputError as error:
             self.get_logger().error(f"Refused the start: {error}")
             return
-        self._timed.take_start((x, y), nanoseconds_of(message.header.stamp))
+        self._timed.take_start(pose, nanoseconds_of(message.header.stamp))
+
+    def _take_body(self, message: Polygon) -> None:
+        try:
+            self._timed.take_body(messages.read_body(message))
+        except InputError as error:
+            self.get_logger().error(f"Refused the body: {error}")
 
     def _take_path(self, message: PathMessage) -> None:
         frame, planned_ns = messages.frame_of(message), nanoseconds_of(message.header.stamp)
         try:
-            self._timed.take_route(messages.read_path(message), frame, planned_ns)
+            self._timed.take_route(messages.read_poses(message), frame, planned_ns)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._timed.take_route(no_points(), frame, planned_ns)
@@ -112,12 +121,17 @@ class FollowerNode(Node):
         self._trail.publish(messages.path_message(Path.through(trail), head))
         if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
-            draw_robot(sketch, robot.position, 0.18 * symbol_size_m(sketch, self._maps.grid), trail)
+            if outline := robot_outline(robot):
+                sketch.line("trail", trail, "trail", 0.33, "casing")
+                draw_body(sketch, outline)
+            else:
+                draw_robot(
+                    sketch, robot.position, 0.18 * symbol_size_m(sketch, self._maps.grid), trail
+                )
             goal = tuple(timed.route[-1].tolist()) if len(timed.route) else None
             sketch.text("readout", "Robot", ROBOT_ROW, colour="settled", size=1.4)
-            sketch.readout(
-                "readout", journey_readout(robot, goal) | {"state": timed.state}, ROBOT_ROW + 1.5
-            )
+            state = {} if timed.state == "moving" else {"state": timed.state}
+            sketch.readout("readout", journey_readout(robot, goal) | state, ROBOT_ROW + 1.5)
             self._markers.publish(sketch)
 
     def _announce(self, state: str, robot: PointRobot | None) -> None:

@@ -5,6 +5,7 @@ All of its topics are private, so it cannot disturb a robot or a planner.
 
 import itertools
 import json
+import math
 import os
 import time
 from dataclasses import replace
@@ -59,6 +60,9 @@ SPECS = {
     "corner_cutting": Spec(False, OPTIONS["corner_cutting"]),
     "radius_m": Spec(0.0, OPTIONS["radius_m"]),
     "cost_weight": Spec(1.0, OPTIONS["cost_weight"]),
+    "footprint": Spec("", OPTIONS["footprint"]),
+    "turning_radius_m": Spec(0.4, OPTIONS["turning_radius_m"]),
+    "reverse": Spec(False, OPTIONS["reverse"]),
     "side_by_side": Spec(False, Option("Show a second search beside the first")),
     "other_method": Spec(
         "dijkstra", replace(OPTIONS["algorithm"], description="That second search")
@@ -114,13 +118,8 @@ class LabNode(Node):
             self.create_service(Trigger, f"~/{name}", partial(self._serve, name))
         for message_type, topic, control, position in (
             (PointStamped, "clicked_point", "click", lambda message: message.point),
-            (PoseStamped, "goal_pose", "goal", lambda message: message.pose.position),
-            (
-                PoseWithCovarianceStamped,
-                "initialpose",
-                "start",
-                lambda message: message.pose.pose.position,
-            ),
+            (PoseStamped, "goal_pose", "goal", lambda message: message.pose),
+            (PoseWithCovarianceStamped, "initialpose", "start", lambda message: message.pose.pose),
         ):
             self.create_subscription(
                 message_type, f"~/{topic}", partial(self._take_tool, control, position), 10
@@ -185,16 +184,20 @@ class LabNode(Node):
 
     def _take_tool(self, control: str, position: Any, message: Any) -> None:
         if messages.frame_of(message) in ("", FRAME):
-            self._use_at(control, (position(message).x, position(message).y))
+            given = position(message)
+            point, yaw = getattr(given, "position", given), []
+            if control != "click" and self._lab.question.settings.is_vehicle:
+                yaw = [2 * math.atan2(given.orientation.z, given.orientation.w)]
+            self._use_at(control, (point.x, point.y), *yaw)
         else:
             self.get_logger().error(
                 f"Refused a place in the frame '{messages.frame_of(message)}'; use '{FRAME}'"
             )
 
-    def _use_at(self, control: str, stage_place: Point) -> None:
+    def _use_at(self, control: str, stage_place: Point, *yaw: float) -> None:
         for placement in self._placements:
             if (place := placement.from_stage(stage_place)) is not None:
-                self._try(control, place)
+                self._try(control, (*place, *yaw))
 
     def _press(self, name: str, menu_index: int | None, place: Point) -> None:
         button = next(

@@ -164,7 +164,7 @@ class NavigateAction:
         if pose is not None:
             feedback.current_pose = messages.pose_message(pose, self._locator.maps.frame, now_ns)
         if errand.routes and (pursuit := driver.pursuit) is not None:
-            left_m = pursuit.course.length_m - pursuit.done_m
+            left_m = pursuit.length_m - pursuit.done_m
         else:  # no path yet, and 0 would look like an arrival
             left_m = math.dist(pose[:2], self._client[2][:2]) if pose and self._client else math.inf
         feedback.distance_remaining = float(left_m)

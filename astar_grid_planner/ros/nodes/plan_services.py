@@ -17,7 +17,7 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
-from ...analysis.obstruction import find_obstruction
+from ...analysis.explain import why_no_path
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...planning.legs import path_to_send, plan_legs
@@ -36,6 +36,7 @@ ERROR_NAMES = {
     Status.START_BLOCKED: "START_OCCUPIED",
     Status.GOAL_BLOCKED: "GOAL_OCCUPIED",
     Status.NO_PATH: "NO_VALID_PATH",
+    Status.GAVE_UP: "TIMEOUT",
     Status.SEARCH_FAILED: "UNKNOWN",
 }
 
@@ -160,7 +161,7 @@ class PlanServices:
             time_ns = time.perf_counter_ns() - began_ns
             if legs[-1].status is Status.CANCELLED:
                 raise CancelledError
-            why = [] if legs[-1].found else find_obstruction(planner, legs[-1], cancel).sentences
+            why = [] if legs[-1].found else why_no_path(planner, legs[-1], cancel).sentences
             return planner, legs, time_ns, " ".join(why)
 
         try:

@@ -1,6 +1,7 @@
 """What `astar_planner` knows: its parameters, the map, the two ends and where the robot is."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from geometry_msgs.msg import Pose as PoseMessage
@@ -100,6 +101,7 @@ class PlannerInputs:
 
     def grid(self) -> GridMap:
         if (grid := self.senses.grid) is None:
+            self.settings()
             raise InputError(f"no map has arrived on {self.maps.topic}")
         return grid
 
@@ -210,7 +212,8 @@ class PlannerInputs:
 
     def _take_map(self) -> None:
         assert self.maps.grid is not None
-        self.senses.take_map()
+        with suppress(InputError):  # settings that do not go together; each query will say so
+            self.senses.take_map()
         for role, (pose, frame) in self._as_given.items():
             if self.ends[role] is not None and frame != self.maps.frame:
                 try:

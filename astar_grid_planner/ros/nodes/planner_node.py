@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from geometry_msgs.msg import PointStamped, PoseStamped
+from geometry_msgs.msg import PointStamped, Polygon, PoseStamped
 from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
@@ -44,6 +44,7 @@ class PlannerNode(Node):
             self.get_logger().warning(as_sentence(NOT_COMPILED))
         self._query = self.create_publisher(PathMessage, "query", LATCHED)
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
+        self._body = self.create_publisher(Polygon, "planned_body", LATCHED)
         self._played = self.create_publisher(Header, "search_played", LATCHED)
         self._status = self.create_publisher(String, "planner_status", LATCHED)
         self._logged: deque[str] = deque(maxlen=2)
@@ -230,8 +231,10 @@ class PlannerNode(Node):
     def _publish(self, query: Query, frame: str, planner: Planner, result: PlanResult) -> None:
         # A search that only a new map caused is not played, or a SLAM map would stall the robot.
         playback_s = self._inputs.parameters["playback_s"] * self._replanner.user_is_waiting
+        is_vehicle = query.settings.is_vehicle
+        self._body.publish(messages.body_message(query.settings.body if is_vehicle else None))
         head = self._publish_path(frame, path_to_send([result], query.grid.resolution))
-        ends = Path.through([result.start[:2], result.goal[:2]])
+        ends = Path.through([result.start[:2], result.goal[:2]], result.start, result.end)
         self._query.publish(
             messages.path_message(ends, messages.header(frame, self._goal_given_ns))
         )
@@ -247,7 +250,7 @@ class PlannerNode(Node):
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
             work = (
-                f" ({result.pops:,} cells expanded)"
+                f" ({result.pops:,} {'poses' if is_vehicle else 'cells'} expanded)"
                 if result.took_documented_order and result.pops
                 else ""
             )

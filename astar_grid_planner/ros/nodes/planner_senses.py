@@ -1,9 +1,11 @@
 """What the laser and the driver tell `astar_planner`, and the map that comes of it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from std_msgs.msg import String
 
+from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
 from ...motion.commanding import Pulse
 from ...motion.driver import DriveState
@@ -73,7 +75,8 @@ class PlannerSenses:
 
     def forget(self) -> None:
         self._senses, self._surroundings = Senses(), None
-        self.take_map()
+        with suppress(InputError):  # settings that do not go together; each query will say so
+            self.take_map()
 
     def _take_scan(self, placed: PlacedScan) -> None:
         self._senses.tracker.take_pose(*placed.reading)

@@ -85,7 +85,8 @@ class SimBaseNode(Node):
     def _take_map(self) -> None:
         if (grid := self._maps.grid) is not None:
             body = Settings(
-                radius_m=self._base.radius_m, allow_unknown=self._config["allow_unknown"] is True
+                radius_m=self._config["radius_m"],
+                allow_unknown=self._config["allow_unknown"] is True,
             )
             self._base.world = World(grid, Walls.of(grid, body).mask)
 

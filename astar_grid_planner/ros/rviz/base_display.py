@@ -55,7 +55,7 @@ class DriverDisplay:
             "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
             "tracking error": format_number(1000 * pursuit.error_m if pursuit else None, "mm", 0),
             "still to go": format_number(
-                pursuit.course.length_m - pursuit.done_m if pursuit else None, "m"
+                pursuit.length_m - pursuit.done_m if pursuit else None, "m"
             ),
         }
         dots = [sketch.layout.at(KEY_ROW, KEY_COLUMN + column) for column in (0.2, 0.6, 1.0)]

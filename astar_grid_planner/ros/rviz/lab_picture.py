@@ -14,19 +14,21 @@ from ...lab.cases import CASES
 from ...lab.controls import idle_controls
 from ...lab.question import Pane
 from ...lab.session import LabSession
-from ...planning.methods import method_title
 from ...viz.style import SYMBOL_CELLS, floor_picture
+from ...viz.vehicle_lines import result_lines, robot_outline
 from . import search_markers as draw
 from .lab_buttons import Button
 from .lab_stage import Placement
 from .layout import STAGE_COLUMN
 from .sketch import DIAMOND, SQUARE, Sketch
+from .vehicle_markers import draw_body, draw_lines
 
 DISPLAY_HEIGHT_M = 0.8
 """Of raised walls, and of the robot. It changes no result."""
 LABEL_LIFT = 0.2
 """In rows. In the 3D view, a label that lay on its button would be half sunk in it."""
 TABLE_COLUMNS = (0, 5.5, 8.7, 11.9, 15.1)
+POSE_COLUMNS = (0, 7.5, 10.3, 13.1, 15.9)
 
 
 def floor_greys(pane: Pane) -> NDArray[np.int8]:
@@ -81,8 +83,13 @@ def draw_lab(
         colour = "unknown" if button.control in idle else "route" if button.is_on else "ink"
         label = sketch.centred_text("buttons", button.label, middle, 0.8 * sketch.row_m, colour)
         label.pose.position.z += LABEL_LIFT * sketch.row_m
-    draw.draw_legend(sketch, 33.1, lab.question.grid.data.size <= SYMBOL_CELLS, False, STAGE_COLUMN)
-    has_costs = lab.panes[0].planner.costmap.has_graded_costs
+    draw_body(sketch, list(map(placements[0].to_stage, robot_outline(lab.robot))))
+    is_small, is_vehicle = (
+        lab.question.grid.data.size <= SYMBOL_CELLS,
+        lab.question.settings.is_vehicle,
+    )
+    draw.draw_legend(sketch, 33.1 - 0.5 * is_vehicle, is_small, False, STAGE_COLUMN, is_vehicle)
+    has_costs = lab.panes[0].planner.costmap.has_graded_costs and not is_vehicle
     help_text = f"{readout.numbers_key(lab)} {'Greyer floor costs more.' * has_costs}".strip()
     sketch.paragraphs("help", [help_text], 32.9, STAGE_COLUMN + 25, width=40)
     _draw_panel(sketch, lab, message)
@@ -96,6 +103,8 @@ def _draw_pane(
     draw.draw_cell_lines(sketch, grid)
     if result.recording is not None:
         draw.draw_search(sketch, grid, result.recording, step, tucked=bool(numbers))
+    lines = result_lines(result, None if lab.shows_route(pane) else step)
+    draw_lines(sketch, {name: list(map(placement.to_stage, each)) for name, each in lines.items()})
     for figures in numbers:
         x, y = grid.centre(figures.cell)
         sketch.centred_text(
@@ -118,7 +127,8 @@ def _draw_pane(
     if lab.picked is not None:
         here, half_m = grid.centre(lab.picked), max(cell_m / 2, 0.35 * sketch.row_m)
         sketch.outlined("picked", here, SQUARE, half_m, 0.12 * sketch.row_m, "ink", "ends")
-        if result.recording and (parent := result.recording.figures(lab.picked, step).parent):
+        recording = None if result.settings.is_vehicle else result.recording
+        if recording and (parent := recording.figures(lab.picked, step).parent):
             border = np.add(here, grid.centre(parent)) / 2
             sketch.filled("picked", border, DIAMOND, 0.25 * half_m, "current", "ends")
     figures_shown = readout.counters(lab, pane)
@@ -126,7 +136,7 @@ def _draw_pane(
     counters = "   ".join(f"{name} {value}" for name, value in figures_shown.items())
     column = STAGE_COLUMN + 19.3 * lab.panes.index(pane)
     row, indent = (3, 0) if panes > 1 else (3.2, 9)
-    sketch.text("counters", method_title(pane.method), row, column, "settled", 1.2)
+    sketch.text("counters", readout.search_title(pane), row, column, "settled", 1.2)
     sketch.text("counters", counters, row + (panes > 1), column + indent)
     sketch.text("counters", cost, row, column + (10 if panes > 1 else 31))
 
@@ -134,15 +144,16 @@ def _draw_pane(
 def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     sketch.text("panel", "Search", 0, colour="settled", size=1.4)
     sketch.text("panel", f"{format_number(lab.speed)} steps a second", 4.5, 9)
-    row = 5.8
+    row, is_vehicle = 5.8, lab.question.settings.is_vehicle
+    columns = POSE_COLUMNS if is_vehicle else TABLE_COLUMNS
     for pane in lab.panes:
         queue, reason = readout.queue_top(lab, pane)
-        sketch.paragraphs("panel", [reason], row, colour="current")
-        rows: list[Iterable[str]] = [readout.cell_row(figures).values() for figures in queue]
-        rows.insert(0, ("frontier", "g", "h", "f", "parent"))
+        below = sketch.paragraphs("panel", [reason], row, colour="current")
+        rows: list[Iterable[str]] = [readout.cell_row(pane, figures).values() for figures in queue]
+        rows.insert(0, ("frontier", "g", "h", "f", "gear" if is_vehicle else "parent"))
         # Two searches share the room of one, and the first one's heading.
         rows = rows if len(lab.panes) == 1 else rows[lab.panes.index(pane) : 3]
-        row = sketch.table("queue", rows if queue else [], row + 1.9, TABLE_COLUMNS)
+        row = sketch.table("queue", rows if queue else [], max(row + 1.9, below), columns)
     picked = [cell for pane in lab.panes if (cell := readout.picked_cell(lab, pane))]
     title = "Picked cell: " + ", ".join(cell.pop("state") for cell in picked)
     sketch.text(
@@ -151,7 +162,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
         14.7,
         colour="settled",
     )
-    sketch.table("picked", [cell.values() for cell in picked], 15.6, TABLE_COLUMNS)
+    sketch.table("picked", [cell.values() for cell in picked], 15.6, columns)
     sketch.paragraphs("panel", [readout.cost_note(lab)], 17.6, colour="current")
     sketch.text("panel", "Robot", 19.7, colour="settled", size=1.4)
     sketch.readout("motion", readout.motion_readout(lab), 22.5)

@@ -13,9 +13,11 @@ from ...planning.methods import method_title
 from ...planning.result import PlanResult
 from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS
+from ...viz.vehicle_lines import heuristics_note, result_lines
 from . import search_markers as draw
 from .layout import ANSWER_ROW, Layout
 from .sketch import Sketch, SketchPublisher
+from .vehicle_markers import draw_lines
 
 FRAME_S = 0.1
 POLL_S = 0.25
@@ -115,7 +117,9 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
         "counters",
-        method_title(state.method) if state.method else "Planner",
+        method_title(state.method, result.settings if result else None)
+        if state.method
+        else "Planner",
         0,
         colour="settled",
         size=1.4,
@@ -124,6 +128,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         step = int(share * result.pops_done)
         if result.recording is not None and not (explanation and explanation.alternatives):
             draw.draw_search(sketch, grid, result.recording, step)
+        draw_lines(sketch, result_lines(result, step))
         if finished:
             draw.draw_route(sketch, result.path)
         counters = search_counters(result, step)
@@ -132,7 +137,13 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
             counters_text[-2:] = [", ".join(counters_text[-2:])]
         sketch.paragraphs("counters", counters_text, 1.5)
         sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
-    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, state.has_costs)
+        if not finished:
+            sketch.paragraphs("message", [heuristics_note(result.recording, step)], ANSWER_ROW)
+    is_vehicle, is_small = (
+        result is not None and result.settings.is_vehicle,
+        grid.data.size <= SYMBOL_CELLS,
+    )
+    draw.draw_legend(sketch, 6.4, is_small, state.has_costs, is_vehicle=is_vehicle)
     for role, pose in (("start", state.start), ("goal", state.goal)):
         if pose is not None:
             draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,10 +11,13 @@ from ...analysis.explain import Explanation
 from ...grid.grid_map import Cell, Floats, GridMap, Mask
 from ...grid.text import format_number
 from ...search.trace import SETTLED, Trace
+from ...search.vehicles.tree import Tree
 from ...viz.patches import patches
 from ...viz.style import EXTRA_COST_BANDS, NUMBER_CELLS, SYMBOL_CELLS, extra_cost_ceiling_m
+from ...viz.vehicle_lines import LAYERS
 from .layout import ANSWER_ROW
 from .sketch import DIAMOND, DISC, SQUARE, STAR, TRIANGLE, Sketch
+from .vehicle_markers import draw_layer
 
 MOST_FRONTIER_DOTS = 1200
 CROSS = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)]) * 0.2
@@ -54,7 +58,9 @@ def draw_crosses(sketch: Sketch, name: str, places: ArrayLike, cell_m: float) ->
 def draw_search(
     sketch: Sketch, grid: GridMap, recording: Trace[Cell], step: int, tucked: bool = False
 ) -> None:
-    """`tucked` puts small symbols in the cells' corners, to leave room for numbers."""
+    """Of a search over cells. `tucked` leaves room for numbers, with small symbols."""
+    if isinstance(recording, Tree):
+        return
     frontier, cell_m = recording.frontier_ids(step), grid.resolution
     if grid.data.size <= SYMBOL_CELLS:
         shift, size_m = (np.array((-0.33, 0.32)) * cell_m, cell_m / 3) if tucked else (0.0, cell_m)
@@ -106,8 +112,18 @@ def draw_robot(sketch: Sketch, place: Sequence[float], radius_m: float, trail: A
         sketch.line("robot", [place[:2], nose], "ink", 0.1, "film")
 
 
+def _draw_key(sketch: Sketch, name: str, at: Sequence[float]) -> None:
+    key = np.add(at, [(-0.6 * sketch.row_m, 0), (0.6 * sketch.row_m, 0)])
+    draw_layer(sketch, "legend", name, [key], least_width=2.0)
+
+
 def draw_legend(
-    sketch: Sketch, row: float, with_symbols: bool, with_costs: bool, column: float = 0
+    sketch: Sketch,
+    row: float,
+    with_symbols: bool,
+    with_costs: bool,
+    column: float = 0,
+    is_vehicle: bool = False,
 ) -> None:
     size_m = sketch.row_m
 
@@ -134,7 +150,15 @@ def draw_legend(
     if not with_symbols:
         entries["unknown"] = patch("rviz_unknown")
         entries |= {"frontier": patch("frontier"), "expanded": patch("settled_area")}
+    columns: tuple[float, ...]
     columns = (0, 4.8, 10.2, 17) if column == 0 else (0, 5.2, 12, 16.5, 20.5)  # panel, or stage
+    if is_vehicle:
+        entries = {name: entries[name] for name in ("start", "goal", "path", "trail")}
+        for name, layer in LAYERS.items():
+            if layer.label:
+                entries[layer.label] = partial(_draw_key, sketch, name)
+        entries = {name: entries[name] for name in sorted(entries, key=len)}
+        columns = (0, 4.3, 9.3, 14.6) if column == 0 else (0, 5, 11, 18, 25.5, 31.5)
     for index, (label, draw) in enumerate(entries.items()):
         line, place = divmod(index, len(columns))
         its_row, its_column = row + 0.9 * line, column + columns[place]

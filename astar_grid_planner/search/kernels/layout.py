@@ -91,3 +91,27 @@ ANYWHERE, IN_OPEN_CELLS, BETWEEN_OPEN_CENTRES = range(3)
 
 # In Theta*, a line wins a tie with the two lines that it replaces, whatever the rounding.
 STRAIGHTER = 1 + 1e-7
+
+# A piece of a vehicle's path is one steady motion, in the vehicle's own frame.
+AHEAD, LEFT, TURN = range(3)
+CURVE_PIECES = 5
+"""No Dubins or Reeds-Shepp curve has more."""
+MOST_CURVES = 64
+
+# A row of a table of moves names its pieces and the heading in which it ends.
+MOVE_FIRST_PIECE, MOVE_END_PIECE, MOVE_HEADING = range(3)
+
+# A row of the vehicle search's log is one state that joined the frontier. Like LINK_END,
+# STATE_END is WAITING, or the pops when it was expanded, or minus the pops when it was replaced.
+STATE_HEADING, STATE_GEAR, STATE_LEVEL, STATE_PARENT, STATE_MOVE, STATE_END = range(6)
+STATE_SIZE = 6
+AT_GOAL = -1
+"""The heading and the move of the goal's state, which a curve reaches."""
+LEVELS = 3
+"""Near walls, bins and moves are smaller. Each level halves them."""
+
+COST_UNITS = 1_000_000
+"""A vehicle's costs are whole numbers, with this many for one cell of free floor."""
+CLEARANCE_UNITS = 32
+"""A cell's distance to the walls is kept in 16 bits, with this many for one cell."""
+CLOSED_BLOCK = 255

@@ -5,15 +5,16 @@ import { listenToKeys } from "./keys.js";
 import { drawPane } from "./map_view.js";
 import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
-import { colours, fillLegend, fillWhyLegend } from "./symbols.js";
+import { colours, fillLegend, fillWhyLegend, layers } from "./symbols.js";
 
 const FRAME_MS = 50;
 const PULSE_MS = 400;
 const MOST_STROKE_PLACES = 1000;
 const BRUSHES = ["wall", "erase"];
+const ENDS = ["start", "goal"];
 const STROKES = ["stroke", "drag"];
 const orders = []; // the first one is on its way
-let options, answer, moment, tool, nextLook;
+let options, answer, moment, tool, nextLook, arrow;
 
 async function call(path, order) {
   const content = order instanceof FormData ? { body: order } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
@@ -42,6 +43,7 @@ async function control(order) {
     reply.answer.blank = new OffscreenCanvas(...(reply.panes[0].search ? [1, 1] : reply.answer.size));
     if (`${reply.answer.bounds}` !== `${answer?.bounds}`) fit(reply.answer);
     answer = reply.answer;
+    fillLegend($("#legend"), answer.is_vehicle);
   }
   moment = reply;
   if (order.name === "nudge") keepInView($("#panes canvas"), answer, moment.picked);
@@ -108,7 +110,7 @@ function send(name, value) {
 
 function redraw() {
   const strokes = orders.filter(({ name }) => STROKES.includes(name)).map(({ value }) => value);
-  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment, index, { strokes, tool }));
+  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment, index, { strokes, tool, arrow }));
 }
 
 function zoom(factor) {
@@ -120,6 +122,11 @@ function zoom(factor) {
 const lab = {
   answer: () => answer,
   draws: () => BRUSHES.includes(tool),
+  aims: () => answer.is_vehicle && ENDS.includes(tool),
+  aim(from, to, isDone) {
+    arrow = isDone ? null : [from, to];
+    if (isDone && to) send(tool, [...from, Math.atan2(to[1] - from[1], to[0] - from[0])]);
+  },
   click: (place) => (lab.draws() ? send("stroke", [place]) : send("click", place)),
   stroke: (places, isFirst) => send(isFirst ? "stroke" : "drag", places),
   send,
@@ -169,7 +176,7 @@ function wire() {
       delete input.dataset.typing;
       send(input.dataset.value, read[input.type]?.() ?? input.value);
     };
-    if (input.type === "number") input.oninput = () => (input.dataset.typing = true);
+    if (["number", "text"].includes(input.type)) input.oninput = () => (input.dataset.typing = true);
   }
   for (const button of $$("[data-action]")) button.onclick = () => send(button.dataset.action);
   for (const button of $$("[data-tool]")) button.onclick = () => send("tool", button.dataset.tool);
@@ -196,7 +203,7 @@ function wire() {
 
 options = await ask("/api/options");
 Object.assign(colours, options.colours);
-fillLegend($("#legend"));
+Object.assign(layers, options.layers);
 $("#limits").textContent = options.limits;
 showReference(options.reference);
 wire();

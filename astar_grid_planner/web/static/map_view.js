@@ -1,7 +1,7 @@
 // Draws what the server sends on a canvas. It holds no rule of search or motion.
 
 import { MARGIN_PX, metresToPixels } from "./camera.js";
-import { colours, dots, lines, symbols } from "./symbols.js";
+import { colours, dots, layers, lines, symbols } from "./symbols.js";
 
 const SYMBOL_PX = 14; // from this cell size, cells hold crosses and grid lines
 const SETTLED_ALPHA = 110;
@@ -68,7 +68,7 @@ function drawCellNumbering(pen, cellsToPixels, cellPx, [width, height]) {
   for (let y = 0; y < height; y++) write(y, outside, y + 0.5);
 }
 
-// `waiting` has the strokes that the server has not answered yet, and their tool.
+// `waiting` has the strokes that the server has not answered yet, their tool, and a heading being dragged.
 export function drawPane(canvas, answer, moment, index, waiting) {
   const pane = moment.panes[index];
   const ratio = window.devicePixelRatio;
@@ -100,8 +100,11 @@ export function drawPane(canvas, answer, moment, index, waiting) {
   else dots(pen, (pane.frontier ?? []).map(toPixels));
   if (large && answer.fits_numbers) drawCellNumbering(pen, cellsToPixels, cellPx, answer.size);
   const width = Math.min(Math.max(cellPx / 16, 2), 5);
+  for (const [name, layer] of Object.entries(layers)) {
+    lines.layer(pen, (pane.lines[name] ?? []).map((line) => line.map(toPixels)), layer);
+  }
   if (!numbered) {
-    lines.trail(pen, trail, width);
+    lines.trail(pen, trail, answer.is_vehicle ? 0 : width);
     lines.route(pen, route, width);
   }
   for (const stroke of waiting.strokes) {
@@ -116,10 +119,12 @@ export function drawPane(canvas, answer, moment, index, waiting) {
     if (numbered) symbols[end](pen, { x: at.x + 0.32 * cellPx, y: at.y - 0.3 * cellPx }, 0.5 * cellPx);
     else symbols[end](pen, at, size);
   }
-  if (index === 0 && (!numbered || moment.trail.length > 1)) {
+  if (index === 0 && moment.body.length) lines.body(pen, moment.body.map((line) => line.map(toPixels)));
+  else if (index === 0 && (!numbered || moment.trail.length > 1)) {
     symbols.robot(pen, toPixels(moment.trail.at(-1)), Math.max(size, (answer.radius_m * view.a) / 0.16));
   }
   for (const name of ["cause", "nearest"]) if (why[name]) symbols[name](pen, toPixels(why[name]), size);
+  if (waiting.arrow) lines.arrow(pen, waiting.arrow.map(toPixels), colours[waiting.tool]);
   if (pane.parent) lines.parent(pen, [moment.picked, pane.parent].map(toPixels));
   if (moment.picked) symbols.picked(pen, toPixels(moment.picked), Math.max(cellPx, 12));
   drawNumbers(pen, toPixels, cellPx, pane.numbers);

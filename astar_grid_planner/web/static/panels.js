@@ -110,7 +110,9 @@ export function showPanels(moment, answer, settled) {
   showControls(moment, settled);
   $("#failure").textContent = moment.failure;
   fillList($("#why"), moment.why);
-  $("#hint").textContent = moment.hint || $(`[data-tool=${moment.values.tool}]`).dataset.hint;
+  const { hint, vehicleHint } = $(`[data-tool=${moment.values.tool}]`).dataset;
+  $("#hint").textContent = moment.hint || (answer.is_vehicle && vehicleHint) || hint;
+  $("#vehicle").hidden = !answer.is_vehicle;
   showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;
   $("#robot-note").textContent = moment.robot_note;

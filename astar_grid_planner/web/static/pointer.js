@@ -1,4 +1,4 @@
-// Mouse and touch on a map: click, draw, pan and zoom.
+// Mouse and touch on a map: click, draw, aim a vehicle, pan and zoom.
 
 import { camera, metresToPixels, zoomBy } from "./camera.js";
 import { holdLayout } from "./panels.js";
@@ -40,6 +40,7 @@ export function listenToPointer(canvas, lab) {
     const isFirst = !drag.moved;
     drag.moved ||= Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PX;
     if (!drag.moved) return;
+    if (drag.aims) return lab.aim(pair(drag.anchor), pair(metres(event)), event.type === "pointerup");
     if (!drag.draws) return pan(drag.anchor, event);
     // A browser reports one move a frame. The moves between them give a quick stroke its shape.
     const places = [...(event.getCoalescedEvents?.() ?? []), event].map(metres);
@@ -51,8 +52,9 @@ export function listenToPointer(canvas, lab) {
     canvas.setPointerCapture(event.pointerId);
     holdLayout(true);
     fingers.set(event.pointerId, event);
-    const draws = lab.draws() && event.button === 0 && !event.shiftKey;
-    drag = fingers.size === 1 ? { from: event, anchor: metres(event), draws, moved: false } : null;
+    const isPlain = event.button === 0 && !event.shiftKey;
+    const [draws, aims] = [isPlain && lab.draws(), isPlain && lab.aims()];
+    drag = fingers.size === 1 ? { from: event, anchor: metres(event), draws, aims, moved: false } : null;
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!fingers.has(event.pointerId)) return;
@@ -68,6 +70,7 @@ export function listenToPointer(canvas, lab) {
         if (!drag.moved && event.button === 0) lab.click(pair(drag.anchor));
         lab.redraw();
       }
+      lab.aim(null, null, true);
       fingers.delete(event.pointerId);
       drag = null;
       holdLayout(false);

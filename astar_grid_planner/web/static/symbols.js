@@ -1,6 +1,7 @@
 // The symbols, drawn in pixels at a point. Each differs in shape as well as in colour.
 
 export const colours = {};
+export const layers = {}; // how each kind of a vehicle's lines is drawn
 
 function stroke(pen, colour, width, dashes = []) {
   Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
@@ -105,6 +106,23 @@ export const lines = {
     trace(pen, points);
     stroke(pen, colours.via, width + 1);
   },
+  layer(pen, polylines, { colour, width, is_dashed }) {
+    pen.beginPath();
+    for (const points of polylines) points.forEach(({ x, y }, i) => (i ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+    stroke(pen, colours[colour], width, is_dashed ? [3 * width, 2 * width] : []);
+  },
+  body(pen, [corners, arrow]) {
+    trace(pen, corners);
+    fill(pen, `${colours.trail}bb`, colours.ink);
+    trace(pen, arrow);
+    stroke(pen, colours.ink, 2);
+  },
+  arrow(pen, [from, to], colour) {
+    const angle = Math.atan2(to.y - from.y, to.x - from.x);
+    const barb = (turn) => ({ x: to.x + 14 * Math.cos(angle + turn), y: to.y + 14 * Math.sin(angle + turn) });
+    trace(pen, [from, to, barb(2.6), to, barb(-2.6)]);
+    stroke(pen, colour, 3);
+  },
   band(pen, points, colour, width) {
     trace(pen, points);
     stroke(pen, colour, width);
@@ -131,7 +149,7 @@ export function fillWhyLegend(list, marks) {
   addEntries(list, Object.keys(marks).map((name) => entries[name]));
 }
 
-export function fillLegend(list) {
+export function fillLegend(list, isVehicle) {
   const patch = (name) => (pen) => {
     square(pen, middle, 16);
     fill(pen, colours[name], colours[name]);
@@ -149,6 +167,13 @@ export function fillLegend(list) {
     "too near": patch("too_near"),
     "costs extra": patch("costly"),
   };
+  if (isVehicle) {
+    delete entries["too near"];
+    for (const layer of Object.values(layers).filter(({ label }) => label)) {
+      entries[layer.label] = (pen) => lines.layer(pen, [across], { ...layer, width: 2 + 1.3 * layer.width });
+    }
+  }
+  list.replaceChildren();
   addEntries(list, Object.entries(entries));
 }
 

@@ -1,0 +1,235 @@
+"""Why a vehicle has no path: its body, its turning radius, its gears or the goal's heading.
+
+Every remedy that it names has been planned with, and gave a path.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..grid.body_contact import body_gaps_m
+from ..grid.errors import InputError
+from ..grid.grid_map import Point, Pose
+from ..grid.path import BACKWARDS
+from ..grid.text import as_sentence, describe_place, describe_yaw, format_number
+from ..planning.planner import Planner
+from ..planning.result import PlanResult, Status
+from ..planning.settings import Settings
+from ..planning.vehicle_ends import fitting_places, fitting_yaws, nearest_wall
+from ..search.vehicles.tree import Tree
+from .obstruction import Obstruction, between_the_ends
+from .trials import Trials
+
+TRIAL_POPS = 60_000
+BODY_SHARES = [share / 20 for share in range(2, 20)]
+RADIUS_SHARES = [share / 20 for share in range(1, 20)]
+
+
+class VehicleTrials:
+    """One query, planned again with one thing changed. It raises CancelledError on a cancel."""
+
+    def __init__(self, planner: Planner, result: PlanResult, cancel: Event | None) -> None:
+        self.planner, self.result, self.cancel = planner, result, cancel
+
+    def plan(self, goal: Pose | None = None, record: bool = False, **changes: Any) -> PlanResult:
+        search: dict[str, Any] = {
+            "algorithm": "astar",
+            "smooth": False,
+            "max_expansions": TRIAL_POPS,
+        }
+        planner = Planner(self.planner.grid, self.planner.settings, **search | changes)
+        start, goal = self.result.start, goal or self.result.goal
+        result = planner.plan(start, goal, record=record, cancel=self.cancel)
+        if result.status is Status.CANCELLED:
+            raise CancelledError
+        return result
+
+    def largest(
+        self, values: Sequence[Any], changes: Callable[[Any], dict[str, Any]]
+    ) -> tuple[dict[str, Any], PlanResult] | None:
+        """By halving: a late one of these rising values that gives a path, if the first does."""
+        best, low, high, trial = None, -1, len(values), 0
+        while low + 1 < high:
+            if (result := self.plan(**changes(values[trial]))).found:
+                best, low = (changes(values[trial]), result), trial
+            else:
+                high = trial
+            trial = (low + high) // 2
+        return best
+
+    def furthest(self) -> Point:
+        """Where the search gets nearest to the goal."""
+        tree = self.result.recording or self.plan(record=True).recording
+        x, y = (tree.space.pose(tree.furthest()) if isinstance(tree, Tree) else self.result.goal)[
+            :2
+        ]
+        return x, y
+
+
+def find_vehicle_obstruction(
+    planner: Planner, result: PlanResult, cancel: Event | None = None
+) -> Obstruction:
+    trials = VehicleTrials(planner, result, cancel)
+    if result.status not in (Status.NO_PATH, Status.GAVE_UP):
+        return _at_an_end(trials)
+    if result.status is Status.NO_PATH and result.is_proven:
+        return _shut_for_a_disc(trials) or _the_body(trials)
+    found = _the_limit(trials) or _the_steering(trials) or _the_body(trials)
+    if result.status is Status.GAVE_UP:
+        found.sentences.insert(0, as_sentence(result.message))
+    elif found.cause != "limit":
+        found.sentences.append("The search tries only some poses, so this is not a proof.")
+    return found
+
+
+def _at_an_end(trials: VehicleTrials) -> Obstruction:
+    result, vehicle = trials.result, trials.planner.vehicle
+    role, kind = result.status.value.split("_")
+    pose = result.start if role == "start" else result.goal
+    found = Obstruction(role, (pose[0], pose[1]), sentences=[as_sentence(result.message)])
+    if kind == "outside" or vehicle is None:
+        return found
+    floor = vehicle.floor
+    if len(pose) > 2:
+        found.place = nearest_wall(floor, pose)
+        if (yaw := next(fitting_yaws(floor, pose), None)) is not None:
+            found.cause = "heading" if role == "goal" else role
+            found.sentences.append(f"It would fit there with a heading of {describe_yaw(yaw)}.")
+    if (place := next(fitting_places(floor, pose, 2 * floor.body.reach_m), None)) is not None:
+        away = format_number(math.dist(place, pose[:2]), "m")
+        same = " with the same heading" * (len(pose) > 2)
+        found.sentences.append(f"It would fit{same} at {describe_place(place)}, {away} away.")
+    return found
+
+
+def _shut_for_a_disc(trials: VehicleTrials) -> Obstruction | None:
+    """Walls all round, or unknown space, stop a body of any shape."""
+    settings, result = trials.planner.settings, trials.result
+    reading = ("occupied_threshold", "allow_unknown", "cell_values", "radius_m")
+    disc = Planner(trials.planner.grid, "robot", **{n: getattr(settings, n) for n in reading})
+    start, goal = (
+        tuple(settings.body.middle_at(end)) if len(end) > 2 else end
+        for end in (result.start, result.goal)
+    )
+    if disc.plan(start, goal).status is not Status.NO_PATH:
+        return None
+    found = between_the_ends(Trials(disc, start, goal, trials.cancel))
+    return None if found.cause == "narrow" else found
+
+
+def _the_limit(trials: VehicleTrials) -> Obstruction | None:
+    result, settings = trials.result, trials.planner.settings
+    is_usual = settings.max_expansions >= Settings.max_expansions and settings.algorithm == "astar"
+    if result.status is not Status.GAVE_UP or is_usual:
+        return None
+    if not (longer := trials.plan(max_expansions=Settings.max_expansions)).found:
+        return None
+    text = f"A path exists. A* finds it after {longer.pops + longer.pops_from_goal:,} expansions."
+    remedy = {"algorithm": "astar", "max_expansions": Settings.max_expansions}
+    return Obstruction("limit", trials.furthest(), sentences=[text], would_pass=remedy)
+
+
+def _the_steering(trials: VehicleTrials) -> Obstruction | None:
+    """Each single change that gives a path is named. The first of them is the cause."""
+    settings = trials.planner.settings
+    remedies = [_reversing(trials), _tighter_turns(trials), _another_heading(trials)]
+    if settings.preset == "lattice" and not settings.turn_in_place:
+        remedies.append(_turning_in_place(trials))
+    if first := next(filter(None, remedies), None):
+        for other in filter(None, remedies):
+            if other is not first:
+                first.sentences.append(other.sentences[-1].replace("would", "would also", 1))
+                first.would_pass |= other.would_pass
+        return first
+    if settings.reverse:
+        return None
+    if both := _tighter_turns(trials, reverse=True) or _another_heading(trials, reverse=True):
+        both.sentences[-1] = both.sentences[-1].replace("with a", "with reverse and a")
+        both.would_pass = {"together": both.would_pass | {"reverse": True}}
+    return both
+
+
+def _reversing(trials: VehicleTrials) -> Obstruction | None:
+    if trials.planner.settings.reverse or not (result := trials.plan(reverse=True)).found:
+        return None
+    x, y = result.path[np.argmax(result.directions == BACKWARDS)].tolist()
+    sentences = [
+        f"It may not drive backwards, and it needs to at {describe_place((x, y))}.",
+        "It would pass with reverse.",
+    ]
+    return Obstruction("reversing", (x, y), sentences=sentences, would_pass={"reverse": True})
+
+
+def _tighter_turns(trials: VehicleTrials, **others: Any) -> Obstruction | None:
+    settings = trials.planner.settings
+    own_m = settings.turning_radius_m
+    radii_m = sorted({max(round(share * own_m, 2), 0.01) for share in RADIUS_SHARES} - {own_m})
+    others |= {"control_set": ""} if settings.control_set else {}
+    if not (
+        best := trials.largest(radii_m, lambda radius_m: {"turning_radius_m": radius_m} | others)
+    ):
+        return None
+    place, radius_m = trials.furthest(), best[0]["turning_radius_m"]
+    sentences = [
+        f"With a turning radius of {own_m:g} m, it gets no further than {describe_place(place)}.",
+        f"It would pass with a turning radius of {radius_m:g} m.",
+    ]
+    remedy = {"turning_radius_m": radius_m}
+    return Obstruction("turning_radius", place, sentences=sentences, would_pass=remedy)
+
+
+def _another_heading(trials: VehicleTrials, **others: Any) -> Obstruction | None:
+    goal = trials.result.goal
+    if len(goal) == 2 or not (free := trials.plan(goal[:2], **others)).found:
+        return None
+    yaw = math.radians(round(math.degrees(free.end[2])))
+    if not trials.plan((*goal[:2], yaw), **others).found:
+        yaw = free.end[2]
+    sentences = [
+        f"It can reach {describe_place(goal)}, but not with a heading of {describe_yaw(goal[2])}.",
+        f"It would pass with a heading of {describe_yaw(yaw)} at the goal.",
+    ]
+    place = goal[0], goal[1]
+    return Obstruction("heading", place, sentences=sentences, would_pass={"goal_yaw_rad": yaw})
+
+
+def _turning_in_place(trials: VehicleTrials) -> Obstruction | None:
+    if not trials.plan(turn_in_place=True, control_set="").found:
+        return None
+    place = trials.furthest()
+    sentences = [
+        f"It may not turn in place, and gets no further than {describe_place(place)}.",
+        "It would pass with turn_in_place.",
+    ]
+    remedy = {"turn_in_place": True}
+    return Obstruction("turning_radius", place, sentences=sentences, would_pass=remedy)
+
+
+def _the_body(trials: VehicleTrials) -> Obstruction:
+    body, walls, bodies = trials.planner.settings.body, trials.planner.costmap.walls, []
+    for share in BODY_SHARES:
+        try:
+            bodies.append(body.scaled(share))
+        except InputError:
+            continue  # a thin body has no area left
+    if not (best := trials.largest(bodies, lambda smaller: {"footprint": smaller})):
+        place = trials.furthest()
+        text = (
+            f"It gets no further than {describe_place(place)}, and a smaller body would not help."
+        )
+        return Obstruction("body", place, sentences=[text])
+    smaller, poses = best[0]["footprint"], best[1].poses().rows
+    # The real body is laid along the smaller one's path, to see where it is tightest.
+    gaps_m = body_gaps_m(walls.grid, walls.mask, smaller, poses, body.outer_radius_m)
+    tightest = np.flatnonzero(gaps_m <= gaps_m.min() + walls.grid.resolution / 10)
+    x, y = body.middle_at(poses[tightest[len(tightest) // 2]]).tolist()
+    sentences = [
+        f"The body, {body.size}, is too large to pass at {describe_place((x, y))}.",
+        f"It would pass with a body of {smaller.size}.",
+    ]
+    remedy = {"footprint": [list(corner) for corner in smaller.corners]}
+    return Obstruction("body", (x, y), sentences=sentences, would_pass=remedy)

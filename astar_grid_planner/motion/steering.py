@@ -1,0 +1,100 @@
+"""What both ways of following a path share: ramps, turns in place, and facing the goal."""
+
+import math
+from abc import ABC, abstractmethod
+
+from ..grid.grid_map import Floats
+from ..grid.polyline import wrap_angle
+from ..grid.walls import Walls
+from .diff_drive import STOP, BasePose, Command, Limits, clamp, towards
+from .driver_settings import Tolerances
+from .follower import TICK_S
+
+CRAWL_M_S = 0.02
+SETTLE_S = 0.25
+"""The last stretch to a stop is closed with this time constant, and more for a late base."""
+
+
+class Steering(ABC):
+    length_m: float
+
+    def __init__(self, goal_yaw_rad: float | None, limits: Limits, tolerances: Tolerances) -> None:
+        self._limits, self._tolerances, self._goal_yaw_rad = limits, tolerances, goal_yaw_rad
+        self._resting_s, self._faces_goal = 0.0, False
+        self.done_m = 0.0
+        self.error_m = 0.0
+        """How far the robot is from the path."""
+        self.has_ended = False
+        """It is at rest beyond the path's last leg, with the goal's heading."""
+
+    @abstractmethod
+    def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
+        """The command for this tick, within the limits of the last one."""
+
+    @property
+    @abstractmethod
+    def is_near_end(self) -> bool: ...
+
+    @abstractmethod
+    def end_here(self) -> None:
+        """Leave out the rest of the path, and only turn to the goal's heading."""
+
+    @abstractmethod
+    def ahead(self, distance_m: float) -> Floats:
+        """The next stretch of the path."""
+
+    @abstractmethod
+    def take_walls(self, walls: Walls) -> None: ...
+
+    def slowest_on_arc(self, command: Command, last: Command) -> Command:
+        """Of those that still move the base."""
+        if command.speed_m_s == 0:
+            share = max(self._limits.min_turn_rad_s, CRAWL_M_S) / abs(command.turn_rad_s)
+        else:
+            share = max(self._limits.min_speed_m_s, CRAWL_M_S) / abs(command.speed_m_s)
+        return self._reachable(Command(*(min(share, 1) * each for each in command)), last)
+
+    def _reachable(self, wanted: Command, last: Command) -> Command:
+        """On the wanted arc, at whatever speed is possible."""
+        limits, turn = self._limits, wanted.turn_rad_s
+        speed = towards(last, wanted, limits, TICK_S).speed_m_s
+        if wanted.speed_m_s != 0:
+            turn *= speed / wanted.speed_m_s
+        turn = clamp(turn, -limits.max_turn_rad_s, limits.max_turn_rad_s)
+        if speed == 0 and max(abs(turn), abs(last.turn_rad_s)) <= limits.min_turn_rad_s:
+            return Command(speed, turn)  # a ramp inside the dead band would only be a delay
+        return towards(last, Command(speed, turn), limits, TICK_S)
+
+    def _face_goal(self, yaw_rad: float, last: Command) -> Command:
+        error_rad = 0.0 if self._goal_yaw_rad is None else wrap_angle(self._goal_yaw_rad - yaw_rad)
+        tolerance_rad = self._tolerances.yaw_goal_tolerance_rad
+        self._resting_s = self._resting_s + TICK_S if last == STOP else 0.0
+        # Only once a late base has come to rest is it known where it really points.
+        if self._resting_s > self._limits.max_delay_s + TICK_S / 2:
+            self.has_ended = self._faces_goal = abs(error_rad) < tolerance_rad
+        aim_rad = max(
+            min(tolerance_rad, Tolerances.yaw_goal_tolerance_rad) / 4, self._least_turn_rad
+        )
+        is_aligned = abs(error_rad) < (
+            tolerance_rad if last == STOP else min(aim_rad, tolerance_rad)
+        )
+        self._faces_goal |= is_aligned and self._can_stop_turning(last)
+        return STOP if self._faces_goal or last.speed_m_s != 0 else self._turn_by(error_rad)
+
+    @property
+    def _least_turn_rad(self) -> float:
+        return self._limits.min_turn_rad_s * TICK_S
+
+    def _can_stop_turning(self, last: Command) -> bool:
+        limits = self._limits
+        slow_rad_s = max(limits.max_turn_accel_rad_s2 * TICK_S, limits.min_turn_rad_s)
+        return abs(last.turn_rad_s) <= slow_rad_s
+
+    def _turn_by(self, angle_rad: float) -> Command:
+        rate = self._approach(abs(angle_rad), self._limits.max_turn_accel_rad_s2)
+        return Command(0.0, math.copysign(max(rate, self._limits.min_turn_rad_s), angle_rad))
+
+    def _approach(self, distance: float, max_acceleration: float) -> float:
+        """The speed from which half the allowed braking stops within `distance`."""
+        settle_s = SETTLE_S + self._limits.max_delay_s / 2
+        return min(math.sqrt(max_acceleration * distance), distance / settle_s)

@@ -1,0 +1,136 @@
+"""Place a vehicle's body at its start and its goal, or say why it does not fit."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid.body_contact import NearbyWalls
+from ..grid.boxes import Box
+from ..grid.footprint import placed
+from ..grid.grid_map import Point, Pose
+from ..grid.polyline import wrap_angle
+from ..grid.text import describe_place, describe_pose
+from ..search.vehicles.floor import FINEST_M, Floor
+from ..search.vehicles.rule import LEAST_PADDING_M
+from .ends import Refusal, kind_of, refuse
+from .result import Status
+
+HEADINGS = 72
+NO_ROOM = "has no room for the body, with any heading"
+MOST_STEPS = 60
+"""Each way, in the search for a place where the body fits."""
+
+
+class VehicleEnds(NamedTuple):
+    start: Pose
+    goal: Pose
+    start_gap_m: float
+
+
+def place_ends(floor: Floor, start: Pose, goal: Pose) -> VehicleEnds | Refusal:
+    """A start with no yaw is given one. A goal with none keeps all at which the body fits."""
+    for role, pose in (("start", start), ("goal", goal)):
+        if floor.grid.cell_at(pose) is None:
+            extent = floor.grid.describe_extent()
+            return refuse(role, "outside", pose, f"is off the map, which {extent}")
+    if len(start) == 2:
+        if next(fitting_yaws(floor, start), None) is None:
+            return refuse("start", "blocked", start, NO_ROOM)
+        start = (*start, _heading_to_leave(floor, start, goal))
+    # The vehicle is at the start already, so it may stand nearer to a wall than its padding.
+    if (start_gap_m := gap_m(floor, start)) < LEAST_PADDING_M:
+        return _overlap(floor, "start", start, start_gap_m)
+    if len(goal) == 2 and next(fitting_yaws(floor, goal), None) is None:
+        return refuse("goal", "blocked", goal, NO_ROOM)
+    if len(goal) == 3 and not fits(floor, goal):
+        return _overlap(floor, "goal", goal, gap_m(floor, goal))
+    return VehicleEnds(start, goal, start_gap_m)
+
+
+def gap_m(floor: Floor, pose: Pose) -> float:
+    """The room round the body. It is infinite if that is well above the padding."""
+    reach_m = 2 * (floor.rule.padding_m + FINEST_M)
+    if floor.new_body().is_far_from_walls(*floor.in_cells(pose), reach_m / floor.grid.resolution):
+        return math.inf
+    return float(_walls_near(floor, pose, reach_m).gaps_m(floor.body, pose)[0])
+
+
+def fits(floor: Floor, pose: Pose) -> bool:
+    body = floor.new_body()
+    return body.outline_fits(*floor.in_cells(pose)) and gap_m(floor, pose) > floor.rule.padding_m
+
+
+def nearest_wall(floor: Floor, pose: Pose) -> Point:
+    """For a pose at which the body does not fit."""
+    return _walls_near(floor, pose, 2 * floor.rule.padding_m).nearest(floor.body, pose)
+
+
+def fitting_yaws(floor: Floor, place: Pose) -> Iterator[float]:
+    """The nearest to the place's own yaw come first."""
+    yaws = [
+        wrap_angle(floor.grid.origin[2] + turn * math.tau / HEADINGS) for turn in range(HEADINGS)
+    ]
+    if len(place) > 2:
+        yaws.sort(key=lambda yaw: abs(wrap_angle(yaw - place[2])))
+    return (yaw for yaw in yaws if fits(floor, (*place[:2], yaw)))
+
+
+def fitting_places(floor: Floor, pose: Pose, within_m: float) -> Iterator[Point]:
+    """Near this pose and with its heading, the nearest first."""
+    grid = floor.grid
+    within_m = min(within_m, math.hypot(grid.width, grid.height) * grid.resolution)
+    step_m = max(min(grid.resolution, floor.body.inner_radius_m) / 2, within_m / MOST_STEPS)
+    count = int(within_m / step_m)
+    offsets = step_m * np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
+    distances_m = np.hypot(*offsets.T)
+    order = np.argsort(distances_m, kind="stable")[1 : np.count_nonzero(distances_m <= within_m)]
+    yaws = pose[2:] or [turn * math.tau / 8 for turn in range(8)]
+    body = floor.new_body()
+    for x, y in (offsets[order] + pose[:2]).tolist():
+        poses = ((x, y, yaw) for yaw in yaws if body.outline_fits(*floor.in_cells((x, y, yaw))))
+        if grid.cell_at((x, y)) and any(fits(floor, each) for each in poses):
+            yield x, y
+
+
+def _walls_near(floor: Floor, pose: Pose, reach_m: float) -> NearbyWalls:
+    return NearbyWalls(floor.grid, floor.costmap.walls.mask, floor.body.at(pose), reach_m)
+
+
+def _heading_to_leave(floor: Floor, start: Pose, goal: Pose) -> float:
+    """Of those at which the body fits, the one that faces the way to the goal best."""
+    ends = floor.in_cells(start), floor.in_cells(goal)
+    distances, grid = floor.new_distances(*ends), floor.grid
+    ahead_m = min(floor.body.outer_radius_m, math.dist(start, goal[:2]))
+    ahead = [(max(ahead_m, grid.resolution), 0)]
+
+    def way_left(yaw: float) -> tuple[float, float]:
+        x, y = placed(ahead, (*start, yaw))[0].tolist()
+        return distances.cost(*grid.to_cells(x, y)), math.dist((x, y), goal[:2])
+
+    bearing = math.atan2(goal[1] - start[1], goal[0] - start[0])
+    straight = [(math.dist(start, goal[:2]) / grid.resolution, 0.0, 0.0)]
+    if fits(floor, (*start, bearing)) and floor.new_body().can_follow(
+        (*ends[0][:2], bearing - grid.origin[2]), straight
+    ):
+        return bearing
+    return min(fitting_yaws(floor, start), key=way_left)
+
+
+def _overlap(floor: Floor, role: str, pose: Pose, room_m: float) -> Refusal:
+    place, grid = nearest_wall(floor, pose), floor.grid
+    x, y = grid.to_cells(*place)
+    near = Box.of_cell(math.floor(x), math.floor(y)).grown(1, grid.data.shape)
+    walls = floor.costmap.walls.mask[near]
+    is_inside = 1e-6 < x < grid.width - 1e-6 and 1e-6 < y < grid.height - 1e-6
+    kind = kind_of(floor.costmap, near, walls) if is_inside and walls.any() else "the map's edge"
+    cause = f"overlaps {kind} at {describe_place(place)}"
+    if room_m > 0:
+        cause = (
+            f"is {room_m:.2g} m from {kind} at {describe_place(place)}, "
+            f"and its padding is {floor.rule.padding_m:g} m"
+        )
+    return Refusal(
+        Status(f"{role}_blocked"), f"at the {role} {describe_pose(pose)}, the body {cause}"
+    )

@@ -1,0 +1,170 @@
+"""Answer a query with a search over poses, for a car or a lattice."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Iterator
+from itertools import islice
+from threading import Event
+
+import numpy as np
+
+from ..grid.boxes import Box
+from ..grid.errors import InputError
+from ..grid.grid_map import Floats, Point, Pose
+from ..grid.path import Path
+from ..grid.pieces import length_of, poses_along, split
+from ..search.algorithms import Algorithm
+from ..search.grid_space import GridSpace
+from ..search.kernels.shortcut_kernel import shortened
+from ..search.vehicles.binned_search import BinnedSearch
+from ..search.vehicles.car import CarSpace
+from ..search.vehicles.floor import Floor
+from ..search.vehicles.lattice import LatticeSpace, control_set_for
+from ..search.vehicles.rule import LEAST_PADDING_M
+from ..search.vehicles.running import readable_search, vehicle_refusal
+from ..search.vehicles.space import VehicleSpace
+from .attempt import Attempt
+from .ends import Refusal
+from .result import PlanResult, Status
+from .settings import Settings
+from .vehicle_ends import VehicleEnds, fits, fitting_places, fitting_yaws, gap_m, place_ends
+
+FINER_BINS = (1 / 2, 1 / 4)
+FINER_POPS = 60_000
+"""A search that runs out of states is repeated with smaller bins, for this long in all."""
+MOST_STAND_INS = 3
+POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
+SHORTCUT_STRIDES = (4, 3)
+
+
+class VehicleSolver:
+    guarantees_optimum = False
+
+    def __init__(self, cells: GridSpace, settings: Settings, algorithm: Algorithm) -> None:
+        if refusal := vehicle_refusal(algorithm):
+            raise InputError(refusal)
+        self._settings, self._algorithm = settings, algorithm
+        self._adopt(Floor(cells.costmap, settings))
+
+    def updated(self, cells: GridSpace, changed: list[Box] | None) -> VehicleSolver:
+        new = copy.copy(self)
+        new.floor = self.floor.updated(cells.costmap, changed)
+        if changed is None:
+            new._adopt(new.floor)
+        return new
+
+    def solve(
+        self, result: PlanResult, record: bool, any_order: bool, cancel: Event | None
+    ) -> None:
+        """Fill in a result that has its start and its goal."""
+        floor, ends = self.floor, place_ends(self.floor, result.start, result.goal)
+        if isinstance(ends, Refusal):
+            result.status, result.message = ends
+            return
+        result.start = ends.start
+        if not self._may_connect(ends):
+            result.message = "no gap is as wide as the body"
+            return
+        limit = self._settings.max_expansions
+        first = shown = self._search(floor, ends, limit, cancel)
+        budget = min(limit - first.pops_in_all, FINER_POPS) * (first.status is Status.NO_PATH)
+        for share in FINER_BINS:
+            if budget > 0:
+                finer = self._search(floor.with_bins(share), ends, budget, cancel)
+                budget = (budget - finer.pops_in_all) * (finer.status is Status.NO_PATH)
+                shown = finer if finer.status in (Status.FOUND, Status.CANCELLED) else first
+        result.status, result.message, result.is_proven = shown.status, shown.message, False
+        result.pops_done, result.pops_from_goal = shown.run.pops, shown.pops_from_goal
+        if record and result.status is not Status.CANCELLED:
+            result.recording = shown.run.tree()
+        if result.found:
+            self._take_path(result, shown.space, shown.pieces)
+
+    def stepper(self, start: Pose, goal: Pose) -> BinnedSearch:
+        if isinstance(ends := place_ends(self.floor, start, goal), Refusal):
+            raise InputError(ends.message)
+        return readable_search(self._algorithm, self._space(self.floor, ends))
+
+    def stand_ins(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Point]:
+        """Places that may replace a goal, the nearest first. Each may cost a whole search."""
+        if self.floor.grid.cell_at(start) is None:
+            return iter(())
+        if len(start) == 2:
+            start = (*start, *islice(fitting_yaws(self.floor, start), 1))
+        places = (
+            place
+            for place in fitting_places(self.floor, goal, within_m)
+            if self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf))
+        )
+        return islice(places, MOST_STAND_INS)
+
+    def admits(self, poses: Floats) -> bool:
+        """Does the body keep its padding along these poses of a path? It may begin too near."""
+        floor, first = self.floor, tuple(poses[0].tolist())
+        if (room_m := gap_m(floor, first)) < LEAST_PADDING_M:
+            return False
+        steps = Path.of_poses(poses).steps()
+        steps[:, :2] /= floor.grid.resolution * np.sinc(steps[:, 2:] / math.tau)  # chords to arcs
+        body = floor.new_body(floor.in_cells(first), room_m)
+        return bool(body.can_follow(floor.in_cells(first), steps.tolist()))
+
+    def _adopt(self, floor: Floor) -> None:
+        self.floor = floor
+        self._control_set = control_set_for(floor) if self._settings.preset == "lattice" else None
+
+    def _may_connect(self, ends: VehicleEnds) -> bool:
+        floor, goals = self.floor, iter([ends.goal])
+        if len(ends.goal) == 2:
+            goals = ((*ends.goal, yaw) for yaw in fitting_yaws(floor, ends.goal))
+        return any(floor.connects(floor.in_cells(ends.start), floor.in_cells(g)) for g in goals)
+
+    def _space(self, floor: Floor, ends: VehicleEnds) -> VehicleSpace:
+        if self._control_set is None:
+            return CarSpace(floor, *ends)
+        is_turned = floor.body is not self.floor.body
+        control_set = self._control_set.turned_round() if is_turned else self._control_set
+        return LatticeSpace(control_set, floor, *ends)
+
+    def _search(self, floor: Floor, ends: VehicleEnds, limit: int, cancel: Event | None) -> Attempt:
+        def from_goal() -> VehicleSpace | None:
+            """Driving from the goal with the body turned round is driving to it, back in time."""
+            if len(ends.goal) == 2 or not fits(floor, ends.start):
+                return None
+            first, last = ((x, y, yaw + math.pi) for x, y, yaw in (ends.goal, ends.start))
+            return self._space(floor.turned_round(), VehicleEnds(first, last, math.inf))
+
+        attempt = Attempt(self._algorithm, self._space(floor, ends))
+        attempt.run_to_end(from_goal, limit, cancel)
+        return attempt
+
+    def _take_path(self, result: PlanResult, space: VehicleSpace, pieces: Floats) -> None:
+        grid, start = space.grid, space.in_cells(space.start)
+        if self._settings.smooth and not space.is_open_space:
+            for stride in SHORTCUT_STRIDES:
+                pieces = split(pieces, 1.5 * self.floor.bin_side, 0.5)
+                pieces = np.reshape(shortened(space.vehicle, start, pieces, stride), (-1, 3))
+        result.cost = space.to_metres(space.vehicle.cost_of(start, pieces))
+        result.length = length_of(pieces) * grid.resolution
+        result.steered = _as_path(
+            pieces * (grid.resolution, grid.resolution, 1),
+            result,
+            grid.resolution,
+            self.floor.body.reach_m,
+        )
+        result.path = result.grid_path = result.steered.points
+
+
+def _as_path(pieces_m: Floats, result: PlanResult, cell_m: float, reach_m: float) -> Path:
+    # A corner's arc must stay near the straight line between two poses, however far out it is.
+    widest_m = reach_m + result.settings.turning_radius_m
+    most_turn_rad = min(POSE_SPACING_RAD, math.sqrt(4 * LEAST_PADDING_M / widest_m))
+    steps = split(pieces_m, min(cell_m, POSE_SPACING_M), most_turn_rad)
+    poses = poses_along(result.start, steps)
+    poses[1:, 2] = (poses[1:, 2] + math.pi) % math.tau - math.pi
+    # A pose within a micrometre of the one before it would only be noise to a follower.
+    poses = poses[np.append(True, np.abs(steps).max(axis=1, initial=0) > 1e-6)]
+    if len(poses) > 1:
+        poses[-1, : len(result.goal)] = result.goal
+    return Path.of_poses(poses)

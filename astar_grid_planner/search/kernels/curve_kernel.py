@@ -1,0 +1,239 @@
+"""Dubins and Reeds-Shepp curves: arcs and lines between two poses. Compiled by Cython.
+
+Take a turning radius of 1, and a curve that begins on the start's left circle. Its mirror image
+begins on the right one. It ends on one of the goal's circles. Between its first and last arcs,
+it has at most a right arc, a line, and an arc that steers against the last.
+
+That middle part moves the centre of the circle by some (a, b), seen from the heading at which it
+begins. The distance between the two centres fixes the middle part, and their direction fixes
+that heading. The first and last arcs then turn by whatever is left.
+"""
+
+import math
+
+import cython
+import numpy as np
+
+if cython.compiled:
+    from cython.cimports import kernel_layout as layout
+    from cython.cimports.libc.math import acos, atan2, cos, floor, sin, sqrt
+else:
+    from math import acos, atan2, cos, floor, sin, sqrt
+
+    from . import layout
+
+TAU = cython.declare(cython.double, math.tau)
+NONE = cython.declare(cython.double, math.inf)
+NOISE = cython.declare(cython.double, 1e-9)
+"""An arc of minus this much is no arc, and not a whole circle forwards."""
+
+
+class Curves:
+    """`find` lists the curves from (0, 0, 0) to a pose, and `take` gives them, cheapest first.
+
+    An infinite yaw stands for any heading. A gear is 1 forwards, -1 backwards, or 0 at rest.
+    """
+
+    def __init__(
+        self,
+        radius: float,
+        reverses: bool,
+        spins: bool = False,
+        penalties: tuple = (1.0, 1.0, 0.0, 0.0),
+    ) -> None:
+        self.radius, self.reverses, self.spins = radius, reverses, spins
+        self.turn_penalty, self.reverse_penalty, self.cusp_cost, self.spin_cost = penalties
+        self.pieces = np.zeros((layout.MOST_CURVES * layout.CURVE_PIECES, 3)).data
+        self.prices = np.empty(layout.MOST_CURVES).data
+        self.lengths = np.empty(layout.MOST_CURVES).data
+        self.count = 0
+
+    def cheapest(self, x: float, y: float, yaw: float, gear: int = 0) -> tuple:
+        """Its length, and its pieces."""
+        self.find(x, y, yaw, gear, True)
+        curve = self.take()
+        return self.lengths[curve], self.pieces_of(curve)
+
+    def pieces_of(self, curve: cython.int) -> list:
+        if not 0 <= curve < self.count:
+            raise IndexError("there is no such curve")
+        return [
+            (self.pieces[row, layout.AHEAD], 0.0, self.pieces[row, layout.TURN])
+            for row in range(curve * layout.CURVE_PIECES, (curve + 1) * layout.CURVE_PIECES)
+            if self.pieces[row, layout.AHEAD] != 0 or self.pieces[row, layout.TURN] != 0
+        ]
+
+    def price(
+        self, ahead: cython.double, left: cython.double, turn: cython.double, gear: cython.int
+    ) -> cython.double:
+        """What a piece costs on free floor, after driving in this gear."""
+        length: cython.double = abs(ahead) if left == 0 else sqrt(ahead * ahead + left * left)
+        if length == 0:
+            return self.spin_cost * abs(turn)
+        if turn != 0:
+            length *= self.turn_penalty
+        if ahead < 0:
+            length *= self.reverse_penalty
+        return length + (self.cusp_cost if gear * ahead < 0 else 0)
+
+    def find(
+        self,
+        x: cython.double,
+        y: cython.double,
+        yaw: cython.double,
+        gear: cython.int,
+        only_cheapest: cython.bint,
+    ) -> cython.double:
+        """Gives the least price."""
+        self.count, self.least, self.gear, self.only_cheapest = 0, NONE, gear, only_cheapest
+        if self.spins:
+            self._with_spins(x, y, yaw)
+        x, y = x / self.radius, y / self.radius
+        sine: cython.double = 0 if yaw == NONE else sin(yaw)
+        cosine: cython.double = 0 if yaw == NONE else cos(yaw)
+        side: cython.int
+        for side in range(1, -2, -2):
+            self.side, self.goal_yaw = side, side * yaw
+            if yaw == NONE:
+                self._ending_anyhow(x, side * y - 1)
+            else:
+                self._ending_left(x - side * sine, side * y + cosine - 1)
+                self._ending_right(x + side * sine, side * y - cosine - 1)
+        return self.least
+
+    def take(self) -> cython.int:
+        """The cheapest curve that has not been taken, or -1. `least` is then its price."""
+        best: cython.int = -1
+        curve: cython.int
+        self.least = NONE
+        for curve in range(self.count):
+            if self.prices[curve] < self.least - NOISE:
+                best, self.least = curve, self.prices[curve]
+        if best >= 0:
+            self.prices[best] = NONE
+        return best
+
+    def _ending_left(self, x: cython.double, y: cython.double) -> cython.void:
+        """(x, y) leads from the first circle's centre to the last one's."""
+        gap: cython.double = sqrt(x * x + y * y)
+        self.direction = atan2(y, x) if gap > NOISE else 0
+        tangent: cython.double = sqrt(max(gap * gap - 4, 0))
+        sign: cython.int
+        for sign in range(1, -2, -2):
+            self._offer(sign, 0, 0, sign * gap, 0, 1)
+            if gap <= 4:
+                turn: cython.double = sign * acos(1 - gap * gap / 8)
+                self._offer(-sin(turn), cos(turn) - 1, turn, 0, 0, 1)
+            if self.reverses and tangent >= 2:
+                self._offer(-2 * sign, -tangent, sign * TAU / 4, sign * (2 - tangent), 0, 1)
+                self._offer(-sign * tangent, -2, 0, sign * (2 - tangent), sign * TAU / 4, 1)
+
+    def _ending_right(self, x: cython.double, y: cython.double) -> cython.void:
+        gap: cython.double = sqrt(x * x + y * y)
+        self.direction = atan2(y, x) if gap > NOISE else 0
+        tangent: cython.double = sqrt(gap * gap - 4) if gap > 2 + 1e-13 else 0
+        turn: cython.double
+        sign: cython.int
+        for sign in range(1, -2, -2):
+            if gap >= 2 - NOISE:
+                self._offer(sign * tangent, -2, 0, sign * tangent, 0, -1)
+            if not self.reverses:
+                break
+            if gap <= 2:
+                turn = sign * acos((2 + gap) / 4)
+                self._offer(sin(turn), -cos(turn), turn, 0, turn, -1)
+            if 2 <= gap <= 6:
+                turn = sign * acos((20 - gap * gap) / 16)
+                self._offer(-sin(turn), cos(turn) - 2, turn, 0, -turn, -1)
+            if gap >= 2:
+                self._offer(0, -1, sign * TAU / 4, sign * (2 - gap), 0, -1)
+                self._offer(sign, 0, 0, sign * (gap - 2), sign * TAU / 4, -1)
+            if tangent >= 4:
+                turn = sign * TAU / 4
+                self._offer(-2 * sign, -tangent, turn, sign * (4 - tangent), -turn, -1)
+
+    def _ending_anyhow(self, x: cython.double, y: cython.double) -> cython.void:
+        """An arc, and then a line to the place (x, y) from the first circle's centre."""
+        squared: cython.double = x * x + y * y - 1
+        if squared > -NOISE:
+            self.direction = atan2(y, x)
+            tangent: cython.double = sqrt(squared) if squared > 1e-13 else 0
+            self._offer(tangent, -1, 0, tangent, 0, 0)
+            self._offer(-tangent, -1, 0, -tangent, 0, 0)
+
+    def _with_spins(self, x: cython.double, y: cython.double, yaw: cython.double) -> cython.void:
+        """Turn in place, drive straight, and turn in place again."""
+        gap: cython.double = sqrt(x * x + y * y)
+        gear: cython.int
+        for gear in range(1, -2 if self.reverses else 0, -2):
+            heading: cython.double = atan2(gear * y, gear * x) if gap > NOISE else 0
+            self._piece(0, 0, heading)
+            self._piece(1, gear * gap, 0)
+            self._piece(2, 0, 0 if yaw == NONE else _wrapped(yaw - heading))
+            self._piece(3, 0, 0)
+            self._piece(4, 0, 0)
+            self._keep()
+
+    def _offer(
+        self,
+        a: cython.double,
+        b: cython.double,
+        before: cython.double,
+        line: cython.double,
+        after: cython.double,
+        last: cython.int,
+    ) -> cython.void:
+        """The middle part turns by `before` and `after` round its line. `last` steers the end."""
+        middle: cython.double = self.radius * (abs(before) + abs(line) + abs(after))
+        if (line < 0 and not self.reverses) or (self.only_cheapest and middle >= self.least):
+            return
+        first: cython.double = self.direction - atan2(b, a)
+        final: cython.double = self.goal_yaw - first - before - after if last else 0
+        is_dubins: cython.bint = after == 0 and line >= 0 and (before == 0 or line == 0)
+        forwards: cython.int
+        for forwards in range(0 if self.reverses else 1, 2 if is_dubins else 1):
+            self._arc(0, first, 1, forwards)
+            self._arc(1, before, -1, forwards)
+            self._piece(2, line * self.radius, 0)
+            self._arc(3, after, -last, forwards)
+            self._arc(4, final, last, forwards)
+            self._keep()
+
+    def _arc(
+        self, index: cython.int, turn: cython.double, steer: cython.int, forwards: cython.bint
+    ) -> cython.void:
+        """It takes the shorter way round its circle, unless it must go `forwards`."""
+        length: cython.double = _wrapped(steer * turn)
+        if abs(length) < NOISE:
+            length = 0
+        elif forwards and length < 0:
+            length += TAU
+        self._piece(index, length * self.radius, self.side * steer * length)
+
+    def _piece(self, index: cython.int, ahead: cython.double, turn: cython.double) -> cython.void:
+        row: cython.int = self.count * layout.CURVE_PIECES + index
+        self.pieces[row, layout.AHEAD] = ahead if turn != 0 or abs(ahead) > NOISE else 0
+        self.pieces[row, layout.TURN] = turn if abs(turn) >= NOISE else 0
+
+    def _keep(self) -> cython.void:
+        price: cython.double = 0
+        length: cython.double = 0
+        gear: cython.int = self.gear
+        row: cython.int
+        for row in range(self.count * layout.CURVE_PIECES, (self.count + 1) * layout.CURVE_PIECES):
+            ahead: cython.double = self.pieces[row, layout.AHEAD]
+            price += self.price(ahead, 0, self.pieces[row, layout.TURN], gear)
+            length += abs(ahead)
+            if ahead != 0:
+                gear = 1 if ahead > 0 else -1
+        self.prices[self.count], self.lengths[self.count] = price, length
+        self.count += 1
+        self.least = min(self.least, price)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _wrapped(angle: cython.double) -> cython.double:
+    return angle - TAU * floor(angle / TAU + 0.5)

@@ -1,0 +1,1 @@
+"""Spaces for a body that has corners and a turning radius: Hybrid-A* and the state lattice."""

@@ -1,0 +1,60 @@
+"""The space of Hybrid-A*. A move is a short line or arc, and may end anywhere in a cell."""
+
+import math
+from functools import lru_cache
+
+from ..kernels.layout import LEVELS
+from .move_set import Move, MoveSet
+from .space import VehicleSpace
+
+STEP_BINS = 1.5
+"""A straight move is longer than a bin's diagonal, so that it always leaves its bin."""
+FEWEST_HEADINGS, MOST_HEADINGS = 16, 72
+"""In open space. Each level has twice as many."""
+
+
+class CarSpace(VehicleSpace):
+    def make_move_set(self) -> MoveSet:
+        return _move_set(self.radius, self.floor.bin_side, self.rule.reverse)
+
+    def make_first_moves(self) -> list[tuple[Move, ...]]:
+        start, sizes = (self.start.heading, self.yaws[-1]), (self.radius, self.floor.bin_side)
+        return [car_moves(*start, level, *sizes, self.rule.reverse) for level in range(LEVELS)]
+
+
+def car_moves(
+    heading: int, yaw: float, level: int, radius: float, bin_side: float, reverses: bool
+) -> tuple[Move, ...]:
+    """Straight on, and left and right at the turning radius. An arc ends on a bin's heading."""
+    step = STEP_BINS * bin_side / 2**level
+    moves = [Move(step * math.cos(yaw), step * math.sin(yaw), heading, ((step, 0.0, 0.0),))]
+    count = _heading_count(radius, bin_side) * 2**level
+    for steer in (1, -1):
+        sector = round(yaw / math.tau * count) + steer
+        new_yaw = sector * math.tau / count
+        dx = steer * radius * (math.sin(new_yaw) - math.sin(yaw))
+        dy = steer * radius * (math.cos(yaw) - math.cos(new_yaw))
+        arc = radius * abs(new_yaw - yaw), 0.0, new_yaw - yaw
+        moves.append(Move(dx, dy, sector % count * 2 ** (LEVELS - 1 - level), (arc,)))
+    return (*moves, *(move.backwards() for move in moves if reverses))
+
+
+def _heading_count(radius: float, bin_side: float) -> int:
+    """An arc is then about as long as a bin. The map's axes and diagonals are among them."""
+    return min(max(8 * round(math.tau * radius / bin_side / 8), FEWEST_HEADINGS), MOST_HEADINGS)
+
+
+@lru_cache(maxsize=16)
+def _move_set(radius: float, bin_side: float, reverses: bool) -> MoveSet:
+    count = _heading_count(radius, bin_side) * 2 ** (LEVELS - 1)
+    yaws = tuple(heading * math.tau / count for heading in range(count))
+    return MoveSet(
+        yaws,
+        tuple(
+            car_moves(heading, yaw, level, radius, bin_side, reverses)
+            for heading, yaw in enumerate(yaws)
+            for level in range(LEVELS)
+        ),
+        tuple(bin_side / 2**level for level in range(LEVELS)),
+        tuple(2 ** (LEVELS - 1 - level) for level in range(LEVELS)),
+    )
