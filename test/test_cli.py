@@ -168,7 +168,7 @@ def test_the_ladder_holds_one_rung_at_a_time(command, monkeypatch, tmp_path):
 
     monkeypatch.setattr(Planner, "plan", counting)
     assert command("compare u_wall --plot", tmp_path / "ladder.png")[0] == 0
-    assert most_alive == [1] * 7
+    assert most_alive == [1] * 9
 
 
 def test_long_work_shows_progress_and_quick_work_does_not(command, monkeypatch, tmp_path):

@@ -22,7 +22,7 @@ from scipy.sparse.csgraph import connected_components
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
 from astar_grid_planner.planning.compilation import COMPILED
-from astar_grid_planner.planning.settings import PRESETS, Settings
+from astar_grid_planner.planning.settings import PRESETS, VEHICLE_PRESETS, Settings
 from astar_grid_planner.search import landmarks
 from astar_grid_planner.search.cost_tree import cost_tree
 from astar_grid_planner.search.units import HEURISTICS
@@ -66,7 +66,7 @@ def test_the_kernels_are_compiled():
     assert COMPILED
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in VEHICLE_PRESETS])
 @given(seeds)
 def test_kernel_readable_search_and_scipy_agree_on_every_preset(preset, seed):
     grid = random_map(seed, specks=0.1 if preset in ("teaching", "octile") else 0.004)

@@ -24,7 +24,7 @@ def choose_ends(
     return tuple(start), tuple(_far_from(planner, start) if goal is None else goal)
 
 
-def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
+def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
     """Seeded pairs of known, open cell centres in the largest region."""
     grid = planner.grid
     ids = np.flatnonzero(_largest_region(planner) & ~planner.costmap.unknown)

@@ -1,7 +1,7 @@
 """`compare_batch`: put seeded queries to Smac and to `astar_planner`, and write a report."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from rclpy.node import Node
 
 from ...analysis.measures import step_cost_m
 from ...grid.errors import InputError
-from ...grid.grid_map import Floats
+from ...grid.grid_map import Floats, Pose
 from ...grid.polyline import segment_lengths
 from ...grid.text import rounded
 from ...planning.planner import Planner
@@ -74,7 +74,9 @@ class BatchNode(Node):
         planner = Planner(grid, **model)
         self.get_logger().info(note)
         choose = random_poses if planner.settings.is_vehicle else random_ends
-        queries = choose(planner, self._config["queries"], self._config["seed"])
+        queries: Sequence[tuple[Pose, Pose]] = choose(
+            planner, self._config["queries"], self._config["seed"]
+        )
         self._wait_for_our_planner(wait)
         clients: dict[str, SmacLink | PathClient] = {"smac": smac, "ours": ours}
         for client in clients.values():

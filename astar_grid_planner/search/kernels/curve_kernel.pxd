@@ -3,11 +3,11 @@ cimport cython
 @cython.final
 cdef class Curves:
     cdef double radius, turn_penalty, reverse_penalty, cusp_cost, spin_cost
-    cdef bint reverses, spins, only_cheapest
+    cdef bint reverses, spins, only_cheapest, has_reversed
     cdef double[:, ::1] pieces
     cdef double[::1] prices, lengths
     cdef int count, gear
-    cdef double least, side, direction, goal_yaw
+    cdef double least, enough, side, direction, goal_yaw
 
     cdef double price(self, double ahead, double left, double turn, int gear) noexcept nogil
     cdef double find(self, double x, double y, double yaw, int gear, bint only_cheapest) noexcept nogil

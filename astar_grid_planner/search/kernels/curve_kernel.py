@@ -46,7 +46,7 @@ class Curves:
         self.pieces = np.zeros((layout.MOST_CURVES * layout.CURVE_PIECES, 3)).data
         self.prices = np.empty(layout.MOST_CURVES).data
         self.lengths = np.empty(layout.MOST_CURVES).data
-        self.count = 0
+        self.count, self.enough = 0, -1.0
 
     def cheapest(self, x: float, y: float, yaw: float, gear: int = 0) -> tuple:
         """Its length, and its pieces."""
@@ -84,7 +84,7 @@ class Curves:
         gear: cython.int,
         only_cheapest: cython.bint,
     ) -> cython.double:
-        """Gives the least price."""
+        """Gives the least price, or any that is not above `enough`."""
         self.count, self.least, self.gear, self.only_cheapest = 0, NONE, gear, only_cheapest
         if self.spins:
             self._with_spins(x, y, yaw)
@@ -93,6 +93,8 @@ class Curves:
         cosine: cython.double = 0 if yaw == NONE else cos(yaw)
         side: cython.int
         for side in range(1, -2, -2):
+            if self.least <= self.enough:
+                break
             self.side, self.goal_yaw = side, side * yaw
             if yaw == NONE:
                 self._ending_anyhow(x, side * y - 1)
@@ -184,8 +186,11 @@ class Curves:
         last: cython.int,
     ) -> cython.void:
         """The middle part turns by `before` and `after` round its line. `last` steers the end."""
-        middle: cython.double = self.radius * (abs(before) + abs(line) + abs(after))
-        if (line < 0 and not self.reverses) or (self.only_cheapest and middle >= self.least):
+        middle: cython.double = self.turn_penalty * (abs(before) + abs(after)) + abs(line)
+        middle *= self.radius * (self.reverse_penalty if line < 0 else 1)
+        if (line < 0 and not self.reverses) or self.least <= self.enough:
+            return
+        if self.only_cheapest and middle >= self.least:
             return
         first: cython.double = self.direction - atan2(b, a)
         final: cython.double = self.goal_yaw - first - before - after if last else 0
@@ -198,6 +203,8 @@ class Curves:
             self._arc(3, after, -last, forwards)
             self._arc(4, final, last, forwards)
             self._keep()
+            if not self.has_reversed:
+                break
 
     def _arc(
         self, index: cython.int, turn: cython.double, steer: cython.int, forwards: cython.bint
@@ -219,11 +226,13 @@ class Curves:
         price: cython.double = 0
         length: cython.double = 0
         gear: cython.int = self.gear
+        self.has_reversed = False
         row: cython.int
         for row in range(self.count * layout.CURVE_PIECES, (self.count + 1) * layout.CURVE_PIECES):
             ahead: cython.double = self.pieces[row, layout.AHEAD]
             price += self.price(ahead, 0, self.pieces[row, layout.TURN], gear)
             length += abs(ahead)
+            self.has_reversed |= ahead < 0
             if ahead != 0:
                 gear = 1 if ahead > 0 else -1
         self.prices[self.count], self.lengths[self.count] = price, length

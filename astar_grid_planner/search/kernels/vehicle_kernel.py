@@ -188,8 +188,10 @@ class Vehicle:
         """h is the larger of two: round the walls with no steering, and steering with no walls."""
         self.body.put(x, y, yaw)
         round_walls: cython.double = self.distances.at(self.body.middle_x, self.body.middle_y)
+        self.curves.enough = round_walls = 0 if round_walls == NONE else round_walls
         steering: cython.double = self._find(gear, self.goal_x, self.goal_y, self.goal_yaw, True)
-        larger: cython.double = steering if round_walls == NONE else max(round_walls, steering)
+        self.curves.enough = -1
+        larger: cython.double = max(round_walls, steering)
         return cython.cast(cython.longlong, self.h_weight * larger * layout.COST_UNITS)
 
     def level(self, x: cython.double, y: cython.double, yaw: cython.double) -> cython.int:
