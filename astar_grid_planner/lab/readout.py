@@ -266,7 +266,8 @@ def motion_readout(lab: LabSession) -> dict[str, str]:
     if lab.robot.state == "moving" and not lab.motion_running:
         figures["state"] = "paused"
     if not lab.shows_route(lab.panes[0]):
-        figures |= {"state": "waiting", "next waypoint": "not yet", "planned length": "not yet"}
+        hidden = figures.keys() & {"next waypoint", "planned length"}
+        figures |= {"state": "waiting"} | dict.fromkeys(hidden, "not yet")
     return figures
 
 

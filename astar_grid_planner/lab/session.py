@@ -30,6 +30,7 @@ from ..planning.settings import (
 )
 from ..planning.suggested_ends import choose_ends
 from ..search.student.file_watch import WatchedSearch
+from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
@@ -119,6 +120,10 @@ class LabSession:
     def shows_route(self, pane: Pane) -> bool:
         """The path is a spoiler until the search has ended or its robot was sent off."""
         return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
+
+    def lines(self, pane: Pane) -> Lines:
+        """What to draw of a vehicle's search now."""
+        return result_lines(pane.result, None if self.shows_route(pane) else self.step)
 
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""

@@ -219,6 +219,15 @@ class Settings(VehicleRule, GridRule):
         changes = ", ".join(f"{name}={value}" for name, value in shown.items())
         return f"{self.preset} ({changes})" if changes else self.preset
 
+    @property
+    def brief(self) -> str:
+        """`model`, but for a vehicle only what can be seen of it."""
+        if not self.is_vehicle:
+            return self.model
+        body = self.body.size if self.footprint else f"radius {self.radius_m:g} m"
+        gears = "may reverse" if self.reverse else "forwards only"
+        return f"{self.preset}, {body}, turning radius {self.turning_radius_m:g} m, {gears}"
+
     def quickest(self) -> Settings:
         """The same model under the fastest exact search."""
         return replace(

@@ -38,12 +38,15 @@ def route_counters(result: PlanResult) -> dict[str, str]:
 
 
 def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
-    waypoint, heading = robot.next_waypoint, f", {describe_yaw(robot.heading_rad)}"
+    waypoint = robot.next_waypoint
+    aim = {"next waypoint": describe_place(waypoint) if waypoint else "none"}
+    if isinstance(robot, BodyRobot):
+        aim = {"heading": describe_yaw(robot.heading_rad)}
     return {
         "state": robot.state + " backwards" * (robot.state == "moving" and robot.direction < 0),
         "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
-        "position": describe_place(robot.position) + heading * isinstance(robot, BodyRobot),
-        "next waypoint": describe_place(waypoint) if waypoint else "none",
+        "position": describe_place(robot.position),
+        **aim,
         "travelled": format_number(robot.travelled_m, "m"),
         "straight line to goal": format_number(
             math.dist(robot.position, goal[:2]) if goal else None, "m"

@@ -67,7 +67,7 @@ def run_figure(run: Run) -> Figure:
         else:
             error_axes.plot(times_s, 1000 * np.array(run.errors_m))
             error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
-    heading = textwrap.fill(f"{planner.grid.name}, {result.model}", 80)
+    heading = textwrap.fill(f"{planner.grid.name}, {result.settings.brief}", 80)
     drawing.axes.set_title(plain_text(f"{heading}\n{title}"))
     drawing.add_legend(below=figure.axes[-1])
     return figure

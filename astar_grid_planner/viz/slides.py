@@ -185,7 +185,7 @@ def _result(result: PlanResult) -> Subject:
     algorithm = ALGORITHMS[settings.algorithm]
     return Subject(
         costmap,
-        f"{grid.name}, {result.model}",
+        f"{grid.name}, {settings.brief}",
         (result.start, result.goal),
         trace,
         algorithm.adds_g_and_h,

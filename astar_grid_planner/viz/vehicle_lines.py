@@ -14,7 +14,7 @@ from ..planning.result import PlanResult
 from ..search.trace import Ids, Trace
 from ..search.vehicles.tree import Tree
 
-MOST_ARCS = 3000
+MOST_ARCS = 1000
 MOST_BODIES = 150
 
 Lines = dict[str, list[Floats]]
@@ -32,11 +32,11 @@ LAYERS = {
     "frontier_arcs": Layer("frontier", "frontier_arc", 1.0),
     "expanded_arcs": Layer("expanded", "settled_area", 1.0),
     "bodies": Layer("the body", "body", 1.0),
-    "round_walls": Layer("h round the walls", "round_walls", 2.5, True),
-    "free_curve": Layer("h with no walls", "free_curve", 2.5, True),
     "final_curve": Layer("final curve", "final_curve", 16.0),
     "backwards": Layer("backwards", "backwards", 9.0),
     "current_body": Layer("just expanded", "current", 2.0),
+    "free_curve": Layer("h with no walls", "free_curve", 2.5, True),
+    "round_walls": Layer("h round the walls", "round_walls", 2.5, True),
     "start_body": Layer("", "start", 2.0),
     "goal_body": Layer("", "goal", 2.0),
 }
@@ -81,10 +81,12 @@ def tree_lines(tree: Trace[Any] | None, step: int) -> Lines:
     if not isinstance(tree, Tree):
         return {}
     space, state = tree.space, tree.current(step) or tree.space.start
-    lines = {
-        "frontier_arcs": list(tree.arcs(_thinned(tree.frontier_ids(step)))),
-        "expanded_arcs": list(tree.arcs(_thinned(tree.settled_ids(step)))),
-    }
+    frontier = _thinned(tree.frontier_ids(step))
+    # Of a large tree only some branches are drawn, but each of them whole.
+    expanded = np.union1d(
+        some := _thinned(tree.settled_ids(step)), tree.ancestors(np.append(some, frontier))
+    )
+    lines = {"frontier_arcs": list(tree.arcs(frontier)), "expanded_arcs": list(tree.arcs(expanded))}
     if state == space.goal:
         return lines | {"final_curve": [tree.final_curve]}
     return lines | {

@@ -23,7 +23,7 @@ from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS, PRESETS
 from ..search.vehicles.tree import Tree
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
-from ..viz.vehicle_lines import LAYERS, result_lines, robot_outline
+from ..viz.vehicle_lines import LAYERS, robot_outline
 
 MOST_FRONTIER_RINGS = 1500
 MOST_PLOT_POINTS = 400
@@ -121,12 +121,7 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
             for figures in readout.cell_numbers(lab, pane)
         ],
     }
-    view["lines"] = {
-        name: _rounded(lines)
-        for name, lines in result_lines(
-            pane.result, None if lab.shows_route(pane) else step
-        ).items()
-    }
+    view["lines"] = {name: _rounded(lines) for name, lines in lab.lines(pane).items()}
     if recording is not None and not isinstance(recording, Tree):
         frontier = recording.frontier_ids(step)
         view["frontier"] = grid.centres(

@@ -122,7 +122,7 @@ class FollowerNode(Node):
         if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
             if outline := robot_outline(robot):
-                sketch.line("trail", trail, "trail", 0.33, "casing")
+                sketch.line("trail", trail, "trail", 0.33, "trail")
                 draw_body(sketch, outline)
             else:
                 draw_robot(

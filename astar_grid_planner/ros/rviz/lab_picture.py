@@ -15,7 +15,7 @@ from ...lab.controls import idle_controls
 from ...lab.question import Pane
 from ...lab.session import LabSession
 from ...viz.style import SYMBOL_CELLS, floor_picture
-from ...viz.vehicle_lines import result_lines, robot_outline
+from ...viz.vehicle_lines import robot_outline
 from . import search_markers as draw
 from .lab_buttons import Button
 from .lab_stage import Placement
@@ -60,11 +60,15 @@ def draw_lab(
     buttons: list[Button],
     message: str,
 ) -> None:
-    for pane, placement in zip(lab.panes, placements, strict=True):
+    lines = [lab.lines(pane) for pane in lab.panes]
+    for pane, placement, own in zip(lab.panes, placements, lines, strict=True):
+        draw_lines(
+            sketch, {name: list(map(placement.to_stage, each)) for name, each in own.items()}
+        )
         _draw_pane(sketch, lab, pane, placement, len(placements))
     trail, idle = placements[0].to_stage(lab.robot.trail), idle_controls(lab)
     colour = "pale_trail" if readout.shows_numbers(lab, lab.panes[0]) else "trail"
-    sketch.line("trail", trail, colour, 0.45, "trail")
+    sketch.line("trail", trail, colour, 0.33 if lines[0] else 0.45, "trail")
     for button in buttons:
         sketch.triangles(
             "buttons",
@@ -84,12 +88,9 @@ def draw_lab(
         label = sketch.centred_text("buttons", button.label, middle, 0.8 * sketch.row_m, colour)
         label.pose.position.z += LABEL_LIFT * sketch.row_m
     draw_body(sketch, list(map(placements[0].to_stage, robot_outline(lab.robot))))
-    is_small, is_vehicle = (
-        lab.question.grid.data.size <= SYMBOL_CELLS,
-        lab.question.settings.is_vehicle,
-    )
-    draw.draw_legend(sketch, 33.1 - 0.5 * is_vehicle, is_small, False, STAGE_COLUMN, is_vehicle)
-    has_costs = lab.panes[0].planner.costmap.has_graded_costs and not is_vehicle
+    is_small = lab.question.grid.data.size <= SYMBOL_CELLS
+    draw.draw_legend(sketch, 33.1, is_small, False, STAGE_COLUMN, lines[0])
+    has_costs = lab.panes[0].planner.costmap.has_graded_costs and not lines[0]
     help_text = f"{readout.numbers_key(lab)} {'Greyer floor costs more.' * has_costs}".strip()
     sketch.paragraphs("help", [help_text], 32.9, STAGE_COLUMN + 25, width=40)
     _draw_panel(sketch, lab, message)
@@ -103,8 +104,6 @@ def _draw_pane(
     draw.draw_cell_lines(sketch, grid)
     if result.recording is not None:
         draw.draw_search(sketch, grid, result.recording, step, tucked=bool(numbers))
-    lines = result_lines(result, None if lab.shows_route(pane) else step)
-    draw_lines(sketch, {name: list(map(placement.to_stage, each)) for name, each in lines.items()})
     for figures in numbers:
         x, y = grid.centre(figures.cell)
         sketch.centred_text(
@@ -175,7 +174,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     else:
         sketch.paragraphs(
             "message",
-            [f"{readout.guarantee(lab.panes[0])} {readout.LIMITS}".strip()],
+            [f"{readout.guarantee(lab.panes[0])} {readout.LIMITS * (not is_vehicle)}".strip()],
             30.4,
             colour="wall",
         )

@@ -13,7 +13,7 @@ from ...planning.methods import method_title
 from ...planning.result import PlanResult
 from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS
-from ...viz.vehicle_lines import heuristics_note, result_lines
+from ...viz.vehicle_lines import Lines, heuristics_note, result_lines
 from . import search_markers as draw
 from .layout import ANSWER_ROW, Layout
 from .sketch import Sketch, SketchPublisher
@@ -114,6 +114,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     grid, result, finished = state.grid, state.result, share == 1
     sketch = Sketch(state.frame, layout)
     explanation = state.explanation if finished else None
+    lines: Lines = {}
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
         "counters",
@@ -128,7 +129,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         step = int(share * result.pops_done)
         if result.recording is not None and not (explanation and explanation.alternatives):
             draw.draw_search(sketch, grid, result.recording, step)
-        draw_lines(sketch, result_lines(result, step))
+        draw_lines(sketch, lines := result_lines(result, step))
         if finished:
             draw.draw_route(sketch, result.path)
         counters = search_counters(result, step)
@@ -136,14 +137,10 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         if "cost" in counters:
             counters_text[-2:] = [", ".join(counters_text[-2:])]
         sketch.paragraphs("counters", counters_text, 1.5)
-        sketch.paragraphs("model", [f"model: {result.model}"], 4.2)
+        sketch.paragraphs("model", [f"model: {result.settings.brief}"], 4.2)
         if not finished:
             sketch.paragraphs("message", [heuristics_note(result.recording, step)], ANSWER_ROW)
-    is_vehicle, is_small = (
-        result is not None and result.settings.is_vehicle,
-        grid.data.size <= SYMBOL_CELLS,
-    )
-    draw.draw_legend(sketch, 6.4, is_small, state.has_costs, is_vehicle=is_vehicle)
+    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, state.has_costs, lines=lines)
     for role, pose in (("start", state.start), ("goal", state.goal)):
         if pose is not None:
             draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))

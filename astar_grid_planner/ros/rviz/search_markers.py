@@ -14,7 +14,7 @@ from ...search.trace import SETTLED, Trace
 from ...search.vehicles.tree import Tree
 from ...viz.patches import patches
 from ...viz.style import EXTRA_COST_BANDS, NUMBER_CELLS, SYMBOL_CELLS, extra_cost_ceiling_m
-from ...viz.vehicle_lines import LAYERS
+from ...viz.vehicle_lines import LAYERS, Lines
 from .layout import ANSWER_ROW
 from .sketch import DIAMOND, DISC, SQUARE, STAR, TRIANGLE, Sketch
 from .vehicle_markers import draw_layer
@@ -123,8 +123,9 @@ def draw_legend(
     with_symbols: bool,
     with_costs: bool,
     column: float = 0,
-    is_vehicle: bool = False,
+    lines: Lines | None = None,
 ) -> None:
+    """With a vehicle's `lines`, it names those that are drawn now."""
     size_m = sketch.row_m
 
     def across(at: Sequence[float]) -> Floats:
@@ -152,13 +153,14 @@ def draw_legend(
         entries |= {"frontier": patch("frontier"), "expanded": patch("settled_area")}
     columns: tuple[float, ...]
     columns = (0, 4.8, 10.2, 17) if column == 0 else (0, 5.2, 12, 16.5, 20.5)  # panel, or stage
-    if is_vehicle:
-        entries = {name: entries[name] for name in ("start", "goal", "path", "trail")}
-        for name, layer in LAYERS.items():
-            if layer.label:
-                entries[layer.label] = partial(_draw_key, sketch, name)
-        entries = {name: entries[name] for name in sorted(entries, key=len)}
-        columns = (0, 4.3, 9.3, 14.6) if column == 0 else (0, 5, 11, 18, 25.5, 31.5)
+    if lines:
+        names = ("start", "goal", "path", "trail")[: 4 if "bodies" in lines else 2]
+        entries = {name: entries[name] for name in names} | {
+            layer.label: partial(_draw_key, sketch, name)
+            for name, layer in LAYERS.items()
+            if layer.label and lines.get(name)
+        }
+        columns = (0, 7.7, 14) if column == 0 else (0, 7.5, 15, 22.5, 30)
     for index, (label, draw) in enumerate(entries.items()):
         line, place = divmod(index, len(columns))
         its_row, its_column = row + 0.9 * line, column + columns[place]

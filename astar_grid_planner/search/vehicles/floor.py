@@ -119,16 +119,12 @@ def _edges(body: Footprint, cell_m: float) -> np.ndarray:
 
 
 def _blocks(closed: np.ndarray, costs: np.ndarray, side: int) -> np.ndarray:
-    """The cost of each block's middle cell. A block is closed only if all its cells are."""
+    """Each block has the cost of its cheapest open cell."""
+    blocks = np.where(closed, np.uint8(layout.CLOSED_BLOCK), np.minimum(costs, LETHAL))
     for _ in range(2):
-        merged = closed[::side].copy()
+        least = blocks[::side].copy()
         for offset in range(1, side):
-            part = closed[offset::side]
-            merged[: len(part)] &= part
-        closed = merged.T
-    rows, columns = (
-        np.minimum(np.arange(0, size, side) + side // 2, size - 1) for size in costs.shape
-    )
-    blocks = np.minimum(costs[rows][:, columns], LETHAL)
-    blocks[closed] = layout.CLOSED_BLOCK
+            part = blocks[offset::side]
+            np.minimum(least[: len(part)], part, out=least[: len(part)])
+        blocks = least.T
     return np.ascontiguousarray(np.pad(blocks, 1, constant_values=layout.CLOSED_BLOCK))

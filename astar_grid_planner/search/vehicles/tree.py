@@ -43,8 +43,12 @@ class Tree(Trace[VehicleState]):
     def settled_ids(self, step: int) -> Ids:
         return self._expanded[: self._checked(step)]
 
-    def points(self, ids: Ids) -> Floats:
-        return self.space.grid.to_metres(self._states[ids, :2])
+    def ancestors(self, ids: Ids) -> Ids:
+        is_ancestor = np.zeros(len(self._states), dtype=np.bool_)
+        while len(ids := self._offers.parents[ids[ids > 0]]):
+            ids = np.unique(ids[~is_ancestor[ids]])
+            is_ancestor[ids] = True
+        return np.flatnonzero(is_ancestor).astype(np.int32)
 
     def arcs(self, ids: Ids) -> Floats:
         """The moves that led to these states, N x ARC_POINTS x 2, in metres. Meant for drawing."""
