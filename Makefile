@@ -40,6 +40,7 @@ bench: .venv/installed
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/marking.py
+	$(BIN)/python benchmarks/vehicles.py
 
 .venv/installed: setup.py pyproject.toml $(KERNELS)
 	$(PYTHON) -m venv .venv

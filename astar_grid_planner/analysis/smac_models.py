@@ -27,7 +27,7 @@ PARAMETERS = {
         "rotation_penalty",
     ),
 }
-BODY_PARAMETERS = ("footprint", "robot_radius", "footprint_padding")
+BODY_PARAMETERS = ("footprint", "robot_radius", "footprint_padding", "resolution")
 """Of the costmap."""
 
 
@@ -51,14 +51,16 @@ def our_model(plugin: str, live: Mapping[str, Any], resolution: float) -> dict[s
     if plugin == "SmacPlannerHybrid":
         return model | {
             "preset": "car",
-            "turning_radius_m": live["minimum_turning_radius"],
+            "turning_radius_m": _resized(
+                live["minimum_turning_radius"], live["resolution"], resolution
+            ),
             "reverse": live["motion_model_for_search"] == "REEDS_SHEPP",
         }
     file = read_control_set(live["lattice_filepath"])
     headings_per_rad = len(file.control_set.yaws) / math.tau
     return model | {
         "preset": "lattice",
-        "turning_radius_m": round(file.turning_radius_m * resolution / file.resolution, 6),
+        "turning_radius_m": _resized(file.turning_radius_m, file.resolution, resolution),
         "turn_in_place": file.turns_in_place,
         "turn_in_place_penalty_m": round(
             live["rotation_penalty"] * resolution * headings_per_rad, 3
@@ -68,16 +70,18 @@ def our_model(plugin: str, live: Mapping[str, Any], resolution: float) -> dict[s
 
 
 def resizing_note(live: Mapping[str, Any], model: Mapping[str, Any]) -> str:
-    """Smac Lattice takes its file's cells for the map's, and says nothing."""
-    if "lattice_filepath" not in live:
-        return ""
-    meant_m, real_m = (
-        read_control_set(live["lattice_filepath"]).turning_radius_m,
-        model["turning_radius_m"],
-    )
-    if math.isclose(meant_m, real_m, rel_tol=1e-4):
+    """Smac keeps its turning radius in cells, and says nothing if the map's are of another size."""
+    meant_m, cause = live.get("minimum_turning_radius"), "The costmap's parameter `resolution`"
+    if "lattice_filepath" in live:
+        meant_m = read_control_set(live["lattice_filepath"]).turning_radius_m
+        cause = "The resolution of Smac's control set"
+    if meant_m is None or math.isclose(meant_m, real_m := model["turning_radius_m"], rel_tol=1e-4):
         return ""
     return (
-        f"Smac's control set is for another resolution, so its turning radius is {real_m:g} m "
-        f"here, not {meant_m:g} m. We use {real_m:g} m too."
+        f"{cause} is not the map's, so Smac's turning radius is {real_m:g} m here, "
+        f"not {meant_m:g} m. We use {real_m:g} m too."
     )
+
+
+def _resized(length_m: float, assumed_cell_m: float, true_cell_m: float) -> float:
+    return round(length_m * true_cell_m / assumed_cell_m, 6)

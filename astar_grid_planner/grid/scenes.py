@@ -133,12 +133,13 @@ SCENES: dict[str, Scene | VehicleScene] = {
         ##############################
         """,
         (0.7, 2.6, 0.0),
-        (3.8, 0.55, 1.5708),
+        (3.8, 0.7, 1.5708),
         {
             "preset": "car",
             "footprint": "[[0.65, 0.25], [0.65, -0.25], [-0.15, -0.25], [-0.15, 0.25]]",
             "turning_radius_m": 0.7,
             "reverse": True,
+            "bin_m": 0.3,
         },
     ),
     "tight_corner": VehicleScene(

@@ -11,9 +11,9 @@ from ..search.vehicles.running import begin_run
 from ..search.vehicles.space import VehicleSpace
 from .result import Status
 
-SLICE_POPS = 2_000
+SLICE_POPS = 250
 """The two searches take turns of this length, and a cancel is noticed between them."""
-LOOK_BACK_AT = 6_000
+LOOK_BACK_AT = 1_500
 """It is far easier to get out of a tight place than into it, and the goal may be in one."""
 SECOND_OPINION_POPS = 6_000
 """When one of the two has run out of states, the other may go on for this long."""

@@ -134,6 +134,8 @@ def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
     in_file, band = setup.users_parameters("planner_server"), "inflation_layer.inflation_radius"
     return {
         "GridBased.plugin": f"nav2_smac_planner::{PLUGINS[kind]}",
+        # Smac turns its radius into cells before the map has come, by this number.
+        "resolution": round(grid.resolution, 6),
         "footprint": ours.footprint or "[]",
         band: theirs.get(band, inflation_radius_for(ours.body.reach_m)),
     } | {

@@ -20,7 +20,7 @@ from .move_set import Move, MoveSet
 
 CURVE_TRIES = 3
 NEAR_RADII = 4
-NEAR_BODIES = 5
+NEAR_BODIES = 3
 """A curve to the goal is tried from within this many turning radii, or radii of the body."""
 OPEN_SHARE = 1.095
 """In open space, penalties may make a path this many times as long as the shortest curve."""
