@@ -375,3 +375,17 @@ def test_nothing_covers_the_plot_below_the_map(ui):
     ui.one("#plot", "each.scrollIntoView({block: 'center'})")
     box = ui.box("#plot")
     assert ui.tab.run(f"document.elementFromPoint({box['x'] + 200}, {box['y'] + 50}).id") == "plot"
+
+
+def test_the_car_is_parked_with_a_drag(ui):
+    ui.choose("scene", "parking")
+    assert ui.one("#panes h2") == "Hybrid-A*" and "h round the walls" in ui.one("#legend")
+    ui.press("[data-tool=goal]")
+    box = ui.box("#panes canvas")
+    size = min((box["width"] - 22) / 6, (box["height"] - 22) / 4)
+    x, y = box["x"] + box["width"] / 2 + 10 + 0.8 * size, box["y"] + box["height"] / 2 - 10
+    ui.tab.drag((x, y + 0.9 * size), (x, y + 1.6 * size))  # nose first, this time
+    ui.settle()
+    assert ui.lab.question.goal == pytest.approx((3.8, 1.1, -math.pi / 2), abs=0.03)
+    ui.press("#motion-run")
+    until(lambda: ui.read("#motion", "state", "heading") == ["arrived", "-90 deg"])

@@ -325,3 +325,31 @@ def test_a_students_file_and_an_images_resolution_reach_the_nodes(started, tmp_p
     ):
         with pytest.raises(InputError, match=words):
             started(demo, **arguments)
+
+
+def test_the_demo_gives_a_scenes_vehicle_only_to_a_preset_that_can_use_it(started):
+    parameters = started(demo, scene="parking", turning_radius="0.5")["astar_planner"].parameters
+    assert (parameters["preset"], parameters["turning_radius_m"]) == ("car", 0.5)
+    assert "footprint" in parameters
+    assert (
+        "footprint"
+        not in started(demo, scene="parking", preset="robot")["astar_planner"].parameters
+    )
+    with pytest.raises(InputError, match="use car or lattice"):
+        started(demo, reverse="true")
+    with pytest.raises(InputError, match="guards a disc"):
+        started(drive, map="parking")
+
+
+def test_smac_gets_the_vehicle_and_the_maps_resolution(started):
+    server = started(compare, map="parking")["planner_server"].parameters
+    assert server["GridBased.plugin"].endswith("Hybrid") and server["resolution"] == 0.05
+    assert server["GridBased.motion_model_for_search"] == "REEDS_SHEPP"
+    assert server["GridBased.minimum_turning_radius"] == 0.7
+    users = {"planner_server": {"GridBased.minimum_turning_radius": 0.9}}
+    for given, radius_m in (({}, 0.9), ({"turning_radius": "0.6"}, 0.6)):
+        server = started(compare, users=users, planner="hybrid", **given)["planner_server"]
+        assert server.parameters["GridBased.minimum_turning_radius"] == radius_m
+    for given in ({"reverse": "true"}, {"planner": "lattice", "turning_radius": "1"}):
+        with pytest.raises(InputError, match=r"lattice|Lattice"):
+            started(compare, **given)

@@ -6,14 +6,14 @@ Every remedy that it names has been planned with, and gave a path.
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from itertools import takewhile
 from threading import Event
 from typing import Any
 
 import numpy as np
 
-from ..grid.body_contact import body_gaps_m
 from ..grid.errors import InputError
-from ..grid.grid_map import Point, Pose
+from ..grid.grid_map import Floats, Point, Pose
 from ..grid.path import BACKWARDS
 from ..grid.text import as_sentence, describe_place, describe_yaw, format_number
 from ..planning.planner import Planner
@@ -63,7 +63,8 @@ class VehicleTrials:
 
     def furthest(self) -> Point:
         """Where the search gets nearest to the goal."""
-        tree = self.result.recording or self.plan(record=True).recording
+        limit = min(self.planner.settings.max_expansions, TRIAL_POPS)
+        tree = self.result.recording or self.plan(record=True, max_expansions=limit).recording
         x, y = (tree.space.pose(tree.furthest()) if isinstance(tree, Tree) else self.result.goal)[
             :2
         ]
@@ -129,7 +130,9 @@ def _the_limit(trials: VehicleTrials) -> Obstruction | None:
     if not (longer := trials.plan(max_expansions=Settings.max_expansions)).found:
         return None
     text = f"A path exists. A* finds it after {longer.pops + longer.pops_from_goal:,} expansions."
-    remedy = {"algorithm": "astar", "max_expansions": Settings.max_expansions}
+    remedy: dict[str, Any] = {"max_expansions": Settings.max_expansions}
+    if settings.algorithm != "astar":
+        remedy = {"together": remedy | {"algorithm": "astar"}}
     return Obstruction("limit", trials.furthest(), sentences=[text], would_pass=remedy)
 
 
@@ -210,7 +213,7 @@ def _turning_in_place(trials: VehicleTrials) -> Obstruction | None:
 
 
 def _the_body(trials: VehicleTrials) -> Obstruction:
-    body, walls, bodies = trials.planner.settings.body, trials.planner.costmap.walls, []
+    body, bodies = trials.planner.settings.body, []
     for share in BODY_SHARES:
         try:
             bodies.append(body.scaled(share))
@@ -222,14 +225,22 @@ def _the_body(trials: VehicleTrials) -> Obstruction:
             f"It gets no further than {describe_place(place)}, and a smaller body would not help."
         )
         return Obstruction("body", place, sentences=[text])
-    smaller, poses = best[0]["footprint"], best[1].poses().rows
-    # The real body is laid along the smaller one's path, to see where it is tightest.
-    gaps_m = body_gaps_m(walls.grid, walls.mask, smaller, poses, body.outer_radius_m)
-    tightest = np.flatnonzero(gaps_m <= gaps_m.min() + walls.grid.resolution / 10)
-    x, y = body.middle_at(poses[tightest[len(tightest) // 2]]).tolist()
+    smaller, result = best[0]["footprint"], trials.result
+    x, y = _widest_gap(trials, best[1].poses().rows) if result.is_proven else trials.furthest()
     sentences = [
         f"The body, {body.size}, is too large to pass at {describe_place((x, y))}.",
         f"It would pass with a body of {smaller.size}.",
     ]
     remedy = {"footprint": [list(corner) for corner in smaller.corners]}
     return Obstruction("body", (x, y), sentences=sentences, would_pass=remedy)
+
+
+def _widest_gap(trials: VehicleTrials, poses: Floats) -> Point:
+    """Where a smaller body's path leaves, for good, the floor that the real one can reach."""
+    assert trials.planner.vehicle is not None
+    floor = trials.planner.vehicle.floor
+    cells = [floor.in_cells(pose) for pose in map(tuple, poses.tolist())]
+    last = max(index for index, pose in enumerate(cells) if floor.connects(cells[0], pose))
+    shut = list(takewhile(lambda pose: not floor.connects(pose, pose), cells[last + 1 :]))
+    x, y = floor.body.middle_at(poses[last + len(shut) // 2]).tolist()
+    return x, y

@@ -7,6 +7,7 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -156,7 +157,8 @@ def _checked(value: Any) -> Footprint:
         raise InputError(f"the footprint has {len(pairs)} corners; the limit is {MOST_CORNERS}")
     name = "a corner of the footprint"
     corners = [(finite_number(x, name) + 0.0, finite_number(y, name) + 0.0) for x, y in pairs]
-    corners = [corner for index, corner in enumerate(corners) if corner != corners[index - 1]]
+    corners = [corner for corner, _ in groupby(corners)]
+    corners = corners[:-1] if corners[:1] == corners[-1:] else corners
     if len(corners) < 3:
         raise InputError("the footprint has no area: it needs three different corners or more")
     body = Footprint(tuple(corners))

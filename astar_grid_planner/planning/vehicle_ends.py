@@ -54,7 +54,8 @@ def gap_m(floor: Floor, pose: Pose) -> float:
     reach_m = 2 * (floor.rule.padding_m + FINEST_M)
     if floor.new_body().is_far_from_walls(*floor.in_cells(pose), reach_m / floor.grid.resolution):
         return math.inf
-    return float(_walls_near(floor, pose, reach_m).gaps_m(floor.body, pose)[0])
+    room_m = float(_walls_near(floor, pose, reach_m).gaps_m(floor.body, pose)[0])
+    return room_m if room_m < reach_m else math.inf
 
 
 def fits(floor: Floor, pose: Pose) -> bool:
@@ -77,8 +78,10 @@ def fitting_yaws(floor: Floor, place: Pose) -> Iterator[float]:
     return (yaw for yaw in yaws if fits(floor, (*place[:2], yaw)))
 
 
-def fitting_places(floor: Floor, pose: Pose, within_m: float) -> Iterator[Point]:
-    """Near this pose and with its heading, the nearest first."""
+def fitting_places(
+    floor: Floor, pose: Pose, within_m: float, spare_m: float = 0.0
+) -> Iterator[Point]:
+    """Near this pose and with its heading, the nearest first. `spare_m` adds to the padding."""
     grid = floor.grid
     within_m = min(within_m, math.hypot(grid.width, grid.height) * grid.resolution)
     step_m = max(min(grid.resolution, floor.body.inner_radius_m) / 2, within_m / MOST_STEPS)
@@ -87,9 +90,11 @@ def fitting_places(floor: Floor, pose: Pose, within_m: float) -> Iterator[Point]
     distances_m = np.hypot(*offsets.T)
     order = np.argsort(distances_m, kind="stable")[1 : np.count_nonzero(distances_m <= within_m)]
     yaws = pose[2:] or [turn * math.tau / 8 for turn in range(8)]
-    body = floor.new_body()
+    body, spare = floor.new_body(), spare_m / grid.resolution
     for x, y in (offsets[order] + pose[:2]).tolist():
-        poses = ((x, y, yaw) for yaw in yaws if body.outline_fits(*floor.in_cells((x, y, yaw))))
+        poses = (
+            (x, y, yaw) for yaw in yaws if body.outline_fits(*floor.in_cells((x, y, yaw)), spare)
+        )
         if grid.cell_at((x, y)) and any(fits(floor, each) for each in poses):
             yield x, y
 

@@ -34,7 +34,8 @@ from .vehicle_ends import VehicleEnds, fits, fitting_places, fitting_yaws, gap_m
 FINER_BINS = (1 / 2, 1 / 4)
 FINER_POPS = 60_000
 """A search that runs out of states is repeated with smaller bins, for this long in all."""
-MOST_STAND_INS = 3
+STAND_IN_ROOM = (0, 0.25, 0.5)
+"""The nearest place where the body fits may be too tight to drive into, so roomier ones follow."""
 POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
 SHORTCUT_STRIDES = (4, 3)
 
@@ -90,15 +91,17 @@ class VehicleSolver:
     def stand_ins(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Point]:
         """Places that may replace a goal, the nearest first. Each may cost a whole search."""
         if self.floor.grid.cell_at(start) is None:
-            return iter(())
+            return
         if len(start) == 2:
             start = (*start, *islice(fitting_yaws(self.floor, start), 1))
-        places = (
-            place
-            for place in fitting_places(self.floor, goal, within_m)
-            if self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf))
-        )
-        return islice(places, MOST_STAND_INS)
+        tried = set[Point]()
+        for share in STAND_IN_ROOM:
+            spare_m = share * min(within_m, self.floor.body.outer_radius_m)
+            for place in fitting_places(self.floor, goal, within_m, spare_m):
+                if self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf)):
+                    yield from {place} - tried
+                    tried.add(place)
+                    break
 
     def admits(self, poses: Floats) -> bool:
         """Does the body keep its padding along these poses of a path? It may begin too near."""

@@ -41,9 +41,9 @@ class Body:
         self.put(x, y, yaw)
         return self._room(self.middle_x, self.middle_y) > self.outer + margin
 
-    def outline_fits(self, x: float, y: float, yaw: float) -> bool:
+    def outline_fits(self, x: float, y: float, yaw: float, spare: float = 0.0) -> bool:
         self.put(x, y, yaw)
-        return self.has_room(self.padding + 2 * self.finest)
+        return self.has_room(self.padding + 2 * self.finest + spare)
 
     def can_follow(self, start: tuple, pieces: list) -> bool:
         self.put(start[0], start[1], start[2])

@@ -4,6 +4,7 @@ cimport cython
 cdef class Curves:
     cdef double radius, turn_penalty, reverse_penalty, cusp_cost, spin_cost
     cdef bint reverses, spins, only_cheapest, has_reversed
+    cdef public bint slides
     cdef double[:, ::1] pieces
     cdef double[::1] prices, lengths
     cdef int count, gear
@@ -16,6 +17,7 @@ cdef class Curves:
     cdef void _ending_right(self, double x, double y) noexcept nogil
     cdef void _ending_anyhow(self, double x, double y) noexcept nogil
     cdef void _with_spins(self, double x, double y, double yaw) noexcept nogil
+    cdef void _with_slide(self, double x, double y, double yaw) noexcept nogil
     cdef void _offer(self, double a, double b, double before, double line, double after, int last) noexcept nogil
     cdef void _arc(self, int index, double turn, int steer, bint forwards) noexcept nogil
     cdef void _piece(self, int index, double ahead, double turn) noexcept nogil

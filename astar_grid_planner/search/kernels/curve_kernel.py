@@ -32,6 +32,7 @@ class Curves:
     """`find` lists the curves from (0, 0, 0) to a pose, and `take` gives them, cheapest first.
 
     An infinite yaw stands for any heading. A gear is 1 forwards, -1 backwards, or 0 at rest.
+    With `spins` or `slides`, the vehicle may also turn in place, or move sideways.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class Curves:
         self.pieces = np.zeros((layout.MOST_CURVES * layout.CURVE_PIECES, 3)).data
         self.prices = np.empty(layout.MOST_CURVES).data
         self.lengths = np.empty(layout.MOST_CURVES).data
-        self.count, self.enough = 0, -1.0
+        self.count, self.enough, self.slides = 0, -1.0, False
 
     def cheapest(self, x: float, y: float, yaw: float, gear: int = 0) -> tuple:
         """Its length, and its pieces."""
@@ -57,11 +58,11 @@ class Curves:
     def pieces_of(self, curve: cython.int) -> list:
         if not 0 <= curve < self.count:
             raise IndexError("there is no such curve")
-        return [
-            (self.pieces[row, layout.AHEAD], 0.0, self.pieces[row, layout.TURN])
-            for row in range(curve * layout.CURVE_PIECES, (curve + 1) * layout.CURVE_PIECES)
-            if self.pieces[row, layout.AHEAD] != 0 or self.pieces[row, layout.TURN] != 0
-        ]
+        pieces = []
+        row: cython.int
+        for row in range(curve * layout.CURVE_PIECES, (curve + 1) * layout.CURVE_PIECES):
+            pieces.append((self.pieces[row, 0], self.pieces[row, 1], self.pieces[row, 2]))
+        return [piece for piece in pieces if piece != (0, 0, 0)]
 
     def price(
         self, ahead: cython.double, left: cython.double, turn: cython.double, gear: cython.int
@@ -88,6 +89,8 @@ class Curves:
         self.count, self.least, self.gear, self.only_cheapest = 0, NONE, gear, only_cheapest
         if self.spins:
             self._with_spins(x, y, yaw)
+        if self.slides:
+            self._with_slide(x, y, yaw)
         x, y = x / self.radius, y / self.radius
         sine: cython.double = 0 if yaw == NONE else sin(yaw)
         cosine: cython.double = 0 if yaw == NONE else cos(yaw)
@@ -176,6 +179,19 @@ class Curves:
             self._piece(4, 0, 0)
             self._keep()
 
+    def _with_slide(self, x: cython.double, y: cython.double, yaw: cython.double) -> cython.void:
+        """Turn in place to the goal's heading, and go straight there without turning."""
+        turn: cython.double = 0 if yaw == NONE else _wrapped(yaw)
+        ahead: cython.double = x * cos(turn) + y * sin(turn)
+        index: cython.int
+        if (self.spins or abs(turn) < NOISE) and (self.reverses or ahead > -1e3 * NOISE):
+            for index in range(layout.CURVE_PIECES):
+                self._piece(index, 0, 0 if index else turn)
+            self._piece(1, ahead if self.reverses else max(ahead, 0), 0)
+            row: cython.int = self.count * layout.CURVE_PIECES + 1
+            self.pieces[row, layout.LEFT] = y * cos(turn) - x * sin(turn)
+            self._keep()
+
     def _offer(
         self,
         a: cython.double,
@@ -220,6 +236,7 @@ class Curves:
     def _piece(self, index: cython.int, ahead: cython.double, turn: cython.double) -> cython.void:
         row: cython.int = self.count * layout.CURVE_PIECES + index
         self.pieces[row, layout.AHEAD] = ahead if turn != 0 or abs(ahead) > NOISE else 0
+        self.pieces[row, layout.LEFT] = 0
         self.pieces[row, layout.TURN] = turn if abs(turn) >= NOISE else 0
 
     def _keep(self) -> cython.void:
@@ -230,8 +247,9 @@ class Curves:
         row: cython.int
         for row in range(self.count * layout.CURVE_PIECES, (self.count + 1) * layout.CURVE_PIECES):
             ahead: cython.double = self.pieces[row, layout.AHEAD]
-            price += self.price(ahead, 0, self.pieces[row, layout.TURN], gear)
-            length += abs(ahead)
+            left: cython.double = self.pieces[row, layout.LEFT]
+            price += self.price(ahead, left, self.pieces[row, layout.TURN], gear)
+            length += abs(ahead) if left == 0 else sqrt(ahead * ahead + left * left)
             self.has_reversed |= ahead < 0
             if ahead != 0:
                 gear = 1 if ahead > 0 else -1

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import product
 
 from ..kernels.layout import LEVELS
 from .move_set import Move, MoveSet
@@ -9,6 +10,8 @@ from .space import VehicleSpace
 
 STEP_BINS = 1.5
 """A straight move is longer than a bin's diagonal, so that it always leaves its bin."""
+GENTLE_RADII = 8
+"""Beside a wall, the tightest turn would swing the tail into it. There a wide arc is tried too."""
 FEWEST_HEADINGS, MOST_HEADINGS = 16, 72
 """In open space. Each level has twice as many."""
 
@@ -29,12 +32,13 @@ def car_moves(
     step = STEP_BINS * bin_side / 2**level
     moves = [Move(step * math.cos(yaw), step * math.sin(yaw), heading, ((step, 0.0, 0.0),))]
     count = _heading_count(radius, bin_side) * 2**level
-    for steer in (1, -1):
+    radii = (radius, GENTLE_RADII * radius)[: 2 if level == LEVELS - 1 else 1]
+    for arc_radius, steer in product(radii, (1, -1)):
         sector = round(yaw / math.tau * count) + steer
         new_yaw = sector * math.tau / count
-        dx = steer * radius * (math.sin(new_yaw) - math.sin(yaw))
-        dy = steer * radius * (math.cos(yaw) - math.cos(new_yaw))
-        arc = radius * abs(new_yaw - yaw), 0.0, new_yaw - yaw
+        dx = steer * arc_radius * (math.sin(new_yaw) - math.sin(yaw))
+        dy = steer * arc_radius * (math.cos(yaw) - math.cos(new_yaw))
+        arc = arc_radius * abs(new_yaw - yaw), 0.0, new_yaw - yaw
         moves.append(Move(dx, dy, sector % count * 2 ** (LEVELS - 1 - level), (arc,)))
     return (*moves, *(move.backwards() for move in moves if reverses))
 

@@ -67,22 +67,27 @@ def generate_control_set(radius: float, step: float, turns_in_place: bool) -> Co
         for change in (1, -1, 2, -2):
             other = (heading + change) % len(yaws)
             turn = wrap_angle(yaws[other] - yaw)
-            moves.append(_shortest_turn(yaw, turn, other, radius))
+            moves += filter(None, [shortest_turn(yaw, turn, other, radius)])
             if turns_in_place and abs(change) == 1:
                 moves.append(Move(0, 0, other, ((0.0, 0.0, turn),)))
         all_moves.append(tuple(moves))
     return ControlSet(yaws, tuple(all_moves))
 
 
-def _shortest_turn(yaw: float, turn: float, heading: int, radius: float) -> Move:
-    """It ends on a centre near the end of the tightest arc."""
+def shortest_turn(
+    yaw: float, turn: float, heading: int, radius: float, centre: tuple[float, float] = (0, 0)
+) -> Move | None:
+    """It ends on a cell's centre near the end of the tightest arc. `centre` is the nearest now."""
     chord = 2 * radius * math.sin(abs(turn) / 2)
     x, y = round(chord * math.cos(yaw + turn / 2)), round(chord * math.sin(yaw + turn / 2))
+    columns, rows = (
+        [at + each + n for n in range(-5, 6)] for at, each in zip((x, y), centre, strict=True)
+    )
     moves = [
         Move(dx, dy, heading, pieces)
-        for dx, dy in itertools.product(range(x - 5, x + 6), range(y - 5, y + 6))
+        for dx, dy in itertools.product(columns, rows)
         if (dx or dy)
         and (pieces := pieces_to(dx, dy, yaw, turn))
         and tightest_radius(pieces) >= radius
     ]
-    return min(moves, key=lambda move: math.hypot(move.dx, move.dy))
+    return min(moves, key=lambda move: math.hypot(move.dx, move.dy), default=None)

@@ -89,7 +89,7 @@ class Floor:
         sizes_m = *body.middle, body.inner_radius_m, body.outer_radius_m, body.reach_m
         sizes = tuple(each / cell_m for each in (*sizes_m, self.rule.padding_m, FINEST_M))
         new = Body((self._clearance.data, self.costmap.walls.buffer), self._edges, sizes)
-        new.allow_start(start[0], start[1], (0.8 * start_gap_m - FINEST_M) / cell_m)
+        new.allow_start(start[0], start[1], (start_gap_m / 2 - FINEST_M) / cell_m)
         return new
 
     def new_distances(self, start: Pose, goal: Pose) -> GoalDistances:

@@ -2,12 +2,13 @@
 
 import math
 from functools import lru_cache
+from itertools import product
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.polyline import wrap_angle
 from ..kernels.layout import LEVELS
-from .control_set import ControlSet, generate_control_set
+from .control_set import ControlSet, generate_control_set, shortest_turn
 from .floor import Floor
 from .move_set import Move, MoveSet
 from .nav2_control_set import read_control_set
@@ -15,6 +16,7 @@ from .space import VehicleSpace
 
 MOST_JOIN_STRETCH = 1.25
 """A curve from the start onto the lattice is at most this many times the straight distance."""
+GENTLE_RADII = (4, 12)
 MOST_JOIN_STEPS, JOIN_TRIES = 12, 4
 
 
@@ -59,7 +61,26 @@ class LatticeSpace(VehicleSpace):
             for move in self.move_set.choices[heading * LEVELS]:
                 if (move.dx or move.dy) and (rank < 2 or move.heading == heading):
                     joins += self._join(move)
+        if self.vehicle.level(*self.in_cells(self.start)) == LEVELS - 1:
+            joins += self._gentle_turns(nearest[:3])
         return [tuple(joins)] * LEVELS
+
+    def _gentle_turns(self, headings: list[int]) -> list[Move]:
+        """Beside a wall, a tight turn would swing the tail into it."""
+        x, y, yaw = self.in_cells(self.start)
+        centre, moves = (0.5 - x % 1, 0.5 - y % 1), list[Move]()
+        for heading, radii, gear in product(
+            headings, GENTLE_RADII, (1, -1)[: 1 + self.rule.reverse]
+        ):
+            turn, to_centre = (
+                wrap_angle(self.yaws[heading] - yaw),
+                (gear * centre[0], gear * centre[1]),
+            )
+            if abs(turn) > 0.1 and (
+                move := shortest_turn(yaw, turn, heading, radii * self.radius, to_centre)
+            ):
+                moves.append(move if gear == 1 else move.backwards())
+        return moves
 
     def _join(self, move: Move) -> list[Move]:
         """To where this move ends from the start's cell, or further on if that needs a loop."""
@@ -68,14 +89,14 @@ class LatticeSpace(VehicleSpace):
         lines = [
             each
             for each in self.move_set.choices[move.heading * LEVELS]
-            if each.heading == move.heading and each.pieces[0][0] * move.pieces[0][0] > 0
+            if each.heading == move.heading and each.dx * move.dx + each.dy * move.dy > 0
         ]
         for _ in range(MOST_JOIN_STEPS):
             pieces = self.vehicle.clear_curve(start, (x, y, self.yaws[move.heading]), JOIN_TRIES)
             dx, dy = x - start[0], y - start[1]
-            if pieces and sum(abs(each[0]) for each in pieces) <= MOST_JOIN_STRETCH * math.hypot(
-                dx, dy
-            ):
+            if pieces and sum(
+                math.hypot(*each[:2]) for each in pieces
+            ) <= MOST_JOIN_STRETCH * math.hypot(dx, dy):
                 return [Move(dx, dy, move.heading, tuple(pieces))]
             if not lines:
                 break

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid.pieces import Piece, as_rows
-from ..kernels.layout import LEVELS
+from ..kernels.layout import LEFT, LEVELS
 
 
 class Move(NamedTuple):
@@ -71,6 +71,11 @@ class MoveSet:
     @cached_property
     def table(self) -> MoveTable:
         return MoveTable.of(self.yaws, self.choices)
+
+    @cached_property
+    def slides(self) -> bool:
+        """Does any move go sideways?"""
+        return bool(self.table.pieces[:, LEFT].any())
 
     @cached_property
     def sectors(self) -> np.ndarray:

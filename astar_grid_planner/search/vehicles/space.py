@@ -168,7 +168,7 @@ class VehicleSpace(Space[VehicleState]):
             floor.weights,
         )
         vehicle.aim(self._target, rule.weight, floor.bin_side)
-        vehicle.tries = CURVE_TRIES
+        vehicle.tries, vehicle.curves.slides = CURVE_TRIES, self.move_set.slides
         vehicle.near = max(
             NEAR_RADII * self.radius, NEAR_BODIES * floor.body.outer_radius_m / cell_m, 3
         )

@@ -1,0 +1,131 @@
+"""A vehicle in the lab, the commands, the plots and the comparison."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+from test_cli import command  # noqa: F401
+from test_vehicle_inputs import control_set, saved  # noqa: F401
+
+from astar_grid_planner import InputError, Planner, load_map, plot
+from astar_grid_planner.analysis.smac_comparison import SmacAnswer
+from astar_grid_planner.analysis.smac_models import our_model, resizing_note
+from astar_grid_planner.analysis.vehicle_comparison import compare_vehicles
+from astar_grid_planner.lab.controls import idle_controls, use_control
+from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.planning.settings import make_settings
+from astar_grid_planner.viz.slides import slide
+from astar_grid_planner.viz.vehicle_lines import result_lines
+from astar_grid_planner.web.view import answer_view, moment_view
+
+# ruff: noqa: F811
+PARKING = load_map("parking")
+ENDS = PARKING.start, PARKING.goal
+
+
+def test_the_tree_grows_with_both_heuristics_and_ends_with_the_curve_and_the_body():
+    result = Planner(PARKING).plan(*ENDS, record=True)
+    early, late, last = (result_lines(result, step) for step in (20, 200, None))
+    assert (len(early["expanded_arcs"]), len(late["expanded_arcs"])) == (19, 199)
+    assert early["free_curve"][0][-1] == pytest.approx(PARKING.goal[:2])
+    assert math.dist(early["round_walls"][0][-1], PARKING.goal[:2]) < 0.5
+    assert not early.keys() & {"bodies", "final_curve"} and "free_curve" not in last
+    assert last["final_curve"][0][-1] == pytest.approx(PARKING.goal[:2])
+    assert last["backwards"][0][0].tolist() == result.cusps[0].tolist()
+
+
+def test_a_thinned_tree_has_no_loose_branch():
+    result = Planner(PARKING, algorithm="dijkstra", max_expansions=5000).plan(*ENDS, record=True)
+    lines = result_lines(result)
+    arcs = np.round(lines["expanded_arcs"] + lines["frontier_arcs"], 5)
+    assert len(lines["expanded_arcs"]) < result.pops
+    tips = {tuple(point) for point in arcs[:, -1].tolist()} | {PARKING.start[:2]}
+    assert {tuple(point) for point in arcs[:, 0].tolist()} <= tips
+
+
+def test_a_result_and_a_stepper_are_plotted():
+    def labels(what, **detail):
+        return {text.get_text() for text in slide(what, **detail).axes[0].get_legend().get_texts()}
+
+    planner = Planner(PARKING)
+    assert labels(planner.plan(*ENDS)) >= {"the body", "backwards", "final curve", "path"}
+    search = planner.stepper(*ENDS)
+    search.step()
+    assert labels(search) >= {"h round the walls", "h with no walls", "frontier"}
+    with pytest.raises(InputError, match="for cells"):
+        plot(search, numbers=True)
+
+
+def test_the_lab_moves_between_cells_and_vehicles():
+    lab = LabSession("parking")
+    use_control(lab, "turning_radius_m", 0.5)
+    use_control(lab, "goal", (3.8, 0.9))
+    assert lab.question.goal == (3.8, 0.9, PARKING.goal[2])
+    use_control(lab, "click", PARKING.start[:2])
+    pane = moment_view(lab)["panes"][0]
+    assert (pane["title"], pane["picked"]["x, y, degrees"]) == ("Hybrid-A*", "(0.70, 2.60, 0)")
+    with pytest.raises(InputError, match="crosses itself"):
+        use_control(lab, "footprint", "[[1, 1], [-1, -1], [1, -1], [-1, 1]]")
+    for control, value, is_vehicle in [
+        ("preset", "robot", False),
+        ("preset", "lattice", True),
+        ("scene", "u_wall", True),
+        ("method", "direct", True),
+        ("case", "away", False),
+    ]:
+        use_control(lab, control, value)
+        use_control(lab, "motion_tick")
+        assert answer_view(lab)["is_vehicle"] == bool(moment_view(lab)["body"]) == is_vehicle
+        assert ("reverse" in idle_controls(lab)) != is_vehicle
+
+
+def test_the_commands(command, tmp_path):
+    code, out, _ = command("plan parking --json")
+    report = json.loads(out)
+    assert (code, report["cusps"], report["optimal"], report["directions"][-1]) == (0, 1, False, -1)
+    code, _, error = command("plan parking --max-expansions 5")
+    assert code == 1 and "gave up" in error
+    assert command("plan parking --goal 1.5 1 0")[0] == 2
+    assert command("run tight_corner --animate", tmp_path / "film.gif")[0] == 0
+    assert Image.open(tmp_path / "film.gif").n_frames > 40
+    assert json.loads(command("run parking --robot diff_drive --json")[1])["outcome"] == "arrived"
+    rows = json.loads(command("compare parking --json --turning-radius 0.6")[1])
+    assert [(row["rung"], row["status"]) for row in rows[-2:]] == [
+        ("+ footprint 0.8 x 0.5 m", "found"),
+        ("+ turning radius 0.6 m", "found"),
+    ]
+    for line in ("bench parking", "heuristic parking", "run parking --sense 1"):
+        code, _, error = command(line)
+        assert code == 2 and "search over cells" in error
+
+
+def test_the_comparison_measures_smacs_turns_and_says_that_costs_differ():
+    angles = np.linspace(0, 1, 11)
+    circle = np.column_stack((0.7 + 0.3 * np.sin(angles), 2.9 - 0.3 * np.cos(angles)))
+    answer = SmacAnswer("found", smoothed=circle, headings=angles, planning_s=0.1)
+    comparison = compare_vehicles(Planner(PARKING), *ENDS, answer)
+    row = comparison.row()
+    assert (row["ours_tightest_radius_m"], row["smac_tightest_radius_m"]) == (0.7, 0.3)
+    assert (row["ours_cusps"], row["smac_cusps"], row["ours_goal_miss_m"]) == (1, 0, 0)
+    assert "not expected to be equal" in comparison.verdict()[-1]
+
+
+def test_our_model_follows_the_radius_that_smac_really_has(saved):
+    live = {"allow_unknown": True, "cost_penalty": 3.0, "non_straight_penalty": 1.1}
+    live |= {"reverse_penalty": 2.5, "footprint": "[]", "robot_radius": 0.3, "resolution": 0.1}
+    live |= {"footprint_padding": 0.01}
+    hybrid = live | {"minimum_turning_radius": 0.4, "motion_model_for_search": "REEDS_SHEPP"}
+    lattice = live | {"lattice_filepath": str(saved(control_set())), "rotation_penalty": 5.0}
+    lattice |= {"allow_reverse_expansion": False}
+    for plugin, given, cell_m, radius_m, is_resized in [
+        ("SmacPlannerHybrid", hybrid, 0.1, 0.4, False),
+        ("SmacPlannerHybrid", hybrid, 0.05, 0.2, True),
+        ("SmacPlannerLattice", lattice, 0.05, 0.5, False),
+        ("SmacPlannerLattice", lattice, 0.03, 0.3, True),
+    ]:
+        settings = make_settings(**(model := our_model(plugin, given, cell_m)))
+        assert (settings.turning_radius_m, settings.cost_weight) == (radius_m, 3)
+        assert settings.reverse == (given is hybrid) and settings.radius_m == 0.3
+        assert bool(resizing_note(given, model)) == is_resized
