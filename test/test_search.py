@@ -22,7 +22,8 @@ from scipy.sparse.csgraph import connected_components
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
 from astar_grid_planner.planning.compilation import COMPILED
-from astar_grid_planner.planning.settings import PRESETS, VEHICLE_PRESETS, Settings
+from astar_grid_planner.planning.options import VEHICLE_PRESETS
+from astar_grid_planner.planning.settings import PRESETS, Settings
 from astar_grid_planner.search import landmarks
 from astar_grid_planner.search.cost_tree import cost_tree
 from astar_grid_planner.search.units import HEURISTICS

@@ -52,6 +52,8 @@ def test_a_footprint_in_any_usual_form(written):
         ("lattice", {"step_cost": math.dist}, "does not apply"),
         ("lattice", {"control_set": "none.json"}, "no control set file"),
         ("robot", {"footprint": RECTANGLE}, "use car or lattice"),
+        ("robot", {"turning_radius_m": 0.4}, "use car or lattice"),
+        ("car", {"bin_m": 1e-6}, "at least 0.005"),
         ("teaching", {"reverse": True}, "use car or lattice"),
     ],
 )

@@ -14,8 +14,8 @@ from ..grid.costs import passing_radius_m
 from ..grid.grid_map import Floats, GridMap, Mask, Pose
 from ..grid.walls import Walls
 from ..planning.ends import Refusal, join_reach_cells
+from ..planning.options import OPTIONS
 from ..planning.planner import Planner
-from ..planning.settings import OPTIONS
 
 COSTLIEST = 64
 """The most expensive terrain that is not a wall."""

@@ -12,14 +12,8 @@ from ..grid.errors import InputError, finite_pose
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
-from ..planning.settings import (
-    GOAL_TOLERANCE,
-    OPTIONS,
-    PRESETS,
-    ROBOT_RADIUS_M,
-    VEHICLE_OPTIONS,
-    Settings,
-)
+from ..planning.options import GOAL_TOLERANCE, OPTIONS, VEHICLE_OPTIONS
+from ..planning.settings import PRESETS, ROBOT_RADIUS_M, Settings
 
 EXIT_CODES = (
     "Exit codes: 0 for success, 1 for no path, no arrival or a failed check, 2 for bad input."

@@ -16,7 +16,7 @@ MOST_SPECK_CELLS = 10
 
 @dataclass(frozen=True)
 class CostRule:
-    """The settings that turn occupancy into costs. `planning.settings` describes each."""
+    """The settings that turn occupancy into costs. `planning.options` describes each."""
 
     occupied_threshold: int = 65
     allow_unknown: bool = False

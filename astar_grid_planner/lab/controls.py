@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..grid.errors import InputError
-from ..planning.settings import Option
+from ..planning.options import Option
 from ..search.algorithms import ALGORITHMS
 from ..viz.style import NUMBER_CELLS
 from .session import TOOLS, LabSession

@@ -19,15 +19,9 @@ from ..grid.grid_map import Cell, GridMap, Pose
 from ..grid.text import describe_place
 from ..motion.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
+from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, Option
 from ..planning.planner import Planner
-from ..planning.settings import (
-    OPTIONS,
-    PRESET_OPTION,
-    SEARCH_SETTINGS,
-    Option,
-    Settings,
-    settings_for,
-)
+from ..planning.settings import Settings, settings_for
 from ..planning.suggested_ends import choose_ends
 from ..search.student.file_watch import WatchedSearch
 from ..viz.vehicle_lines import Lines, result_lines

@@ -27,7 +27,11 @@ class BodyGuard(Guard):
     body: Footprint
 
     def can_stop_after(self, pose: BasePose, late_pose: BasePose, command: Command) -> bool:
-        way = Path.of_poses([pose, *poses_until_rest(late_pose, command, self.limits)])
+        limits, (speed, turn) = self.limits, command
+        braking_s = max(
+            abs(speed) / limits.max_accel_m_s2, abs(turn) / limits.max_turn_accel_rad_s2
+        )
+        way = Path.of_poses([pose, *poses_until_rest(late_pose, command, limits, braking_s)])
         poses = way.split(CORNER_STEP_M, CORNER_STEP_M / self.body.reach_m).rows
         to_hits_m = self._gaps_to_hits_m(poses, self.pose_doubt_m + self.noise_m)
         # Beside a wall, the way along it must stay open, unless the wall is very near.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..planning.settings import Option
+from ..planning.options import Option
 from .diff_drive import Limits
 
 

@@ -20,12 +20,12 @@ HIT_SLACK_M = 0.04
 BRAKING_PIECES = 4
 
 
-def poses_until_rest(pose: BasePose, command: Command, limits: Limits) -> list[BasePose]:
+def poses_until_rest(
+    pose: BasePose, command: Command, limits: Limits, braking_s: float
+) -> list[BasePose]:
     """One tick of this command, and then the braking."""
-    poses = [pose, pose_after(pose, command, TICK_S)]
+    poses, piece_s = [pose, pose_after(pose, command, TICK_S)], braking_s / BRAKING_PIECES
     # Told to stop, a base ends its turn and its run at their own rates, so it leaves its arc.
-    run_s = abs(command.speed_m_s) / limits.max_accel_m_s2
-    piece_s = max(run_s, abs(command.turn_rad_s) / limits.max_turn_accel_rad_s2) / BRAKING_PIECES
     for piece in range(BRAKING_PIECES):
         slowed = towards(command, STOP, limits, (piece + 0.5) * piece_s)
         poses.append(pose_after(poses[-1], slowed, piece_s))
@@ -45,7 +45,9 @@ class Guard:
 
     def can_stop_after(self, pose: BasePose, late_pose: BasePose, command: Command) -> bool:
         """`late_pose` is where the commands that were sent already may yet take the base."""
-        path = [each[:2] for each in (pose, *poses_until_rest(late_pose, command, self.limits))]
+        braking_s = command.speed_m_s / self.limits.max_accel_m_s2
+        poses = poses_until_rest(late_pose, command, self.limits, braking_s)
+        path = [each[:2] for each in (pose, *poses)]
         wide_m = self.radius_m + self.pose_doubt_m
         # Beside a wall, the way along it must stay open, unless the wall is very near.
         kept_m = clamp(

@@ -14,10 +14,10 @@ from ..grid.keepout import Keepout, KeepoutSource
 from ..grid.polyline import no_points
 from ..grid.text import format_number
 from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
+from ..planning.options import GOAL_TOLERANCE, OPTIONS
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Query, Replanner, answer
-from ..planning.settings import GOAL_TOLERANCE, OPTIONS
 from .body_driver import BodyDriver
 from .diff_drive import ORIGIN, BasePose, Command, pose_after
 from .driver import CAUSES, Driver, DriveState

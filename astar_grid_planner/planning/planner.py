@@ -31,8 +31,9 @@ from .compilation import COMPILED, NOT_COMPILED
 from .ends import Refusal, join_ends, nearest_reachable
 from .grid_solver import GridSolver
 from .line_cost import line_cost_m
+from .options import GOAL_TOLERANCE
 from .result import PlanResult, Status
-from .settings import GOAL_TOLERANCE, Settings, make_settings, settings_for
+from .settings import Settings, make_settings, settings_for
 from .vehicle_solver import VehicleSolver
 
 NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from threading import Event
 
@@ -15,6 +16,7 @@ from ..grid.errors import InputError
 from ..grid.grid_map import Floats, Point, Pose
 from ..grid.path import Path
 from ..grid.pieces import length_of, poses_along, split
+from ..grid.polyline import wrap_angle
 from ..search.algorithms import Algorithm
 from ..search.grid_space import GridSpace
 from ..search.kernels.shortcut_kernel import shortened
@@ -126,20 +128,20 @@ class VehicleSolver:
     def _space(self, floor: Floor, ends: VehicleEnds) -> VehicleSpace:
         if self._control_set is None:
             return CarSpace(floor, *ends)
-        is_turned = floor.body is not self.floor.body
-        control_set = self._control_set.turned_round() if is_turned else self._control_set
-        return LatticeSpace(control_set, floor, *ends)
+        return LatticeSpace(self._control_set, floor, *ends)
+
+    def _space_from_goal(self, floor: Floor, ends: VehicleEnds) -> VehicleSpace | None:
+        """Driving from the goal with the body turned round is driving to it, back in time."""
+        if len(ends.goal) == 2 or not fits(floor, ends.start):
+            return None
+        first, last = ((x, y, wrap_angle(yaw) + math.pi) for x, y, yaw in (ends.goal, ends.start))
+        if self._control_set is None:
+            return CarSpace(floor.turned_round(), first, last)
+        return LatticeSpace(self._control_set.turned_round(), floor.turned_round(), first, last)
 
     def _search(self, floor: Floor, ends: VehicleEnds, limit: int, cancel: Event | None) -> Attempt:
-        def from_goal() -> VehicleSpace | None:
-            """Driving from the goal with the body turned round is driving to it, back in time."""
-            if len(ends.goal) == 2 or not fits(floor, ends.start):
-                return None
-            first, last = ((x, y, yaw + math.pi) for x, y, yaw in (ends.goal, ends.start))
-            return self._space(floor.turned_round(), VehicleEnds(first, last, math.inf))
-
         attempt = Attempt(self._algorithm, self._space(floor, ends))
-        attempt.run_to_end(from_goal, limit, cancel)
+        attempt.run_to_end(partial(self._space_from_goal, floor, ends), limit, cancel)
         return attempt
 
     def _take_path(self, result: PlanResult, space: VehicleSpace, pieces: Floats) -> None:
@@ -164,7 +166,8 @@ def _as_path(pieces_m: Floats, result: PlanResult, cell_m: float, reach_m: float
     widest_m = reach_m + result.settings.turning_radius_m
     most_turn_rad = min(POSE_SPACING_RAD, math.sqrt(4 * LEAST_PADDING_M / widest_m))
     steps = split(pieces_m, min(cell_m, POSE_SPACING_M), most_turn_rad)
-    poses = poses_along(result.start, steps)
+    poses = poses_along((*result.start[:2], wrap_angle(result.start[2])), steps)
+    poses[0] = result.start
     poses[1:, 2] = (poses[1:, 2] + math.pi) % math.tau - math.pi
     # A pose within a micrometre of the one before it would only be noise to a follower.
     poses = poses[np.append(True, np.abs(steps).max(axis=1, initial=0) > 1e-6)]

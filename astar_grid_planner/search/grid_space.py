@@ -25,7 +25,7 @@ from .units import DIAGONAL, HEURISTICS, STRAIGHT, step_costs
 
 @dataclass(frozen=True)
 class GridRule(MoveRule):
-    """The settings that make a space of a costmap. `planning.settings` describes each."""
+    """The settings that make a space of a costmap. `planning.options` describes each."""
 
     cost_weight: float = 1.0
     heuristic: Any = "auto"

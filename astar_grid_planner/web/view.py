@@ -20,7 +20,8 @@ from ..lab.session import LabSession
 from ..motion.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
-from ..planning.settings import OPTIONS, PRESETS
+from ..planning.options import OPTIONS
+from ..planning.settings import PRESETS
 from ..search.vehicles.tree import Tree
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 from ..viz.vehicle_lines import LAYERS, robot_outline

@@ -16,7 +16,8 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.keepout import Keepout
 from ...grid.text import as_sentence
-from ...planning.settings import OPTIONS, PRESET_OPTION, Option, Settings, laid_over, make_settings
+from ...planning.options import OPTIONS, PRESET_OPTION, Option
+from ...planning.settings import Settings, laid_over, make_settings
 from .names import meant_name
 from .places import read_place
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ...planning.methods import METHODS
-from ...planning.settings import GOAL_TOLERANCE, PRESETS
+from ...planning.options import GOAL_TOLERANCE
+from ...planning.settings import PRESETS
 
 BOOLEAN = ("true", "false", "True", "False")
 

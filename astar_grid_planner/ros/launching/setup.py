@@ -11,7 +11,8 @@ from ...grid.catalog import MAP_NAMES, read_map
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.keepout import read_mask
-from ...planning.settings import GOAL_TOLERANCE, OPTIONS, PRESETS, Settings, settings_for
+from ...planning.options import GOAL_TOLERANCE, OPTIONS
+from ...planning.settings import PRESETS, Settings, settings_for
 from ...search.student.search_file import python_file
 from ..conversions.places import read_place
 

@@ -13,9 +13,9 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Floats, Pose
 from ...grid.polyline import segment_lengths
 from ...grid.text import rounded
+from ...planning.options import Option
 from ...planning.planner import Planner
 from ...planning.result import PlanResult
-from ...planning.settings import Option
 from ...planning.suggested_ends import random_ends, random_poses
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress

@@ -23,8 +23,8 @@ from ...analysis.smac_models import BODY_PARAMETERS, PARAMETERS, our_model, resi
 from ...analysis.vehicle_comparison import VehicleComparison, compare_vehicles
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...planning.options import Option
 from ...planning.planner import Planner
-from ...planning.settings import Option
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec

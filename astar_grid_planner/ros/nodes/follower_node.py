@@ -14,7 +14,7 @@ from ...grid.walls import Walls
 from ...motion.follower import TICK_S
 from ...motion.point_robot import PointRobot
 from ...motion.timed_robot import TimedRobot
-from ...planning.settings import Option
+from ...planning.options import Option
 from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages

@@ -32,7 +32,8 @@ from ...lab.cases import CASES
 from ...lab.controls import ACTIONS, idle_controls, use_control
 from ...lab.session import SPEED, TOOLS, LabSession
 from ...planning.methods import METHODS
-from ...planning.settings import OPTIONS, PRESETS, Option
+from ...planning.options import OPTIONS, Option
+from ...planning.settings import PRESETS
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED

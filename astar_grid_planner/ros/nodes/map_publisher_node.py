@@ -6,7 +6,7 @@ from rclpy.node import Node
 from ...grid.catalog import read_map
 from ...grid.cost_rule import with_unseen_unknown
 from ...grid.errors import InputError
-from ...planning.settings import Option
+from ...planning.options import Option
 from ..conversions.messages import LATCHED, grid_message
 from ..conversions.parameters import RESOLUTION, Parameters, Spec
 

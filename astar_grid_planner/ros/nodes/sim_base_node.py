@@ -20,7 +20,8 @@ from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
-from ...planning.settings import ROBOT_RADIUS_M, Option, Settings
+from ...planning.options import Option
+from ...planning.settings import ROBOT_RADIUS_M, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec

@@ -9,7 +9,7 @@ from rclpy.node import Node
 from ...grid.errors import InputError
 from ...motion.commanding import COMMAND_TYPES, CommandGate, choose_command_type
 from ...motion.diff_drive import Command
-from ...planning.settings import Option
+from ...planning.options import Option
 from ..conversions.messages import header
 from ..conversions.parameters import Spec
 

@@ -9,7 +9,7 @@ from rclpy.qos import qos_profile_sensor_data
 
 from ...grid.errors import InputError
 from ...motion.diff_drive import BasePose
-from ...planning.settings import Option
+from ...planning.options import Option
 from ..conversions.messages import frame_of, nanoseconds_of, read_pose
 from ..conversions.parameters import Parameters, Spec
 from .frames import Frames, child_pose

@@ -14,6 +14,7 @@ from ...grid.costs import reach_in_cells
 from ...grid.footprint import Footprint, placed
 from ...grid.grid_map import Pose
 from ...grid.inflation_kernel import beyond_reach, squared_half_cells
+from ...grid.polyline import wrap_angle
 from ..kernels import layout
 from ..kernels.body_kernel import Body
 from ..kernels.goal_distance_kernel import GoalDistances, block_steps
@@ -68,7 +69,7 @@ class Floor:
     def in_cells(self, pose: Pose) -> tuple[float, float, float]:
         """With no yaw, the pose gets an infinite one, which stands for any heading."""
         x, y = self.grid.to_cells(pose[0], pose[1])
-        return x, y, pose[2] - self.grid.origin[2] if len(pose) > 2 else math.inf
+        return x, y, wrap_angle(pose[2]) - self.grid.origin[2] if len(pose) > 2 else math.inf
 
     def middle(self, pose: Pose) -> tuple[float, float]:
         """Where the body's middle is, for a pose in cells. With any heading, it is the base."""

@@ -11,7 +11,7 @@ LEAST_PADDING_M = 0.001
 
 @dataclass(frozen=True)
 class VehicleRule(CostRule):
-    """`planning.settings` describes each."""
+    """`planning.options` describes each."""
 
     cost_weight: float = 1.0
     weight: float = 1.0
