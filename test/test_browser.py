@@ -377,6 +377,14 @@ def test_nothing_covers_the_plot_below_the_map(ui):
     assert ui.tab.run(f"document.elementFromPoint({box['x'] + 200}, {box['y'] + 50}).id") == "plot"
 
 
+def test_a_footprint_is_typed_key_by_key(ui):
+    ui.choose("scene", "parking")
+    ui.click("[data-value=footprint]")
+    ui.type("Control+a", *"[[.3,.1],[.3,-.1],[-.2,0]]", "Enter")
+    assert ui.lab.question.settings.footprint == "[[0.3, 0.1], [0.3, -0.1], [-0.2, 0.0]]"
+    assert ui.lab.tool == "inspect"
+
+
 def test_the_car_is_parked_with_a_drag(ui):
     ui.choose("scene", "parking")
     assert ui.one("#panes h2") == "Hybrid-A*" and "h round the walls" in ui.one("#legend")

@@ -57,7 +57,7 @@ def test_the_cause_its_place_and_a_remedy_that_works(name):
 def test_an_end_that_does_not_fit_gets_a_heading_and_a_place_that_do():
     planner = Planner(DEAD_END, "car")
     found = explain(planner, planner.plan((1, 1.5, 0), (5, 1.55, 1.3))).obstruction
-    assert found.cause == "heading" and "with a heading of 10 deg" in found.sentences[1]
+    assert found.cause == "heading" and "with a heading of 0.175 rad (10 deg)" in found.sentences[1]
     found = explain(planner, planner.plan((0.4, 1.5, 0), (5, 1.55, 0))).obstruction
     assert found.cause == "start" and "same heading at (0.525, 1.5) m" in found.sentences[-1]
 

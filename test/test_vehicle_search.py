@@ -218,6 +218,32 @@ def test_it_leaves_a_wall_that_it_stands_beside_and_comes_back(model):
         check_path(grid, Planner(grid, **MODELS[model]).plan(start, goal), RECTANGLE, start, goal)
 
 
+@pytest.mark.parametrize("preset", ["car", "lattice"])
+def test_a_start_with_no_yaw_may_face_away_from_the_goal(preset):
+    corridor, ends = GridMap(np.zeros((11, 160), dtype=np.int8), 0.05), ((7, 0.275), (1, 0.275, 0))
+    result = Planner(corridor, preset, reverse=True).plan(*ends)
+    check_path(corridor, result, RECTANGLE, *ends)
+    assert result.length == pytest.approx(6, abs=0.01)
+
+
+def test_the_goal_tolerance_helps_when_the_steering_is_the_cause():
+    result = Planner(PARKING, reverse=False).plan(PARKING.start, PARKING.goal, goal_tolerance_m=2)
+    assert result.found and 0.5 < result.short_by_m <= 2 and result.goal[2] == PARKING.goal[2]
+
+
+def test_a_start_that_is_boxed_in_is_found_out_at_once():
+    result = Planner(two_rooms(0.9), "car").plan((3.05, 0.6, 0), (5.5, 2, 0))
+    assert result.status == "no_path" and result.pops + result.pops_from_goal < 100
+    assert result.message.endswith("forwards only")
+
+
+def test_a_lattice_with_a_tiny_radius_still_backs_into_the_space():
+    planner = Planner(PARKING, "lattice", turning_radius_m=0.01, reverse=True)
+    check_path(
+        PARKING, planner.plan(PARKING.start, PARKING.goal), RECTANGLE, PARKING.start, PARKING.goal
+    )
+
+
 def test_no_path_gave_up_and_cancelled_are_told_apart():
     corner, back = load_map("tight_corner"), ((4.7, 3.4, -1.57), (1.7, 0.6, 3.14))
     assert Planner(corner).plan(corner.start, corner.goal).found

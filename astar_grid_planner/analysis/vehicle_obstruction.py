@@ -15,7 +15,7 @@ import numpy as np
 from ..grid.errors import InputError
 from ..grid.grid_map import Floats, Point, Pose
 from ..grid.path import BACKWARDS
-from ..grid.text import as_sentence, describe_place, describe_yaw, format_number
+from ..grid.text import as_sentence, describe_heading, describe_place, format_number
 from ..planning.planner import Planner
 from ..planning.result import PlanResult, Status
 from ..planning.settings import Settings
@@ -99,7 +99,7 @@ def _at_an_end(trials: VehicleTrials) -> Obstruction:
         found.place = nearest_wall(floor, pose)
         if (yaw := next(fitting_yaws(floor, pose), None)) is not None:
             found.cause = "heading" if role == "goal" else role
-            found.sentences.append(f"It would fit there with a heading of {describe_yaw(yaw)}.")
+            found.sentences.append(f"It would fit there with a heading of {describe_heading(yaw)}.")
     if (place := next(fitting_places(floor, pose, 2 * floor.body.reach_m), None)) is not None:
         away = format_number(math.dist(place, pose[:2]), "m")
         same = " with the same heading" * (len(pose) > 2)
@@ -161,7 +161,7 @@ def _reversing(trials: VehicleTrials) -> Obstruction | None:
         return None
     x, y = result.path[np.argmax(result.directions == BACKWARDS)].tolist()
     sentences = [
-        f"It may not drive backwards, and it needs to at {describe_place((x, y))}.",
+        f"It needs to drive backwards at {describe_place((x, y))}, and reverse is off.",
         "It would pass with reverse.",
     ]
     return Obstruction("reversing", (x, y), sentences=sentences, would_pass={"reverse": True})
@@ -189,12 +189,12 @@ def _another_heading(trials: VehicleTrials, **others: Any) -> Obstruction | None
     goal = trials.result.goal
     if len(goal) == 2 or not (free := trials.plan(goal[:2], **others)).found:
         return None
-    yaw = math.radians(round(math.degrees(free.end[2])))
+    yaw = round(free.end[2], 3)
     if not trials.plan((*goal[:2], yaw), **others).found:
         yaw = free.end[2]
     sentences = [
-        f"It can reach {describe_place(goal)}, but not with a heading of {describe_yaw(goal[2])}.",
-        f"It would pass with a heading of {describe_yaw(yaw)} at the goal.",
+        f"It can reach {describe_place(goal)}, but not facing {describe_heading(goal[2])}.",
+        f"It would pass with a heading of {describe_heading(yaw)} at the goal.",
     ]
     place = goal[0], goal[1]
     return Obstruction("heading", place, sentences=sentences, would_pass={"goal_yaw_rad": yaw})

@@ -22,9 +22,17 @@ def describe_place(point: Sequence[float]) -> str:
 def describe_pose(pose: Sequence[float]) -> str:
     """
     >>> describe_pose((1, 2.5, 1.5708))
-    '(1, 2.5) m, heading 90 deg'
+    '(1, 2.5) m with heading 1.571 rad (90 deg)'
     """
-    return describe_place(pose) + "".join(f", heading {describe_yaw(yaw)}" for yaw in pose[2:])
+    return describe_place(pose) + "".join(
+        f" with heading {describe_heading(yaw)}" for yaw in pose[2:]
+    )
+
+
+def describe_heading(yaw_rad: float) -> str:
+    """In the radians that a user types, and in degrees."""
+    radians = format_number(math.remainder(yaw_rad, math.tau), "rad", 3)
+    return f"{radians} ({describe_yaw(yaw_rad)})"
 
 
 def describe_yaw(yaw_rad: float) -> str:
@@ -32,7 +40,8 @@ def describe_yaw(yaw_rad: float) -> str:
 
 
 def as_sentence(message: str) -> str:
-    return f"{message[:1].upper()}{message[1:]}."
+    is_name = "_" in message.partition(" ")[0]
+    return f"{message[:1] if is_name else message[:1].upper()}{message[1:]}."
 
 
 def rounded(metres: float | None) -> float | None:

@@ -195,11 +195,13 @@ def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
     return as_sentence(f"{state_name(pane, first.cell)} is next: {reason}")
 
 
-def guarantee(pane: Pane) -> str:
+def guarantee(lab: LabSession, pane: Pane) -> str:
     if pane.method == DIRECT:
         return ""
     settings = pane.planner.settings
-    return vehicle_guarantee(settings) if settings.is_vehicle else ALGORITHMS[pane.method].guarantee
+    if not settings.is_vehicle:
+        return ALGORITHMS[pane.method].guarantee
+    return pane.result.guarantee if lab.shows_route(pane) else vehicle_guarantee(settings)
 
 
 def search_title(pane: Pane) -> str:

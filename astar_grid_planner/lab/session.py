@@ -16,10 +16,11 @@ from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cost_rule import wall_threshold
 from ..grid.errors import InputError, finite_number, finite_pose
 from ..grid.grid_map import Cell, GridMap, Pose
+from ..grid.scenes import SCENES, VehicleScene
 from ..grid.text import describe_place
 from ..motion.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
-from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, Option
+from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, VEHICLE_OPTIONS, Option
 from ..planning.planner import Planner
 from ..planning.settings import Settings, settings_for
 from ..planning.suggested_ends import choose_ends
@@ -225,7 +226,10 @@ class LabSession:
     def set_scene(self, name: Any) -> None:
         name, old = Option("", self.scenes).checked("scene", name, str), self.question
         # On a scene with no diagonal moves, that switch is disabled and could not be put back.
-        chosen = {key: value for key, value in old.model.chosen.items() if key != "corner_cutting"}
+        dropped = {"corner_cutting"}
+        if isinstance(SCENES.get(name), VehicleScene):  # its lesson needs its own vehicle
+            dropped |= {"preset", "radius_m", *VEHICLE_OPTIONS}
+        chosen = {key: value for key, value in old.model.chosen.items() if key not in dropped}
         model = ModelChoice(self._given, chosen)
         self._open(name, model, old.direct, old.side_by_side, old.other_method)
         self.case = None

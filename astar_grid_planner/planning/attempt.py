@@ -16,9 +16,9 @@ SLICE_POPS = 250
 LOOK_BACK_AT = 1_500
 """It is far easier to get out of a tight place than into it, and the goal may be in one."""
 SECOND_OPINION_POPS = 6_000
-"""When one of the two has run out of states, the other may go on for this long."""
-EXHAUSTED = "the search has tried every state that it can reach"
-SHUT_IN = "no moves lead into the goal from where the start is"
+"""When one of the two has run out of states, the other may go on for this long at most."""
+EXHAUSTED = "the search has tried every pose that it can reach"
+SHUT_IN = "a second search, from the goal, has tried every pose that leads there"
 GAVE_UP = "the search gave up at its limit of {:,} expanded states, so a path may still exist"
 
 
@@ -55,7 +55,7 @@ class Attempt:
             elif self.status is Status.GAVE_UP:
                 self.status = Status.NO_PATH
                 self.message = EXHAUSTED if run is self.run else SHUT_IN
-                limit = min(limit, self.pops_in_all + SECOND_OPINION_POPS)
+                limit = min(limit, self.pops_in_all + min(10 * run.pops, SECOND_OPINION_POPS))
             if not has_looked_back and (self.run.pops >= LOOK_BACK_AT or not runs):
                 has_looked_back = True
                 if (space := from_goal()) is not None:

@@ -19,7 +19,7 @@ from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
 from ..grid.grid_map import Cell, GridMap, Point, Pose
 from ..grid.keepout import Keepout, KeepoutSource
-from ..grid.text import describe_place
+from ..grid.text import describe_place, describe_pose
 from ..search.algorithms import ALGORITHMS
 from ..search.compiled import Buckets
 from ..search.grid_space import GridSpace
@@ -250,9 +250,8 @@ class Planner:
             result.message = "the search was cancelled"
         elif result.status is Status.NO_PATH:
             cause = f": {result.message}" * bool(result.message)
-            result.message = (
-                f"{describe_place(goal)} cannot be reached from {describe_place(start)}{cause}"
-            )
+            name = describe_pose if self._settings.is_vehicle else describe_place
+            result.message = f"{name(goal)} cannot be reached from {name(result.start)}{cause}"
         result.query_s = perf_counter() - began_s
         return result
 

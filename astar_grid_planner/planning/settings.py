@@ -165,6 +165,8 @@ class Settings(VehicleRule, GridRule):
         footprint = OPTIONS["footprint"].checked("footprint", overrides.get("footprint"), str)
         overrides["footprint"] = footprint
         if not footprint:
+            if self.footprint and "radius_m" not in overrides:
+                raise InputError("an empty footprint means a round body, so give its radius_m")
             radius_m = overrides.get("radius_m", self.radius_m)
             return float(OPTIONS["radius_m"].checked("radius_m", radius_m, float))
         body = Footprint.read(footprint)

@@ -18,6 +18,7 @@ from .ends import Refusal, kind_of, refuse
 from .result import Status
 
 HEADINGS = 72
+RINGS, RING_PLACES = 4, 16
 NO_ROOM = "has no room for the body, with any heading"
 MOST_STEPS = 60
 """Each way, in the search for a place where the body fits."""
@@ -97,6 +98,28 @@ def fitting_places(
         )
         if grid.cell_at((x, y)) and any(fits(floor, each) for each in poses):
             yield x, y
+
+
+def ring_places(floor: Floor, start: Pose, goal: Pose, within_m: float) -> Iterator[Point]:
+    """For a goal that the steering cannot reach: on a few rings round it, where a disc gets first.
+
+    A ring that is much smaller than a turn would change nothing.
+    """
+    within_m = min(within_m, math.dist(start[:2], goal[:2])) * (1 - 1e-9)
+    from_start = floor.new_distances(floor.in_cells(goal), floor.in_cells(start))
+    angles = (*goal, 0.0)[2] + np.arange(RING_PLACES) * math.tau / RING_PLACES
+    for radius_m in np.linspace(0, within_m, RINGS + 1).tolist():
+        if radius_m < floor.rule.turning_radius_m / 2:
+            continue
+        ring = goal[:2] + radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
+        ways = {
+            (x, y): from_start.cost(*floor.middle(floor.in_cells((x, y, *goal[2:]))))
+            for x, y in ring.tolist()
+            if floor.grid.cell_at((x, y)) and (len(goal) == 2 or fits(floor, (x, y, goal[2])))
+        }
+        yield from sorted((each for each in ways if ways[each] < math.inf), key=ways.__getitem__)[
+            :2
+        ]
 
 
 def _walls_near(floor: Floor, pose: Pose, reach_m: float) -> NearbyWalls:

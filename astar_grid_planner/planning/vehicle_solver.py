@@ -31,11 +31,20 @@ from .attempt import Attempt
 from .ends import Refusal
 from .result import PlanResult, Status
 from .settings import Settings
-from .vehicle_ends import VehicleEnds, fits, fitting_places, fitting_yaws, gap_m, place_ends
+from .vehicle_ends import (
+    VehicleEnds,
+    fits,
+    fitting_places,
+    fitting_yaws,
+    gap_m,
+    place_ends,
+    ring_places,
+)
 
 FINER_BINS = (1 / 2, 1 / 4)
-FINER_POPS = 60_000
-"""A search that runs out of states is repeated with smaller bins, for this long in all."""
+OTHER_HEADINGS = 16
+RETRY_POPS = 60_000
+"""A search that runs out of states is repeated in other ways, for this long in all."""
 STAND_IN_ROOM = (0, 0.25, 0.5)
 """The nearest place where the body fits may be too tight to drive into, so roomier ones follow."""
 POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
@@ -66,22 +75,25 @@ class VehicleSolver:
         if isinstance(ends, Refusal):
             result.status, result.message = ends
             return
-        result.start = ends.start
+        is_free, result.start = len(result.start) == 2, ends.start
         if not self._may_connect(ends):
             result.message = "no gap is as wide as the body"
             return
         limit = self._settings.max_expansions
         first = shown = self._search(floor, ends, limit, cancel)
-        budget = min(limit - first.pops_in_all, FINER_POPS) * (first.status is Status.NO_PATH)
-        for share in FINER_BINS:
-            if budget > 0:
-                finer = self._search(floor.with_bins(share), ends, budget, cancel)
-                budget = (budget - finer.pops_in_all) * (finer.status is Status.NO_PATH)
-                shown = finer if finer.status in (Status.FOUND, Status.CANCELLED) else first
+        budget = min(limit - first.pops_in_all, RETRY_POPS) * (first.status is Status.NO_PATH)
+        for other_floor, other_ends in self._retries(ends, is_free) if budget else ():
+            retry = self._search(other_floor, other_ends, budget, cancel)
+            if retry.status in (Status.FOUND, Status.CANCELLED):
+                shown, result.start = retry, other_ends.start
+            if shown is retry or (budget := budget - retry.pops_in_all) <= 0:
+                break
         result.status, result.message, result.is_proven = shown.status, shown.message, False
         result.pops_done, result.pops_from_goal = shown.run.pops, shown.pops_from_goal
         if record and result.status is not Status.CANCELLED:
             result.recording = shown.run.tree()
+        if result.status is Status.NO_PATH and not self._settings.reverse:
+            result.message += ", driving forwards only"
         if result.found:
             self._take_path(result, shown.space, shown.pieces)
 
@@ -96,14 +108,16 @@ class VehicleSolver:
             return
         if len(start) == 2:
             start = (*start, *islice(fitting_yaws(self.floor, start), 1))
-        tried = set[Point]()
+
+        def may_connect(place: Point) -> bool:
+            return self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf))
+
+        places = set(ring_places(self.floor, start, goal, within_m))
         for share in STAND_IN_ROOM:
             spare_m = share * min(within_m, self.floor.body.outer_radius_m)
-            for place in fitting_places(self.floor, goal, within_m, spare_m):
-                if self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf)):
-                    yield from {place} - tried
-                    tried.add(place)
-                    break
+            nearby = fitting_places(self.floor, goal, within_m, spare_m)
+            places.update(islice(filter(may_connect, nearby), 1))
+        yield from sorted(places, key=lambda place: (math.dist(place, goal[:2]), place))
 
     def admits(self, poses: Floats) -> bool:
         """Does the body keep its padding along these poses of a path? It may begin too near."""
@@ -124,6 +138,19 @@ class VehicleSolver:
         if len(ends.goal) == 2:
             goals = ((*ends.goal, yaw) for yaw in fitting_yaws(floor, ends.goal))
         return any(floor.connects(floor.in_cells(ends.start), floor.in_cells(g)) for g in goals)
+
+    def _retries(
+        self, ends: VehicleEnds, is_start_free: bool
+    ) -> Iterator[tuple[Floor, VehicleEnds]]:
+        """Other headings for a start that was given none, and then smaller bins."""
+        floor = self.floor
+        # The opposite heading comes first.
+        yaws = list(fitting_yaws(floor, ends.start))[:0:-1] if is_start_free else []
+        for yaw in yaws[:: len(yaws) // OTHER_HEADINGS + 1]:
+            start = *ends.start[:2], yaw
+            yield floor, VehicleEnds(start, ends.goal, gap_m(floor, start))
+        for share in FINER_BINS:
+            yield floor.with_bins(share), ends
 
     def _space(self, floor: Floor, ends: VehicleEnds) -> VehicleSpace:
         if self._control_set is None:

@@ -126,7 +126,7 @@ class MapDrawing:
                     linewidths=0.8 * layer.width * self._scale,
                     linestyles="dashed" if layer.is_dashed else "solid",
                     label=layer.label,
-                    zorder=1.5 + rank / 100,
+                    zorder=1.5 + rank / 100 + layer.covers_path,
                 )
                 self.axes.add_collection(self._layers[name], autolim=False)
             if name in self._layers:

@@ -26,21 +26,22 @@ class Layer(NamedTuple):
     width: float
     """In points or pixels."""
     is_dashed: bool = False
+    covers_path: bool = False
 
 
 LAYERS = {
     "frontier_arcs": Layer("frontier", "frontier_arc", 1.0),
     "expanded_arcs": Layer("expanded", "settled_area", 1.0),
     "bodies": Layer("the body", "body", 1.0),
-    "final_curve": Layer("final curve", "final_curve", 16.0),
-    "backwards": Layer("backwards", "backwards", 9.0),
+    "final_curve": Layer("final curve", "final_curve", 13.0),
+    "backwards": Layer("backwards", "backwards", 5.5, covers_path=True),
     "current_body": Layer("just expanded", "current", 2.0),
     "free_curve": Layer("h with no walls", "free_curve", 2.5, True),
     "round_walls": Layer("h round the walls", "round_walls", 2.5, True),
     "start_body": Layer("", "start", 2.0),
     "goal_body": Layer("", "goal", 2.0),
 }
-"""From the bottom up. The path itself lies above them all."""
+"""From the bottom up. The path lies above all but those that cover it."""
 WHILE_SEARCHING = ("round_walls", "free_curve", "current_body")
 
 
@@ -116,7 +117,7 @@ def heuristics_note(tree: Trace[Any] | None, step: int) -> str:
     space, state = tree.space, tree.current(step) or tree.space.start
     walls, curve = (format_number(h(state)[0], "m") for h in (space.round_walls, space.free_curve))
     times = f", times {space.rule.weight:g}" * (space.rule.weight != 1)
-    return f"h is the larger of {walls} round the walls and {curve} with no walls{times}."
+    return f"h is the larger of two costs{times}: {walls} round the walls, {curve} with no walls."
 
 
 def _thinned(ids: Ids) -> Ids:

@@ -107,7 +107,7 @@ def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
     view: dict[str, Any] = {
         "title": readout.search_title(pane),
-        "guarantee": readout.guarantee(pane),
+        "guarantee": readout.guarantee(lab, pane),
         "counters": readout.counters(lab, pane),
         "shows_route": lab.shows_route(pane),
         "queue": [readout.cell_row(pane, figures) for figures in queue],

@@ -53,7 +53,9 @@ class AnswerView:
             self._stop_recording.set()
         self._planner, self._stop_recording = planner, None
         costmap = self._costs_of if planner is None else planner.costmap
-        state.has_costs = costmap is not None and costmap.has_graded_costs
+        state.has_costs = (
+            costmap is not None and costmap.has_graded_costs and too_near_cost(costmap) > 0
+        )
         self.display.play(state, playback_s, when_played)
         self._record_if_watched()
 

@@ -174,7 +174,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     else:
         sketch.paragraphs(
             "message",
-            [f"{readout.guarantee(lab.panes[0])} {readout.LIMITS * (not is_vehicle)}".strip()],
+            [f"{readout.guarantee(lab, lab.panes[0])} {readout.LIMITS * (not is_vehicle)}".strip()],
             30.4,
             colour="wall",
         )

@@ -154,7 +154,7 @@ def draw_legend(
     columns: tuple[float, ...]
     columns = (0, 4.8, 10.2, 17) if column == 0 else (0, 5.2, 12, 16.5, 20.5)  # panel, or stage
     if lines:
-        names = ("start", "goal", "path", "trail")[: 4 if "bodies" in lines else 2]
+        names = ["start", "goal", *["path"] * ("bodies" in lines), *["costs extra"] * with_costs]
         entries = {name: entries[name] for name in names} | {
             layer.label: partial(_draw_key, sketch, name)
             for name, layer in LAYERS.items()

@@ -14,7 +14,6 @@ HEIGHTS = {
     "expanded_arcs": "area",
     "bodies": "area",
     "final_curve": "cells",
-    "backwards": "other path",
 }
 """The other lines lie above the path."""
 

@@ -66,9 +66,12 @@ class Vehicle:
         cost = self.finish(pose[0], pose[1], pose[2], gear, ANY_COST)
         return (None, []) if cost < 0 else (cost, self.curves.pieces_of(self.curve))
 
-    def clear_curve(self, pose: tuple, to: tuple, tries: int) -> list:
-        """The pieces of the first that the body can drive, from rest. [] if there is none."""
-        cost = self.join(pose[0], pose[1], pose[2], 0, to[0], to[1], to[2], ANY_COST, tries)
+    def clear_curve(self, pose: tuple, to: tuple, longest: float) -> list:
+        """The pieces of the cheapest that the body can drive, from rest. [] if there is none."""
+        x, y, yaw = pose
+        self.longest, usual = longest, self.longest
+        cost = self.join(x, y, yaw, 0, to[0], to[1], to[2], ANY_COST, layout.MOST_CURVES)
+        self.longest = usual
         return [] if cost < 0 else self.curves.pieces_of(self.curve)
 
     def free_curve(self, pose: tuple, gear: int, to: tuple) -> tuple:

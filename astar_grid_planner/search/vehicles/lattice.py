@@ -17,7 +17,7 @@ from .space import VehicleSpace
 MOST_JOIN_STRETCH = 1.25
 """A curve from the start onto the lattice is at most this many times the straight distance."""
 GENTLE_RADII = (4, 12)
-MOST_JOIN_STEPS, JOIN_TRIES = 12, 4
+MOST_JOIN_STEPS = 12
 
 
 def control_set_for(floor: Floor) -> ControlSet:
@@ -92,11 +92,9 @@ class LatticeSpace(VehicleSpace):
             if each.heading == move.heading and each.dx * move.dx + each.dy * move.dy > 0
         ]
         for _ in range(MOST_JOIN_STEPS):
-            pieces = self.vehicle.clear_curve(start, (x, y, self.yaws[move.heading]), JOIN_TRIES)
             dx, dy = x - start[0], y - start[1]
-            if pieces and sum(
-                math.hypot(*each[:2]) for each in pieces
-            ) <= MOST_JOIN_STRETCH * math.hypot(dx, dy):
+            longest = MOST_JOIN_STRETCH * math.hypot(dx, dy)
+            if pieces := self.vehicle.clear_curve(start, (x, y, self.yaws[move.heading]), longest):
                 return [Move(dx, dy, move.heading, tuple(pieces))]
             if not lines:
                 break

@@ -55,7 +55,7 @@ def _parse(text: str) -> ControlSetFile:
     ):
         if not 0 < len(items) <= most:
             raise InputError(f"the control set has {len(items)} {what}; it may have 1 to {most}")
-        if about.get(key, len(items)) != len(items):
+        if finite_number(about.get(key, len(items)), key) != len(items):
             raise InputError(f"the control set has {len(items)} {what}, and {key} says otherwise")
     yaws = tuple(_exact(finite_number(each, "a heading angle")) for each in angles)
     moves: list[list[Move]] = [[] for _ in yaws]
@@ -77,8 +77,12 @@ def _move(
     primitive: Any, name: str, yaws: tuple[float, ...], resolution: float
 ) -> tuple[int, Move]:
     """The file's poses are rounded, so the exact move is worked out from its two ends."""
-    first, last = (_field(primitive, f"{end}_angle_index", name, int) for end in ("start", "end"))
-    if not (0 <= first < len(yaws) and 0 <= last < len(yaws)):
+    keys = "start_angle_index", "end_angle_index"
+    indices = [
+        finite_number(_field(primitive, key, name, object), f"{key} in {name}") for key in keys
+    ]
+    first, last = map(int, indices)
+    if not all(index in range(len(yaws)) for index in indices):
         raise InputError(f"{name} names a heading that is not one of the {len(yaws)}")
     try:
         poses = np.array(_field(primitive, "poses", name, list), dtype=np.float64)
@@ -116,8 +120,7 @@ def _field(holder: Any, key: str, name: str, kind: type) -> Any:
     if not isinstance(holder, dict) or key not in holder:
         raise InputError(f"{name} has no {key}")
     if not isinstance(holder[key], kind):
-        kinds: dict[type, str] = {int: "a whole number", list: "a list", dict: "an object"}
-        raise InputError(f"{key} in {name} must be {kinds[kind]}")
+        raise InputError(f"{key} in {name} must be {'a list' if kind is list else 'an object'}")
     return holder[key]
 
 

@@ -114,8 +114,10 @@ class VehicleSpace(Space[VehicleState]):
 
     def round_walls(self, state: VehicleState) -> tuple[float, Floats]:
         """The first heuristic, with its points: the cost for a disc that needs no steering."""
-        cost, centres = self.vehicle.distances.way(*self.floor.middle(self.in_cells(state)))
-        return cost * self.grid.resolution, self.grid.to_metres(centres or [state[:2]])
+        first, last = map(self.floor.middle, (self.in_cells(state), self._target))
+        cost, centres = self.vehicle.distances.way(*first)
+        points = [first, *centres[1:-1], last] if centres else [first]
+        return cost * self.grid.resolution, self.grid.to_metres(points)
 
     def free_curve(self, state: VehicleState) -> tuple[float, Floats]:
         """The second heuristic, with its points: the cheapest curve if there were no walls."""

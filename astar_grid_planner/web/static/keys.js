@@ -67,7 +67,7 @@ export function listenToKeys(lab) {
     const { target } = event;
     if (target.closest("dialog")) return;
     const key = event.key.toLowerCase();
-    if (target.matches("[type=number]")) return key === "enter" && target.blur();
+    if (target.matches("[type=number], [type=text]")) return key === "enter" && target.blur();
     const isOwn = Object.entries(OWN_KEYS).some(([kind, keys]) => target.matches(kind) && keys.includes(key));
     const action = isOwn && !event.shiftKey ? null : actionFor(key, event);
     if (!action) return;

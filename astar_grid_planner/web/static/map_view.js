@@ -100,13 +100,17 @@ export function drawPane(canvas, answer, moment, index, waiting) {
   else dots(pen, (pane.frontier ?? []).map(toPixels));
   if (large && answer.fits_numbers) drawCellNumbering(pen, cellsToPixels, cellPx, answer.size);
   const width = Math.min(Math.max(cellPx / 16, 2), 5);
-  for (const [name, layer] of Object.entries(layers)) {
-    lines.layer(pen, (pane.lines[name] ?? []).map((line) => line.map(toPixels)), layer);
-  }
+  const drawLayers = (coversPath) => {
+    for (const [name, layer] of Object.entries(layers).filter(([, each]) => each.covers_path === coversPath)) {
+      lines.layer(pen, (pane.lines[name] ?? []).map((line) => line.map(toPixels)), layer);
+    }
+  };
+  drawLayers(false);
   if (!numbered) {
     lines.trail(pen, trail, answer.is_vehicle ? 0 : width);
     lines.route(pen, route, width);
   }
+  drawLayers(true);
   for (const stroke of waiting.strokes) {
     lines.band(pen, stroke.map(toPixels), `${colours[waiting.tool === "erase" ? "floor" : "wall"]}aa`, answer.brush_m * view.a);
   }

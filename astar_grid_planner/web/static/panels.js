@@ -112,6 +112,7 @@ export function showPanels(moment, answer, settled) {
   fillList($("#why"), moment.why);
   const { hint, vehicleHint } = $(`[data-tool=${moment.values.tool}]`).dataset;
   $("#hint").textContent = moment.hint || (answer.is_vehicle && vehicleHint) || hint;
+  $("#limits").hidden = answer.is_vehicle;
   $("#vehicle").hidden = !answer.is_vehicle;
   showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;
