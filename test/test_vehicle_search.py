@@ -212,9 +212,10 @@ def test_a_start_may_be_inside_the_padding_and_a_goal_may_not():
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_it_leaves_a_wall_that_it_stands_beside_and_comes_back(model):
-    grid, ends = GridMap(np.zeros((60, 240), dtype=np.int8), 0.05), ((3, 0.29, 0), (8, 2, 1))
-    for start, goal in (ends, ((1, 2, 0), (9, 0.29, 0))):
+@pytest.mark.parametrize("y", [0.29, 0.33, 0.37])
+def test_it_leaves_a_wall_that_it_stands_beside_and_comes_back(model, y):
+    grid, ends = GridMap(np.zeros((60, 240), dtype=np.int8), 0.05), ((3, y, 0), (8, 2, 1))
+    for start, goal in (ends, ((1, 2, 0), (9, y, 0))):
         check_path(grid, Planner(grid, **MODELS[model]).plan(start, goal), RECTANGLE, start, goal)
 
 
@@ -245,12 +246,12 @@ def test_a_lattice_with_a_tiny_radius_still_backs_into_the_space():
 
 
 def test_no_path_gave_up_and_cancelled_are_told_apart():
-    corner, back = load_map("tight_corner"), ((4.7, 3.4, -1.57), (1.7, 0.6, 3.14))
+    corner, back = load_map("tight_corner"), ((4.5, 3.4, -1.57), (2, 0.6, 3.14))
     assert Planner(corner).plan(corner.start, corner.goal).found
     result = Planner(corner).plan(*back)
     assert (result.status, result.is_proven) == ("no_path", False)
     assert "not guaranteed" in result.guarantee
-    result = Planner(corner, max_expansions=100).plan(*back)
+    result = Planner(PARKING, max_expansions=100).plan(PARKING.start, PARKING.goal)
     assert (result.status, result.pops, result.is_proven) == ("gave_up", 100, False)
 
     class Later(Event):
@@ -260,7 +261,7 @@ def test_no_path_gave_up_and_cancelled_are_told_apart():
             self.looks += 1
             return self.looks > 1
 
-    result = Planner(corner).plan(*back, cancel=Later())
+    result = Planner(PARKING, weight=1).plan(PARKING.start, PARKING.goal, cancel=Later())
     assert (result.status, result.pops) == ("cancelled", 250)
 
 

@@ -41,7 +41,7 @@ def random_poses(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Po
     assert planner.vehicle is not None
     floor, headings = planner.vehicle.floor, np.random.default_rng(seed)
     body, spare = floor.new_body(), 0.9 * floor.body.outer_radius_m / planner.grid.resolution
-    places = (place for pair in random_ends(planner, 50 * count, seed) for place in pair)
+    places = (place for pair in random_ends(planner, 50 * count + 1000, seed) for place in pair)
     poses = ((x, y, headings.uniform(-math.pi, math.pi)) for x, y in places)
     roomy = (pose for pose in poses if body.is_far_from_walls(*floor.in_cells(pose), spare))
     if len(chosen := list(islice(roomy, 2 * count))) < 2 * count:

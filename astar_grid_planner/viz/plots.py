@@ -118,7 +118,7 @@ class LadderFigure:
         drawing.show_result(rung.result)
         drawing.axes.set(title=f"{rung.name}\n{summary(rung.result)}", xlabel="", ylabel="")
         handles, labels = drawing.legend_entries()
-        self._entries |= dict(zip(labels, handles, strict=True))
+        self._entries |= dict(zip(labels, handles, strict=True)) | self._entries
         style: dict[str, Any] = {"loc": "center", "frameon": False, "title": "Axes in metres"}
         self._spare.legend(self._entries.values(), self._entries, **style)
 

@@ -10,7 +10,7 @@ ROWS_PER_PIXEL = 0.05
 MOST_MARKER_ARCS = 800
 """rclpy makes an object for each point, so more would slow the playback."""
 HEIGHTS = {
-    "frontier_arcs": "area",
+    "frontier_arcs": "floor",
     "expanded_arcs": "area",
     "bodies": "area",
     "final_curve": "cells",

@@ -198,9 +198,9 @@ class Vehicle:
         return cython.cast(cython.longlong, self.h_weight * larger * layout.COST_UNITS)
 
     def level(self, x: cython.double, y: cython.double, yaw: cython.double) -> cython.int:
-        """0 in open space. Each level above it has half the room."""
+        """0 with half a bin of room round the body. Each level above that has half the room."""
         self.body.put(x, y, yaw)
-        margin: cython.double = self.bin_side
+        margin: cython.double = self.bin_side / 2
         level: cython.int = 0
         while level < layout.LEVELS - 1 and not self.body.has_room(self.body.padding + margin):
             level += 1

@@ -32,7 +32,7 @@ def car_moves(
     step = STEP_BINS * bin_side / 2**level
     moves = [Move(step * math.cos(yaw), step * math.sin(yaw), heading, ((step, 0.0, 0.0),))]
     count = _heading_count(radius, bin_side) * 2**level
-    radii = (radius, GENTLE_RADII * radius)[: 2 if level == LEVELS - 1 else 1]
+    radii = (radius, GENTLE_RADII * radius)[: 2 if level else 1]
     for arc_radius, steer in product(radii, (1, -1)):
         sector = round(yaw / math.tau * count) + steer
         new_yaw = sector * math.tau / count

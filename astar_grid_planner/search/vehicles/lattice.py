@@ -61,7 +61,7 @@ class LatticeSpace(VehicleSpace):
             for move in self.move_set.choices[heading * LEVELS]:
                 if (move.dx or move.dy) and (rank < 2 or move.heading == heading):
                     joins += self._join(move)
-        if self.vehicle.level(*self.in_cells(self.start)) == LEVELS - 1:
+        if self.vehicle.level(*self.in_cells(self.start)) > 0:
             joins += self._gentle_turns(nearest[:3])
         return [tuple(joins)] * LEVELS
 
