@@ -25,6 +25,7 @@ from .obstruction import Obstruction, between_the_ends
 from .trials import Trials
 
 TRIAL_POPS = 60_000
+THREE_POINT_CUSPS = 2
 BODY_SHARES = [share / 20 for share in range(2, 20)]
 RADIUS_SHARES = [share / 20 for share in range(1, 20)]
 
@@ -139,7 +140,10 @@ def _the_limit(trials: VehicleTrials) -> Obstruction | None:
 def _the_steering(trials: VehicleTrials) -> Obstruction | None:
     """Each single change that gives a path is named. The first of them is the cause."""
     settings = trials.planner.settings
-    remedies = [_reversing(trials), _tighter_turns(trials), _another_heading(trials)]
+    reversed_path = None if settings.reverse else trials.plan(reverse=True)
+    remedies = [_reversing(reversed_path), _tighter_turns(trials), _another_heading(trials)]
+    if reversed_path is not None and len(reversed_path.cusps) > THREE_POINT_CUSPS:
+        remedies[:2] = remedies[1::-1]  # to and fro many times only makes up for a wide turn
     if settings.preset == "lattice" and not settings.turn_in_place:
         remedies.append(_turning_in_place(trials))
     if first := next(filter(None, remedies), None):
@@ -156,8 +160,8 @@ def _the_steering(trials: VehicleTrials) -> Obstruction | None:
     return both
 
 
-def _reversing(trials: VehicleTrials) -> Obstruction | None:
-    if trials.planner.settings.reverse or not (result := trials.plan(reverse=True)).found:
+def _reversing(result: PlanResult | None) -> Obstruction | None:
+    if result is None or not result.found:
         return None
     x, y = result.path[np.argmax(result.directions == BACKWARDS)].tolist()
     sentences = [
