@@ -66,10 +66,8 @@ class VehicleTrials:
         """Where the search gets nearest to the goal."""
         limit = min(self.planner.settings.max_expansions, TRIAL_POPS)
         tree = self.result.recording or self.plan(record=True, max_expansions=limit).recording
-        x, y = (tree.space.pose(tree.furthest()) if isinstance(tree, Tree) else self.result.goal)[
-            :2
-        ]
-        return x, y
+        pose = tree.space.pose(tree.furthest()) if isinstance(tree, Tree) else self.result.goal
+        return pose[0], pose[1]
 
 
 def find_vehicle_obstruction(
@@ -156,12 +154,13 @@ def _the_steering(trials: VehicleTrials) -> Obstruction | None:
         return None
     if both := _tighter_turns(trials, reverse=True) or _another_heading(trials, reverse=True):
         both.sentences[-1] = both.sentences[-1].replace("with a", "with reverse and a")
-        both.would_pass = {"together": both.would_pass | {"reverse": True}}
+        changes = both.would_pass.get("together", both.would_pass)
+        both.would_pass = {"together": changes | {"reverse": True}}
     return both
 
 
 def _reversing(result: PlanResult | None) -> Obstruction | None:
-    if result is None or not result.found:
+    if result is None or BACKWARDS not in result.directions:
         return None
     x, y = result.path[np.argmax(result.directions == BACKWARDS)].tolist()
     sentences = [
@@ -185,7 +184,7 @@ def _tighter_turns(trials: VehicleTrials, **others: Any) -> Obstruction | None:
         f"With a turning radius of {own_m:g} m, it gets no further than {describe_place(place)}.",
         f"It would pass with a turning radius of {radius_m:g} m.",
     ]
-    remedy = {"turning_radius_m": radius_m}
+    remedy = _with_own_moves(settings, turning_radius_m=radius_m)
     return Obstruction("turning_radius", place, sentences=sentences, would_pass=remedy)
 
 
@@ -212,8 +211,13 @@ def _turning_in_place(trials: VehicleTrials) -> Obstruction | None:
         f"It may not turn in place, and gets no further than {describe_place(place)}.",
         "It would pass with turn_in_place.",
     ]
-    remedy = {"turn_in_place": True}
+    remedy = _with_own_moves(trials.planner.settings, turn_in_place=True)
     return Obstruction("turning_radius", place, sentences=sentences, would_pass=remedy)
+
+
+def _with_own_moves(settings: Settings, **change: Any) -> dict[str, Any]:
+    """A control set's file decides the turns, so it must go for them to change."""
+    return {"together": change | {"control_set": ""}} if settings.control_set else change
 
 
 def _the_body(trials: VehicleTrials) -> Obstruction:

@@ -84,14 +84,12 @@ class Navigator:
     def _start_afresh(self) -> None:
         self._time_s = self._ticked_s = -math.inf
         rules = self._limits, self._tolerances, -math.inf
-        body = self.body
-        self._driver = (
-            BodyDriver(body, *rules) if isinstance(body, Footprint) else Driver(body, *rules)
-        )
-        # No mark can lie this near to the base, since the body is there.
-        self._covered_m = (
-            -body.beyond_m(np.zeros((1, 2)))[0] if isinstance(body, Footprint) else body
-        )
+        if isinstance(self.body, Footprint):
+            self._driver: Driver = BodyDriver(self.body, *rules)
+            # No mark can lie this near to the base, since the body is there.
+            self._covered_m = -self.body.beyond_m(np.zeros((1, 2)))[0]
+        else:
+            self._driver, self._covered_m = Driver(self.body, *rules), self.body
         self._senses, self._replanner = Senses(), Replanner(drives_base=True)
         self._surroundings = Surroundings(self._map, self._settings, self._covered_m, self._keepout)
         self._last_scan: Scan | None = None
