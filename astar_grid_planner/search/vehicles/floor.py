@@ -23,6 +23,8 @@ from ..regions import NO_REGION, Regions
 from ..units import cell_weights
 from .rule import VehicleRule
 
+START_SHARE = 0.6
+"""A body that starts beside a wall needs only this share of that gap while it leaves."""
 FINEST_M = 0.0002
 """A move that comes within this of the padding may be refused, although it is clear."""
 
@@ -90,7 +92,7 @@ class Floor:
         sizes_m = *body.middle, body.inner_radius_m, body.outer_radius_m, body.reach_m
         sizes = tuple(each / cell_m for each in (*sizes_m, self.rule.padding_m, FINEST_M))
         new = Body((self._clearance.data, self.costmap.walls.buffer), self._edges, sizes)
-        new.allow_start(start[0], start[1], (start_gap_m / 2 - FINEST_M) / cell_m)
+        new.allow_start(start[0], start[1], START_SHARE * start_gap_m / cell_m)
         return new
 
     def new_distances(self, start: Pose, goal: Pose) -> GoalDistances:
