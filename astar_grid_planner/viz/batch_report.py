@@ -58,20 +58,15 @@ def write_report(rows: Rows, folder: Path, title: str) -> None:
     figure = Figure(figsize=(13, 4.4), layout="constrained")
     cost, time, trip = figure.subplots(1, 3)
     cost.axline((0, 0), slope=1, color=COLOURS["unknown"], label="equal", zorder=0)
-    title, axes_of_first = (
-        (
-            "Cost",
-            {"optimum_to_smac_end_m": "our optimum", "smac_raw_cost_m": "cost of Smac's raw path"},
+    if _is_on_cells(rows):
+        across, up = "optimum_to_smac_end_m", "smac_raw_cost_m"
+        cost.set(title="(a) Cost", xlabel="our optimum (m)", ylabel="cost of Smac's raw path (m)")
+    else:
+        across, up = "ours_length_m", "smac_length_m"
+        cost.set(
+            title="(a) Length; it is not expected to be equal", xlabel="ours (m)", ylabel="Smac (m)"
         )
-        if _is_on_cells(rows)
-        else (
-            "Length; it is not expected to be equal",
-            {"ours_length_m": "ours", "smac_length_m": "Smac"},
-        )
-    )
-    cost.plot(*map(column, axes_of_first), "+", color=COLOURS["ink"], label="a query")
-    across, up = (f"{label} (m)" for label in axes_of_first.values())
-    cost.set(title=f"(a) {title}", xlabel=across, ylabel=up)
+    cost.plot(column(across), column(up), "+", color=COLOURS["ink"], label="a query")
     for who, label, shape, colour in (
         ("smac", "Smac", "^", "smac_smooth"),
         ("ours", "ours", "o", "settled"),
