@@ -75,16 +75,12 @@ class Run:
 
 def point_robot_for(planner: Planner, result: PlanResult) -> PointRobot:
     """A vehicle's robot has its body."""
-    robot, route = (
-        PointRobot((result.start[0], result.start[1]), planner.costmap.walls),
-        result.path,
-    )
     if planner.settings.is_vehicle:
-        robot, route = (
-            BodyRobot(result.start, planner.settings.body, robot.walls),
-            result.poses().rows,
-        )
-    robot.follow(route)
+        robot: PointRobot = BodyRobot(result.start, planner.settings.body, planner.costmap.walls)
+        robot.follow(result.poses().rows)
+    else:
+        robot = PointRobot((result.start[0], result.start[1]), planner.costmap.walls)
+        robot.follow(result.path)
     return robot
 
 

@@ -45,6 +45,7 @@ class Footprint:
         return _from_text(value) if isinstance(value, str) else _checked(value)
 
     @classmethod
+    @lru_cache(maxsize=64)
     def around_disc(cls, radius_m: float) -> Footprint:
         angles = (np.arange(DISC_CORNERS) + 0.5) * math.tau / DISC_CORNERS
         corners = np.column_stack((np.cos(angles), np.sin(angles)))
