@@ -33,9 +33,10 @@ from rcl_interfaces.srv import SetParameters  # noqa: E402
 from rclpy.executors import SingleThreadedExecutor  # noqa: E402
 from rclpy.parameter import Parameter  # noqa: E402
 
+from astar_grid_planner.planning.compilation import COMPILED  # noqa: E402
 from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message, pose_message  # noqa: E402
 
-PATIENCE_S = 90  # an emulated node is slow to start
+PATIENCE_S = 90 if COMPILED else 400  # emulated and uncompiled, parking a car takes minutes
 NAMESPACES = (f"test_{number}" for number in itertools.count())
 
 
