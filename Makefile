@@ -28,7 +28,9 @@ test-old-cython: .venv/tools
 	rm -rf build/old-cython && mkdir -p build/old-cython
 	cp -r setup.py astar_grid_planner build/old-cython
 	$(BIN)/pip install --quiet --target build/old-cython cython==3.0.8 setuptools
-	cd build/old-cython && env -u PYTHONPATH ../../.venv/bin/python setup.py --quiet --version
+	# Only the translation to C is tested, so the compiler is one that does nothing.
+	cd build/old-cython && env -u PYTHONPATH CC=true LDSHARED=true \
+		../../.venv/bin/python setup.py --quiet build_ext
 
 test-core: .venv/tools
 	$(BIN)/pytest --ignore test/ros

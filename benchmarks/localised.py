@@ -31,11 +31,12 @@ from std_msgs.msg import String
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.grid.catalog import read_map
 from astar_grid_planner.grid.grid_map import Pose
+from astar_grid_planner.grid.message_fields import read_pose
 from astar_grid_planner.grid.polyline import distances_along, points_at
 from astar_grid_planner.motion.diff_drive import BasePose, step_between
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.planning.suggested_ends import random_ends
-from astar_grid_planner.ros.conversions.messages import grid_message, pose_message, read_pose
+from astar_grid_planner.ros.conversions.messages import grid_message, pose_message
 
 NAMESPACE, BASE, ODOM = "robot1", "base_footprint", "base_footprint_odom"
 OWN_TF = {"/tf": "tf", "/tf_static": "tf_static"}

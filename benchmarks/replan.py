@@ -22,6 +22,7 @@ from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import Planner, load_map
+from astar_grid_planner.grid.message_fields import read_path
 from astar_grid_planner.planning.suggested_ends import random_ends
 from astar_grid_planner.ros.conversions import messages
 
@@ -56,7 +57,7 @@ def delays_s(setup: str, start: tuple, goal: tuple, is_watched: bool) -> list[fl
         bus.send(MAP_TOPIC, messages.grid_message(grid, "map"), latched=True, listeners=6)
         for share in np.linspace(0.4, 0.8, UPDATES_A_DRIVE):
             bus.pause(1.0)
-            route = messages.read_path(deserialize_message(arrivals[-1][1], Path))
+            route = read_path(deserialize_message(arrivals[-1][1], Path))
             if len(route) == 0:
                 break
             x, y = np.subtract(grid.cell_at(route[int(share * len(route))]), CHANGE_CELLS // 2)

@@ -24,6 +24,7 @@ from oracles import sampled, wall_distances
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import GridMap
+from astar_grid_planner.grid.message_fields import nanoseconds_of, read_path
 from astar_grid_planner.ros.conversions import messages
 
 CURRENT_S = 1.0
@@ -80,7 +81,7 @@ class Soak:
                 Path,
                 f"{prefix}query",
                 lambda query, key=prefix: self.answered.update(
-                    {key: messages.read_path(query)[-1].tolist()}
+                    {key: read_path(query)[-1].tolist()}
                 ),
                 100,
             )
@@ -104,10 +105,10 @@ class Soak:
         self.counts["maps"] += 1
 
     def check_path(self, message: Path) -> None:
-        route = messages.read_path(message)
+        route = read_path(message)
         self.counts["Paths" if len(route) else "empty Paths"] += 1
         # By its stamp, since this process hears nothing while it restarts a node.
-        planned_s = messages.nanoseconds_of(message.header.stamp) / 1e9
+        planned_s = nanoseconds_of(message.header.stamp) / 1e9
         current = [grid for sent_s, grid in self.maps if 0 <= planned_s - sent_s < CURRENT_S]
         if len(route) and not any(is_valid_on(grid, route) for grid in reversed(current)):
             self.faults["invalid Paths"] += 1

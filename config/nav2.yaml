@@ -3,9 +3,7 @@
 planner_server:
   ros__parameters:
     expected_planner_frequency: 0.0
-    planner_plugins: [GridBased]
-    GridBased:
-      plugin: nav2_smac_planner::SmacPlanner2D
+    planner_plugins: [GridBased]  # the launch chooses its plugin, unless you do
 
 global_costmap:
   global_costmap:

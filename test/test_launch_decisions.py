@@ -33,7 +33,7 @@ def started(tmp_path):
             read_parameters=read_parameters,
             find_published=lambda topics, _namespace: topics & set(published),
             is_installed=lambda package: package not in missing,
-            config_folder=Path("config"),
+            find_share=lambda package: tmp_path / package,
             scratch_folder=tmp_path,
         )
         return {node.executable: node for node in launch.choose_nodes(setup)}

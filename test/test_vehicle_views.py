@@ -7,15 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 from test_cli import command  # noqa: F401
-from test_vehicle_inputs import control_set, saved  # noqa: F401
 
 from astar_grid_planner import InputError, Planner, load_map, plot
-from astar_grid_planner.analysis.smac_comparison import SmacAnswer
-from astar_grid_planner.analysis.smac_models import our_model, resizing_note
-from astar_grid_planner.analysis.vehicle_comparison import compare_vehicles
+from astar_grid_planner.analysis.nav2.vehicle_comparison import compare_vehicles
+from astar_grid_planner.grid.nav2.answer import SmacAnswer
 from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.planning.settings import make_settings
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.vehicle_lines import result_lines
 from astar_grid_planner.web.view import answer_view, moment_view
@@ -110,22 +107,3 @@ def test_the_comparison_measures_smacs_turns_and_says_that_costs_differ():
     assert (row["ours_tightest_radius_m"], row["smac_tightest_radius_m"]) == (0.7, 0.3)
     assert (row["ours_cusps"], row["smac_cusps"], row["ours_goal_miss_m"]) == (1, 0, 0)
     assert "not expected to be equal" in comparison.verdict()[-1]
-
-
-def test_our_model_follows_the_radius_that_smac_really_has(saved):
-    live = {"allow_unknown": True, "cost_penalty": 3.0, "non_straight_penalty": 1.1}
-    live |= {"reverse_penalty": 2.5, "footprint": "[]", "robot_radius": 0.3, "resolution": 0.1}
-    live |= {"footprint_padding": 0.01}
-    hybrid = live | {"minimum_turning_radius": 0.4, "motion_model_for_search": "REEDS_SHEPP"}
-    lattice = live | {"lattice_filepath": str(saved(control_set())), "rotation_penalty": 5.0}
-    lattice |= {"allow_reverse_expansion": False}
-    for plugin, given, cell_m, radius_m, is_resized in [
-        ("SmacPlannerHybrid", hybrid, 0.1, 0.4, False),
-        ("SmacPlannerHybrid", hybrid, 0.05, 0.2, True),
-        ("SmacPlannerLattice", lattice, 0.05, 0.5, False),
-        ("SmacPlannerLattice", lattice, 0.03, 0.3, True),
-    ]:
-        settings = make_settings(**(model := our_model(plugin, given, cell_m)))
-        assert (settings.turning_radius_m, settings.cost_weight) == (radius_m, 3)
-        assert settings.reverse == (given is hybrid) and settings.radius_m == 0.3
-        assert bool(resizing_note(given, model)) == is_resized

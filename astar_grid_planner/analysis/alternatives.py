@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..grid.grid_map import Floats
+from ..grid.grid_map import Cell, Floats
 from ..grid.polyline import densified
 from ..search.cost_tree import CostTree, cost_tree
 from ..search.grid_space import GridSpace
@@ -25,15 +25,20 @@ class Alternatives:
     runner_up_extra_m: float | None
 
 
-def find_alternatives(space: GridSpace, path: Floats, cost_m: float) -> Alternatives:
-    """The runner-up is a cheapest path out, one step, and a cheapest path home: two trees."""
+def find_alternatives(
+    space: GridSpace, path: Floats, cost_m: float, obstacle: Cell | None = None
+) -> Alternatives:
+    """The runner-up is a cheapest path out, one step, and a cheapest path home: two trees.
+
+    With `obstacle`, which is a blocked cell, it must pass that one on the other side.
+    """
     cells = space.grid.ids_at(densified(path, space.grid.resolution / 2))
     start, goal = space.grid.cell_of(cells[0]), space.grid.cell_of(cells[-1])
     out, home = cost_tree(space, start), cost_tree(space, goal, towards=True)
     optimum_m = float(out.cost_m[space.grid.id_of(goal)])
     extra_m = np.maximum(out.cost_m + home.cost_m - optimum_m, 0).reshape(space.grid.data.shape)
     extra_m[start[::-1]] = 0  # Smac's start may be blocked, and then no way leads back into it
-    fences = _fence_tags(space)
+    fences = _fence_tags(space, obstacle)
     out_tags, home_tags = (_route_tags(space, fences, tree) for tree in (out, home))
     # Where cheapest paths tie, the runner-up must differ from the one that the user sees.
     is_cheapest = cost_m <= optimum_m + SAME_COST_M
@@ -58,18 +63,21 @@ def find_alternatives(space: GridSpace, path: Floats, cost_m: float) -> Alternat
     return Alternatives(optimum_m, extra_m, route, max(best_m - optimum_m, 0.0))
 
 
-def _fence_tags(space: GridSpace) -> Tags:
+def _fence_tags(space: GridSpace, only: Cell | None) -> Tags:
     """Run a fence north from each obstacle, tagged with a random number.
 
     Gives, for each cell, the XOR of the fences that a step east from it crosses. Two paths
     pass every obstacle on the same side if the XOR of all that they cross is the same.
     """
-    islands, count = ndimage.label(space.costmap.blocked)
-    blocked_ids = np.flatnonzero(islands)
-    posts = np.zeros(count, dtype=np.intp)
-    posts[islands.ravel()[blocked_ids] - 1] = blocked_ids
-    tags = np.zeros(islands.shape, dtype=np.uint64)
-    tags.ravel()[posts] = np.random.default_rng(0).integers(1, 2**63, count, dtype=np.uint64)
+    if only is None:
+        islands, count = ndimage.label(space.costmap.blocked)
+        blocked_ids = np.flatnonzero(islands)
+        posts = np.zeros(count, dtype=np.intp)
+        posts[islands.ravel()[blocked_ids] - 1] = blocked_ids
+    else:
+        posts = np.array([space.grid.id_of(only)])
+    tags = np.zeros(space.grid.data.shape, dtype=np.uint64)
+    tags.ravel()[posts] = np.random.default_rng(0).integers(1, 2**63, len(posts), dtype=np.uint64)
     return np.bitwise_xor.accumulate(tags, axis=0).ravel()
 
 

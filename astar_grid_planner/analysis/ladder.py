@@ -36,7 +36,8 @@ def ladder_settings(radius_m: float, maps_own: Settings) -> dict[str, Settings]:
     astar = PRESETS["teaching"]
     diagonals = astar.changed(neighbours=8)
     body = diagonals.changed(radius_m=radius_m)
-    smac = PRESETS["smac2d"].changed(radius_m=radius_m, heuristic="euclidean", **costs)
+    smac = maps_own if maps_own.preset == "smac2d" else PRESETS["smac2d"]
+    smac = smac.changed(radius_m=radius_m, heuristic="euclidean", **costs)
     return {
         "Dijkstra": astar.changed(algorithm="dijkstra"),
         "A*": astar,

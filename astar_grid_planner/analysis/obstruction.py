@@ -116,7 +116,7 @@ def _in_unknown(place: Point, remedy: str, largest_radius_m: float | None = None
 def _narrow_place(trials: Trials) -> Obstruction | None:
     planner, radius_m = trials.planner, None
     costmap, too_wide = planner.costmap, planner
-    if costmap.is_ready_made:
+    if costmap.is_ready_made and planner.grid.inflated_for is None:
         # Its radius is fixed, so see where the inflated cells have to be crossed.
         route = trials.squeezed(costmap.walls.mask, costmap.blocked)
     elif (radius_m := trials.largest_radius_m()) is not None:

@@ -102,6 +102,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     explain = command("explain", "Say why this path, why not another, or why there is none.")
     _add_place(explain, "via", "X Y: ask why the path does not pass this place")
+    explain.add_argument(
+        "--flips",
+        action="store_true",
+        help="find each cost weight at which the path changes to the other side of an obstacle",
+    )
     _add_model(explain)
     for each in (plan, run, explain):
         each.add_argument(
@@ -124,11 +129,31 @@ def build_parser() -> argparse.ArgumentParser:
     _add_check(command("check", "Mark files with students' A*, and say what is wrong."))
     _add_heuristic(command("heuristic", "Is a heuristic admissible and consistent?", ends=False))
     _add_bench(command("bench", "Compare algorithms on many queries.", ends=False))
+    purpose = "List Nav2's plans in a rosbag, or save one as a capture."
+    _add_bag(commands.add_parser("bag", help=purpose, description=purpose, epilog=EXIT_CODES))
     return parser
 
 
+def _add_bag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bag", metavar="BAG", help="the folder of a bag, in MCAP or SQLite")
+    parser.add_argument("--plan", type=int, metavar="N", help="its number in the list")
+    parser.add_argument("--save", type=_output(".zip"), metavar="FILE.zip", help="the capture")
+    parser.add_argument("--namespace", help="which robot's, if the bag has several")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    _add_nav2_file(parser)
+
+
+def _add_nav2_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--params", metavar="FILE", help="take the model from Nav2's parameters")
+    parser.add_argument(
+        "--planner-id", default="", metavar="NAME", help="in that file; default: its first planner"
+    )
+
+
 def _add_map(parser: argparse.ArgumentParser, command: str) -> None:
-    kinds = "a map_server YAML file, a text maze, a table, an image, a Moving AI .map file"
+    kinds = (
+        "a map_server YAML file, a text maze, a table, an image, a capture, a Moving AI .map file"
+    )
     parser.add_argument(
         "map",
         metavar="MAP",
@@ -139,6 +164,7 @@ def _add_map(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument(
         "--resolution", type=float, metavar="M", help="a cell's size, for a map that gives none"
     )
+    _add_nav2_file(parser)
 
 
 def _add_exercise(parser: argparse.ArgumentParser) -> None:

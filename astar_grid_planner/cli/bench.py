@@ -10,6 +10,7 @@ from ..analysis.experiments import Experiment, by_algorithm, summary
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..grid.scenarios import Scenario, read_scenarios
+from ..grid.text import printable
 from ..planning.planner import Planner
 from ..planning.result import Status
 from ..planning.settings import Settings, settings_for
@@ -18,7 +19,7 @@ from ..search.student.search_file import register_file
 from ..viz.progress import Progress
 from .arguments import model_from
 from .shared import check_not_negative, load, pictures, save_plot, spared
-from .tables import print_json, print_rows, printable, write_csv
+from .tables import print_json, print_rows, write_csv
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
 USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000

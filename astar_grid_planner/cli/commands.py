@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from ..analysis import runs
-from ..analysis.explain import explain
 from ..analysis.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
+from ..analysis.nav2.replay import replay, table_of
+from ..analysis.nav2.smac_comparison import FOOTNOTE
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
-from ..grid.text import format_number, rounded
+from ..grid.nav2.capture import Capture
+from ..grid.text import rounded
 from ..lab.session import LabSession
 from ..planning.planner import Planner
 from ..planning.result import Status
@@ -19,8 +21,9 @@ from ..planning.settings import ROBOT_RADIUS_M, settings_for
 from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
+from .nav2_names import model_text
 from .query import exit_code, plan_query, shortfall
-from .shared import check_not_negative, load, pictures, save_plot
+from .shared import check_not_negative, load, nav2_parameters, pictures, save_plot
 from .tables import print_fields, print_json, print_rows
 
 
@@ -80,7 +83,7 @@ def plan_command(options: Namespace) -> int:
     if options.json:
         print_json(report | poses)
     else:
-        print_fields(report | {"waypoints": len(result.path)})
+        print_fields(report | {"model": model_text(planner), "waypoints": len(result.path)})
     detail = detail if result.recording else {}
     save_plot(options, lambda: pictures("slides").slide(result, **detail))
     return exit_code(planner, result)
@@ -106,12 +109,16 @@ def compare_command(options: Namespace) -> int:
         for name, settings in progress.each(list(ladder.items()), "planning with each model"):
             take(climb_rung(name, settings, grid, *ends, record=bool(picture)))
     if options.json:
-        print_json(rows)
+        print_json(rows + ([_captured_row(grid.capture)] if grid.capture else []))
     else:
         print_rows([{key: row[key] for key in row if key != "model"} for row in rows])
         print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
         print("The last two rows search poses: first a lattice that turns in place, then a car.")
+        if grid.nav2 is not None and not own.is_vehicle:
+            print(f"The Smac row is {model_text(Planner(grid))}.")
+        if grid.capture is not None:
+            _print_captured(grid.capture)
     save_plot(options, lambda: picture.figure)
     if any(row["status"] == Status.FOUND for row in rows):
         return 0
@@ -119,21 +126,18 @@ def compare_command(options: Namespace) -> int:
     return exit_code(point_planner, point_planner.plan(*ends))
 
 
-def explain_command(options: Namespace) -> int:
-    planner, result = plan_query(options)
-    with Progress() as progress:
-        progress.stage("explaining")
-        explanation = explain(planner, result, options.via)
-    if options.json:
-        print_json(explanation.report() | shortfall(options, result))
-    else:
-        print(f"Model: {result.model}")
-        if result.short_by_m:
-            print(f"The path stops {format_number(result.short_by_m, 'm')} short of the goal.")
-        for question, answer in explanation.sections.items():
-            print("", question, *(f"  {line}" for line in answer), sep="\n")
-    save_plot(options, lambda: pictures("plots").explanation_figure(planner, explanation))
-    return int(not result.found)
+def _captured_row(capture: Capture) -> dict[str, Any]:
+    verdict = replay(capture)
+    return {"rung": "Nav2 (captured)", "text": verdict.sentences} | verdict.report()
+
+
+def _print_captured(capture: Capture) -> None:
+    print("\nThe captured query:")
+    if table := table_of(capture):
+        head, *body = table
+        print_rows([dict(zip([" ", *head[1:]], row, strict=True)) for row in body])
+        print(FOOTNOTE * (not capture.parameters.is_vehicle))
+    print(*replay(capture).sentences, sep="\n")
 
 
 def lab_command(options: Namespace) -> int:
@@ -148,6 +152,7 @@ def lab_command(options: Namespace) -> int:
             options.goal,
             resolution=options.resolution,
             search_file=options.search,
+            nav2=nav2_parameters(options),
         )
     serve(lab, options.port, open_browser=not options.no_browser)
     return 0

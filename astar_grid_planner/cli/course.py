@@ -17,13 +17,14 @@ from ..analysis.checker.folders import submissions_in
 from ..analysis.checker.marking import Mark, mark
 from ..analysis.heuristics import check_heuristic
 from ..grid.errors import InputError
+from ..grid.text import printable
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
 from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
 from .shared import load, pictures, save_plot
-from .tables import print_json, printable, write_csv
+from .tables import print_json, write_csv
 
 MOST_AT_ONCE = 4
 """Each may take a gigabyte."""

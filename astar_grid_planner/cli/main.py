@@ -10,12 +10,12 @@ from ..grid.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import bench, commands, course, run
+        from . import bag, bench, commands, course, explain, run
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        functions = vars(commands) | vars(course) | vars(bench) | vars(run)
-        exit_code: int = functions[f"{options.command}_command"](options)
+        name, modules = f"{options.command}_command", (bag, bench, commands, course, explain, run)
+        exit_code: int = next(vars(each)[name] for each in modules if name in vars(each))(options)
     except BrokenPipeError:
         return 141
     except (InputError, OSError) as error:

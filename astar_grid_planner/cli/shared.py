@@ -6,9 +6,12 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from ..grid.catalog import load_map
+from ..analysis.nav2.control_sets import with_control_set
+from ..grid.catalog import log_notes, read_map
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
+from ..grid.nav2.parameter_file import read_parameter_file
+from ..grid.nav2.parameters import Nav2Parameters
 from ..viz.progress import Progress
 
 
@@ -18,7 +21,19 @@ def check_not_negative(options: Namespace, flag: str) -> None:
 
 
 def load(options: Namespace) -> GridMap:
-    return spared(load_map(options.map, options.resolution), options)
+    grid = read_map(options.map, options.resolution)
+    if (parameters := nav2_parameters(options)) is not None:
+        grid = parameters.laid_on(grid)
+    log_notes(grid, options.map)
+    return spared(grid, options)
+
+
+def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
+    if options.params is None:
+        if options.planner_id:
+            raise InputError("--planner-id needs --params FILE")
+        return None
+    return with_control_set(read_parameter_file(options.params, options.planner_id))
 
 
 def spared(grid: GridMap, options: Namespace) -> GridMap:

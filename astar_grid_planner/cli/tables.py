@@ -69,11 +69,6 @@ def _as_cell(value: Any) -> Any:
     return f"'{value}" if is_at_risk else value
 
 
-def printable(text: str) -> str:
-    """A student's text must not be able to steer the terminal."""
-    return "".join(each if each.isprintable() else "?" for each in text)
-
-
 def _label(key: str) -> str:
     *words, last = LABELS.get(key, key).replace("percent", "%").split("_")
     return " ".join([*words, f"({last})" if last in UNITS else last])

@@ -10,13 +10,14 @@ from .bare_image import read_bare_image
 from .errors import InputError, finite_number
 from .grid_map import GridMap
 from .map_image import MapFile
-from .map_server import MAX_YAML_BYTES, YAML_SUFFIXES, read_map_server, read_zipped_map
+from .map_server import MAX_YAML_BYTES, YAML_SUFFIXES, read_map_server
 from .maze import parse_maze
 from .movingai import read_movingai
 from .npy_table import read_npy
 from .scenes import SCENES
 from .text_lines import read_lines
 from .text_table import is_table, parse_table
+from .zip_file import read_zip
 
 SHIPPED_MAPS = {"building": Path(__file__).parent.parent / "maps" / "building.yaml"}
 MAP_NAMES = (*SCENES, *SHIPPED_MAPS)
@@ -44,9 +45,13 @@ def load_map(source: str | os.PathLike[str], resolution: float | None = None) ->
     What there is to say about the file is logged as a warning, and kept in `grid.notes`.
     """
     grid = read_map(source, resolution)
+    log_notes(grid, source)
+    return grid
+
+
+def log_notes(grid: GridMap, source: str | os.PathLike[str]) -> None:
     for note in grid.notes:
         logging.getLogger(__name__).warning("%s: %s", os.fspath(source), note)
-    return grid
 
 
 def read_map(source: str | os.PathLike[str], resolution: float | None = None) -> GridMap:
@@ -73,7 +78,7 @@ def read_map_file(path: MapFile, resolution: float | None = None) -> GridMap:
         if suffix in (*YAML_SUFFIXES, ".zip"):
             if resolution is not None:
                 raise InputError(HAS_OWN_SCALE)
-            return read_zipped_map(path) if suffix == ".zip" else read_map_server(path)
+            return read_zip(path) if suffix == ".zip" else read_map_server(path)
         if suffix in IMAGE_SUFFIXES:
             grid = read_bare_image(path, resolution)
         else:

@@ -18,7 +18,7 @@ from .cell_values import (
 )
 from .cost_rule import CostRule, is_ready_costmap, occupied, wall_threshold
 from .errors import InputError
-from .grid_map import GridMap, Mask
+from .grid_map import Floats, GridMap, Mask
 from .inflation_kernel import beyond_reach
 
 MAX_REACH_CELLS = 1000
@@ -64,12 +64,26 @@ def grid_from_costmap(
     return GridMap.of_costs(raw_costs, resolution, origin)
 
 
-def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
-    """Nav2 models a round robot as a padded 16-gon, and takes the distance to its nearest edge."""
+def nav2_disc(radius_m: float) -> Floats:
+    """Nav2 models a round robot as a 16-gon."""
     angles = np.arange(16) * 2 * math.pi / 16
-    corners = radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
-    corners += np.sign(corners) * float(np.float32(padding_m))
+    return radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
+
+
+def nav2_padded(corners: Floats, padding_m: float) -> Floats:
+    padded: Floats = corners + np.sign(corners) * float(np.float32(padding_m))
+    return padded
+
+
+def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
+    """The distance from the centre of Nav2's round robot to its nearest edge."""
+    corners = nav2_padded(nav2_disc(radius_m), padding_m)
     return float(shapely.LinearRing(corners).distance(shapely.Point(0, 0)))
+
+
+def nav2_radius_for(inscribed_m: float) -> float:
+    """The radius of the round robot that has this inscribed radius, with no padding."""
+    return round(inscribed_m / math.cos(math.pi / 16), 6)
 
 
 def reach_in_cells(distance_m: float, resolution: float) -> int:

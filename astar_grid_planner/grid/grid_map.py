@@ -6,7 +6,7 @@ import copy
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 from .errors import InputError, finite_number, finite_pose
 from .text import describe_place
+
+if TYPE_CHECKING:
+    from .nav2.capture import Capture
+    from .nav2.parameters import Nav2Parameters
 
 MAX_CELLS = 100_000_000
 MAX_ORIGIN_M = 1e8
@@ -73,6 +77,12 @@ class GridMap:
         """The preset and the settings that a Planner uses if it is given no preset."""
         self.files: tuple[Path, ...] = ()
         """What the map was read from, which no output may replace."""
+        self.nav2: Nav2Parameters | None = None
+        """What `model` was made from, if it is a model of a real Nav2."""
+        self.capture: Capture | None = None
+        """The query that this costmap was captured with."""
+        self.inflated_for: dict[str, Any] | None = None
+        """For a ready costmap: the settings that give its inflation, if they are known."""
 
     @classmethod
     def of_costs(cls, raw_costs: ArrayLike, resolution: float, origin: Sequence[float]) -> GridMap:

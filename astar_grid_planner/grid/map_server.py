@@ -2,8 +2,6 @@
 
 import json
 import os
-import zipfile
-import zlib
 from pathlib import Path, PureWindowsPath
 from typing import Any, cast
 
@@ -47,27 +45,6 @@ def read_map_server(path: MapFile) -> GridMap:
     for name, saved in fields.items():
         if name.replace("-", "_") == OUR_FIELD:
             read_our_field(saved, grid)
-    return grid
-
-
-def read_zipped_map(path: MapFile) -> GridMap:
-    """Both files in one, as the lab in the browser saves them. Nothing is unpacked to disk."""
-    try:
-        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-            names = [
-                name
-                for name in archive.namelist()
-                # macOS adds a hidden twin of each file.
-                if name.lower().endswith(YAML_SUFFIXES) and not Path(name).name.startswith(".")
-            ]
-            if len(names) != 1:
-                raise InputError(f"it must hold one map's YAML file, and it holds {len(names)}")
-            grid = read_map_server(zipfile.Path(archive, names[0]))
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise InputError(f"it cannot be unpacked: {error}") from None
-    grid.files = (path,) if isinstance(path, Path) else ()
     return grid
 
 

@@ -47,3 +47,19 @@ def as_sentence(message: str) -> str:
 def rounded(metres: float | None) -> float | None:
     """To a micrometre, which hides the noise of adding floats."""
     return None if metres is None else round(metres, 6)
+
+
+def format_setting(value: object) -> str:
+    """As it is written in a parameter file.
+
+    >>> format_setting(True), format_setting(0.30000000001), format_setting("astar")
+    ('true', '0.3', 'astar')
+    """
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, int | float) else str(value)
+
+
+def printable(text: str) -> str:
+    """Someone else's text must not be able to steer the terminal."""
+    return "".join(each if each.isprintable() else "?" for each in text)

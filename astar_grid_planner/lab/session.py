@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.explain import Explanation, exact_planner, explain
+from ..analysis.nav2.replay import replay
 from ..analysis.runs import point_robot_for
 from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cost_rule import wall_threshold
 from ..grid.errors import InputError, finite_number, finite_pose
 from ..grid.grid_map import Cell, GridMap, Pose
+from ..grid.nav2.parameters import Nav2Parameters
 from ..grid.scenes import SCENES, VehicleScene
 from ..grid.text import describe_place
 from ..motion.follower import TICK_S
@@ -69,6 +71,7 @@ class LabSession:
         *,
         resolution: float | None = None,
         search_file: str | None = None,
+        nav2: Nav2Parameters | None = None,
     ) -> None:
         """`given` holds a preset and settings. Its algorithm may also be `direct`.
 
@@ -95,7 +98,8 @@ class LabSession:
         self.explanation: Explanation | None = None
         self._stroke: Stroke | None = None
         model = ModelChoice(self._given)
-        settings_for(grid := read_map(source, resolution), **self._given)
+        grid = read_map(source, resolution)
+        settings_for(grid := nav2.laid_on(grid) if nav2 else grid, **self._given)
         editor = _open_editor(grid, model, start, goal)
         self._editors = {self.scene: editor}
         self._open(self.scene, model, direct, self._own is not None, other)
@@ -390,4 +394,7 @@ class LabSession:
 def _open_editor(
     grid: GridMap, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
 ) -> MapEditor:
+    if grid.capture is not None:
+        verdict = " ".join(replay(grid.capture).sentences)
+        grid.notes = [*grid.notes, f"as it was captured: {verdict.removesuffix('.')}"]
     return MapEditor(grid, *choose_ends(Planner(grid, model.settings(grid)), start, goal))

@@ -19,6 +19,7 @@ from ..grid.costmap import Costmap
 from ..grid.errors import InputError, finite_pose
 from ..grid.grid_map import Cell, GridMap, Point, Pose
 from ..grid.keepout import Keepout, KeepoutSource
+from ..grid.nav2.inflation import as_inflated_for
 from ..grid.text import describe_place, describe_pose
 from ..search.algorithms import ALGORITHMS
 from ..search.compiled import Buckets
@@ -78,7 +79,7 @@ class Planner:
         """The time that each piece of work for the whole map took."""
         self._keepout = None if keepout is None else Keepout(keepout)
         with self._timed("costs"):
-            costmap = Costmap(self._with_zones(grid), self.settings)
+            costmap = Costmap(self._as_planned(grid), self.settings)
         with self._timed("moves"):
             self._space = GridSpace(costmap, self.settings)
             kind = VehicleSolver if self.settings.is_vehicle else GridSolver
@@ -95,7 +96,7 @@ class Planner:
         new = copy.copy(self)
         new.preparation_s = {}
         with new._timed("costs"):
-            costmap, changed = self.costmap.updated(self._with_zones(grid))
+            costmap, changed = self.costmap.updated(self._as_planned(grid))
         with new._timed("moves"):
             new._space = self._space.updated(costmap, changed)
             new._solver = self._solver.updated(new._space, changed)
@@ -223,7 +224,8 @@ class Planner:
                 "searches poses; choose another preset"
             )
 
-    def _with_zones(self, grid: GridMap) -> GridMap:
+    def _as_planned(self, grid: GridMap) -> GridMap:
+        grid = as_inflated_for(grid, self._settings)
         return grid if self._keepout is None else self._keepout.laid_on(grid, self._settings)
 
     @contextmanager

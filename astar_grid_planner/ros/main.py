@@ -81,6 +81,9 @@ def run(module: str, name: str) -> int:
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:
+        print(f"error: this node needs the package {error.name}", file=sys.stderr)
+        return 2
     finally:
         # Launch repeats the terminal's Ctrl-C, which must not interrupt Python's own exit.
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -129,3 +132,15 @@ def base_watchdog() -> int:
 
 def sim_base() -> int:
     return run("nodes.sim_base_node", "SimBaseNode")
+
+
+def astar_for_nav2() -> int:
+    return run("nav2.planner_node", "Nav2PlannerNode")
+
+
+def astar_gateway() -> int:
+    return run("nav2.gateway_node", "GatewayNode")
+
+
+def nav2_watcher() -> int:
+    return run("nav2.watcher_node", "WatcherNode")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..analysis.vehicle_comparison import NOT_EQUAL
+from ..analysis.nav2.vehicle_comparison import NOT_EQUAL
 from .style import COLOURS
 
 Rows = list[dict[str, Any]]

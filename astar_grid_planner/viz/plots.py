@@ -140,6 +140,9 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
         drawing.show_route(result.path)
     if result.settings.is_vehicle:
         drawing.show_result(result)
+    if (capture := planner.grid.capture) is not None and len(capture.query.answer.smoothed):
+        captured = drawing.line("smac_smooth", linewidth=1.5, label="Nav2's path", zorder=7)
+        captured.set_data(*capture.query.answer.smoothed.T)
     if detour is not None:
         drawing.line("via", linewidth=2).set_data(*detour.path.T)
         drawing.mark(detour.via, "D", "via", 9, mec="white", label="via")

@@ -21,7 +21,7 @@ COLOURS = {
     "pale_frontier": "#ffeb99",
     "pale_settled": "#d5dcf5",
     "pale_trail": "#ffd3a3",
-    "runner_up": "#e65100",
+    "runner_up": "#6b3400",
     "via": "#8e24aa",
     "floor": "#fbfaf6",
     "wall": "#63676e",

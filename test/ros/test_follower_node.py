@@ -10,15 +10,9 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import load_map
+from astar_grid_planner.grid.message_fields import nanoseconds_of, read_path
 from astar_grid_planner.grid.path import Path as Route
-from astar_grid_planner.ros.conversions.messages import (
-    header,
-    nanoseconds_of,
-    path_message,
-    pose_message,
-    read_path,
-    stamp_of,
-)
+from astar_grid_planner.ros.conversions.messages import header, path_message, pose_message, stamp_of
 
 
 class Rig:

@@ -11,9 +11,10 @@ from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import InputError, load_map
+from astar_grid_planner.grid.message_fields import read_path, read_pose
 from astar_grid_planner.motion.diff_drive import axes_of
 from astar_grid_planner.motion.sensing.beams import Beams
-from astar_grid_planner.ros.conversions.messages import header, read_path, read_pose
+from astar_grid_planner.ros.conversions.messages import header
 from astar_grid_planner.ros.conversions.parameters import Parameters
 from astar_grid_planner.ros.topics.locator import Locator, sensor_specs
 from astar_grid_planner.ros.topics.map_input import MapInput

@@ -15,8 +15,8 @@ from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 
 from astar_grid_planner.grid.catalog import SHIPPED_MAPS
+from astar_grid_planner.grid.message_fields import read_grid, read_path
 from astar_grid_planner.grid.saved_map import map_server_files
-from astar_grid_planner.ros.conversions.messages import read_grid, read_path
 
 pytestmark = needs("ros2launch", "astar_grid_planner")
 

@@ -6,8 +6,9 @@ import pytest
 from nav_msgs.msg import Path as PathMessage
 from rclpy.serialization import deserialize_message
 
+from astar_grid_planner.grid.message_fields import read_pose
 from astar_grid_planner.grid.path import Path
-from astar_grid_planner.ros.conversions.messages import header, path_bytes, read_pose
+from astar_grid_planner.ros.conversions.messages import header, path_bytes
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 3, 300])

@@ -13,7 +13,8 @@ from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap, load_map
-from astar_grid_planner.ros.conversions.messages import pose_message, read_path
+from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.ros.conversions.messages import pose_message
 
 pytestmark = needs("nav2_msgs", "ros2launch", "astar_grid_planner")
 SMAC = needs("nav2_planner", "nav2_smac_planner", "nav2_map_server", "nav2_lifecycle_manager")

@@ -1,9 +1,8 @@
-"""Convert between ROS messages and the plain objects of the core."""
+"""Make ROS messages of the core's plain objects. `grid.message_fields` reads them."""
 
 import array
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -16,50 +15,20 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import serialize_message
 from std_msgs.msg import Header
 
-from ...grid.costs import grid_from_costmap
-from ...grid.errors import InputError, finite_number
+from ...grid.cell_values import OCCUPIED, UNKNOWN
 from ...grid.footprint import Footprint
-from ...grid.grid_map import Floats, GridMap, Pose, check_size
-from ...grid.live_map import Patch
+from ...grid.grid_map import Floats, GridMap, Pose
 from ...grid.path import Path
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-MAX_COORDINATE_M = 1e9
 
 
 def stamp_of(nanoseconds: int) -> Time:
     return Time(sec=nanoseconds // 10**9, nanosec=nanoseconds % 10**9)
 
 
-def nanoseconds_of(stamp: Time) -> int:
-    return int(stamp.sec * 10**9 + stamp.nanosec)
-
-
 def header(frame: str, nanoseconds: int = 0) -> Header:
     return Header(frame_id=frame, stamp=stamp_of(nanoseconds))
-
-
-def frame_of(message: Any) -> str:
-    """ROS 1 tools write a leading slash, which tf2 refuses."""
-    return str(message.header.frame_id).lstrip("/")
-
-
-def read_pose(pose: PoseMessage, name: str) -> tuple[float, float, float]:
-    x, y, _ = (
-        finite_number(getattr(pose.position, axis), f"{name} position.{axis}") for axis in "xyz"
-    )
-    if max(abs(x), abs(y)) > MAX_COORDINATE_M:
-        raise InputError(f"{name} position ({x:g}, {y:g}) m is beyond any map")
-    return x, y, read_yaw(pose.orientation, name)
-
-
-def read_yaw(quaternion: Any, name: str) -> float:
-    x, y, z, w = (
-        finite_number(getattr(quaternion, part), f"{name} orientation.{part}") for part in "xyzw"
-    )
-    return finite_number(
-        math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z), f"{name} yaw"
-    )
 
 
 def write_pose(pose: Sequence[float], into: PoseMessage) -> None:
@@ -75,35 +44,6 @@ def pose_message(pose: Pose, frame: str, nanoseconds: int = 0) -> PoseStamped:
     return message
 
 
-def read_grid(message: Any) -> GridMap:
-    """An OccupancyGrid, or a nav2_msgs Costmap with its exact costs."""
-    is_raw = hasattr(message, "metadata")
-    info = message.metadata if is_raw else message.info
-    data = _read_cells(message.data, info)
-    origin = read_pose(info.origin, "origin")
-    if max(abs(info.origin.orientation.x), abs(info.origin.orientation.y)) > 1e-3:
-        raise InputError("its origin orientation is tilted; only a yaw is supported")
-    return (grid_from_costmap if is_raw else GridMap)(data, info.resolution, origin)
-
-
-def read_patch(message: Any) -> Patch:
-    """A map_msgs OccupancyGridUpdate, or a nav2_msgs CostmapUpdate."""
-    cells, stamp_ns = _read_cells(message.data, message), nanoseconds_of(message.header.stamp)
-    return Patch((message.x, message.y), cells, frame_of(message), stamp_ns)
-
-
-def _read_cells(data: Any, sizes: Any) -> NDArray[Any]:
-    """Nav2's raw costs are unsigned, and come with their own names for the sizes."""
-    is_raw = hasattr(sizes, "size_x")
-    width, height = (sizes.size_x, sizes.size_y) if is_raw else (sizes.width, sizes.height)
-    check_size(width, height)
-    if len(data) != width * height:
-        raise InputError(
-            f"its data has {len(data)} values, but {width} x {height} cells need {width * height}"
-        )
-    return np.frombuffer(data, np.uint8 if is_raw else np.int8).reshape(height, width)
-
-
 def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None) -> OccupancyGrid:
     message = OccupancyGrid(header=header(frame))
     message.info.width, message.info.height = grid.width, grid.height
@@ -113,21 +53,10 @@ def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None
     return message
 
 
-def read_path(message: PathMessage) -> Floats:
-    points = np.array([(each.pose.position.x, each.pose.position.y) for each in message.poses])
-    points = points.reshape(-1, 2)
-    is_bad = ~(np.abs(points) <= MAX_COORDINATE_M).all(axis=1)
-    if is_bad.any():
-        raise InputError(
-            f"pose {is_bad.argmax()} of the Path is at {points[is_bad.argmax()].tolist()}"
-        )
-    return points
-
-
-def read_poses(message: PathMessage) -> Floats:
-    """`read_path`, with each pose's yaw as a third column."""
-    yaws = [read_yaw(each.pose.orientation, "a pose's") for each in message.poses]
-    return np.column_stack((read_path(message), yaws))
+def walls_message(costmap: GridMap, frame: str) -> OccupancyGrid:
+    """Only its obstacles and its unknown space, as a background for RViz."""
+    is_kept = (costmap.data == OCCUPIED) | (costmap.data == UNKNOWN)
+    return grid_message(costmap, frame, costmap.data * is_kept)
 
 
 def body_message(body: Footprint | None) -> Polygon:

@@ -83,9 +83,12 @@ class Parameters:
         return self._values[name]
 
     def settings(self, maps_own: dict[str, Any], without: Iterable[str] = ()) -> Settings:
-        names = set(self._values) & set(OPTIONS) - set(without)
-        given = {name: self[name] for name in names if self[name] != FROM_PRESET}
+        given = self.given_settings(without)
         return make_settings(self["preset"], **laid_over(maps_own, given, self["preset"]))
+
+    def given_settings(self, without: Iterable[str] = ()) -> dict[str, Any]:
+        names = set(self._values) & set(OPTIONS) - set(without)
+        return {name: self[name] for name in names if self[name] != FROM_PRESET}
 
     def read_keepout(self) -> Keepout | None:
         """A mask that cannot be read is a problem like any other bad parameter."""

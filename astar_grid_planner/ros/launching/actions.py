@@ -37,7 +37,7 @@ def describe(
                 read_parameters=probe.read_parameters,
                 find_published=probe.find_published,
                 is_installed=lambda package: package in installed,
-                config_folder=get_package_share_path(PACKAGE) / "config",
+                find_share=get_package_share_path,
                 scratch_folder=Path(scratch.name),
             )
             nodes = choose_nodes(setup)

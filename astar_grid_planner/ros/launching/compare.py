@@ -1,9 +1,14 @@
 """What compare.launch.py starts."""
 
+import os
 from typing import Any
 
+from ...analysis.nav2.replay import replay
 from ...grid.errors import InputError, finite_number
+from ...grid.footprint import Footprint
 from ...grid.grid_map import GridMap
+from ...grid.nav2.inflation import cells_from_other_layers
+from ...grid.nav2.parameters import COSTMAP_NODE, PLANNER_DEFAULTS
 from ...grid.saved_map import map_server_files
 from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for, settings_for
 from .arguments import BOOLEAN, COMMON, GOAL, START, VEHICLE, Argument
@@ -18,7 +23,7 @@ from .setup import (
 PLUGINS = {"2d": "SmacPlanner2D", "hybrid": "SmacPlannerHybrid", "lattice": "SmacPlannerLattice"}
 PRESETS = {"hybrid": "car", "lattice": "lattice"}
 ARGUMENTS = (
-    Argument("map", "building", "A map file or a scene"),
+    Argument("map", "building", "A map file, a scene or a capture"),
     Argument("planner", "", "Which of Smac's three; default: the map's own, or 2d", tuple(PLUGINS)),
     *VEHICLE,
     START,
@@ -37,7 +42,6 @@ ARGUMENTS = (
     *COMMON,
 )
 NAV2_SERVERS = ("nav2_map_server", "nav2_planner", "nav2_smac_planner", "nav2_lifecycle_manager")
-COSTMAP = "global_costmap/global_costmap"
 EXACT = {
     "GridBased.tolerance": 0.0,
     "GridBased.max_iterations": -1,
@@ -62,7 +66,10 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         if not queries and grid.origin[2] == 0:
             ends = grid.own_ends | ends
         own = {preset: name for name, preset in PRESETS.items()}.get(grid.model["preset"], "2d")
-        if (kind := setup["planner"] or own) == "2d":
+        kind = setup["planner"] or own
+        if grid.capture is not None:
+            body = _captured(setup, grid)
+        elif kind == "2d":
             if given := setup.vehicle():
                 raise InputError(f"{next(iter(given))} needs planner:=hybrid or planner:=lattice")
             body = _body(setup, grid)
@@ -70,7 +77,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         else:
             body = _vehicle(setup, grid, kind)
         is_exact = setup.flag("exact") if setup["exact"] else queries > 0 and kind == "2d"
-        nodes += _nav2(setup, grid, nav2_namespace, body | (EXACT if is_exact else {}))
+        nodes += _nav2(setup, grid, nav2_namespace, kind, body | (EXACT if is_exact else {}))
     else:
         if setup["planner"] or setup.vehicle():
             raise InputError("with attach, the running Nav2 decides the planner and the vehicle")
@@ -94,7 +101,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
             given=planner | radius | ends | clock,
             remappings={"odom": "astar_planner/odom"},
         ),
-        setup.node("smac_compare", given=link),
+        setup.node("smac_compare", given=link, ends_launch=True),
     ]
     if not queries:
         return [*nodes, *setup.rviz({"map": "smac_walls"}, **clock)]
@@ -102,11 +109,37 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     return [*nodes, setup.node("compare_batch", given=link | report, ends_launch=True)]
 
 
+def _captured(setup: Setup, grid: GridMap) -> Values:
+    """Only numbers and flags go from a capture to Nav2, and the user's file beats them."""
+    assert grid.capture is not None and grid.nav2 is not None
+    if setup["planner"] or setup.vehicle():
+        raise InputError("a capture decides the planner and the vehicle; use params_file")
+    setup.notes.append(" ".join(replay(grid.capture).sentences))
+    nav2 = grid.nav2
+    if lost := cells_from_other_layers(grid, nav2.disc_model()):
+        setup.notes.append(
+            f"The new Nav2 gets the captured obstacles and inflates them, so {lost:,} cells differ "
+            "from the captured costmap. Keepout zones and other layers cause this."
+        )
+    plain = (name for name, usual in PLANNER_DEFAULTS.items() if not isinstance(usual, str))
+    values = {f"GridBased.{name}": nav2.of_planner(name) for name in plain} | {
+        "GridBased.motion_model_for_search": "REEDS_SHEPP"
+        if grid.model.get("reverse")
+        else "DUBIN",
+        "footprint": "[]" if nav2.is_round else str(Footprint.read(nav2.of_costmap("footprint"))),
+        **{name: nav2.of_costmap(name) for name in ("robot_radius", "footprint_padding")},
+        "resolution": nav2.of_costmap("resolution"),
+        "inflation_layer.inflation_radius": nav2.of_inflation("inflation_radius"),
+        "inflation_layer.cost_scaling_factor": nav2.of_inflation("cost_scaling_factor"),
+    }
+    return values | setup.users_parameters("planner_server") | setup.users_parameters(COSTMAP_NODE)
+
+
 def _body(setup: Setup, grid: GridMap) -> Values:
     """The costmap's parameters for the robot that the user or the map has, in either's words."""
     ours = settings_for(grid).radius_m or ROBOT_RADIUS_M
     ours = setup.users_changes("astar_planner").get("radius_m", ours)
-    theirs = setup.users_parameters(COSTMAP)
+    theirs = setup.users_parameters(COSTMAP_NODE)
     radius_m = finite_number(theirs.get("robot_radius", ours), "the robot's radius")
     band = "inflation_layer.inflation_radius"
     return {"robot_radius": radius_m, band: theirs.get(band, inflation_radius_for(radius_m))}
@@ -114,7 +147,7 @@ def _body(setup: Setup, grid: GridMap) -> Values:
 
 def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
     """Nav2's parameters. Arguments beat the user's file, and that beats the map's own model."""
-    given, theirs = setup.vehicle(), setup.users_parameters(COSTMAP)
+    given, theirs = setup.vehicle(), setup.users_parameters(COSTMAP_NODE)
     if kind == "lattice" and "turning_radius_m" in given:
         raise InputError("Smac Lattice has the turning radius of its file; give a control_set")
     if theirs.get("footprint", "[]") != "[]":
@@ -133,7 +166,6 @@ def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
         )
     in_file, band = setup.users_parameters("planner_server"), "inflation_layer.inflation_radius"
     return {
-        "GridBased.plugin": f"nav2_smac_planner::{PLUGINS[kind]}",
         # Smac turns its radius into cells before the map has come, by this number.
         "resolution": round(grid.resolution, 6),
         "footprint": ours.footprint or "[]",
@@ -145,7 +177,9 @@ def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
     }
 
 
-def _nav2(setup: Setup, grid: GridMap, namespace: str, overrides: Values) -> list[NodeDescription]:
+def _nav2(
+    setup: Setup, grid: GridMap, namespace: str, kind: str, overrides: Values
+) -> list[NodeDescription]:
     # map_server gets a copy, so scenes and files that only we can read are served too.
     for name, content in map_server_files(grid, "map").items():
         (setup.scratch_folder / name).write_bytes(content)
@@ -153,8 +187,11 @@ def _nav2(setup: Setup, grid: GridMap, namespace: str, overrides: Values) -> lis
 
     base_frame = f"{namespace}/smac_base"
     planner_server: Values = {}
-    for node in ("planner_server", COSTMAP):
+    for node in ("planner_server", COSTMAP_NODE):
         planner_server |= setup.shipped_parameters("nav2.yaml", node) | setup.users_parameters(node)
+    separator = "/" if os.environ.get("ROS_DISTRO") == "humble" else "::"
+    if setup["planner"] or "GridBased.plugin" not in setup.users_parameters("planner_server"):
+        planner_server["GridBased.plugin"] = f"nav2_smac_planner{separator}{PLUGINS[kind]}"
     planner_server |= {
         "use_sim_time": False,
         "robot_base_frame": base_frame,

@@ -42,7 +42,8 @@ class Setup:
     find_published: Callable[[set[str], str], set[str]]
     """Given topics and their namespace: those that another node publishes already."""
     is_installed: Callable[[str], bool]
-    config_folder: Path
+    find_share: Callable[[str], Path]
+    """Given an installed package: its folder of launch files and the like."""
     scratch_folder: Path
     """For files that the nodes read. It is removed when the launch ends."""
     namespace: str = field(init=False)
@@ -79,7 +80,8 @@ class Setup:
 
     def vehicle(self) -> Values:
         """The settings that the arguments `VEHICLE` give."""
-        given = self.given(footprint="footprint", control_set="control_set")
+        names = [name for name in ("footprint", "control_set") if name in self.arguments]
+        given = self.given(**{name: name for name in names})
         given = {name: OPTIONS[name].checked(name, value, str) for name, value in given.items()}
         if self["turning_radius"]:
             given["turning_radius_m"] = finite_number(self["turning_radius"], "turning_radius")
@@ -126,7 +128,9 @@ class Setup:
             self.remappings["plan"] = own_topic
 
     def shipped_parameters(self, file_name: str, node: str) -> Values:
-        return self.read_parameters(self.config_folder / file_name, node, self.namespace)
+        return self.read_parameters(
+            self.find_share(PACKAGE) / "config" / file_name, node, self.namespace
+        )
 
     def users_parameters(self, node: str) -> Values:
         if not self["params_file"]:

@@ -1,1 +1,1 @@
-"""The live comparison with Nav2."""
+"""Nodes beside a real Nav2: they plan for it, watch it, and compare with it."""

@@ -11,6 +11,7 @@ from rclpy.node import Node
 from ...analysis.measures import step_cost_m
 from ...grid.errors import InputError
 from ...grid.grid_map import Floats, Pose
+from ...grid.message_fields import frame_of, read_grid
 from ...grid.polyline import segment_lengths
 from ...grid.text import rounded
 from ...planning.options import Option
@@ -19,7 +20,6 @@ from ...planning.result import PlanResult
 from ...planning.suggested_ends import random_ends, random_poses
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
-from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
 from .smac_link import LINK_SPECS, Interrupted, PathClient, SmacLink, Waiter
@@ -68,8 +68,8 @@ class BatchNode(Node):
         )
         smac.wait_for_costmap()
         costmap = smac.costmap()
-        frame = messages.frame_of(costmap)
-        grid = messages.read_grid(costmap)
+        frame = frame_of(costmap)
+        grid = read_grid(costmap)
         model, note = smac.model(grid.resolution)
         planner = Planner(grid, **model)
         self.get_logger().info(note)

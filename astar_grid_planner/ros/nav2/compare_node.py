@@ -10,10 +10,10 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
-from ...analysis.smac_comparison import Comparison
-from ...analysis.vehicle_comparison import VehicleComparison
-from ...grid.cell_values import OCCUPIED, UNKNOWN
+from ...analysis.nav2.smac_comparison import FOOTNOTE, Comparison
+from ...analysis.nav2.vehicle_comparison import VehicleComparison
 from ...grid.errors import InputError
+from ...grid.message_fields import frame_of, read_grid, read_poses
 from ...grid.text import as_sentence
 from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
@@ -68,7 +68,7 @@ class CompareNode(Node):
     def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, str]:
         """Bring our planner in line with Smac. Gives a planner on its model, and a note on that."""
         costmap, old = smac.costmap(), self._planner
-        grid, self._frame = messages.read_grid(costmap), messages.frame_of(costmap)
+        grid, self._frame = read_grid(costmap), frame_of(costmap)
         model, note = smac.model(grid.resolution)
         settings = make_settings(**model)
         if old is None or old.settings != settings:
@@ -80,8 +80,7 @@ class CompareNode(Node):
             wait.call(self._configure, SetParametersAtomically.Request(parameters=changes))
         if old is None or not grid.same_as(old.grid):
             self._costmap.publish(costmap)
-            walls = np.where(np.isin(grid.data, (OCCUPIED, UNKNOWN)), grid.data, np.int8(0))
-            self._walls.publish(messages.grid_message(grid, self._frame, walls))
+            self._walls.publish(messages.walls_message(grid, self._frame))
         elif old.settings == settings:
             return old, note
         self._planner = self._planners.get(grid, settings)
@@ -94,13 +93,13 @@ class CompareNode(Node):
             planner, note = self._follow_smac(smac, wait)
             if len(query.poses) != 2:
                 raise InputError("a query is a Path of two poses")
-            start, goal = map(tuple, messages.read_poses(query).tolist())
+            start, goal = map(tuple, read_poses(query).tolist())
             comparison = smac.compare(planner, start, goal, self._frame)
         except InputError as error:
             self.get_logger().error(f"No comparison: {error}")
             self._show([as_sentence(str(error))])
             return
-        notes = [*comparison.verdict(), note]
+        notes = [*comparison.verdict(), note, *[FOOTNOTE] * isinstance(comparison, Comparison)]
         table = ["".join(f"{cell:18}" for cell in row) for row in comparison.table()]
         self._report.publish(String(data="\n".join([*table, *notes])))
         self.get_logger().info("\n".join(["", *table, *notes]))
@@ -112,15 +111,13 @@ class CompareNode(Node):
         assert self._planner is not None
         sketch, row = Sketch(self._frame, Layout(self._planner.grid.bounds())), ROBOT_ROW - 0.4
         if comparison is not None:
-            columns: tuple[int, ...] = TABLE_COLUMNS
-            lines = [("smac_smooth", comparison.smac.smoothed, TABLE_COLUMNS[3], 0.13, "edge")]
+            columns: tuple[int, ...] = VEHICLE_COLUMNS
+            lines = [("smac_smooth", comparison.smac.smoothed, -1, 0.15, "edge")]
             if isinstance(comparison, Comparison):
-                lines.append(("smac_raw", comparison.smac.raw, TABLE_COLUMNS[2], 0.5, "trail"))
-            else:
-                columns = VEHICLE_COLUMNS
-                lines[0] = ("smac_smooth", comparison.smac.smoothed, columns[2], 0.16, "edge")
+                columns = TABLE_COLUMNS
+                lines.append(("smac_raw", comparison.smac.raw, -2, 0.5, "trail"))
             for name, path, column, width_rows, layer in lines:
-                key = [sketch.layout.at(row, column + along) for along in (0, 3)]
+                key = [sketch.layout.at(row, columns[column] + along) for along in (0, 3)]
                 for line in (path, key):
                     sketch.line(name, line, name, width_rows, layer)
             draw_route(

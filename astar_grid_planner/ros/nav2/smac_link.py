@@ -1,7 +1,8 @@
 """Ask a running planner_server for its costmap, its settings and paths. It changes nothing."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,22 +13,26 @@ from nav2_msgs.action import ComputePathToPose
 from nav2_msgs.msg import Costmap
 from nav2_msgs.srv import GetCostmap
 from nav_msgs.msg import Path
-from rcl_interfaces.srv import GetParameters
 from rclpy.action import ActionClient
 from rclpy.node import Node
-from rclpy.parameter import parameter_value_to_python
 from rclpy.qos import qos_profile_sensor_data
 
-from ...analysis.smac_comparison import Comparison, SmacAnswer, compare_with_smac
-from ...analysis.smac_models import BODY_PARAMETERS, PARAMETERS, our_model, resizing_note
-from ...analysis.vehicle_comparison import VehicleComparison, compare_vehicles
+from ...analysis.nav2.control_sets import with_control_set
+from ...analysis.nav2.parameter_log import ParameterLog
+from ...analysis.nav2.smac_comparison import Comparison, compare_with_smac
+from ...analysis.nav2.vehicle_comparison import VehicleComparison, compare_vehicles
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...grid.message_fields import nanoseconds_of, read_path, read_poses
+from ...grid.nav2.answer import FOUND, SmacAnswer
+from ...grid.text import as_sentence
 from ...planning.options import Option
 from ...planning.planner import Planner
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
+from .nav2_input import FOOTPRINT_TOPIC
+from .parameter_client import ParameterClient
 
 LINK_SPECS = {
     "nav2_namespace": Spec(
@@ -37,6 +42,7 @@ LINK_SPECS = {
 }
 NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0
+COSTMAP_WAIT_S = 90.0
 SETTLE_S = 4.0
 
 
@@ -76,6 +82,8 @@ class PathClient:
     def __init__(self, node: Node, action: str, planner_id: str, wait: Waiter) -> None:
         self._client = ActionClient(node, ComputePathToPose, action)
         self._name, self._planner_id, self._wait = action, planner_id, wait
+        self.stamp_ns = 0
+        """Of the last path."""
 
     def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
         """The answer, with the path under `smoothed`, and the round trip in seconds."""
@@ -98,10 +106,11 @@ class PathClient:
                 name for name in dir(result) if name.isupper() and getattr(result, name) == code
             ]
             return SmacAnswer(names[0] if names else "FAILED"), round_trip_s
-        planning_s = messages.nanoseconds_of(result.planning_time) / 1e9
-        poses = messages.read_poses(result.path)
+        self.stamp_ns = nanoseconds_of(result.path.header.stamp)
+        planning_s = nanoseconds_of(result.planning_time) / 1e9
+        poses = read_poses(result.path)
         answer = SmacAnswer(
-            "found", smoothed=poses[:, :2], planning_s=planning_s, headings=poses[:, 2]
+            FOUND, smoothed=poses[:, :2], planning_s=planning_s, headings=poses[:, 2]
         )
         return answer, round_trip_s
 
@@ -113,9 +122,7 @@ class SmacLink:
             config["nav2_namespace"]
         )
         self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
-        self._settings = node.create_client(GetParameters, f"{prefix}planner_server/get_parameters")
-        costmap_node = f"{prefix}global_costmap/global_costmap"
-        self._body = node.create_client(GetParameters, f"{costmap_node}/get_parameters")
+        self._parameters = ParameterClient(node, prefix)
         self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
         self._raw_paths: list[Path] | None = None
         self._is_driving = dict.fromkeys(NAVIGATION_ACTIONS, False)
@@ -132,14 +139,14 @@ class SmacLink:
     def wait_for_costmap(self) -> None:
         """Until its first update, the service gives a blank."""
         # The footprint comes after every update. A costmap comes only to whoever listened in time.
-        topic, arrived = f"{self._prefix}global_costmap/published_footprint", []
+        topic, arrived = self._prefix + FOOTPRINT_TOPIC, []
         subscription = self._node.create_subscription(
             PolygonStamped, topic, lambda _: arrived.append(True), qos_profile_sensor_data
         )
-        self._node.get_logger().info(
-            f"Waiting for Nav2's costmap to be updated, as {subscription.topic_name} will show."
-        )
-        self._wait.until(lambda: arrived, topic, float("inf"))
+        what = f"Nav2's costmap to be updated, as {subscription.topic_name} will show"
+        self._node.get_logger().info(f"Waiting up to {COSTMAP_WAIT_S:g} s for {what}.")
+        hint = "Is planner_server active, and is its robot's pose in TF?"
+        self._wait.until(lambda: arrived, f"{what}. {hint}", COSTMAP_WAIT_S)
         self._node.destroy_subscription(subscription)
         # Even then a new map blanks it for a moment, and is painted before it is inflated.
         previous, deadline_s = None, time.monotonic() + SETTLE_S
@@ -160,18 +167,23 @@ class SmacLink:
 
     def model(self, resolution: float) -> tuple[dict[str, Any], str]:
         """Our preset and settings for Smac's live parameters, and what to say about those."""
-        plugin = self._read(self._settings, ["plugin"], f"{self._plugin}.").get("plugin")
-        if (kind := next((name for name in PARAMETERS if name in str(plugin)), None)) is None:
+        self._wait.until(self._parameters.is_ready, "the parameter services of planner_server")
+        log = ParameterLog()
+        reading = self._node.executor.create_task(self._parameters.read_into, log)
+        self._wait.result(reading, "planner_server's parameters")
+        live = replace(log.current, planner_id=self._plugin)
+        if not live.is_smac:
+            plugin = live.planner.get(f"{self._plugin}.plugin", "not loaded")
             raise InputError(
-                f"the planner {self._plugin} is {plugin or 'not loaded'}, "
-                "not one of Smac's; see planner_id"
+                f"the planner {self._plugin} is {plugin}, not one of Smac's; see planner_id"
             )
-        live = self._read(self._settings, PARAMETERS[kind], f"{self._plugin}.")
-        if kind != "SmacPlanner2D":
-            live |= self._read(self._body, BODY_PARAMETERS)
-        model = our_model(kind, live, resolution)
-        note = f"Smac's tolerance is {live['tolerance']:g} m. {resizing_note(live, model)}"
-        return model, note.strip()
+        if live.downsamples:
+            raise InputError(
+                "Smac downsamples its costmap, so the two would search different grids"
+            )
+        live = with_control_set(live)
+        notes = [f"Smac's tolerance is {live.of_planner('tolerance'):g} m", *live.notes(resolution)]
+        return live.model(resolution), " ".join(map(as_sentence, notes))
 
     def compare(
         self, planner: Planner, start: Pose, goal: Pose, frame: str
@@ -195,25 +207,23 @@ class SmacLink:
         received.clear()
         answer = self.ask(start, goal, frame)[0]
 
+        if len(answer.smoothed) == 1:
+            answer.raw = answer.smoothed  # Humble publishes no raw path for a query in one cell
+
         def take_ours() -> bool:
-            """Other clients' raw paths come on the same topic. Ours has our ends and our length."""
+            """Other clients' raw paths come on the same topic. Ours has our stamp and our start."""
             while received and not len(answer.raw):
-                path = messages.read_path(received.pop())
-                if path.shape == answer.smoothed.shape and np.allclose(
-                    path[[0, -1]], answer.smoothed[[0, -1]]
-                ):
+                path = read_path(message := received.pop())
+                is_alike = path.shape == answer.smoothed.shape
+                is_alike &= nanoseconds_of(message.header.stamp) == self._paths.stamp_ns
+                if is_alike and np.allclose(path[0], answer.smoothed[0]):
                     answer.raw = path
             return len(answer.raw) > 0
 
-        if answer.outcome == "found":
+        if answer.outcome == FOUND:
             self._wait.until(take_ours, "Smac's raw path on unsmoothed_plan", 5.0)
         return answer
 
     def _note(self, action: str, message: GoalStatusArray) -> None:
         running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
         self._is_driving[action] = any(goal.status in running for goal in message.status_list)
-
-    def _read(self, client: Any, names: Sequence[str], prefix: str = "") -> dict[str, Any]:
-        request = GetParameters.Request(names=[prefix + name for name in names])
-        values = map(parameter_value_to_python, self._wait.call(client, request).values)
-        return dict(zip(names, values, strict=False))

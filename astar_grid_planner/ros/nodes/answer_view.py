@@ -10,7 +10,7 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...analysis.explain import Explanation, explain
-from ...grid.cell_values import INSCRIBED, as_occupancy
+from ...grid.cell_values import INSCRIBED, PUBLISHED_INSCRIBED, Occupancy, as_occupancy
 from ...grid.costmap import Costmap
 from ...grid.grid_map import GridMap, Pose
 from ...planning.methods import DIRECT
@@ -19,23 +19,22 @@ from ...planning.result import PlanResult
 from ...viz.style import too_near_cost
 from ..conversions.messages import LATCHED, grid_message
 from ..rviz.search_display import DisplayState, SearchDisplay
-from ..topics.map_input import MapInput
 from .worker import JobFailed, Worker
 
 Result = TypeVar("Result")
+VIA_HINT = "Use Publish Point on a place to ask why the path does not pass it."
 
 
 class AnswerView:
     """All of its slow work comes after the Path has been sent, on a thread of its own."""
 
-    def __init__(
-        self, node: Node, maps: MapInput, waits_for_viewer: bool, say: Callable[[str], None]
-    ) -> None:
-        self._maps = maps
+    def __init__(self, node: Node, waits_for_viewer: bool, say: Callable[[str], None]) -> None:
         self._logger, self._say, self.worker = node.get_logger(), say, Worker(node)
         self.display = SearchDisplay(node, waits_for_viewer, self._record_if_watched)
         self._costs = node.create_publisher(OccupancyGrid, "costs", LATCHED)
         self._costs_of: Costmap | None = None
+        self._overlay: tuple[GridMap, str, Occupancy] | None = None
+        self._shows_graded_costs = True
         self._planner: Planner | None = None
         """The one that gave the result on display."""
         self._stop_recording: Event | None = None
@@ -56,6 +55,7 @@ class AnswerView:
         state.has_costs = (
             costmap is not None and costmap.has_graded_costs and too_near_cost(costmap) > 0
         )
+        self._show_graded_costs(True)
         self.display.play(state, playback_s, when_played)
         self._record_if_watched()
 
@@ -88,6 +88,7 @@ class AnswerView:
 
         def present(explanation: Explanation) -> None:
             state.explanation = explanation
+            self._show_graded_costs(explanation.alternatives is None)
             sections = explanation.sections.items()
             self._say(" ".join(" ".join([question, *answer]) for question, answer in sections))
 
@@ -98,17 +99,32 @@ class AnswerView:
     def stop_explaining(self) -> None:
         self._stop_explaining.set()
 
-    def show_costs(self, costmap: Costmap, frame: str) -> None:
+    def show_costs(self, costmap: Costmap, frame: str, bare: GridMap | None = None) -> None:
+        """`bare` is the map without the laser's marks and the keepout zones."""
         if costmap is not self._costs_of:
             self.display.stand_beside(costmap.grid)
             self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
             shown[costmap.costs == INSCRIBED] = as_occupancy(
                 np.full(1, too_near_cost(costmap), np.uint8)
             )
-            is_mapped, bare = costmap.walls.mask, self._maps.grid
+            is_mapped = costmap.walls.mask
             if bare is not None and bare.data.shape == shown.shape:
                 is_mapped = is_mapped & (grid.data == bare.data)
             shown *= ~is_mapped & (shown > 0)  # the map's own display shows the rest
+            self._overlay = grid, frame, shown
+            self._publish_costs()
+
+    def _show_graded_costs(self, wanted: bool) -> None:
+        """Their colours would mix with those of the extra cost, which is drawn in their place."""
+        if wanted != self._shows_graded_costs:
+            self._shows_graded_costs = wanted
+            self._publish_costs()
+
+    def _publish_costs(self) -> None:
+        if self._overlay is not None:
+            grid, frame, shown = self._overlay
+            if not self._shows_graded_costs:
+                shown = shown * (shown >= PUBLISHED_INSCRIBED)
             if not shown.any():
                 grid, shown = GridMap([[0]], grid.resolution, grid.origin), shown[:1, :1]
             self._costs.publish(grid_message(grid, frame, shown))

@@ -10,6 +10,7 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from ...grid.errors import InputError
+from ...grid.message_fields import frame_of, nanoseconds_of, read_path, read_yaw
 from ...motion.commanding import Pulse
 from ...motion.diff_drive import STOP, Command
 from ...motion.driver import Driver, DriveState
@@ -26,8 +27,7 @@ from ...motion.sensing.readings import commanded_step, guards_walls, observation
 from ...motion.sensing.senses import Senses
 from ...planning.replanning import CLOCKS_HINT
 from ...planning.settings import ROBOT_RADIUS_M
-from ..conversions import messages
-from ..conversions.messages import LATCHED, nanoseconds_of
+from ..conversions.messages import LATCHED
 from ..conversions.parameters import KEEPOUT, WALL_SETTINGS, Parameters, Spec, model_specs
 from ..rviz.base_display import DriverDisplay
 from ..topics.clock import on_jump_back, seconds_now
@@ -157,9 +157,9 @@ class DriverNode(Node):
             self._driver.drop_route(given_s)
             return
         try:
-            route = messages.read_path(message)
-            yaw_rad = messages.read_yaw(goal.pose.orientation, "its last")
-            check_route(route, messages.frame_of(message), self._maps.frame)
+            route = read_path(message)
+            yaw_rad = read_yaw(goal.pose.orientation, "its last")
+            check_route(route, frame_of(message), self._maps.frame)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._halt(DriveState.NO_PATH)

@@ -7,6 +7,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header, String
 
 from ...grid.errors import InputError
+from ...grid.message_fields import frame_of, nanoseconds_of, read_pose, read_poses
 from ...grid.path import Path
 from ...grid.polyline import no_points
 from ...grid.text import describe_place
@@ -18,7 +19,7 @@ from ...planning.options import Option
 from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages
-from ..conversions.messages import LATCHED, nanoseconds_of
+from ..conversions.messages import LATCHED
 from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_robot, symbol_size_m
@@ -69,7 +70,7 @@ class FollowerNode(Node):
 
     def _take_start(self, message: PoseStamped) -> None:
         try:
-            pose = messages.read_pose(message.pose, "its")
+            pose = read_pose(message.pose, "its")
         except InputError as error:
             self.get_logger().error(f"Refused the start: {error}")
             return
@@ -82,9 +83,9 @@ class FollowerNode(Node):
             self.get_logger().error(f"Refused the body: {error}")
 
     def _take_path(self, message: PathMessage) -> None:
-        frame, planned_ns = messages.frame_of(message), nanoseconds_of(message.header.stamp)
+        frame, planned_ns = frame_of(message), nanoseconds_of(message.header.stamp)
         try:
-            self._timed.take_route(messages.read_poses(message), frame, planned_ns)
+            self._timed.take_route(read_poses(message), frame, planned_ns)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._timed.take_route(no_points(), frame, planned_ns)

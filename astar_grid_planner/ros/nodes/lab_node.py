@@ -25,6 +25,7 @@ from std_srvs.srv import Trigger
 from ...grid.cell_values import UNKNOWN
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Point, Pose
+from ...grid.message_fields import frame_of
 from ...grid.saved_map import map_server_files, saved_stem
 from ...grid.text import as_sentence
 from ...lab import readout
@@ -184,7 +185,7 @@ class LabNode(Node):
                 self._use(name, value)
 
     def _take_tool(self, control: str, position: Any, message: Any) -> None:
-        if messages.frame_of(message) in ("", FRAME):
+        if frame_of(message) in ("", FRAME):
             given = position(message)
             point, yaw = getattr(given, "position", given), []
             if control != "click" and self._lab.question.settings.is_vehicle:
@@ -192,7 +193,7 @@ class LabNode(Node):
             self._use_at(control, (point.x, point.y), *yaw)
         else:
             self.get_logger().error(
-                f"Refused a place in the frame '{messages.frame_of(message)}'; use '{FRAME}'"
+                f"Refused a place in the frame '{frame_of(message)}'; use '{FRAME}'"
             )
 
     def _use_at(self, control: str, stage_place: Point, *yaw: float) -> None:

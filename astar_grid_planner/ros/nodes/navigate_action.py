@@ -13,6 +13,7 @@ from std_msgs.msg import String
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
+from ...grid.message_fields import frame_of
 from ...grid.text import format_number
 from ...motion.diff_drive import BasePose
 from ...motion.driver import CAUSES, Driver, DriveState
@@ -140,7 +141,7 @@ class NavigateAction:
             raise InputError("this driver runs no behavior_tree")
         if self._locator.maps.grid is None:
             raise InputError(f"no map has come on {self._locator.maps.topic}")
-        goal = self._locator.frames.moved(request.pose.pose, messages.frame_of(request.pose), frame)
+        goal = self._locator.frames.moved(request.pose.pose, frame_of(request.pose), frame)
         self.end(DriveState.IDLE, REPLACED)
         self._errand = Errand(seconds_now(self._node), self._newest_given_s)
         self._client, self._planners_word = (handle, Future(), goal), ""

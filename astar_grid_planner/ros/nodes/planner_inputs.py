@@ -11,12 +11,12 @@ from rclpy.node import Node
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Pose
+from ...grid.message_fields import frame_of
 from ...planning.methods import DIRECT, METHODS
 from ...planning.options import GOAL_TOLERANCE, OPTIONS, PRESET_OPTION, Option
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import Settings
 from ...search.student.file_watch import WatchedSearch
-from ..conversions.messages import frame_of
 from ..conversions.parameters import (
     FROM_PRESET,
     KEEPOUT,

@@ -14,6 +14,7 @@ from std_msgs.msg import Header, String
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
+from ...grid.message_fields import frame_of
 from ...grid.path import NO_PATH, Path
 from ...grid.polyline import corners_only
 from ...grid.text import as_sentence, format_number
@@ -27,14 +28,13 @@ from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState
 from ..topics.clock import on_jump_back
-from .answer_view import AnswerView
+from .answer_view import VIA_HINT, AnswerView
 from .plan_services import PlanServices
 from .planner_inputs import PlannerInputs
 from .planners import NodePlanners
 from .worker import Worker
 
 HEARTBEAT_S = 0.25
-VIA_HINT = "Use Publish Point on a place to ask why the path does not pass it."
 
 
 class PlannerNode(Node):
@@ -59,7 +59,7 @@ class PlannerNode(Node):
             # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
             self._base_plan = self.create_publisher(PathMessage, "base_plan", 10)
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
-        self._view = AnswerView(self, inputs.maps, inputs.parameters["wait_for_viewer"], self._say)
+        self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
         self._requests = PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
             self.create_subscription(PointStamped, topic, self._take_via, 10)
@@ -82,6 +82,7 @@ class PlannerNode(Node):
     def destroy_node(self) -> None:
         for part in (self._planners, self._view, self._requests):
             part.worker.close()
+        self._requests.explainer.close()
         self._searches.close()
         super().destroy_node()
 
@@ -164,7 +165,7 @@ class PlannerNode(Node):
                 self._publish(query, frame, answered.planner, answered.result)
             elif answered.start is None or answered.goal is None:
                 self._wait_for_ends(answered, frame)
-            self._view.show_costs(answered.planner.costmap, frame)
+            self._view.show_costs(answered.planner.costmap, frame, self._inputs.maps.grid)
         finally:
             self._plan_if_due()
 
@@ -268,6 +269,6 @@ class PlannerNode(Node):
     def _take_via(self, message: PointStamped) -> None:
         frames, frame = self._inputs.locator.frames, self._inputs.maps.frame
         try:
-            self._view.explain(frames.moved(message.point, messages.frame_of(message), frame))
+            self._view.explain(frames.moved(message.point, frame_of(message), frame))
         except InputError as error:
             self.get_logger().error(f"Refused the point: {error}")

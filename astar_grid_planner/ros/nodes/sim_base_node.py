@@ -12,6 +12,7 @@ from std_msgs.msg import String
 
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import Pose
+from ...grid.message_fields import frame_of, read_pose
 from ...grid.text import describe_place
 from ...grid.walls import Walls
 from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
@@ -107,9 +108,9 @@ class SimBaseNode(Node):
 
     def _take_place(self, message: PoseWithCovarianceStamped) -> None:
         try:
-            if messages.frame_of(message) not in ("", self._maps.frame):
-                raise InputError(f"it is in the frame '{messages.frame_of(message)}'")
-            self._base.pose = messages.read_pose(message.pose.pose, "its")
+            if frame_of(message) not in ("", self._maps.frame):
+                raise InputError(f"it is in the frame '{frame_of(message)}'")
+            self._base.pose = read_pose(message.pose.pose, "its")
         except InputError as error:
             self.get_logger().error(f"Refused the new place: {error}")
 

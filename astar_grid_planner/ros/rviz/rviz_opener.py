@@ -18,11 +18,12 @@ from .layout import ASPECT, LAB_PANEL_ROWS_WIDE, ROWS, Layout, lab_stage
 
 VIEW_WIDTH_PX = 1330
 """What the window of the shipped configurations leaves for the view."""
-MAP_WAIT_S = 30.0
-BASE_DISPLAYS = ("Scan", "Simulator")
+MAP_WAIT_S, NAV2_WAIT_S = 30.0, 180.0
+"""Nav2 is started by hand afterwards, and has no costmap until its robot has a pose."""
+DISPLAYS_OF = {"Scan": ("drive", "nav2"), "Simulator": ("drive",), "Footprint": ("nav2",)}
 SPECS = {
     "config": Spec(
-        "planner", Option("Which shipped RViz configuration", ("planner", "drive", "lab"))
+        "planner", Option("Which shipped RViz configuration", ("planner", "drive", "nav2", "lab"))
     ),
     "view": Spec("top", Option("The view to open with", ("top", "3d"))),
 }
@@ -61,19 +62,20 @@ class RvizOpener(Node):
         return next((each for each in self._inputs if each.grid is not None), self._inputs[-1])
 
     def main(self, spin: Callable[..., bool]) -> int:
-        self.get_logger().info(f"RViz opens once there is a map, or in {MAP_WAIT_S:g} s.")
-        deadline_s = time.monotonic() + MAP_WAIT_S
+        name = self._config["config"]
+        wait_s = NAV2_WAIT_S if name == "nav2" else MAP_WAIT_S
+        self.get_logger().info(f"RViz opens once there is a map, or in {wait_s:g} s.")
+        deadline_s = time.monotonic() + wait_s
         if not spin(lambda: self._maps.grid is not None or time.monotonic() > deadline_s):
             return 0
-        name = self._config["config"]
         bounds = self._maps.grid.bounds() if self._maps.grid else (-10.0, -10.0, 10.0, 10.0)
         layout = Layout(lab_stage(bounds), LAB_PANEL_ROWS_WIDE) if name == "lab" else Layout(bounds)
         shipped = Path(get_package_share_directory("astar_grid_planner"), "rviz")
         shipped /= "lab.rviz" if name == "lab" else "planner.rviz"
         config = yaml.safe_load(shipped.read_text())
         for display in config["Visualization Manager"]["Displays"]:
-            if display["Name"] in BASE_DISPLAYS:
-                display["Enabled"] = name == "drive"
+            if display["Name"] in DISPLAYS_OF:
+                display["Enabled"] = name in DISPLAYS_OF[display["Name"]]
         fitted_config(config, layout, self._maps.frame, self._config["view"])
         self._resolve_topics(config)
         with tempfile.TemporaryDirectory() as folder:

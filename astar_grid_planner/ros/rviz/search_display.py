@@ -1,14 +1,14 @@
 """Play a finished search in RViz, one whole frame at a time."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from ...analysis.explain import Explanation
-from ...grid.grid_map import GridMap, Pose
+from ...grid.grid_map import Floats, GridMap, Pose
 from ...planning.methods import method_title
 from ...planning.result import PlanResult
 from ...viz.counters import search_counters
@@ -25,6 +25,8 @@ LEAST_POPS_PER_S = 8.0
 VIEWER_WAIT_S = 30.0
 VIEWER_OPENING_S = 2.0
 """RViz subscribes about this long before its window shows anything."""
+SEARCH_KEYS = ("frontier", "expanded", "just expanded", "costs extra")
+"""What the picture of extra costs takes the place of."""
 
 
 @dataclass
@@ -40,6 +42,8 @@ class DisplayState:
     message: str = ""
     explanation: Explanation | None = None
     has_costs: bool = False
+    earlier_legs: Sequence[Floats] = ()
+    """Of a path through several poses, whose last leg `result` is."""
 
 
 class SearchDisplay:
@@ -114,6 +118,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     grid, result, finished = state.grid, state.result, share == 1
     sketch = Sketch(state.frame, layout)
     explanation = state.explanation if finished else None
+    shows_extra_costs = bool(explanation and explanation.alternatives)
     lines: Lines = {}
     draw.draw_cell_lines(sketch, grid)
     sketch.text(
@@ -127,11 +132,12 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     )
     if result is not None:
         step = int(share * result.pops_done)
-        if result.recording is not None and not (explanation and explanation.alternatives):
+        if result.recording is not None and not shows_extra_costs:
             draw.draw_search(sketch, grid, result.recording, step)
         draw_lines(sketch, lines := result_lines(result, step))
         if finished:
-            draw.draw_route(sketch, result.path)
+            for path in (*state.earlier_legs, result.path):
+                draw.draw_route(sketch, path)
         counters = search_counters(result, step)
         counters_text = [f"{name}: {value}" for name, value in counters.items()]
         if "cost" in counters:
@@ -140,7 +146,8 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         sketch.paragraphs("model", [f"model: {result.settings.brief}"], 4.2)
         if not finished:
             sketch.paragraphs("message", [heuristics_note(result.recording, step)], ANSWER_ROW)
-    draw.draw_legend(sketch, 6.4, grid.data.size <= SYMBOL_CELLS, state.has_costs, lines=lines)
+    is_small, hidden = grid.data.size <= SYMBOL_CELLS, SEARCH_KEYS * shows_extra_costs
+    draw.draw_legend(sketch, 6.4, is_small, state.has_costs, lines=lines, hidden=hidden)
     for role, pose in (("start", state.start), ("goal", state.goal)):
         if pose is not None:
             draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))

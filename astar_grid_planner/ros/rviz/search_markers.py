@@ -124,6 +124,7 @@ def draw_legend(
     with_costs: bool,
     column: float = 0,
     lines: Lines | None = None,
+    hidden: Sequence[str] = (),
 ) -> None:
     """With a vehicle's `lines`, it names those that are drawn now."""
     size_m = sketch.row_m
@@ -161,6 +162,7 @@ def draw_legend(
             if layer.label and lines.get(name)
         }
         columns = (0, 7.7, 14) if column == 0 else (0, 7.5, 15, 22.5, 30)
+    entries = {label: draw for label, draw in entries.items() if label not in hidden}
     for index, (label, draw) in enumerate(entries.items()):
         line, place = divmod(index, len(columns))
         its_row, its_column = row + 0.9 * line, column + columns[place]
@@ -185,7 +187,7 @@ def draw_explanation(sketch: Sketch, grid: GridMap, explanation: Explanation) ->
                 grid,
                 (others.extra_m >= low_m) & (others.extra_m < high_m),
                 colour,
-                0.85,
+                1.0,
             )
             sketch.filled(
                 name,
@@ -196,7 +198,7 @@ def draw_explanation(sketch: Sketch, grid: GridMap, explanation: Explanation) ->
                 "cells",
             )
             sketch.text(name, format_number(high_m, "m", 1), row - 3, 5 * index + 1.5)
-        sketch.dashes(name, others.runner_up, "runner_up", 0.2, "other path")
+        sketch.dashes(name, others.runner_up, "runner_up", 0.26, "other path")
         keys += [("runner-up", SQUARE * (1, 0.3), "runner_up")] * bool(len(others.runner_up))
     if detour is not None:
         sketch.line(name, detour.path, "via", 0.12, "other path")

@@ -9,7 +9,8 @@ from rclpy.time import Time
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ..conversions.messages import nanoseconds_of, read_pose, write_pose
+from ...grid.message_fields import nanoseconds_of, read_pose
+from ..conversions.messages import write_pose
 from .clock import on_jump_back, seconds_now
 
 try:

@@ -8,9 +8,9 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from ...grid.errors import InputError
+from ...grid.message_fields import frame_of, nanoseconds_of, read_pose
 from ...motion.diff_drive import BasePose
 from ...planning.options import Option
-from ..conversions.messages import frame_of, nanoseconds_of, read_pose
 from ..conversions.parameters import Parameters, Spec
 from .frames import Frames, child_pose
 from .map_input import MapInput

@@ -14,7 +14,8 @@ from ...grid.cell_values import is_inflated
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
 from ...grid.live_map import LiveMap
-from ..conversions.messages import LATCHED, frame_of, nanoseconds_of, read_grid, read_patch
+from ...grid.message_fields import frame_of, nanoseconds_of, read_grid, read_patch
+from ..conversions.messages import LATCHED
 
 EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
 """A newer map replaces an older one, but a lost patch is a lost wall."""

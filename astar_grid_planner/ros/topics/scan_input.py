@@ -8,10 +8,10 @@ from sensor_msgs.msg import LaserScan
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Floats
+from ...grid.message_fields import frame_of, nanoseconds_of
 from ...motion.diff_drive import axes_of, step_between
 from ...motion.sensing.beams import axes_from_above
 from ...motion.sensing.scan import Scan
-from ..conversions.messages import frame_of, nanoseconds_of
 from .locator import Locator, Reading
 
 RETRY_S = 0.03

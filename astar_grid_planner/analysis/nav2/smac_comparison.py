@@ -1,37 +1,34 @@
 """Judge an answer of the real Smac 2D against ours, on the same costmap and the same model."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
-from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import no_points
-from ..grid.text import format_number, rounded
-from ..planning.planner import Planner
-from ..planning.result import PlanResult
-from .measures import Measures, measure
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...grid.nav2.answer import FOUND, SmacAnswer
+from ...grid.text import format_number, rounded
+from ...planning.planner import Planner
+from ...planning.result import PlanResult
+from ..measures import Measures, measure
 
 SAME_COST = 1e-4
 """Smac adds its costs in float32, so it cannot tell paths apart that are closer than this."""
+FOOTNOTE = "*Ours are both from a search in the faster order."
 
 
-@dataclass(eq=False)
-class SmacAnswer:
-    """As Nav2 sent it. `outcome` is "found", or the name of Nav2's error code."""
-
-    outcome: str
-    raw: Floats = field(default_factory=no_points)
-    smoothed: Floats = field(default_factory=no_points)
-    planning_s: float | None = None
-    headings: Floats = field(default_factory=lambda: np.empty(0))
-    """Of the smoothed path."""
+class PathOffMap(InputError):
+    """As when a rolling costmap has moved on."""
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     ours: PlanResult
+    """The search in the documented order, which RViz shows."""
+    timed: PlanResult
+    """The same query in the faster order."""
     smac: SmacAnswer
     """With its poses moved to the cells' centres."""
     measures: dict[str, Measures]
@@ -39,16 +36,19 @@ class Comparison:
     """How far from the goal's cell Smac's tolerance let it stop."""
     optimum_m: float | None
     """Between the cells where Smac's raw path really begins and ends."""
+    crosses_blocked: bool = False
+    """Smac's raw path does, so it was found on another costmap."""
 
     @property
     def costs_agree(self) -> bool | None:
         raw_m = self.measures["smac_raw"].cost_m
         if raw_m is None or self.optimum_m is None:
             return None
-        return math.isclose(raw_m, self.optimum_m, rel_tol=SAME_COST, abs_tol=1e-9)
+        is_same = math.isclose(raw_m, self.optimum_m, rel_tol=SAME_COST, abs_tol=1e-9)
+        return is_same and not self.crosses_blocked
 
     def verdict(self) -> list[str]:
-        if self.smac.outcome != "found":
+        if self.smac.outcome != FOUND:
             why = f"Smac gave {self.smac.outcome}."
             if not self.ours.found:
                 return [f"{why} We find no path either."]
@@ -73,7 +73,7 @@ class Comparison:
     def table(self) -> list[list[str]]:
         """Rows of text, with a column each for us, Smac's raw path and its smoothed path."""
         all_three, smac = self.measures.values(), self.smac
-        smac_ms = format_number(None if smac.planning_s is None else 1000 * smac.planning_s)
+        smac_ms = "unknown" if smac.planning_s is None else format_number(1000 * smac.planning_s)
         return [
             ["", "ours", "Smac raw", "smoothed"],
             ["outcome", self.ours.status.value, smac.outcome.lower(), ""],
@@ -81,8 +81,8 @@ class Comparison:
             ["cost (m)", *(format_number(each.cost_m, decimals=3) for each in all_three)],
             ["clearance (m)", *(format_number(each.clearance_m) for each in all_three)],
             ["turning (deg)", *(format_number(each.turning_deg, decimals=0) for each in all_three)],
-            ["time (ms)", format_number(1000 * self.ours.query_s), "unknown", smac_ms],
-            ["expanded", format_number(self.ours.pops), "unknown", "unknown"],
+            ["time* (ms)", format_number(1000 * self.timed.query_s), "unknown", smac_ms],
+            ["expanded*", format_number(self.timed.pops_done), "unknown", "unknown"],
         ]
 
     def row(self) -> dict[str, Any]:
@@ -108,22 +108,19 @@ class Comparison:
 def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAnswer) -> Comparison:
     """`planner` must be on Smac's own costmap, with Smac's live settings."""
     grid = planner.grid
-    # The path and the pops are those of the search on show. The time is the fastest search's.
-    ours = planner.plan(start, goal, record=True)
-    ours.query_s = planner.plan(start, goal).query_s
-    smac, short_m, optimum_m = SmacAnswer(answer.outcome, planning_s=answer.planning_s), None, None
-    if len(answer.raw):
-        # Smac's poses are cell corners, or centres on Humble. A lone pose is the start.
-        nudge = 0.25 if len(answer.raw) > 1 else 0.0
-        cells = np.floor(grid.points_to_cells(answer.raw) + nudge)
-        smac.raw = grid.to_metres(cells + 0.5)
-        smac.smoothed = answer.smoothed + (smac.raw[0] - answer.raw[0])
+    ours, timed = planner.plan(start, goal, record=True), planner.plan(start, goal)
+    smac, short_m, optimum_m = answer.on_centres(grid), None, None
+    passed = grid.ids_at(smac.raw)
+    if (passed < 0).any():
+        raise PathOffMap("Nav2's path leaves its costmap, so it was found on another one")
+    if len(passed):
         goal_cell = np.floor(grid.to_cells(goal[0], goal[1]))
-        short_m = math.dist(cells[-1], goal_cell) * grid.resolution
+        short_m = math.dist(grid.cell_of(passed[-1]), goal_cell) * grid.resolution
         optimum_m = planner.plan(*smac.raw[[0, -1]].tolist()).cost
     measures = {
         "ours": measure(planner, ours.path, on_grid=True),
         "smac_raw": measure(planner, smac.raw, on_grid=True),
         "smac_smoothed": measure(planner, smac.smoothed, on_grid=False),
     }
-    return Comparison(ours, smac, measures, short_m, optimum_m)
+    crosses_blocked = bool(planner.costmap.blocked.ravel()[passed[1:]].any())
+    return Comparison(ours, timed, smac, measures, short_m, optimum_m, crosses_blocked)

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.grid_map import Pose
-from ..grid.path import Path
-from ..grid.polyline import wrap_angle
-from ..grid.text import format_number, rounded
-from ..planning.planner import Planner
-from ..planning.result import PlanResult
-from .measures import measure_drive
-from .smac_comparison import SmacAnswer
+from ...grid.grid_map import Pose
+from ...grid.nav2.answer import SmacAnswer
+from ...grid.path import Path
+from ...grid.polyline import wrap_angle
+from ...grid.text import format_number, rounded
+from ...planning.planner import Planner
+from ...planning.result import PlanResult
+from ..measures import measure_drive
 
 NOT_EQUAL = (
     "Costs are not expected to be equal here: neither search is exact, and their moves differ."

@@ -1,0 +1,1 @@
+"""Nav2's parameters, costmaps and answers as data. None of it needs ROS."""

@@ -1,0 +1,161 @@
+"""`astar_for_nav2`: plan for a running Nav2, on its own global costmap and for its own robot."""
+
+import time
+from dataclasses import replace
+
+from nav_msgs.msg import Path as PathMessage
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+
+from ...analysis.nav2.control_sets import with_control_set
+from ...analysis.nav2.robot_model import (
+    AUTO,
+    ROBOT_PRESETS,
+    is_shut_in,
+    robot_settings,
+    robots_costmap,
+)
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...grid.message_fields import nanoseconds_of, read_pose
+from ...grid.nav2.parameters import Nav2Parameters
+from ...grid.text import as_sentence
+from ...planning.compilation import COMPILED, NOT_COMPILED
+from ...planning.legs import path_to_send
+from ...planning.options import Option
+from ...planning.planner_cache import PlannerCache
+from ...planning.result import PlanResult, Status
+from ...planning.settings import Settings
+from ...search.student.search_file import register_file
+from ..conversions import messages
+from ..conversions.messages import LATCHED
+from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, model_specs
+from ..nodes.plan_actions import NoPath, PathRequest, PlanActions
+from ..nodes.plan_requests import ERROR_NAMES, on_map, plan_request
+from ..nodes.worker import Worker
+from ..topics.frames import child_pose
+from .fresh_costmap import FreshCostmap, Snapshot
+from .nav2_input import Nav2Input
+from .route_view import RouteView
+
+SPECS = model_specs() | {
+    "preset": Spec(AUTO, Option("The model; auto follows Nav2's planner and robot", ROBOT_PRESETS)),
+    "search": SEARCH_FILE,
+    "max_pose_age_s": Spec(1.0, Option("An older pose of the robot is refused", limits=(0, 600))),
+}
+UPDATES_TO_WAIT = 3
+REMINDER_S = 10.0
+
+
+class Nav2PlannerNode(Node):
+    def __init__(self) -> None:
+        super().__init__("astar_for_nav2")
+        if not COMPILED:
+            self.get_logger().warning(as_sentence(NOT_COMPILED))
+        self._config = Parameters(self, SPECS)
+        self._own = self._config["search"] and {"algorithm": register_file(self._config["search"])}
+        self._worker, self._planners = Worker(self), PlannerCache()
+        self._nav2 = Nav2Input(self, lambda _: self._costmap.take_update())
+        self._view = RouteView(self, self._nav2.frames)
+        self._costmap: FreshCostmap = FreshCostmap(self, self._view.show_costmap)
+        self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
+        PlanActions(self, "~/", self._answer)
+        self.create_timer(REMINDER_S, self._remind, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._remind()
+
+    def destroy_node(self) -> None:
+        self._worker.close()
+        self._view.close()
+        super().destroy_node()
+
+    @property
+    def _patience_s(self) -> float:
+        per_s = self._nav2.log.current.of_costmap("update_frequency")
+        return float(UPDATES_TO_WAIT / min(max(per_s, 0.01), 1.0))
+
+    @property
+    def _is_being_updated(self) -> bool:
+        return time.monotonic() - self._nav2.updated_s < self._patience_s
+
+    def _remind(self) -> None:
+        if not self._is_being_updated:
+            self.get_logger().info(
+                f"Waiting for Nav2: nothing comes on {self._nav2.topic}. Start Nav2, and give "
+                "the robot its pose. If you have, check namespace."
+            )
+
+    async def _answer(self, request: PathRequest) -> tuple[PathMessage, int]:
+        self._view.stop_explaining()
+        try:
+            snapshot = await self._costmap.get(
+                request.cancel, self._patience_s, self._is_being_updated
+            )
+            await self._costmap.until(
+                lambda: self._nav2.has_parameters,
+                request.cancel,
+                time.monotonic() + self._patience_s,
+                "Nav2's parameters",
+            )
+            nav2, settings = self._model(request.planner_id, snapshot)
+            tolerance_m = max(nav2.of_planner("tolerance"), 0.0)
+            places = self._places(request, snapshot, nav2)
+            planner, legs, time_ns = await plan_request(
+                self._worker,
+                lambda: self._planners.get(robots_costmap(snapshot.grid, nav2, settings), settings),
+                places,
+                tolerance_m,
+                request,
+            )
+        except NoPath as failure:
+            self._view.show_refusal(failure.args[1])
+            raise
+        self._view.show_later(planner, legs, snapshot.frame)
+        if not legs[-1].found:
+            raise NoPath(_error_name(legs[-1], snapshot, nav2), legs[-1].message)
+        path = path_to_send(legs, snapshot.grid.resolution)
+        head = messages.header(snapshot.frame, snapshot.stamp_ns)
+        self._plan.publish(messages.path_bytes(path, head, head))
+        return messages.path_message(path, head), time_ns
+
+    def _model(self, planner_id: str, snapshot: Snapshot) -> tuple[Nav2Parameters, Settings]:
+        nav2 = replace(self._nav2.log.current, planner_id=planner_id)
+        if f"{nav2.plugin_id}.plugin" not in nav2.planner:
+            raise NoPath("INVALID_PLANNER", f"planner_server has no planner {planner_id!r}")
+        try:
+            self._config.check_usable()
+            nav2, preset = (
+                with_control_set(nav2).with_outline(self._nav2.outline()),
+                self._config["preset"],
+            )
+            preset = "robot" if self._own and preset == AUTO else preset
+            given = self._config.given_settings() | (self._own or {})
+            return nav2, robot_settings(nav2, snapshot.grid.resolution, preset, given)
+        except InputError as error:
+            raise NoPath("UNKNOWN", str(error)) from None
+
+    def _places(self, request: PathRequest, snapshot: Snapshot, nav2: Nav2Parameters) -> list[Pose]:
+        frames, frame = self._nav2.frames, snapshot.frame
+        goals = [on_map(frames, goal, frame, "goal") for goal in request.goals]
+        if request.start is not None:
+            return [on_map(frames, request.start, frame, "start"), *goals]
+        try:
+            transform = frames.lookup(frame, nav2.of_costmap("robot_base_frame"))
+        except InputError as error:
+            raise NoPath("TF_ERROR", str(error)) from None
+        stamp_ns = nanoseconds_of(transform.header.stamp)  # 0 if the transform is static
+        if (
+            stamp_ns
+            and (age_s := (snapshot.stamp_ns - stamp_ns) / 1e9) > self._config["max_pose_age_s"]
+        ):
+            raise NoPath("TF_ERROR", f"the robot's pose is {age_s:.1f} s old; see max_pose_age_s")
+        return [read_pose(child_pose(transform), "the robot's"), *goals]
+
+
+def _error_name(leg: PlanResult, snapshot: Snapshot, nav2: Nav2Parameters) -> str:
+    """Only some codes start a recovery, so each is the one that Nav2's own planner would give."""
+    if leg.status is Status.GOAL_BLOCKED and nav2.of_planner("tolerance") > 0:
+        return ERROR_NAMES[Status.NO_PATH]
+    is_smacs_case = nav2.is_smac and is_shut_in(snapshot.grid, leg.start)
+    if leg.status is Status.START_BLOCKED and not is_smacs_case:
+        return ERROR_NAMES[Status.NO_PATH]
+    return ERROR_NAMES[leg.status]

@@ -1,0 +1,111 @@
+"""What `astar_for_nav2` shows: the costmap, each search, and why a path failed or moved."""
+
+import math
+from collections import deque
+from concurrent.futures import Future
+from functools import partial
+
+from geometry_msgs.msg import PointStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+from std_msgs.msg import String
+
+from ...analysis.side_change import SideChange, find_side_change
+from ...grid.errors import InputError
+from ...grid.grid_map import Floats, GridMap, Pose
+from ...grid.message_fields import frame_of
+from ...grid.text import describe_place
+from ...planning.planner import Planner
+from ...planning.result import PlanResult, Status
+from ..conversions.messages import LATCHED, walls_message
+from ..nodes.answer_view import VIA_HINT, AnswerView
+from ..nodes.worker import Worker
+from ..rviz.search_display import DisplayState
+from ..topics.frames import Frames
+from .fresh_costmap import Snapshot
+
+READY = "Nav2's costmap has arrived. Send Nav2 a goal (2D Goal Pose)."
+SAME_GOAL_M = 1.0
+
+
+class RouteView:
+    def __init__(self, node: Node, frames: Frames) -> None:
+        self._node, self._frames = node, frames
+        self._walls = node.create_publisher(OccupancyGrid, "~/walls", LATCHED)
+        self._status = node.create_publisher(String, "planner_status", LATCHED)
+        self._logged: deque[str] = deque(maxlen=3)
+        self._view, self._sides = AnswerView(node, False, self._say), Worker(node)
+        node.create_subscription(PointStamped, "~/clicked_point", self._take_via, 10)
+        self._snapshot: Snapshot | None = None
+        self._earlier: tuple[GridMap, Floats] | None = None
+        self._goal: Pose | None = None
+        self._notice = ""
+        """The last change of sides on the way to this goal."""
+
+    def close(self) -> None:
+        self._view.worker.close()
+        self._sides.close()
+
+    def stop_explaining(self) -> None:
+        self._view.stop_explaining()
+
+    def show_costmap(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._walls.publish(walls_message(snapshot.grid, snapshot.frame))
+        self._view.display.stand_beside(snapshot.grid)
+        if self._view.display.state is None:
+            self._show_text(READY)
+
+    def show_refusal(self, cause: str) -> None:
+        self._show_text(f"No path: {cause}.")
+
+    def show_later(self, planner: Planner, legs: list[PlanResult], frame: str) -> None:
+        """Once Nav2 has its answer."""
+        self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame))
+
+    def _show_text(self, text: str) -> None:
+        self._say(text)
+        if (snapshot := self._snapshot) is not None:
+            self._view.show(DisplayState(snapshot.grid, snapshot.frame, None, None, message=text))
+
+    def _show(self, planner: Planner, legs: list[PlanResult], frame: str) -> None:
+        last, settings = legs[-1], planner.settings
+        if self._goal is None or math.dist(self._goal[:2], last.goal[:2]) > SAME_GOAL_M:
+            self._goal, self._notice = last.goal, ""
+        message = (self._notice or VIA_HINT) if last.found else f"No path: {last.message}."
+        found = f"Found a path to {describe_place(self._goal)} under {settings.brief}."
+        self._say(found if last.found else message)
+        state = DisplayState(
+            planner.grid, frame, legs[0].start, last.goal, settings.algorithm, last, message
+        )
+        state.earlier_legs = [leg.path for leg in legs[:-1]]
+        self._view.show(state, planner)
+        self._view.show_costs(planner.costmap, frame)
+        if not last.found and last.status is not Status.SEARCH_FAILED:
+            self._view.explain(via=None)
+        if (first := legs[0]).found:
+            earlier, self._earlier = self._earlier, (planner.grid, first.path)
+            if earlier is not None:
+                ends = first.start, first.goal
+                job = partial(find_side_change, planner, first.path, *earlier, ends)
+                self._sides.start(job, self._note_side_change)
+
+    def _note_side_change(self, done: Future[SideChange | None]) -> None:
+        if (change := done.result()) is not None:
+            self._notice = " ".join(change.sentences)
+            self._say(self._notice)
+
+    def _say(self, text: str) -> None:
+        """Nav2 asks again every second, and the log needs only what is new."""
+        if text not in self._logged:
+            self._node.get_logger().info(text)
+        self._logged.append(text)
+        self._status.publish(String(data=text))
+
+    def _take_via(self, message: PointStamped) -> None:
+        try:
+            if self._snapshot is not None:
+                via = self._frames.moved(message.point, frame_of(message), self._snapshot.frame)
+                self._view.explain(via)
+        except InputError as error:
+            self._node.get_logger().error(f"Refused the point: {error}")

@@ -1,0 +1,198 @@
+"""`nav2_watcher`: listen to a running Nav2, and save its queries as captures."""
+
+import os
+import time
+from collections.abc import Callable
+from concurrent import futures
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import nav2_msgs.msg
+from ament_index_python.packages import get_package_share_path
+from nav2_msgs.srv import GetCostmap
+from nav_msgs.msg import Path as PathMessage
+from rcl_interfaces.msg import Log
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.task import Future
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from ...analysis.nav2.recorder import Heard, Recorder, capture_of, changed_sides
+from ...analysis.nav2.replay import replay, side_change_of
+from ...grid.errors import InputError
+from ...grid.nav2.capture import capture_bytes
+from ...planning.options import Option
+from ..conversions.messages import LATCHED
+from ..conversions.parameters import Parameters, Spec
+from ..nodes.worker import JobFailed, Worker
+from ..topics.map_input import EVERY_PATCH
+from .nav2_input import Nav2Input
+
+SPECS = {
+    "out": Spec("nav2_captures", Option("The folder for the captures"), read_only=True),
+    "keep": Spec(10, Option("How many queries are kept", limits=(1, 1000)), read_only=True),
+    "max_unasked": Spec(
+        100, Option("The most captures that it saves without being asked", limits=(0, 100_000))
+    ),
+}
+COSTMAP = "global_costmap/costmap_raw"
+SETTLE_S, LONGEST_S = 0.3, 3.0
+"""A query is saved once its other path and the next costmap have had time to arrive."""
+SAME_FAILURE_S = 60.0
+"""Nav2's recoveries repeat a failed query many times."""
+CHECK_S, REMINDER_S = 0.1, 10.0
+
+
+class Pending(NamedTuple):
+    heard: Heard
+    since_s: float
+    then: Callable[[], None]
+
+
+class WatcherNode(Node):
+    def __init__(self) -> None:
+        super().__init__("nav2_watcher")
+        self._config = Parameters(self, SPECS)
+        self._config.check_usable()
+        self._folder = Path(os.path.expanduser(str(self._config["out"]))).resolve()
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to {self._folder}: {error.strerror}") from None
+        package = ElementTree.parse(get_package_share_path("nav2_msgs") / "package.xml")
+        self._version = f"{package.findtext('version')} {os.environ.get('ROS_DISTRO', '')}".strip()
+        self._nav2: Nav2Input = Nav2Input(self, lambda each: self._recorder.take_outline(each))
+        self._recorder: Recorder = Recorder(self._nav2.log, self._config["keep"], self._take_query)
+        self._recorder.footprint = self._nav2.outline
+        self._worker, self._unasked, self._was_ready = Worker(self), 0, False
+        self._pending: list[Pending] = []
+        self._failed_s: dict[object, float] = {}
+        self._whole = self.create_client(GetCostmap, "global_costmap/get_costmap")
+        self._listen()
+        group = ReentrantCallbackGroup()  # a request waits for the next costmap
+        self.create_service(Trigger, "~/save", self._save_newest, callback_group=group)
+        self.create_service(Trigger, "~/save_all", self._save_all, callback_group=group)
+        clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(CHECK_S, self._check, clock=clock)
+        self.create_timer(REMINDER_S, self._remind, clock=clock)
+        self._remind()
+
+    def destroy_node(self) -> None:
+        self._worker.close()
+        super().destroy_node()
+
+    def _listen(self) -> None:
+        recorder = self._recorder
+        topics = [
+            (nav2_msgs.msg.Costmap, COSTMAP, recorder.take_costmap, LATCHED),
+            (PathMessage, "unsmoothed_plan", recorder.take_raw_path, 50),
+            (PathMessage, "plan", recorder.take_path, 50),
+            (String, "planner_selector", self._nav2.log.take_selector, LATCHED),
+            (Log, "/rosout", recorder.take_log, 1000),
+        ]
+        if patch := getattr(nav2_msgs.msg, "CostmapUpdate", None):  # Humble sends none
+            topics.append((patch, f"{COSTMAP}_updates", recorder.take_patch, EVERY_PATCH))
+        for kind, topic, take, qos in topics:
+            self.create_subscription(kind, topic, self._guarded(take, topic), qos)
+
+    def _guarded(self, take: Callable[[object], None], source: str) -> Callable[[object], None]:
+        def guarded(message: object) -> None:
+            try:
+                take(message)
+            except InputError as error:
+                self.get_logger().error(f"Refused a message from {source}: {error}.")
+
+        return guarded
+
+    def _remind(self) -> None:
+        if not self._nav2.has_parameters:
+            self.get_logger().info(f"Waiting for Nav2, as {self._nav2.topic} will show.")
+        elif not self._recorder.has_costmap:
+            self.get_logger().warning(
+                f"Nothing has come on {COSTMAP}. Is the costmap's publish_frequency above 0?"
+            )
+
+    def _check(self) -> None:
+        is_ready = self._nav2.has_parameters and self._whole.service_is_ready()
+        if is_ready and not self._was_ready:
+            self.get_logger().info(f"Watching Nav2. Captures go to {self._folder}.")
+            # Otherwise the whole costmap was sent only once, perhaps long ago.
+            if not self._nav2.log.current.of_costmap("always_send_full_costmap"):
+                take = self._guarded(self._recorder.take_costmap, self._whole.srv_name)
+                asked = self._whole.call_async(GetCostmap.Request())
+                asked.add_done_callback(lambda done: take(done.result().map))
+        self._was_ready, pending, self._pending = is_ready, self._pending, []
+        for each in pending:
+            if time.monotonic() - each.since_s > (SETTLE_S if each.heard.after else LONGEST_S):
+                each.then()
+            else:
+                self._pending.append(each)
+
+    def _take_query(self, heard: Heard, previous: Heard | None) -> None:
+        now_s = time.monotonic()
+        if heard.failure:
+            self._failed_s = {k: s for k, s in self._failed_s.items() if now_s - s < SAME_FAILURE_S}
+            if (key := (heard.failure, heard.ends[1])) in self._failed_s:
+                return
+            self._failed_s[key] = now_s
+        self._pending.append(Pending(heard, now_s, partial(self._save_if_odd, heard, previous)))
+
+    def _save_if_odd(self, heard: Heard, previous: Heard | None) -> None:
+        def job() -> str:
+            if not (heard.failure or changed_sides(heard, previous)):
+                return ""
+            self._unasked += 1
+            if self._unasked > self._config["max_unasked"]:
+                return "A query failed or changed sides. It is not saved: see max_unasked."
+            return self._save(heard, previous)
+
+        self._worker.start(job, self._report)
+
+    def _report(self, done: futures.Future[str]) -> None:
+        if error := done.exception():
+            self.get_logger().error(f"Could not save a capture: {error}")
+        elif done.result():
+            self.get_logger().info(done.result())
+
+    async def _save_newest(self, _: object, response: Trigger.Response) -> Trigger.Response:
+        return await self._save_last(1, response)
+
+    async def _save_all(self, _: object, response: Trigger.Response) -> Trigger.Response:
+        return await self._save_last(self._config["keep"], response)
+
+    async def _save_last(self, most: int, response: Trigger.Response) -> Trigger.Response:
+        pairs = [(each, self._recorder.previous(each)) for each in self._recorder.queries][-most:]
+        if not pairs:
+            response.message = "Nav2 has planned nothing since the watcher got its costmap."
+            return response
+        settled = Future()
+        self._pending.append(
+            Pending(pairs[-1][0], time.monotonic(), partial(settled.set_result, 0))
+        )
+        await settled
+        try:
+            lines = await self._worker.result_of(lambda: [self._save(*pair) for pair in pairs])
+            response.success, response.message = True, "\n".join(lines)
+        except JobFailed as error:
+            response.message = f"Could not save a capture: {error}"
+        self.get_logger().info(response.message)
+        return response
+
+    def _save(self, heard: Heard, previous: Heard | None) -> str:
+        capture = capture_of(heard, previous, self._version)
+        paths = (self._folder / f"query_{number:04}.zip" for number in count(1))
+        path = next(each for each in paths if not os.path.lexists(each))
+        try:
+            with path.open("xb") as file:
+                file.write(capture_bytes(capture))
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        change = side_change_of(capture)
+        return " ".join(
+            [f"Saved {path}.", *replay(capture).sentences, *(change.sentences if change else ())]
+        )

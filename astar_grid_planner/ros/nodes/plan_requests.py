@@ -1,0 +1,62 @@
+"""The steps between a client's request and its legs, each failing with one of Nav2's codes."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+
+from geometry_msgs.msg import PoseStamped
+
+from ...grid.errors import InputError
+from ...grid.grid_map import Pose
+from ...grid.message_fields import frame_of, read_pose
+from ...planning.legs import plan_legs
+from ...planning.planner import Planner
+from ...planning.result import PlanResult, Status
+from ..topics.frames import Frames
+from .plan_actions import NoPath, PathRequest
+from .worker import JobFailed, Worker
+
+ERROR_NAMES = {
+    Status.START_OUTSIDE: "START_OUTSIDE_MAP",
+    Status.GOAL_OUTSIDE: "GOAL_OUTSIDE_MAP",
+    Status.START_BLOCKED: "START_OCCUPIED",
+    Status.GOAL_BLOCKED: "GOAL_OCCUPIED",
+    Status.NO_PATH: "NO_VALID_PATH",
+    Status.GAVE_UP: "TIMEOUT",
+    Status.SEARCH_FAILED: "UNKNOWN",
+}
+
+
+def on_map(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pose:
+    code = "UNKNOWN"  # NaN is not an error of TF
+    try:
+        read_pose(message.pose, f"the {role}'s")
+        code = "TF_ERROR"
+        return frames.moved(message.pose, frame_of(message), frame)
+    except InputError as error:
+        raise NoPath(code, str(error)) from None
+
+
+async def plan_request(
+    worker: Worker,
+    get_planner: Callable[[], Planner],
+    places: Sequence[Pose],
+    tolerance_m: float,
+    request: PathRequest,
+) -> tuple[Planner, list[PlanResult], int]:
+    """The planner, its legs up to the first that fails, and the nanoseconds that they took."""
+
+    def work() -> tuple[Planner, list[PlanResult], int]:
+        if request.cancel.is_set():
+            raise CancelledError
+        began_ns = time.perf_counter_ns()
+        planner = get_planner()
+        legs = plan_legs(planner, places, tolerance_m, request.cancel)
+        if legs[-1].status is Status.CANCELLED:
+            raise CancelledError
+        return planner, legs, time.perf_counter_ns() - began_ns
+
+    try:
+        return await worker.result_of(work)
+    except JobFailed as error:
+        raise NoPath("UNKNOWN", str(error)) from None
