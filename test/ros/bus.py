@@ -59,6 +59,7 @@ def ros2_run_words(package, executable, namespace, **parameters):
 
 class Process:
     def __init__(self, words, **options):
+        self.is_ours = True
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self.popen = subprocess.Popen(
             words,
@@ -108,7 +109,7 @@ class Bus:
         self.node.destroy_node()
         self.context.shutdown()
         for process in self.processes:
-            assert "Traceback" not in process.log, process.log
+            assert "Traceback" not in process.log or not process.is_ours, process.log
 
     def run(self, *words, **options):
         self.processes.append(Process(list(map(str, words)), **options))

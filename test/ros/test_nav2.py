@@ -37,6 +37,8 @@ def send(bus, prefix="", **fields):
     client = ActionClient(
         bus.node, action, f"{prefix}compute_path_{'through_poses' if through else 'to_pose'}"
     )
+    if through and hasattr(action.Goal().goals, "goals"):  # from Kilted on
+        fields["goals"] = type(action.Goal().goals)(goals=fields["goals"])
     bus.until(client.server_is_ready)
     bus.pause(0.2)
     future = client.send_goal_async(
@@ -66,9 +68,9 @@ def at(*pose, frame="map"):
         ({"goal": at(99, 0.5)}, 204, "off the map"),
         ({"goal": at(3.5, 0.5), "start": at(2.5, 2.5)}, 205, "in a wall"),
         ({"goal": at(2.5, 2.5)}, 206, "in a wall"),
-        ({"goal": at(3.5, 4.5)}, 208, "walled in"),
+        ({"goal": at(3.5, 4.5)}, 208, "cannot be reached"),
         ({"goal": at(np.nan, 4.5)}, 200, "position.x"),
-        ({"goals": [at(1.5, 0.5), at(3.5, 4.5)]}, 308, "walled in"),
+        ({"goals": [at(1.5, 0.5), at(3.5, 4.5)]}, 308, "cannot be reached"),
         ({"goals": []}, 309, "empty"),
     ],
     ids=lambda value: value if isinstance(value, int) else "",
@@ -77,6 +79,22 @@ def test_nav2s_error_codes(served, fields, code, words):
     answer = outcome(served, send(served, **fields))
     assert (answer.status, answer.result.error_code) == (6, code)
     assert words in answer.result.error_msg
+
+
+def test_a_failure_is_explained_in_the_log_after_its_answer(served):
+    log = served.processes[0]
+    before = log.log.count("walled in")
+    assert "walled in" not in outcome(served, send(served, goal=at(3.5, 4.5))).result.error_msg
+    served.until(lambda: log.log.count("walled in") > before)
+
+
+def test_viapoints_are_visited_where_the_action_has_them(served):
+    from nav2_msgs.action import ComputePathToPose
+
+    if not hasattr(ComputePathToPose.Goal, "viapoints"):
+        pytest.skip("they are new in Lyrical")
+    answer = outcome(served, send(served, goal=at(1.5, 0.5), viapoints=[at(2.5, 0.5)]))
+    assert read_path(answer.result.path)[:, 0].tolist() == [0.5, 1.5, 2.5, 1.5]
 
 
 def test_through_poses_visits_each_in_order(served):
@@ -157,6 +175,8 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         assert "equals the cost of its raw path" in bus.until(lambda: reports)[0]
         bus.send_goal(15.5, 13.0)
         assert "We find no path either" in bus.until(lambda: reports[1:])[0]
+        bus.set("astar_planner", start="9.01 10.01", goal="9.02 10.02")  # within one cell
+        bus.until(lambda: "Our optimum, 0 m, equals" in reports[-1])
         attached = bus.listen(String, "astar/comparison", keep=text_of)
         asked = bus.listen(Path, "nav2/plan", latched=False)
         launch = bus.launch("compare", attach=f"/{bus.namespace}/nav2")

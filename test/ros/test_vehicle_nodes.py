@@ -81,7 +81,8 @@ def test_the_actions_keep_the_headings_and_tell_a_limit_from_no_path(bus):
     ):
         assert bus.set("astar_planner", **change).successful
         result = outcome(bus, send(bus, start=start, goal=goal)).result
-        assert result.error_code == code and words in result.error_msg
+        assert result.error_code == code and result.error_msg
+        bus.until(lambda: words in planner.log.rpartition("Why no path?")[2])  # noqa: B023
 
 
 @LAUNCH

@@ -10,6 +10,8 @@ SERVERS = {
     "ComputePathToPose": "astar_gateway/compute_path_to_pose",
     "ComputePathThroughPoses": "astar_gateway/compute_path_through_poses",
 }
+SERVER_TIMEOUT_MS = "200"
+"""We answer within Nav2's usual 20 ms, but on a busy computer one miss would end a navigation."""
 
 
 def write_derived_tree(source: Path, target: Path) -> None:
@@ -26,6 +28,7 @@ def write_derived_tree(source: Path, target: Path) -> None:
             raise InputError(f"it has no {' or '.join(SERVERS)}, so it asks for no path")
     for node, name in planning:
         node.set("server_name", SERVERS[str(name)])
+        node.attrib.setdefault("server_timeout", SERVER_TIMEOUT_MS)
     with naming_file(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         tree.write(target, encoding="utf-8")

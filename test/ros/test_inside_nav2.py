@@ -1,0 +1,205 @@
+"""A real Nav2 navigates by our paths. NAV2_GOALS=50 makes the first test a long run."""
+
+from bus import Bus, text_of  # isort: skip
+import math
+import os
+import pathlib
+import re
+import signal
+import time
+
+import numpy as np
+import pytest
+import rclpy
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from nav2_world import NORTH_DOOR, SOUTH_DOOR, door, hall
+from real_nav2 import WHOLE_NAV2, RealNav2, across
+from std_msgs.msg import String
+from test_nav2 import at, outcome, send
+from vehicle_oracle import RECTANGLE
+
+from astar_grid_planner import Planner
+from astar_grid_planner.analysis.nav2.vehicle_comparison import tightest_radius_m
+from astar_grid_planner.grid.footprint import Footprint
+from astar_grid_planner.grid.message_fields import read_path, read_poses
+from astar_grid_planner.grid.path import Path
+from astar_grid_planner.planning.suggested_ends import random_ends
+
+pytestmark = WHOLE_NAV2
+GATEWAY = "astar_gateway/"
+BREADTH_FIRST = """
+def search(start, goal, neighbours, heuristic):
+    parents, queue = {start: None}, [start]
+    for cell in queue:
+        if cell == goal:
+            path = [goal]
+            while parents[path[-1]] is not None:
+                path.append(parents[path[-1]])
+            return path[::-1]
+        for other, _ in neighbours(cell):
+            if other not in parents:
+                parents[other] = cell
+                queue.append(other)
+"""
+
+
+class Robot(RealNav2):
+    """Started as the docs say: our launch first, and then Nav2 with the two lines that it gives."""
+
+    def __init__(self, bus, folder, launch=(), **options):
+        from nav2_simple_commander.robot_navigator import BasicNavigator
+
+        self.launch = bus.launch("nav2", **dict(launch))
+        bus.until(lambda: "Waiting for Nav2" in self.launch.log)
+        trees = dict(re.findall(r'(default_nav_\w+): "(.+)"', self.launch.log))
+        assert len(trees) == 2
+        for tree in map(pathlib.Path, trees.values()):  # hold us to Nav2's own 20 ms
+            tree.write_text(re.sub(r' server_timeout="\d+"', "", tree.read_text()))
+        self.said = bus.listen(String, "astar_for_nav2/planner_status", keep=text_of)
+        self.smacs_goals = [
+            bus.listen(GoalStatusArray, f"compute_path_{kind}/_action/status")
+            for kind in ("to_pose", "through_poses")
+        ]
+        super().__init__(bus, folder, trees, **options)
+        self.commander = BasicNavigator()
+        bus.until(lambda: self.said)
+
+    def arrives(self, *places):
+        from nav2_simple_commander.robot_navigator import TaskResult
+
+        poses = [at(*place) for place in places]
+        if len(poses) == 1:
+            self.commander.goToPose(poses[0])
+        else:
+            self.commander.goThroughPoses(poses)
+        while not self.commander.isTaskComplete():
+            self.bus.pause(0.15)
+        assert not any(self.smacs_goals)
+        assert "Timed out while waiting" not in self.servers["bt_navigator"].log
+        is_near = math.dist(self.trail[-1], places[-1][:2]) < 0.35
+        return self.commander.getResult() == TaskResult.SUCCEEDED and is_near
+
+    def passed(self, place, within_m=0.7):
+        return np.hypot(*np.subtract(self.trail, place).T).min() < within_m
+
+    def ask(self, **fields):
+        return outcome(self.bus, send(self.bus, GATEWAY, **{"use_start": False} | fields))
+
+
+@pytest.fixture
+def robot(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_HOME", str(tmp_path))
+    rclpy.init()
+    with Bus("") as bus:
+        yield lambda **options: Robot(bus, tmp_path, **options)
+    rclpy.shutdown()
+
+
+def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
+    zone = (6.0, 0.1, 6.6, 2.4)
+    robot = robot(filters=["keepout"])
+    robot.keep_out(zone)
+    count = int(os.environ.get("NAV2_GOALS", 3))
+    roomy = Planner(hall(zone), "robot", radius_m=0.5)
+    journeys = [[(8.5, 1.0, 0.0)]]
+    for number, (via, goal) in enumerate(random_ends(roomy, count - 1, seed=1)):
+        journeys.append([(*via, 0.0)] * (number % 5 == 0) + [(*goal, float(number))])
+    for places in journeys:
+        robot.trail[:-1], trail = [], robot.trail
+        assert robot.arrives(*places), robot.launch.log
+        assert all(robot.passed(place[:2], 0.75) for place in places)
+        x, y = np.transpose(trail)
+        gaps_m = np.hypot((abs(x - 6.3) - 0.3).clip(0), (y - 2.4).clip(0))
+        assert gaps_m.min() > 0.22
+    print(f"{len(journeys)} goals arrived by {len(robot.plans)} paths")
+
+
+def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
+    robot = robot(world=hall(door(SOUTH_DOOR)))
+    robot.mark(across(NORTH_DOOR))  # someone stood there, and has left unseen
+    robot.bus.pause(2.5)
+    robot.mark([])
+    assert robot.arrives((8.0, 1.5, 0.0)), robot.launch.log
+    assert "clear entirely the global_costmap" in robot.servers["planner_server"].log
+    assert any(text.startswith("No path") for text in robot.said)
+    assert robot.passed(NORTH_DOOR) and not robot.passed(SOUTH_DOOR, 0.3)
+    assert any("changed sides" in text for text in robot.said)
+
+
+def test_a_cleared_costmap_is_never_planned_on(robot):
+    from nav2_msgs.srv import ClearEntireCostmap
+
+    robot, walls = robot(track_unknown_space=False), hall()
+    for _ in range(6):
+        robot.bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
+        path = read_path(robot.ask(start=at(4, 3.5), goal=at(6, 3.5), use_start=True).result.path)
+        assert len(path) and not walls.data.ravel()[walls.ids_at(path)].any()
+
+
+def test_codes_tolerance_and_the_footprint_are_nav2s(robot):
+    from geometry_msgs.msg import Point32, Polygon
+
+    robot = robot(smac={"tolerance": 0.5})
+    near = read_path(robot.ask(goal=at(2.5, 3.3)).result.path)[-1]
+    assert 0.2 < math.dist(near, (2.5, 3.3)) <= 0.5
+    assert robot.ask(goal=at(2.5, 3.5), planner_id="Other").result.error_code == 201
+    assert robot.ask(goal=at(99, 1)).result.error_code == 204
+    for tolerance, code in ((0.125, 208), (0.0, 206)):
+        assert robot.bus.set("planner_server", **{"GridBased.tolerance": tolerance}).successful
+        robot.bus.pause(0.5)
+        smacs = outcome(robot.bus, send(robot.bus, goal=at(2.5, 3.5), use_start=False))
+        assert robot.ask(goal=at(2.5, 3.5)).result.error_code == smacs.result.error_code == code
+    assert robot.ask(goal=at(8, 1.5)).status == GoalStatus.STATUS_SUCCEEDED
+    corners = [Point32(x=0.75 * x, y=0.75 * y) for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
+    robot.bus.send("global_costmap/footprint", Polygon(points=corners))
+    robot.bus.pause(2.5)
+    assert robot.ask(goal=at(8, 1.5)).result.error_code == 208
+    robot.bus.until(lambda: "Why no path?" in robot.said[-1])
+
+
+def test_a_new_request_takes_the_place_of_an_old_one_and_a_deadline_holds(robot, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("def search(start, goal, neighbours, heuristic):\n    while True: pass\n")
+    robot = robot(launch={"search": file})
+    assert robot.bus.set("astar_gateway", deadline_s=2.0).successful
+    old = send(robot.bus, GATEWAY, goal=at(8, 1.5), use_start=False)
+    new = send(robot.bus, GATEWAY, goal=at(8, 5.5), use_start=False)
+    assert "newer request" in outcome(robot.bus, old).result.error_msg
+    assert outcome(robot.bus, new).result.error_code == 207
+    cancelled = send(robot.bus, GATEWAY, goal=at(8, 1.5), use_start=False)
+    cancelled.cancel_goal_async()
+    assert outcome(robot.bus, cancelled).status == GoalStatus.STATUS_CANCELED
+    file.write_text(BREADTH_FIRST)
+    assert robot.bus.set("astar_gateway", deadline_s=10.0).successful
+    assert robot.arrives((3.8, 1.2, 0.0)), robot.launch.log
+
+
+def test_a_stale_pose_or_a_stalled_costmap_gives_no_path(robot):
+    robot = robot()
+    processes = {" ".join(each.popen.args): each.popen for each in robot.bus.processes}
+    for name, code, words in (("loopback_sim", 202, "s old"), ("planner_server", 207, "costmap")):
+        popen = next(popen for words, popen in processes.items() if name in words)
+        os.killpg(popen.pid, signal.SIGSTOP)
+        time.sleep(1.5)
+        result = robot.ask(goal=at(8, 1.5)).result
+        os.killpg(popen.pid, signal.SIGCONT)
+        assert result.error_code == code and words in result.error_msg
+
+
+def test_a_body_with_corners_gets_the_lattice(robot):
+    robot = robot(body={"footprint": str(Footprint.read(RECTANGLE))})
+    assert robot.arrives((8.0, 5.0, 1.57)), robot.launch.log
+    assert any("under lattice, 0.8 x 0.5 m" in text for text in robot.said)
+
+
+def test_nav2s_hybrid_planner_gets_the_car(robot):
+    hybrid = {"plugin": "nav2_smac_planner::SmacPlannerHybrid", "minimum_turning_radius": 0.6}
+    hybrid |= {"lookup_table_size": 2.0}
+    follower = {"use_rotate_to_heading": False, "desired_linear_vel": 0.6}
+    robot = robot(
+        body={"footprint": str(Footprint.read(RECTANGLE))}, smac=hybrid, follower=follower
+    )
+    poses = read_poses(robot.ask(goal=at(8.6, 4.5, 1.57)).result.path)
+    assert tightest_radius_m(Path.of_poses(poses)) > 0.599
+    assert robot.arrives((8.6, 4.5, 1.57)), robot.launch.log
+    assert any("under car" in text for text in robot.said)

@@ -1,0 +1,156 @@
+"""Capture the real Smac 2D's queries, and replay them. NAV2_GOALS=50 makes it a long run."""
+
+from bus import Bus, needs  # isort: skip
+import json
+import os
+from collections import Counter
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from action_msgs.msg import GoalStatusArray
+from nav2_world import NORTH_DOOR, SOUTH_DOOR, hall
+from real_nav2 import WHOLE_NAV2, RealNav2, across
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+from test_nav2 import at, outcome, send
+
+from astar_grid_planner import Planner, load_map
+from astar_grid_planner.analysis.flips import find_flips
+from astar_grid_planner.analysis.nav2.replay import replay, side_change_of
+from astar_grid_planner.analysis.sides import between
+from astar_grid_planner.cli.main import main
+from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.planning.suggested_ends import random_ends
+
+pytestmark = WHOLE_NAV2
+
+
+@pytest.fixture
+def bus():
+    with Bus("") as bus:
+        yield bus
+
+
+def watch(bus, folder):
+    watcher = bus.start("nav2_watcher", out=folder)
+    bus.until(lambda: "Watching Nav2" in watcher.log)
+    bus.pause(2.5)
+    return watcher
+
+
+def ask(bus, start, goal):
+    return outcome(bus, send(bus, start=at(*start), goal=at(*goal))).result
+
+
+def save(bus):
+    answer = bus.call(Trigger, "nav2_watcher/save")
+    assert answer.success, answer.message
+    return answer.message.split()[1].removesuffix(".")
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["whole costmaps", "patches"])
+def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, whole):
+    from nav2_msgs.srv import ClearEntireCostmap
+
+    nav2 = RealNav2(
+        bus, tmp_path, smac={"cost_travel_multiplier": 2.0}, always_send_full_costmap=whole
+    )
+    asked = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
+    watch(bus, tmp_path / "captures")
+    assert not asked
+    count, picker = int(os.environ.get("NAV2_GOALS", 4)), np.random.default_rng(1)
+    verdicts = []
+    for number, (start, goal) in enumerate(random_ends(Planner(hall(), "robot"), count, seed=2)):
+        if number % 6 == 5:
+            bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
+        people = picker.uniform((0.5, 0.5), (9.5, 6.5), (3, 1, 2))
+        nav2.mark((people + picker.normal(0, 0.06, (3, 12, 2))).reshape(-1, 2))
+        bus.pause(picker.uniform(0, 1.5))
+        found = bool(ask(bus, start, goal).path.poses)
+        bus.pause(0.2)
+        capture = load_map(save(bus)).capture
+        assert capture.nav2_version and capture.footprint.reach_m == pytest.approx(0.234, abs=2e-3)
+        assert (capture.query.answer.outcome == "found") == found
+        verdicts.append((replay(capture).cause, found))
+    print(Counter(verdicts))
+    causes = [cause for cause, _ in verdicts]
+    assert "unknown" not in causes and causes.count(None) >= count / 2
+
+
+def test_a_change_of_sides_and_a_failure_are_saved_unasked_and_open_everywhere(bus, tmp_path):
+    nav2, folder = RealNav2(bus, tmp_path), tmp_path / "captures"
+    watcher, ends = watch(bus, folder), ((2, 1.5), (8, 1.5))
+    for closed in ([], across(SOUTH_DOOR), across(NORTH_DOOR), []):
+        nav2.mark(closed)
+        bus.pause(3.5)
+        ask(bus, *ends)
+    bus.pause(4)
+    assert watcher.log.count("Saved") == 2  # the second failure repeats the first
+    moved, failed = (load_map(path).capture for path in sorted(folder.iterdir()))
+    change = side_change_of(moved)
+    assert (change.cause, change.extra_now_m) == ("appeared", None)
+    assert change.place == pytest.approx(SOUTH_DOOR, abs=0.2)
+    assert replay(failed).reproduces and failed.query.goal == ends[1]
+    reports = bus.listen(String, "again/comparison")
+    launch = bus.launch("compare", map=folder / "query_0001.zip", namespace="again")
+    cost = f"{replay(moved).nav2_cost_m:.3f}".rstrip("0")
+    assert f"{cost} m, equals the cost of its raw path" in bus.until(lambda: reports)[0].data
+    assert "reproduces Nav2's cost" in launch.log
+
+
+@needs("ros2bag")
+@pytest.mark.skipif(find_spec("rosbags") is None, reason="needs the extra `bag`")
+def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
+    nav2 = RealNav2(bus, tmp_path, smac={"cost_travel_multiplier": 2.0})
+    bags = {"mcap": "costmap_raw", "sqlite3": "costmap_raw", "rounded": "costmap"}
+    recorders = [
+        bus.run(
+            *(
+                "ros2",
+                "bag",
+                "record",
+                "-s",
+                name.replace("rounded", "mcap"),
+                "-o",
+                tmp_path / name,
+            ),
+            *(f"/global_costmap/{topic}", "/plan", "/unsmoothed_plan", "/rosout"),
+        )
+        for name, topic in bags.items()
+    ]
+    bus.until(lambda: all(each.log.count("Subscribed to") == 4 for each in recorders))
+    nav2.mark([(3.5, 1.4)])
+    bus.pause(3.5)
+    for goal in ((8, 1.5), (2.5, 3.5), (8, 5.5)):
+        ask(bus, (2, 1.5), goal)
+    bus.pause(2.5)
+    for recorder in recorders:
+        recorder.stop()
+    for name in bags:
+        assert main(["bag", str(tmp_path / name), "--json"]) == 0
+        outcomes = [row["outcome"] for row in json.loads(capsys.readouterr().out)]
+        assert outcomes == ["found", "no valid path found", "found"]
+        words = ["--plan", "3", "--save", f"{tmp_path}/{name}.zip", "--params", str(nav2.file)]
+        assert main(["bag", str(tmp_path / name), *words]) == 0
+        said = "Only `costmap` was recorded" if name == "rounded" else "reproduces Nav2's cost"
+        assert said in capsys.readouterr().out
+
+
+def test_the_real_smac_changes_sides_at_each_flip(bus, tmp_path):
+    nav2, ends = RealNav2(bus, tmp_path, smac={"tolerance": 0.0}), ((2.0, 2.6), (8.6, 2.6))
+    nav2.mark([(5.0, y) for y in np.arange(0.8, 1.35, 0.03)])  # the near door is now narrow
+    watch(bus, tmp_path)
+    ask(bus, *ends)
+    grid = load_map(save(bus))
+    planner = Planner(grid)
+    flips = find_flips(planner, planner.plan(grid.start, grid.goal))
+    assert flips
+    for flip in flips:
+        x, y = grid.cell_at(flip.obstacle)
+        for share, ours in ((0.998, flip.below), (1.002, flip.above)):
+            bus.set("planner_server", **{"GridBased.cost_travel_multiplier": share * flip.weight})
+            smacs = read_path(ask(bus, *ends).path)
+            sides = [between(grid, smacs, line.path)[y, x] for line in (flip.below, flip.above)]
+            assert sides == [ours is not flip.below, ours is not flip.above]
+        print(flip.report())

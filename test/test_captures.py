@@ -1,0 +1,193 @@
+"""Captures: their file, their replay, and the commands that open them."""
+
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nav2_world import (
+    ENDS,
+    MODEL,
+    NARROWED,
+    NORTH_DOOR,
+    SMAC,
+    SOUTH_DOOR,
+    captured,
+    costmap_of,
+    door,
+    hall,
+    query_in,
+    scipy_path,
+)
+from test_cli import command  # noqa: F401
+
+from astar_grid_planner import InputError, Planner
+from astar_grid_planner.analysis.nav2.replay import GAP_SENTENCES, replay
+from astar_grid_planner.grid.footprint import Footprint
+from astar_grid_planner.grid.nav2.answer import SmacAnswer
+from astar_grid_planner.grid.nav2.capture import GAPS, INDEX, Nav2Query, capture_bytes
+from astar_grid_planner.grid.uploads import read_uploaded
+from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.web.view import answer_view
+
+# ruff: noqa: F811
+GOOD = captured(previous=query_in(door(SOUTH_DOOR)), nav2_version="1.3.12 jazzy")
+FORMAT_1 = """{"format": 1, "nav2_version": "1.3.12 jazzy", "gaps": [], "footprint": null,
+"planner_id": "GridBased", "control_set": null, "previous": null, "global_costmap": {},
+"planner_server": {"GridBased.plugin": "nav2_smac_planner::SmacPlanner2D"},
+"query": {"time_s": 12.5, "width": 3, "height": 2, "resolution": 0.5, "origin": [1, 0, 0],
+"start": [1, 0, 0], "goal": [2, 0, 0], "outcome": "found", "raw_path": [[1, 0], [1.5, 0], [2, 0]],
+"path": [[1, 0, 0], [1.5, 0, 0], [2, 0, 0]]}}"""
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def opened(content):
+    return read_uploaded({"query.zip": content})
+
+
+def format_1(index=FORMAT_1, costs=bytes([0, 126, 0, 254, 254, 255]), folder=""):
+    return opened(zipped({folder + INDEX: index, folder + "costmap.bin": costs}))
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "query.zip").write_bytes(capture_bytes(GOOD))
+    return tmp_path / "query.zip"
+
+
+@pytest.mark.parametrize("folder", ["", "packed again/"])
+def test_format_1_opens(folder):
+    grid = format_1(folder=folder)
+    assert grid.raw_costs.tolist() == [[0, 126, 0], [254, 254, 255]]
+    assert (grid.start, grid.goal) == ((1.25, 0.25), (2.25, 0.25))
+    assert replay(grid.capture).report() == {
+        "reproduces": True,
+        "cause": None,
+        "nav2_cost_m": 1.25,
+        "our_cost_m": 1.25,
+    }
+
+
+def test_a_capture_comes_back_whole():
+    whole = replace(GOOD, footprint=Footprint.rectangle(0.5, 0.4), gaps=GAPS)
+    back = opened(capture_bytes(whole)).capture
+    assert (back.footprint, back.gaps, back.nav2_version) == (whole.footprint, GAPS, "1.3.12 jazzy")
+    assert back.parameters == replace(whole.parameters, planner_id="GridBased")
+    for old, new in ((whole.query, back.query), (whole.previous, back.previous)):
+        assert new.costmap.same_as(old.costmap) and (new.start, new.goal) == (old.start, old.goal)
+        assert np.array_equal(new.answer.raw, old.answer.raw)
+    assert set(GAP_SENTENCES) == set(GAPS)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"index": FORMAT_1.replace('"format": 1', '"format": 2')}, "later version"),
+        ({"index": FORMAT_1[:-9]}, "cannot be read"),
+        ({"index": FORMAT_1.replace('"width": 3', '"width": 3000000000')}, "the limit is"),
+        ({"costs": bytes(5)}, "5 cells, not 3 x 2"),
+        ({"costs": bytes(10**6)}, "at most 6 bytes"),
+    ],
+)
+def test_a_broken_capture_is_refused_with_the_cause(change, words):
+    with pytest.raises(InputError, match=words):
+        format_1(**change)
+
+
+@given(st.data())
+def test_any_value_in_any_field_gives_a_replay_or_a_message(data):
+    index = json.loads(FORMAT_1)
+    index["global_costmap"] = {"robot_radius": 0.1, "footprint": "[]", "plugins": ["a"]}
+    index["planner_server"] |= {"GridBased.tolerance": 0.1, "planner_plugins": ["GridBased"]}
+    part = index[data.draw(st.sampled_from(["query", "global_costmap", "planner_server"]))]
+    part = data.draw(st.sampled_from([index, part]))
+    odd = [None, True, -1, 0, 1e300, float("nan"), "x", "\x1b[2J", [], [[1]], [[9, 9]], {"a": 1}]
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(st.sampled_from(odd))
+    try:
+        text = " ".join(replay(format_1(json.dumps(index)).capture).sentences)
+    except InputError as error:
+        text = str(error)
+    assert text and text.isprintable()
+
+
+def test_the_replay_reproduces_an_independent_solvers_cost():
+    verdict, cost_m = replay(GOOD), scipy_path(Planner(hall(), **MODEL), *ENDS)[1]
+    assert verdict.reproduces
+    assert (verdict.nav2_cost_m, verdict.our_cost_m) == pytest.approx((cost_m, cost_m))
+
+
+def failure(message, *closed):
+    return Nav2Query(costmap_of(*closed), *ENDS, SmacAnswer(message))
+
+
+def moved_to(*closed):
+    return replace(query_in(), costmap=costmap_of(*closed))
+
+
+def test_each_difference_is_flagged_with_its_cause():
+    smooth_only = replace(GOOD.query, answer=replace(GOOD.query.answer, raw=np.empty((0, 2))))
+    coarse = SMAC | {"GridBased.downsample_costmap": True, "GridBased.downsampling_factor": 2}
+    cases = {
+        None: captured(failure("no valid path found", door(SOUTH_DOOR), door(NORTH_DOOR))),
+        "unknown": captured(moved_to(NARROWED)),
+        "costmap_changed": captured(
+            moved_to(door(SOUTH_DOOR)), gaps=("patches", "costmap_changed")
+        ),
+        "rounded_costs": captured(gaps=("rounded_costs",)),
+        "start_in_obstacle": captured(moved_to((1.9, 2.5, 2.1, 2.7))),
+        "no_raw_path": captured(smooth_only),
+        "downsampled": captured(planner=coarse),
+        "other_planner": captured(planner={"GridBased.plugin": "nav2_navfn_planner/NavfnPlanner"}),
+        "vehicle": captured(planner={"GridBased.plugin": "nav2_smac_planner/SmacPlannerHybrid"}),
+        "max_iterations": captured(failure("exceeded maximum iterations")),
+        "max_planning_time": captured(failure("no valid path found")),
+        "not_the_search": captured(failure("Unable to get start pose")),
+    }
+    assert [replay(each).cause for each in cases.values()] == list(cases)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"radius_m": 0.4}, {"radius_m": 0.1}, {"inflation_radius_m": 1.2}, {"cost_scaling_per_m": 9}],
+)
+def test_another_robot_inflates_the_obstacles_again_and_leaves_a_zone_as_it_is(change):
+    def with_zone(costmap):
+        return costmap.patched((120, 0), np.full((50, 30), 254, np.uint8))
+
+    grid = captured(replace(query_in(), costmap=with_zone(costmap_of()))).as_map()
+    ours = Planner(grid, **{"inflation_radius_m": 0.7} | change).costmap.costs
+    expected = with_zone(costmap_of(**change)).raw_costs
+    # The wall under the zone is hidden, so its band cannot be made again there.
+    assert np.array_equal(ours[:, :90], expected[:, :90]) and np.array_equal(
+        ours[30:], expected[30:]
+    )
+
+
+def test_explain_compare_and_the_lab_open_a_capture(command, file, tmp_path):
+    report = json.loads(command("explain", file, "--json", "--plot", tmp_path / "why.png")[1])
+    assert report["replay"]["reproduces"] and report["cost_m"] == report["replay"]["nav2_cost_m"]
+    assert report["side_change"]["cause"] == "vanished"
+    assert "SmacPlanner2D (cost_travel_multiplier=2, robot_radius=0.22" in command("plan", file)[1]
+    *rows, last = json.loads(command("compare", file, "--json")[1])
+    assert last["reproduces"] and rows[5]["cost_m"] == last["nav2_cost_m"]
+    assert rows[0]["clearance_m"] < 0.1  # the first rows are for a point
+    assert "reproduces Nav2's cost" in command("compare", file)[1]
+    lab = LabSession(str(file))
+    assert lab.panes[0].result.cost == pytest.approx(last["nav2_cost_m"])
+    assert "reproduces Nav2's cost" in answer_view(lab)["notes"][0]
+
+
+def test_the_replay_keeps_the_captured_parameters_when_the_user_asks_about_others(command, file):
+    report = json.loads(command("explain", file, "--cost-weight", 9, "--json")[1])
+    assert report["replay"]["reproduces"] and report["cost_m"] > report["replay"]["our_cost_m"]
