@@ -43,6 +43,15 @@
     playback_s: 4.0
     explain: false
 
+# With nav2.launch.py. astar_for_nav2 also takes each setting of astar_planner's model.
+/**/astar_gateway:
+  ros__parameters:
+    deadline_s: 5.0
+
+/**/astar_for_nav2:
+  ros__parameters:
+    max_pose_age_s: 1.0
+
 /**/base_driver:
   ros__parameters:
     max_speed_m_s: 0.22

@@ -21,7 +21,7 @@ COLOURS = {
     "pale_frontier": "#ffeb99",
     "pale_settled": "#d5dcf5",
     "pale_trail": "#ffd3a3",
-    "runner_up": "#6b3400",
+    "runner_up": "#ff4f9a",
     "via": "#8e24aa",
     "floor": "#fbfaf6",
     "wall": "#63676e",
