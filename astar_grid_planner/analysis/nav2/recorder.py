@@ -144,6 +144,7 @@ class Recorder:
                 return
         if new := self._new(stamp_ns):
             setattr(new, part, path)
+            new.gaps += ["several_planners"] * new.parameters.has_unnamed_choice
             self._on_query(new, self.previous(new))
 
     def _new(self, stamp_ns: int) -> Heard | None:

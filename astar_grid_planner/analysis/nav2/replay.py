@@ -20,6 +20,7 @@ GAP_SENTENCES = {
         "but each other cell cost may be up to 2 too low."
     ),
     "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
+    "several_planners": "Nav2 has several planners, and did not say which one made this path.",
     "costmap_changed": (
         "The costmap changed between the two times at which Nav2 published it, "
         "so Nav2 may have searched one that it never published."

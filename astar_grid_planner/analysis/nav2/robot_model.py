@@ -9,7 +9,7 @@ from ...grid.boxes import Box
 from ...grid.cell_values import INSCRIBED, LETHAL
 from ...grid.costs import nav2_radius_for
 from ...grid.grid_map import GridMap, Pose
-from ...grid.nav2.inflation import with_all_inflated
+from ...grid.nav2.inflation import inflation_of, with_all_inflated
 from ...grid.nav2.parameters import HYBRID, LATTICE, SMAC_2D, Nav2Parameters
 from ...planning.options import VEHICLE_PRESETS
 from ...planning.settings import Settings, laid_over, make_settings
@@ -42,10 +42,11 @@ def robot_settings(
 
 def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -> GridMap:
     """Nav2 does not inflate keepout zones, so its own planners let the body hang over them."""
-    disc = nav2.disc_model()
-    if not settings.is_vehicle:
-        disc = {name: getattr(settings, name) for name in disc} | {"inflation": "nav2"}
-    return with_all_inflated(costmap, disc)
+    if settings.is_vehicle:
+        return with_all_inflated(costmap, nav2.disc_model())
+    inflated = with_all_inflated(costmap, disc := inflation_of(settings))
+    inflated.inflated_for = disc  # so that an explanation can try smaller robots
+    return inflated
 
 
 def is_shut_in(costmap: GridMap, place: Pose) -> bool:

@@ -20,7 +20,14 @@ FORMAT = 1
 INDEX = "nav2_query.json"
 COSTS = {"query": "costmap.bin", "previous": "previous_costmap.bin"}
 MAX_INDEX_BYTES = 32 * 2**20
-GAPS = ("rounded_costs", "no_parameters", "patches", "costmap_changed", "no_later_costmap")
+GAPS = (
+    "rounded_costs",
+    "no_parameters",
+    "several_planners",
+    "patches",
+    "costmap_changed",
+    "no_later_costmap",
+)
 """What the recording may lack. `analysis.nav2.replay` has a sentence for each."""
 
 
@@ -50,7 +57,7 @@ class Capture:
         grid = parameters.laid_on(query.costmap)
         grid.capture, grid.start, grid.goal = self, query.start, query.goal
         if not parameters.is_vehicle:
-            grid.inflated_for = parameters.disc_model()
+            grid.inflated_for = None if "no_parameters" in self.gaps else parameters.disc_model()
             grid.start, grid.goal = query.start[:2], query.goal[:2]
         if parameters.kind == SMAC_2D and len(raw := query.answer.on_centres(grid).raw):
             grid.start, grid.goal = map(tuple, raw[[0, -1]].tolist())

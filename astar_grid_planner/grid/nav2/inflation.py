@@ -20,15 +20,18 @@ ROUNDING = 6
 """Nav2's distributions measure distance a little differently, so costs differ by less than this."""
 
 
+def inflation_of(rule: CostRule) -> dict[str, Any]:
+    return {name: getattr(rule, name) for name in SETTINGS}
+
+
 def as_inflated_for(grid: GridMap, rule: CostRule) -> GridMap:
     """The map itself, unless it is a costmap that is known to be inflated in another way.
 
     What other layers added is kept. A keepout zone is added after inflation, so it gets no band.
     """
-    wanted, costs = {name: getattr(rule, name) for name in SETTINGS}, grid.raw_costs
-    if grid.inflated_for in (None, wanted) or costs is None:
+    if grid.inflated_for is None or grid.inflated_for == (wanted := inflation_of(rule)):
         return grid
-    assert grid.inflated_for is not None
+    costs = np.asarray(grid.raw_costs)
     is_lethal, is_open = costs == LETHAL, (costs < INSCRIBED) | (costs == NO_INFORMATION)
     has_band = _inflation(grid, is_open, grid.inflated_for) < INSCRIBED
     around = np.pad(is_lethal, 1, constant_values=True)
@@ -43,8 +46,7 @@ def as_inflated_for(grid: GridMap, rule: CostRule) -> GridMap:
 
 def with_all_inflated(grid: GridMap, settings: dict[str, Any]) -> GridMap:
     """The costmap with a band round every lethal cell, those of keepout zones too."""
-    costs = grid.raw_costs
-    assert costs is not None
+    costs = np.asarray(grid.raw_costs)
     return _laid_over(grid, costs, _inflation(grid, costs == LETHAL, settings))
 
 

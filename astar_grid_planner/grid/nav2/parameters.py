@@ -16,6 +16,7 @@ from ..costs import nav2_disc, nav2_padded, nav2_radius_for
 from ..errors import InputError, finite_number
 from ..footprint import Footprint
 from ..grid_map import GridMap
+from ..text import printable
 
 SMAC_2D, HYBRID, LATTICE = "SmacPlanner2D", "SmacPlannerHybrid", "SmacPlannerLattice"
 PLANNER_NODE, COSTMAP_NODE = "planner_server", "global_costmap/global_costmap"
@@ -78,7 +79,15 @@ class Nav2Parameters:
 
     @property
     def plugin_id(self) -> str:
-        return self.planner_id or _names(self.planner, "planner_plugins", ["GridBased"])[0]
+        return self.planner_id or self._plugin_ids[0]
+
+    @property
+    def has_unnamed_choice(self) -> bool:
+        return not self.planner_id and len(self._plugin_ids) > 1
+
+    @property
+    def _plugin_ids(self) -> list[str]:
+        return _names(self.planner, "planner_plugins", ["GridBased"])
 
     @property
     def kind(self) -> str:
@@ -195,7 +204,11 @@ class Nav2Parameters:
         """Where `model` is not what the parameters seem to say."""
         notes = []
         if not self.is_smac:
-            notes.append(f"we have no model of {self.kind:.60}, so we use that of Smac 2D")
+            notes.append(
+                f"we have no model of {printable(self.kind):.60}, so we use that of Smac 2D"
+            )
+        if self.downsamples:
+            notes.append("Smac downsamples its costmap, and we search the full one")
         if self.kind == LATTICE and self.lattice is None:
             notes.append("Smac's control set was not read, so we assume Nav2's default one")
         meant_m, real_m = self._turning_radii_m(resolution) if self.is_vehicle else (0, 0)

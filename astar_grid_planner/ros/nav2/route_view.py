@@ -60,7 +60,7 @@ class RouteView:
         self._show_text(f"No path: {cause}.")
 
     def show_later(self, planner: Planner, legs: list[PlanResult], frame: str) -> None:
-        """Once Nav2 has its answer."""
+        """A trip through the worker lets the answer to Nav2 go out before the drawing begins."""
         self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame))
 
     def _show_text(self, text: str) -> None:
