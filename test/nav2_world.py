@@ -55,9 +55,9 @@ def scipy_path(planner, start, goal):
     return grid.centres(np.array(ids[::-1])), costs[last]
 
 
-def query_in(*closed, ends=ENDS):
+def query_in(*closed, ends=ENDS, **changes):
     """Its poses are cell corners, as Jazzy's are."""
-    corners = scipy_path(Planner(hall(*closed), **MODEL), *ends)[0] - 0.025
+    corners = scipy_path(Planner(hall(*closed), **MODEL | changes), *ends)[0] - 0.025
     answer = SmacAnswer("found", corners, corners, headings=np.zeros(len(corners)))
     return Nav2Query(costmap_of(*closed), tuple(corners[0]), tuple(corners[-1]), answer)
 

@@ -136,4 +136,5 @@ def test_what_is_no_usable_bag_is_refused_with_the_cause(command, bag_of, tmp_pa
     data = next(path for path in bag.iterdir() if path.suffix != ".yaml")
     data.write_bytes(data.read_bytes()[:900])
     assert "cannot be read as a bag" in command("bag", bag)[2]
+    assert "is a bag; `astar-grid bag`" in command("explain", bag)[2]
     assert "there is no bag" in command("bag", tmp_path / "none")[2]

@@ -35,7 +35,7 @@ from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.web.view import answer_view
 
 # ruff: noqa: F811
-GOOD = captured(previous=query_in(door(SOUTH_DOOR)), nav2_version="1.3.12 jazzy")
+GOOD = captured(previous=captured(query_in(door(SOUTH_DOOR))), nav2_version="1.3.12 jazzy")
 FORMAT_1 = """{"format": 1, "nav2_version": "1.3.12 jazzy", "gaps": [], "footprint": null,
 "planner_id": "GridBased", "control_set": null, "previous": null, "global_costmap": {},
 "planner_server": {"GridBased.plugin": "nav2_smac_planner::SmacPlanner2D"},
@@ -84,7 +84,7 @@ def test_a_capture_comes_back_whole():
     back = opened(capture_bytes(whole)).capture
     assert (back.footprint, back.gaps, back.nav2_version) == (whole.footprint, GAPS, "1.3.12 jazzy")
     assert back.parameters == replace(whole.parameters, planner_id="GridBased")
-    for old, new in ((whole.query, back.query), (whole.previous, back.previous)):
+    for old, new in ((whole.query, back.query), (whole.previous.query, back.previous.query)):
         assert new.costmap.same_as(old.costmap) and (new.start, new.goal) == (old.start, old.goal)
         assert np.array_equal(new.answer.raw, old.answer.raw)
     assert set(GAP_SENTENCES) == set(GAPS)
@@ -152,6 +152,7 @@ def test_each_difference_is_flagged_with_its_cause():
         "vehicle": captured(planner={"GridBased.plugin": "nav2_smac_planner/SmacPlannerHybrid"}),
         "max_iterations": captured(failure("exceeded maximum iterations")),
         "max_planning_time": captured(failure("no valid path found")),
+        "rounded_ends": captured(failure("Start occupied")),
         "not_the_search": captured(failure("Unable to get start pose")),
     }
     assert [replay(each).cause for each in cases.values()] == list(cases)

@@ -13,6 +13,7 @@ from nav2_world import (
     MODEL,
     NARROWED,
     NORTH_DOOR,
+    SMAC,
     SOUTH_DOOR,
     captured,
     door,
@@ -105,7 +106,7 @@ def test_a_change_of_sides_names_its_cause_and_how_close_it_was():
     ends = (2.02, 2.62), (8.62, 4.12)
     before, now = query_in(ends=ends), query_in(crowd, far_off, ends=ends)
     assert [door_of(each.answer.raw) for each in (before, now)] == [SOUTH_DOOR, NORTH_DOOR]
-    change = side_change_of(captured(now, previous=before))
+    change = side_change_of(captured(now, previous=captured(before)))
 
     def cost_m(*closed):
         return scipy_path(Planner(hall(*closed), **MODEL), *ends)[1]
@@ -113,12 +114,26 @@ def test_a_change_of_sides_names_its_cause_and_how_close_it_was():
     assert change.cause == "appeared" and change.place == pytest.approx((5, 1.2), abs=0.1)
     assert change.extra_before_m == pytest.approx(cost_m(door(SOUTH_DOOR)) - cost_m())
     assert change.extra_now_m == pytest.approx(cost_m(crowd, door(NORTH_DOOR)) - cost_m(crowd))
-    assert side_change_of(captured(before, previous=now)).cause == "vanished"
-    assert side_change_of(captured(query_in(far_off, ends=ends), previous=before)) is None
+    assert side_change_of(captured(before, previous=captured(now))).cause == "vanished"
+    assert side_change_of(captured(query_in(far_off, ends=ends), previous=captured(before))) is None
 
 
 def test_a_robot_that_has_moved_is_not_blamed_on_the_costmap():
     before, now = (query_in(ends=((3.82, y), (6.22, 3.52))) for y in (3.32, 3.72))
-    assert side_change_of(captured(now, previous=before)).cause == "moved"
+    assert side_change_of(captured(now, previous=captured(before))).cause == "moved"
     elsewhere = query_in(ends=((3.82, 3.72), (8.5, 5.5)))
-    assert side_change_of(captured(elsewhere, previous=before)) is None
+    assert side_change_of(captured(elsewhere, previous=captured(before))) is None
+
+
+def test_a_changed_parameter_is_named_and_not_taken_for_a_move():
+    wary = SMAC | {"GridBased.cost_travel_multiplier": 9.0}
+    now = captured(query_in(NARROWED, cost_weight=9.0), wary, previous=captured(query_in(NARROWED)))
+    change = side_change_of(now)
+    assert change.cause == "settings"
+    assert "cost_travel_multiplier from 2 to 9" in " ".join(change.sentences)
+
+
+def test_smac2d_puts_a_round_coordinate_into_smacs_cell():
+    result = Planner(hall(), "smac2d").plan((1.0, 2.0), (4.0, 1.03))
+    assert result.path[[0, -1]] == pytest.approx(np.array([(1.025, 2.025), (4.025, 1.025)]))
+    assert result.start == pytest.approx((1.0, 2.0), abs=1e-6)

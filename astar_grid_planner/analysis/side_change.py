@@ -1,8 +1,9 @@
 """Why two successive paths to one goal pass an obstacle on different sides."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -10,9 +11,11 @@ from scipy import ndimage
 from ..grid.cell_values import LETHAL, OCCUPIED, Costs
 from ..grid.grid_map import Floats, GridMap, Mask, Point, Pose
 from ..grid.polyline import densified, nearest_on_path, stretch
-from ..grid.text import describe_place, format_number, rounded
+from ..grid.text import describe_place, format_number, format_setting, rounded
+from ..planning.options import OPTIONS
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
+from ..planning.settings import Settings
 from .sides import Obstacle, between, obstacle_between, other_side_extra_m
 
 SAME_JOURNEY_M = 1.0
@@ -22,12 +25,19 @@ CHANGES = {
     "appeared": "An obstacle appeared near {}.",
     "vanished": "An obstacle vanished near {}.",
     "costs": "The cell costs changed near {}.",
+    "settings": "The parameters changed: {}.",
 }
 OTHER_CAUSES = {
     "several": "Several changes in the costmap did it together. The strongest is near {}.",
-    "moved": "The costmap did not do it. From where the robot is now, the new side won before too.",
-    "unconfirmed": "Our search keeps to the old side, so the costmap does not explain it.",
+    "moved": "The robot has moved, and from its new place the new side is cheaper.",
+    "unconfirmed": "Our search takes the same side on both costmaps, so they do not explain it.",
 }
+
+
+class Route(NamedTuple):
+    planner: Planner
+    """On the costmap and with the settings of that time."""
+    path: Floats
 
 
 @dataclass(frozen=True)
@@ -39,10 +49,12 @@ class SideChange:
     """What the side that lost on the earlier costmap cost more. None if it was closed."""
     extra_now_m: float | None = None
     has_margins: bool = False
+    changed_settings: str = ""
 
     @property
     def sentences(self) -> list[str]:
-        cause = (CHANGES | OTHER_CAUSES)[self.cause].format(describe_place(self.place or (0, 0)))
+        detail = describe_place(self.place) if self.place else self.changed_settings
+        cause = (CHANGES | OTHER_CAUSES)[self.cause].format(detail)
         lines = [f"The path changed sides at {describe_place(self.obstacle)}.", cause]
         lines += ["That change alone is enough."] * (self.cause in CHANGES)
         if not self.has_margins:
@@ -56,7 +68,7 @@ class SideChange:
         )
         if self.cause in (*CHANGES, "several"):
             return [*lines, f"Before, the new side {before}. Now the old side {now}."]
-        return [*lines, f"Now the {'old' if self.cause == 'moved' else 'new'} side {now}."]
+        return [*lines, f"Now the other side {now}."]
 
     def report(self) -> dict[str, Any]:
         return {
@@ -83,37 +95,56 @@ def newly_passed(
 
 
 def find_side_change(
-    planner: Planner, path: Floats, old_map: GridMap, old_path: Floats, ends: tuple[Pose, Pose]
+    old: Route, new: Route, ends: tuple[Pose, Pose], names: Mapping[str, str]
 ) -> SideChange | None:
     """None if the paths take the same sides, or belong to different journeys.
 
-    Both maps are costmaps, and `planner` is on the newer one. Each cause is tested by planning.
+    Both maps are costmaps. Each cause is tested by planning. `names` are Nav2's for our settings.
     """
-    grid = planner.grid
-    if (obstacle := newly_passed(grid, path, old_map, old_path)) is None:
+    grid = new.planner.grid
+    if (obstacle := newly_passed(grid, new.path, old.planner.grid, old.path)) is None:
         return None
-    costs, old_costs = np.asarray(grid.raw_costs), np.asarray(old_map.raw_costs)
-    if not planner.settings.is_vehicle:
-        planner = Planner(grid, planner.settings.quickest(), smooth=False)
 
     def takes_new_side(result: PlanResult) -> bool:
-        return result.found and not between(grid, path, result.path)[obstacle.cell[::-1]]
+        return result.found and not between(grid, new.path, result.path)[obstacle.cell[::-1]]
 
-    earlier = planner.updated(grid.patched((0, 0), old_costs))
-    now, before = planner.plan(*ends), earlier.plan(*ends)
+    earlier, planner = (_on(each.planner.grid, each.planner.settings) for each in (old, new))
+    before, now = earlier.plan(*ends), planner.plan(*ends)
     margins = _extra_m(earlier, before, obstacle), _extra_m(planner, now, obstacle)
-    has_margins = not planner.settings.is_vehicle and now.found
-    if not takes_new_side(now) or takes_new_side(before):
-        cause = "moved" if takes_new_side(now) else "unconfirmed"
-        return SideChange(obstacle.place, cause, None, *margins, has_margins)
+    has_margins = now.found and not (before.settings.is_vehicle or now.settings.is_vehicle)
+    change = SideChange(obstacle.place, "unconfirmed", None, *margins, has_margins)
+    if not takes_new_side(now):
+        return change
+    if takes_new_side(before):
+        has_moved = math.dist(old.path[0], new.path[0]) > grid.resolution
+        return replace(change, cause="moved") if has_moved else change
+    if earlier.settings != planner.settings:
+        listed = _differences(earlier.settings, planner.settings, names)
+        if takes_new_side((earlier := _on(earlier.grid, planner.settings)).plan(*ends)):
+            return replace(change, cause="settings", changed_settings=listed)
+    costs, old_costs = np.asarray(grid.raw_costs), np.asarray(earlier.grid.raw_costs)
     changes = _changes_that_count(grid, costs, old_costs, np.vstack((now.path, before.path)))
     for cells in changes:
         alone = earlier.updated(grid.patched((0, 0), np.where(cells, costs, old_costs)))
         if takes_new_side(alone.plan(*ends)):
             cause, place = _describe(grid, cells, costs, old_costs)
-            return SideChange(obstacle.place, cause, place, *margins, has_margins)
-    place = _describe(grid, changes[0], costs, old_costs)[1]
-    return SideChange(obstacle.place, "several", place, *margins, has_margins)
+            return replace(change, cause=cause, place=place)
+    return replace(change, cause="several", place=_describe(grid, changes[0], costs, old_costs)[1])
+
+
+def _on(grid: GridMap, settings: Settings) -> Planner:
+    return Planner(
+        grid, settings if settings.is_vehicle else settings.quickest().changed(smooth=False)
+    )
+
+
+def _differences(old: Settings, new: Settings, names: Mapping[str, str]) -> str:
+    values = (
+        (names.get(name, name), *(format_setting(getattr(each, name)) for each in (old, new)))
+        for name in ("preset", *OPTIONS)
+    )
+    changed = ((name, was or "none", now or "none") for name, was, now in values if was != now)
+    return ", ".join(f"{name} from {was} to {now}" for name, was, now in changed)
 
 
 def _extra_m(planner: Planner, result: PlanResult, obstacle: Obstacle) -> float | None:

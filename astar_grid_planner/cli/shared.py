@@ -1,5 +1,6 @@
 """What the subcommands share: checking a flag, loading the map, and saving a picture."""
 
+import logging
 from argparse import Namespace
 from collections.abc import Callable
 from importlib import import_module
@@ -7,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..analysis.nav2.control_sets import with_control_set
-from ..grid.catalog import log_notes, read_map
+from ..grid.catalog import load_map
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..grid.nav2.parameter_file import read_parameter_file
@@ -21,10 +22,11 @@ def check_not_negative(options: Namespace, flag: str) -> None:
 
 
 def load(options: Namespace) -> GridMap:
-    grid = read_map(options.map, options.resolution)
+    grid = load_map(options.map, options.resolution)
     if (parameters := nav2_parameters(options)) is not None:
         grid = parameters.laid_on(grid)
-    log_notes(grid, options.map)
+        for note in parameters.notes(grid.resolution):
+            logging.getLogger(__name__).warning("%s: %s", options.params, note)
     return spared(grid, options)
 
 

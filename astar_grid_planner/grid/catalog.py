@@ -45,13 +45,9 @@ def load_map(source: str | os.PathLike[str], resolution: float | None = None) ->
     What there is to say about the file is logged as a warning, and kept in `grid.notes`.
     """
     grid = read_map(source, resolution)
-    log_notes(grid, source)
-    return grid
-
-
-def log_notes(grid: GridMap, source: str | os.PathLike[str]) -> None:
     for note in grid.notes:
         logging.getLogger(__name__).warning("%s: %s", os.fspath(source), note)
+    return grid
 
 
 def read_map(source: str | os.PathLike[str], resolution: float | None = None) -> GridMap:
@@ -62,6 +58,8 @@ def read_map(source: str | os.PathLike[str], resolution: float | None = None) ->
     if name in SCENES:
         return SCENES[name].grid(name)
     path = SHIPPED_MAPS.get(name) or Path(os.path.expanduser(name))
+    if os.path.isfile(path / "metadata.yaml"):
+        raise InputError(f"{name} is a bag; `astar-grid bag` makes a capture of one of its plans")
     if not os.path.isfile(path):
         raise InputError(
             f"there is no map file {name!r}, and it is not one of {', '.join(MAP_NAMES)}"

@@ -12,17 +12,28 @@ from ..grid.cell_values import UNKNOWN
 from ..grid.cost_rule import read_cells
 from ..grid.costmap import Costmap
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import Cell, Mask, Point, Pose
+from ..grid.grid_map import Cell, GridMap, Mask, Point, Pose
 from ..grid.text import describe_place
 from ..search.grid_space import GridSpace
 from ..search.regions import NO_REGION
 from .result import Status
 from .settings import Settings
 
+EDGE_CELLS = 1e-8
+
 
 class Refusal(NamedTuple):
     status: Status
     message: str
+
+
+def as_smac_places_it(grid: GridMap, pose: Pose) -> Pose:
+    """Smac finds a cell in float32. So 1 m is in cell 20, where a float32 0.05 m puts it in 19."""
+    x, y = grid.to_cells(pose[0], pose[1])
+    if grid.cell_at(pose) is None or (int(x), int(y)) == (int(np.float32(x)), int(np.float32(y))):
+        return pose
+    on_edges = [max(each, int(np.float32(each)) + EDGE_CELLS) for each in (x, y)]
+    return *grid.to_metres(on_edges).tolist(), *pose[2:]
 
 
 def join_ends(
@@ -145,7 +156,8 @@ def kind_of(costmap: Costmap, box: Box, chosen: Mask | slice = np.s_[:]) -> str:
     if (zones := costmap.grid.keepout) is not None and zones[box][chosen].all():
         return "a keepout zone"
     is_unknown = read_cells(costmap.grid, costmap.rule, box)[chosen] == UNKNOWN
-    return "unknown space" if is_unknown.all() else "a wall"
+    wall = "an obstacle or a keepout zone" if costmap.grid.is_costmap else "a wall"
+    return "unknown space" if is_unknown.all() else wall
 
 
 def _clearance_m(costmap: Costmap, pose: Pose) -> float:

@@ -29,7 +29,7 @@ from ..search.regions import NO_REGION
 from ..search.space import Space
 from ..search.stepper import Stepper
 from .compilation import COMPILED, NOT_COMPILED
-from .ends import Refusal, join_ends, nearest_reachable
+from .ends import Refusal, as_smac_places_it, join_ends, nearest_reachable
 from .grid_solver import GridSolver
 from .line_cost import line_cost_m
 from .options import GOAL_TOLERANCE
@@ -194,7 +194,7 @@ class Planner:
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Any]:
         """The readable search for this query, before its first step."""
-        return self._solver.stepper(finite_pose(start, "start"), finite_pose(goal, "goal"))
+        return self._solver.stepper(self._placed(start, "start"), self._placed(goal, "goal"))
 
     def line_cost_m(self, path: ArrayLike) -> float:
         """The cost of any path on this map, charging each cell for the length that lies in it.
@@ -224,6 +224,10 @@ class Planner:
                 "searches poses; choose another preset"
             )
 
+    def _placed(self, place: Sequence[float], role: str) -> Pose:
+        pose = finite_pose(place, role)
+        return as_smac_places_it(self.grid, pose) if self._settings.preset == "smac2d" else pose
+
     def _as_planned(self, grid: GridMap) -> GridMap:
         grid = as_inflated_for(grid, self._settings)
         return grid if self._keepout is None else self._keepout.laid_on(grid, self._settings)
@@ -243,7 +247,7 @@ class Planner:
         cancel: Event | None,
     ) -> PlanResult:
         began_s = perf_counter()
-        start, goal = finite_pose(start, "start"), finite_pose(goal, "goal")
+        start, goal = self._placed(start, "start"), self._placed(goal, "goal")
         result = PlanResult(
             Status.NO_PATH, self._settings, start, goal, map_record=self.costmap.record
         )

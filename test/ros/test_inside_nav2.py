@@ -166,6 +166,7 @@ def test_a_new_request_takes_the_place_of_an_old_one_and_a_deadline_holds(robot,
     new = send(robot.bus, GATEWAY, goal=at(8, 5.5), use_start=False)
     assert "newer request" in outcome(robot.bus, old).result.error_msg
     assert outcome(robot.bus, new).result.error_code == 207
+    robot.bus.until(lambda: "deadline_s" in robot.said[-1])
     cancelled = send(robot.bus, GATEWAY, goal=at(8, 1.5), use_start=False)
     cancelled.cancel_goal_async()
     assert outcome(robot.bus, cancelled).status == GoalStatus.STATUS_CANCELED

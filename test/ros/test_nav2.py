@@ -2,6 +2,7 @@
 
 from bus import Bus, needs, text_of  # isort: skip
 import csv
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ from nav_msgs.msg import Path
 from rclpy.action import ActionClient
 from std_msgs.msg import String
 
-from astar_grid_planner import GridMap, load_map
+from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.grid.message_fields import read_path
 from astar_grid_planner.ros.conversions.messages import pose_message
 
@@ -175,6 +176,11 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         assert "equals the cost of its raw path" in bus.until(lambda: reports)[0]
         bus.send_goal(15.5, 13.0)
         assert "We find no path either" in bus.until(lambda: reports[1:])[0]
+        bus.set("astar_planner", start="4 1.5", goal="9 10")  # both on the edges of cells
+        bus.until(lambda: "Our optimum" in reports[-1])
+        cost_m = Planner(load_map("building"), "smac2d").plan((4, 1.5), (9, 10)).cost
+        if os.environ["ROS_DISTRO"] != "humble":  # there Smac does not use float32 for this
+            bus.until(lambda: f"Our optimum, {cost_m:.5g} m, equals" in reports[-1])
         bus.set("astar_planner", start="9.01 10.01", goal="9.02 10.02")  # within one cell
         bus.until(lambda: "Our optimum, 0 m, equals" in reports[-1])
         attached = bus.listen(String, "astar/comparison", keep=text_of)

@@ -174,7 +174,7 @@ def capture_of(heard: Heard, previous: Heard | None, nav2_version: str) -> Captu
     capture = _on_likeliest_costmap(heard, nav2_version)
     if previous is None:
         return capture
-    return replace(capture, previous=_on_likeliest_costmap(previous, nav2_version).query)
+    return replace(capture, previous=_on_likeliest_costmap(previous, nav2_version))
 
 
 def _on_likeliest_costmap(heard: Heard, nav2_version: str) -> Capture:

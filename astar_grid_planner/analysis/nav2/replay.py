@@ -10,7 +10,7 @@ from ...grid.nav2.capture import Capture
 from ...grid.nav2.parameters import SMAC_2D
 from ...grid.text import as_sentence, format_number, rounded
 from ...planning.planner import Planner
-from ..side_change import SideChange, find_side_change
+from ..side_change import Route, SideChange, find_side_change
 from .smac_comparison import Comparison, PathOffMap, compare_with_smac
 from .vehicle_comparison import compare_vehicles
 
@@ -67,7 +67,7 @@ def replay(capture: Capture) -> Replay:
     if answer.outcome != FOUND:
         return _replay_failure(capture)
     if len(answer.raw) == 0:
-        text = "Only the smoothed path was recorded, not the one on `unsmoothed_plan`."
+        text = "It has no raw path. `unsmoothed_plan` was not recorded, or Smac did not plan it."
         return _cannot("no_raw_path", text)
     try:
         return _judge_path(capture, compare_capture(capture))
@@ -101,7 +101,11 @@ def side_change_of(capture: Capture) -> SideChange | None:
     grid = capture.as_map()
     assert grid.start is not None and grid.goal is not None
     ends = grid.start, grid.goal
-    return find_side_change(Planner(grid), answer.points, old.costmap, old.answer.points, ends)
+    routes = (
+        Route(Planner(old.as_map()), old.query.answer.points),
+        Route(Planner(grid), answer.points),
+    )
+    return find_side_change(*routes, ends, capture.parameters.names())
 
 
 def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
@@ -143,6 +147,8 @@ def _replay_failure(capture: Capture) -> Replay:
         limit_s = parameters.of_planner("max_planning_time")
         text = f"Smac gives this message when its max_planning_time, {limit_s:g} s, runs out."
         cause, why = ("max_planning_time", text) if cause == "unknown" else (cause, f"{why} {text}")
+    elif cause == "unknown":
+        cause, why = "rounded_ends", "Nav2's log rounds the ends, so they may be in other cells."
     exists = f"A path exists, and costs {format_number(ours.cost, 'm', 3)}."
     return Replay(cause, _cannot(cause, said, exists, why).sentences, None, ours.cost)
 

@@ -114,7 +114,7 @@ def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAns
     if (passed < 0).any():
         raise PathOffMap("Nav2's path leaves its costmap, so it was found on another one")
     if len(passed):
-        goal_cell = np.floor(grid.to_cells(goal[0], goal[1]))
+        goal_cell = np.floor(grid.to_cells(*ours.goal[:2]))
         short_m = math.dist(grid.cell_of(passed[-1]), goal_cell) * grid.resolution
         optimum_m = planner.plan(*smac.raw[[0, -1]].tolist()).cost
     measures = {

@@ -1,9 +1,11 @@
 """One query of a real Nav2, with all that is needed to ask it again, and its file."""
 
+from __future__ import annotations
+
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from .parameters import SMAC_2D, LatticeFacts, Nav2Parameters
 
 FORMAT = 1
 INDEX = "nav2_query.json"
-COSTS = {"query": "costmap.bin", "previous": "previous_costmap.bin"}
+COSTS, PREVIOUS_COSTS = "costmap.bin", "previous_costmap.bin"
 MAX_INDEX_BYTES = 32 * 2**20
 GAPS = (
     "rounded_costs",
@@ -44,7 +46,7 @@ class Nav2Query:
 class Capture:
     query: Nav2Query
     parameters: Nav2Parameters
-    previous: Nav2Query | None = None
+    previous: Capture | None = None
     """The last one before it that had a path."""
     footprint: Footprint | None = None
     """As Nav2 published it, with its padding."""
@@ -65,9 +67,34 @@ class Capture:
 
 
 def capture_bytes(capture: Capture) -> bytes:
-    parameters, file = capture.parameters, io.BytesIO()
-    index: dict[str, Any] = {
-        "format": FORMAT,
+    file, previous = io.BytesIO(), capture.previous
+    index = {"format": FORMAT, **_index_of(capture), "previous": previous and _index_of(previous)}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(INDEX, json.dumps(index, indent=1))
+        for name, each in ((COSTS, capture), (PREVIOUS_COSTS, previous)):
+            if each is not None:
+                archive.writestr(name, np.asarray(each.query.costmap.raw_costs).tobytes())
+    return file.getvalue()
+
+
+def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
+    """It holds only JSON and bytes, and no name in it is ever opened or run."""
+    text = _member(archive, folder + INDEX, MAX_INDEX_BYTES)
+    try:
+        index = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{INDEX} cannot be read: {error}") from None
+    if (version := _field(index, "format", int)) != FORMAT:
+        raise InputError(f"capture format {version} needs a later version of this package")
+    capture = _read_one(archive, folder + COSTS, index)
+    if not index.get("previous"):
+        return capture
+    return replace(capture, previous=_read_one(archive, folder + PREVIOUS_COSTS, index["previous"]))
+
+
+def _index_of(capture: Capture) -> dict[str, Any]:
+    parameters = capture.parameters
+    return {
         "nav2_version": capture.nav2_version,
         "gaps": capture.gaps,
         "footprint": capture.footprint and capture.footprint.corners,
@@ -75,24 +102,11 @@ def capture_bytes(capture: Capture) -> bytes:
         "planner_server": parameters.planner,
         "global_costmap": parameters.costmap,
         "control_set": parameters.lattice and parameters.lattice._asdict(),
+        "query": _fields_of(capture.query),
     }
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for key, query in (("query", capture.query), ("previous", capture.previous)):
-            index[key] = query and _fields_of(query)
-            if query is not None:
-                archive.writestr(COSTS[key], np.asarray(query.costmap.raw_costs).tobytes())
-        archive.writestr(INDEX, json.dumps(index, indent=1))
-    return file.getvalue()
 
 
-def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
-    """It holds only JSON and bytes, and no name in it is ever opened or run."""
-    try:
-        index = json.loads(_member(archive, folder + INDEX, MAX_INDEX_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{INDEX} cannot be read: {error}") from None
-    if (version := _field(index, "format", int)) != FORMAT:
-        raise InputError(f"capture format {version} needs a later version of this package")
+def _read_one(archive: zipfile.ZipFile, costs_name: str, index: Any) -> Capture:
     gaps = tuple(_field(index, "gaps", list))
     if unknown := [gap for gap in gaps if gap not in GAPS]:
         raise InputError(f"gaps may hold {', '.join(GAPS)}, not {unknown[0]!r:.60}")
@@ -103,12 +117,11 @@ def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
         _lattice_facts(index["control_set"]) if index.get("control_set") else None,
     )
     return Capture(
-        _read_query(archive, folder, index, "query"),
+        _read_query(archive, costs_name, _field(index, "query", dict)),
         parameters,
-        _read_query(archive, folder, index, "previous") if index.get("previous") else None,
-        Footprint.read(index["footprint"]) if index.get("footprint") else None,
-        printable(_field(index, "nav2_version", str)),
-        gaps,
+        footprint=Footprint.read(index["footprint"]) if index.get("footprint") else None,
+        nav2_version=printable(_field(index, "nav2_version", str)),
+        gaps=gaps,
     )
 
 
@@ -128,20 +141,19 @@ def _fields_of(query: Nav2Query) -> dict[str, Any]:
     }
 
 
-def _read_query(archive: zipfile.ZipFile, folder: str, index: Any, key: str) -> Nav2Query:
-    fields = _field(index, key, dict)
+def _read_query(archive: zipfile.ZipFile, costs_name: str, fields: Any) -> Nav2Query:
     width, height = _field(fields, "width", int), _field(fields, "height", int)
     check_size(width, height)
-    costs = np.frombuffer(_member(archive, folder + COSTS[key], width * height), np.uint8)
+    costs = np.frombuffer(_member(archive, costs_name, width * height), np.uint8)
     if costs.size != width * height:
-        raise InputError(f"{COSTS[key]} has {costs.size} cells, not {width} x {height}")
+        raise InputError(f"{costs_name} has {costs.size} cells, not {width} x {height}")
     grid = GridMap.of_costs(
         costs.reshape(height, width), fields.get("resolution"), fields.get("origin")
     )
     raw, path = _rows(fields, "raw_path", 2), _rows(fields, "path", 3)
     outcome = printable(_field(fields, "outcome", str))
     if outcome == FOUND and len(raw) + len(path) == 0:
-        raise InputError(f"{key} has the outcome {FOUND}, but no path")
+        raise InputError(f"the query has the outcome {FOUND}, but no path")
     return Nav2Query(
         grid,
         finite_pose(fields.get("start"), "start"),

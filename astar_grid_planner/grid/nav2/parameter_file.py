@@ -40,7 +40,8 @@ def read_parameter_file(name: str | os.PathLike[str], planner_id: str = "") -> N
             raise InputError(f"it is for several robots ({', '.join(robots):.200}); keep one")
         parameters = Nav2Parameters(values[PLANNER_NODE], values[COSTMAP_NODE], planner_id)
         if planner_id and f"{planner_id}.plugin" not in parameters.planner:
-            raise InputError(f"planner_server has no planner {planner_id}")
+            known = [key.partition(".")[0] for key in parameters.planner if key.endswith(".plugin")]
+            raise InputError(f"it has no planner {planner_id}; it has {', '.join(known) or 'none'}")
         parameters.model(1.0)  # a bad value is reported with the file's name
         return parameters
 

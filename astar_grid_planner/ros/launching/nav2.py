@@ -55,8 +55,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         "astar_planner/clicked_point": f"{PLANNER}/clicked_point",
     }
     return [
-        setup.node("astar_gateway"),
-        setup.node(PLANNER, given=given),
+        # Without both, Nav2 should fail at once, and not follow an old path.
+        setup.node("astar_gateway", ends_launch=True),
+        setup.node(PLANNER, given=given, ends_launch=True),
         *setup.rviz(clicks, config="nav2"),
     ]
 
@@ -66,6 +67,6 @@ def _derived(setup: Setup, kind: str) -> Path:
     stock = installed / f"navigate_{kind}_w_replanning_and_recovery.xml"
     # Not in the scratch folder: the user's parameter file must name it for good.
     home = Path(os.path.expanduser(os.environ.get("ROS_HOME") or "~/.ros")).absolute()
-    target = home / PACKAGE / f"navigate_{kind}.xml"
+    target = home / PACKAGE / setup.namespace / f"navigate_{kind}.xml"
     write_derived_tree(Path(os.path.expanduser(setup[f"{kind}_tree"] or stock)), target)
     return target

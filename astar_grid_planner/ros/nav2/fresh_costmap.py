@@ -82,7 +82,7 @@ class FreshCostmap:
         if cancel.is_set():
             raise CancelledError
         if not is_done():
-            raise NoPath("TIMEOUT", f"we waited in vain for {what}")
+            raise NoPath("TIMEOUT", f"we waited too long for {what}")
 
     def _wake(self) -> None:
         for is_over, woken in self._waiting:

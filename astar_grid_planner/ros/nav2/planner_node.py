@@ -1,6 +1,7 @@
 """`astar_for_nav2`: plan for a running Nav2, on its own global costmap and for its own robot."""
 
 import time
+from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from nav_msgs.msg import Path as PathMessage
@@ -18,7 +19,7 @@ from ...analysis.nav2.robot_model import (
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.message_fields import nanoseconds_of, read_pose
-from ...grid.nav2.parameters import Nav2Parameters
+from ...grid.nav2.parameters import SMAC_2D, Nav2Parameters
 from ...grid.text import as_sentence
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
@@ -28,7 +29,6 @@ from ...planning.result import PlanResult, Status
 from ...planning.settings import Settings
 from ...search.student.search_file import register_file
 from ..conversions import messages
-from ..conversions.messages import LATCHED
 from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, model_specs
 from ..nodes.plan_actions import NoPath, PathRequest, PlanActions
 from ..nodes.plan_requests import ERROR_NAMES, on_map, plan_request
@@ -58,7 +58,7 @@ class Nav2PlannerNode(Node):
         self._nav2 = Nav2Input(self, lambda _: self._costmap.take_update())
         self._view = RouteView(self, self._nav2.frames)
         self._costmap: FreshCostmap = FreshCostmap(self, self._view.show_costmap)
-        self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
+        self._plan = self.create_publisher(PathMessage, "plan", 1)  # not latched, like Nav2's own
         PlanActions(self, "~/", self._answer)
         self.create_timer(REMINDER_S, self._remind, clock=Clock(clock_type=ClockType.STEADY_TIME))
         self._remind()
@@ -81,11 +81,12 @@ class Nav2PlannerNode(Node):
         if not self._is_being_updated:
             self.get_logger().info(
                 f"Waiting for Nav2: nothing comes on {self._nav2.topic}. Start Nav2, and give "
-                "the robot its pose. If you have, check namespace."
+                "the robot its pose. If you have done both, check the argument namespace."
             )
 
     async def _answer(self, request: PathRequest) -> tuple[PathMessage, int]:
         self._view.stop_explaining()
+        began_s = time.monotonic()
         try:
             snapshot = await self._costmap.get(
                 request.cancel, self._patience_s, self._is_being_updated
@@ -109,7 +110,13 @@ class Nav2PlannerNode(Node):
         except NoPath as failure:
             self._view.show_refusal(failure.args[1])
             raise
-        self._view.show_later(planner, legs, snapshot.frame)
+        except CancelledError:
+            self._view.show_refusal(
+                f"the request was ended after {time.monotonic() - began_s:.1f} s, "
+                "by Nav2 or by astar_gateway's deadline_s"
+            )
+            raise
+        self._view.show_later(planner, legs, snapshot.frame, nav2.names())
         if not legs[-1].found:
             raise NoPath(_error_name(legs[-1], snapshot, nav2), legs[-1].message)
         path = path_to_send(legs, snapshot.grid.resolution)
@@ -119,7 +126,7 @@ class Nav2PlannerNode(Node):
 
     def _model(self, planner_id: str, snapshot: Snapshot) -> tuple[Nav2Parameters, Settings]:
         nav2 = replace(self._nav2.log.current, planner_id=planner_id)
-        if f"{nav2.plugin_id}.plugin" not in nav2.planner:
+        if nav2.has_unnamed_choice or f"{nav2.plugin_id}.plugin" not in nav2.planner:
             raise NoPath("INVALID_PLANNER", f"planner_server has no planner {planner_id!r}")
         try:
             self._config.check_usable()
@@ -155,7 +162,7 @@ def _error_name(leg: PlanResult, snapshot: Snapshot, nav2: Nav2Parameters) -> st
     """Only some codes start a recovery, so each is the one that Nav2's own planner would give."""
     if leg.status is Status.GOAL_BLOCKED and nav2.of_planner("tolerance") > 0:
         return ERROR_NAMES[Status.NO_PATH]
-    is_smacs_case = nav2.is_smac and is_shut_in(snapshot.grid, leg.start)
+    is_smacs_case = nav2.kind == SMAC_2D and is_shut_in(snapshot.grid, leg.start)
     if leg.status is Status.START_BLOCKED and not is_smacs_case:
         return ERROR_NAMES[Status.NO_PATH]
     return ERROR_NAMES[leg.status]

@@ -10,9 +10,9 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from ...analysis.side_change import SideChange, find_side_change
+from ...analysis.side_change import Route, SideChange, find_side_change
 from ...grid.errors import InputError
-from ...grid.grid_map import Floats, GridMap, Pose
+from ...grid.grid_map import Pose
 from ...grid.message_fields import frame_of
 from ...grid.text import describe_place
 from ...planning.planner import Planner
@@ -37,7 +37,7 @@ class RouteView:
         self._view, self._sides = AnswerView(node, False, self._say), Worker(node)
         node.create_subscription(PointStamped, "~/clicked_point", self._take_via, 10)
         self._snapshot: Snapshot | None = None
-        self._earlier: tuple[GridMap, Floats] | None = None
+        self._earlier: Route | None = None
         self._goal: Pose | None = None
         self._notice = ""
         """The last change of sides on the way to this goal."""
@@ -59,21 +59,25 @@ class RouteView:
     def show_refusal(self, cause: str) -> None:
         self._show_text(f"No path: {cause}.")
 
-    def show_later(self, planner: Planner, legs: list[PlanResult], frame: str) -> None:
+    def show_later(
+        self, planner: Planner, legs: list[PlanResult], frame: str, names: dict[str, str]
+    ) -> None:
         """A trip through the worker lets the answer to Nav2 go out before the drawing begins."""
-        self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame))
+        self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame, names))
 
     def _show_text(self, text: str) -> None:
         self._say(text)
         if (snapshot := self._snapshot) is not None:
             self._view.show(DisplayState(snapshot.grid, snapshot.frame, None, None, message=text))
 
-    def _show(self, planner: Planner, legs: list[PlanResult], frame: str) -> None:
+    def _show(
+        self, planner: Planner, legs: list[PlanResult], frame: str, names: dict[str, str]
+    ) -> None:
         last, settings = legs[-1], planner.settings
         if self._goal is None or math.dist(self._goal[:2], last.goal[:2]) > SAME_GOAL_M:
             self._goal, self._notice = last.goal, ""
         message = (self._notice or VIA_HINT) if last.found else f"No path: {last.message}."
-        found = f"Found a path to {describe_place(self._goal)} under {settings.brief}."
+        found = f"Found a path to {describe_place(last.goal)} under {settings.brief}."
         self._say(found if last.found else message)
         state = DisplayState(
             planner.grid, frame, legs[0].start, last.goal, settings.algorithm, last, message
@@ -84,10 +88,10 @@ class RouteView:
         if not last.found and last.status is not Status.SEARCH_FAILED:
             self._view.explain(via=None)
         if (first := legs[0]).found:
-            earlier, self._earlier = self._earlier, (planner.grid, first.path)
+            earlier, self._earlier = self._earlier, Route(planner, first.path)
             if earlier is not None:
                 ends = first.start, first.goal
-                job = partial(find_side_change, planner, first.path, *earlier, ends)
+                job = partial(find_side_change, earlier, self._earlier, ends, names)
                 self._sides.start(job, self._note_side_change)
 
     def _note_side_change(self, done: Future[SideChange | None]) -> None:

@@ -143,7 +143,7 @@ class SmacLink:
         subscription = self._node.create_subscription(
             PolygonStamped, topic, lambda _: arrived.append(True), qos_profile_sensor_data
         )
-        what = f"Nav2's costmap to be updated, as {subscription.topic_name} will show"
+        what = f"an update of Nav2's costmap on {subscription.topic_name}"
         self._node.get_logger().info(f"Waiting up to {COSTMAP_WAIT_S:g} s for {what}.")
         hint = "Is planner_server active, and is its robot's pose in TF?"
         self._wait.until(lambda: arrived, f"{what}. {hint}", COSTMAP_WAIT_S)

@@ -111,7 +111,7 @@ class WatcherNode(Node):
 
     def _remind(self) -> None:
         if not self._nav2.has_parameters:
-            self.get_logger().info(f"Waiting for Nav2, as {self._nav2.topic} will show.")
+            self.get_logger().info(f"Waiting for Nav2: nothing comes on {self._nav2.topic}.")
         elif not self._recorder.has_costmap:
             self.get_logger().warning(
                 f"Nothing has come on {COSTMAP}. Is the costmap's publish_frequency above 0?"
