@@ -21,6 +21,9 @@ for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "CYCLONEDDS_URI", "ROS_
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
+    # Cyclone DDS then allows only ten processes.
+    most = "<MaxAutoParticipantIndex>50</MaxAutoParticipantIndex>"
+    os.environ["CYCLONEDDS_URI"] = f"<Discovery>{most}</Discovery>"
 DOMAINS = [domain for domain in range(215, 232) if str(domain) != os.environ.get("ROS_DOMAIN_ID")]
 os.environ["ROS_DOMAIN_ID"] = str(DOMAINS[os.getpid() % len(DOMAINS)])
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = os.environ["PYTHONUNBUFFERED"] = "1"
@@ -50,6 +53,10 @@ def needs(*packages):
         if not any(os.path.exists(f"{prefix}/{index}/{name}") for prefix in prefixes)
     ]
     return pytest.mark.skipif(bool(missing), reason=f"needs a full ROS 2 with {', '.join(missing)}")
+
+
+def not_on_humble(reason):
+    return pytest.mark.skipif(os.environ.get("ROS_DISTRO") == "humble", reason=reason)
 
 
 def ros2_run_words(package, executable, namespace, **parameters):

@@ -28,7 +28,9 @@ def bus():
 
 
 def start_map_server(bus, path):
-    bus.ros2_run("nav2_map_server", "map_server", yaml_filename=path, autostart_node=True)
+    bus.ros2_run("nav2_map_server", "map_server", yaml_filename=path)
+    manager = {"autostart": True, "node_names": ["map_server"], "bond_timeout": 0.0}
+    bus.ros2_run("nav2_lifecycle_manager", "lifecycle_manager", **manager)
     maps = bus.listen(OccupancyGrid, "map", keep=read_grid)
     return bus.until(lambda: maps)[0]
 
@@ -106,7 +108,7 @@ def test_text_that_looks_like_a_number_or_a_flag_stays_text(bus, tmp_path):
             assert value.string_value == frame
 
 
-@needs("nav2_map_server")
+@needs("nav2_map_server", "nav2_lifecycle_manager")
 def test_beside_a_real_map_server_the_demo_keeps_out_of_the_way(bus):
     start_map_server(bus, SHIPPED_MAPS["building"])
     plans = bus.listen(Path, "demo/plan", keep=read_path)
@@ -125,7 +127,7 @@ def test_an_unedited_parameter_file_leaves_the_scene_its_mud(bus):
     assert len(bus.until(lambda: plans)[0]) == 16
 
 
-@needs("nav2_map_server")
+@needs("nav2_map_server", "nav2_lifecycle_manager")
 @pytest.mark.parametrize("kind", ["trinary", "graded", "with grey 205"])
 def test_a_saved_map_has_the_same_cells_in_the_real_map_server(bus, tmp_path, kind):
     grid = random_map(5, 0.0125)

@@ -1,6 +1,6 @@
 """Nav2's own clients against our actions, and our comparison against its real planner_server."""
 
-from bus import Bus, needs, text_of  # isort: skip
+from bus import Bus, needs, not_on_humble, text_of  # isort: skip
 import csv
 import os
 import subprocess
@@ -18,6 +18,7 @@ from astar_grid_planner.grid.message_fields import read_path
 from astar_grid_planner.ros.conversions.messages import pose_message
 
 pytestmark = needs("nav2_msgs", "ros2launch", "astar_grid_planner")
+CODES = not_on_humble("its results have no error codes")
 SMAC = needs("nav2_planner", "nav2_smac_planner", "nav2_map_server", "nav2_lifecycle_manager")
 
 
@@ -76,6 +77,7 @@ def at(*pose, frame="map"):
     ],
     ids=lambda value: value if isinstance(value, int) else "",
 )
+@CODES
 def test_nav2s_error_codes(served, fields, code, words):
     answer = outcome(served, send(served, **fields))
     assert (answer.status, answer.result.error_code) == (6, code)
@@ -85,7 +87,8 @@ def test_nav2s_error_codes(served, fields, code, words):
 def test_a_failure_is_explained_in_the_log_after_its_answer(served):
     log = served.processes[0]
     before = log.log.count("walled in")
-    assert "walled in" not in outcome(served, send(served, goal=at(3.5, 4.5))).result.error_msg
+    answer = outcome(served, send(served, goal=at(3.5, 4.5)))
+    assert answer.status == GoalStatus.STATUS_ABORTED and "walled in" not in str(answer.result)
     served.until(lambda: log.log.count("walled in") > before)
 
 
@@ -141,6 +144,7 @@ def test_a_long_search_is_acknowledged_over_and_cancelled_and_the_start_comes_fr
 
 
 @pytest.mark.parametrize("serves", [False, True])
+@CODES
 def test_nav2s_names_are_taken_only_on_request_and_then_for_a_body(serves):
     with Bus() as bus:
         bus.send_map(load_map("building"))

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-import nav2_msgs.msg
 from ament_index_python.packages import get_package_share_path
+from nav2_msgs.msg import Costmap
 from nav2_msgs.srv import GetCostmap
 from nav_msgs.msg import Path as PathMessage
 from rcl_interfaces.msg import Log
@@ -30,7 +30,7 @@ from ...planning.options import Option
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
 from ..nodes.worker import JobFailed, Worker
-from ..topics.map_input import EVERY_PATCH
+from ..topics.map_input import EVERY_PATCH, patch_type_for
 from .nav2_input import Nav2Input
 
 SPECS = {
@@ -89,13 +89,13 @@ class WatcherNode(Node):
     def _listen(self) -> None:
         recorder = self._recorder
         topics = [
-            (nav2_msgs.msg.Costmap, COSTMAP, recorder.take_costmap, LATCHED),
+            (Costmap, COSTMAP, recorder.take_costmap, LATCHED),
             (PathMessage, "unsmoothed_plan", recorder.take_raw_path, 50),
             (PathMessage, "plan", recorder.take_path, 50),
             (String, "planner_selector", self._nav2.log.take_selector, LATCHED),
             (Log, "/rosout", recorder.take_log, 1000),
         ]
-        if patch := getattr(nav2_msgs.msg, "CostmapUpdate", None):  # Humble sends none
+        if patch := patch_type_for(Costmap):
             topics.append((patch, f"{COSTMAP}_updates", recorder.take_patch, EVERY_PATCH))
         for kind, topic, take, qos in topics:
             self.create_subscription(kind, topic, self._guarded(take, topic), qos)

@@ -49,10 +49,11 @@ class MapInput:
         self.model: dict[str, Any] = {}
         """The settings that the map itself calls for."""
         try:
-            patch_type = _patch_type(message_type)
+            patch_type = patch_type_for(message_type)
         except ImportError as error:
             node.get_logger().warning(f"Patches on {self.topic}_updates are not heard: {error}")
-        else:
+            return
+        if patch_type is not None:
             node.create_subscription(
                 patch_type, f"{self.topic}_updates", self._patch, EVERY_PATCH, event_callbacks=quiet
             )
@@ -108,11 +109,11 @@ class MapInput:
         self._on_change()
 
 
-def _patch_type(map_type: Any) -> Any:
+def patch_type_for(map_type: Any) -> Any:
     if map_type is OccupancyGrid:
         from map_msgs.msg import OccupancyGridUpdate
 
         return OccupancyGridUpdate
-    from nav2_msgs.msg import CostmapUpdate
+    import nav2_msgs.msg
 
-    return CostmapUpdate
+    return getattr(nav2_msgs.msg, "CostmapUpdate", None)  # Humble sends only whole raw costmaps
