@@ -25,6 +25,7 @@ WHOLE_NAV2 = needs(
     "nav2_loopback_sim",
     "nav2_simple_commander",
     "nav2_smac_planner",
+    "nav2_navfn_planner",
     "nav2_regulated_pure_pursuit_controller",
     "astar_grid_planner",
 )
@@ -57,7 +58,7 @@ def costmap(frame, plugins, body, **more):
     }
 
 
-def parameters(trees, body, smac, follower, global_costmap):
+def parameters(trees, body, planner, follower, global_costmap):
     layers = ["obstacle_layer", "inflation_layer"]
     keepout = {"plugin": "nav2_costmap_2d::KeepoutFilter", "filter_info_topic": "/keepout_info"}
     rates = {"update_frequency": 1.0, "publish_frequency": 1.0, "track_unknown_space": True}
@@ -66,7 +67,7 @@ def parameters(trees, body, smac, follower, global_costmap):
         "bt_navigator": {"default_server_timeout": 20, "bt_loop_duration": 10, **trees},
         "planner_server": {
             "expected_planner_frequency": 0.0,
-            "GridBased": {"plugin": "nav2_smac_planner::SmacPlanner2D", **smac},
+            "GridBased": {"plugin": "nav2_smac_planner::SmacPlanner2D", **planner},
         },
         "global_costmap/global_costmap": costmap(
             "map", ["static_layer", *layers], body, keepout=keepout, **rates | global_costmap
@@ -78,6 +79,7 @@ def parameters(trees, body, smac, follower, global_costmap):
                 "plugin": "nav2_regulated_pure_pursuit_controller::RegulatedPurePursuitController",
                 "desired_linear_vel": 0.9,
                 "lookahead_dist": 0.45,
+                "max_robot_pose_search_dist": 0.5,  # or it skips a hairpin at a pose on the way
                 "max_allowed_time_to_collision_up_to_carrot": 0.3,
                 **follower,
             },
@@ -97,12 +99,14 @@ def parameters(trees, body, smac, follower, global_costmap):
 class RealNav2:
     """`world` is what the laser sees, and Nav2's map is always the plain hall."""
 
-    def __init__(self, bus, folder, trees=(), world=None, body=None, smac=(), follower=(), **more):
+    def __init__(
+        self, bus, folder, trees=(), world=None, body=None, planner=(), follower=(), **more
+    ):
         self.bus = bus
         for name, content in map_server_files(world or hall(), "world").items():
             (folder / name).write_bytes(content)
         body = body or {"robot_radius": 0.22}
-        values = parameters(dict(trees), body, dict(smac), dict(follower), more)
+        values = parameters(dict(trees), body, dict(planner), dict(follower), more)
         values["map_server"] = {"yaml_filename": str(folder / "world.yaml"), "topic_name": "world"}
         values["map_server"]["autostart_node"] = True
         values["lifecycle_manager"] = {"autostart": True, "node_names": list(SERVERS)}
@@ -149,6 +153,7 @@ class RealNav2:
         info = CostmapFilterInfo(filter_mask_topic="/keepout_mask", multiplier=1.0)
         self.bus.send("keepout_info", info, latched=True)
         self.bus.until(lambda: "Received filter mask" in self.servers["planner_server"].log)
+        self.bus.pause(2)  # for the costmap's next update
 
 
 def across(place):

@@ -11,6 +11,7 @@ import time
 import numpy as np
 import pytest
 import rclpy
+import shapely
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, door, hall
 from real_nav2 import WHOLE_NAV2, RealNav2, across
@@ -56,7 +57,7 @@ class Robot(RealNav2):
         for tree in map(pathlib.Path, trees.values()):  # hold us to Nav2's own 20 ms
             tree.write_text(re.sub(r' server_timeout="\d+"', "", tree.read_text()))
         self.said = bus.listen(String, "astar_for_nav2/planner_status", keep=text_of)
-        self.smacs_goals = [
+        self.nav2s_own_goals = [
             bus.listen(GoalStatusArray, f"compute_path_{kind}/_action/status")
             for kind in ("to_pose", "through_poses")
         ]
@@ -74,10 +75,14 @@ class Robot(RealNav2):
             self.commander.goThroughPoses(poses)
         while not self.commander.isTaskComplete():
             self.bus.pause(0.15)
-        assert not any(self.smacs_goals)
+        assert not any(self.nav2s_own_goals)
         assert "Timed out while waiting" not in self.servers["bt_navigator"].log
         is_near = math.dist(self.trail[-1], places[-1][:2]) < 0.35
         return self.commander.getResult() == TaskResult.SUCCEEDED and is_near
+
+    @property
+    def logs(self):
+        return "\n".join(each.log[-2500:] for each in (self.launch, *self.servers.values()))
 
     def passed(self, place, within_m=0.7):
         return np.hypot(*np.subtract(self.trail, place).T).min() < within_m
@@ -97,21 +102,28 @@ def robot(tmp_path, monkeypatch):
 
 def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     zone = (6.0, 0.1, 6.6, 2.4)
-    robot = robot(filters=["keepout"])
+    robot = robot(filters=["keepout"], planner={"plugin": "nav2_navfn_planner::NavfnPlanner"})
     robot.keep_out(zone)
     count = int(os.environ.get("NAV2_GOALS", 3))
     roomy = Planner(hall(zone), "robot", radius_m=0.5)
     journeys = [[(8.5, 1.0, 0.0)]]
     for number, (via, goal) in enumerate(random_ends(roomy, count - 1, seed=1)):
         journeys.append([(*via, 0.0)] * (number % 5 == 0) + [(*goal, float(number))])
+
+    def gap_m(points):
+        return shapely.box(*zone).distance(shapely.MultiPoint(points))
+
+    least_m = math.inf
     for places in journeys:
-        robot.trail[:-1], trail = [], robot.trail
-        assert robot.arrives(*places), robot.launch.log
+        del robot.trail[:-1]
+        assert robot.arrives(*places), robot.logs
         assert all(robot.passed(place[:2], 0.75) for place in places)
-        x, y = np.transpose(trail)
-        gaps_m = np.hypot((abs(x - 6.3) - 0.3).clip(0), (y - 2.4).clip(0))
-        assert gaps_m.min() > 0.22
-    print(f"{len(journeys)} goals arrived by {len(robot.plans)} paths")
+        least_m = min(least_m, gap_m(robot.trail))
+    planned_m = min(gap_m(path[:, :2]) for path in robot.plans)
+    print(
+        f"{len(robot.plans)} paths; nearest to the zone: {planned_m:.3f} m, driven {least_m:.3f} m"
+    )
+    assert min(planned_m, least_m) > 0.22
 
 
 def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
@@ -119,7 +131,7 @@ def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
     robot.mark(across(NORTH_DOOR))  # someone stood there, and has left unseen
     robot.bus.pause(2.5)
     robot.mark([])
-    assert robot.arrives((8.0, 1.5, 0.0)), robot.launch.log
+    assert robot.arrives((8.0, 1.5, 0.0)), robot.logs
     assert "clear entirely the global_costmap" in robot.servers["planner_server"].log
     assert any(text.startswith("No path") for text in robot.said)
     assert robot.passed(NORTH_DOOR) and not robot.passed(SOUTH_DOOR, 0.3)
@@ -139,7 +151,7 @@ def test_a_cleared_costmap_is_never_planned_on(robot):
 def test_codes_tolerance_and_the_footprint_are_nav2s(robot):
     from geometry_msgs.msg import Point32, Polygon
 
-    robot = robot(smac={"tolerance": 0.5})
+    robot = robot(planner={"tolerance": 0.5})
     near = read_path(robot.ask(goal=at(2.5, 3.3)).result.path)[-1]
     assert 0.2 < math.dist(near, (2.5, 3.3)) <= 0.5
     assert robot.ask(goal=at(2.5, 3.5), planner_id="Other").result.error_code == 201
@@ -172,7 +184,7 @@ def test_a_new_request_takes_the_place_of_an_old_one_and_a_deadline_holds(robot,
     assert outcome(robot.bus, cancelled).status == GoalStatus.STATUS_CANCELED
     file.write_text(BREADTH_FIRST)
     assert robot.bus.set("astar_gateway", deadline_s=10.0).successful
-    assert robot.arrives((3.8, 1.2, 0.0)), robot.launch.log
+    assert robot.arrives((3.8, 1.2, 0.0)), robot.logs
 
 
 def test_a_stale_pose_or_a_stalled_costmap_gives_no_path(robot):
@@ -189,7 +201,7 @@ def test_a_stale_pose_or_a_stalled_costmap_gives_no_path(robot):
 
 def test_a_body_with_corners_gets_the_lattice(robot):
     robot = robot(body={"footprint": str(Footprint.read(RECTANGLE))})
-    assert robot.arrives((8.0, 5.0, 1.57)), robot.launch.log
+    assert robot.arrives((8.0, 5.0, 1.57)), robot.logs
     assert any("under lattice, 0.8 x 0.5 m" in text for text in robot.said)
 
 
@@ -198,9 +210,9 @@ def test_nav2s_hybrid_planner_gets_the_car(robot):
     hybrid |= {"lookup_table_size": 2.0}
     follower = {"use_rotate_to_heading": False, "desired_linear_vel": 0.6}
     robot = robot(
-        body={"footprint": str(Footprint.read(RECTANGLE))}, smac=hybrid, follower=follower
+        body={"footprint": str(Footprint.read(RECTANGLE))}, planner=hybrid, follower=follower
     )
     poses = read_poses(robot.ask(goal=at(8.6, 4.5, 1.57)).result.path)
     assert tightest_radius_m(Path.of_poses(poses)) > 0.599
-    assert robot.arrives((8.6, 4.5, 1.57)), robot.launch.log
+    assert robot.arrives((8.6, 4.5, 1.57)), robot.logs
     assert any("under car" in text for text in robot.said)

@@ -54,7 +54,7 @@ def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, wh
     from nav2_msgs.srv import ClearEntireCostmap
 
     nav2 = RealNav2(
-        bus, tmp_path, smac={"cost_travel_multiplier": 2.0}, always_send_full_costmap=whole
+        bus, tmp_path, planner={"cost_travel_multiplier": 2.0}, always_send_full_costmap=whole
     )
     asked = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
     watch(bus, tmp_path / "captures")
@@ -102,7 +102,7 @@ def test_a_change_of_sides_and_a_failure_are_saved_unasked_and_open_everywhere(b
 @needs("ros2bag")
 @pytest.mark.skipif(find_spec("rosbags") is None, reason="needs the extra `bag`")
 def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
-    nav2 = RealNav2(bus, tmp_path, smac={"cost_travel_multiplier": 2.0})
+    nav2 = RealNav2(bus, tmp_path, planner={"cost_travel_multiplier": 2.0})
     bags = {"mcap": "costmap_raw", "sqlite3": "costmap_raw", "rounded": "costmap"}
     recorders = [
         bus.run(
@@ -138,7 +138,7 @@ def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
 
 
 def test_the_real_smac_changes_sides_at_each_flip(bus, tmp_path):
-    nav2, ends = RealNav2(bus, tmp_path, smac={"tolerance": 0.0}), ((2.0, 2.6), (8.6, 2.6))
+    nav2, ends = RealNav2(bus, tmp_path, planner={"tolerance": 0.0}), ((2.0, 2.6), (8.6, 2.6))
     nav2.mark([(5.0, y) for y in np.arange(0.8, 1.35, 0.03)])  # the near door is now narrow
     watch(bus, tmp_path)
     ask(bus, *ends)

@@ -16,6 +16,8 @@ from ...planning.settings import Settings, laid_over, make_settings
 
 AUTO = "auto"
 ROBOT_PRESETS = (AUTO, "robot", "smac2d", *VEHICLE_PRESETS)
+NAVFN_WEIGHT = 4.0
+"""NavFn charges 50 + 0.8 x the cell cost. A lower weight leaves a controller no room at a door."""
 
 
 def robot_settings(
@@ -35,8 +37,8 @@ def robot_settings(
         own |= nav2.disc_model()
         if not nav2.is_round:  # a search over cells has no heading, so any heading must fit
             own |= {"radius_m": nav2_radius_for(nav2.outline.reach_m), "footprint_padding_m": 0.0}
-        if nav2.kind == SMAC_2D:
-            own["cost_weight"] = nav2.of_planner("cost_travel_multiplier")
+        is_smac = nav2.kind == SMAC_2D
+        own["cost_weight"] = nav2.of_planner("cost_travel_multiplier") if is_smac else NAVFN_WEIGHT
     return make_settings(preset, **laid_over(own, given, preset))
 
 

@@ -45,6 +45,8 @@ SPECS = model_specs() | {
 }
 UPDATES_TO_WAIT = 3
 REMINDER_S = 10.0
+BRIEF_S = 1.0
+"""Nav2 often cancels a request that it has just sent, as when the robot arrives."""
 
 
 class Nav2PlannerNode(Node):
@@ -111,10 +113,9 @@ class Nav2PlannerNode(Node):
             self._view.show_refusal(failure.args[1])
             raise
         except CancelledError:
-            self._view.show_refusal(
-                f"the request was ended after {time.monotonic() - began_s:.1f} s, "
-                "by Nav2 or by astar_gateway's deadline_s"
-            )
+            if (elapsed_s := time.monotonic() - began_s) > BRIEF_S:
+                ended = f"the request was ended after {elapsed_s:.1f} s"
+                self._view.show_refusal(f"{ended}, by Nav2 or by astar_gateway's deadline_s")
             raise
         self._view.show_later(planner, legs, snapshot.frame, nav2.names())
         if not legs[-1].found:
