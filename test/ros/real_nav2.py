@@ -87,9 +87,9 @@ def parameters(trees, body, planner, follower, global_costmap):
         "loopback_simulator": {
             "base_frame_id": "base_link",
             "scan_frame_id": "laser",
-            "update_duration": 0.02,
+            "update_duration": 0.04,
             "scan_range_max": 3.0,
-            "scan_angle_increment": 0.05,
+            "scan_angle_increment": 0.08,
             "scan_publish_dur": 0.2,
             "publish_clock": False,
         },
@@ -121,7 +121,10 @@ class RealNav2:
         bus.run("ros2", "run", "tf2_ros", "static_transform_publisher", *frames)
         world_server = self._run("nav2_map_server", "map_server")
         bus.until(lambda: "Activating" in world_server.log)
-        simulator = self._run("nav2_loopback_sim", "loopback_simulator")
+        # Its laser takes half a core, which a real robot would not.
+        simulator = self._run(
+            "nav2_loopback_sim", "loopback_simulator", "nice"
+        )  # its laser is slow
         self.servers = {name: self._run(package, name) for name, package in SERVERS.items()}
         simulator.is_ours = False  # it ends with a traceback
         bus.until(lambda: "simulator initialized" in simulator.log)
@@ -129,9 +132,9 @@ class RealNav2:
         manager = self._run("nav2_lifecycle_manager", "lifecycle_manager")
         bus.until(lambda: "Managed nodes are active" in manager.log)
 
-    def _run(self, package, executable):
+    def _run(self, package, executable, *prefix):
         return self.bus.run(
-            "ros2", "run", package, executable, "--ros-args", "--params-file", self.file
+            *prefix, "ros2", "run", package, executable, "--ros-args", "--params-file", self.file
         )
 
     @staticmethod

@@ -3,7 +3,6 @@
 from bus import Bus, text_of  # isort: skip
 import math
 import os
-import pathlib
 import re
 import signal
 import time
@@ -22,7 +21,7 @@ from vehicle_oracle import RECTANGLE
 from astar_grid_planner import Planner
 from astar_grid_planner.analysis.nav2.vehicle_comparison import tightest_radius_m
 from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.grid.message_fields import read_path, read_poses
+from astar_grid_planner.grid.message_fields import nanoseconds_of, read_path, read_poses
 from astar_grid_planner.grid.path import Path
 from astar_grid_planner.planning.suggested_ends import random_ends
 
@@ -54,8 +53,6 @@ class Robot(RealNav2):
         bus.until(lambda: "Waiting for Nav2" in self.launch.log)
         trees = dict(re.findall(r'(default_nav_\w+): "(.+)"', self.launch.log))
         assert len(trees) == 2
-        for tree in map(pathlib.Path, trees.values()):  # hold us to Nav2's own 20 ms
-            tree.write_text(re.sub(r' server_timeout="\d+"', "", tree.read_text()))
         self.said = bus.listen(String, "astar_for_nav2/planner_status", keep=text_of)
         self.nav2s_own_goals = [
             bus.listen(GoalStatusArray, f"compute_path_{kind}/_action/status")
@@ -100,9 +97,34 @@ def robot(tmp_path, monkeypatch):
     rclpy.shutdown()
 
 
+def time_acceptances(bus):
+    """Gives a function for the milliseconds from each tick that asks to the gateway's stamp."""
+    from nav2_msgs.msg import BehaviorTreeLog
+
+    logs = bus.listen(BehaviorTreeLog, "behavior_tree_log", latched=False)
+    topics = (
+        f"{GATEWAY}compute_path_{kind}/_action/status" for kind in ("to_pose", "through_poses")
+    )
+    statuses = [bus.listen(GoalStatusArray, topic) for topic in topics]
+
+    def times_ms():
+        events = (event for log in logs for event in log.event_log)
+        asked = [
+            nanoseconds_of(event.timestamp)
+            for event in events
+            if event.node_name.startswith("ComputePath") and event.current_status == "RUNNING"
+        ]
+        goals = (goal for heard in statuses for each in heard for goal in each.status_list)
+        accepted = np.unique([nanoseconds_of(goal.goal_info.stamp) for goal in goals])
+        return (accepted - np.take(asked, np.searchsorted(asked, accepted) - 1)) / 1e6
+
+    return times_ms
+
+
 def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     zone = (6.0, 0.1, 6.6, 2.4)
     robot = robot(filters=["keepout"], planner={"plugin": "nav2_navfn_planner::NavfnPlanner"})
+    times_ms = time_acceptances(robot.bus)
     robot.keep_out(zone)
     count = int(os.environ.get("NAV2_GOALS", 3))
     roomy = Planner(hall(zone), "robot", radius_m=0.5)
@@ -122,6 +144,9 @@ def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     planned_m = min(gap_m(path[:, :2]) for path in robot.plans)
     print(
         f"{len(robot.plans)} paths; nearest to the zone: {planned_m:.3f} m, driven {least_m:.3f} m"
+    )
+    print(
+        len(times_ms()), "accepted; ms at 50, 99, 100%:", np.percentile(times_ms(), (50, 99, 100))
     )
     assert min(planned_m, least_m) > 0.22
 

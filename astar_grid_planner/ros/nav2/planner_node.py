@@ -1,5 +1,6 @@
 """`astar_for_nav2`: plan for a running Nav2, on its own global costmap and for its own robot."""
 
+import os
 import time
 from concurrent.futures import CancelledError
 from dataclasses import replace
@@ -43,6 +44,8 @@ SPECS = model_specs() | {
     "search": SEARCH_FILE,
     "max_pose_age_s": Spec(1.0, Option("An older pose of the robot is refused", limits=(0, 600))),
 }
+NICENESS = 5
+"""On a small computer, Nav2's control loops must come before our searching and drawing."""
 UPDATES_TO_WAIT = 3
 REMINDER_S = 10.0
 BRIEF_S = 1.0
@@ -51,6 +54,7 @@ BRIEF_S = 1.0
 
 class Nav2PlannerNode(Node):
     def __init__(self) -> None:
+        os.nice(NICENESS)  # before any thread is started, since each thread has its own
         super().__init__("astar_for_nav2")
         if not COMPILED:
             self.get_logger().warning(as_sentence(NOT_COMPILED))
