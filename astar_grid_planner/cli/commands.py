@@ -8,7 +8,6 @@ import numpy as np
 from ..analysis import runs
 from ..analysis.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
 from ..analysis.nav2.replay import replay, table_of
-from ..analysis.nav2.smac_comparison import FOOTNOTE
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
@@ -136,7 +135,6 @@ def _print_captured(capture: Capture) -> None:
     if table := table_of(capture):
         head, *body = table
         print_rows([dict(zip([" ", *head[1:]], row, strict=True)) for row in body])
-        print(FOOTNOTE * (not capture.parameters.is_vehicle))
     print(*replay(capture).sentences, sep="\n")
 
 

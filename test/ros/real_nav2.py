@@ -122,9 +122,7 @@ class RealNav2:
         world_server = self._run("nav2_map_server", "map_server")
         bus.until(lambda: "Activating" in world_server.log)
         # Its laser takes half a core, which a real robot would not.
-        simulator = self._run(
-            "nav2_loopback_sim", "loopback_simulator", "nice"
-        )  # its laser is slow
+        simulator = self._run("nav2_loopback_sim", "loopback_simulator", "nice")
         self.servers = {name: self._run(package, name) for name, package in SERVERS.items()}
         simulator.is_ours = False  # it ends with a traceback
         bus.until(lambda: "simulator initialized" in simulator.log)

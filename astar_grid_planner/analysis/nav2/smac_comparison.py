@@ -16,7 +16,6 @@ from ..measures import Measures, measure
 
 SAME_COST = 1e-4
 """Smac adds its costs in float32, so it cannot tell paths apart that are closer than this."""
-FOOTNOTE = "*Ours are both from a search in the faster order."
 
 
 class PathOffMap(InputError):
@@ -27,8 +26,8 @@ class PathOffMap(InputError):
 class Comparison:
     ours: PlanResult
     """The search in the documented order, which RViz shows."""
-    timed: PlanResult
-    """The same query in the faster order."""
+    fastest_s: float
+    """The time of the same query in the faster order. It is not for the pops of `ours`."""
     smac: SmacAnswer
     """With its poses moved to the cells' centres."""
     measures: dict[str, Measures]
@@ -81,8 +80,7 @@ class Comparison:
             ["cost (m)", *(format_number(each.cost_m, decimals=3) for each in all_three)],
             ["clearance (m)", *(format_number(each.clearance_m) for each in all_three)],
             ["turning (deg)", *(format_number(each.turning_deg, decimals=0) for each in all_three)],
-            ["time* (ms)", format_number(1000 * self.timed.query_s), "unknown", smac_ms],
-            ["expanded*", format_number(self.timed.pops_done), "unknown", "unknown"],
+            ["time (ms)", format_number(1000 * self.fastest_s), "unknown", smac_ms],
         ]
 
     def row(self) -> dict[str, Any]:
@@ -123,4 +121,4 @@ def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAns
         "smac_smoothed": measure(planner, smac.smoothed, on_grid=False),
     }
     crosses_blocked = bool(planner.costmap.blocked.ravel()[passed[1:]].any())
-    return Comparison(ours, timed, smac, measures, short_m, optimum_m, crosses_blocked)
+    return Comparison(ours, timed.query_s, smac, measures, short_m, optimum_m, crosses_blocked)

@@ -10,7 +10,7 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
-from ...analysis.nav2.smac_comparison import FOOTNOTE, Comparison
+from ...analysis.nav2.smac_comparison import Comparison
 from ...analysis.nav2.vehicle_comparison import VehicleComparison
 from ...grid.errors import InputError
 from ...grid.message_fields import frame_of, read_grid, read_poses
@@ -99,7 +99,7 @@ class CompareNode(Node):
             self.get_logger().error(f"No comparison: {error}")
             self._show([as_sentence(str(error))])
             return
-        notes = [*comparison.verdict(), note, *[FOOTNOTE] * isinstance(comparison, Comparison)]
+        notes = [*comparison.verdict(), note]
         table = ["".join(f"{cell:18}" for cell in row) for row in comparison.table()]
         self._report.publish(String(data="\n".join([*table, *notes])))
         self.get_logger().info("\n".join(["", *table, *notes]))
