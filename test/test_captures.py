@@ -79,6 +79,12 @@ def test_format_1_opens(folder):
     }
 
 
+def test_a_path_that_leaves_the_costmap_is_flagged():
+    for pose in ("[1.5, 0]", "[1.5, 0, 0]"):
+        moved = format_1(FORMAT_1.replace(pose, pose.replace("1.5", "-40")))
+        assert replay(moved.capture).cause == "costmap_changed"
+
+
 def test_a_capture_comes_back_whole():
     whole = replace(GOOD, footprint=Footprint.rectangle(0.5, 0.4), gaps=GAPS)
     back = opened(capture_bytes(whole)).capture
@@ -96,6 +102,7 @@ def test_a_capture_comes_back_whole():
         ({"index": FORMAT_1.replace('"format": 1', '"format": 2')}, "later version"),
         ({"index": FORMAT_1[:-9]}, "cannot be read"),
         ({"index": FORMAT_1.replace('"width": 3', '"width": 3000000000')}, "the limit is"),
+        ({"index": FORMAT_1.replace("[1.5, 0, 0]", "[1e9, 0, 0]")}, "far outside the costmap"),
         ({"costs": bytes(5)}, "5 cells, not 3 x 2"),
         ({"costs": bytes(10**6)}, "at most 6 bytes"),
     ],

@@ -163,14 +163,9 @@ def _changes_that_count(grid: GridMap, costs: Costs, old_costs: Costs, paths: Fl
 
 def _describe(grid: GridMap, cells: Mask, costs: Costs, old_costs: Costs) -> tuple[str, Point]:
     is_lethal, was_lethal = cells & (costs == LETHAL), cells & (old_costs == LETHAL)
-    cause, where = (
-        ("appeared", is_lethal)
-        if is_lethal.sum() >= was_lethal.sum()
-        else (
-            "vanished",
-            was_lethal,
-        )
-    )
+    cause, where = "appeared", is_lethal
+    if was_lethal.sum() > is_lethal.sum():
+        cause, where = "vanished", was_lethal
     if not where.any():
         cause, where = "costs", cells
     centres = grid.centres(np.flatnonzero(where))

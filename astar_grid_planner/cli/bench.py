@@ -75,6 +75,8 @@ def _problems(options: Namespace) -> list[Scenario]:
         raise InputError(
             "a .scen file brings its queries and its scale; leave out --seed and --resolution"
         )
+    if options.params is not None:
+        raise InputError("a .scen file's lengths are for its own model; leave out --params")
     problems = read_scenarios(options.map)
     for grid in {id(each.grid): each.grid for each in problems}.values():
         spared(grid, options)

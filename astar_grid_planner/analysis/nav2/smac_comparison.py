@@ -109,7 +109,7 @@ def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAns
     ours, timed = planner.plan(start, goal, record=True), planner.plan(start, goal)
     smac, short_m, optimum_m = answer.on_centres(grid), None, None
     passed = grid.ids_at(smac.raw)
-    if (passed < 0).any():
+    if (passed < 0).any() or (grid.ids_at(smac.smoothed) < 0).any():
         raise PathOffMap("Nav2's path leaves its costmap, so it was found on another one")
     if len(passed):
         goal_cell = np.floor(grid.to_cells(*ours.goal[:2]))

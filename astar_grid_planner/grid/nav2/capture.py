@@ -13,7 +13,6 @@ import numpy as np
 from ..errors import InputError, finite_number, finite_pose
 from ..footprint import Footprint
 from ..grid_map import Floats, GridMap, Pose, check_size
-from ..message_fields import MAX_COORDINATE_M
 from ..text import printable
 from .answer import FOUND, SmacAnswer
 from .parameters import SMAC_2D, LatticeFacts, Nav2Parameters
@@ -22,6 +21,7 @@ FORMAT = 1
 INDEX = "nav2_query.json"
 COSTS, PREVIOUS_COSTS = "costmap.bin", "previous_costmap.bin"
 MAX_INDEX_BYTES = 32 * 2**20
+MOST_CELLS_OUTSIDE = 10_000
 GAPS = (
     "rounded_costs",
     "no_parameters",
@@ -150,7 +150,7 @@ def _read_query(archive: zipfile.ZipFile, costs_name: str, fields: Any) -> Nav2Q
     grid = GridMap.of_costs(
         costs.reshape(height, width), fields.get("resolution"), fields.get("origin")
     )
-    raw, path = _rows(fields, "raw_path", 2), _rows(fields, "path", 3)
+    raw, path = _rows(fields, "raw_path", 2, grid), _rows(fields, "path", 3, grid)
     outcome = printable(_field(fields, "outcome", str))
     if outcome == FOUND and len(raw) + len(path) == 0:
         raise InputError(f"the query has the outcome {FOUND}, but no path")
@@ -179,11 +179,15 @@ def _field(fields: Any, name: str, kind: type) -> Any:
     return value
 
 
-def _rows(fields: Any, name: str, columns: int) -> Floats:
-    rows = [finite_pose(row, f"a pose of {name}") for row in _field(fields, name, list)]
-    if any(len(row) != columns or max(map(abs, row)) > MAX_COORDINATE_M for row in rows):
-        raise InputError(f"each pose of {name} must be {columns} numbers of an ordinary size")
-    return np.array(rows, dtype=np.float64).reshape(-1, columns)
+def _rows(fields: Any, name: str, columns: int, grid: GridMap) -> Floats:
+    poses = [finite_pose(row, f"a pose of {name}") for row in _field(fields, name, list)]
+    if any(len(pose) != columns for pose in poses):
+        raise InputError(f"each pose of {name} must be {columns} numbers")
+    rows = np.array(poses, dtype=np.float64).reshape(-1, columns)
+    # It may be a little outside, since a rolling costmap moves on.
+    if (abs(grid.points_to_cells(rows)) > max(grid.data.shape) + MOST_CELLS_OUTSIDE).any():
+        raise InputError(f"{name} has a pose that is far outside the costmap")
+    return rows
 
 
 def _lattice_facts(fields: Any) -> LatticeFacts:

@@ -16,7 +16,7 @@ from rclpy.task import Future
 
 from ...planning.options import Option
 from ..conversions.parameters import Parameters, Spec
-from ..nodes.plan_actions import failed, planning_actions, serve
+from ..nodes.plan_actions import concluded, failed, planning_actions, serve
 
 PLANNER = "astar_for_nav2"
 CHECK_S = 0.05
@@ -74,11 +74,7 @@ class GatewayNode(Node):
             has_path, result = False, action.Result()
             if not goal.is_cancel_requested:
                 has_path, result = await self._relay(action, client, goal)
-            if goal.is_cancel_requested:
-                goal.canceled()
-                return action.Result()
-            (goal.succeed if has_path else goal.abort)()
-            return result
+            return concluded(goal, has_path, result)
 
         return execute
 

@@ -135,10 +135,8 @@ class Nav2PlannerNode(Node):
             raise NoPath("INVALID_PLANNER", f"planner_server has no planner {planner_id!r}")
         try:
             self._config.check_usable()
-            nav2, preset = (
-                with_control_set(nav2).with_outline(self._nav2.outline()),
-                self._config["preset"],
-            )
+            nav2 = with_control_set(nav2).with_outline(self._nav2.outline())
+            preset = self._config["preset"]
             preset = "robot" if self._own and preset == AUTO else preset
             given = self._config.given_settings() | (self._own or {})
             return nav2, robot_settings(nav2, snapshot.grid.resolution, preset, given)
@@ -155,10 +153,8 @@ class Nav2PlannerNode(Node):
         except InputError as error:
             raise NoPath("TF_ERROR", str(error)) from None
         stamp_ns = nanoseconds_of(transform.header.stamp)  # 0 if the transform is static
-        if (
-            stamp_ns
-            and (age_s := (snapshot.stamp_ns - stamp_ns) / 1e9) > self._config["max_pose_age_s"]
-        ):
+        age_s = (snapshot.stamp_ns - stamp_ns) / 1e9
+        if stamp_ns and age_s > self._config["max_pose_age_s"]:
             raise NoPath("TF_ERROR", f"the robot's pose is {age_s:.1f} s old; see max_pose_age_s")
         return [read_pose(child_pose(transform), "the robot's"), *goals]
 

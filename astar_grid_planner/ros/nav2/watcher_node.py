@@ -185,11 +185,12 @@ class WatcherNode(Node):
 
     def _save(self, heard: Heard, previous: Heard | None) -> str:
         capture = capture_of(heard, previous, self._version)
+        content = capture_bytes(capture)
         paths = (self._folder / f"query_{number:04}.zip" for number in count(1))
         path = next(each for each in paths if not os.path.lexists(each))
         try:
             with path.open("xb") as file:
-                file.write(capture_bytes(capture))
+                file.write(content)
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
         change = side_change_of(capture)

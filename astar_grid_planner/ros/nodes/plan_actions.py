@@ -60,6 +60,15 @@ def failed(action: Any, code: str, message: str) -> Any:
     return result
 
 
+def concluded(goal: Any, has_path: bool, result: Any) -> Any:
+    """Give the goal its last state, and give the result to send."""
+    if goal.is_cancel_requested:
+        goal.canceled()
+        return type(result)()
+    (goal.succeed if has_path else goal.abort)()
+    return result
+
+
 class PlanActions:
     """`answer` gives a Path and the nanoseconds spent on it, or raises NoPath or CancelledError."""
 
@@ -88,11 +97,7 @@ class PlanActions:
                 pass
             finally:
                 del self._cancels[key]
-            if goal.is_cancel_requested:
-                goal.canceled()
-                return action.Result()
-            (goal.succeed if has_path else goal.abort)()
-            return result
+            return concluded(goal, has_path, result)
 
         return execute
 
