@@ -193,9 +193,10 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.until(lambda: "Waiting for a goal" in launch.log)
         bus.pause(2)
         assert not asked
-        # The start is too near a wall, and Smac plans from it all the same.
+        # The start is too near a wall, and from Jazzy on Smac plans from it all the same.
         bus.set("astar/astar_planner", start=[4.02, 0.825], goal="9 10")
-        assert "equals the cost of its raw path" in bus.until(lambda: attached)[0]
+        words = "refuses on Humble" if os.environ["ROS_DISTRO"] == "humble" else "equals the cost"
+        assert words in bus.until(lambda: attached)[0]
         assert [
             bus.node.count_publishers(topic) for topic in ("plan", "nav2/plan", "astar/plan")
         ] == [1, 1, 1]

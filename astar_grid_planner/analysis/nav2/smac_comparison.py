@@ -37,6 +37,7 @@ class Comparison:
     """Between the cells where Smac's raw path really begins and ends."""
     crosses_blocked: bool = False
     """Smac's raw path does, so it was found on another costmap."""
+    starts_blocked: bool = False
 
     @property
     def costs_agree(self) -> bool | None:
@@ -51,6 +52,8 @@ class Comparison:
             why = f"Smac gave {self.smac.outcome}."
             if not self.ours.found:
                 return [f"{why} We find no path either."]
+            if self.starts_blocked:
+                return [f"{why} The start is too near a wall, which it refuses on Humble."]
             return [f"{why} A path exists, so look at its max_iterations and max_planning_time."]
         lines = []
         if self.short_m:
@@ -120,5 +123,6 @@ def compare_with_smac(planner: Planner, start: Pose, goal: Pose, answer: SmacAns
         "smac_raw": measure(planner, smac.raw, on_grid=True),
         "smac_smoothed": measure(planner, smac.smoothed, on_grid=False),
     }
-    crosses_blocked = bool(planner.costmap.blocked.ravel()[passed[1:]].any())
-    return Comparison(ours, timed.query_s, smac, measures, short_m, optimum_m, crosses_blocked)
+    blocked = planner.costmap.blocked.ravel()
+    faults = bool(blocked[passed[1:]].any()), bool(blocked[grid.ids_at(ours.path[:1])].any())
+    return Comparison(ours, timed.query_s, smac, measures, short_m, optimum_m, *faults)
