@@ -134,6 +134,11 @@ def test_the_replay_reproduces_an_independent_solvers_cost():
     assert (verdict.nav2_cost_m, verdict.our_cost_m) == pytest.approx((cost_m, cost_m))
 
 
+def test_an_assumed_planner_is_told_even_if_the_costs_agree():
+    verdict = replay(captured(gaps=("several_planners",)))
+    assert verdict.reproduces and "we assume" in verdict.sentences[-1]
+
+
 def failure(message, *closed):
     return Nav2Query(costmap_of(*closed), *ENDS, SmacAnswer(message))
 

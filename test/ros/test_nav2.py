@@ -197,6 +197,8 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.set("astar/astar_planner", start=[4.02, 0.825], goal="9 10")
         words = "refuses on Humble" if os.environ["ROS_DISTRO"] == "humble" else "equals the cost"
         assert words in bus.until(lambda: attached)[0]
+        bus.set("astar/astar_planner", start=[4.02, 1.52])
+        assert "equals the cost" in bus.until(lambda: attached[1:])[0]
         assert [
             bus.node.count_publishers(topic) for topic in ("plan", "nav2/plan", "astar/plan")
         ] == [1, 1, 1]

@@ -20,7 +20,7 @@ GAP_SENTENCES = {
         "but each other cell cost may be up to 2 too low."
     ),
     "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
-    "several_planners": "Nav2 has several planners, and did not say which one made this path.",
+    "several_planners": "Nav2 has several planners, and we assume that the first one made this path.",
     "costmap_changed": (
         "The costmap changed between the two times at which Nav2 published it, "
         "so Nav2 may have searched one that it never published."
@@ -29,6 +29,8 @@ GAP_SENTENCES = {
     "no_later_costmap": "Nav2 may have searched a newer costmap than the last that it published.",
 }
 """The first of a capture's gaps in this order is taken for the cause of a difference."""
+ASSUMPTIONS = ("no_parameters", "several_planners")
+"""These gaps are told even if the costs agree."""
 SEARCH_FAILURES = ("no valid path", "maximum iterations", "occupied", "lethal", "bounds", "empty")
 
 
@@ -118,7 +120,7 @@ def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
         return _cannot("start_in_obstacle", text)
     if comparison.costs_agree and "rounded_costs" not in capture.gaps:
         text = f"The replay reproduces Nav2's cost, {theirs}."
-        assumed = [GAP_SENTENCES["no_parameters"]] * ("no_parameters" in capture.gaps)
+        assumed = [GAP_SENTENCES[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
         return Replay(None, [text, *assumed], *costs_m)
     text = f"On this costmap its raw path costs {theirs}, and a cheapest path costs {ours}."
     if comparison.crosses_blocked:

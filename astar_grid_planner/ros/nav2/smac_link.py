@@ -42,7 +42,8 @@ LINK_SPECS = {
 }
 NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0
-COSTMAP_WAIT_S = 90.0
+COSTMAP_WAIT_S = 180.0
+"""Smac Hybrid and Lattice can take over a minute to start."""
 SETTLE_S = 4.0
 
 
