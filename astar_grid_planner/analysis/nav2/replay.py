@@ -20,7 +20,7 @@ GAP_SENTENCES = {
         "but each other cell cost may be up to 2 too low."
     ),
     "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
-    "several_planners": "Nav2 has several planners, and we assume that the first one made this path.",
+    "several_planners": "Nav2 has several planners, and we assume that the first made this path.",
     "costmap_changed": (
         "The costmap changed between the two times at which Nav2 published it, "
         "so Nav2 may have searched one that it never published."
