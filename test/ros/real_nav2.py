@@ -6,8 +6,6 @@ import json
 import numpy as np
 from nav2_world import hall
 from nav_msgs.msg import Odometry, Path
-from sensor_msgs.msg import PointCloud2
-from sensor_msgs_py.point_cloud2 import create_cloud_xyz32
 
 from astar_grid_planner import GridMap
 from astar_grid_planner.grid.message_fields import read_poses
@@ -26,6 +24,7 @@ WHOLE_NAV2 = needs(
     "nav2_simple_commander",
     "nav2_smac_planner",
     "nav2_navfn_planner",
+    "sensor_msgs_py",
     "nav2_regulated_pure_pursuit_controller",
     "astar_grid_planner",
 )
@@ -141,7 +140,9 @@ class RealNav2:
 
     def mark(self, points):
         """Obstacles that only the global costmap gets. They stay until they are cleared."""
-        cloud: PointCloud2 = create_cloud_xyz32(
+        from sensor_msgs_py.point_cloud2 import create_cloud_xyz32
+
+        cloud = create_cloud_xyz32(
             header("map", self.bus.now_ns()), [(x, y, 0.5) for x, y in points]
         )
         self.bus.send("marks", cloud)

@@ -152,7 +152,8 @@ def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
 
 
 def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
-    robot = robot(world=hall(door(SOUTH_DOOR)))
+    # If the controller stops at the door while the costmap is being rebuilt, Nav2 gives up.
+    robot = robot(world=hall(door(SOUTH_DOOR)), follower={"desired_linear_vel": 0.35})
     robot.mark(across(NORTH_DOOR))  # someone stood there, and has left unseen
     robot.bus.pause(2.5)
     robot.mark([])
