@@ -32,7 +32,7 @@ from astar_grid_planner.grid.nav2.answer import SmacAnswer
 from astar_grid_planner.grid.nav2.capture import GAPS, INDEX, Nav2Query, capture_bytes
 from astar_grid_planner.grid.uploads import read_uploaded
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.web.view import answer_view
+from astar_grid_planner.web.view import moment_view
 
 # ruff: noqa: F811
 GOOD = captured(previous=captured(query_in(door(SOUTH_DOOR))), nav2_version="1.3.12 jazzy")
@@ -198,7 +198,7 @@ def test_explain_compare_and_the_lab_open_a_capture(command, file, tmp_path):
     assert "reproduces Nav2's cost" in command("compare", file)[1]
     lab = LabSession(str(file))
     assert lab.panes[0].result.cost == pytest.approx(last["nav2_cost_m"])
-    assert "reproduces Nav2's cost" in answer_view(lab)["notes"][0]
+    assert "reproduces Nav2's cost" in moment_view(lab)["hint"]
 
 
 def test_the_replay_keeps_the_captured_parameters_when_the_user_asks_about_others(command, file):

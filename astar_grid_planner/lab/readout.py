@@ -124,6 +124,12 @@ def _adds_g_and_h(pane: Pane) -> bool:
     return ALGORITHMS[pane.planner.settings.algorithm].adds_g_and_h
 
 
+def capture_hint(lab: LabSession) -> str:
+    """A capture's notes say whether it is what Nav2 saw, which is too important for a footnote."""
+    grid = lab.question.grid
+    return " ".join(map(as_sentence, grid.notes)) if grid.capture else ""
+
+
 def case_hint(lab: LabSession) -> str:
     if lab.case is None:
         return ""

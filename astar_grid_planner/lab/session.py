@@ -396,5 +396,5 @@ def _open_editor(
 ) -> MapEditor:
     if grid.capture is not None:
         verdict = " ".join(replay(grid.capture).sentences)
-        grid.notes = [*grid.notes, f"as it was captured: {verdict.removesuffix('.')}"]
+        grid.notes = [*grid.notes, f"before any edit: {verdict.removesuffix('.')}"]
     return MapEditor(grid, *choose_ends(Planner(grid, model.settings(grid)), start, goal))

@@ -85,7 +85,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
-        "hint": f"{readout.case_hint(lab)} {readout.numbers_key(lab)}".strip(),
+        "hint": f"{readout.case_hint(lab) or readout.capture_hint(lab)} {readout.numbers_key(lab)}".strip(),
         "failure": readout.failure_note(lab),
         "why": readout.why(lab),
         "why_marks": _why_marks(lab),
