@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...grid.cell_values import OCCUPIED
+from ...grid.grid_map import Pose
 from ...grid.nav2.answer import FOUND
 from ...grid.nav2.capture import Capture
 from ...grid.nav2.parameters import SMAC_2D
@@ -72,26 +73,19 @@ def replay(capture: Capture) -> Replay:
         text = "It has no raw path. `unsmoothed_plan` was not recorded, or Smac did not plan it."
         return _cannot("no_raw_path", text)
     try:
-        return _judge_path(capture, compare_capture(capture))
+        return _judge_path(capture, compare_with_smac(*_asked_again(capture), answer))
     except PathOffMap as error:
         return _cannot("costmap_changed", as_sentence(str(error)))
 
 
-def compare_capture(capture: Capture) -> Comparison:
-    grid = capture.as_map()
-    assert grid.start is not None and grid.goal is not None
-    return compare_with_smac(Planner(grid), grid.start, grid.goal, capture.query.answer)
-
-
 def table_of(capture: Capture) -> list[list[str]]:
     """Nav2's path beside ours, as in the live comparison. Empty if it has none to measure."""
-    grid, answer = capture.as_map(), capture.query.answer
-    assert grid.start is not None and grid.goal is not None
+    answer = capture.query.answer
     if capture.parameters.is_vehicle and len(answer.smoothed):
-        return compare_vehicles(Planner(grid), grid.start, grid.goal, answer).table()
+        return compare_vehicles(*_asked_again(capture), answer).table()
     if capture.parameters.kind == SMAC_2D and len(answer.raw):
         with suppress(PathOffMap):
-            return compare_capture(capture).table()
+            return compare_with_smac(*_asked_again(capture), answer).table()
     return []
 
 
@@ -100,14 +94,15 @@ def side_change_of(capture: Capture) -> SideChange | None:
     old, answer = capture.previous, capture.query.answer
     if old is None or answer.outcome != FOUND:
         return None
+    planner, start, goal = _asked_again(capture)
+    routes = Route(Planner(old.as_map()), old.query.answer.points), Route(planner, answer.points)
+    return find_side_change(*routes, (start, goal), capture.parameters.names())
+
+
+def _asked_again(capture: Capture) -> tuple[Planner, Pose, Pose]:
     grid = capture.as_map()
     assert grid.start is not None and grid.goal is not None
-    ends = grid.start, grid.goal
-    routes = (
-        Route(Planner(old.as_map()), old.query.answer.points),
-        Route(Planner(grid), answer.points),
-    )
-    return find_side_change(*routes, ends, capture.parameters.names())
+    return Planner(grid), grid.start, grid.goal
 
 
 def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
@@ -130,15 +125,15 @@ def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
 
 
 def _replay_failure(capture: Capture) -> Replay:
-    grid, parameters = capture.as_map(), capture.parameters
-    assert grid.start is not None and grid.goal is not None
+    parameters = capture.parameters
     (said,), message = _nav2s_failure(capture), capture.query.answer.outcome.lower()
     if not any(words in message for words in SEARCH_FAILURES):
         return _cannot("not_the_search", said, "That happened before its search began.")
     tolerance_m = max(parameters.of_planner("tolerance"), 0)
-    ours = Planner(grid).plan(grid.start, grid.goal, goal_tolerance_m=tolerance_m)
+    planner, start, goal = _asked_again(capture)
+    ours = planner.plan(start, goal, goal_tolerance_m=tolerance_m)
     # Smac must come strictly within its tolerance, which it measures from a cell's corner.
-    if not ours.found or ours.short_by_m > max(tolerance_m - grid.resolution, 0):
+    if not ours.found or ours.short_by_m > max(tolerance_m - planner.grid.resolution, 0):
         why = "We find no path either." if not ours.found else "We cannot reach the goal either."
         return Replay(None, ["The replay reproduces Nav2's failure.", said, why])
     cause, why = _gap_to_blame(capture)
