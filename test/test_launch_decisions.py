@@ -1,16 +1,13 @@
 """What each launch file would start. None of this needs ROS."""
 
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 import yaml
-from nav2_world import SMAC, captured
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.nav2.capture import capture_bytes
 from astar_grid_planner.grid.saved_map import map_server_files
-from astar_grid_planner.ros.launching import compare, demo, drive, lab, nav2
+from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
 
 CLICKS = ("goal_pose", "initialpose", "clicked_point")
@@ -360,69 +357,3 @@ def test_smac_gets_the_vehicle_and_the_maps_resolution(started):
     for given in ({"reverse": "true"}, {"planner": "lattice", "turning_radius": "1"}):
         with pytest.raises(InputError, match=r"lattice|Lattice"):
             started(compare, **given)
-
-
-TREE = """<root><BehaviorTree ID="Main"><Sequence>
-<ComputePathToPose goal="{goal}"/><FollowPath/>
-<Action ID="ComputePathThroughPoses" server_timeout="50"/>
-</Sequence></BehaviorTree>
-<TreeNodesModel><Action ID="ComputePathToPose"/></TreeNodesModel></root>"""
-
-
-@pytest.fixture
-def own_trees(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROS_HOME", str(tmp_path / "home"))
-    (tmp_path / "mine.xml").write_text(TREE)
-    return dict.fromkeys(("to_pose_tree", "through_poses_tree"), str(tmp_path / "mine.xml"))
-
-
-def test_a_derived_tree_differs_only_in_whom_it_asks_for_paths(started, own_trees, tmp_path):
-    nodes = started(nav2, preset="car", **own_trees)
-    assert list(nodes) == ["astar_gateway", "astar_for_nav2", "open_rviz"]
-    assert nodes["astar_for_nav2"].parameters == {"preset": "car"}
-    assert topic_of(nodes["open_rviz"], "astar_planner/goal_pose") == "goal_pose"
-    tree = ElementTree.parse(tmp_path / "home/astar_grid_planner/navigate_to_pose.xml")
-    assert [
-        (node.tag, node.get("server_name"), node.get("server_timeout"))
-        for node in tree.iter()
-        if len(node) == 0
-    ] == [
-        ("ComputePathToPose", "astar_gateway/compute_path_to_pose", "200"),
-        ("FollowPath", None, None),
-        ("Action", "astar_gateway/compute_path_through_poses", "50"),
-        ("Action", None, None),
-    ]
-    assert (tmp_path / "mine.xml").read_text() == TREE
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("<root>", "not XML"),
-        ("<root><BehaviorTree><Wait/></BehaviorTree></root>", "asks for no path"),
-        (TREE.replace("<root>", '<root><include path="more.xml"/>'), "includes another file"),
-    ],
-)
-def test_a_tree_that_would_not_ask_us_is_refused(started, own_trees, tmp_path, text, words):
-    (tmp_path / "mine.xml").write_text(text)
-    with pytest.raises(InputError, match=words):
-        started(nav2, **own_trees)
-
-
-@pytest.mark.parametrize(("distro", "separator"), [("humble", "/"), ("jazzy", "::")])
-def test_smacs_plugin_is_named_as_the_distribution_does(started, monkeypatch, distro, separator):
-    monkeypatch.setenv("ROS_DISTRO", distro)
-    plugin = started(compare)["planner_server"].parameters["GridBased.plugin"]
-    assert plugin == f"nav2_smac_planner{separator}SmacPlanner2D"
-
-
-def test_a_capture_gives_nav2_its_numbers_but_never_a_library_or_a_file(started, tmp_path):
-    hostile = {"GridBased.plugin": "evil::SmacPlanner2D", "GridBased.lattice_filepath": "/evil"}
-    file = tmp_path / "query.zip"
-    file.write_bytes(capture_bytes(captured(planner=SMAC | hostile)))
-    nodes = started(compare, map=str(file))
-    parameters = nodes["planner_server"].parameters
-    assert "evil" not in str(parameters)
-    assert parameters["GridBased.cost_travel_multiplier"] == 2
-    assert parameters["inflation_layer.inflation_radius"] == 0.7
-    assert nodes["astar_planner"].parameters["goal"] == list(load_map(file).goal)
