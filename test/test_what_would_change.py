@@ -137,3 +137,13 @@ def test_smac2d_puts_a_round_coordinate_into_smacs_cell():
     result = Planner(hall(), "smac2d").plan((1.0, 2.0), (4.0, 1.03))
     assert result.path[[0, -1]] == pytest.approx(np.array([(1.025, 2.025), (4.025, 1.025)]))
     assert result.start == pytest.approx((1.0, 2.0), abs=1e-6)
+
+
+def test_no_change_is_named_for_a_place_off_the_map(command, tmp_path):
+    data = hall(NARROWED).data
+    data[-2:] = data[:, -2:] = 0  # no wall hides what lies beyond the edge
+    np.save(tmp_path / "open.npy", data[::-1])
+    asked = "--resolution", 0.05, "--preset", "smac2d", "--start", *ENDS[0], "--goal", *ENDS[1]
+    out = command("explain", tmp_path / "open.npy", *asked, "--via", 3.5, 9, "--json")[1]
+    report = json.loads(out)
+    assert report["via"]["blocked_by"]["cause"] == "via" and "changes" not in report

@@ -33,7 +33,8 @@ def explain_command(options: Namespace) -> int:
         explanation = explain(planner, result, options.via)
         parts.append((explanation.sections, explanation.report() | shortfall(options, result)))
         detour = explanation.detour
-        if detour and not detour.is_on_path and not planner.settings.is_vehicle:
+        is_another_way = detour and not detour.is_on_path and planner.grid.cell_at(detour.via)
+        if is_another_way and not planner.settings.is_vehicle:
             parts.append(_about_remedies(options, planner, result, progress))
         if options.flips and result.found:
             progress.stage("following the cost weight")
