@@ -12,11 +12,11 @@ from common import print_table, progress, report
 
 from astar_grid_planner import GridMap, Navigator
 from astar_grid_planner.motion.diff_drive import Limits
-from astar_grid_planner.motion.follower import TICK_S
 from astar_grid_planner.motion.simulation.base import USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.drive import ticks_of
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.motion.simulation.world import Disc, World
+from astar_grid_planner.motion.teaching.follower import TICK_S
 
 SPEEDS_M_S, ACCELERATIONS_M_S2 = (0.02, 0.22, 0.5, 1.0, 2.0), (0.05, 0.5, 5.0)
 RADIUS_M, PERSON_M, WIDTH_M = 0.22, 0.2, 6.0

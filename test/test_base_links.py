@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import InputError
-from astar_grid_planner.motion.commanding import CommandGate, Watchdog, choose_command_type
+from astar_grid_planner.motion.control.driver import Driver, DriveState
+from astar_grid_planner.motion.control.driver_settings import Tolerances
 from astar_grid_planner.motion.diff_drive import STOP, Command, Limits
-from astar_grid_planner.motion.driver import Driver, DriveState
-from astar_grid_planner.motion.driver_settings import Tolerances
-from astar_grid_planner.motion.errand import Errand
-from astar_grid_planner.motion.planner_link import Heartbeat, check_route
+from astar_grid_planner.motion.links.commanding import CommandGate, Watchdog, choose_command_type
+from astar_grid_planner.motion.links.navigation_goal import NavigationGoal
+from astar_grid_planner.motion.links.planner_link import Heartbeat, check_route
 
 
 def test_only_a_planner_that_restarts_during_a_drive_loses_the_goal():
@@ -95,34 +95,36 @@ def test_the_driver_knows_whether_a_goal_with_no_route_may_yet_set_it_off():
     assert not driver.may_set_off(13.0)
 
 
-def errand_and_driver():
-    return Errand(10.0, newest_given_s=9.95), Driver(0.22, Limits(), Tolerances(), now_s=0.0)
+def goal_and_driver():
+    return NavigationGoal(10.0, newest_given_s=9.95), Driver(
+        0.22, Limits(), Tolerances(), now_s=0.0
+    )
 
 
-def test_an_errand_ends_with_its_own_drive_and_not_with_an_earlier_one():
-    errand, driver = errand_and_driver()
+def test_a_navigation_goal_ends_with_its_own_drive_and_not_with_an_earlier_one():
+    goal, driver = goal_and_driver()
     driver.give_up(DriveState.ARRIVED, 10.0)
-    assert errand.admits_route(9.95, False, 10.0)
-    assert (errand.watch(driver, False, 10.1), errand.ending) == (False, None)
-    assert errand.admits_route(10.01, False, 10.2)
+    assert goal.admits_route(9.95, False, 10.0)
+    assert (goal.watch(driver, False, 10.1), goal.ending) == (False, None)
+    assert goal.admits_route(10.01, False, 10.2)
     driver.take_goal(10.01, 10.2)
-    assert (errand.watch(driver, False, 99.0), errand.ending) == (False, None)
+    assert (goal.watch(driver, False, 99.0), goal.ending) == (False, None)
     driver.give_up(DriveState.OFF_ROUTE, 99.0)
-    assert (errand.watch(driver, False, 99.1), errand.ending.state) == (False, "off_route")
+    assert (goal.watch(driver, False, 99.1), goal.ending.state) == (False, "off_route")
 
 
 def test_a_goal_that_was_called_off_or_refused_never_gets_its_route():
-    cancelled, driver = errand_and_driver()
+    cancelled, driver = goal_and_driver()
     cancelled.end(DriveState.STOPPED_BY_USER)
-    refused = errand_and_driver()[0]
+    refused = goal_and_driver()[0]
     assert refused.admits_route(10.01, True, 10.2)
     assert [refused.watch(driver, False, now_s) for now_s in (11, 13, 14)] == [False, True, False]
-    for errand in (cancelled, refused):
-        assert [errand.admits_route(given_s, False, 15) for given_s in (10.01, 14)] == [False, True]
+    for goal in (cancelled, refused):
+        assert [goal.admits_route(given_s, False, 15) for given_s in (10.01, 14)] == [False, True]
 
 
-def test_a_newer_goal_ends_an_errand():
-    errand, _ = errand_and_driver()
-    assert errand.admits_route(10.01, False, 10.2)
-    assert errand.admits_route(12.0, False, 12.1)
-    assert errand.ending.cause == "another goal replaced it"
+def test_a_newer_goal_ends_an_goal():
+    goal, _ = goal_and_driver()
+    assert goal.admits_route(10.01, False, 10.2)
+    assert goal.admits_route(12.0, False, 12.1)
+    assert goal.ending.cause == "another goal replaced it"

@@ -13,12 +13,12 @@ from vehicle_oracle import BODIES, RECTANGLE, least_gap_m, turned
 from astar_grid_planner import GridMap, InputError, Navigator, Planner, Scan, load_map
 from astar_grid_planner.analysis.runs import point_robot_for
 from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.motion.body_robot import BodyRobot
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.drive import ticks_of
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.motion.simulation.world import Disc, World
-from astar_grid_planner.motion.timed_robot import TimedRobot
+from astar_grid_planner.motion.teaching.body_robot import BodyRobot
+from astar_grid_planner.motion.teaching.timed_robot import TimedRobot
 
 PARKING = load_map("parking")
 ROOM = GridMap(np.pad(np.zeros((76, 116), dtype=np.int8), 2, constant_values=100), 0.05)

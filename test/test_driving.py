@@ -17,9 +17,9 @@ from oracles import (
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
+from astar_grid_planner.motion.control.driver import Driver, DriveState, Observation
+from astar_grid_planner.motion.control.driver_settings import Tolerances
 from astar_grid_planner.motion.diff_drive import STOP, Limits
-from astar_grid_planner.motion.driver import Driver, DriveState, Observation
-from astar_grid_planner.motion.driver_settings import Tolerances
 from astar_grid_planner.motion.simulation.base import SimulatedBase
 from astar_grid_planner.motion.simulation.world import World
 from astar_grid_planner.planning.methods import find_route

@@ -8,9 +8,9 @@ import pytest
 from oracles import wall_distances
 
 from astar_grid_planner import GridMap, InputError, Navigator, Scan
+from astar_grid_planner.motion.control.driver_settings import Tolerances
+from astar_grid_planner.motion.control.progress import Progress
 from astar_grid_planner.motion.diff_drive import STOP, Limits
-from astar_grid_planner.motion.driver_settings import Tolerances
-from astar_grid_planner.motion.progress import Progress
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.motion.simulation.world import Disc, World

@@ -8,7 +8,7 @@ from astar_grid_planner.grid.walls import Walls
 from astar_grid_planner.motion.diff_drive import STOP, Command
 from astar_grid_planner.motion.simulation.base import SimulatedBase
 from astar_grid_planner.motion.simulation.timed_base import FirstGoal, TimedBase
-from astar_grid_planner.motion.timed_robot import TimedRobot
+from astar_grid_planner.motion.teaching.timed_robot import TimedRobot
 
 GRID = load_map("u_wall")
 WALLS = Walls(GRID, GRID.data > 0)

@@ -13,18 +13,18 @@ from ..grid.catalog import load_map
 from ..grid.footprint import Footprint
 from ..grid.grid_map import Floats, Point, Pose
 from ..grid.text import rounded
-from ..motion.body_driver import BodyDriver
-from ..motion.body_robot import BodyRobot
+from ..motion.control.body_driver import BodyDriver
+from ..motion.control.driver import Driver, DriveState, Observation
+from ..motion.control.driver_settings import Tolerances
 from ..motion.diff_drive import Command, Limits
-from ..motion.driver import Driver, DriveState, Observation
-from ..motion.driver_settings import Tolerances
-from ..motion.follower import SPEED_M_S, TICK_S, TICKS_PER_S
 from ..motion.navigator import Navigator
-from ..motion.point_robot import PointRobot
 from ..motion.simulation.base import USUAL_FAULTS, SimulatedBase
 from ..motion.simulation.drive import ticks_of
 from ..motion.simulation.lasers import Laser
 from ..motion.simulation.world import World
+from ..motion.teaching.body_robot import BodyRobot
+from ..motion.teaching.follower import SPEED_M_S, TICK_S, TICKS_PER_S
+from ..motion.teaching.point_robot import PointRobot
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
 from ..planning.result import PlanResult

@@ -20,7 +20,7 @@ from ..grid.grid_map import Cell, GridMap, Pose
 from ..grid.nav2.parameters import Nav2Parameters
 from ..grid.scenes import SCENES, VehicleScene
 from ..grid.text import describe_place
-from ..motion.follower import TICK_S
+from ..motion.teaching.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
 from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, VEHICLE_OPTIONS, Option
 from ..planning.planner import Planner

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..grid.grid_map import Floats
 from ..grid.polyline import wrap_angle
-from .follower import TICK_S
+from .teaching.follower import TICK_S
 
 BasePose = tuple[float, float, float]
 ORIGIN: BasePose = (0.0, 0.0, 0.0)

@@ -18,17 +18,17 @@ from ..planning.options import GOAL_TOLERANCE, OPTIONS
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Query, Replanner, answer
-from .body_driver import BodyDriver
+from .control.body_driver import BodyDriver
+from .control.driver import CAUSES, Driver, DriveState
+from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
+from .control.tracking import Tracking
 from .diff_drive import ORIGIN, BasePose, Command, pose_after
-from .driver import CAUSES, Driver, DriveState
-from .driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
-from .follower import TICK_S
 from .sensing.beams import Beams
+from .sensing.obstacle_layer import Surroundings
 from .sensing.readings import commanded_step, guards_walls, observation
 from .sensing.scan import Scan
 from .sensing.senses import Senses
-from .sensing.surroundings import Surroundings
-from .tracking import Tracking
+from .teaching.follower import TICK_S
 
 
 class Navigator:

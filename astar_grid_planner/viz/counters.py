@@ -4,8 +4,8 @@ import math
 
 from ..grid.grid_map import Pose
 from ..grid.text import describe_place, describe_yaw, format_number
-from ..motion.body_robot import BodyRobot
-from ..motion.point_robot import PointRobot
+from ..motion.teaching.body_robot import BodyRobot
+from ..motion.teaching.point_robot import PointRobot
 from ..planning.result import PlanResult, Status
 
 

@@ -19,7 +19,7 @@ from ..analysis.runs import Run
 from ..grid.grid_map import GridMap
 from ..grid.polyline import distances_along, stretch
 from ..grid.text import format_number
-from ..motion.follower import TICK_S
+from ..motion.teaching.follower import TICK_S
 from ..planning.planner import Planner
 from .counters import summary
 from .drawing import MapDrawing, plain_text

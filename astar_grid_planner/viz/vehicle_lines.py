@@ -8,8 +8,8 @@ from ..grid.footprint import Footprint
 from ..grid.grid_map import Floats, Pose
 from ..grid.path import BACKWARDS, Path
 from ..grid.text import format_number
-from ..motion.body_robot import BodyRobot
-from ..motion.point_robot import PointRobot
+from ..motion.teaching.body_robot import BodyRobot
+from ..motion.teaching.point_robot import PointRobot
 from ..planning.result import PlanResult
 from ..search.trace import Ids, Trace
 from ..search.vehicles.tree import Tree

@@ -17,7 +17,7 @@ from ..lab.cases import CASES
 from ..lab.controls import idle_controls
 from ..lab.question import Pane
 from ..lab.session import LabSession
-from ..motion.follower import TICK_S, TICKS_PER_S
+from ..motion.teaching.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
 from ..planning.options import OPTIONS

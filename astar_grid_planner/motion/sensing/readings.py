@@ -7,8 +7,8 @@ from ...grid.cost_rule import CostRule
 from ...grid.grid_map import GridMap
 from ...grid.keepout import Keepout
 from ...grid.walls import Walls
+from ..control.driver import Driver, Observation
 from ..diff_drive import ORIGIN, BasePose
-from ..driver import Driver, Observation
 from .senses import Senses
 
 DOUBT_M = 0.005

@@ -12,7 +12,7 @@ from ...grid.cell_values import FREE, UNKNOWN
 from ...grid.cost_rule import CostRule, read_cells
 from ...grid.grid_map import Floats, GridMap, Mask
 from ...grid.polyline import no_points
-from .scan_match import SolidWalls
+from .pose.scan_match import SolidWalls
 from .senses import View
 
 WITHIN_M = 8.0

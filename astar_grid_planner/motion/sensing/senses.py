@@ -9,8 +9,8 @@ from ...grid.polyline import no_points
 from ..diff_drive import ORIGIN, BasePose, axes_of, moved_by, nearest_m, step_between
 from .beams import Beams
 from .laser_health import LaserHealth
-from .pose_tracker import PoseTracker
-from .scan_match import MapForLaser
+from .pose.pose_tracker import PoseTracker
+from .pose.scan_match import MapForLaser
 
 ON_WALL_M = 0.07
 ON_WALL_RAD = 0.015

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from ..diff_drive import BasePose, Command
-from ..follower import TICK_S
 from ..navigator import Navigator
+from ..teaching.follower import TICK_S
 from .base import SimulatedBase
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...grid.errors import InputError, finite_number
-from ...motion.commanding import COMMAND_TYPES
+from ...motion.links.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER
 from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, Radii, choose_radii
 from ...planning.planner import Planner

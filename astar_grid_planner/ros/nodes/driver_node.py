@@ -11,20 +11,20 @@ from std_srvs.srv import Trigger
 
 from ...grid.errors import InputError
 from ...grid.message_fields import frame_of, nanoseconds_of, read_path, read_yaw
-from ...motion.commanding import Pulse
-from ...motion.diff_drive import STOP, Command
-from ...motion.driver import Driver, DriveState
-from ...motion.driver_settings import (
+from ...motion.control.driver import Driver, DriveState
+from ...motion.control.driver_settings import (
     DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
     RADIUS_OPTION,
     driver_settings,
 )
-from ...motion.follower import TICK_S
-from ...motion.planner_link import Heartbeat, check_route
+from ...motion.diff_drive import STOP, Command
+from ...motion.links.commanding import Pulse
+from ...motion.links.planner_link import Heartbeat, check_route
 from ...motion.sensing.beams import Beams
 from ...motion.sensing.readings import commanded_step, guards_walls, observation
 from ...motion.sensing.senses import Senses
+from ...motion.teaching.follower import TICK_S
 from ...planning.replanning import CLOCKS_HINT
 from ...planning.settings import ROBOT_RADIUS_M
 from ..conversions.messages import LATCHED

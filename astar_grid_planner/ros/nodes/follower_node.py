@@ -12,9 +12,9 @@ from ...grid.path import Path
 from ...grid.polyline import no_points
 from ...grid.text import describe_place
 from ...grid.walls import Walls
-from ...motion.follower import TICK_S
-from ...motion.point_robot import PointRobot
-from ...motion.timed_robot import TimedRobot
+from ...motion.teaching.follower import TICK_S
+from ...motion.teaching.point_robot import PointRobot
+from ...motion.teaching.timed_robot import TimedRobot
 from ...planning.options import Option
 from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline

@@ -15,9 +15,9 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.message_fields import frame_of
 from ...grid.text import format_number
+from ...motion.control.driver import CAUSES, Driver, DriveState
 from ...motion.diff_drive import BasePose
-from ...motion.driver import CAUSES, Driver, DriveState
-from ...motion.errand import REPLACED, Ending, Errand
+from ...motion.links.navigation_goal import REPLACED, Ending, NavigationGoal
 from ..conversions import messages
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator
@@ -35,7 +35,7 @@ class NavigateAction:
         self, locator: Locator, name: str, halt: Callable[[DriveState, str], None]
     ) -> None:
         self._node, self._locator, self._halt = locator.node, locator, halt
-        self._errand: Errand | None = None
+        self._goal: NavigationGoal | None = None
         self._client: tuple[Any, Future, Pose] | None = None
         self._newest_given_s, self._planners_word = -math.inf, ""
         self._planner_listens, self._next_tick = False, Future()
@@ -60,20 +60,20 @@ class NavigateAction:
     def admits_route(self, given_s: float, is_empty: bool) -> bool:
         self._newest_given_s = max(self._newest_given_s, given_s)
         now_s = seconds_now(self._node)
-        return self._errand is None or self._errand.admits_route(given_s, is_empty, now_s)
+        return self._goal is None or self._goal.admits_route(given_s, is_empty, now_s)
 
     def end(self, state: DriveState, cause: str = "") -> None:
         self._last_end = Ending(state, cause or CAUSES.get(state, ""))
-        if self._errand is not None:
-            self._errand.end(state, cause)
+        if self._goal is not None:
+            self._goal.end(state, cause)
             self._answer(None, "")
 
     def forget_times(self) -> None:
-        self._errand, self._newest_given_s = None, -math.inf
+        self._goal, self._newest_given_s = None, -math.inf
 
     def send_last_answer(self) -> None:
         """The node is about to end, and a client must not be left waiting."""
-        for _ in range(LAST_SPINS if self._errand else 0):
+        for _ in range(LAST_SPINS if self._goal else 0):
             self._node.executor.spin_once(0.01)
 
     def tick(
@@ -82,12 +82,12 @@ class NavigateAction:
         self._planner_listens = not planner_is_lost
         ticked, self._next_tick = self._next_tick, Future()
         ticked.set_result(None)
-        if self._errand is None or self._client is None:
+        if self._goal is None or self._client is None:
             return
-        must_halt = self._errand.watch(driver, planner_is_lost, seconds_now(self._node))
-        ending = self._errand.ending
+        must_halt = self._goal.watch(driver, planner_is_lost, seconds_now(self._node))
+        ending = self._goal.ending
         if ending is None:
-            self._client[0].publish_feedback(self._feedback(self._errand, driver, pose))
+            self._client[0].publish_feedback(self._feedback(self._goal, driver, pose))
             return
         self._answer(pose, detail if ending.state is driver.state else "")
         if must_halt:
@@ -143,28 +143,28 @@ class NavigateAction:
             raise InputError(f"no map has come on {self._locator.maps.topic}")
         goal = self._locator.frames.moved(request.pose.pose, frame_of(request.pose), frame)
         self.end(DriveState.IDLE, REPLACED)
-        self._errand = Errand(seconds_now(self._node), self._newest_given_s)
+        self._goal = NavigationGoal(seconds_now(self._node), self._newest_given_s)
         self._client, self._planners_word = (handle, Future(), goal), ""
         self._goals.publish(messages.pose_message(goal, frame))
         return self._client[1]
 
     def _answer(self, pose: BasePose | None, detail: str) -> None:
-        if self._client is None or self._errand is None or self._errand.ending is None:
+        if self._client is None or self._goal is None or self._goal.ending is None:
             return
         (_, done, goal), self._client = self._client, None
-        state, cause = self._errand.ending
+        state, cause = self._goal.ending
         if state is DriveState.ARRIVED and pose is not None:
             detail = f"it ended {format_number(math.dist(pose[:2], goal[:2]), 'm')} from the goal"
         elif state is DriveState.NO_PATH and cause != REPLACED:
             detail = self._planners_word
         done.set_result(Ending(state, detail or cause))
 
-    def _feedback(self, errand: Errand, driver: Driver, pose: BasePose | None) -> Any:
+    def _feedback(self, goal: NavigationGoal, driver: Driver, pose: BasePose | None) -> Any:
         feedback, now_ns = self._action.Feedback(), self._node.get_clock().now().nanoseconds
-        feedback.navigation_time = Duration(seconds=max(now_ns / 1e9 - errand.sent_s, 0)).to_msg()
+        feedback.navigation_time = Duration(seconds=max(now_ns / 1e9 - goal.sent_s, 0)).to_msg()
         if pose is not None:
             feedback.current_pose = messages.pose_message(pose, self._locator.maps.frame, now_ns)
-        if errand.routes and (pursuit := driver.pursuit) is not None:
+        if goal.routes and (pursuit := driver.pursuit) is not None:
             left_m = pursuit.length_m - pursuit.done_m
         else:  # no path yet, and 0 would look like an arrival
             left_m = math.dist(pose[:2], self._client[2][:2]) if pose and self._client else math.inf

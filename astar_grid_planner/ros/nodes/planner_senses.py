@@ -7,11 +7,11 @@ from std_msgs.msg import String
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ...motion.commanding import Pulse
-from ...motion.driver import DriveState
+from ...motion.control.driver import DriveState
+from ...motion.links.commanding import Pulse
 from ...motion.sensing.beams import Beams
+from ...motion.sensing.obstacle_layer import Surroundings
 from ...motion.sensing.senses import Senses
-from ...motion.sensing.surroundings import Surroundings
 from ...planning.replanning import Change, Replanner, TimedPose
 from ..conversions.parameters import Parameters
 from ..topics.clock import seconds_now

@@ -15,8 +15,8 @@ from ...grid.grid_map import Pose
 from ...grid.message_fields import frame_of, read_pose
 from ...grid.text import describe_place
 from ...grid.walls import Walls
+from ...motion.control.driver_settings import RADIUS_OPTION
 from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
-from ...motion.driver_settings import RADIUS_OPTION
 from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase

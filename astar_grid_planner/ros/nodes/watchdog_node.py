@@ -5,9 +5,9 @@ from rclpy.node import Node
 from rclpy.validate_full_topic_name import validate_full_topic_name
 from std_msgs.msg import String
 
-from ...motion.commanding import Pulse, Watchdog
 from ...motion.diff_drive import STOP
-from ...motion.follower import TICK_S
+from ...motion.links.commanding import Pulse, Watchdog
+from ...motion.teaching.follower import TICK_S
 from ...planning.options import Option
 from ..conversions.parameters import Parameters, Spec
 from ..topics.clock import seconds_now

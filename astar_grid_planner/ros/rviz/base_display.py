@@ -8,8 +8,8 @@ from rclpy.node import Node
 
 from ...grid.grid_map import Point
 from ...grid.text import as_sentence, format_number
+from ...motion.control.driver import Driver, DriveState
 from ...motion.diff_drive import BasePose
-from ...motion.driver import Driver, DriveState
 from ..topics.map_input import MapInput
 from .layout import ROBOT_ROW, Layout
 from .search_markers import draw_robot

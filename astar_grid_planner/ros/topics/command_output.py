@@ -7,8 +7,8 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 
 from ...grid.errors import InputError
-from ...motion.commanding import COMMAND_TYPES, CommandGate, choose_command_type
 from ...motion.diff_drive import Command
+from ...motion.links.commanding import COMMAND_TYPES, CommandGate, choose_command_type
 from ...planning.options import Option
 from ..conversions.messages import header
 from ..conversions.parameters import Spec

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..grid.errors import InputError
-from .diff_drive import STOP, Command
+from ...grid.errors import InputError
+from ..diff_drive import STOP, Command
 
 COMMAND_TYPES = ("twist", "twist_stamped")
 ZEROS_AFTER_A_STOP = 10

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..grid.body_contact import NearbyWalls
-from ..grid.footprint import Footprint
-from ..grid.grid_map import Floats
-from ..grid.path import BACKWARDS, Path
-from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
+from ...grid.body_contact import NearbyWalls
+from ...grid.footprint import Footprint
+from ...grid.grid_map import Floats
+from ...grid.path import BACKWARDS, Path
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
+from .collision_monitor import HIT_SLACK_M, Guard, poses_until_rest
 from .driver import Driver, DriveState, Observation
 from .driver_settings import Tolerances
-from .guard import HIT_SLACK_M, Guard, poses_until_rest
 from .steering import Steering
 from .tracking import Tracking, why_undrivable
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ..grid.body_contact import body_gaps_m
-from ..grid.footprint import Footprint
-from ..grid.grid_map import Floats
-from ..grid.path import Path
-from ..grid.polyline import wrap_angle
-from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, Limits, clamp, step_between
+from ...grid.body_contact import body_gaps_m
+from ...grid.footprint import Footprint
+from ...grid.grid_map import Floats
+from ...grid.path import Path
+from ...grid.polyline import wrap_angle
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, Limits, clamp, step_between
+from ..teaching.follower import TICK_S
 from .driver_settings import Tolerances
-from .follower import TICK_S
 from .steering import Steering
 
 SAMPLE_M, SAMPLE_RAD = 0.02, 0.05

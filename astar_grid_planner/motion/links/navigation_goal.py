@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .driver import CAUSES, Driver, DriveState
+from ..control.driver import CAUSES, Driver, DriveState
 
 REPLACED = "another goal replaced it"
 CLOCK_SLACK_S = 0.1
@@ -16,7 +16,7 @@ class Ending(NamedTuple):
     cause: str
 
 
-class Errand:
+class NavigationGoal:
     """The planner stamps each path with the time at which it took the goal."""
 
     def __init__(self, sent_s: float, newest_given_s: float) -> None:

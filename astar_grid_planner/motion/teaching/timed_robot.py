@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..grid.errors import InputError
-from ..grid.footprint import Footprint
-from ..grid.grid_map import Floats, Pose
-from ..grid.polyline import corners_only, no_points
-from ..grid.walls import Walls
+from ...grid.errors import InputError
+from ...grid.footprint import Footprint
+from ...grid.grid_map import Floats, Pose
+from ...grid.polyline import corners_only, no_points
+from ...grid.walls import Walls
 from .body_robot import BodyRobot
 from .follower import TICK_S, TICKS_PER_S
 from .point_robot import PointRobot

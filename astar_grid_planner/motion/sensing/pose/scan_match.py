@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid.cell_values import UNKNOWN
-from ...grid.cost_rule import CostRule, read_cells, wall_threshold
-from ...grid.grid_map import Floats, GridMap, Mask
-from ...grid.polyline import wrap_angle
-from ...grid.walls import Walls
-from ..diff_drive import BasePose, axes_of, moved_by
-from .beams import Beams
-from .scan_kernel import WallFaces
+from ....grid.cell_values import UNKNOWN
+from ....grid.cost_rule import CostRule, read_cells, wall_threshold
+from ....grid.grid_map import Floats, GridMap, Mask
+from ....grid.polyline import wrap_angle
+from ....grid.walls import Walls
+from ...diff_drive import BasePose, axes_of, moved_by
+from ..beams import Beams
+from ..scan_kernel import WallFaces
 
 MOST_HITS = 120
 FURTHEST_M = 8.0

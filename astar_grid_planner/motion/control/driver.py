@@ -6,12 +6,12 @@ from enum import Enum
 
 import numpy as np
 
-from ..grid.grid_map import Floats
-from ..grid.polyline import no_points
-from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, CommandLog, Limits, nearest_m
+from ...grid.grid_map import Floats
+from ...grid.polyline import no_points
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, CommandLog, Limits, nearest_m
+from .collision_monitor import STAND_OFF_M, Guard
 from .driver_settings import Tolerances
-from .guard import STAND_OFF_M, Guard
 from .progress import Progress
 from .pursuit import Pursuit
 from .steering import Steering

@@ -2,7 +2,7 @@
 
 import math
 
-from .diff_drive import BasePose, Limits, step_between
+from ..diff_drive import BasePose, Limits, step_between
 from .driver_settings import Tolerances
 
 MOVED_M, TURNED_RAD = 0.05, 0.5

@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 
-from ..grid.grid_map import Floats, Point
-from ..grid.polyline import wrap_angle
-from ..grid.walls import Walls
-from .course import (
+from ...grid.grid_map import Floats, Point
+from ...grid.polyline import wrap_angle
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
+from .driver_settings import Tolerances
+from .speed_profile import (
     LEAST_LOOKAHEAD_S,
     LOOKAHEAD_PER_ROOM,
     SHORTEST_LOOKAHEAD_M,
-    Course,
+    SpeedProfile,
     lookahead_for,
 )
-from .diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
-from .driver_settings import Tolerances
 from .steering import Steering
 
 FULL_SPEED_RADIUS_M = 0.6
@@ -38,20 +38,20 @@ class Pursuit(Steering):
         tolerances: Tolerances,
     ) -> None:
         super().__init__(goal_yaw_rad, limits, tolerances)
-        self.course = Course(route, walls, radius_m, limits)
-        self.length_m = self.course.length_m
+        self.profile = SpeedProfile(route, walls, radius_m, limits)
+        self.length_m = self.profile.length_m
         # The same goal again must not turn the robot round.
-        is_there = self.course.length_m <= tolerances.xy_goal_tolerance_m
-        self._stops_m = [] if is_there else self.course.stops_m[::-1]
+        is_there = self.profile.length_m <= tolerances.xy_goal_tolerance_m
+        self._stops_m = [] if is_there else self.profile.stops_m[::-1]
         self._turning: bool | None = None
         self._radius_m = radius_m
         self._sidestep_m, self._was_near_end = 0.0, False
 
     def take_walls(self, walls: Walls) -> None:
-        self.course.measure_room(walls)
+        self.profile.measure_room(walls)
 
     def ahead(self, distance_m: float) -> Floats:
-        return np.array(self.course.between(self.done_m, self.done_m + distance_m))
+        return np.array(self.profile.between(self.done_m, self.done_m + distance_m))
 
     def end_here(self) -> None:
         self._stops_m = []
@@ -61,7 +61,7 @@ class Pursuit(Steering):
         """A pose that shifts a little during the last turn does not send the robot off again."""
         tolerance_m = self._tolerances.xy_goal_tolerance_m * (2 if self._was_near_end else 1)
         aside_m = max(self.error_m - abs(self._sidestep_m), 0)
-        return math.hypot(self.course.length_m - self.done_m, aside_m) <= tolerance_m
+        return math.hypot(self.profile.length_m - self.done_m, aside_m) <= tolerance_m
 
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         if self._turning is None:
@@ -69,17 +69,17 @@ class Pursuit(Steering):
         if self._stops_m:
             wanted = self._follow(pose, last, hits, top_speed_m_s)
         else:
-            self.error_m = math.dist(pose[:2], self.course.corners[-1])
-            self.done_m, wanted = self.course.length_m, self._face_goal(pose[2], last)
+            self.error_m = math.dist(pose[:2], self.profile.corners[-1])
+            self.done_m, wanted = self.profile.length_m, self._face_goal(pose[2], last)
             self._was_near_end |= self.is_near_end
         return self._reachable(wanted, last)
 
     def _follow(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
-        course, limits, (x, y, yaw) = self.course, self._limits, pose
+        profile, limits, (x, y, yaw) = self.profile, self._limits, pose
         leg_end_m, longest_m = self._stops_m[-1], lookahead_for(last.speed_m_s)
         search_to_m = min(self.done_m + longest_m, leg_end_m)
-        self.done_m, self.error_m = course.locate((x, y), self.done_m, search_to_m)
-        room_m = course.room_m(self.done_m)
+        self.done_m, self.error_m = profile.locate((x, y), self.done_m, search_to_m)
+        room_m = profile.room_m(self.done_m)
         left_m = leg_end_m - self.done_m
         if left_m <= clamp(room_m / 5, 0.0003, 0.005):
             self.done_m, self._turning = self._stops_m.pop(), True
@@ -94,10 +94,10 @@ class Pursuit(Steering):
         lookahead_m = max(
             lookahead_m, min(2 * abs(self.error_m - abs(self._sidestep_m)), left_m, longest_m)
         )
-        target_x, target_y = course.point_at(self.done_m + lookahead_m, leg_end_m)
+        target_x, target_y = profile.point_at(self.done_m + lookahead_m, leg_end_m)
         hits = hits[distances_m < self._radius_m + WANTED_GAP_M + 2 * lookahead_m]
         target_x, target_y = self._clear_of(
-            hits, course.point_at(self.done_m, leg_end_m), (target_x, target_y)
+            hits, profile.point_at(self.done_m, leg_end_m), (target_x, target_y)
         )
         bearing_rad = wrap_angle(math.atan2(target_y - y, target_x - x) - yaw)
         if self._turning:
@@ -116,7 +116,7 @@ class Pursuit(Steering):
             limits.max_turn_rad_s / bend,
             math.sqrt(limits.max_turn_accel_rad_s2 * lookahead_m / bend / 2),
             lookahead_m / LEAST_LOOKAHEAD_S,
-            course.speed_m_s(self.done_m),
+            profile.speed_m_s(self.done_m),
             top_speed_m_s,
             self._approach(left_m, limits.max_accel_m_s2),
         )

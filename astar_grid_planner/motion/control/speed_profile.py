@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from ..grid.grid_map import Floats, Point
-from ..grid.polyline import corners_only, distances_along, points_at, turns_rad
-from ..grid.walls import Walls
-from .diff_drive import Limits
+from ...grid.grid_map import Floats, Point
+from ...grid.polyline import corners_only, distances_along, points_at, turns_rad
+from ...grid.walls import Walls
+from ..diff_drive import Limits
 
 SAMPLE_M = 0.04
 SHORTEST_LOOKAHEAD_M = 0.08
@@ -26,7 +26,7 @@ CORNER_CUT = 0.4
 """Pure pursuit leaves a corner by less than this x the lookahead x the angle of the turn."""
 
 
-class Course:
+class SpeedProfile:
     """Places on the path are given as metres along it. A leg runs from one stop to the next."""
 
     def __init__(self, route: Floats, walls: Walls, radius_m: float, limits: Limits) -> None:

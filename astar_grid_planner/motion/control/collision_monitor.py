@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..grid.grid_map import Floats, Point
-from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, Limits, clamp, nearest_m, pose_after, towards
-from .follower import TICK_S
+from ...grid.grid_map import Floats, Point
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, Limits, clamp, nearest_m, pose_after, towards
+from ..teaching.follower import TICK_S
 from .steering import Steering
 
 STAND_OFF_M = 0.15

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..diff_drive import ORIGIN, BasePose, moved_by, step_between
+from ...diff_drive import ORIGIN, BasePose, moved_by, step_between
 from .pose_filter import PoseFilter
 from .scan_match import Match
 

@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 
-from ..grid.grid_map import Floats
-from ..grid.polyline import wrap_angle
-from ..grid.walls import Walls
-from .diff_drive import STOP, BasePose, Command, Limits, clamp, towards
+from ...grid.grid_map import Floats
+from ...grid.polyline import wrap_angle
+from ...grid.walls import Walls
+from ..diff_drive import STOP, BasePose, Command, Limits, clamp, towards
+from ..teaching.follower import TICK_S
 from .driver_settings import Tolerances
-from .follower import TICK_S
 
 CRAWL_M_S = 0.02
 SETTLE_S = 0.25

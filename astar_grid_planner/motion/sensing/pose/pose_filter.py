@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...grid.grid_map import Floats
-from ...grid.polyline import wrap_angle
-from ..diff_drive import BasePose, moved_by
+from ....grid.grid_map import Floats
+from ....grid.polyline import wrap_angle
+from ...diff_drive import BasePose, moved_by
 
 
 class PoseFilter:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..planning.options import Option
-from .diff_drive import Limits
+from ...planning.options import Option
+from ..diff_drive import Limits
 
 
 @dataclass(frozen=True)
