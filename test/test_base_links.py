@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import InputError
-from astar_grid_planner.motion.control.driver import Driver, DriveState
+from astar_grid_planner.grid.body import DiscBody
+from astar_grid_planner.motion.control.driver import Driver
 from astar_grid_planner.motion.control.driver_settings import Tolerances
+from astar_grid_planner.motion.control.states import DriveState
 from astar_grid_planner.motion.diff_drive import STOP, Command, Limits
 from astar_grid_planner.motion.links.commanding import CommandGate, Watchdog, choose_command_type
 from astar_grid_planner.motion.links.navigation_goal import NavigationGoal
@@ -26,6 +28,15 @@ def test_a_heartbeat_is_old_before_the_first_beat_and_after_time_jumps_back():
     assert heartbeat.age_s(0.0) == math.inf
     heartbeat.hear("a", 10.0, has_goal=False)
     assert (heartbeat.age_s(10.5), heartbeat.age_s(2.0)) == (0.5, 8.0)
+
+
+@pytest.mark.parametrize("plans_polygon", [False, True])
+@pytest.mark.parametrize("has_polygon", [False, True])
+def test_the_driver_and_the_planner_must_have_the_same_kind_of_body(plans_polygon, has_polygon):
+    heartbeat = Heartbeat()
+    assert not heartbeat.hear(Heartbeat.text("a", not plans_polygon), 0.0, has_goal=True)
+    assert not heartbeat.hear(Heartbeat.text("a", plans_polygon), 0.0, has_goal=True)
+    assert ("footprint" in heartbeat.body_problem(has_polygon)) == (plans_polygon != has_polygon)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +98,7 @@ def test_the_watchdog_sends_zeros_only_for_a_driver_that_dies_while_it_commands(
 
 
 def test_the_driver_knows_whether_a_goal_with_no_route_may_yet_set_it_off():
-    driver = Driver(0.22, Limits(), Tolerances(), now_s=0.0)
+    driver = Driver(DiscBody(0.22), Limits(), Tolerances(), now_s=0.0)
     assert not driver.may_set_off(1.0)
     driver.drop_route(goal_given_s=10.0)
     assert (driver.may_set_off(39.0), driver.may_set_off(41.0)) == (True, False)
@@ -107,7 +118,7 @@ def test_a_navigation_goal_ends_with_its_own_drive_and_not_with_an_earlier_one()
     assert goal.admits_route(9.95, False, 10.0)
     assert (goal.watch(driver, False, 10.1), goal.ending) == (False, None)
     assert goal.admits_route(10.01, False, 10.2)
-    driver.take_goal(10.01, 10.2)
+    driver.set_goal(10.01, 10.2)
     assert (goal.watch(driver, False, 99.0), goal.ending) == (False, None)
     driver.give_up(DriveState.OFF_ROUTE, 99.0)
     assert (goal.watch(driver, False, 99.1), goal.ending.state) == (False, "off_route")

@@ -10,7 +10,7 @@ import shapely
 from test_vehicle_inputs import control_set, saved  # noqa: F401
 from vehicle_oracle import BODIES, RECTANGLE, least_gap_m, turned
 
-from astar_grid_planner import GridMap, InputError, Navigator, Planner, Scan, load_map
+from astar_grid_planner import GridMap, InputError, Navigator, Planner, load_map
 from astar_grid_planner.analysis.runs import point_robot_for
 from astar_grid_planner.grid.footprint import Footprint
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
@@ -112,8 +112,9 @@ def test_the_navigator_takes_a_lattice_path_round_a_post_that_the_map_lacks(body
     ],
     ids=["turning in place", "reversing"],
 )
-def test_the_guard_alone_stops_the_body(goal, post, settings, monkeypatch):
+def test_the_monitor_alone_stops_the_body(goal, post, settings, monkeypatch):
     monkeypatch.setattr("astar_grid_planner.motion.sensing.marks.Marks.add", lambda *_: None)
+    monkeypatch.setattr("astar_grid_planner.motion.control.recovery.MOST_ESCAPES", 0)
     corners = BODIES["rear axle"]
     navigator = Navigator(ROOM, footprint=corners, **settings)
     faults = replace(NO_FAULTS, delay_s=0.2)
@@ -123,7 +124,10 @@ def test_the_guard_alone_stops_the_body(goal, post, settings, monkeypatch):
 
 
 def test_a_path_is_kept_until_a_new_wall_meets_the_body():
-    navigator, changed = Navigator(ROOM, footprint=RECTANGLE), ROOM.with_data(ROOM.data)
+    navigator, changed = (
+        Navigator(ROOM, footprint=RECTANGLE, needs_scan=False),
+        ROOM.with_data(ROOM.data),
+    )
     navigator.set_goal((5, 2, 0))
     navigator.step(0.0, (1, 2, 0))
     changed.data[5, 60] = 100
@@ -136,9 +140,9 @@ def test_a_path_is_kept_until_a_new_wall_meets_the_body():
     assert navigator.plans == 2 and navigator.route[:, 1].min() < 1.95
 
 
-def refusal(navigator, start, goal, scan=None):
+def refusal(navigator, start, goal):
     navigator.set_goal(goal)
-    commands = {navigator.step(tick / 10, start, scan) for tick in range(3)}
+    commands = {navigator.step(tick / 10, start) for tick in range(3)}
     assert commands == {(0, 0)} and navigator.state == "cannot_drive" and not navigator.has_goal
     return navigator.message
 
@@ -146,15 +150,14 @@ def refusal(navigator, start, goal, scan=None):
 def test_a_path_that_the_base_cannot_drive_is_refused(saved):  # noqa: F811
     slide = np.outer(np.linspace(0, 1, 9)[1:], (0, 0.1)), 0
     shaft = GridMap(np.zeros((80, 19), dtype=np.int8), 0.05)
-    omni = Navigator(shaft, footprint=RECTANGLE, control_set=saved(control_set(slide)))
+    omni = Navigator(
+        shaft, footprint=RECTANGLE, control_set=saved(control_set(slide)), needs_scan=False
+    )
     assert "sideways" in refusal(omni, (0.475, 0.525, 0), (0.475, 3.525, 0))
-    clumsy = Navigator(ROOM, preset="car", turning_radius_m=0.1, min_speed_m_s=0.2)
+    clumsy = Navigator(
+        ROOM, preset="car", turning_radius_m=0.1, min_speed_m_s=0.2, needs_scan=False
+    )
     assert "radius 0.1 m" in refusal(clumsy, (2, 2, 0), (2, 3, 3))
-    angles = np.linspace(-1.5, 1.5, 181)
-    ranges_m = World(ROOM, ROOM.data == 100).ranges_m((3, 2), angles, 10)
-    front_only = Scan(ranges_m, -1.5, angles[1] - angles[0], 0.1, 10)
-    blind = Navigator(ROOM, preset="car", reverse=True)
-    assert "does not see behind" in refusal(blind, (3, 2, 0), (2, 2, 0), front_only)
 
 
 def test_a_footprint_is_never_passed_over():

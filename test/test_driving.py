@@ -17,9 +17,12 @@ from oracles import (
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.analysis.runs import run_diff_drive
-from astar_grid_planner.motion.control.driver import Driver, DriveState, Observation
+from astar_grid_planner.grid.body import DiscBody
+from astar_grid_planner.motion.control.driver import Driver, Observation
 from astar_grid_planner.motion.control.driver_settings import Tolerances
+from astar_grid_planner.motion.control.states import DriveState
 from astar_grid_planner.motion.diff_drive import STOP, Limits
+from astar_grid_planner.motion.sensing.senses import Sensed
 from astar_grid_planner.motion.simulation.base import SimulatedBase
 from astar_grid_planner.motion.simulation.world import World
 from astar_grid_planner.planning.methods import find_route
@@ -44,11 +47,13 @@ def with_box():
 
 class Bench:
     def __init__(self, route=LINE, limits=None):
-        self.driver = Driver(0.22, limits or Limits(max_delay_s=0), Tolerances(), now_s=0.0)
+        self.driver = Driver(
+            DiscBody(0.22), limits or Limits(max_delay_s=0), Tolerances(), now_s=0.0
+        )
         self.driver.walls = walls_of(ROOM)
         self.base = SimulatedBase((*route[0], 0.0), 0.22, None)
         self.now_s, self.trail = 1.0, []
-        self.driver.take_route(route, None, 1.0, 1.0)
+        self.driver.set_route(route, None, 1.0, 1.0)
 
     def run(self, seconds, wheels=True, **observed):
         for _ in range(round(10 * seconds)):
@@ -114,7 +119,7 @@ def test_a_late_and_noisy_pose_still_arrives():
     [
         ({"pose_age_s": 0.6}, "pose_stale", True),
         ({"scan_age_s": 1.1}, "scan_stale", True),
-        ({"hits": np.array([(1.2, 2.0)])}, "obstacle", True),
+        ({"sensed": Sensed(np.array([(1.2, 2.0)]))}, "obstacle", True),
         ({"planner_age_s": 2.0}, "planner_lost", False),
         ({"pose": (1.0, 2.6, 0.0)}, "off_route", False),
     ],
@@ -130,8 +135,8 @@ def test_a_long_wait_gives_the_goal_up():
     bench = Bench()
     bench.run(31, pose_age_s=9.0)
     assert bench.run(1) == ("pose_stale", STOP)
-    assert not bench.driver.take_route(LINE, None, 1.0, bench.now_s)
-    assert bench.driver.take_route(LINE, None, bench.now_s, bench.now_s)
+    assert not bench.driver.set_route(LINE, None, 1.0, bench.now_s)
+    assert bench.driver.set_route(LINE, None, bench.now_s, bench.now_s)
     assert bench.run(1)[0] == "driving"
 
 
@@ -139,8 +144,8 @@ def test_a_route_that_turns_up_long_after_its_goal_is_not_driven():
     bench = Bench()
     bench.driver.drop_route(1.0)
     assert bench.run(5) == ("no_path", STOP)
-    assert bench.driver.take_route(LINE, None, 1.0, bench.now_s)
-    assert not bench.driver.take_route(LINE, None, 10.0, now_s=100.0)
+    assert bench.driver.set_route(LINE, None, 1.0, bench.now_s)
+    assert not bench.driver.set_route(LINE, None, 10.0, now_s=100.0)
 
 
 def test_a_stopped_base_says_so_only_until_a_new_goal_is_waiting_for_a_route():
@@ -169,7 +174,7 @@ def test_a_near_return_does_not_hide_a_post(near_return):
     for _ in range(200):
         x, y, _ = bench.base.pose
         near = {"none": [], "left behind": [(0.4, 2.0)], "on the body": [(x - 0.1, y)]}
-        state, _ = bench.run(0.1, hits=np.array([post, *near[near_return]]))
+        state, _ = bench.run(0.1, sensed=Sensed(np.array([post, *near[near_return]])))
     assert state == "obstacle"
     assert 0.22 < math.dist(bench.trail[-1], post) < 0.5
     assert bench.trail[-1][0] < 2.0
@@ -190,7 +195,7 @@ def test_a_near_wall_does_not_hide_a_post_from_the_evaluator():
     assert 0.22 < math.dist(base.pose[:2], (1.25, 2.2)) < 0.23
 
 
-def test_a_near_wall_does_not_hide_a_post_from_the_guard():
+def test_a_near_wall_does_not_hide_a_post_from_the_monitor():
     bench = Bench(np.array([(1.1, 2.0), (3.0, 2.0)]))
     bench.driver.walls = walls_of(wall_behind_and_post_ahead())
     assert bench.run(5)[0] == "obstacle"

@@ -95,7 +95,7 @@ def test_a_file_gives_its_first_planner_with_nav2s_defaults(written, text, encod
 )
 def test_a_bad_file_is_refused_with_the_cause(command, written, text, words):
     with pytest.raises(InputError, match=words):
-        read_parameter_file(written(text)).laid_on(GridMap([[0]]))
+        read_parameter_file(written(text)).apply_to(GridMap([[0]]))
 
 
 def test_the_commands_take_the_file_and_answer_in_its_names(command, written):

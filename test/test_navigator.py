@@ -239,12 +239,6 @@ def test_a_depth_camera_may_end_facing_a_wall_that_is_too_near_for_it():
     drive.assert_arrives((5.65, 1.0))
 
 
-def test_a_robot_that_needs_scans_does_not_set_off_without_one():
-    navigator = Navigator(room(), needs_scan=True)
-    navigator.set_goal(GOAL)
-    assert (navigator.step(0, START), navigator.state) == (STOP, "scan_stale")
-
-
 def test_it_stands_still_for_someone_who_comes_near():
     drive = Drive(room(), start=(1.0, 2.0, 0.0), goal=(5.0, 2.0))
     drive.run(3)
@@ -279,7 +273,8 @@ def test_an_open_hall_is_no_failure(laser):
 @pytest.mark.parametrize("with_laser", [True, False])
 def test_a_pose_that_jumps_into_a_wall_gets_a_new_route(with_laser):
     grid, start, goal = room(), (1.0, 0.31, 0.0), (2.5, 0.31, 0.0)
-    drive = Drive(grid, faults=NO_FAULTS, start=start, goal=goal, cost_weight=0.0)
+    settings = {"cost_weight": 0.0, "needs_scan": with_laser}
+    drive = Drive(grid, faults=NO_FAULTS, start=start, goal=goal, **settings)
 
     def sense():
         (x, y, yaw), scan, _ = Drive.sense(drive)
@@ -298,14 +293,14 @@ def young_map():
 
 def test_on_a_young_slam_map_the_floor_in_sight_is_open_and_no_other():
     start, truth = (1.5, 2.0, 0.0), room(np.s_[:25, 59:61], np.s_[23:25, 59:])
-    Drive(young_map(), truth, start=start, goal=(4.3, 2.5)).assert_arrives((4.3, 2.5))
-    hidden = Drive(young_map(), truth, start=start, goal=(4.5, 0.6))
+    Drive(young_map(), truth, start=start, goal=(4.3, 2.5), slam=True).assert_arrives((4.3, 2.5))
+    hidden = Drive(young_map(), truth, start=start, goal=(4.5, 0.6), slam=True)
     assert (hidden.run(), set(hidden.trail)) == ("no_path", {start[:2]})
     assert "unknown space" in hidden.navigator.message
 
 
 def test_the_map_may_grow_during_a_drive():
-    drive = Drive(young_map(), room(), start=(1.5, 2.0, 0.0), goal=(4.3, 2.5))
+    drive = Drive(young_map(), room(), start=(1.5, 2.0, 0.0), goal=(4.3, 2.5), slam=True)
     drive.run(3)
     wider = np.pad(young_map().data, 20, constant_values=-1)
     drive.navigator.set_map(GridMap(wider, 0.05, (-1.013, -0.98)))
@@ -364,7 +359,7 @@ def test_an_old_goal_never_moves_it_again(cause):
 
 
 def test_more_frequent_steps_do_not_raise_the_acceleration():
-    navigator = Navigator(room())
+    navigator = Navigator(room(), needs_scan=False)
     navigator.set_goal(GOAL)
     speeds = [navigator.step(step / 50, START).speed_m_s for step in range(10)]
     assert speeds == pytest.approx([0.05] * 5 + [0.1] * 5)
@@ -378,6 +373,8 @@ def test_more_frequent_steps_do_not_raise_the_acceleration():
         (lambda: Navigator(room(), max_speed=1), "no setting 'max_speed'"),
         (lambda: Navigator(room(), max_speed_m_s=9), "max_speed_m_s"),
         (lambda: Navigator(room(), margin_m=-1), "margin"),
+        (lambda: Navigator(room(), slam="no"), "slam must be true or false"),
+        (lambda: Navigator(room(), slam=True, needs_scan=False), "slam needs a laser"),
         (lambda: Navigator(room()).step(0, (1, 1)), "pose must be"),
         (lambda: Navigator(room()).step(0, START, [1.0] * 360), "must be a Scan"),
         (lambda: Navigator(room()).step(0, START, None, "odom"), "odometry must be"),

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import InputError, Scan
+from astar_grid_planner.grid.body import DiscBody
 from astar_grid_planner.motion.sensing.beams import Beams, axes_from_above
 
 HALF = math.sqrt(0.5)
 PITCHED_60_DEG = (0, 0.5, 0, math.sqrt(0.75))
+BODY = DiscBody(0.22)
 DEGREE = math.radians(1)
 
 
@@ -19,11 +21,11 @@ def all_round(far_m=2.0, range_min_m=0.1, **sectors):
     ranges = np.full(360, far_m)
     for beams, value in sectors.values():
         ranges[beams] = value
-    return Beams(Scan(ranges, 0, DEGREE, range_min_m, 5.0), 0.22)
+    return Beams(Scan(ranges, 0, DEGREE, range_min_m, 5.0), BODY)
 
 
 def test_zero_nan_and_infinity_all_mean_no_return():
-    beams = Beams(Scan([1.0, 0.5, 0.05, -1.0, -inf, 0.0, nan, 5.0, inf], 0, 0.1, 0.5, 5.0), 0.22)
+    beams = Beams(Scan([1.0, 0.5, 0.05, -1.0, -inf, 0.0, nan, 5.0, inf], 0, 0.1, 0.5, 5.0), BODY)
     assert beams.ranges_m.tolist() == [1.0, 0.5, 0.5]
     assert beams.is_empty.tolist() == [False] * 5 + [True] * 4
 
@@ -73,13 +75,13 @@ def test_noise_is_averaged_along_a_wall_but_a_thin_post_stays():
     ranges = 0.3 + np.random.default_rng(0).normal(0, 0.02, 360)
     ranges[90:180] += 1
     ranges[135] = 0.4
-    beams = Beams(Scan(ranges, 0, DEGREE, 0.1, 5.0), 0.22)
+    beams = Beams(Scan(ranges, 0, DEGREE, 0.1, 5.0), BODY)
     assert beams.noise_m == pytest.approx(0.02, rel=0.2)
     assert (ranges.min() < 0.25 < 0.27 < beams.ranges_m.min(), beams.ranges_m[135]) == (True, 0.4)
 
 
 def test_a_laser_may_stand_anywhere_on_the_robot():
-    beams = Beams(Scan([1.0], 0, 0.1, 0.1, 5.0, laser_pose=(0.1, 0.2, math.pi / 2)), 0.22)
+    beams = Beams(Scan([1.0], 0, 0.1, 0.1, 5.0, laser_pose=(0.1, 0.2, math.pi / 2)), BODY)
     np.testing.assert_allclose(beams.hits, [(0.1, 1.2)])
 
 
@@ -99,7 +101,7 @@ def test_a_laser_may_stand_anywhere_on_the_robot():
 def test_hits_and_free_space_lie_below_the_real_beams(quaternion, ahead, left):
     """Each beam of the quarter from the laser's x axis to its y axis ends after 2 m."""
     scan = Scan(np.full(11, 2.0), 0.0, math.pi / 20, 0.1, 5.0)
-    beams = Beams(scan, 0.22, axes_from_above(quaternion))
+    beams = Beams(scan, BODY, axes_from_above(quaternion))
     np.testing.assert_allclose(beams.hits[[0, -1]], [ahead, left], atol=1e-9)
     np.testing.assert_allclose(beams.hits[5], HALF * np.add(ahead, left), atol=1e-9)
     for share, is_seen_past in ((0.9, True), (1.1, False), (-0.5, False)):

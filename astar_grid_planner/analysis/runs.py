@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from ..grid.body import body_of
 from ..grid.catalog import load_map
-from ..grid.footprint import Footprint
 from ..grid.grid_map import Floats, Point, Pose
 from ..grid.text import rounded
-from ..motion.control.body_driver import BodyDriver
-from ..motion.control.driver import Driver, DriveState, Observation
+from ..motion.control.driver import Driver, Observation
 from ..motion.control.driver_settings import Tolerances
+from ..motion.control.states import DriveState
 from ..motion.diff_drive import Command, Limits
 from ..motion.navigator import Navigator
 from ..motion.simulation.base import USUAL_FAULTS, SimulatedBase
@@ -27,6 +27,7 @@ from ..motion.teaching.follower import SPEED_M_S, TICK_S, TICKS_PER_S
 from ..motion.teaching.point_robot import PointRobot
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
+from ..planning.replanning import route_of
 from ..planning.result import PlanResult
 from ..planning.settings import Settings
 from ..planning.suggested_ends import choose_ends
@@ -107,18 +108,18 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
     body = planner.settings.body if planner.settings.is_vehicle else radius_m
     base = SimulatedBase((x, y, (*result.start, 0.0)[2]), body, _world_of(planner))
     limits = replace(limits, min_speed_m_s=0, min_turn_rad_s=0, max_delay_s=0)
-    driver, route = Driver(radius_m, limits, EXACT, now_s=-1.0), result.path
-    if isinstance(body, Footprint):
-        driver, route = BodyDriver(body, limits, EXACT, now_s=-1.0), result.poses().rows
-    driver.walls = planner.costmap.walls
-    driver.take_route(route, (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
+    driver = Driver(body_of(body), limits, EXACT, now_s=-1.0)
+    driver.set_walls(planner.costmap.walls)
+    driver.set_route(route_of(result), (*result.goal, None)[2], goal_given_s=0.0, now_s=0.0)
     length_m = result.length or math.dist(result.start[:2], result.goal[:2])
     run.outcome = "timeout"
     for tick in range(_allowance_ticks(length_m, limits.max_speed_m_s / 5) + 60 * len(result.path)):
         command = driver.tick(Observation(base.pose), tick * TICK_S)
         base.move(command, TICK_S)
         run.commands.append(command)
-        run.errors_m.append(driver.pursuit.error_m if driver.pursuit else (run.errors_m or [0])[-1])
+        run.errors_m.append(
+            driver.steering.error_m if driver.steering else (run.errors_m or [0])[-1]
+        )
         run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
         run.trail.append(base.pose[:2])
         run.poses.append(base.pose)

@@ -24,7 +24,7 @@ def check_not_negative(options: Namespace, flag: str) -> None:
 def load(options: Namespace) -> GridMap:
     grid = load_map(options.map, options.resolution)
     if (parameters := nav2_parameters(options)) is not None:
-        grid = parameters.laid_on(grid)
+        grid = parameters.apply_to(grid)
         for note in parameters.notes(grid.resolution):
             logging.getLogger(__name__).warning("%s: %s", options.params, note)
     return spared(grid, options)

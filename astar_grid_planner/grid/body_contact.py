@@ -41,12 +41,6 @@ class NearbyWalls:
         gaps_m: Floats = np.fmin(gaps * self._grid.resolution, self._reach_m)
         return gaps_m
 
-    def gaps_to_each_m(self, body: Footprint, poses: ArrayLike) -> Floats:
-        """A row for each pose, and a column for each stretch of wall."""
-        polygons, parts = self._polygons(body, poses), shapely.get_parts(self._shape)
-        gaps_m: Floats = shapely.distance(polygons[:, None], parts) * self._grid.resolution
-        return gaps_m
-
     def nearest(self, body: Footprint, pose: ArrayLike) -> Point:
         """The place on a wall that is nearest to the body, or one that it covers."""
         polygon = self._polygons(body, pose)[0]

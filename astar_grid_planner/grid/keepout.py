@@ -45,7 +45,7 @@ class Keepout:
         self._zones = self.mask.data >= CostRule.occupied_threshold
         self._last: tuple[object, NDArray[np.int64]] = None, np.empty(0, np.int64)
 
-    def laid_on(self, grid: GridMap, rule: CostRule) -> GridMap:
+    def apply_to(self, grid: GridMap, rule: CostRule) -> GridMap:
         """The map with a wall in each cell that a zone touches, so a body keeps out as well."""
         ids = self._ids_on(grid)
         ids = ids[grid.data.ravel()[ids] < wall_threshold(grid, rule)]

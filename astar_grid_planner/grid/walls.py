@@ -10,7 +10,7 @@ import numpy as np
 
 from .cost_rule import CostRule, occupied, read_cells, shuns_unknown, wall_threshold
 from .costs import TOUCH_M
-from .grid_map import GridMap, Mask, read_only
+from .grid_map import Floats, GridMap, Mask, read_only
 from .wall_kernel import WallSquares
 
 PIECE_CELLS = 16
@@ -72,6 +72,22 @@ class Walls:
         for start, end in pairwise([points[0], *points]):
             reach_m = self.clearance_m(start, end, reach_m)
         return reach_m
+
+    def surface_near(self, points: Floats, within_m: float) -> Floats:
+        """The centres of the wall cells that border on floor, in a box round these points.
+
+        With `has_edge`, the cells off the map are walls too. A box that is all wall gives them all.
+        """
+        grid = self.grid
+        cells, reach = grid.points_to_cells(points), within_m / grid.resolution + 1
+        low = np.floor(cells.min(axis=0) - reach).astype(int)
+        x, y = map(np.arange, low, np.floor(cells.max(axis=0) + reach).astype(int) + 1)
+        columns, rows = x.clip(0, grid.width - 1), y.clip(0, grid.height - 1)
+        is_on_map = (rows == y)[:, None] & (columns == x)
+        solid = np.where(is_on_map, self.mask[rows[:, None], columns], self.has_edge)
+        is_buried = solid[:-2, 1:-1] & solid[2:, 1:-1] & solid[1:-1, :-2] & solid[1:-1, 2:]
+        found = np.argwhere(solid[1:-1, 1:-1] & (~is_buried | is_buried.all()))
+        return grid.to_metres(found[:, ::-1] + low + 1.5)
 
     def block(
         self, points: Sequence[Sequence[float]], radius_m: float, least_gain: float = SLIDING

@@ -99,7 +99,7 @@ class LabSession:
         self._stroke: Stroke | None = None
         model = ModelChoice(self._given)
         grid = read_map(source, resolution)
-        settings_for(grid := nav2.laid_on(grid) if nav2 else grid, **self._given)
+        settings_for(grid := nav2.apply_to(grid) if nav2 else grid, **self._given)
         editor = _open_editor(grid, model, start, goal)
         self._editors = {self.scene: editor}
         self._open(self.scene, model, direct, self._own is not None, other)

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 
 from ..grid.grid_map import Floats
 from ..grid.polyline import wrap_angle
-from .teaching.follower import TICK_S
 
 BasePose = tuple[float, float, float]
 ORIGIN: BasePose = (0.0, 0.0, 0.0)
 LOG_S = 5.0
+PERIOD_S = 0.1
+"""The driver gives a command this often, unless it is called less often."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,13 @@ class Limits:
     min_speed_m_s: float = 0.03
     min_turn_rad_s: float = 0.15
     max_delay_s: float = 0.3
+    period_s: float = PERIOD_S
+    """How long one command lasts. It is no setting: the driver measures it."""
 
     @property
     def reaction_s(self) -> float:
         """How long a base may go on at its speed before a stop takes hold."""
-        return self.max_delay_s + TICK_S
+        return self.max_delay_s + self.period_s
 
     def stopping_m(self, speed_m_s: float) -> float:
         return speed_m_s * (self.reaction_s + speed_m_s / self.max_accel_m_s2 / 2)
@@ -85,10 +89,22 @@ def step_between(pose: BasePose, other: BasePose) -> BasePose:
     return cos * east + sin * north, cos * north - sin * east, wrap_angle(other[2] - pose[2])
 
 
-def axes_of(pose: BasePose) -> Floats:
-    """Rows for ahead and left, so that `points @ axes_of(pose) + pose[:2]` leaves its frame."""
+def axes_of(pose: Sequence[float]) -> Floats:
+    """Rows for ahead and left."""
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
     return np.array(((cos, sin), (-sin, cos)))
+
+
+def out_of_frame(points: Floats, pose: BasePose) -> Floats:
+    """Points of the pose's own frame, in the frame that the pose is given in."""
+    placed: Floats = points @ axes_of(pose) + pose[:2]
+    return placed
+
+
+def into_frame(points: Floats, pose: BasePose) -> Floats:
+    """The reverse of `out_of_frame`."""
+    placed: Floats = (points - pose[:2]) @ axes_of(pose).T
+    return placed
 
 
 def nearest_m(points: Floats, pose: BasePose) -> float:
@@ -113,7 +129,7 @@ class CommandLog:
     """The latest commands. They tell where a base goes before any sensor can."""
 
     def __init__(self) -> None:
-        self._sent: deque[tuple[float, Command]] = deque(maxlen=round(LOG_S / TICK_S))
+        self._sent: deque[tuple[float, Command]] = deque(maxlen=round(LOG_S / PERIOD_S))
 
     def add(self, time_s: float, command: Command) -> None:
         self._sent.append((time_s, command))

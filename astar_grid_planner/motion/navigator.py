@@ -2,43 +2,40 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..grid.body import body_of
 from ..grid.errors import InputError, finite_number, finite_pose
-from ..grid.footprint import Footprint
 from ..grid.grid_map import Floats, GridMap, Pose
 from ..grid.keepout import Keepout, KeepoutSource
 from ..grid.polyline import no_points
 from ..grid.text import format_number
+from ..planning.layered_map import LayeredMap
 from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
-from ..planning.options import GOAL_TOLERANCE, OPTIONS
+from ..planning.options import GOAL_TOLERANCE, OPTIONS, Option
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
-from ..planning.replanning import Change, Query, Replanner, answer
-from .control.body_driver import BodyDriver
-from .control.driver import CAUSES, Driver, DriveState
+from ..planning.replanning import Change, Query, Replanner, answer, route_of
 from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
-from .control.tracking import Tracking
-from .diff_drive import ORIGIN, BasePose, Command, pose_after
-from .sensing.beams import Beams
-from .sensing.obstacle_layer import Surroundings
-from .sensing.readings import commanded_step, guards_walls, observation
+from .control.states import DriveState
+from .controller import Controller
+from .diff_drive import ORIGIN, PERIOD_S, BasePose, Command, pose_after
 from .sensing.scan import Scan
-from .sensing.senses import Senses
-from .teaching.follower import TICK_S
+
+NO_SCAN_YET = "no scan has come; only a robot with no laser needs needs_scan=False"
+FLAG = Option("True or false")
 
 
 class Navigator:
-    """Drives a differential-drive base to a goal, by the same rules as the ROS nodes.
+    """Drives a differential-drive base to a goal, with the same objects as the ROS nodes.
 
     The keywords are the driver's parameters, such as `max_speed_m_s`, and the planner's settings.
     The body is a disc of `radius_m`, by default 0.22 m. With a `footprint`, it is that polygon,
     and its paths come from the preset `lattice`.
 
-    >>> navigator = Navigator(GridMap(np.zeros((40, 80)), 0.05))
+    >>> navigator = Navigator(GridMap(np.zeros((40, 80)), 0.05), needs_scan=False)
     >>> navigator.set_goal((3.0, 1.0, 0.0))
     >>> navigator.step(0.0, (1.0, 1.0, 0.0)).speed_m_s, navigator.state == "driving"
     (0.05, True)
@@ -52,14 +49,15 @@ class Navigator:
         margin_m: float = MARGIN_M,
         goal_tolerance_m: float = BASE_GOAL_TOLERANCE_M,
         keepout: KeepoutSource | None = None,
-        needs_scan: bool = False,
+        needs_scan: bool = True,
+        slam: bool = False,
         **settings: Any,
     ) -> None:
         check_is_map(grid, "Navigator")
         known = (*DRIVER_OPTIONS, "preset", *OPTIONS)
         for name in settings.keys() - known:
             raise InputError(f"there is no setting {name!r}; there are {', '.join(known)}")
-        self._limits, self._tolerances = driver_settings(settings)
+        self._rules = driver_settings(settings)
         model = {name: value for name, value in settings.items() if name not in DRIVER_OPTIONS}
         if radius_m is not None:
             model["radius_m"] = RADIUS_OPTION.checked("radius_m", radius_m, float)
@@ -67,14 +65,17 @@ class Navigator:
             grid, model, finite_number(margin_m, "margin_m")
         )
         """The body is a Footprint, or the radius of a disc."""
-        self.radius_m = self.body.reach_m if isinstance(self.body, Footprint) else self.body
+        self.radius_m = body_of(self.body).reach_m
         """Of the disc round the base that holds the body."""
         self._goal_tolerance_m = GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         self._keepout = None if keepout is None else Keepout(keepout)
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
         self._goal: Pose | None = None
-        self._goal_is_new, self._has_laser = False, bool(needs_scan)
-        self._why_no_route = ""
+        self._needs_scan = FLAG.checked("needs_scan", needs_scan, bool)
+        self._is_slam = FLAG.checked("slam", slam, bool)
+        if self._is_slam and not self._needs_scan:
+            raise InputError("slam needs a laser, so it cannot go with needs_scan=False")
+        self._goal_is_new, self._why_no_route = False, ""
         self.short_by_m = 0.0
         """How far the path ends from the goal, where the goal tolerance was needed."""
         self.plans = 0
@@ -82,16 +83,11 @@ class Navigator:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._time_s = self._ticked_s = -math.inf
-        rules = self._limits, self._tolerances, -math.inf
-        if isinstance(self.body, Footprint):
-            self._driver: Driver = BodyDriver(self.body, *rules)
-            # No mark can lie this near to the base, since the body is there.
-            self._covered_m = -self.body.beyond_m(np.zeros((1, 2)))[0]
-        else:
-            self._driver, self._covered_m = Driver(self.body, *rules), self.body
-        self._senses, self._replanner = Senses(), Replanner(drives_base=True)
-        self._surroundings = Surroundings(self._map, self._settings, self._covered_m, self._keepout)
+        self._time_s = self._ticked_s = self._goal_given_s = -math.inf
+        self._controller = Controller(
+            body_of(self.body), self._rules, self._keepout, self._needs_scan, -math.inf
+        )
+        self._driver, self._replanner = self._controller.driver, Replanner(drives_base=True)
         self._last_scan: Scan | None = None
         self._integrated = ORIGIN
         self.set_map(self._map)
@@ -108,21 +104,19 @@ class Navigator:
 
     @property
     def message(self) -> str:
-        """Why the robot stands still, or how far short it has arrived."""
+        """Why the robot stands still or leaves its path, or how far short it has arrived."""
         if self.state is DriveState.ARRIVED and self.short_by_m:
             return f"it ended {format_number(self.short_by_m, 'm')} short of the goal"
-        causes = {
-            DriveState.NO_PATH: self._why_no_route,
-            DriveState.SCAN_STALE: self._senses.laser_fault,
-        }
-        if isinstance(self._driver, BodyDriver):
-            causes[DriveState.CANNOT_DRIVE] = self._driver.refusal
-        return causes.get(self.state) or CAUSES.get(self.state, "")
+        if self.state is DriveState.NO_PATH and self._why_no_route:
+            return self._why_no_route
+        if self.state is DriveState.SCAN_STALE and self._last_scan is None:
+            return NO_SCAN_YET
+        return "" if self._goal_is_new else self._controller.cause
 
     @property
     def pose(self) -> BasePose | None:
         """The given pose, corrected by odometry and by laying the scans over the map."""
-        return self._senses.tracker.pose
+        return self._controller.pose
 
     @property
     def route(self) -> Floats:
@@ -132,12 +126,12 @@ class Navigator:
     @property
     def marks(self) -> Floats:
         """Where the laser has found obstacles that the map lacks. N x 2, metres."""
-        return self._surroundings.marks.copy()
+        return self._controller.seen.marks.copy()
 
     @property
     def route_error_m(self) -> float | None:
         """How far `pose` is from the path."""
-        return None if self._driver.pursuit is None else self._driver.pursuit.error_m
+        return None if self._driver.steering is None else self._driver.steering.error_m
 
     def set_goal(self, goal: Sequence[float]) -> None:
         """(x, y, yaw), or (x, y) for any heading. A refused goal also cancels the old one."""
@@ -152,9 +146,8 @@ class Navigator:
         """A changed map, as from SLAM. Its size and origin may differ."""
         check_is_map(grid, "set_map")
         self._map = grid.snapshot()
-        self._senses.take_map(self._map, self._settings)
-        self._surroundings.take_map(self._map, self._settings, self._covered_m)
-        self._give_driver_walls()
+        self._controller.set_map(self._map, self._settings, self._is_slam)
+        self._layers = LayeredMap(self._map, self._settings, self._keepout, self._controller.seen)
         self._replanner.note(Change.CLEARED)
 
     def stop(self) -> None:
@@ -169,7 +162,7 @@ class Navigator:
         scan: Scan | None = None,
         odometry: Sequence[float] | None = None,
     ) -> Command:
-        """Call it every 0.1 s. Gives (speed in m/s, turn rate in rad/s).
+        """Call it every 0.1 s, and at least every 0.5 s. Gives (speed in m/s, turn rate in rad/s).
 
         `pose` is (x, y, yaw) on the map. `scan` is a new scan, or None. `odometry` is (x, y, yaw)
         in any frame that never jumps, or the measured (speed, turn rate), or None.
@@ -182,22 +175,17 @@ class Navigator:
             self._start_afresh()  # the simulator was reset, so nothing from before still holds
         self._sense(time_s, believed, scan, self._odometry_pose(measured, time_s))
         self._time_s = time_s
-        if time_s - self._ticked_s < 0.9 * TICK_S:
+        if time_s - self._ticked_s < 0.9 * PERIOD_S:
             return self._driver.command
         self._ticked_s = time_s
         if self._goal_is_new:
-            self._goal_is_new = False
-            self._driver.take_goal(time_s, time_s)
-            self._surroundings.take_goal(time_s)
+            self._goal_is_new, self._goal_given_s = False, time_s
+            self._controller.set_goal(time_s)
             self._replanner.note(Change.GOAL)
-        observed = observation(self._senses, time_s, self._has_laser)
-        if self._driver.has_goal and observed.pose_age_s <= self._tolerances.pose_timeout_s:
+        pose_age_s = time_s - self._controller.pose_time_s
+        if self._driver.has_goal and pose_age_s <= self._driver.tolerances.pose_timeout_s:
             self._plan_if_due()
-        return self._driver.tick(observed, time_s)
-
-    def _give_driver_walls(self) -> None:
-        walls = guards_walls(self._map, self._settings, self._keepout, self._has_laser)
-        self._driver.take_walls(walls)
+        return self._controller.tick(time_s)
 
     def _odometry_pose(self, measured: tuple[float, ...] | None, time_s: float) -> Any:
         if measured is None or len(measured) == 3:
@@ -207,33 +195,22 @@ class Navigator:
         return self._integrated
 
     def _sense(self, time_s: float, believed: Any, scan: Scan | None, odometry: Any) -> None:
-        senses, changes = self._senses, []
-        if scan is not None and not self._has_laser:
-            self._has_laser = True
-            self._give_driver_walls()
         if believed is not None:
-            senses.tracker.take_pose(
-                time_s, believed, odometry, commanded_step(self._driver, senses, time_s)
-            )
+            self._controller.on_pose(time_s, believed, odometry)
             # The same object again is the old scan, which was taken somewhere else.
             if scan is not None and scan is not self._last_scan:
                 self._last_scan = scan
-                if view := senses.take_scan(time_s, Beams(scan, self.body)):
-                    lacks_route = self._driver.has_goal and self._replanner.lacks_route
-                    changes.append(self._surroundings.take_view(view, time_s, lacks_route))
-        is_blocked = self._driver.has_goal and self.state is DriveState.OBSTACLE
-        changes.append(self._surroundings.take_drivers_word(is_blocked, time_s))
-        if self._driver.has_goal and self._driver.wants_new_path:
-            changes.append(Change.BLOCKED)
-        for change in filter(None, changes):
-            self._replanner.note(change)
+                self._controller.on_scan(time_s, scan)
 
     def _plan_if_due(self) -> None:
+        if (seen := self._controller.seen) is not self._layers.seen:
+            before, self._layers = self._layers, self._layers.with_seen(seen)
+            if self._layers.has_more_marks_than(before):
+                self._replanner.note(Change.MAP)
+        for change in self._controller.pop_changes():
+            self._replanner.note(change)
         if (query := self._replanner.next_query(self._query)) is None:
             return
-        if query.old_route is not None and isinstance(self._driver.pursuit, Tracking):
-            # A path that reverses passes a place twice, so only the driver knows what is left.
-            query = replace(query, old_route=self._driver.pursuit.ahead(math.inf))
         try:
             result = answer(query, self._planners).result
         finally:
@@ -241,19 +218,18 @@ class Navigator:
         if result is not None:
             self.plans += 1
             self._why_no_route, self.short_by_m = result.message, result.short_by_m
-            route = result.poses().rows if self._settings.is_vehicle else result.path
-            self._replanner.sent(route)
-            self._driver.follow(route, (*result.goal, None)[2])
+            self._replanner.sent(route := route_of(result))
+            goal_yaw_rad = (*result.goal, None)[2]
+            self._controller.on_path(route, goal_yaw_rad, self._goal_given_s, self._time_s)
 
     def _query(self) -> Query:
-        grid, settings = self._surroundings.grid, self._settings
         return Query(
-            grid,
-            settings,
+            self._layers.grid,
+            self._settings,
             self.pose,
             self._goal,
             goal_tolerance_m=self._goal_tolerance_m,
-            unmarked=self._surroundings.unmarked,
+            unmarked=self._layers.unmarked,
         )
 
 

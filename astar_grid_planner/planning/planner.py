@@ -230,7 +230,7 @@ class Planner:
 
     def _as_planned(self, grid: GridMap) -> GridMap:
         grid = as_inflated_for(grid, self._settings)
-        return grid if self._keepout is None else self._keepout.laid_on(grid, self._settings)
+        return grid if self._keepout is None else self._keepout.apply_to(grid, self._settings)
 
     @contextmanager
     def _timed(self, part: str) -> Iterator[None]:

@@ -12,19 +12,25 @@ import numpy as np
 from ..grid.costs import TOUCH_M
 from ..grid.errors import InputError
 from ..grid.grid_map import Floats, GridMap, Pose
-from ..grid.polyline import nearest_on_path, segment_lengths, stretch
+from ..grid.polyline import corners_only, nearest_on_path, segment_lengths, stretch
+from ..search.vehicles.rule import LEAST_PADDING_M
 from .methods import find_route
 from .planner import Planner
 from .planner_cache import PlannerCache
 from .result import PlanResult, Status
 from .settings import Settings
 from .suggested_ends import choose_ends
+from .vehicle_ends import fitting_places, gap_m
 
 SETTLE_S = 0.25
 """A pose from this soon after the robot was put on a new start may show its old place."""
 STALE_POSE_S = 2.0
+CORRECTED_S = 0.5
 CLOCKS_HINT = "the clocks must agree, and a simulator needs use_sim_time:=true"
 BLAME_ON_MARKS = ", because of something that the laser has seen"
+START_TOLERANCE_M = 0.15
+"""A base that stands beside a wall may seem to be in it, since no map and no pose is exact."""
+HEADING_WEIGHT_M = 0.5
 WORTH_A_CHANGE_M = 0.5
 """A good path gives way only to one that is this much shorter, so that a base never dithers."""
 
@@ -61,10 +67,12 @@ class Query:
     is_watched: bool = False
     """Record the search in the documented order, and take the path from it."""
     old_route: Floats | None = None
-    """A path to keep if it is still good. For a vehicle, it is the poses that are left."""
+    """A path to keep if it is still good. See `route_of`."""
     seeks_shorter: bool = False
     """Even then, see if there is a much shorter one."""
     goal_tolerance_m: float = 0.0
+    start_tolerance_m: float = 0.0
+    """If a vehicle overlaps a wall at its start, its path may begin this far from there."""
     unmarked: GridMap | None = None
     """The map without the obstacles that a laser has added, if it has added any."""
     cancel: Event = field(default_factory=Event)
@@ -124,6 +132,7 @@ class Replanner:
                 is_watched=False,
                 chooses_ends=False,
                 old_route=old_route,
+                start_tolerance_m=START_TOLERANCE_M,
                 seeks_shorter=Change.CLEARED in changes,
             )
         self._running = replace(query, chooses_ends=False) if self._has_chosen_ends else query
@@ -157,12 +166,13 @@ class Replanner:
         return robot.pose if is_elsewhere and robot.time_s > given.time_s + SETTLE_S else given.pose
 
 
+def corrected_or(corrected: TimedPose | None, believed: TimedPose) -> TimedPose:
+    """The driver's corrected pose while it is recent, and else the localiser's."""
+    is_recent = corrected is not None and abs(corrected.time_s - believed.time_s) < CORRECTED_S
+    return corrected if corrected and is_recent else believed
+
+
 def check_has_body(settings: Settings) -> None:
-    if settings.is_vehicle:
-        raise InputError(
-            f"base_driver guards a disc, so it cannot drive the preset {settings.preset}; "
-            "use the preset robot, or Navigator in Python"
-        )
     if settings.radius_m == 0:
         raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
 
@@ -180,7 +190,7 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
         return Answer(planner, start, goal)
     result = find_route(
         planner,
-        start,
+        _start_that_fits(planner, start, query.start_tolerance_m),
         goal,
         direct=query.direct,
         goal_tolerance_m=query.goal_tolerance_m,
@@ -189,9 +199,20 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
     )
     if query.unmarked is not None and (result.short_by_m or not result.found):
         result = _with_marks_blamed(planner, query.unmarked, result, goal)
-    if old is not None and not _is_much_better(result, old[:, :2], goal):
+    if old is not None and not _is_much_better(result, old, goal):
         return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)
+
+
+def _start_that_fits(planner: Planner, start: Pose, within_m: float) -> Pose:
+    """The start itself, unless a vehicle overlaps a wall there and fits nearby."""
+    floor = planner.vehicle and planner.vehicle.floor
+    if (
+        not (floor and within_m and floor.grid.cell_at(start))
+        or gap_m(floor, start) >= LEAST_PADDING_M
+    ):
+        return start
+    return *next(fitting_places(floor, start, within_m), start[:2]), *start[2:]
 
 
 def _with_marks_blamed(
@@ -210,12 +231,22 @@ def _with_marks_blamed(
 def _is_much_better(result: PlanResult, old_route: Floats, goal: Pose) -> bool:
     if result.length is None:
         return False
-    old_ends_short = result.settings.exact_ends and math.dist(old_route[-1], goal[:2]) > TOUCH_M
+    old_ends_short = result.settings.exact_ends and math.dist(old_route[-1, :2], goal[:2]) > TOUCH_M
     left_m = float(segment_lengths(_ahead_of(result.start, old_route)).sum())
     return (old_ends_short and result.short_by_m == 0) or result.length < left_m - WORTH_A_CHANGE_M
 
 
+def route_of(result: PlanResult) -> Floats:
+    """The path as a base drives it: N x 2 corners, or for a vehicle N x 3 poses."""
+    return result.poses().rows if result.settings.is_vehicle else corners_only(result.path)
+
+
 def _ahead_of(robot: Pose, route: Floats) -> Floats:
+    if route.shape[1] == 3:
+        # A path that reverses passes a place twice, but with two headings.
+        off = route - robot
+        off[:, 2] = HEADING_WEIGHT_M * ((off[:, 2] + math.pi) % math.tau - math.pi)
+        return route[np.linalg.norm(off, axis=1).argmin() :]
     return stretch(route, nearest_on_path(route, np.array(robot[:2]))[1])
 
 
@@ -224,7 +255,7 @@ def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
     if len(route) == 0:
         return False
     if planner.vehicle is not None:
-        return planner.vehicle.admits(route)
+        return planner.vehicle.admits(_ahead_of(robot, route))
     ahead = _ahead_of(robot, route).tolist()
     if any(planner.grid.cell_at(point) is None for point in ahead):
         return False

@@ -11,6 +11,7 @@ from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import InputError, load_map
+from astar_grid_planner.grid.body import DiscBody
 from astar_grid_planner.grid.message_fields import read_path, read_pose
 from astar_grid_planner.motion.diff_drive import axes_of
 from astar_grid_planner.motion.sensing.beams import Beams
@@ -75,7 +76,7 @@ def hits_ahead_and_left(bus, locator, frame):
     message.ranges = array.array("f", [2.0, 1.0])
     bus.send("scan", message)
     _, reading, scan, axes = bus.until(lambda: scans)[0]
-    return Beams(scan, 0.1, axes).hits @ axes_of(reading.pose) + reading.pose[:2]
+    return Beams(scan, DiscBody(0.1), axes).hits @ axes_of(reading.pose) + reading.pose[:2]
 
 
 @needs("tf2_geometry_msgs")

@@ -56,7 +56,7 @@ class Capture:
     def as_map(self) -> GridMap:
         """The costmap, with Nav2's ends and our model of its planner."""
         query, parameters = self.query, self.parameters.with_outline(self.footprint)
-        grid = parameters.laid_on(query.costmap)
+        grid = parameters.apply_to(query.costmap)
         grid.capture, grid.start, grid.goal = self, query.start, query.goal
         if not parameters.is_vehicle:
             grid.inflated_for = None if "no_parameters" in self.gaps else parameters.disc_model()

@@ -236,7 +236,7 @@ class Nav2Parameters:
             "allow_unknown": "allow_unknown",
         }
 
-    def laid_on(self, grid: GridMap) -> GridMap:
+    def apply_to(self, grid: GridMap) -> GridMap:
         """The map as this Nav2 would read it, with its model."""
         if grid.is_costmap or self.of_costmap("track_unknown_space"):
             laid = grid.with_data(grid.data)

@@ -20,6 +20,13 @@ class Tolerances:
     max_route_error_m: float = 0.5
 
 
+class SlamOption(Option):
+    def checked(self, name: str, value: Any, kind: type) -> Any:
+        """A parameter file gives true and false as flags."""
+        return super().checked(name, str(value).lower(), kind)
+
+
+SLAM_OPTION = SlamOption("Is SLAM still building the map?", ("auto", "true", "false"))
 RADIUS_OPTION = Option("The radius of the robot's body", limits=(0.01, 10))
 DRIVER_OPTIONS = {
     "max_speed_m_s": Option("Top speed", limits=(0.02, 2)),
@@ -50,6 +57,7 @@ def driver_settings(given: Mapping[str, Any]) -> tuple[Limits, Tolerances]:
         for name, option in DRIVER_OPTIONS.items()
     }
     limits, tolerances = (
-        {each.name: values[each.name] for each in fields(kind)} for kind in (Limits, Tolerances)
+        {each.name: values[each.name] for each in fields(kind) if each.name in values}
+        for kind in (Limits, Tolerances)
     )
     return Limits(**limits), Tolerances(**tolerances)

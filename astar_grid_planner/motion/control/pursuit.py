@@ -7,16 +7,16 @@ import numpy as np
 from ...grid.grid_map import Floats, Point
 from ...grid.polyline import wrap_angle
 from ...grid.walls import Walls
-from ..diff_drive import STOP, BasePose, Command, Limits, axes_of, clamp
+from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, axes_of, clamp
 from .driver_settings import Tolerances
 from .speed_profile import (
     LEAST_LOOKAHEAD_S,
-    LOOKAHEAD_PER_ROOM,
+    LOOKAHEAD_PER_CLEARANCE,
     SHORTEST_LOOKAHEAD_M,
     SpeedProfile,
     lookahead_for,
 )
-from .steering import Steering
+from .steering import Steering, approach, reachable
 
 FULL_SPEED_RADIUS_M = 0.6
 TURN_IN_PLACE_RAD = 0.9
@@ -47,11 +47,20 @@ class Pursuit(Steering):
         self._radius_m = radius_m
         self._sidestep_m, self._was_near_end = 0.0, False
 
-    def take_walls(self, walls: Walls) -> None:
-        self.profile.measure_room(walls)
+    def set_walls(self, walls: Walls) -> None:
+        self.profile.measure_clearance(walls)
 
     def ahead(self, distance_m: float) -> Floats:
-        return np.array(self.profile.between(self.done_m, self.done_m + distance_m))
+        return np.array(
+            [(*at, 0) for at in self.profile.between(self.done_m, self.done_m + distance_m)]
+        )
+
+    @property
+    def direction(self) -> int:
+        return 1
+
+    def route_to_end(self, pose: BasePose) -> Floats:
+        return np.array((pose[:2], self.profile.corners[-1]))
 
     def end_here(self) -> None:
         self._stops_m = []
@@ -72,23 +81,23 @@ class Pursuit(Steering):
             self.error_m = math.dist(pose[:2], self.profile.corners[-1])
             self.done_m, wanted = self.profile.length_m, self._face_goal(pose[2], last)
             self._was_near_end |= self.is_near_end
-        return self._reachable(wanted, last)
+        return reachable(wanted, last, self.limits)
 
     def _follow(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
-        profile, limits, (x, y, yaw) = self.profile, self._limits, pose
+        profile, limits, (x, y, yaw) = self.profile, self.limits, pose
         leg_end_m, longest_m = self._stops_m[-1], lookahead_for(last.speed_m_s)
         search_to_m = min(self.done_m + longest_m, leg_end_m)
         self.done_m, self.error_m = profile.locate((x, y), self.done_m, search_to_m)
-        room_m = profile.room_m(self.done_m)
+        clearance_m = profile.clearance_m(self.done_m)
         left_m = leg_end_m - self.done_m
-        if left_m <= clamp(room_m / 5, 0.0003, 0.005):
+        if left_m <= clamp(clearance_m / 5, 0.0003, 0.005):
             self.done_m, self._turning = self._stops_m.pop(), True
             return STOP
 
         distances_m = np.hypot(*(hits - (x, y)).T)
-        seen_room_m = float(distances_m.min(initial=math.inf)) - self._radius_m
+        seen_clearance_m = float(distances_m.min(initial=math.inf)) - self._radius_m
         # Looking beyond a stop would leave the robot beside it.
-        roomy_m = LOOKAHEAD_PER_ROOM * min(room_m, seen_room_m)
+        roomy_m = LOOKAHEAD_PER_CLEARANCE * min(clearance_m, seen_clearance_m)
         lookahead_m = clamp(min(roomy_m, left_m), SHORTEST_LOOKAHEAD_M, longest_m)
         # From well beside the path, a near target would make it weave.
         lookahead_m = max(
@@ -101,7 +110,9 @@ class Pursuit(Steering):
         )
         bearing_rad = wrap_angle(math.atan2(target_y - y, target_x - x) - yaw)
         if self._turning:
-            aligned = abs(bearing_rad) < max(clamp(2 * room_m, 0.005, 0.05), self._least_turn_rad)
+            aligned = abs(bearing_rad) < max(
+                clamp(2 * clearance_m, 0.005, 0.05), self._least_turn_rad
+            )
             self._turning = not (aligned and self._can_stop_turning(last))
         else:
             self._turning = abs(bearing_rad) > TURN_IN_PLACE_RAD
@@ -115,10 +126,10 @@ class Pursuit(Steering):
             limits.max_speed_m_s * clamp(1 / (bend * FULL_SPEED_RADIUS_M), 0.25, 1.0),
             limits.max_turn_rad_s / bend,
             math.sqrt(limits.max_turn_accel_rad_s2 * lookahead_m / bend / 2),
-            lookahead_m / LEAST_LOOKAHEAD_S,
+            lookahead_m / (LEAST_LOOKAHEAD_S + 2 * (limits.period_s - PERIOD_S)),
             profile.speed_m_s(self.done_m),
             top_speed_m_s,
-            self._approach(left_m, limits.max_accel_m_s2),
+            approach(left_m, limits.max_accel_m_s2, limits),
         )
         speed = min(max(speed, limits.min_speed_m_s), limits.max_speed_m_s)
         return Command(speed, speed * curvature)
@@ -132,11 +143,14 @@ class Pursuit(Steering):
         ahead_m, left_m = ((hits - here) @ axes.T).T
         off_ends_m = ahead_m - ahead_m.clip(0, math.dist(here, target))
         half_chords = (self._radius_m + WANTED_GAP_M) ** 2 - off_ends_m**2
-        # What lies nearly straight ahead cannot be passed by a small step. That is the guard's.
+        # What lies nearly straight ahead cannot be passed by a small step. That is the monitor's.
         is_beside = (half_chords > 0) & (np.abs(left_m) > self._radius_m / 2)
-        room_m = np.abs(left_m[is_beside]) - np.sqrt(half_chords[is_beside])
+        clearance_m = np.abs(left_m[is_beside]) - np.sqrt(half_chords[is_beside])
         on_left = left_m[is_beside] > 0
-        most_m, least_m = room_m[on_left].min(initial=1.0), -room_m[~on_left].min(initial=1.0)
+        most_m, least_m = (
+            clearance_m[on_left].min(initial=1.0),
+            -clearance_m[~on_left].min(initial=1.0),
+        )
         step_m = clamp(0.0, least_m, most_m) if least_m <= most_m else (least_m + most_m) / 2
         self._sidestep_m = float(clamp(step_m, -MOST_SIDESTEP_M, MOST_SIDESTEP_M))
         x, y = (target + self._sidestep_m * axes[1]).tolist()

@@ -18,7 +18,7 @@ USUAL_LOOKAHEAD_M = 0.3
 LOOKAHEAD_S = 1.3
 LEAST_LOOKAHEAD_S = 0.8
 """Where the lookahead must shrink for lack of room, the speed shrinks to keep it this far off."""
-LOOKAHEAD_PER_ROOM = 1.5
+LOOKAHEAD_PER_CLEARANCE = 1.5
 BEND_M_RAD_S = 0.3
 """The most for speed x the angle of a bend, which decides how widely the bend is cut."""
 SHARP_TURN_RAD = 1.0
@@ -51,40 +51,43 @@ class SpeedProfile:
 
         most_m_rad_s = BEND_M_RAD_S * min(limits.max_turn_rad_s, limits.max_turn_accel_rad_s2, 1)
         self._bend_speeds = most_m_rad_s / np.maximum(bends_rad(marks_m, USUAL_LOOKAHEAD_M), 1e-9)
-        room_m = self.measure_room(walls)
-        near_room_m = ndimage.minimum_filter1d(room_m, _window(2 * SHORTEST_LOOKAHEAD_M))
-        corner_room_m = near_room_m[(inner_m / SAMPLE_M).astype(int)]
+        clearance_m = self.measure_clearance(walls)
+        near_clearance_m = ndimage.minimum_filter1d(clearance_m, _window(2 * SHORTEST_LOOKAHEAD_M))
+        corner_clearance_m = near_clearance_m[(inner_m / SAMPLE_M).astype(int)]
         too_tight = (
             CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends_rad(inner_m, SHORTEST_LOOKAHEAD_M)
-            > corner_room_m
+            > corner_clearance_m
         )
         self.stops_m = [*inner_m[too_tight | (turns > SHARP_TURN_RAD)].tolist(), self.length_m]
 
-    def measure_room(self, walls: Walls) -> Floats:
+    def measure_clearance(self, walls: Walls) -> Floats:
         """Take in a new map. Gives the gap between the disc and the walls at each sample."""
         top_lookahead_m = lookahead_for(self._limits.max_speed_m_s)
-        reach_m = self._radius_m + max(top_lookahead_m / LOOKAHEAD_PER_ROOM, USUAL_LOOKAHEAD_M)
+        reach_m = self._radius_m + max(top_lookahead_m / LOOKAHEAD_PER_CLEARANCE, USUAL_LOOKAHEAD_M)
         clearances_m = [walls.clearance_m(a, b, reach_m) for a, b in pairwise(self._samples)]
-        room_m = np.array(clearances_m) - self._radius_m
-        near_room_m = ndimage.minimum_filter1d(room_m, _window(USUAL_LOOKAHEAD_M))
-        lookaheads_m = np.maximum(LOOKAHEAD_PER_ROOM * near_room_m, SHORTEST_LOOKAHEAD_M)
+        clearance_m = np.array(clearances_m) - self._radius_m
+        near_clearance_m = ndimage.minimum_filter1d(clearance_m, _window(USUAL_LOOKAHEAD_M))
+        lookaheads_m = np.maximum(LOOKAHEAD_PER_CLEARANCE * near_clearance_m, SHORTEST_LOOKAHEAD_M)
         speeds = np.minimum(lookaheads_m / LEAST_LOOKAHEAD_S, self._bend_speeds[:-1])
         # Half of the allowed braking must be enough to reach each later speed.
         braked = self._limits.max_accel_m_s2 * self._marks_m[:-1]
         squares = np.minimum.accumulate((speeds**2 + braked)[::-1])[::-1] - braked
-        self._room_m, self._speeds_m_s = near_room_m.tolist(), np.sqrt(squares.clip(0)).tolist()
-        return room_m
+        self._clearance_m, self._speeds_m_s = (
+            near_clearance_m.tolist(),
+            np.sqrt(squares.clip(0)).tolist(),
+        )
+        return clearance_m
 
-    def room_m(self, along_m: float) -> float:
+    def clearance_m(self, along_m: float) -> float:
         """The least gap between the disc and a wall, near this place."""
-        return float(self._room_m[self._sample_at(along_m)])
+        return float(self._clearance_m[self._sample_at(along_m)])
 
     def speed_m_s(self, along_m: float) -> float:
         """The most that leaves time to slow down for each bend and narrow place ahead."""
         return float(self._speeds_m_s[self._sample_at(along_m)])
 
     def _sample_at(self, along_m: float) -> int:
-        return min(max(int(along_m / SAMPLE_M), 0), len(self._room_m) - 1)
+        return min(max(int(along_m / SAMPLE_M), 0), len(self._clearance_m) - 1)
 
     def point_at(self, along_m: float, leg_end_m: float) -> Point:
         """Beyond the leg's end, the line runs straight on."""

@@ -6,8 +6,7 @@ from abc import ABC, abstractmethod
 from ...grid.grid_map import Floats
 from ...grid.polyline import wrap_angle
 from ...grid.walls import Walls
-from ..diff_drive import STOP, BasePose, Command, Limits, clamp, towards
-from ..teaching.follower import TICK_S
+from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, towards
 from .driver_settings import Tolerances
 
 CRAWL_M_S = 0.02
@@ -17,9 +16,11 @@ SETTLE_S = 0.25
 
 class Steering(ABC):
     length_m: float
+    refusal = ""
+    """What the base cannot do on this path."""
 
     def __init__(self, goal_yaw_rad: float | None, limits: Limits, tolerances: Tolerances) -> None:
-        self._limits, self._tolerances, self._goal_yaw_rad = limits, tolerances, goal_yaw_rad
+        self.limits, self._tolerances, self._goal_yaw_rad = limits, tolerances, goal_yaw_rad
         self._resting_s, self._faces_goal = 0.0, False
         self.done_m = 0.0
         self.error_m = 0.0
@@ -41,36 +42,26 @@ class Steering(ABC):
 
     @abstractmethod
     def ahead(self, distance_m: float) -> Floats:
-        """The next stretch of the path."""
+        """Poses along the next stretch of the path."""
+
+    @property
+    @abstractmethod
+    def direction(self) -> int:
+        """1 for forwards, -1 for backwards, and 0 for a turn in place."""
 
     @abstractmethod
-    def take_walls(self, walls: Walls) -> None: ...
+    def route_to_end(self, pose: BasePose) -> Floats | None:
+        """After it has missed the path's end. None if only the planner can find a way there."""
 
-    def slowest_on_arc(self, command: Command, last: Command) -> Command:
-        """Of those that still move the base."""
-        if command.speed_m_s == 0:
-            share = max(self._limits.min_turn_rad_s, CRAWL_M_S) / abs(command.turn_rad_s)
-        else:
-            share = max(self._limits.min_speed_m_s, CRAWL_M_S) / abs(command.speed_m_s)
-        return self._reachable(Command(*(min(share, 1) * each for each in command)), last)
-
-    def _reachable(self, wanted: Command, last: Command) -> Command:
-        """On the wanted arc, at whatever speed is possible."""
-        limits, turn = self._limits, wanted.turn_rad_s
-        speed = towards(last, wanted, limits, TICK_S).speed_m_s
-        if wanted.speed_m_s != 0:
-            turn *= speed / wanted.speed_m_s
-        turn = clamp(turn, -limits.max_turn_rad_s, limits.max_turn_rad_s)
-        if speed == 0 and max(abs(turn), abs(last.turn_rad_s)) <= limits.min_turn_rad_s:
-            return Command(speed, turn)  # a ramp inside the dead band would only be a delay
-        return towards(last, Command(speed, turn), limits, TICK_S)
+    @abstractmethod
+    def set_walls(self, walls: Walls) -> None: ...
 
     def _face_goal(self, yaw_rad: float, last: Command) -> Command:
         error_rad = 0.0 if self._goal_yaw_rad is None else wrap_angle(self._goal_yaw_rad - yaw_rad)
         tolerance_rad = self._tolerances.yaw_goal_tolerance_rad
-        self._resting_s = self._resting_s + TICK_S if last == STOP else 0.0
+        self._resting_s = self._resting_s + self.limits.period_s if last == STOP else 0.0
         # Only once a late base has come to rest is it known where it really points.
-        if self._resting_s > self._limits.max_delay_s + TICK_S / 2:
+        if self._resting_s > self.limits.max_delay_s + PERIOD_S / 2:
             self.has_ended = self._faces_goal = abs(error_rad) < tolerance_rad
         aim_rad = max(
             min(tolerance_rad, Tolerances.yaw_goal_tolerance_rad) / 4, self._least_turn_rad
@@ -83,18 +74,41 @@ class Steering(ABC):
 
     @property
     def _least_turn_rad(self) -> float:
-        return self._limits.min_turn_rad_s * TICK_S
+        return self.limits.min_turn_rad_s * self.limits.period_s
 
     def _can_stop_turning(self, last: Command) -> bool:
-        limits = self._limits
-        slow_rad_s = max(limits.max_turn_accel_rad_s2 * TICK_S, limits.min_turn_rad_s)
+        limits = self.limits
+        slow_rad_s = max(limits.max_turn_accel_rad_s2 * PERIOD_S, limits.min_turn_rad_s)
         return abs(last.turn_rad_s) <= slow_rad_s
 
     def _turn_by(self, angle_rad: float) -> Command:
-        rate = self._approach(abs(angle_rad), self._limits.max_turn_accel_rad_s2)
-        return Command(0.0, math.copysign(max(rate, self._limits.min_turn_rad_s), angle_rad))
+        rate = approach(abs(angle_rad), self.limits.max_turn_accel_rad_s2, self.limits)
+        return Command(0.0, math.copysign(max(rate, self.limits.min_turn_rad_s), angle_rad))
 
-    def _approach(self, distance: float, max_acceleration: float) -> float:
-        """The speed from which half the allowed braking stops within `distance`."""
-        settle_s = SETTLE_S + self._limits.max_delay_s / 2
-        return min(math.sqrt(max_acceleration * distance), distance / settle_s)
+
+def approach(distance: float, max_acceleration: float, limits: Limits) -> float:
+    """The speed from which half the allowed braking stops within `distance`."""
+    settle_s = SETTLE_S + limits.max_delay_s / 2 + 1.5 * (limits.period_s - PERIOD_S)
+    return min(math.sqrt(max_acceleration * distance), distance / settle_s)
+
+
+def reachable(wanted: Command, last: Command, limits: Limits) -> Command:
+    """On the wanted arc, at whatever speed is possible."""
+    speed, turn = towards(last, wanted, limits, limits.period_s).speed_m_s, wanted.turn_rad_s
+    if wanted.speed_m_s != 0:
+        turn *= speed / wanted.speed_m_s
+    turn = clamp(turn, -limits.max_turn_rad_s, limits.max_turn_rad_s)
+    if speed == 0 and max(abs(turn), abs(last.turn_rad_s)) <= limits.min_turn_rad_s:
+        return Command(speed, turn)  # a ramp inside the dead band would only be a delay
+    return towards(last, Command(speed, turn), limits, limits.period_s)
+
+
+def slowest_on_arc(command: Command, last: Command, limits: Limits) -> Command:
+    """Of those that still move the base."""
+    if command == STOP:
+        return command
+    if command.speed_m_s == 0:
+        share = max(limits.min_turn_rad_s, CRAWL_M_S) / abs(command.turn_rad_s)
+    else:
+        share = max(limits.min_speed_m_s, CRAWL_M_S) / abs(command.speed_m_s)
+    return reachable(Command(*(min(share, 1) * each for each in command)), last, limits)

@@ -10,24 +10,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ...grid.body_contact import body_gaps_m
-from ...grid.footprint import Footprint
+from ...grid.body import PolygonBody
 from ...grid.grid_map import Floats
 from ...grid.path import Path
 from ...grid.polyline import wrap_angle
 from ...grid.walls import Walls
-from ..diff_drive import STOP, BasePose, Command, Limits, clamp, step_between
-from ..teaching.follower import TICK_S
+from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, step_between
 from .driver_settings import Tolerances
-from .steering import Steering
+from .steering import Steering, approach, reachable
 
 SAMPLE_M, SAMPLE_RAD = 0.02, 0.05
 SETTLE_M = 0.25
 """An error to the side dies away over about this distance, or over a second's drive."""
 MOST_CUT_IN_RAD = 0.3
 LOST_HEADING_RAD = 0.6
-TIGHT_M_S, SPEED_PER_ROOM_S = 0.05, 2.0
-ROOM_EVERY = 5
+TIGHT_M_S, SPEED_PER_CLEARANCE_S = 0.05, 2.0
+CLEARANCE_EVERY = 5
 SLIDING_M = 1e-4
 
 
@@ -60,11 +58,12 @@ class Tracking(Steering):
         poses: Floats,
         goal_yaw_rad: float | None,
         walls: Walls,
-        body: Footprint,
+        body: PolygonBody,
         limits: Limits,
         tolerances: Tolerances,
     ) -> None:
         super().__init__(goal_yaw_rad, limits, tolerances)
+        self.refusal = why_undrivable(Path.of_poses(poses), limits)
         path = Path.of_poses(poses).split(SAMPLE_M, SAMPLE_RAD)
         ahead_m, _, turns = path.steps().T
         self._body, self._poses = body, np.column_stack((path.points, np.unwrap(path.headings)))
@@ -82,7 +81,7 @@ class Tracking(Steering):
         ):
             self._legs = []
         self._bends = np.abs(turns) / np.maximum(np.abs(ahead_m), 1e-6) * (kinds != 0)
-        self.take_walls(walls)
+        self.set_walls(walls)
 
     @property
     def direction(self) -> int:
@@ -97,21 +96,29 @@ class Tracking(Steering):
     def end_here(self) -> None:
         self._legs = []
 
+    def route_to_end(self, pose: BasePose) -> None:
+        return None
+
     def ahead(self, distance_m: float) -> Floats:
         """Poses, for as long as no corner has moved further than this."""
         last = self._swept_m.searchsorted(self._swept_m[self._index] + distance_m)
         return self._poses[self._index : last + 1]
 
-    def take_walls(self, walls: Walls) -> None:
+    def set_walls(self, walls: Walls) -> None:
         """It slows down where there is little room, and for bends: a turn rate cannot jump."""
-        limits = self._limits
-        reach_m = limits.max_speed_m_s / SPEED_PER_ROOM_S
-        some = self._poses[::ROOM_EVERY]
-        room_m = body_gaps_m(walls.grid, walls.mask, self._body, some, reach_m, walls.has_edge)
-        room_m = ndimage.minimum_filter1d(room_m, 3).repeat(ROOM_EVERY)[: len(self._poses)]
+        limits = self.limits
+        reach_m = limits.max_speed_m_s / SPEED_PER_CLEARANCE_S
+        some = self._poses[::CLEARANCE_EVERY]
+        parts = np.array_split(some, math.ceil(len(some) / 16))
+        gaps_m = (self._body.wall_gaps_m(walls, part, reach_m)[1] for part in parts)
+        clearance_m = np.concatenate([each.min(axis=1, initial=reach_m) for each in gaps_m]).clip(0)
+        clearance_m = ndimage.minimum_filter1d(clearance_m, 3).repeat(CLEARANCE_EVERY)[
+            : len(self._poses)
+        ]
         turn_rad_s = min(0.6 * limits.max_turn_rad_s, 0.3 * limits.max_turn_accel_rad_s2**0.5)
         speeds = np.minimum(
-            TIGHT_M_S + SPEED_PER_ROOM_S * room_m, turn_rad_s / np.append(self._bends, 0).clip(1e-9)
+            TIGHT_M_S + SPEED_PER_CLEARANCE_S * clearance_m,
+            turn_rad_s / np.append(self._bends, 0).clip(1e-9),
         )
         braked = limits.max_accel_m_s2 * self._along_m
         squares = np.minimum.accumulate((speeds**2 + braked)[::-1])[::-1] - braked
@@ -122,7 +129,7 @@ class Tracking(Steering):
             self._index, self.done_m = len(self._poses) - 1, self.length_m
             self.error_m = math.dist(pose[:2], self._poses[-1, :2])
             self._was_near_end |= self.is_near_end
-            return self._reachable(self._face_goal(pose[2], last), last)
+            return reachable(self._face_goal(pose[2], last), last, self.limits)
         leg = self._legs[-1]
         if last.speed_m_s and last.speed_m_s * leg.direction <= 0:
             wanted = STOP
@@ -130,7 +137,7 @@ class Tracking(Steering):
             wanted = self._spin(leg, pose, last)
         else:
             wanted = self._drive(leg, pose, last, top_speed_m_s)
-        return self._reachable(wanted, last)
+        return reachable(wanted, last, self.limits)
 
     def _spin(self, leg: Leg, pose: BasePose, last: Command) -> Command:
         """It turns the way that the path does, which need not be the shorter one."""
@@ -143,8 +150,8 @@ class Tracking(Steering):
         return self._turn_by(float(yaws[-1] - yaw))
 
     def _drive(self, leg: Leg, pose: BasePose, last: Command, top_speed_m_s: float) -> Command:
-        limits, speed_now = self._limits, abs(last.speed_m_s)
-        settle_m = max(SETTLE_M, speed_now)
+        limits, speed_now = self.limits, abs(last.speed_m_s)
+        settle_m = max(SETTLE_M, speed_now * (1 + 2 * (limits.period_s - PERIOD_S)))
         stop = min(int(self._along_m.searchsorted(self.done_m + settle_m)), leg.last)
         near = self._poses[self._index : max(stop, self._index) + 1, :2]
         self._index += int(np.hypot(*(near - pose[:2]).T).argmin())
@@ -162,7 +169,7 @@ class Tracking(Steering):
         off_rad = wrap_angle(pose[2] - wanted_yaw)
         if abs(off_rad) > LOST_HEADING_RAD:
             return STOP if speed_now else self._turn_by(-off_rad)
-        span_m = max(2 * speed_now * TICK_S, SAMPLE_M / 2)
+        span_m = max(speed_now * (PERIOD_S + limits.period_s), SAMPLE_M / 2)
         bend = (turned(self.done_m + span_m) - turned(self.done_m)) / min(span_m, remaining_m)
         cut_in_rad = clamp(
             0.6 * leg.direction * left_m / settle_m, -MOST_CUT_IN_RAD, MOST_CUT_IN_RAD
@@ -172,7 +179,7 @@ class Tracking(Steering):
             self._speeds_m_s[self._index],
             top_speed_m_s,
             limits.max_turn_rad_s / max(abs(curvature), 1e-9),
-            self._approach(remaining_m, limits.max_accel_m_s2),
+            approach(remaining_m, limits.max_accel_m_s2, limits),
         )
         speed = float(min(max(speed, limits.min_speed_m_s), limits.max_speed_m_s))
         return Command(leg.direction * speed, speed * curvature)

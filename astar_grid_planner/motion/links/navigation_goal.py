@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ..control.driver import CAUSES, Driver, DriveState
+from ..control.driver import Driver
+from ..control.states import CAUSES, DriveState
 
 REPLACED = "another goal replaced it"
 CLOCK_SLACK_S = 0.1
@@ -48,7 +49,7 @@ class NavigationGoal:
             return False
         if self.routes:
             if not driver.has_goal:
-                self.end(driver.state)
+                self.end(driver.state, driver.detail)
             return False
         if planner_is_lost:
             self.end(DriveState.PLANNER_LOST)

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
+from ...grid.body import Body
 from ...grid.errors import InputError
-from ...grid.footprint import Footprint
 from ...grid.grid_map import Floats, Mask
 from ..diff_drive import axes_of
 from .scan import Scan
@@ -26,6 +29,30 @@ WIDEST_DROPOUT_RAD = math.radians(10)
 SMOOTHING_M = 0.025
 """Each way along a surface. More would round off the corners that the robot must not touch."""
 WANTED_NOISE_M = 0.005
+BEARINGS = 720
+BEARING_RAD = math.tau / BEARINGS
+_WAYS = np.column_stack(
+    [way((np.arange(BEARINGS) + 0.5) * BEARING_RAD) for way in (np.cos, np.sin)]
+)
+
+
+class Fan(NamedTuple):
+    """A scan by bearing, leftwards from straight ahead, whatever beams the laser has."""
+
+    free_m: Floats
+    """How far from the laser it shows open space, if the beams work. It is 0 where none looks."""
+    has_return: Mask
+    is_open: Mask
+    """No light came back, over more than a few beams."""
+    in_view: Mask
+    """A beam points this way, and not at the robot itself."""
+
+
+def bearings_of(offsets: Floats) -> NDArray[np.intp]:
+    """The index in a Fan for each of N x 2 offsets from the laser."""
+    angles = np.arctan2(offsets[:, 1], offsets[:, 0])
+    indices: NDArray[np.intp] = np.floor(angles / BEARING_RAD).astype(np.intp) % BEARINGS
+    return indices
 
 
 def axes_from_above(quaternion_xyzw: Sequence[float]) -> Floats:
@@ -40,12 +67,9 @@ def axes_from_above(quaternion_xyzw: Sequence[float]) -> Floats:
 
 
 class Beams:
-    """One scan in the robot's frame. `axes` replace the laser's yaw, if it is not level.
+    """One scan in the robot's frame. `axes` replace the laser's yaw, if it is not level."""
 
-    The robot's `body` is a polygon, or the radius of a disc.
-    """
-
-    def __init__(self, scan: Scan, body: float | Footprint, axes: Floats | None = None) -> None:
+    def __init__(self, scan: Scan, body: Body, axes: Floats | None = None) -> None:
         self.scan, self.origin = scan, np.array(scan.laser_pose[:2])
         self._axes = axes_of(scan.laser_pose) if axes is None else axes
         self._step_rad = abs(scan.angle_increment)
@@ -59,7 +83,8 @@ class Beams:
         is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < far_m)
         self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < far_m)))
         ranges_m = np.where(is_measured, raw_m, np.where(is_too_near, scan.range_min, math.nan))
-        ranges_m[self._sees_own_body(ranges_m, is_too_near, body)] = math.nan
+        self._is_own = self._sees_own_body(ranges_m, is_too_near, body)
+        ranges_m[self._is_own] = math.nan
         self.is_hit: Mask = ~np.isnan(ranges_m)
         self.is_measured: Mask = self.is_hit & is_measured
 
@@ -72,25 +97,44 @@ class Beams:
         self.ranges_m: Floats = self._ranges_m[self.is_hit]
         self.hits: Floats = self.origin + self.directions[self.is_hit] * self.ranges_m[:, None]
 
-    @property
-    def sees_behind(self) -> bool:
-        return bool(self.directions[:, 0].min() < -math.cos(WIDEST_DROPOUT_RAD))
-
     def sees_past(self, points: Floats, margin_m: float, blur_rad: float = 0.0) -> Mask:
         """Do the beams on both sides of each point, and within `blur_rad`, go well beyond it?"""
-        ahead, left = ((points - self.origin) @ np.linalg.inv(self._axes)).T
-        turned = np.arctan2(left, ahead) - self.scan.angle_min
-        turned *= math.copysign(1, self.scan.angle_increment)
-        window = 2 * math.ceil(min(blur_rad, math.pi) / self._step_rad) + 1
-        edge = "wrap" if self._is_all_round else "constant"
-        free_m = ndimage.minimum_filter1d(self._free_m(), window, mode=edge)
-        free_m = np.concatenate((free_m, free_m[:2] if self._is_all_round else [], [0.0] * 2))
-        beam = np.minimum((turned % math.tau / self._step_rad).astype(int), len(free_m) - 2)
-        ranges_m = np.hypot(ahead, left)
-        beyond: Mask = np.minimum(free_m[beam], free_m[beam + 1]) > ranges_m + margin_m
+        beam, ranges_m = self._beams_before(points - self.origin)
+        beyond: Mask = self._least(self._free_m, blur_rad)[beam] > ranges_m + margin_m
         # Something that is too near to measure may give no return either.
         return beyond & (ranges_m > self.scan.range_min)
 
+    @cached_property
+    def fan(self) -> Fan:
+        beam, stretch = self._beams_before(_WAYS)
+        blur_rad = BEARING_RAD / 2 * (self._step_rad < BEARING_RAD / 2)
+        is_open = self.is_empty & (self._free_m == self.scan.range_max)
+        free_m, has_return, is_open, in_view = (
+            self._least(each, blur_rad)[beam]
+            for each in (self._free_m, self.is_measured, is_open, ~self._is_own)
+        )
+        return Fan(free_m / stretch, has_return > 0, is_open > 0, in_view > 0)
+
+    def _beams_before(self, offsets: Floats) -> tuple[NDArray[np.intp], Floats]:
+        """For each offset from the laser: the last beam before it, and its range along that."""
+        ahead, left = (offsets @ np.linalg.inv(self._axes)).T
+        turned = np.arctan2(left, ahead) - self.scan.angle_min
+        turned *= math.copysign(1, self.scan.angle_increment)
+        beam = (turned % math.tau / self._step_rad).astype(np.intp)
+        return np.minimum(beam, len(self.is_hit) + 1), np.hypot(ahead, left)
+
+    def _least(self, values: Floats | Mask, blur_rad: float) -> Floats:
+        """Of each beam, the next one, and those within `blur_rad`. Beyond the last beam it is 0."""
+        if blur_rad:
+            window = 2 * math.ceil(min(blur_rad, math.pi) / self._step_rad) + 1
+            edge = "wrap" if self._is_all_round else "constant"
+            values = ndimage.minimum_filter1d(values, window, mode=edge)
+        more = np.resize(values, 3) if self._is_all_round else np.zeros(3)
+        longer = np.concatenate((values, more))
+        least: Floats = np.minimum(longer[:-1], longer[1:])
+        return least
+
+    @cached_property
     def _free_m(self) -> Floats:
         """How far each beam shows open space.
 
@@ -99,7 +143,7 @@ class Beams:
         free_m = np.where(self.is_empty, self.scan.range_max, self._ranges_m)
         self._bridge_narrow_gaps(free_m, self.is_empty)
         self._bridge_narrow_gaps(free_m, np.isnan(free_m))
-        return np.nan_to_num(free_m)
+        return np.where(np.isnan(free_m), 0.0, free_m)
 
     def _bridge_narrow_gaps(self, free_m: Floats, is_gap: Mask) -> None:
         gaps, others = np.flatnonzero(is_gap), np.flatnonzero(~is_gap)
@@ -109,10 +153,10 @@ class Beams:
             is_narrow = ((after - before - 1) % len(free_m)) * self._step_rad < WIDEST_DROPOUT_RAD
             free_m[gaps[is_narrow]] = np.minimum(free_m[before], free_m[after])[is_narrow]
 
-    def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, body: float | Footprint) -> Mask:
+    def _sees_own_body(self, ranges_m: Floats, is_too_near: Mask, body: Body) -> Mask:
         """Within the body: whatever is behind the laser, and posts. Anything wider has come in."""
         hits = self.origin + self.directions * ranges_m[:, None]
-        beyond_m = body.beyond_m(hits) if isinstance(body, Footprint) else np.hypot(*hits.T) - body
+        beyond_m = body.beyond_m(hits)
         # Something that is too near to measure may lie anywhere up to range_min.
         beyond_m[is_too_near] -= POST_SPREAD_M
         is_own: Mask = (beyond_m < 0) & (self.directions[:, 0] < 0)

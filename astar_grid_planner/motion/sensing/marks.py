@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...grid.grid_map import Floats, GridMap
 from ...grid.polyline import no_points
+from ..diff_drive import into_frame
 from .senses import View
 
 CLEARING_M = 0.05
@@ -26,19 +27,19 @@ class Marks:
             self.points = np.vstack((new, self.points))
             self._seen_s = np.concatenate((np.full(len(new), time_s), self._seen_s))
             ids, newest = np.unique(grid.ids_at(self.points), return_index=True)
-            self._keep(newest[ids >= 0])
+            self.keep(newest[ids >= 0])
 
-    def clear(self, view: View, time_s: float, radius_m: float) -> None:
-        """Drop those that the laser sees through, and those where the robot stands."""
+    def clear(self, view: View, time_s: float) -> None:
+        """Drop those that the laser sees through."""
         if len(self.points):
-            near = view.on_robot(self.points)
+            near = into_frame(self.points, view.pose)
             is_gone = view.beams.sees_past(near, CLEARING_M + view.beams.noise_m, view.blur_rad)
             if not view.beams.is_measured.any():
                 is_gone &= time_s - self._seen_s > BLANK_SCAN_S
-            self._keep(~is_gone & (np.hypot(*near.T) > radius_m))
+            self.keep(~is_gone)
 
     def forget_before(self, time_s: float) -> None:
-        self._keep(self._seen_s >= time_s)
+        self.keep(self._seen_s >= time_s)
 
-    def _keep(self, chosen: NDArray[Any]) -> None:
+    def keep(self, chosen: NDArray[Any]) -> None:
         self.points, self._seen_s = self.points[chosen], self._seen_s[chosen]

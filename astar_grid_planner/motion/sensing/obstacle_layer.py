@@ -1,15 +1,15 @@
-"""The map that a base plans on: the given one, its keepout zones, and what the laser shows."""
+"""What the planner must know of the scans: marks, and under SLAM the floor that is in sight."""
 
 import math
 
 import numpy as np
 
+from ...grid.body import Body
 from ...grid.cost_rule import CostRule
 from ...grid.grid_map import Floats, GridMap
-from ...grid.keepout import Keepout
-from ...grid.obstacles import with_obstacles
+from ...planning.layered_map import NOTHING_SEEN, Seen
 from ...planning.replanning import Change
-from ..diff_drive import BasePose
+from ..diff_drive import BasePose, into_frame
 from .marks import Marks
 from .seen_floor import SeenFloor
 from .senses import View
@@ -29,119 +29,104 @@ SAME_PLACE_M = 0.15
 CLOSE_LOOK_M = 0.3
 
 
-class Surroundings:
+class ObstacleLayer:
     """The methods that take in news give the change, if any, that the Replanner must hear of."""
 
-    def __init__(
-        self, grid: GridMap, rule: CostRule, radius_m: float, keepout: Keepout | None
-    ) -> None:
-        self._keepout = keepout
-        self._marks = Marks()
-        self._view: View | None = None
-        self._floor = SeenFloor(grid, rule)
-        self._map, self._rule, self._radius_m = grid, rule, radius_m
+    def __init__(self, body: Body, grid: GridMap, rule: CostRule, is_slam: bool) -> None:
+        self.seen = NOTHING_SEEN
+        """It is a new object after each change."""
+        self._body, self._map, self._floor = body, grid, SeenFloor(grid, rule, is_slam)
+        self._marks, self._close_marks = Marks(), Marks()
+        """The second are from a close look at what has stopped the robot."""
         self._marked = np.empty(0, np.int64)
-        self._grid: GridMap | None = None
-        self._unmarked: GridMap | None = None
+        self._pose: BasePose | None = None
         self._floor_s = self._rethought_s = self._looked_s = -math.inf
         self._has_opened = False
         self._second_looks = 0
         self._blocked_due_s: float | None = None
         self._blocked_at: BasePose | None = None
 
-    @property
-    def grid(self) -> GridMap:
-        if self._grid is None:
-            grid = self._floor.opened()
-            grid = grid if self._keepout is None else self._keepout.laid_on(grid, self._rule)
-            self._unmarked = grid if len(self._marked) else None
-            self._grid = (
-                with_obstacles(grid, self._marked, self._rule) if len(self._marked) else grid
-            )
-        return self._grid
+    def set_map(self, grid: GridMap, rule: CostRule, is_slam: bool) -> None:
+        self._map, self._floor = grid, SeenFloor(grid, rule, is_slam, self._floor)
+        self._update()
 
-    @property
-    def unmarked(self) -> GridMap | None:
-        """`grid` without its marks, or None if it has none."""
-        _ = self.grid
-        return self._unmarked
-
-    @property
-    def marks(self) -> Floats:
-        return self._marks.points
-
-    def take_map(self, grid: GridMap, rule: CostRule, radius_m: float) -> None:
-        self._map, self._rule, self._radius_m = grid, rule, radius_m
-        self._floor, self._grid = SeenFloor(grid, rule, self._floor), None
-        self._count_marks()
-
-    def take_goal(self, time_s: float) -> None:
-        self._second_looks, self._blocked_at = 0, None
+    def on_goal(self, time_s: float) -> None:
+        self._second_looks, self._blocked_at, self._close_marks = 0, None, Marks()
         self._marks.forget_before(time_s - OLD_AT_NEW_GOAL_S)
-        self._count_marks()
+        self._update()
 
-    def take_view(self, view: View, time_s: float, lacks_route: bool) -> Change | None:
-        self._view, marks = view, self._marks
-        marks.forget_before(view.trusted_from_s)
-        marks.clear(view, time_s, self._radius_m)
-        ranges_m, hits = view.beams.ranges_m, view.hits
-        new = view.is_unmapped & (
-            ranges_m < (MARK_WITHIN_M if view.is_steady else MARK_IN_A_TURN_M)
-        )
-        if new.any():
-            marks.add(
-                hits[new][~self._floor.hides(hits[new], view.errors_m[new])], time_s, self._map
-            )
+    def on_view(self, view: View, time_s: float, lacks_route: bool) -> Change | None:
+        self._pose = view.pose
+        for marks in (self._marks, self._close_marks):
+            marks.forget_before(view.trusted_from_s)
+            marks.clear(view, time_s)
+        within_m = MARK_WITHIN_M if view.is_steady else MARK_IN_A_TURN_M
+        if (is_new := view.is_unmapped & (view.beams.ranges_m < within_m)).any():
+            new = view.hits[is_new]
+            self._marks.add(new[~self._floor.hides(new, view.errors_m[is_new])], time_s, self._map)
         if lacks_route:
             self._look_again(time_s)
         if view.is_steady and abs(time_s - self._floor_s) > FLOOR_EVERY_S:
             self._floor_s = time_s
-            if self._floor.look(view):
-                self._grid, self._has_opened = None, self._has_opened or lacks_route
-        has_more = self._count_marks()
+            self._has_opened |= self._floor.look(view) and lacks_route
+        self._update()
         if self._has_opened and (lacks_route or abs(time_s - self._rethought_s) > RETHINK_EVERY_S):
             self._has_opened, self._rethought_s = False, time_s
             return Change.CLEARED
-        return Change.MAP if has_more else None
+        return None
 
-    def take_drivers_word(self, is_blocked: bool, time_s: float) -> Change | None:
+    def on_free_run(self) -> None:
+        self._blocked_due_s = None
+
+    def on_blocked(self, time_s: float, pose: BasePose, obstacles: Floats) -> Change | None:
         """A driver that stays blocked gets a new path from where it is.
 
         If that did not help, what it stops for may be too near a wall to have been marked.
         """
-        if not is_blocked:
-            self._blocked_due_s = None
-        elif self._blocked_due_s is None:
+        if self._blocked_due_s is None:
             self._blocked_due_s = time_s + BLOCKED_S
-        elif time_s >= self._blocked_due_s:
-            self._blocked_due_s = time_s + BLOCKED_AGAIN_S
-            if (view := self._view) is not None:
-                last, self._blocked_at = self._blocked_at, view.pose
-                if last and math.dist(last[:2], view.pose[:2]) < SAME_PLACE_M:
-                    is_close = np.hypot(*view.beams.hits.T) < self._radius_m + CLOSE_LOOK_M
-                    self._marks.add(view.hits[is_close], time_s, self._map)
-                    self._count_marks()
-            return Change.BLOCKED
-        return None
+        if time_s < self._blocked_due_s:
+            return None
+        last, self._blocked_at = self._blocked_at, pose
+        self._blocked_due_s, self._pose = time_s + BLOCKED_AGAIN_S, pose
+        if self._body.swings or (last and math.dist(last[:2], pose[:2]) < SAME_PLACE_M):
+            is_close = np.hypot(*(obstacles - pose[:2]).T) < self._body.reach_m + CLOSE_LOOK_M
+            self._close_marks.add(obstacles[is_close], time_s, self._map)
+            self._update()
+        return Change.BLOCKED
 
     def _look_again(self, time_s: float) -> None:
         """Whatever shut the way may have left while it was out of sight, so forget it."""
         # Marks of different ages go one after another, and that counts as one look.
-        is_new, before = time_s - self._looked_s > OUT_OF_SIGHT_S, len(self._marks.points)
+        is_new, before = time_s - self._looked_s > OUT_OF_SIGHT_S, self._count()
         if self._second_looks + is_new <= MOST_SECOND_LOOKS:
-            self._marks.forget_before(time_s - OUT_OF_SIGHT_S)
-            if is_new and len(self._marks.points) < before:
+            for marks in (self._marks, self._close_marks):
+                marks.forget_before(time_s - OUT_OF_SIGHT_S)
+            if is_new and self._count() < before:
                 self._second_looks, self._looked_s = self._second_looks + 1, time_s
 
-    def _count_marks(self) -> bool:
-        """Bring the marked cells up to date. True if there are new ones."""
-        before, points = self._marked, self._marks.points
-        if len(before) == len(points) == 0:
-            return False
-        ids = np.unique(self._map.ids_at(points))
-        self._marked = ids[ids >= 0]
-        kept = len(np.intersect1d(before, self._marked, assume_unique=True))
-        self._has_opened |= kept < len(before)
-        if kept < max(len(before), len(self._marked)):
-            self._grid = None
-        return kept < len(self._marked)
+    def _count(self) -> int:
+        return len(self._marks.points) + len(self._close_marks.points)
+
+    def _update(self) -> None:
+        points, before = self._marks_to_plan_with(), self._marked
+        self._marked, first = np.unique(self._map.ids_at(points), return_index=True)
+        self._has_opened |= not np.isin(before, self._marked, assume_unique=True).all()
+        if self._floor.places is not self.seen.floor or not np.array_equal(before, self._marked):
+            self.seen = Seen(points[first], self._floor.places)
+
+    def _marks_to_plan_with(self) -> Floats:
+        """A marked cell is larger than its hit, and no path can start on one."""
+        body, pose = self._body, self._pose
+        if pose is None or self._count() == 0:
+            return NOTHING_SEEN.marks
+        for marks in (self._marks, self._close_marks):
+            marks.keep(body.beyond_m(into_frame(marks.points, pose)) > 0)
+        far, close = self._marks.points, self._close_marks.points
+        if body.swings:
+            # It cannot turn away from a mark beside it. So it tries, until the monitor stops it.
+            cell_m = 1.5 * self._map.resolution
+            far = far[np.hypot(*(far - pose[:2]).T) > body.reach_m + cell_m]
+            centres = self._map.centres(self._map.ids_at(close))
+            close = close[body.beyond_m(into_frame(centres, pose)) > cell_m / 2 + 0.005]
+        return np.vstack((far, close))

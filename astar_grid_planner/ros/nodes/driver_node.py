@@ -9,31 +9,34 @@ from rclpy.node import Node
 from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
+from ...grid.body import body_of
 from ...grid.errors import InputError
-from ...grid.message_fields import frame_of, nanoseconds_of, read_path, read_yaw
-from ...motion.control.driver import Driver, DriveState
+from ...grid.footprint import Footprint
+from ...grid.message_fields import frame_of, nanoseconds_of, read_poses
 from ...motion.control.driver_settings import (
     DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
     RADIUS_OPTION,
+    SLAM_OPTION,
+    Tolerances,
     driver_settings,
 )
-from ...motion.diff_drive import STOP, Command
+from ...motion.control.states import DriveState
+from ...motion.controller import Controller
+from ...motion.diff_drive import PERIOD_S, STOP, Command, Limits
 from ...motion.links.commanding import Pulse
 from ...motion.links.planner_link import Heartbeat, check_route
-from ...motion.sensing.beams import Beams
-from ...motion.sensing.readings import commanded_step, guards_walls, observation
-from ...motion.sensing.senses import Senses
-from ...motion.teaching.follower import TICK_S
+from ...planning.options import OPTIONS
 from ...planning.replanning import CLOCKS_HINT
 from ...planning.settings import ROBOT_RADIUS_M
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import KEEPOUT, WALL_SETTINGS, Parameters, Spec, model_specs
 from ..rviz.base_display import DriverDisplay
+from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import on_jump_back, seconds_now
 from ..topics.command_output import COMMAND_TYPE, CommandOutput
-from ..topics.locator import Locator, Reading, sensor_specs
-from ..topics.map_input import MapInput
+from ..topics.locator import MAP_FILE, Locator, sensor_specs
+from ..topics.planner_feed import PlannerFeed
 from ..topics.scan_input import PlacedScan, ScanInput
 from .navigate_action import NavigateAction
 
@@ -43,6 +46,9 @@ SPECS = (
     | {name: Spec(DRIVER_DEFAULTS[name], option) for name, option in DRIVER_OPTIONS.items()}
     | {
         "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
+        "footprint": Spec("", OPTIONS["footprint"]),
+        "slam": Spec("auto", SLAM_OPTION),
+        "map_file": MAP_FILE,
         "cmd_vel_type": COMMAND_TYPE,
         "keepout": KEEPOUT,
     }
@@ -54,9 +60,9 @@ class DriverNode(Node):
         super().__init__("base_driver")
         self._config = Parameters(self, SPECS, self._take_parameters)
         self._keepout = self._config.read_keepout()
-        self._maps = MapInput(self, self._take_map)
+        self._maps = BaseMapInput(self, self._take_map, self._config["map_file"])
         self._locator = Locator(self, self._config, self._maps)
-        self._output = CommandOutput(self)
+        self._output, self._feed = CommandOutput(self), PlannerFeed(self)
         self._state = self.create_publisher(String, "driver_state", LATCHED)
         self._pulse = self.create_publisher(String, "driver_heartbeat", 10)
         self._display = DriverDisplay(self, self._maps)
@@ -70,11 +76,11 @@ class DriverNode(Node):
         self._scans = (
             ScanInput(self._locator, self._take_scan) if self._config["use_scan"] else None
         )
-        self._ticker = self.create_timer(TICK_S, self._tick)
+        self._ticker = self.create_timer(PERIOD_S, self._tick)
         self._jump = on_jump_back(self, self._take_jump)
 
-        self._driver: Driver | None = None
-        self._senses, self._heartbeat = Senses(), Heartbeat()
+        self._controller: Controller | None = None
+        self._heartbeat = Heartbeat()
         self._said: tuple[DriveState, str] | None = None
         self._is_commanding = False
 
@@ -91,8 +97,8 @@ class DriverNode(Node):
 
     def _halt(self, state: DriveState, cause: str = "") -> None:
         self._send(STOP, insist=True)
-        if self._driver is not None:
-            self._driver.give_up(state, seconds_now(self))
+        if self._controller is not None:
+            self._controller.driver.give_up(state, seconds_now(self))
         self._action.end(state, cause)
         self._say(state, "")
 
@@ -101,21 +107,28 @@ class DriverNode(Node):
         was_commanding = self._is_commanding
         self._is_commanding = self._output.gate.lets_through(command, insist)
         if self._is_commanding:
-            driver = self._driver
+            driver = None if self._controller is None else self._controller.driver
             state = driver.state if driver is not None and driver.has_goal else DriveState.IDLE
             self._pulse.publish(String(data=str(Pulse(state.value, self._output.topic))))
             self._output.send(command, self._config["base_frame"])
         elif was_commanding:
             self._pulse.publish(String())
 
-    def _take_parameters(self, _: set[str]) -> None:
+    def _take_parameters(self, names: set[str]) -> None:
         self._halt(DriveState.IDLE, "a parameter was changed")
-        self._driver = None
+        if names & {"radius_m", "footprint"}:
+            self._controller = None
+        elif self._controller is not None:
+            self._controller.set_rules(self._rules(), seconds_now(self))
+            self._take_map()
+
+    def _rules(self) -> tuple[Limits, Tolerances]:
+        return driver_settings({name: self._config[name] for name in DRIVER_OPTIONS})
 
     def _take_jump(self) -> None:
         self._halt(DriveState.IDLE, "the time jumped back")
         self._action.forget_times()
-        self._driver, self._senses = None, Senses()
+        self._controller = None
 
     def _serve_stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._halt(DriveState.STOPPED_BY_USER)
@@ -123,48 +136,43 @@ class DriverNode(Node):
         return response
 
     def _take_map(self) -> None:
-        if self._driver is not None and (grid := self._maps.grid) is not None:
-            rule = replace(self._config.settings(self._maps.model), radius_m=self._driver.radius_m)
-            self._senses.take_map(grid, rule)
-            self._driver.take_walls(
-                guards_walls(grid, rule, self._keepout, self._config["use_scan"])
-            )
-
-    def _take_reading(self, driver: Driver, reading: Reading) -> None:
-        self._senses.tracker.take_pose(
-            *reading, commanded_step(driver, self._senses, reading.time_s)
-        )
+        if (controller := self._controller) is None:
+            return
+        if (grid := self._maps.grid) is None:
+            controller.driver.walls = None
+            return
+        rule = replace(self._config.settings(self._maps.model), radius_m=controller.body.inner_m)
+        slam = self._config["slam"]
+        is_slam = self._maps.is_from_slam if slam == "auto" else slam == "true"
+        controller.set_map(grid, rule, is_slam)
 
     def _take_scan(self, placed: PlacedScan) -> None:
-        if self._driver is not None:
-            self._take_reading(self._driver, placed.reading)
-            beams = Beams(placed.scan, self._driver.radius_m, placed.axes)
-            self._senses.take_scan(placed.time_s, beams)
+        if self._controller is not None:
+            self._controller.on_pose(*placed.reading)
+            self._controller.on_scan(placed.time_s, placed.scan, placed.axes)
 
     def _take_heartbeat(self, message: Header) -> None:
-        has_goal = self._driver is not None and self._driver.has_goal
+        has_goal = self._controller is not None and self._controller.driver.has_goal
         if self._heartbeat.hear(message.frame_id, seconds_now(self), has_goal):
             self._halt(DriveState.PLANNER_LOST)
 
     def _take_path(self, message: Path) -> None:
-        if self._driver is None:
+        if self._controller is None:
             return
         goal = message.poses[-1] if message.poses else message
         given_s = (nanoseconds_of(goal.header.stamp) or nanoseconds_of(message.header.stamp)) / 1e9
         if not self._action.admits_route(given_s, not message.poses):
             return
-        if not message.poses:
-            self._driver.drop_route(given_s)
-            return
         try:
-            route = read_path(message)
-            yaw_rad = read_yaw(goal.pose.orientation, "its last")
-            check_route(route, frame_of(message), self._maps.frame)
+            route = read_poses(message)
+            if len(route):
+                check_route(route, frame_of(message), self._maps.frame)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
             self._halt(DriveState.NO_PATH)
             return
-        if not self._driver.take_route(route, yaw_rad, given_s, seconds_now(self)):
+        yaw_rad = float(route[-1, 2]) if len(route) else None
+        if not self._controller.on_path(route, yaw_rad, given_s, seconds_now(self)):
             self.get_logger().info(
                 "Ignoring a Path to an old goal. Give a new goal to go on.",
                 throttle_duration_sec=5.0,
@@ -172,43 +180,44 @@ class DriverNode(Node):
 
     def _tick(self) -> None:
         now_s, config = seconds_now(self), self._config
-        if self._driver is None:
+        if self._controller is None:
             # Made here, since simulated time is unknown until the first tick.
-            settings = driver_settings({name: config[name] for name in DRIVER_OPTIONS})
-            self._driver = Driver(config["radius_m"], *settings, now_s)
+            shape = (
+                Footprint.read(config["footprint"]) if config["footprint"] else config["radius_m"]
+            )
+            self._controller = Controller(
+                body_of(shape), self._rules(), self._keepout, config["use_scan"], now_s
+            )
             self._take_map()
-        driver, senses = self._driver, self._senses
-        base_problem = "; ".join(config.problems.values()) or self._output.connect(
-            config["cmd_vel_type"]
+        controller, driver = self._controller, self._controller.driver
+        base_problem = (
+            "; ".join(config.problems.values())
+            or self._output.connect(config["cmd_vel_type"])
+            or self._heartbeat.body_problem(controller.body.swings)
         )
-        pose_problem = self._locate(driver)
-        observed = replace(
-            observation(senses, now_s, config["use_scan"]),
-            planner_age_s=self._heartbeat.age_s(now_s),
-            base_listens=not base_problem,
-        )
-        if pose_problem:
-            observed = replace(observed, pose=None)
-        self._send(driver.tick(observed, now_s), insist=driver.has_goal)
-        scan_problem = senses.laser_fault or (self._scans.why_none() if self._scans else "")
-        detail = {
+        pose_problem, planner_age_s = self._locate(controller), self._heartbeat.age_s(now_s)
+        command = controller.tick(now_s, not pose_problem, planner_age_s, not base_problem)
+        self._send(command, insist=driver.has_goal)
+        self._feed.send(controller, self._maps.frame)
+        detail = controller.detail or {
             DriveState.NO_BASE: base_problem,
+            DriveState.NO_MAP: self._maps.problem,
             DriveState.POSE_STALE: pose_problem or f"the pose is old; {CLOCKS_HINT}",
-            DriveState.SCAN_STALE: scan_problem,
+            DriveState.SCAN_STALE: self._scans.why_none() if self._scans else "",
         }.get(driver.state, "")
         self._say(driver.state, detail)
-        self._display.show(driver, observed.pose, detail, now_s)
-        planner_is_lost = observed.planner_age_s > driver.tolerances.planner_timeout_s
-        self._action.tick(driver, observed.pose, planner_is_lost, detail)
+        pose = None if pose_problem else controller.pose
+        self._display.show(driver, pose, detail, now_s)
+        self._action.tick(driver, pose, planner_age_s > driver.tolerances.planner_timeout_s, detail)
 
-    def _locate(self, driver: Driver) -> str:
+    def _locate(self, controller: Controller) -> str:
         """Gives why there is no pose, or ""."""
         try:
             reading = self._locator.reading()
         except InputError as error:
             return str(error)
-        self._take_reading(driver, reading)
-        if reading.odometry is None and driver.has_goal:
+        controller.on_pose(*reading)
+        if reading.odometry is None and controller.driver.has_goal:
             lacking = f"TF has no odometry in the odom_frame {self._config['odom_frame']!r}"
             self.get_logger().warning(f"{lacking}, so the base drives less exactly.", once=True)
         return ""

@@ -15,7 +15,8 @@ from ...grid.errors import InputError
 from ...grid.grid_map import Pose
 from ...grid.message_fields import frame_of
 from ...grid.text import format_number
-from ...motion.control.driver import CAUSES, Driver, DriveState
+from ...motion.control.driver import Driver
+from ...motion.control.states import CAUSES, DriveState
 from ...motion.diff_drive import BasePose
 from ...motion.links.navigation_goal import REPLACED, Ending, NavigationGoal
 from ..conversions import messages
@@ -164,8 +165,8 @@ class NavigateAction:
         feedback.navigation_time = Duration(seconds=max(now_ns / 1e9 - goal.sent_s, 0)).to_msg()
         if pose is not None:
             feedback.current_pose = messages.pose_message(pose, self._locator.maps.frame, now_ns)
-        if goal.routes and (pursuit := driver.pursuit) is not None:
-            left_m = pursuit.length_m - pursuit.done_m
+        if goal.routes and (steering := driver.steering) is not None:
+            left_m = steering.length_m - steering.done_m
         else:  # no path yet, and 0 would look like an arrival
             left_m = math.dist(pose[:2], self._client[2][:2]) if pose and self._client else math.inf
         feedback.distance_remaining = float(left_m)

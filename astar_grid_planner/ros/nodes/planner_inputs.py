@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from geometry_msgs.msg import Pose as PoseMessage
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
-from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...grid.errors import InputError
@@ -25,10 +24,11 @@ from ..conversions.parameters import (
     Spec,
     model_specs,
 )
+from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import seconds_now
-from ..topics.locator import Locator, sensor_specs
+from ..topics.locator import MAP_FILE, Locator, sensor_specs
 from ..topics.map_input import MapInput
-from .planner_senses import PlannerSenses
+from .planner_map import planner_map
 
 SPECS = (
     model_specs()
@@ -40,8 +40,10 @@ SPECS = (
         "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
         "keepout": KEEPOUT,
         "search": SEARCH_FILE,
+        "map_file": MAP_FILE,
         "body_radius_m": Spec(
-            0.0, Option("A base's radius without its margin; 0 for radius_m", limits=(0, 10))
+            0.0,
+            Option("With use_scan: the radius without its margin; 0 for radius_m", limits=(0, 10)),
         ),
         "choose_ends": Spec(False, Option("Pick a missing start or goal on the first map")),
         "playback_s": Spec(4.0, Option("The longest that a search takes to play", limits=(0, 600))),
@@ -75,10 +77,10 @@ class PlannerInputs:
         preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
         self.parameters = Parameters(node, SPECS | preset, self._take_parameters)
         self._own_search = self._open_search_file()
-        self.maps = MapInput(node, self._take_map, *self._map_source())
+        self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
         self.replanner = Replanner(self.parameters["drives_base"])
-        self.senses = PlannerSenses(self.locator, self.parameters, self.replanner, on_change)
+        self.map = planner_map(self.locator, self.parameters, on_change, self.replanner)
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
         }
@@ -101,15 +103,20 @@ class PlannerInputs:
         return bool(self.parameters["algorithm"] == DIRECT)
 
     def grid(self) -> GridMap:
-        if (grid := self.senses.grid) is None:
+        if self.map.layers is None:
             self.settings()
-            raise InputError(f"no map has arrived on {self.maps.topic}")
-        return grid
+            raise InputError(self.map_problem or f"no map has arrived on {self.maps.topic}")
+        return self.map.layers.grid
+
+    @property
+    def map_problem(self) -> str:
+        """Why a base may not use the map that has arrived, or ""."""
+        return self.maps.problem if isinstance(self.maps, BaseMapInput) else ""
 
     def pose_problem(self) -> str:
         """Why a base could not set off if it were given a goal now, or ""."""
         try:
-            self.replanner.start_from(None, self.senses.robot, seconds_now(self._node))
+            self.replanner.start_from(None, self.map.robot, seconds_now(self._node))
         except InputError as error:
             return str(error)
         return ""
@@ -134,7 +141,7 @@ class PlannerInputs:
             start = None  # with nowhere to go, a missing pose is no failure
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
-            start = replanner.start_from(given, self.senses.robot, seconds_now(self._node))
+            start = replanner.start_from(given, self.map.robot, seconds_now(self._node))
         chooses_ends = self.parameters["choose_ends"]
         return Query(
             grid,
@@ -145,7 +152,7 @@ class PlannerInputs:
             chooses_ends,
             is_watched,
             goal_tolerance_m=self.parameters["goal_tolerance_m"],
-            unmarked=self.senses.unmarked,
+            unmarked=None if self.map.layers is None else self.map.layers.unmarked,
         )
 
     def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:
@@ -157,7 +164,7 @@ class PlannerInputs:
             self._start_given_s = seconds_now(self._node)
         else:
             self._goal_refusal = ""
-            self.senses.take_goal()
+            self.map.on_goal()
 
     def restart_if_saved(self) -> None:
         """Put the robot back on its start, so that the student sees the whole run again."""
@@ -173,14 +180,16 @@ class PlannerInputs:
             raise InputError("search cannot be used with drives_base: saving a file would move it")
         return WatchedSearch(self.parameters["search"])
 
-    def _map_source(self) -> tuple[str, type]:
-        if not self.parameters["costmap_topic"]:
-            return "map", OccupancyGrid
-        try:
-            from nav2_msgs.msg import Costmap
-        except ImportError:
-            raise InputError("costmap_topic needs the package nav2_msgs") from None
-        return self.parameters["costmap_topic"], Costmap
+    def _map_input(self) -> MapInput:
+        if topic := self.parameters["costmap_topic"]:
+            try:
+                from nav2_msgs.msg import Costmap
+            except ImportError:
+                raise InputError("costmap_topic needs the package nav2_msgs") from None
+            return MapInput(self._node, self._take_map, topic, Costmap)
+        if self.parameters["drives_base"]:
+            return BaseMapInput(self._node, self._take_map, self.parameters["map_file"])
+        return MapInput(self._node, self._take_map)
 
     def _take_start(self, message: PoseWithCovarianceStamped) -> None:
         try:
@@ -208,13 +217,12 @@ class PlannerInputs:
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
         if names - set(self.ends):
-            self.senses.take_map()
+            self.map.on_map()
             self._on_change(Change.SETTINGS)
 
     def _take_map(self) -> None:
-        assert self.maps.grid is not None
         with suppress(InputError):  # settings that do not go together; each query will say so
-            self.senses.take_map()
+            self.map.on_map()
         for role, (pose, frame) in self._as_given.items():
             if self.ends[role] is not None and frame != self.maps.frame:
                 try:

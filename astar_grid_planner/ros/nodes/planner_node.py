@@ -13,16 +13,17 @@ from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
 from ...grid.errors import InputError
-from ...grid.grid_map import GridMap
+from ...grid.grid_map import Floats, GridMap
 from ...grid.message_fields import frame_of
 from ...grid.path import NO_PATH, Path
-from ...grid.polyline import corners_only
 from ...grid.text import as_sentence, format_number
+from ...motion.links.planner_link import Heartbeat
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
+from ...planning.options import VEHICLE_PRESETS
 from ...planning.planner import Planner
-from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer
+from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer, route_of
 from ...planning.result import PlanResult, Status
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -97,21 +98,25 @@ class PlannerNode(Node):
         self._inputs.restart_if_saved()
         if self._heartbeat is not None:
             # The name changes with each start, so a driver notices even a quick restart.
-            self._heartbeat.publish(
-                messages.header(self._run_name, self.get_clock().now().nanoseconds)
+            text = Heartbeat.text(
+                self._run_name, self._inputs.parameters["preset"] in VEHICLE_PRESETS
             )
+            self._heartbeat.publish(messages.header(text, self.get_clock().now().nanoseconds))
             if self._waits_for and self._waits_for != self._what_is_needed(has_goal=False):
                 self._waits_for = ""
                 self._replanner.note(Change.MAP)
             self._plan_if_due()
-        if self._inputs.maps.grid is None:
+        if self._inputs.maps.grid is None and (problem := self._inputs.map_problem):
+            if (text := as_sentence(problem)) not in self._logged:
+                self._say(text)
+        elif self._inputs.maps.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
             if self._replanner.drives_base and (others := self._inputs.maps.other_topics()):
                 waiting += f" There is one on {others[0]}; check namespace and map_topic."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
 
     def _take_jump(self) -> None:
-        self._inputs.senses.forget()
+        self._inputs.map.forget()
         if self._replanner.drives_base:
             # The old goal's time is now in the future, where a driver would take it for new.
             self._inputs.set_end("goal", None)
@@ -204,21 +209,23 @@ class PlannerNode(Node):
         message, shown = self._what_is_needed(goal is not None), self._view.display.state
         self._waits_for = message if goal is None else ""
         if self._replanner.route is not None and len(self._replanner.route):
-            self._publish_path(frame, NO_PATH)
+            self._publish_path(frame)
         if shown is None or shown.message != message:
             self._say(message)
         self._view.show(DisplayState(planner.grid, frame, start, goal, message=message), planner)
 
     def _fail(self, grid: GridMap, cause: str) -> None:
         frame, message = self._inputs.maps.frame, f"No path: {cause}."
-        self._publish_path(frame, NO_PATH)
+        self._publish_path(frame)
         self._say(message)
         if self._replanner.drives_base and self._inputs.pose_problem():
             self._waits_for = self._what_is_needed(has_goal=False)
             message = self._waits_for if cause.startswith("the robot's pose") else message
         self._view.show(DisplayState(grid, frame, None, self._inputs.ends["goal"], message=message))
 
-    def _publish_path(self, frame: str, path: Path) -> Header:
+    def _publish_path(
+        self, frame: str, path: Path = NO_PATH, route: Floats = NO_PATH.points
+    ) -> Header:
         """The poses carry the time at which the goal was given, so a driver can spot an old one."""
         head = messages.header(frame, self._new_stamp_ns())
         given = messages.header(frame, self._goal_given_ns)
@@ -226,7 +233,7 @@ class PlannerNode(Node):
             # An empty Path has no poses, so its own stamp carries that time.
             self._base_plan.publish(messages.path_bytes(path, head if len(path) else given, given))
         self._plan.publish(messages.path_bytes(path, head, given))
-        self._replanner.sent(corners_only(path.points))
+        self._replanner.sent(route)
         return head
 
     def _publish(self, query: Query, frame: str, planner: Planner, result: PlanResult) -> None:
@@ -234,7 +241,9 @@ class PlannerNode(Node):
         playback_s = self._inputs.parameters["playback_s"] * self._replanner.user_is_waiting
         is_vehicle = query.settings.is_vehicle
         self._body.publish(messages.body_message(query.settings.body if is_vehicle else None))
-        head = self._publish_path(frame, path_to_send([result], query.grid.resolution))
+        head = self._publish_path(
+            frame, path_to_send([result], query.grid.resolution), route_of(result)
+        )
         ends = Path.through([result.start[:2], result.goal[:2]], result.start, result.end)
         self._query.publish(
             messages.path_message(ends, messages.header(frame, self._goal_given_ns))

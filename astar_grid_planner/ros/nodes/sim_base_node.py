@@ -11,6 +11,7 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from ...grid.errors import InputError, finite_number
+from ...grid.footprint import Footprint
 from ...grid.grid_map import Pose
 from ...grid.message_fields import frame_of, read_pose
 from ...grid.text import describe_place
@@ -21,7 +22,7 @@ from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
-from ...planning.options import Option
+from ...planning.options import OPTIONS, Option
 from ...planning.settings import ROBOT_RADIUS_M, Settings
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -37,6 +38,7 @@ SPECS = {
         "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose),
         "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose),
         "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
+        "footprint": Spec("", OPTIONS["footprint"]),
         "base_frame": Spec("sim_base", Option("Its frame in TF; two more add _odom and _laser")),
         "allow_unknown": Spec(FROM_PRESET, Option("Unknown space is empty, and not solid"), bool),
         "noise": Spec(False, Option("Give it the faults of a real base")),
@@ -59,9 +61,9 @@ class SimBaseNode(Node):
         faults, laser = (
             (USUAL_FAULTS, LASERS[self._config["laser"]]) if is_noisy else (NO_FAULTS, EXACT_LASER)
         )
-        self._base = SimulatedBase(
-            (x, y, yaw), self._config["radius_m"], None, faults, laser, self._config["seed"]
-        )
+        corners = self._config["footprint"]
+        body = Footprint.read(corners) if corners else self._config["radius_m"]
+        self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, self._config["seed"])
         self._believed = self._base.pose
         self._maps = MapInput(self, self._take_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)

@@ -6,14 +6,18 @@ from collections import deque
 from rclpy.duration import Duration
 from rclpy.node import Node
 
+from ...grid.body import Body, PolygonBody
 from ...grid.grid_map import Point
 from ...grid.text import as_sentence, format_number
-from ...motion.control.driver import Driver, DriveState
+from ...motion.control.driver import Driver
+from ...motion.control.states import DriveState
 from ...motion.diff_drive import BasePose
+from ...viz.vehicle_lines import outline
 from ..topics.map_input import MapInput
 from .layout import ROBOT_ROW, Layout
 from .search_markers import draw_robot
 from .sketch import SQUARE, Sketch, SketchPublisher
+from .vehicle_markers import draw_body
 
 TRAIL_STEP_M = 0.1
 LIFETIME = Duration(seconds=2).to_msg()
@@ -47,15 +51,15 @@ class DriverDisplay:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
         if pose is not None:
-            draw_robot(sketch, pose, driver.radius_m, self._trail.up_to(pose))
-        pursuit = driver.pursuit
+            self._draw_base(sketch, driver.body, pose)
+        steering = driver.steering
         readout = {
             "state": driver.state.value,
             "speed": format_number(driver.command.speed_m_s, "m/s"),
             "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
-            "tracking error": format_number(1000 * pursuit.error_m if pursuit else None, "mm", 0),
+            "tracking error": format_number(1000 * steering.error_m if steering else None, "mm", 0),
             "still to go": format_number(
-                pursuit.length_m - pursuit.done_m if pursuit else None, "m"
+                steering.length_m - steering.done_m if steering else None, "m"
             ),
         }
         dots = [sketch.layout.at(KEY_ROW, KEY_COLUMN + column) for column in (0.2, 0.6, 1.0)]
@@ -65,7 +69,8 @@ class DriverDisplay:
         sketch.table("key", [["scan"], ["mark or keepout"]], KEY_ROW, [KEY_COLUMN + 1.5])
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
         row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
-        row = sketch.paragraphs("readout", [detail and as_sentence(detail)], row, colour="goal")
+        colour = "ink" if driver.state is DriveState.DRIVING else "goal"
+        row = sketch.paragraphs("readout", [detail and as_sentence(detail)], row, colour=colour)
         if driver.state not in (DriveState.IDLE, DriveState.DRIVING, DriveState.ARRIVED):
             waits = "The robot waits, and goes on by itself if the cause passes."
             stays = "The robot stays here until you give a new goal."
@@ -73,6 +78,14 @@ class DriverDisplay:
         for marker in sketch.markers:
             marker.lifetime = LIFETIME
         self._markers.publish(sketch)
+
+    def _draw_base(self, sketch: Sketch, body: Body, pose: BasePose) -> None:
+        trail = self._trail.up_to(pose)
+        if isinstance(body, PolygonBody):
+            sketch.line("trail", trail, "trail", 0.45, "trail")
+            draw_body(sketch, outline(body.footprint, pose))
+        else:
+            draw_robot(sketch, pose, body.reach_m, trail)
 
 
 class TruthDisplay:

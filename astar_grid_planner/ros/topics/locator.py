@@ -15,6 +15,8 @@ from ..conversions.parameters import Parameters, Spec
 from .frames import Frames, child_pose
 from .map_input import MapInput
 
+MAP_FILE = Spec("", Option("The file of the map that map_server publishes"), read_only=True)
+
 
 def sensor_specs(pose_from: str, use_scan: bool) -> dict[str, Spec]:
     return {

@@ -49,6 +49,8 @@ class PoseTracker:
         self.time_s = self.started_s = self._fitted_s = self._scan_s = -math.inf
         self.reckoned = self._reckoned_at_scan = self._believed = ORIGIN
         """A pose that only motion changes."""
+        self.step_error = BY_LOCALISER
+        """Of the last step of `reckoned`."""
         self._filter: PoseFilter | None = None
         self._odometry: BasePose | None = None
         self._rates = self._newest_rates = np.zeros(2)
@@ -66,7 +68,7 @@ class PoseTracker:
     def smear_rad(self) -> float:
         return float(self._rates[1] * SCAN_SMEAR_S)
 
-    def take_pose(
+    def on_pose(
         self,
         time_s: float,
         believed: BasePose,
@@ -85,7 +87,7 @@ class PoseTracker:
             else:
                 step, error = step_between(self._believed, believed), BY_LOCALISER
             estimate.move(step, error.sds(step, elapsed_s))
-            self.reckoned = moved_by(self.reckoned, step)
+            self.reckoned, self.step_error = moved_by(self.reckoned, step), error
             self._heed_localiser(estimate, believed, time_s, has_odometry=error is BY_ODOMETRY)
         self.time_s, self._believed, self._odometry = time_s, believed, odometry
 
@@ -96,7 +98,7 @@ class PoseTracker:
         self._rates, self._newest_rates = np.maximum(rates, self._newest_rates), rates
         self._reckoned_at_scan, self._scan_s = self.reckoned, self.time_s
 
-    def take_match(self, match: Match) -> None:
+    def on_match(self, match: Match) -> None:
         assert self._filter is not None
         smear = float(self._rates[0] * SCAN_SMEAR_S), 0.0, self.smear_rad
         self._filter.correct(match.pose, match.information, smear)

@@ -49,7 +49,7 @@ class SolidWalls:
 
     def match(self, beams: Beams, guess: BasePose) -> Match | None:
         """None if too few of the hits lie on walls."""
-        grid, hits = self.grid, _chosen_hits(beams)
+        grid, hits = self.grid, chosen_hits(beams)
         if len(hits) < LEAST_HITS:
             return None
         face_axes = axes_of(grid.origin)
@@ -107,7 +107,7 @@ class MapForLaser:
         return None if plain is None else (plain, False)
 
 
-def _chosen_hits(beams: Beams) -> Floats:
+def chosen_hits(beams: Beams) -> Floats:
     """Spread evenly along the surfaces."""
     usable = beams.is_measured[beams.is_hit] & (beams.ranges_m < FURTHEST_M)
     along_m = np.cumsum(

@@ -1,0 +1,81 @@
+"""Turn in place to see what the laser has not shown yet, and then turn back."""
+
+import math
+
+from ...grid.grid_map import Floats
+from ...grid.polyline import wrap_angle
+from ..diff_drive import STOP, BasePose, Command, Limits, into_frame, out_of_frame
+from ..sensing.local_map import Sight
+from .collision_monitor import CollisionMonitor
+from .steering import approach, reachable, slowest_on_arc
+
+LOOK_RAD_S = 0.7
+"""In a quicker turn, a thin post would pass too many beams between two scans."""
+LEAST_LOOK_RAD = 0.3
+FULL_TURN_RAD = math.tau + 0.1
+BACK_WITHIN_RAD = 0.04
+
+
+class Look:
+    """It turns one way until it has seen enough. If the body has no room, it tries the other."""
+
+    activity = "it turns to look at space that the laser has not seen"
+    needs_new_path = False
+
+    def __init__(self, unseen: Floats, pose: BasePose, sight: Sight, now_s: float) -> None:
+        self._unseen, self._began_s = into_frame(unseen, sight.frame), now_s
+        trust = sight.local_map.trust
+        left_m = into_frame(unseen, pose)[:, 1].sum()
+        self._way = math.copysign(1, left_m if trust.works_ahead else trust.nearest_return_rad)
+        self._yaw_rad = self._heading(pose, sight)
+        self._turned_rad = self._least_rad = self._most_rad = 0.0
+        self._ways_left = 2
+
+    def command(
+        self, monitor: CollisionMonitor, likely: BasePose, last: Command, limits: Limits
+    ) -> Command | None:
+        """None once it has ended. `likely` is where the base will be when the command acts."""
+        if (sight := monitor.sight) is None:
+            return None
+        self._note_turn(monitor, sight)
+        if last.speed_m_s:
+            return monitor.brake(last)
+        rate = LOOK_RAD_S * self._way
+        if self._ways_left == 0:
+            back_rad = -wrap_angle(self._turned_rad + likely[2] - monitor.pose[2])
+            if abs(back_rad) < max(BACK_WITHIN_RAD, limits.min_turn_rad_s * limits.period_s):
+                return None
+            rate = approach(abs(back_rad), limits.max_turn_accel_rad_s2, limits)
+            rate = math.copysign(max(rate, limits.min_turn_rad_s), back_rad)
+        wanted = reachable(Command(0.0, rate), last, limits)
+        for command in (wanted, slowest_on_arc(wanted, last, limits)):
+            if monitor.check_command(command) is None:
+                return command
+        if last != STOP:
+            return STOP
+        if self._ways_left == 0:
+            return None
+        self._way, self._ways_left = -self._way, self._ways_left - 1
+        return STOP
+
+    def _note_turn(self, monitor: CollisionMonitor, sight: Sight) -> None:
+        yaw_rad = self._heading(monitor.pose, sight)
+        self._turned_rad += wrap_angle(yaw_rad - self._yaw_rad)
+        self._yaw_rad = yaw_rad
+        self._least_rad = min(self._least_rad, self._turned_rad)
+        self._most_rad = max(self._most_rad, self._turned_rad)
+        looked_rad = self._most_rad - self._least_rad
+        if self._ways_left == 0 or looked_rad < LEAST_LOOK_RAD:
+            return
+        if looked_rad > FULL_TURN_RAD:
+            sight.on_full_turn(self._began_s, monitor.pose)
+            self._ways_left = 0
+            return
+        unseen = monitor.unseen_of(out_of_frame(self._unseen, sight.frame))
+        if sight.local_map.trust.works_ahead and len(unseen) == 0:
+            self._ways_left = 0
+
+    @staticmethod
+    def _heading(pose: BasePose, sight: Sight) -> float:
+        """By the laser odometry, which does not jump."""
+        return pose[2] - sight.frame[2]

@@ -1,0 +1,71 @@
+"""Choose what a base does when it cannot follow its path: look, or move to where there is room."""
+
+import math
+
+from ...grid.grid_map import Floats
+from ..diff_drive import STOP, BasePose, Command, Limits, step_between
+from .collision_monitor import CollisionMonitor
+from .escape import Escape
+from .look import Look
+
+ESCAPE_AFTER_S = 2.5
+"""Before that, a person may leave, or the planner may find another way."""
+MOST_ESCAPES = 8
+SAME_PLACE_M, SAME_HEADING_RAD = 0.1, 0.5
+
+
+class Recovery:
+    """For one goal. While there is a `behaviour`, it drives the base."""
+
+    def __init__(self) -> None:
+        self.behaviour: Look | Escape | None = None
+        self._blocked_s: float | None = None
+        self._looked_at: BasePose | None = None
+        self._escapes = 0
+
+    @property
+    def is_stuck(self) -> bool:
+        """Was its path blocked? If the next search fails, the base may still try to get clear."""
+        return self._blocked_s is not None
+
+    def command(
+        self, monitor: CollisionMonitor, likely: BasePose, last: Command, limits: Limits
+    ) -> Command:
+        command = self.behaviour and self.behaviour.command(monitor, likely, last, limits)
+        if command is None:
+            self.behaviour = None
+        return command or STOP
+
+    def looks(self, unseen: Floats, monitor: CollisionMonitor, now_s: float) -> bool:
+        """Begin a look. False if it has looked from here already."""
+        if monitor.sight is None or self._has_looked_from(monitor.pose):
+            return False
+        self.behaviour = Look(unseen, monitor.pose, monitor.sight, now_s)
+        self._looked_at = monitor.pose
+        return True
+
+    def tests_laser(self, ahead: Floats, monitor: CollisionMonitor, now_s: float) -> bool:
+        """Begin a look if the beams along these poses may be blind, while there is room to turn."""
+        if monitor.sight is None:
+            return False
+        unproven = monitor.unproven_along(ahead)
+        is_due = len(unproven) > 0 or monitor.sight.local_map.trust.is_doubted_ahead
+        return is_due and self.looks(unproven, monitor, now_s)
+
+    def on_free_run(self) -> None:
+        self._blocked_s = None
+
+    def on_blocked(self, monitor: CollisionMonitor, now_s: float) -> None:
+        if self._blocked_s is None:
+            self._blocked_s = now_s
+        # A disc can turn wherever it stands, and without a laser nothing shows where room is.
+        may_escape = monitor.body.swings and monitor.sight and self._escapes < MOST_ESCAPES
+        if may_escape and now_s - self._blocked_s > ESCAPE_AFTER_S:
+            self.behaviour, self._blocked_s = Escape.best(monitor), now_s
+            self._escapes += self.behaviour is not None
+
+    def _has_looked_from(self, pose: BasePose) -> bool:
+        if self._looked_at is None:
+            return False
+        ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
+        return math.hypot(ahead_m, left_m) < SAME_PLACE_M and abs(turn_rad) < SAME_HEADING_RAD
