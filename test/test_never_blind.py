@@ -46,6 +46,18 @@ def test_beams_that_go_blind_on_the_way_do_not_erase_a_post(body, blind_deg, fro
     assert state in ("scan_stale", "cannot_see", "arrived")
 
 
+@pytest.mark.parametrize(("no_return", "value"), [(0.0, 0.0), (math.inf, math.nan)])
+def test_beams_that_fail_while_nothing_is_in_their_range_are_found_out(no_return, value):
+    lidar = Lidar(no_return=no_return, blind_value=value)
+    robot, navigator = Robot(0.22, START, [*WALLS, post(5.8, 2, 0.08)], lidar), Navigator(ROOM)
+
+    def fail():
+        lidar.blind_deg = (-15, 15) if robot.pose[0] > 1.5 else (0, 0)
+
+    assert robot.drive(navigator, GOAL, each_step=fail) == "scan_stale"
+    assert "blind ahead" in navigator.message
+
+
 def test_in_a_hall_the_working_beams_find_a_post_for_the_blind_ones():
     robot = Robot(0.22, (10, 10, 0), [post(15, 10, 0.08)], Lidar(blind_deg=(-20, 20)))
     navigator = Navigator(HALL, give_up_after_s=1)

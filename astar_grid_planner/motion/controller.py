@@ -152,7 +152,8 @@ class Controller:
     def _note_goal(self, given_s: float, now_s: float) -> None:
         if given_s != self._goal_given_s:
             self._goal_given_s = given_s
-            self.senses.local_map.trust.forget_blindness()
+            if self.senses.local_map is not None:
+                self.senses.local_map.trust.forget_blindness()
             if self._layer is not None:
                 self._layer.on_goal(now_s)
 

@@ -66,8 +66,10 @@ class Rig:
 
     def _sense(self):
         now_ns = self.bus.now_ns()
-        scan = LaserScan(header=header("base_link", now_ns), angle_increment=0.01, range_max=5.0)
-        scan.ranges = array.array("f", [self.range_m] * 3)
+        scan = LaserScan(
+            header=header("base_link", now_ns), angle_increment=math.tau / 72, range_max=5.0
+        )
+        scan.ranges = array.array("f", [self.range_m] * 72)
         odometry = odometry_messages(self.pose, 0, 0, header("map", now_ns), "base_link")[0]
         for topic, message in zip(
             self._senses, (odometry, scan, header(self.planner_run, now_ns)), strict=True

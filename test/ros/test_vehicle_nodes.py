@@ -54,7 +54,7 @@ def test_the_planner_and_the_follower_park_the_car(bus):
     [
         ({"preset": "robot", "reverse": True}, "does not apply to the preset robot"),
         ({"preset": "lattice", "control_set": "none.json"}, "no control set file"),
-        ({"preset": "lattice", "drives_base": True}, "guards a disc"),
+        ({"preset": "teaching", "drives_base": True}, "a real base has a body"),
     ],
 )
 def test_settings_that_do_not_go_together_give_no_path_and_no_dead_node(bus, parameters, words):

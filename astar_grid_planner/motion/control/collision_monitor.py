@@ -121,7 +121,7 @@ class CollisionMonitor:
 
     def unproven_along(self, poses: Floats) -> Floats:
         """What the body would sweep, and only beams that may be blind have passed through."""
-        if self.sight is None or not self.sight.local_map.unproven_m.any():
+        if self.sight is None:
             return no_points()
         points = self._swept(poses, 2 * SAMPLE_M)
         return self.unseen_of(points[self.sight.is_unproven(points)])

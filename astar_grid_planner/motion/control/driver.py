@@ -137,7 +137,7 @@ class Driver:
         self._period.on_tick(now_s)
         if self._period.usual_s != self.limits.period_s and not self._period.refusal:
             self.limits = replace(self.limits, period_s=self._period.usual_s)
-        self.detail = ""
+        self.detail, self.obstacles = "", no_points()
         self.state, self.command = self._decide(observed, now_s)
         if self.state is DriveState.DRIVING:
             self._last_driving_s = now_s
@@ -188,7 +188,9 @@ class Driver:
         if (behaviour := recovery.behaviour) is not None:
             if self._progress.has_stalled(pose, now_s):
                 return DriveState.NO_PROGRESS, STOP
-            command = STOP if gives_way else recovery.command(monitor, likely, self.command, limits)
+            if gives_way:
+                return DriveState.OBSTACLE, STOP
+            command = recovery.command(monitor, likely, self.command, limits)
             self.wants_new_path |= recovery.behaviour is None and behaviour.needs_new_path
             self.detail = behaviour.activity
             return DriveState.DRIVING, command
@@ -205,7 +207,6 @@ class Driver:
             if ending := self._ending(self.steering, self._route[1], pose, now_s):
                 return ending, STOP
             if gives_way and (command.speed_m_s or self.body.swings):
-                self.obstacles = monitor.hits
                 return DriveState.OBSTACLE, STOP
             state, command = self._check(command, self.steering, monitor, now_s)
         if state in (*BLOCKED, DriveState.NO_PATH):

@@ -26,7 +26,7 @@ class Look:
         self._unseen, self._began_s = into_frame(unseen, sight.frame), now_s
         trust = sight.local_map.trust
         left_m = into_frame(unseen, pose)[:, 1].sum()
-        self._way = math.copysign(1, left_m if trust.works_ahead else trust.nearest_return_rad)
+        self._way = math.copysign(1, left_m if trust.is_proven_ahead else trust.nearest_return_rad)
         self._yaw_rad = self._heading(pose, sight)
         self._turned_rad = self._least_rad = self._most_rad = 0.0
         self._ways_left = 2
@@ -68,11 +68,11 @@ class Look:
         if self._ways_left == 0 or looked_rad < LEAST_LOOK_RAD:
             return
         if looked_rad > FULL_TURN_RAD:
-            sight.on_full_turn(self._began_s, monitor.pose)
+            sight.local_map.on_full_turn(self._began_s)
             self._ways_left = 0
             return
         unseen = monitor.unseen_of(out_of_frame(self._unseen, sight.frame))
-        if sight.local_map.trust.works_ahead and len(unseen) == 0:
+        if sight.local_map.trust.is_proven_ahead and len(unseen) == 0:
             self._ways_left = 0
 
     @staticmethod

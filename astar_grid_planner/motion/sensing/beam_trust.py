@@ -3,73 +3,88 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
-from ...grid.grid_map import Mask
-from .beams import BEARING_RAD, BEARINGS, Fan
+from ...grid.grid_map import Floats, Mask
+from .beams import BEARING_RAD, BEARINGS, Beams, Fan
 
 FEW_RAD = math.radians(3.5)
-"""A gap of this width counts as working. By the body it hides less than 2 cm."""
+"""A gap of this width counts as working. At 0.3 m from the laser it hides less than 2 cm."""
 AHEAD_RAD = math.radians(15)
 SAMPLING_RAD = math.radians(16)
 """In a turn, a thin post may pass this many working beams between two scans."""
+FRESH_SHARE_OF_RANGE = 0.8
 ANGLES_RAD = ((np.arange(BEARINGS) + 0.5) * BEARING_RAD + math.pi) % math.tau - math.pi
 IS_AHEAD = np.abs(ANGLES_RAD) < AHEAD_RAD
 
 
 class BeamTrust:
-    """A bearing works once it has had a return, until it misses something that is there."""
+    """A return proves that a bearing works, until it misses something that is there.
+
+    From then on its +inf is believed. But 0 and NaN are also how a beam fails, so they are
+    believed only for what was in range at the place of the proof.
+    """
 
     def __init__(self) -> None:
         self.returned_s = np.full(BEARINGS, -math.inf)
-        self.works: Mask = np.zeros(BEARINGS, np.bool_)
+        self.reach_m = np.zeros(BEARINGS)
+        """How far each bearing is believed when it has no return."""
+        self.is_blind: Mask = np.zeros(BEARINGS, np.bool_)
         self._doubted_s = np.full(BEARINGS, -math.inf)
-        self._in_view = self._has_return = self._is_blind = self.works
+        self._proved_at = np.full((BEARINGS, 2), math.inf)
+        self._in_view = self._has_return = self.is_blind
+        self._place, self._range_m = np.zeros(2), 0.0
 
-    def on_scan(self, fan: Fan, time_s: float) -> None:
+    def on_scan(self, beams: Beams, place: Floats, time_s: float) -> None:
+        """`place` is where the laser is."""
+        fan, self._place, self._range_m = beams.fan, place, beams.scan.range_max
         self._in_view, self._has_return = fan.in_view, fan.has_return
-        self.returned_s[fan.has_return] = time_s
-        self._doubted_s[fan.in_view & (fan.free_m == 0)] = time_s
-        self.works = _without_gaps(self.returned_s > self._doubted_s, FEW_RAD)
-        self._is_blind = self._is_blind & ~self.works
+        self.returned_s[fan.has_return], self._proved_at[fan.has_return] = time_s, place
+        self._doubt(fan.in_view & (fan.free_m == 0), time_s)
+        moved_m = np.hypot(*(self._proved_at - place).T)
+        moved_m[fan.says_far & (self.returned_s > self._doubted_s)] = 0
+        self.reach_m = _without_gaps((self._range_m - moved_m).clip(0), FEW_RAD)
+        self.is_blind = self.is_blind & (self.reach_m == 0)
 
-    def doubt(self, fan: Fan, bearings: np.ndarray, time_s: float) -> Mask:
-        """These bearings have lost something. Gives all that are in one open sector with them."""
+    def on_lost(self, fan: Fan, bearings: NDArray[np.intp], time_s: float) -> Mask:
+        """Something has vanished in these bearings. Gives all of their open sectors."""
         sectors = ndimage.label(fan.is_open)[0]
         if sectors[0] and sectors[-1]:
             sectors[sectors == sectors[-1]] = sectors[0]
         is_doubted: Mask = fan.is_open & np.isin(sectors, sectors[bearings])
-        self._doubted_s[is_doubted], self.works = time_s, self.works & ~is_doubted
+        self._doubt(is_doubted, time_s)
         return is_doubted
 
     def on_full_turn(self, began_s: float) -> None:
-        """All bearings have had the same view. So one that saw nothing, unlike most, is blind."""
-        has_seen = _without_gaps(self.returned_s >= began_s, SAMPLING_RAD)
+        """All bearings have had the same view, so one that saw nothing, unlike others, is blind.
+
+        Working beams have passed over all that is in range, so the rest of it is open space.
+        """
+        has_seen = _without_gaps(1.0 * (self.returned_s >= began_s), SAMPLING_RAD) > 0
         others = np.count_nonzero(has_seen) >= np.count_nonzero(self._in_view) / 4
-        self._is_blind = self._in_view & ~has_seen & others
-        self._doubted_s[~has_seen] = self.returned_s[~has_seen] = -math.inf
+        self.is_blind = self._in_view & ~has_seen & others
+        self._doubted_s[:] = self.returned_s[~has_seen] = -math.inf
+        self._proved_at[:] = np.where(self.is_blind[:, None], math.inf, self._place)
 
     def forget_blindness(self) -> None:
-        self._is_blind = np.zeros(BEARINGS, np.bool_)
+        self.is_blind = np.zeros(BEARINGS, np.bool_)
 
     @property
-    def is_blind(self) -> Mask:
-        return self._is_blind
-
-    @property
-    def works_ahead(self) -> bool:
-        return bool(self.works[IS_AHEAD & self._in_view].all())
+    def is_proven_ahead(self) -> bool:
+        reach_m = self.reach_m[IS_AHEAD & self._in_view]
+        return bool((reach_m > FRESH_SHARE_OF_RANGE * self._range_m).all())
 
     @property
     def is_doubted_ahead(self) -> bool:
-        return _is_most_ahead(~self.works & (self._doubted_s > -math.inf))
+        return _is_most_ahead(self._doubted_s > self.returned_s)
 
     @property
     def fault(self) -> str:
         """What is wrong, or "". Someone could step into a blind sector ahead without being seen."""
-        if not _is_most_ahead(self._is_blind):
+        if not _is_most_ahead(self.is_blind):
             return ""
-        width_deg = math.degrees(np.count_nonzero(self._is_blind) * BEARING_RAD)
+        width_deg = math.degrees(np.count_nonzero(self.is_blind) * BEARING_RAD)
         return f"the laser is blind ahead: {width_deg:.0f} degrees of it saw nothing in a full turn"
 
     @property
@@ -77,13 +92,18 @@ class BeamTrust:
         """The bearing of the return that is most nearly ahead, or 0 if there is none."""
         return float(min(ANGLES_RAD[self._has_return], key=abs, default=0.0))
 
+    def _doubt(self, bearings: Mask, time_s: float) -> None:
+        self._doubted_s[bearings], self._proved_at[bearings] = time_s, math.inf
+        self.reach_m[bearings] = 0
+
 
 def _is_most_ahead(bearings: Mask) -> bool:
     return bool(np.count_nonzero(bearings[IS_AHEAD]) >= np.count_nonzero(IS_AHEAD) / 2)
 
 
-def _without_gaps(bearings: Mask, widest_rad: float) -> Mask:
+def _without_gaps(values: Floats, widest_rad: float) -> Floats:
+    """Each narrow dip is filled up to its neighbours."""
     size = round(widest_rad / BEARING_RAD) // 2 * 2 + 1
-    grown = ndimage.maximum_filter1d(bearings, size, mode="wrap")
-    closed: Mask = ndimage.minimum_filter1d(grown, size, mode="wrap")
-    return closed
+    grown = ndimage.maximum_filter1d(values, size, mode="wrap")
+    filled: Floats = ndimage.minimum_filter1d(grown, size, mode="wrap")
+    return filled

@@ -24,8 +24,8 @@ class FreeSpace:
         self._places, self._lasers = np.zeros((MOST_SCANS, 3)), np.zeros((MOST_SCANS, 4))
         self._free_m = np.zeros((MOST_SCANS, BEARINGS))
 
-    def add(self, pose: BasePose, beams: Beams, is_trusted: Mask) -> None:
-        """A bearing with no return counts only where it `is_trusted`."""
+    def add(self, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
+        """A bearing with no return counts only as far as `trusted_m`."""
         off = self._places[: self.added] - pose
         turns = np.abs((off[:, 2] + math.pi) % math.tau - math.pi)
         same = np.flatnonzero((np.hypot(off[:, 0], off[:, 1]) < APART_M) & (turns < APART_RAD))
@@ -34,7 +34,7 @@ class FreeSpace:
             self._places[row], self.added = pose, self.added + 1
         fan = beams.fan
         self._lasers[row] = *out_of_frame(beams.origin, pose), pose[2], beams.scan.range_min
-        self._free_m[row] = np.where(fan.has_return, fan.free_m, -fan.free_m * is_trusted)
+        self._free_m[row] = np.where(fan.has_return, fan.free_m, -np.minimum(fan.free_m, trusted_m))
 
     def withdraw(self, bearings: Mask) -> None:
         """Forget what these bearings seemed to show without a return."""

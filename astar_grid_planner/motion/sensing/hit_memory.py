@@ -52,7 +52,7 @@ class HitMemory:
         is_gone |= is_missed & (trust.returned_s[bearings] > missed_s)
         missed_s[is_missed] = np.minimum(missed_s[is_missed], time_s)
         due = np.flatnonzero(is_missed & ~is_gone & (time_s - missed_s > MISSED_S))
-        due = due[trust.works[bearings[due]]]
+        due = due[trust.reach_m[bearings[due]] > 0]
         if len(due):
             newer = np.vstack((self._newest, points[seen_s > seen_s[due].max()]))
             is_gone[due] = KDTree(newer).query(points[due])[0] < STEP_M

@@ -78,7 +78,8 @@ class Senses:
 
     def __init__(self, body: Body) -> None:
         self.tracker, self._health = PoseTracker(), LaserHealth()
-        self.local_map, self._odometry = LocalMap(body), LaserOdometry()
+        self._body, self._odometry = body, LaserOdometry()
+        self.local_map: LocalMap | None = None
         self.scan_s = -math.inf
         self._fault = ""
         self._approached_s = -math.inf
@@ -93,10 +94,10 @@ class Senses:
 
     @property
     def laser_fault(self) -> str:
-        return self._fault or self.local_map.trust.fault
+        return self._fault or (self.local_map.trust.fault if self.local_map else "")
 
     def sensed(self, now_s: float) -> Sensed:
-        if self._beams is None:
+        if self._beams is None or self.local_map is None:
             return Sensed()
         back = step_between(self.tracker.reckoned, self._reckoned_at_scan)
         pose = moved_by(self.tracker.pose or ORIGIN, back)
@@ -146,9 +147,9 @@ class Senses:
         if nearest_m(unmapped_hits, ORIGIN) < nearest_m(self._unmapped_hits, moved) - step_m:
             self._is_still_approached = self._approached_s == self.scan_s
             self._approached_s = time_s
-        if self._is_repeated(beams):
+        if self.local_map is not None and self._is_repeated(beams):
             self._odometry.pose = moved_by(self._odometry.pose, moved)
-            self.local_map.on_repeated_scan(self._odometry.pose, beams)
+            self.local_map.on_repeated_scan(time_s, self._odometry.pose, beams)
         else:
             self._remember(time_s, beams, moved)
         self._beams, self._unmapped_hits = beams, unmapped_hits
@@ -163,8 +164,9 @@ class Senses:
         sds = self.tracker.step_error.sds(moved, min(abs(time_s - self.scan_s), 1.0))
         fits = self._odometry.on_scan(beams, moved, sds)
         has_jumped = self.tracker.started_s > self.scan_s or math.hypot(*moved[:2]) > CARRIED_M
-        if has_jumped and not fits:  # the base was put somewhere else, so this is a new start
-            self.local_map = LocalMap(self.local_map.body)
+        # A base that was put somewhere else makes a new start.
+        if self.local_map is None or (has_jumped and not fits):
+            self.local_map = LocalMap(self._body, self._odometry.pose, beams)
         self.local_map.on_scan(time_s, self._odometry.pose, beams)
 
     def _is_clear_on_map(self, points: Floats) -> Mask:
