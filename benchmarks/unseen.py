@@ -27,6 +27,8 @@ MOVED_M = 0.1
 PERIODS_S = 0.05, 0.1, 0.15, 0.2, 0.3
 SPARE_M = 0.06
 """Each drive has a path with this much room, both on the map and in the true world."""
+MAP_STANDS_IN_M = 0.2
+"""At the first start, no post that the map lacks is this near to the body's turning circle."""
 LEGS = 2
 """The second drive begins where the first has parked."""
 ARRIVED_M = 0.25
@@ -101,10 +103,13 @@ def stops(random: np.random.Generator, body: Any, solids: list[Any]) -> list[tup
 def scene(seed: int) -> tuple[str, Navigator, Robot, list[tuple]]:
     random, name, poses = np.random.default_rng(seed), list(BODIES)[seed % len(BODIES)], None
     body, is_healthy = BODIES[name], seed // len(BODIES) % 4 != 3
+    is_disc = np.isscalar(body)
+    clear_m = (body if is_disc else np.hypot(*np.transpose(body)).max()) + MAP_STANDS_IN_M
     while poses is None:
         mapped, true = floor_plan(random)
         poses = stops(random, body, mapped + true)
-    is_disc = np.isscalar(body)
+        if poses and shapely.Point(poses[0][:2]).distance(true[len(mapped) :]).min() < clear_m:
+            poses = None
     lidar = random_lidar(random, body if is_disc else body[0][0], is_healthy)
     robot = Robot(body, poses[0], true, lidar, random.choice(PERIODS_S), True, seed)
     navigator = Navigator(map_of(mapped, SIZE_M), **{"radius_m" if is_disc else "footprint": body})

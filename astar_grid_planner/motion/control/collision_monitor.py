@@ -22,6 +22,8 @@ ROUTE_SLACK_M = 0.01
 HIT_SLACK_M = 0.04
 """A wall or a hit must reach this far into the path to block it from afar."""
 BRAKING_PIECES = 4
+LEAST_NOISE_M = 0.012
+"""Even an exact laser misses a corner between two beams, and the wheels slip between two scans."""
 DRIFT_M = 0.01
 """A hit that is remembered may be this much nearer than it seems."""
 UNSEEN_GAP_M = 0.015
@@ -95,12 +97,12 @@ class CollisionMonitor:
 
     def check_sweep(self, poses: Floats) -> Hazard | None:
         """The first pose is the base's own."""
-        noise_m = self._sensed.noise_m
+        noise_m = max(self._sensed.noise_m, LEAST_NOISE_M)
         gaps_m = self._gaps_to_hits_m(poses, self._uncertainty_m + noise_m)
         # Beside a wall, the way along it must stay open, unless the wall is very near.
         nearest_m = gaps_m[0].min(initial=math.inf)
         kept_m = clamp(
-            nearest_m, max(noise_m / 2, self._uncertainty_m), self._uncertainty_m + noise_m
+            nearest_m, noise_m / 2, self._uncertainty_m + noise_m
         )
         if _closes_in(gaps_m, kept_m, 1e-9) or self.body.meets_wall(
             self.walls, poses, self._uncertainty_m
