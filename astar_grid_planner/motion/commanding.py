@@ -1,5 +1,6 @@
 """The rules for the topic that carries a base's commands: which type, and when to be silent."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..grid.errors import InputError
@@ -7,6 +8,20 @@ from .diff_drive import STOP, Command
 
 COMMAND_TYPES = ("twist", "twist_stamped")
 ZEROS_AFTER_A_STOP = 10
+DISCOVERY_VARIABLES = (
+    "ROS_DISCOVERY_SERVER",
+    "ROS2_EASY_MODE",
+    "FASTDDS_ENVIRONMENT_FILE",
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+)
+"""Each of these can make a node the client of a Fast DDS Discovery Server."""
+
+
+def may_use_discovery_server(middleware: str, environment: Mapping[str, str]) -> bool:
+    """Could a server be hiding the listeners of every topic that this node does not publish?"""
+    is_fast_dds = "fastrtps" in middleware or "fastdds" in middleware
+    return is_fast_dds and any(map(environment.get, DISCOVERY_VARIABLES))
 
 
 def choose_command_type(wanted: str, heard: set[str], in_use: str | None, topic: str) -> str:
@@ -21,7 +36,10 @@ def choose_command_type(wanted: str, heard: set[str], in_use: str | None, topic:
     if in_use is not None and in_use in heard:
         return in_use  # a listener that joins later must not stop the drive
     if not heard:
-        raise InputError(f"nothing listens on {topic}")
+        raise InputError(
+            f"nothing listens on {topic}; start the base, or give its cmd_vel_topic. If the "
+            "network hides the base, give cmd_vel_type:=twist or cmd_vel_type:=twist_stamped"
+        )
     if len(heard) > 1 or found not in COMMAND_TYPES:
         raise InputError(f"{topic} has listeners for {found}; set cmd_vel_type")
     return found

@@ -1,13 +1,20 @@
 """Publish velocity commands as Twist or TwistStamped, whichever the base listens for."""
 
+import os
 from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
 from rclpy.node import Node
+from rclpy.utilities import get_rmw_implementation_identifier
 
 from ...grid.errors import InputError
-from ...motion.commanding import COMMAND_TYPES, CommandGate, choose_command_type
+from ...motion.commanding import (
+    COMMAND_TYPES,
+    CommandGate,
+    choose_command_type,
+    may_use_discovery_server,
+)
 from ...motion.diff_drive import Command
 from ...planning.options import Option
 from ..conversions.messages import header
@@ -26,11 +33,17 @@ class CommandOutput:
         self._node, self._name, self.topic = node, name, str(node.resolve_topic_name(name))
         self._type: str | None = None
         self._publisher: Any = None
+        self._must_advertise = may_use_discovery_server(
+            get_rmw_implementation_identifier(), os.environ
+        )
         self.gate = CommandGate()
         """A new one for each new publisher."""
 
     def connect(self, wanted: str) -> str:
         """Get ready to publish. Gives what is wrong, or "" if the base can hear us."""
+        if self._publisher is None and self._must_advertise:
+            # The server then tells us of the listeners of any type. Nothing is sent on this one.
+            self._publisher = self._node.create_publisher(Twist, self._name, 10)
         listeners = self._node.get_subscriptions_info_by_topic(self.topic)
         heard = {TYPE_NAMES.get(each.topic_type, each.topic_type) for each in listeners}
         try:
@@ -49,7 +62,7 @@ class CommandOutput:
         self._publisher = self._type = None
 
     def send(self, command: Command, frame: str) -> None:
-        if self._publisher is None:
+        if self._type is None:
             return
         message = Twist()
         message.linear.x, message.angular.z = map(float, command)
