@@ -16,6 +16,7 @@ from ...grid.nav2.answer import FOUND, SmacAnswer
 from ...grid.nav2.capture import Capture, Nav2Query
 from ...grid.nav2.parameters import SMAC_2D, Nav2Parameters
 from ...grid.polyline import no_points
+from ...grid.stamps import Stamps
 from ..side_change import newly_passed
 from .control_sets import with_control_set
 from .parameter_log import ParameterLog
@@ -37,6 +38,8 @@ class Heard:
     parameters: Nav2Parameters
     footprint: Footprint | None
     gaps: list[str]
+    run: int = 0
+    """How often the clock had started again. Queries of different runs are never related."""
     after: GridMap | None = None
     raw: Floats = field(default_factory=no_points)
     poses: Floats = field(default_factory=lambda: np.empty((0, 3)))
@@ -77,6 +80,7 @@ class Recorder:
         self._costmap: GridMap | None = None
         self._costmap_gaps: list[str] = []
         self._robot: Pose | None = None
+        self._stamps, self._run = Stamps(), 0
 
     @property
     def has_costmap(self) -> bool:
@@ -84,6 +88,7 @@ class Recorder:
 
     def take_costmap(self, message: Any) -> None:
         grid = read_grid(message)
+        self._note_stamp("costmap", message)
         self._costmap_gaps = ["rounded_costs"] * (not grid.is_costmap)
         if not grid.is_costmap:
             grid = GridMap.of_costs(as_costs(grid.data), grid.resolution, grid.origin)
@@ -92,6 +97,7 @@ class Recorder:
     def take_patch(self, message: Any) -> None:
         if self._costmap is not None and len(message.data):
             patch = read_patch(message)
+            self._note_stamp("patch", message)
             is_raw = patch.cells.dtype == np.uint8
             costs = patch.cells if is_raw else as_costs(patch.cells.view(np.int8))
             self._costmap_gaps = list(dict.fromkeys([*self._costmap_gaps, "patches"]))
@@ -107,6 +113,7 @@ class Recorder:
 
     def take_outline(self, message: Any) -> None:
         """Humble's log does not say where the robot was."""
+        self._note_stamp("outline", message)
         if corners := [(each.x, each.y) for each in message.polygon.points]:
             self._robot = tuple(np.mean(corners, axis=0).tolist())
 
@@ -128,17 +135,26 @@ class Recorder:
 
     def previous(self, heard: Heard) -> Heard | None:
         earlier = (each for each in reversed(self.queries) if each.number < heard.number)
-        return next((each for each in earlier if not each.failure), None)
+        return next((each for each in earlier if each.run == heard.run and not each.failure), None)
+
+    def _note_stamp(self, source: str, message: Any) -> None:
+        if self._stamps.went_back(source, stamp_ns := nanoseconds_of(message.header.stamp)):
+            self._stamps.start_again(source, stamp_ns)
+            self._run, self._robot = self._run + 1, None
+
+    def _of_this_run(self) -> list[Heard]:
+        return [each for each in self.queries if each.run == self._run]
 
     def _become(self, costmap: GridMap) -> None:
         self._costmap = costmap
-        for heard in self.queries:
+        for heard in self._of_this_run():
             heard.after = heard.after or costmap
 
     def _add(self, message: Any, part: str, path: Floats) -> None:
         """The raw and the smoothed path have one stamp, and may arrive in either order."""
+        self._note_stamp(part, message)
         stamp_ns = nanoseconds_of(message.header.stamp)
-        for heard in reversed(self.queries):
+        for heard in reversed(self._of_this_run()):
             if heard.stamp_ns == stamp_ns and not heard.failure and not len(getattr(heard, part)):
                 setattr(heard, part, path)
                 return
@@ -156,7 +172,9 @@ class Recorder:
         if not any(name.endswith(".plugin") for name in parameters.planner):
             parameters = replace(parameters, planner=ASSUMED | dict(parameters.planner))
             gaps.append("no_parameters")
-        heard = Heard(self.count, stamp_ns, self._costmap, parameters, self.footprint(), gaps)
+        heard = Heard(
+            self.count, stamp_ns, self._costmap, parameters, self.footprint(), gaps, self._run
+        )
         self.queries.append(heard)
         return heard
 

@@ -33,6 +33,7 @@ class Nav2Input:
         self.updated_s = self._asked_s = -math.inf
         self._message: PolygonStamped | None = None
         self._outline: Footprint | None = None
+        self.frames.on_restart.append(self._forget_footprint)
         self._parameters = ParameterClient(node)
         node.create_subscription(
             ParameterEvent, "/parameter_events", self.log.take_event, qos_profile_parameter_events
@@ -54,6 +55,10 @@ class Nav2Input:
                 if self._outline is None or not is_same_outline(seen, self._outline):
                     self._outline = seen
         return self._outline
+
+    def _forget_footprint(self) -> None:
+        """Its stamp would give the pose of the same time in the new run."""
+        self._message = None
 
     def _take_footprint(self, message: PolygonStamped) -> None:
         self.outline()  # TF for the one before has surely arrived by now

@@ -41,6 +41,10 @@ class RouteView:
         self._goal: Pose | None = None
         self._notice = ""
         """The last change of sides on the way to this goal."""
+        frames.on_restart.append(self._forget_route)
+
+    def _forget_route(self) -> None:
+        self._earlier = self._goal = None
 
     def close(self) -> None:
         self._view.worker.close()

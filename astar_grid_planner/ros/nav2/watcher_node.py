@@ -137,7 +137,7 @@ class WatcherNode(Node):
         now_s = time.monotonic()
         if heard.failure:
             self._failed_s = {k: s for k, s in self._failed_s.items() if now_s - s < SAME_FAILURE_S}
-            if (key := (heard.failure, heard.ends[1])) in self._failed_s:
+            if (key := (heard.run, heard.failure, heard.ends[1])) in self._failed_s:
                 return
             self._failed_s[key] = now_s
         self._pending.append(Pending(heard, now_s, partial(self._save_if_odd, heard, previous)))

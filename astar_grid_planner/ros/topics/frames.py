@@ -1,6 +1,8 @@
 """Move poses between frames with tf2, or refuse them by the frame's name."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 from geometry_msgs.msg import Point, TransformStamped
 from geometry_msgs.msg import Pose as PoseMessage
@@ -9,7 +11,8 @@ from rclpy.time import Time
 
 from ...grid.errors import InputError
 from ...grid.grid_map import Pose
-from ...grid.message_fields import nanoseconds_of, read_pose
+from ...grid.message_fields import frame_of, nanoseconds_of, read_pose
+from ...grid.stamps import TransformStamps
 from ..conversions.messages import write_pose
 from .clock import on_jump_back, seconds_now
 
@@ -30,23 +33,58 @@ def child_pose(transform: TransformStamped) -> PoseMessage:
     return PoseMessage(position=position, orientation=transform.transform.rotation)
 
 
+class RestartingBuffer:
+    """Fills a tf2 buffer, and calls `on_restart` first if the stamps have gone back.
+
+    tf2 itself would keep the last transform of the old run as the newest.
+    """
+
+    def __init__(self, buffer: Any, on_restart: Callable[[], None]) -> None:
+        self._buffer, self._on_restart, self.stamps = buffer, on_restart, TransformStamps()
+
+    def set_transform(self, transform: TransformStamped, authority: str) -> None:
+        child, stamp_ns = (
+            transform.child_frame_id.lstrip("/"),
+            nanoseconds_of(transform.header.stamp),
+        )
+        if self.stamps.has_restarted(child, frame_of(transform), stamp_ns):
+            self._on_restart()
+        self._buffer.set_transform(transform, authority)
+
+    def set_transform_static(self, transform: TransformStamped, authority: str) -> None:
+        self.stamps.note_static(transform.child_frame_id.lstrip("/"), frame_of(transform))
+        self._buffer.set_transform_static(transform, authority)
+
+
 class Frames:
+    """TF is forgotten when its stamps or the node's clock jump back."""
+
     def __init__(self, node: Node) -> None:
+        self.on_restart: list[Callable[[], None]] = []
+        """These run when that happens."""
         self._buffer = tf2_ros and tf2_ros.Buffer()
-        self._listener = tf2_ros and tf2_ros.TransformListener(self._buffer, node)
+        self._inlet = RestartingBuffer(self._buffer, self._forget)
+        self._listener = tf2_ros and tf2_ros.TransformListener(self._inlet, node)
         self._node, self._jumped_s = node, -math.inf
-        self._jump = on_jump_back(node, self._forget)
+        self._jump = on_jump_back(node, self._on_clock_jump)
+
+    def _on_clock_jump(self) -> None:
+        self._jumped_s = seconds_now(self._node)
+        self._inlet.stamps.forget()
+        self._forget()
 
     def _forget(self) -> None:
-        self._jumped_s = seconds_now(self._node)
         if self._buffer is not None:
             self._buffer.clear()
+        for callback in self.on_restart:
+            callback()
 
     def lookup(self, target: str, source: str, at_ns: int = 0) -> TransformStamped:
         """The newest transform, or the one at a time. Never waits."""
         missing = f"there is no transform from the frame '{source}' to '{target}'"
         if self._buffer is None:
             raise InputError(f"{missing}: {NO_TF2}")
+        self._inlet.stamps.note_lookup(target, source)
         try:
             transform = self._buffer.lookup_transform(
                 target, source, Time(nanoseconds=max(at_ns, 0))

@@ -1,5 +1,6 @@
 """Keep the last good map from a topic, however it is published, with its patches."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -79,13 +80,18 @@ class MapInput:
             kept = "Keeping the last good map." if self.grid else "Still waiting for a map."
             self._node.get_logger().error(f"Refused the map on {self.topic}: {error}. {kept}")
             return
-        stamp_ns = nanoseconds_of(message.header.stamp)
-        if self._live.take_map(grid, frame_of(message) or "map", stamp_ns, channel):
+        self._accept(grid, message, channel)
+
+    def _accept(self, grid: GridMap, message: Any, channel: int) -> None:
+        frame, stamp_ns = frame_of(message) or "map", nanoseconds_of(message.header.stamp)
+        if self._live.take_map(grid, frame, stamp_ns, channel, time.monotonic()):
             self._report()
 
     def _patch(self, message: Any) -> None:
         try:
-            has_changed = len(message.data) > 0 and self._live.take_patch(read_patch(message))
+            has_changed = len(message.data) > 0 and self._live.take_patch(
+                read_patch(message), time.monotonic()
+            )
         except InputError as error:
             self._node.get_logger().error(f"Refused the patch on {self.topic}_updates: {error}.")
             return
@@ -102,9 +108,9 @@ class MapInput:
         self._burst.reset()
 
     def _report(self) -> None:
-        assert self.grid is not None
+        assert self._live.grid is not None
         # Both must hold: a blurred map can look inflated, and a costmap may have no inflation.
-        is_costmap = self.topic.endswith("/costmap") and is_inflated(self.grid.data)
+        is_costmap = self.topic.endswith("/costmap") and is_inflated(self._live.grid.data)
         self.model = {"cell_values": "costmap"} if is_costmap else {}
         self._on_change()
 
