@@ -64,3 +64,15 @@ def query_in(*closed, ends=ENDS, **changes):
 
 def captured(query=None, planner=SMAC, **fields):
     return Capture(query or query_in(), Nav2Parameters(planner, COSTMAP), **fields)
+
+
+def saved_with_unseen(folder, name="saved", wall_column=0):
+    """The YAML file of a room whose right part was never seen, saved with free_thresh: 0.25."""
+    greys = np.full((20, 40), 254, np.uint8)
+    greys[:, 30:], greys[:, wall_column] = 205, 0
+    (folder / f"{name}.pgm").write_bytes(b"P5 40 20 255\n" + greys.tobytes())
+    (folder / f"{name}.yaml").write_text(
+        f"image: {name}.pgm\nresolution: 0.05\norigin: [-1.1, 0.3, 0.5]\nnegate: 0\n"
+        "occupied_thresh: 0.65\nfree_thresh: 0.25\n"
+    )
+    return folder / f"{name}.yaml"
