@@ -57,6 +57,8 @@ def run(module: str, name: str) -> int:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
         from rclpy.signals import SignalHandlerOptions
+
+        from .conversions.parameters import log_misnamed
     except ImportError as error:
         print(f"error: this needs ROS 2. Source its setup.bash first ({error})", file=sys.stderr)
         return 2
@@ -72,6 +74,7 @@ def run(module: str, name: str) -> int:
 
     try:
         node = getattr(import_module(f".{module}", __package__), name)()
+        log_misnamed(node)
         say_if_clock_is_missing(node)
         executor.add_node(node)
         gc.freeze()  # or each full collection stalls the node to walk all that was imported

@@ -1,8 +1,10 @@
 """Declare a node's parameters with descriptions and ranges, and refuse bad values by name."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from rcl_interfaces.msg import (
     FloatingPointRange,
@@ -18,11 +20,13 @@ from ...grid.keepout import Keepout
 from ...grid.text import as_sentence
 from ...planning.options import OPTIONS, PRESET_OPTION, Option
 from ...planning.settings import Settings, laid_over, make_settings
-from .names import meant_name
+from .name_check import name_problems
 from .places import read_place
+from .sections import command_line_entries
 
 FROM_PRESET = "preset"
 WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
+_MISNAMED: WeakKeyDictionary[Node, list[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -57,14 +61,25 @@ def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
     return {"preset": Spec("teaching", PRESET_OPTION)} | specs
 
 
+def log_misnamed(node: Node) -> None:
+    """Say which names the node has refused. Call it once the node has declared all of its own."""
+    for text in _MISNAMED.pop(node, ()):
+        node.get_logger().error(text)
+
+
 class Parameters:
-    """The checked values. `on_change(names)` runs after a change, and may refuse it."""
+    """The checked values. `on_change(names)` runs after a change, and may refuse it.
+
+    A node may have several. Then only the last knows all its names, and must be checked.
+    A node that `follows_nav2` learns the robot's size from a running Nav2.
+    """
 
     def __init__(
         self,
         node: Node,
         specs: dict[str, Spec],
         on_change: Callable[[set[str]], None] | None = None,
+        follows_nav2: bool = False,
     ) -> None:
         self._node, self._specs, self._on_change = node, specs, on_change
         self._values: dict[str, Any] = {}
@@ -73,10 +88,20 @@ class Parameters:
         for name, spec in specs.items():
             self._declare(name, spec)
         # ROS ignores a name that no node declares, and rclpy has no public list of those given.
-        for given in node._parameter_overrides.keys() - specs.keys():
-            if meant := meant_name(given, specs):
-                self.problems[meant] = f"there is no parameter {given}; it is called {meant}"
-                node.get_logger().error(f"{as_sentence(self.problems[meant])} Set that to go on.")
+        given = {name: each.value for name, each in node._parameter_overrides.items()}
+        defaults = {name: None for name in given if node.has_parameter(name)}
+        defaults |= {name: spec.default for name, spec in specs.items()}
+        place = node.get_name(), node.get_namespace()
+        misnamed = name_problems(
+            defaults, given, command_line_entries(sys.argv), *place, follows_nav2
+        )
+        self.problems |= misnamed
+        _MISNAMED[node] = [
+            f"{as_sentence(text)} Set that to go on."
+            if name in specs and not specs[name].read_only
+            else f"{as_sentence(text)} Mend that, and start the node again."
+            for name, text in misnamed.items()
+        ]
         node.add_on_set_parameters_callback(self._on_set)
 
     def __getitem__(self, name: str) -> Any:

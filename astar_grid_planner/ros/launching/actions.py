@@ -1,6 +1,7 @@
 """Turn plain descriptions of arguments and nodes into launch actions."""
 
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
@@ -19,9 +20,10 @@ from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
 from ...grid.errors import InputError
+from ..conversions.sections import Entry, file_entries
 from .arguments import Argument
 from .probe import Probe
-from .setup import PACKAGE, NodeDescription, Setup
+from .setup import PACKAGE, NodeDescription, Setup, parameter_sections
 
 
 def describe(
@@ -41,10 +43,11 @@ def describe(
                 scratch_folder=Path(scratch.name),
             )
             nodes = choose_nodes(setup)
+        entries = file_entries(os.path.expanduser(setup["params_file"]))
         return [
             RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: scratch.cleanup())),
             *(LogInfo(msg=note) for note in setup.notes),
-            *(_node_action(node, setup.scratch_folder) for node in nodes),
+            *(_node_action(node, entries, setup.scratch_folder) for node in nodes),
         ]
 
     return LaunchDescription([*map(_declaration, arguments), OpaqueFunction(function=start)])
@@ -67,11 +70,11 @@ def _declaration(argument: Argument) -> Action:
     )
 
 
-def _node_action(node: NodeDescription, folder: Path) -> Action:
+def _node_action(node: NodeDescription, users_entries: list[Entry], folder: Path) -> Action:
     # JSON is YAML with all text in quotes. launch_ros would write the text 1e3 or y without
     # them, and the node would get a number or a flag.
     path = folder / f"{node.executable}_parameters.yaml"
-    content = {"/**": {"ros__parameters": node.parameters}}
+    content = parameter_sections(node, users_entries)
     path.write_text(json.dumps(content, ensure_ascii=False, indent=2), encoding="utf-8")
     return Node(
         package=node.package,

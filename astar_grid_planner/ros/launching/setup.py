@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from ...planning.options import GOAL_TOLERANCE, OPTIONS
 from ...planning.settings import PRESETS, Settings, settings_for
 from ...search.student.search_file import python_file
 from ..conversions.places import read_place
+from ..conversions.sections import MARKER, Entry
 
 PACKAGE = "astar_grid_planner"
 ROBOT_TOPICS = ("map", "odom", "plan")
@@ -90,11 +91,13 @@ class Setup:
     def keepout(self, *nodes: str) -> Values:
         """One mask for all these nodes. Reading it now ends a bad launch early."""
         given = (self["keepout"], *(self.users_parameters(node).get("keepout") for node in nodes))
-        if not (source := next(filter(None, given), "")):
+        paths = [os.path.abspath(os.path.expanduser(str(source))) for source in given if source]
+        if not paths:
             return {}
-        path = os.path.abspath(os.path.expanduser(str(source)))
-        read_mask(path)
-        return {"keepout": path}
+        if not self["keepout"] and len(set(paths)) > 1:
+            raise InputError(f"params_file gives {' and '.join(nodes)} different keepout masks")
+        read_mask(paths[0])
+        return {"keepout": paths[0]}
 
     def search_file(self) -> Values:
         if not self["search"]:
@@ -167,16 +170,19 @@ class Setup:
         given: Values | None = None,
         remappings: dict[str, str] | None = None,
         ends_launch: bool = False,
+        without: Collection[str] = (),
     ) -> NodeDescription:
         """Later sources win: config/, the launch file's `defaults`, `params_file`, then `given`.
 
         They are merged here because ROS goes by the order in which it first met each section.
-        It would let a named section of the first file beat a launch argument.
+        It would let a named section of the first file beat a launch argument. `without` has the
+        names in `params_file` that the launch has taken care of.
         """
+        users = self.users_changes(executable)
         parameters = (
             self.shipped_parameters("params.yaml", executable)
             | (defaults or {})
-            | self.users_changes(executable)
+            | {name: value for name, value in users.items() if name not in without}
             | self.given_flags(use_sim_time="use_sim_time")
             | (given or {})
         )
@@ -199,6 +205,16 @@ class Setup:
             return []
         self.require(["rviz2"], "rviz:=true")
         return [self.node("open_rviz", given=parameters, remappings=remappings)]
+
+
+def parameter_sections(node: NodeDescription, users_entries: Iterable[Entry]) -> Values:
+    """The node's parameter file. It keeps the user's own section, so unknown names are refused."""
+    own = {each.name for each in users_entries if each.is_only_for(node.executable, node.namespace)}
+    sections: dict[str, Values] = {}
+    for name, value in node.parameters.items():
+        section = f"/**/{node.executable}" if name in own and node.package == PACKAGE else "/**"
+        sections.setdefault(section, {MARKER: {}})[MARKER][name] = value
+    return sections
 
 
 def checked_namespace(text: str, argument: str) -> str:

@@ -58,7 +58,7 @@ class Nav2PlannerNode(Node):
         super().__init__("astar_for_nav2")
         if not COMPILED:
             self.get_logger().warning(as_sentence(NOT_COMPILED))
-        self._config = Parameters(self, SPECS)
+        self._config = Parameters(self, SPECS, follows_nav2=True)
         self._own = self._config["search"] and {"algorithm": register_file(self._config["search"])}
         self._worker, self._planners = Worker(self), PlannerCache()
         self._nav2 = Nav2Input(self, lambda _: self._costmap.take_update())
@@ -156,6 +156,13 @@ class Nav2PlannerNode(Node):
         age_s = (snapshot.stamp_ns - stamp_ns) / 1e9
         if stamp_ns and age_s > self._config["max_pose_age_s"]:
             raise NoPath("TF_ERROR", f"the robot's pose is {age_s:.1f} s old; see max_pose_age_s")
+        # A pose may be a little newer than the costmap, since a request can wait.
+        if -age_s > self._config["max_pose_age_s"] + self._patience_s:
+            raise NoPath(
+                "TF_ERROR",
+                f"the robot's pose is {-age_s:.1f} s ahead of Nav2's clock, which may have "
+                "started again; give the robot its pose, and check Nav2's use_sim_time",
+            )
         return [read_pose(child_pose(transform), "the robot's"), *goals]
 
 

@@ -29,6 +29,8 @@ class MapPublisherNode(Node):
             self.get_logger().error(f"{error}. Set the parameter map to go on.")
 
     def _publish(self) -> None:
+        if self._config.problems:
+            return
         grid = read_map(self._config["map"], self._config["resolution"] or None)
         for note in grid.notes:
             self.get_logger().warning(f"{grid.name}: {note}")

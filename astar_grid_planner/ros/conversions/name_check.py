@@ -1,0 +1,68 @@
+"""Find the parameter names that were given to a node, and that it would pass over."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ...grid.errors import InputError
+from .names import meant_name
+from .nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, our_name, statements
+from .sections import Entry
+
+ROS_NAMES = ("use_sim_time", "start_type_description_service", "qos_overrides")
+
+
+def name_problems(
+    defaults: Mapping[str, Any],
+    given: Mapping[str, Any],
+    entries: Sequence[Entry],
+    node: str,
+    namespace: str,
+    follows_nav2: bool = False,
+) -> dict[str, str]:
+    """Each problem under the parameter that mends it, or else under the name that was given.
+
+    `defaults` has all the node's parameters, and `given` is what ROS has handed to it. A node
+    that `follows_nav2` learns of the robot from the running Nav2.
+    """
+    own = {each.name for each in entries if each.is_only_for(node, namespace)}
+    problems = {}
+    for name in sorted(given.keys() - defaults.keys()):
+        if name.partition(".")[0] in ROS_NAMES:
+            continue
+        ours = our_name(name) if name in own else None
+        if meant := ours if ours in defaults else meant_name(name, defaults):
+            problems[meant] = f"there is no parameter {name}; it is called {meant}"
+        elif name in own:
+            problems[name] = f"{node} has no parameter {name}"
+    if not (follows_nav2 or given.get("costmap_topic")):
+        for each in _statements(given, defaults, entries, namespace):
+            if each.ours in defaults and not _is_answered(each, given, defaults):
+                problems.setdefault(each.ours, str(each.refusal(f" under {node}")))
+    return problems
+
+
+def _statements(
+    given: Mapping[str, Any], declared: Collection[str], entries: Sequence[Entry], namespace: str
+) -> Iterator[Statement]:
+    yield from statements({name: value for name, value in given.items() if name not in declared})
+    for node in NAV2_NODES:
+        yield from statements(
+            {e.name: e.value for e in entries if e.section and e.is_only_for(node, namespace)}
+        )
+
+
+def _is_answered(
+    statement: Statement, given: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> bool:
+    """Has the user said the same thing in our words?"""
+    ours = statement.ours
+    is_size = ours in ("radius_m", "footprint")
+    names = ("radius_m", "footprint") if is_size else (ours,)
+    if statement.is_backwards:
+        return True
+    if ours in LIMIT_NAMES and given.get(ours) == defaults[ours]:
+        # This may be a line of config/params.yaml that was only copied.
+        with suppress(InputError):
+            return statement.value is None or bool(given[ours] <= statement.number)
+    return any(given.get(name, "") not in ("", "preset") for name in names)

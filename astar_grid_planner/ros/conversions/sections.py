@@ -1,0 +1,73 @@
+"""Find out in which section of a parameter file each name stands. ROS does not tell a node."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import yaml
+
+MARKER = "ros__parameters"
+
+
+class Entry(NamedTuple):
+    section: str
+    """Without slashes at its ends, such as `**/base_driver`. It is "" for `-p`."""
+    name: str
+    value: Any
+    """Text, or a list of texts."""
+
+    def is_for(self, node: str, namespace: str) -> bool:
+        """Does it reach that node? As in our launch files, a bare name fits any namespace."""
+        if self.section in ("", node):
+            return True
+        wildcards = {"**": r"(/\w+)*", "*": r"/\w+"}
+        parts = (wildcards.get(part, re.escape(f"/{part}")) for part in self.section.split("/"))
+        full_name = f"/{namespace.strip('/')}/{node}".replace("//", "/")
+        return re.fullmatch("".join(parts), full_name) is not None
+
+    def is_only_for(self, node: str, namespace: str) -> bool:
+        return self.is_for(node, namespace) and not self.section.endswith("*")
+
+
+def file_entries(path: str) -> list[Entry]:
+    """Of a file that ROS's own parser has accepted. That refuses aliases and bad structure."""
+    if not os.path.isfile(path):
+        return []  # a pipe, which ROS has emptied
+    with open(path, "rb") as file:
+        documents = list(yaml.compose_all(file, yaml.BaseLoader))
+    return [
+        Entry(
+            "/".join(key.strip("/") for key in keys[: keys.index(MARKER)]),
+            ".".join(keys[keys.index(MARKER) + 1 :]),
+            value,
+        )
+        for document in documents
+        for keys, value in _leaves(document, ())
+        if MARKER in keys
+    ]
+
+
+def command_line_entries(words: Sequence[str]) -> list[Entry]:
+    """What `-p` and `--params-file` give."""
+    entries, is_for_ros = [], False
+    for flag, word in pairwise(words):
+        is_for_ros = flag == "--ros-args" or (is_for_ros and flag != "--")
+        if is_for_ros and flag == "--params-file":
+            entries += file_entries(word)
+        elif is_for_ros and flag in ("-p", "--param"):
+            target, _, value = word.partition(":=")
+            node, _, name = target.rpartition(":")
+            entries.append(Entry(node, name, value))
+    return entries
+
+
+def _leaves(node: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            yield from _leaves(value, (*keys, str(key.value)))
+    elif isinstance(node, yaml.SequenceNode):
+        yield keys, [each.value for each in node.value]
+    else:
+        yield keys, node.value
