@@ -54,6 +54,9 @@
 
 /**/base_driver:
   ros__parameters:
+    # The body: one of these two. drive.launch.py gives it to the planner too.
+    # radius_m: 0.22
+    # footprint: "[[0.4, 0.25], [0.4, -0.25], [-0.4, -0.25], [-0.4, 0.25]]"
     max_speed_m_s: 0.22
     max_turn_rad_s: 1.0
     max_accel_m_s2: 0.5

@@ -341,8 +341,6 @@ def test_the_demo_gives_a_scenes_vehicle_only_to_a_preset_that_can_use_it(starte
     )
     with pytest.raises(InputError, match="use car or lattice"):
         started(demo, reverse="true")
-    with pytest.raises(InputError, match="guards a disc"):
-        started(drive, map="parking")
 
 
 def test_smac_gets_the_vehicle_and_the_maps_resolution(started):

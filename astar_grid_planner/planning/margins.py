@@ -20,32 +20,18 @@ class Radii(NamedTuple):
     """Paths keep this disc clear."""
 
 
-def choose_radii(
-    *,
-    usual_radius_m: float = ROBOT_RADIUS_M,
-    radius_m: float | None = None,
-    margin_m: float | None = None,
-    drivers_radius_m: float | None = None,
-    planners_radius_m: float | None = None,
-) -> Radii:
-    """`radius_m` replaces the radii that the driver and the planner have of their own.
-
-    Without it, a planner that asks for more room than the margin gives keeps that room.
+def choose_radii(radius_m: float | None = None, margin_m: float = MARGIN_M) -> Radii:
+    """Check a body's radius, and add the margin. With no radius, the body is the usual one.
 
     >>> choose_radii(radius_m=0.3)
     Radii(body_m=0.3, planned_m=0.33)
     """
-    if radius_m is not None:
-        drivers_radius_m = planners_radius_m = radius_m
-    stated_m = (drivers_radius_m, planners_radius_m, usual_radius_m)
-    body_m = next(each for each in stated_m if each is not None)
-    if margin_m is None:
-        margin_m = MARGIN_M
+    body_m = ROBOT_RADIUS_M if radius_m is None else radius_m
     if body_m <= 0:
         raise InputError(f"a base has a body: radius must be above 0, not {body_m:g}")
     if margin_m < 0:
         raise InputError(f"margin must be 0 or more, not {margin_m:g}")
-    return Radii(body_m, max(round(body_m + margin_m, 6), planners_radius_m or 0.0))
+    return Radii(body_m, round(body_m + margin_m, 6))
 
 
 def body_and_settings(

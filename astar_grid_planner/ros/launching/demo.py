@@ -16,6 +16,7 @@ from .arguments import (
     VEHICLE,
     Argument,
 )
+from .robot_file import RobotFile
 from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values
 
 ARGUMENTS = (
@@ -64,6 +65,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
     query |= vehicle
     query |= setup.goal_tolerance() | setup.keepout("astar_planner") | setup.search_file()
+    RobotFile(setup, ["astar_planner", "path_follower"]).refuse_unanswered(
+        "astar_planner", asked | query
+    )
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     planner_node = setup.node("astar_planner", planner | model, preset | query)
     # The radius decides whether a speck of unknown space is a wall, so both must have the same.
@@ -71,6 +75,6 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     return [
         *([setup.map_publisher(source, planner_node)] if source else []),
         planner_node,
-        setup.node("path_follower", follower | model, preset | radius),
+        setup.node("path_follower", follower | model, preset | radius, without=["robot_radius"]),
         *setup.rviz({}),
     ]

@@ -19,6 +19,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from ...grid.errors import InputError
 from ..conversions.names import meant_name
+from ..conversions.nav2_names import NAV2_NODES
 from ..conversions.parameters import FROM_PRESET
 from .setup import Values
 
@@ -108,10 +109,12 @@ class Probe:
 
 
 def _refuse_misspelt_section(sections: yaml.MappingNode, node: str) -> None:
-    name = node.split("/")[0]
+    name, others = node.split("/")[0], {each.split("/")[0] for each in NAV2_NODES}
+    if name in others - {"global_costmap"}:
+        return  # these are not started by us, and Nav2 has many like them
     for key, _ in sections.value:
         given = key.value.rpartition("/")[2]
-        if name not in given and meant_name(given, [name]):
+        if name not in given and given not in others and meant_name(given, [name]):
             raise InputError(f"no node is called {given}; it is called {name}")
 
 

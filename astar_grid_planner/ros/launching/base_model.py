@@ -1,0 +1,91 @@
+"""The body that drive.launch.py drives, and the settings that plan for it."""
+
+from typing import NamedTuple
+
+from ...grid.errors import InputError, finite_number
+from ...grid.footprint import Footprint
+from ...grid.grid_map import GridMap
+from ...motion.driver_settings import RADIUS_OPTION
+from ...planning.margins import MARGIN_M, body_and_settings, choose_radii
+from ...planning.options import OPTIONS, VEHICLE_OPTIONS, VEHICLE_PRESETS
+from ...planning.settings import ROBOT_RADIUS_M, Settings, settings_for
+from .robot_file import RobotFile
+from .setup import Setup, Values
+
+SIZES = ("radius_m", "footprint")
+
+
+class BaseModel(NamedTuple):
+    body: float | Footprint
+    """A polygon, or the radius of a disc."""
+    settings: Settings
+    """With the margin."""
+
+    @property
+    def for_base(self) -> Values:
+        if isinstance(self.body, Footprint):
+            return {"footprint": str(self.body)}
+        return {"radius_m": self.body, "footprint": ""}
+
+    @property
+    def for_planner(self) -> Values:
+        settings = self.settings
+        size = (
+            {"footprint": settings.footprint}
+            if settings.footprint
+            else {"radius_m": settings.radius_m}
+        )
+        return {"preset": settings.preset} | settings.overrides | size
+
+
+def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseModel:
+    """Arguments beat `params_file`, and that beats the map's own model."""
+    given = setup.given(preset="preset") | setup.vehicle()
+    if setup["radius"]:
+        if "footprint" in given:
+            raise InputError("give either footprint or radius, not both")
+        given["radius_m"] = finite_number(setup["radius"], "radius")
+    has_size = any(given.get(name, "") != "" for name in SIZES)
+    # The search is left to the node, which also knows `direct`.
+    names = {"preset", *OPTIONS} - {"algorithm", *SIZES}
+    users = setup.users_changes("astar_planner")
+    model = {name: value for name, value in users.items() if name in names and value != "preset"}
+    model |= {name: value for name, value in given.items() if value != ""}
+    model |= {} if has_size else file.body()
+    world = grid if grid is not None and setup.flag("sim") else _for_real_base(grid, model)
+
+    own = settings_for(world)
+    is_vehicle = "footprint" in model or model.get("preset", own.preset) in VEHICLE_PRESETS
+    margin_m = finite_number(setup["margin"], "margin") if setup["margin"] else None
+    padding_m = file.padding_m()
+    if is_vehicle and padding_m is not None:
+        own_m = file.own_m("astar_planner", "footprint_padding_m")
+        model["footprint_padding_m"] = max(padding_m, own_m or 0.0)
+    if margin_m is None:
+        margin_m = MARGIN_M if is_vehicle else max(MARGIN_M, padding_m or 0.0)
+    if not is_vehicle:
+        usual_m = own.body.reach_m if own.footprint else own.radius_m or ROBOT_RADIUS_M
+        model.setdefault("radius_m", usual_m)
+    if "radius_m" in model:
+        # A planner that asks for more room than the margin gives keeps that room.
+        planners_m = None if has_size else file.own_m("astar_planner", "radius_m")
+        radii = choose_radii(model["radius_m"], margin_m)
+        RADIUS_OPTION.checked("radius", radii.body_m, float)
+        margin_m = max(radii.planned_m, planners_m or 0.0) - radii.body_m
+    return BaseModel(*body_and_settings(world, model, margin_m))
+
+
+def _for_real_base(grid: GridMap | None, model: Values) -> GridMap:
+    """A map may have been saved for another robot, so it can only make this one larger."""
+    world = GridMap([[0]])
+    world.model = {"preset": "robot"}
+    if grid is None or "radius_m" in model:
+        return world
+    own = settings_for(grid)
+    reach_m = own.body.reach_m if own.footprint else own.radius_m
+    if own.is_vehicle and ("footprint" in model or reach_m >= ROBOT_RADIUS_M):
+        names = {"preset", "radius_m", "footprint_padding_m", *VEHICLE_OPTIONS}
+        world.model = {name: value for name, value in grid.model.items() if name in names}
+    elif reach_m > ROBOT_RADIUS_M:
+        world.model["radius_m"] = reach_m
+    return world

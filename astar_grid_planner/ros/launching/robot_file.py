@@ -1,0 +1,121 @@
+"""What `params_file` says about the robot, in our words or in Nav2's."""
+
+from collections.abc import Iterable
+
+from ...grid.errors import InputError, finite_number
+from ...grid.footprint import Footprint
+from ...motion.driver_settings import DRIVER_OPTIONS
+from ...planning.options import OPTIONS
+from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements
+from .setup import Setup, Values
+
+SAME_M = 1e-6
+
+
+class RobotFile:
+    """Where the file says one thing twice, the more careful value counts."""
+
+    def __init__(self, setup: Setup, nodes: Iterable[str]) -> None:
+        self._setup = setup
+        self._ours = {node: _decided(setup.users_parameters(node)) for node in nodes}
+        # Under our nodes, footprint is our own name.
+        sections = [
+            {n: v for n, v in each.items() if n != "footprint"} for each in self._ours.values()
+        ]
+        sections += [_decided(setup.users_parameters(node)) for node in NAV2_NODES]
+        self._nav2 = [each for section in sections for each in statements(section)]
+
+    @property
+    def nav2_names(self) -> set[str]:
+        """Those that this class answers for, so that no node needs to see them."""
+        return {each.name for each in self._nav2}
+
+    def refuse_unanswered(self, node: str, answered: Values) -> None:
+        """For a launch that takes no size or zone from Nav2's words."""
+        has_body = any(name in answered for name in ("radius_m", "footprint"))
+        for each in self._said("radius_m", "footprint", "footprint_padding_m", "keepout"):
+            if each.ours not in answered and (each.ours == "keepout" or not has_body):
+                raise InputError(f"params_file: {each.refusal(f' under {node}')}")
+
+    def check_keepout(self, has_mask: bool) -> None:
+        """A filter's mask comes from a server of Nav2's, which may not be running."""
+        if not has_mask and (said := self._said("keepout")):
+            raise InputError(
+                f"params_file: {said[0].refusal(' under base_driver')}, or give keepout:=FILE"
+            )
+
+    def own_m(self, node: str, name: str) -> float | None:
+        value = self._ours.get(node, {}).get(name)
+        return None if value is None else finite_number(value, f"{node}'s {name}")
+
+    def body(self) -> Values:
+        """`footprint` or `radius_m`, or nothing. As in Nav2, a footprint beats `robot_radius`."""
+        # The planner's radius may include a margin, so it is the body's only if no other is given.
+        own = {node: self.own_m(node, "radius_m") for node in self._ours}
+        planners_m = own.pop("astar_planner")
+        radii_m = [each for each in own.values() if each is not None]
+        ours = _footprints(each.get("footprint") for each in self._ours.values())
+        if ours and (radii_m or planners_m is not None):
+            raise InputError("params_file: give either footprint or radius_m, not both")
+        if outlines := ours + _footprints(each.value for each in self._said("footprint")):
+            widest = _widest(outlines)
+            if not radii_m and planners_m is None:
+                self._note(f"a footprint of {widest.size}")
+                return {"footprint": str(widest)}
+            if (radius_m := max(radii_m or [planners_m or 0.0])) < widest.reach_m - SAME_M:
+                raise InputError(
+                    f"params_file: Nav2's footprint does not fit into radius_m {radius_m:g}; "
+                    "leave out radius_m, or give radius:= or footprint:="
+                )
+            return {"radius_m": radius_m}
+        if nav2s_m := [each.number for each in self._said("radius_m")]:
+            if max(nav2s_m) >= max(radii_m, default=0.0):
+                self._note(f"radius_m {max(nav2s_m):g}, from robot_radius")
+        elif not radii_m and planners_m is not None:
+            return {"radius_m": planners_m}
+        return {"radius_m": max(radii_m + nav2s_m)} if radii_m or nav2s_m else {}
+
+    def padding_m(self) -> float | None:
+        option = OPTIONS["footprint_padding_m"]
+        said = self._said("footprint_padding_m")
+        return max((option.checked(each.name, each.number, float) for each in said), default=None)
+
+    def limits(self, reverses: bool) -> Values:
+        """The driver's speeds and accelerations that Nav2's names decide."""
+        limits = {}
+        for name in LIMIT_NAMES:
+            own, option = self.own_m("base_driver", name), DRIVER_OPTIONS[name]
+            said = [each for each in self._said(name) if reverses or not each.is_backwards]
+            for each in said:
+                if each.value is None and own is None:
+                    raise InputError(f"params_file: {each.refusal(' under base_driver')}")
+            said = [each for each in said if each.value is not None]
+            lowest = min(said, key=lambda each: each.number, default=None)
+            if lowest is not None and (own is None or lowest.number < own):
+                assert option.limits is not None
+                value = min(lowest.number, option.limits[1])
+                limits[name] = option.checked(f"params_file: {lowest.name}", value, float)
+                self._note(f"{name} {value:g}, from {lowest.name}")
+        return limits
+
+    def _said(self, *ours: str) -> list[Statement]:
+        return [each for each in self._nav2 if each.ours in ours]
+
+    def _note(self, text: str) -> None:
+        self._setup.notes.append(f"params_file gives {text}.")
+
+
+def _decided(values: Values) -> Values:
+    return {name: value for name, value in values.items() if value not in ("", "preset")}
+
+
+def _footprints(values: Iterable[object]) -> list[Footprint]:
+    texts = (OPTIONS["footprint"].checked("footprint", value, str) for value in values)
+    return [Footprint.read(text) for text in texts if text]
+
+
+def _widest(outlines: list[Footprint]) -> Footprint:
+    widest = max(outlines, key=lambda each: each.polygon.area)
+    if not all(widest.polygon.buffer(SAME_M).covers(each.polygon) for each in outlines):
+        raise InputError("params_file has footprints that differ; keep one, or give footprint:=")
+    return widest
