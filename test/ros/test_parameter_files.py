@@ -1,14 +1,33 @@
 """What a launch reads from a parameter file, through the real parser in rclpy."""
 
-import bus  # noqa: F401  isort: skip
+from bus import Bus, needs  # isort: skip
+import sys
 from pathlib import Path
 
 import pytest
+from rcl_interfaces.srv import GetParameters
 
 from astar_grid_planner import InputError
 from astar_grid_planner.ros.launching.probe import Probe
 
 CONFIG = Path(__file__).parents[2] / "config"
+SHARED = "/**: {ros__parameters: {laser_max_range: 9.0, use_sim_time: false}}"
+NAV2_FILE = """
+controller_server:
+  ros__parameters:
+    FollowPath: {plugin: "dwb_core::DWBLocalPlanner", max_vel_x: 0.1, min_vel_x: 0.0}
+local_costmap:
+  local_costmap:
+    ros__parameters: {robot_radius: 0.3}
+global_costmap:
+  global_costmap:
+    ros__parameters: {robot_radius: 0.35}
+velocity_smoother:
+  ros__parameters: {max_velocity: [0.5, 0.0, 0.8], min_velocity: [-0.5, 0.0, -0.8]}
+docking_server:
+  ros__parameters:
+    controller: {v_linear_max: 0.05}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -114,3 +133,61 @@ def test_a_broken_file_is_refused_in_one_line(read, text, cause):
 def test_a_missing_file_is_named(probe, tmp_path):
     with pytest.raises(InputError, match=r"gone\.yaml: No such file"):
         probe.read_parameters(tmp_path / "gone.yaml", "astar_planner", "")
+
+
+def test_nav2s_local_costmap_is_no_misspelling_of_its_global_one(probe, tmp_path):
+    file = tmp_path / "nav2.yaml"
+    file.write_text(NAV2_FILE)
+    values = probe.read_parameters(file, "global_costmap/global_costmap", "a")
+    assert values == {"robot_radius": 0.35}
+
+
+@needs("ros2launch", "astar_grid_planner")
+def test_a_base_gets_its_size_and_speed_from_a_whole_nav2_file(tmp_path):
+    (tmp_path / "nav2.yaml").write_text(NAV2_FILE)
+    with Bus() as bus:
+        launch = bus.launch("drive", sim="false", params_file=tmp_path / "nav2.yaml")
+        request = GetParameters.Request(names=["radius_m", "max_speed_m_s", "max_turn_rad_s"])
+        values = bus.call(GetParameters, "base_driver/get_parameters", request).values
+        assert [each.double_value for each in values] == [0.35, 0.1, 0.8]
+        assert "ERROR" not in launch.log
+
+
+@needs("ros2launch", "astar_grid_planner")
+def test_a_launch_has_its_nodes_refuse_an_unknown_name_in_their_own_sections(tmp_path):
+    nodes = "astar_planner", "path_follower", "map_publisher"
+    sections = [f"{node}: {{ros__parameters: {{colour: red}}}}" for node in nodes]
+    (tmp_path / "mine.yaml").write_text("\n".join([SHARED, *sections]))
+    with Bus() as bus:
+        launch = bus.launch("demo", params_file=tmp_path / "mine.yaml")
+        bus.until(
+            lambda: launch.log.lower().count("has no parameter colour. mend") == len(nodes), 30
+        )
+        assert "laser_max_range" not in launch.log
+
+
+def test_a_node_that_is_run_by_hand_refuses_what_it_would_pass_over(tmp_path):
+    own = "/**/base_driver: {ros__parameters: {colour: red}}"
+    (tmp_path / "mine.yaml").write_text("\n".join([SHARED, own, NAV2_FILE]))
+    with Bus() as bus:
+        code = "from astar_grid_planner.ros.main import base_driver; base_driver()"
+        words = "-p", "keepout_mask:=mask.yaml", "--params-file", tmp_path / "mine.yaml"
+        driver = bus.run(
+            sys.executable, "-c", code, "--ros-args", "-r", f"__ns:=/{bus.namespace}", *words
+        )
+        bus.until(lambda: "idle" in driver.log or "no_base" in driver.log)
+        for refusal in (
+            "has no parameter colour",
+            "keepout_mask; it is called keepout",
+            "robot_radius is Nav2's; write radius_m",
+            "max_vel_x is Nav2's; write max_speed_m_s",
+        ):
+            assert refusal in driver.log
+        assert "laser_max_range" not in driver.log
+
+
+def test_the_planners_own_names_are_all_known_to_it():
+    with Bus() as bus:
+        planner = bus.start("astar_planner", serve_actions=False, weight=2.0, use_sim_time=False)
+        bus.until(lambda: "Waiting for" in planner.log)
+        assert "ERROR" not in planner.log

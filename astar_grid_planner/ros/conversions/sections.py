@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from ...grid.errors import InputError
+
 MARKER = "ros__parameters"
 
 
@@ -35,8 +37,11 @@ def file_entries(path: str) -> list[Entry]:
     """Of a file that ROS's own parser has accepted. That refuses aliases and bad structure."""
     if not os.path.isfile(path):
         return []  # a pipe, which ROS has emptied
-    with open(path, "rb") as file:
-        documents = list(yaml.compose_all(file, yaml.BaseLoader))
+    try:
+        with open(path, "rb") as file:
+            documents = list(yaml.compose_all(file, yaml.CBaseLoader))
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
     return [
         Entry(
             "/".join(key.strip("/") for key in keys[: keys.index(MARKER)]),
