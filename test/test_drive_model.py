@@ -135,6 +135,11 @@ def test_between_our_name_and_nav2s_the_careful_value_counts(started, nav2s, spe
     assert (driver["max_speed_m_s"], driver["radius_m"]) == (speed_m_s, radius_m)
 
 
+def test_nav2s_radius_never_shrinks_the_one_that_only_the_planner_has(started):
+    users = {"astar_planner": {"radius_m": 0.5}, GLOBAL: {"robot_radius": 0.22}}
+    assert started(drive, sim="false", users=users)["base_driver"].parameters["radius_m"] == 0.5
+
+
 def test_nav2s_padding_is_kept_round_a_disc_and_a_polygon(started):
     users = {GLOBAL: {"footprint_padding": 0.1}}
     assert planners_settings(started(drive, sim="false", users=users)).radius_m == 0.32

@@ -79,13 +79,13 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     both = setup.given(base_frame="base_frame", odom_frame="odom_frame")
     both |= setup.keepout("astar_planner", "base_driver")
     file.check_keepout("keepout" in both)
-    walls: Values = {}
+    maps_model: Values = {}
     if setup.flag("sim"):
         frame = setup.in_namespace("sim_base")
         both |= {"base_frame": frame, "odom_frame": f"{frame}_odom"}
         source, grid = setup.open_map(setup["map"] or "building")
         base = choose_base(setup, file, grid)
-        walls = {n: v for n, v in grid.model.items() if n not in (*SIZES, *VEHICLE_OPTIONS)}
+        maps_model = {n: v for n, v in grid.model.items() if n not in (*SIZES, *VEHICLE_OPTIONS)}
         its_planner = Planner(grid, base.settings, keepout=both.get("keepout"))
         owner, world = "sim_base", [_simulated_base(setup, its_planner, base, taken)]
     else:
@@ -106,10 +106,10 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     )
     drivers = setup.given(cmd_vel_type="cmd_vel_type") | setup.given_flags(use_scan="scan")
     drivers |= {"slam": setup["slam"].lower()} if setup["slam"] else {}
-    drivers |= file.limits(base.settings.reverse) | {"preset": base.settings.preset}
+    drivers |= file.limits(base.settings.reverse) | setup.given(preset="preset")
     driver = setup.node(
         "base_driver",
-        walls | {"pose_from": "tf", "use_scan": True},
+        maps_model | {"preset": base.settings.preset, "pose_from": "tf", "use_scan": True},
         both | drivers | base.for_base,
         {
             "astar_planner/goal_pose": clicks["goal_pose"],

@@ -50,30 +50,30 @@ class RobotFile:
 
     def body(self) -> Values:
         """`footprint` or `radius_m`, or nothing. As in Nav2, a footprint beats `robot_radius`."""
-        # The planner's radius may include a margin, so it is the body's only if no other is given.
-        own = {node: self.own_m(node, "radius_m") for node in self._ours}
-        planners_m = own.pop("astar_planner")
-        radii_m = [each for each in own.values() if each is not None]
+        stated = {node: self.own_m(node, "radius_m") for node in self._ours}
+        own = {node: radius_m for node, radius_m in stated.items() if radius_m is not None}
+        # The planner's radius may include a margin, so it is the body's only if it stands alone.
+        radii_m = [own[node] for node in own if node != "astar_planner" or len(own) == 1]
         ours = _footprints(each.get("footprint") for each in self._ours.values())
-        if ours and (radii_m or planners_m is not None):
+        if ours and radii_m:
             raise InputError("params_file: give either footprint or radius_m, not both")
-        if outlines := ours + _footprints(each.value for each in self._said("footprint")):
+        outlines = ours + _footprints(each.value for each in self._said("footprint"))
+        if outlines and not radii_m:
             widest = _widest(outlines)
-            if not radii_m and planners_m is None:
-                self._note(f"a footprint of {widest.size}")
-                return {"footprint": str(widest)}
-            if (radius_m := max(radii_m or [planners_m or 0.0])) < widest.reach_m - SAME_M:
-                raise InputError(
-                    f"params_file: Nav2's footprint does not fit into radius_m {radius_m:g}; "
-                    "leave out radius_m, or give radius:= or footprint:="
-                )
-            return {"radius_m": radius_m}
-        if nav2s_m := [each.number for each in self._said("radius_m")]:
-            if max(nav2s_m) >= max(radii_m, default=0.0):
-                self._note(f"radius_m {max(nav2s_m):g}, from robot_radius")
-        elif not radii_m and planners_m is not None:
-            return {"radius_m": planners_m}
-        return {"radius_m": max(radii_m + nav2s_m)} if radii_m or nav2s_m else {}
+            self._note(f"a footprint of {widest.size}")
+            return {"footprint": str(widest)}
+        if not outlines:
+            radii_m += [each.number for each in self._said("radius_m")]
+        if not radii_m:
+            return {}
+        radius_m = max(radii_m)
+        if any(each.reach_m > radius_m + SAME_M for each in outlines):
+            raise InputError(
+                f"params_file: Nav2's footprint does not fit into radius_m {radius_m:g}; "
+                "leave out radius_m, or give radius:= or footprint:="
+            )
+        self._note(f"a radius of {radius_m:g} m")
+        return {"radius_m": radius_m}
 
     def padding_m(self) -> float | None:
         option = OPTIONS["footprint_padding_m"]
