@@ -20,7 +20,7 @@ from ..grid.grid_map import Cell, GridMap, Pose
 from ..grid.nav2.parameters import Nav2Parameters
 from ..grid.scenes import SCENES, VehicleScene
 from ..grid.text import describe_place
-from ..motion.follower import TICK_S
+from ..motion.teaching.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
 from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, VEHICLE_OPTIONS, Option
 from ..planning.planner import Planner
@@ -99,7 +99,7 @@ class LabSession:
         self._stroke: Stroke | None = None
         model = ModelChoice(self._given)
         grid = read_map(source, resolution)
-        settings_for(grid := nav2.laid_on(grid) if nav2 else grid, **self._given)
+        settings_for(grid := nav2.apply_to(grid) if nav2 else grid, **self._given)
         editor = _open_editor(grid, model, start, goal)
         self._editors = {self.scene: editor}
         self._open(self.scene, model, direct, self._own is not None, other)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...grid.errors import InputError, finite_number
 from ...grid.footprint import Footprint
 from ...grid.grid_map import GridMap
-from ...motion.driver_settings import RADIUS_OPTION
+from ...motion.control.driver_settings import RADIUS_OPTION
 from ...planning.margins import MARGIN_M, body_and_settings, choose_radii
 from ...planning.options import OPTIONS, VEHICLE_OPTIONS, VEHICLE_PRESETS
 from ...planning.settings import ROBOT_RADIUS_M, Settings, settings_for

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ...motion.commanding import COMMAND_TYPES
+from ...motion.links.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER
 from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M
 from ...planning.options import VEHICLE_OPTIONS, VEHICLE_PRESETS

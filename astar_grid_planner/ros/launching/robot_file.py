@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...grid.errors import InputError, finite_number
 from ...grid.footprint import Footprint
-from ...motion.driver_settings import DRIVER_OPTIONS
+from ...motion.control.driver_settings import DRIVER_OPTIONS
 from ...planning.options import OPTIONS
 from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements
 from .setup import Setup, Values

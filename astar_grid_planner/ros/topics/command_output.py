@@ -9,13 +9,13 @@ from rclpy.node import Node
 from rclpy.utilities import get_rmw_implementation_identifier
 
 from ...grid.errors import InputError
-from ...motion.commanding import (
+from ...motion.diff_drive import Command
+from ...motion.links.commanding import (
     COMMAND_TYPES,
     CommandGate,
     choose_command_type,
     may_use_discovery_server,
 )
-from ...motion.diff_drive import Command
 from ...planning.options import Option
 from ..conversions.messages import header
 from ..conversions.parameters import Spec
