@@ -51,6 +51,17 @@ def test_nav2s_names_stay_for_nav2_once_ours_are_given():
     assert list(problems("**", values, copied)) == ["max_speed_m_s"]
 
 
+@pytest.mark.parametrize(
+    ("node", "other"), [("base_driver", "astar_planner"), ("astar_planner", "base_driver")]
+)
+def test_a_footprint_for_one_node_never_leaves_the_other_with_a_disc(node, other):
+    defaults, given = {"footprint": "", "drives_base": False}, {"drives_base": True}
+    body = "[[1, 0], [0, 1], [0, -1]]"
+    entries = [Entry(other, "footprint", body)]
+    assert other in name_problems(defaults, given, entries, node, "/")["footprint"]
+    assert not name_problems(defaults, given | {"footprint": body}, entries, node, "/")
+
+
 def test_the_command_line_and_its_files_are_read(tmp_path):
     file = tmp_path / "mine.yaml"
     file.write_text("/a:\n  node:\n    ros__parameters:\n      outer: {inner: [1, 2]}\n")

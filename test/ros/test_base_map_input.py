@@ -1,6 +1,6 @@
 """What a base makes of the real map_server's map, and of other publishers' maps."""
 
-from bus import Bus, needs  # isort: skip
+from bus import Bus, needs, not_on_humble  # isort: skip
 import array
 
 import numpy as np
@@ -10,10 +10,11 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from nav2_world import saved_with_unseen
 from nav_msgs.msg import OccupancyGrid
+from nav_msgs.srv import GetPlan
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message
-from astar_grid_planner.ros.topics.base_map_input import BaseMapInput
+from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message, pose_message
+from astar_grid_planner.ros.topics.base_map_input import CHECK_S, BaseMapInput
 
 MAP_SERVER = needs("nav2_map_server", "ros2run")
 
@@ -41,6 +42,10 @@ class Base:
 def serve(bus, file, name="map_server", **options):
     words = "-r", f"__ns:=/{bus.namespace}", "-r", f"__node:={name}", "-p", f"yaml_filename:={file}"
     bus.run("ros2", "run", "nav2_map_server", "map_server", "--ros-args", *words, **options)
+    activate(bus, name)
+
+
+def activate(bus, name):
     for step in (Transition.TRANSITION_CONFIGURE, Transition.TRANSITION_ACTIVATE):
         request = ChangeState.Request(transition=Transition(id=step))
         assert bus.call(ChangeState, f"{name}/change_state", request).success
@@ -62,6 +67,22 @@ def test_no_path_leads_through_space_that_was_never_seen(bus, tmp_path, name):
     bus.until(lambda: base.maps.grid)
     assert base.has_only_seen_floor()
     assert (base.maps.problem, base.maps.is_from_slam) == ("", False)
+
+
+@MAP_SERVER
+def test_a_bases_planner_keeps_to_the_floor_that_was_seen(bus, tmp_path):
+    file = saved_with_unseen(tmp_path)
+    serve(bus, file)
+    bus.start("astar_planner", drives_base=True, preset="robot", radius_m=0.1)
+
+    def has_path(cell):
+        start, goal = (pose_message(load_map(file).centre(each), "map") for each in ((8, 10), cell))
+        return bool(
+            bus.call(GetPlan, "get_plan", GetPlan.Request(start=start, goal=goal)).plan.poses
+        )
+
+    bus.until(lambda: has_path((20, 10)))
+    assert not has_path((35, 10))
 
 
 @MAP_SERVER
@@ -118,3 +139,15 @@ def test_another_publishers_map_is_used_as_it_is(bus, name, is_slam):
     node.destroy_node()
     bus.until(lambda: not base.maps.is_from_slam)
     assert (len(base.told), base.maps.grid) == (times_told + is_slam, base.told[-1])
+
+
+@needs("slam_toolbox", "ros2run")
+@not_on_humble("its slam_toolbox has no lifecycle")
+@pytest.mark.parametrize(("mode", "is_slam"), [("async", True), ("localization", False)])
+def test_the_real_slam_toolbox_builds_a_map_unless_it_only_localises(bus, mode, is_slam):
+    bus.ros2_run("slam_toolbox", f"{mode}_slam_toolbox_node", map_name="map").is_ours = False
+    activate(bus, "slam_toolbox")
+    base = Base(bus)
+    bus.until(lambda: bus.node.count_publishers("map"))
+    bus.pause(4 * CHECK_S)
+    assert bus.until(lambda: base.maps.is_from_slam == is_slam)

@@ -1,11 +1,12 @@
 """What a launch reads from a parameter file, through the real parser in rclpy."""
 
-from bus import Bus, needs  # isort: skip
+from bus import Bus, needs, text_of  # isort: skip
 import sys
 from pathlib import Path
 
 import pytest
 from rcl_interfaces.srv import GetParameters
+from std_msgs.msg import String
 
 from astar_grid_planner import InputError
 from astar_grid_planner.ros.launching.probe import Probe
@@ -191,3 +192,21 @@ def test_the_planners_own_names_are_all_known_to_it():
         planner = bus.start("astar_planner", serve_actions=False, weight=2.0, use_sim_time=False)
         bus.until(lambda: "Waiting for" in planner.log)
         assert "ERROR" not in planner.log
+
+
+@needs("ros2launch", "tf2_geometry_msgs", "astar_grid_planner")
+def test_a_footprint_in_one_section_is_driven_to_the_goal(tmp_path):
+    body = "[[0.3, 0.2], [0.3, -0.2], [-0.2, -0.2], [-0.2, 0.2]]"
+    (tmp_path / "mine.yaml").write_text(
+        f"astar_planner: {{ros__parameters: {{footprint: '{body}'}}}}"
+    )
+    with Bus() as bus:
+        states = bus.listen(String, "driver_state", keep=text_of)
+        ends = {"start": "3 3 0", "goal": "4 3 0"}
+        launch = bus.launch("drive", map="open", params_file=tmp_path / "mine.yaml", **ends)
+        bus.until(lambda: "arrived" in states or "ERROR" in launch.log)
+        for node in ("astar_planner", "base_driver", "sim_base"):
+            request = GetParameters.Request(names=["footprint"])
+            (value,) = bus.call(GetParameters, f"{node}/get_parameters", request).values
+            assert value.string_value == body
+        assert "ERROR" not in launch.log

@@ -10,6 +10,7 @@ from .nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, our_name, statements
 from .sections import Entry
 
 ROS_NAMES = ("use_sim_time", "start_type_description_service", "qos_overrides")
+NO_FOOTPRINT = ("", "[]", "preset")
 
 
 def name_problems(
@@ -39,7 +40,24 @@ def name_problems(
         for each in _statements(given, defaults, entries, namespace):
             if each.ours in defaults and not _is_answered(each, given, defaults):
                 problems.setdefault(each.ours, str(each.refusal(f" under {node}")))
+    if "footprint" in defaults and (
+        other := _footprints_only_node(given, entries, node, namespace)
+    ):
+        problems["footprint"] = f"{other} has a footprint; write the same one under {node}"
     return problems
+
+
+def _footprints_only_node(
+    given: Mapping[str, Any], entries: Sequence[Entry], node: str, namespace: str
+) -> str:
+    """The planner and the driver of one base need the same body. Gives the one that has it."""
+    is_for_a_base = node == "base_driver" or given.get("drives_base") is True
+    if not is_for_a_base or given.get("footprint", "") not in NO_FOOTPRINT:
+        return ""
+    other = "astar_planner" if node == "base_driver" else "base_driver"
+    its = (each for each in entries if each.section and each.is_only_for(other, namespace))
+    has_one = any(each.name == "footprint" and each.value not in NO_FOOTPRINT for each in its)
+    return other if has_one else ""
 
 
 def _statements(

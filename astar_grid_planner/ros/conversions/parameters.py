@@ -112,7 +112,9 @@ class Parameters:
         return make_settings(self["preset"], **laid_over(maps_own, given, self["preset"]))
 
     def given_settings(self, without: Iterable[str] = ()) -> dict[str, Any]:
-        names = set(self._values) & set(OPTIONS) - set(without)
+        """Only those of `model_specs`. A driver's `radius_m` and `footprint` are its body."""
+        follows_preset = {name for name, spec in self._specs.items() if spec.default == FROM_PRESET}
+        names = follows_preset & set(OPTIONS) - set(without)
         return {name: self[name] for name in names if self[name] != FROM_PRESET}
 
     def read_keepout(self) -> Keepout | None:
