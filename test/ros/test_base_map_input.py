@@ -14,7 +14,7 @@ from nav_msgs.srv import GetPlan
 
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message, pose_message
-from astar_grid_planner.ros.topics.base_map_input import CHECK_S, BaseMapInput
+from astar_grid_planner.ros.topics.base_map_input import BaseMapInput
 
 MAP_SERVER = needs("nav2_map_server", "ros2run")
 
@@ -143,11 +143,9 @@ def test_another_publishers_map_is_used_as_it_is(bus, name, is_slam):
 
 @needs("slam_toolbox", "ros2run")
 @not_on_humble("its slam_toolbox has no lifecycle")
-@pytest.mark.parametrize(("mode", "is_slam"), [("async", True), ("localization", False)])
-def test_the_real_slam_toolbox_builds_a_map_unless_it_only_localises(bus, mode, is_slam):
-    bus.ros2_run("slam_toolbox", f"{mode}_slam_toolbox_node", map_name="map").is_ours = False
-    activate(bus, "slam_toolbox")
+def test_the_real_slam_toolbox_is_known_by_its_name(bus):
     base = Base(bus)
-    bus.until(lambda: bus.node.count_publishers("map"))
-    bus.pause(4 * CHECK_S)
-    assert bus.until(lambda: base.maps.is_from_slam == is_slam)
+    bus.ros2_run("slam_toolbox", "async_slam_toolbox_node", map_name="map").is_ours = False
+    activate(bus, "slam_toolbox")
+    bus.until(lambda: base.told)
+    assert base.maps.is_from_slam

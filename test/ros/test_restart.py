@@ -107,10 +107,10 @@ def test_paths_and_captures_are_of_the_new_run(bus, tmp_path):
     server.stop()
     simulator.start(0, (3.5, 5.5, 1.0))
     run_nav2(hall(door(NORTH_DOOR)))
+    answer = bus.call(Trigger, "nav2_watcher/save")
     path = read_path(our_path())
     assert path[0] == pytest.approx((3.5, 5.5))
     assert path[:, 1].min() < 2.2  # by the door that is still open
-    answer = bus.call(Trigger, "nav2_watcher/save")
     capture = load_map(answer.message.split()[1].removesuffix(".")).capture
     assert capture.previous is None
     assert capture.footprint.middle == pytest.approx(Footprint.read(BOX).middle, abs=0.01)
