@@ -57,7 +57,7 @@ class Controller:
     def detail(self) -> str:
         """What it knows of the state's cause, or ""."""
         is_stale = self.driver.state is DriveState.SCAN_STALE
-        return self.senses.laser_fault if is_stale else self.driver.detail
+        return self.senses.laser_fault if is_stale else self.driver.decision.detail
 
     @property
     def cause(self) -> str:
@@ -109,7 +109,7 @@ class Controller:
         """Give it straight after the pose at which it was taken. `axes` are as for `Beams`."""
         view = self.senses.on_scan(time_s, Beams(scan, self.body, axes))
         if view is not None and self._layer is not None:
-            lacks_route = self.driver.may_set_off(time_s) and not self.driver.has_route
+            lacks_route = self.driver.may_set_off(time_s) and self.driver.following.route is None
             self._note(self._layer.on_view(view, time_s, lacks_route))
 
     def tick(
@@ -140,10 +140,10 @@ class Controller:
         if layer is None or pose is None:
             return
         if driver.has_goal and driver.state in BLOCKED:
-            self._note(layer.on_blocked(now_s, pose, driver.obstacles))
+            self._note(layer.on_blocked(now_s, pose, driver.decision.obstacles))
         else:
             layer.on_free_run()
-        if not driver.wants_new_path:
+        if not driver.following.wants_new_path:
             self._asked_s = -math.inf
         elif now_s - self._asked_s > ASK_AGAIN_S:
             self._asked_s = now_s

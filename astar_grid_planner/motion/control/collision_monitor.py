@@ -13,7 +13,7 @@ from ...grid.footprint import placed
 from ...grid.grid_map import Floats
 from ...grid.polyline import no_points
 from ...grid.walls import Walls
-from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, pose_after, towards
+from ..diff_drive import STOP, BasePose, Command, Limits, clamp, pose_after, towards
 from ..sensing.senses import Sensed
 
 STAND_OFF_M = 0.15
@@ -90,20 +90,13 @@ class CollisionMonitor:
         until_rest = poses_until_rest(self._late_pose, command, self._limits)
         return self.check_sweep(np.array([self.pose, *until_rest]))
 
-    def brake(self, last: Command) -> Command:
-        """Slow down gently where there is room for that, and else at once."""
-        slower = towards(last, STOP, self._limits, PERIOD_S)
-        return slower if self.check_command(slower) is None else STOP
-
     def check_sweep(self, poses: Floats) -> Hazard | None:
         """The first pose is the base's own."""
         noise_m = max(self._sensed.noise_m, LEAST_NOISE_M)
         gaps_m = self._gaps_to_hits_m(poses, self._uncertainty_m + noise_m)
         # Beside a wall, the way along it must stay open, unless the wall is very near.
         nearest_m = gaps_m[0].min(initial=math.inf)
-        kept_m = clamp(
-            nearest_m, noise_m / 2, self._uncertainty_m + noise_m
-        )
+        kept_m = clamp(nearest_m, noise_m / 2, self._uncertainty_m + noise_m)
         if _closes_in(gaps_m, kept_m, 1e-9) or self.body.meets_wall(
             self.walls, poses, self._uncertainty_m
         ):
@@ -121,12 +114,14 @@ class CollisionMonitor:
             self._gaps_to_hits_m(poses, 0.0), 0.0, slack_m
         )
 
-    def unproven_along(self, poses: Floats) -> Floats:
-        """What the body would sweep, and only beams that may be blind have passed through."""
+    def check_beams(self, poses: Floats) -> Hazard | None:
+        """None unless the way along these poses rests on beams that may be blind."""
         if self.sight is None:
-            return no_points()
+            return None
         points = self._swept(poses, 2 * SAMPLE_M)
-        return self.unseen_of(points[self.sight.is_unproven(points)])
+        unproven = self.unseen_of(points[self.sight.is_unproven(points)])
+        is_doubted = len(unproven) > 0 or self.sight.local_map.trust.is_doubted_ahead
+        return Hazard(unproven) if is_doubted else None
 
     def unseen_of(self, points: Floats) -> Floats:
         if self.sight is None or len(points) == 0:

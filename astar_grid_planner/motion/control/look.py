@@ -38,9 +38,7 @@ class Look:
         if (sight := monitor.sight) is None:
             return None
         self._note_turn(monitor, sight)
-        if last.speed_m_s:
-            return monitor.brake(last)
-        rate = LOOK_RAD_S * self._way
+        rate = max(LOOK_RAD_S, limits.min_turn_rad_s) * self._way
         if self._ways_left == 0:
             back_rad = -wrap_angle(self._turned_rad + likely[2] - monitor.pose[2])
             if abs(back_rad) < max(BACK_WITHIN_RAD, limits.min_turn_rad_s * limits.period_s):

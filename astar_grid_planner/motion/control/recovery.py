@@ -3,7 +3,7 @@
 import math
 
 from ...grid.grid_map import Floats
-from ..diff_drive import STOP, BasePose, Command, Limits, step_between
+from ..diff_drive import BasePose, step_between
 from .collision_monitor import CollisionMonitor
 from .escape import Escape
 from .look import Look
@@ -25,32 +25,19 @@ class Recovery:
 
     @property
     def is_stuck(self) -> bool:
-        """Was its path blocked? If the next search fails, the base may still try to get clear."""
         return self._blocked_s is not None
 
-    def command(
-        self, monitor: CollisionMonitor, likely: BasePose, last: Command, limits: Limits
-    ) -> Command:
-        command = self.behaviour and self.behaviour.command(monitor, likely, last, limits)
-        if command is None:
-            self.behaviour = None
-        return command or STOP
+    def may_look(self, pose: BasePose) -> bool:
+        """False if it has looked from here already."""
+        if self._looked_at is None:
+            return True
+        ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
+        return math.hypot(ahead_m, left_m) > SAME_PLACE_M or abs(turn_rad) > SAME_HEADING_RAD
 
-    def looks(self, unseen: Floats, monitor: CollisionMonitor, now_s: float) -> bool:
-        """Begin a look. False if it has looked from here already."""
-        if monitor.sight is None or self._has_looked_from(monitor.pose):
-            return False
+    def begin_look(self, unseen: Floats, monitor: CollisionMonitor, now_s: float) -> None:
+        assert monitor.sight is not None
         self.behaviour = Look(unseen, monitor.pose, monitor.sight, now_s)
         self._looked_at = monitor.pose
-        return True
-
-    def tests_laser(self, ahead: Floats, monitor: CollisionMonitor, now_s: float) -> bool:
-        """Begin a look if the beams along these poses may be blind, while there is room to turn."""
-        if monitor.sight is None:
-            return False
-        unproven = monitor.unproven_along(ahead)
-        is_due = len(unproven) > 0 or monitor.sight.local_map.trust.is_doubted_ahead
-        return is_due and self.looks(unproven, monitor, now_s)
 
     def on_free_run(self) -> None:
         self._blocked_s = None
@@ -63,9 +50,3 @@ class Recovery:
         if may_escape and now_s - self._blocked_s > ESCAPE_AFTER_S:
             self.behaviour, self._blocked_s = Escape.best(monitor), now_s
             self._escapes += self.behaviour is not None
-
-    def _has_looked_from(self, pose: BasePose) -> bool:
-        if self._looked_at is None:
-            return False
-        ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
-        return math.hypot(ahead_m, left_m) < SAME_PLACE_M and abs(turn_rad) < SAME_HEADING_RAD

@@ -103,6 +103,12 @@ def reachable(wanted: Command, last: Command, limits: Limits) -> Command:
     return towards(last, Command(speed, turn), limits, limits.period_s)
 
 
+def braking_on_arc(command: Command, last: Command, limits: Limits) -> Command:
+    """One step towards rest, on the arc of a command that drives."""
+    share = towards(last, STOP, limits, limits.period_s).speed_m_s / command.speed_m_s
+    return reachable(Command(*(share * each for each in command)), last, limits)
+
+
 def slowest_on_arc(command: Command, last: Command, limits: Limits) -> Command:
     """Of those that still move the base."""
     if command == STOP:

@@ -60,7 +60,7 @@ class CommandGate:
         return self._zeros_due >= 0
 
 
-class Pulse(NamedTuple):
+class DriverHeartbeat(NamedTuple):
     """What the driver says with each command. Both are "" once it has fallen silent."""
 
     state: str
@@ -68,7 +68,7 @@ class Pulse(NamedTuple):
     """Where its commands go, so that a watchdog needs no settings to reach the same base."""
 
     @classmethod
-    def read(cls, text: str) -> "Pulse":
+    def read(cls, text: str) -> "DriverHeartbeat":
         state, _, topic = text.partition(" ")
         return cls(state, topic)
 

@@ -49,7 +49,7 @@ class NavigationGoal:
             return False
         if self.routes:
             if not driver.has_goal:
-                self.end(driver.state, driver.detail)
+                self.end(driver.state, driver.decision.detail)
             return False
         if planner_is_lost:
             self.end(DriveState.PLANNER_LOST)

@@ -61,7 +61,7 @@ class BeamTrust:
 
         Working beams have passed over all that is in range, so the rest of it is open space.
         """
-        has_seen = _without_gaps(1.0 * (self.returned_s >= began_s), SAMPLING_RAD) > 0
+        has_seen = _without_gaps(np.where(self.returned_s >= began_s, 1.0, 0.0), SAMPLING_RAD) > 0
         others = np.count_nonzero(has_seen) >= np.count_nonzero(self._in_view) / 4
         self.is_blind = self._in_view & ~has_seen & others
         self._doubted_s[:] = self.returned_s[~has_seen] = -math.inf

@@ -24,7 +24,7 @@ from ...motion.control.driver_settings import (
 from ...motion.control.states import DriveState
 from ...motion.controller import Controller
 from ...motion.diff_drive import PERIOD_S, STOP, Command, Limits
-from ...motion.links.commanding import Pulse
+from ...motion.links.commanding import DriverHeartbeat
 from ...motion.links.planner_link import Heartbeat, check_route
 from ...planning.options import OPTIONS
 from ...planning.replanning import CLOCKS_HINT
@@ -64,7 +64,7 @@ class DriverNode(Node):
         self._locator = Locator(self, self._config, self._maps)
         self._output, self._feed = CommandOutput(self), PlannerFeed(self)
         self._state = self.create_publisher(String, "driver_state", LATCHED)
-        self._pulse = self.create_publisher(String, "driver_heartbeat", 10)
+        self._own_heartbeat = self.create_publisher(String, "driver_heartbeat", 10)
         self._display = DriverDisplay(self, self._maps)
         # Not latched: a Path from before this node started must never move the robot.
         self.create_subscription(Path, "base_plan", self._take_path, 10)
@@ -92,7 +92,7 @@ class DriverNode(Node):
             self._halt(DriveState.SHUT_DOWN)
             time.sleep(0.02)
         self._output.wait_until_heard()
-        self._pulse.publish(String())
+        self._own_heartbeat.publish(String())
         super().destroy_node()
 
     def _halt(self, state: DriveState, cause: str = "") -> None:
@@ -109,10 +109,12 @@ class DriverNode(Node):
         if self._is_commanding:
             driver = None if self._controller is None else self._controller.driver
             state = driver.state if driver is not None and driver.has_goal else DriveState.IDLE
-            self._pulse.publish(String(data=str(Pulse(state.value, self._output.topic))))
+            self._own_heartbeat.publish(
+                String(data=str(DriverHeartbeat(state.value, self._output.topic)))
+            )
             self._output.send(command, self._config["base_frame"])
         elif was_commanding:
-            self._pulse.publish(String())
+            self._own_heartbeat.publish(String())
 
     def _take_parameters(self, names: set[str]) -> None:
         self._halt(DriveState.IDLE, "a parameter was changed")

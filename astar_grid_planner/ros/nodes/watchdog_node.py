@@ -6,7 +6,7 @@ from rclpy.validate_full_topic_name import validate_full_topic_name
 from std_msgs.msg import String
 
 from ...motion.diff_drive import STOP
-from ...motion.links.commanding import Pulse, Watchdog
+from ...motion.links.commanding import DriverHeartbeat, Watchdog
 from ...motion.teaching.follower import TICK_S
 from ...planning.options import Option
 from ..conversions.parameters import Parameters, Spec
@@ -32,7 +32,7 @@ class WatchdogNode(Node):
         self.create_timer(TICK_S, self._tick)
 
     def _hear(self, message: String) -> None:
-        state, topic = Pulse.read(message.data)
+        state, topic = DriverHeartbeat.read(message.data)
         self._watchdog.hear(state, seconds_now(self))
         if topic and topic != self._drivers_topic:
             self._drivers_topic = topic
