@@ -5,6 +5,7 @@ slam_toolbox. The simulated base gives only odometry and scans.
 """
 
 import argparse
+import json
 import math
 import re
 import sys
@@ -27,6 +28,7 @@ from nav2_msgs.action import NavigateToPose
 from oracles import wall_distances
 from rclpy.action import ActionClient
 from std_msgs.msg import String
+from vehicle_oracle import least_gap_m
 
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.grid.catalog import read_map
@@ -41,6 +43,7 @@ from astar_grid_planner.ros.conversions.messages import grid_message, pose_messa
 NAMESPACE, BASE, ODOM = "robot1", "base_footprint", "base_footprint_odom"
 OWN_TF = {"/tf": "tf", "/tf_static": "tf_static"}
 RADIUS_M, ARRIVED_M = 0.22, 0.2
+FOOTPRINT = [[0.25, 0.17], [0.25, -0.17], [-0.25, -0.17], [-0.25, 0.17]]
 SLAM_LEG_M = 1.5
 PATIENCE_S = 600
 
@@ -82,6 +85,16 @@ def amcl_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
         yield *place, random.uniform(-math.pi, math.pi)
 
 
+def polygon_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
+    """The first is the start. Each has a path from the one before it, with 6 cm to spare."""
+    planner = Planner(grid, "lattice", footprint=FOOTPRINT, footprint_padding_m=0.06)
+    goals: list[Pose] = []
+    for goal in amcl_goals(grid, 10 * count, seed):
+        if len(goals) <= count and planner.plan(goals[-1] if goals else goal, goal).found:
+            goals.append(goal)
+    yield from goals
+
+
 def slam_goals(grid: GridMap) -> Iterator[Pose]:
     """Places along the way through the building, half a leg apart. The first is the start."""
     assert grid.start is not None and grid.goal is not None
@@ -97,13 +110,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("localiser", choices=("amcl", "slam"))
     parser.add_argument("--goals", type=int, default=20, help="for amcl")
+    parser.add_argument("--polygon", action="store_true", help="for amcl: in place of the disc")
     parser.add_argument("--laser", choices=LASERS, default="lds01")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rviz", action="store_true")
     options = parser.parse_args()
     is_slam = options.localiser == "slam"
     grid = read_map("building" if is_slam else map_file("tb3_sandbox"))
-    start, *places = slam_goals(grid) if is_slam else amcl_goals(grid, options.goals, options.seed)
+    if is_slam and options.polygon:
+        parser.error("--polygon is for amcl")
+    body = {"footprint": json.dumps(FOOTPRINT)} if options.polygon else {}
+    choose = polygon_goals if options.polygon else amcl_goals
+    start, *places = slam_goals(grid) if is_slam else choose(grid, options.goals, options.seed)
     goals = places[1::2] if is_slam else places
 
     with Bus(NAMESPACE) as bus:
@@ -114,12 +132,15 @@ def main() -> None:
         bus.send("world", grid_message(grid, "map"), latched=True, listeners=0)
         wires = OWN_TF | {"map": "world", "~/scan": "scan", "~/cmd_vel": "cmd_vel"}
         faults = {"noise": True, "localise": False, "laser": options.laser, "seed": options.seed}
+        faults |= {name: json.dumps(text) for name, text in body.items()}
         bus.start("sim_base", wires, start=",".join(map(str, start)), base_frame=BASE, **faults)
         if is_slam:
             start_slam(bus)
         else:
             start_amcl(bus, map_file("tb3_sandbox"), start)
-        bus.launch("drive", sim="false", base_frame=BASE, odom_frame=ODOM, rviz=options.rviz)
+        bus.launch(
+            "drive", sim="false", base_frame=BASE, odom_frame=ODOM, rviz=options.rviz, **body
+        )
         client = ActionClient(bus.node, NavigateToPose, "base_driver/navigate_to_pose")
         bus.until(lambda: said and "Waiting for a goal" in said[-1] and client.server_is_ready())
         bus.pause(2)
@@ -151,6 +172,8 @@ def main() -> None:
         min(wall_distances(grid, grid.data != 0, part).min() for part in np.array_split(trail, 200))
         - RADIUS_M
     )
+    if options.polygon:
+        gap_m = min(least_gap_m(grid, FOOTPRINT, part) for part in np.array_split(poses, 200))
     header = ["Arrived", "Driven m", "Time s", "Least gap mm", "Median miss mm", "Worst miss mm"]
     figures = (
         distances_along(trail)[-1],

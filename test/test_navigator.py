@@ -240,7 +240,7 @@ def test_a_depth_camera_may_end_facing_a_wall_that_is_too_near_for_it():
 
 
 def test_it_stands_still_for_someone_who_comes_near():
-    drive = Drive(room(), start=(1.0, 2.0, 0.0), goal=(5.0, 2.0))
+    drive = Drive(room(), laser="lds02", start=(1.0, 2.0, 0.0), goal=(5.0, 2.0))
     drive.run(3)
     for step in range(12):
         drive.base.world.discs = [Disc(2.3, 3.5 - step / 10, 0.2)]
