@@ -85,8 +85,8 @@ def test_a_file_gives_its_first_planner_with_nav2s_defaults(written, text, encod
     [
         ("", "no section for Nav2's"),
         ("image: map.pgm", "no section for Nav2's"),
-        ("a: [", "not YAML"),
-        ("a: &a {b: *a}", "nested too deeply"),
+        ("a: [", "not valid YAML"),
+        ("a: &a {b: *a}", "names no finished value"),
         (FILE.replace("3e-1", "0,3"), "robot_radius must be a number.*point"),
         (FILE.replace("True", "maybe"), "true or false"),
         (FILE.replace("robot_radius: 3e-1", "footprint: [[1, 1], [0, 0]]"), "text in quotes"),

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ..grid.errors import InputError
+from ..grid.text import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 141
     except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(printable(f"error: {error}"), file=sys.stderr)
         return 2
     except MemoryError:
         print("error: there is not enough memory for a map of this size", file=sys.stderr)

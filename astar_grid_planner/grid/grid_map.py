@@ -70,6 +70,8 @@ class GridMap:
         self.name = name
         self.notes: list[str] = []
         """What the user should know about how the file was read."""
+        self.walls_are_guessed = False
+        """Its file has 0 and 1, and does not say which of them is a wall."""
         self.start: Pose | None = None
         self.goal: Pose | None = None
         """The end points that a scene or a saved map suggests."""

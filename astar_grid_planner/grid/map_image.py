@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 from zipfile import Path as ZipPath
 
 import numpy as np
@@ -14,6 +14,7 @@ from scipy import ndimage
 from .cell_values import FREE, OCCUPIED, UNKNOWN
 from .errors import InputError
 from .grid_map import MAX_CELLS, Mask, check_size
+from .image_file import LimitedImageFile
 
 IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
 UNKNOWN_GREY, FLOOR_GREY = 205, 254
@@ -83,8 +84,10 @@ def read_pixels(path: MapFile) -> Pixels:
         with warnings.catch_warnings(), path.open("rb") as file:
             # Pillow warns a little below our own limit.
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            with Image.open(file, formats=IMAGE_FORMATS) as image:
+            limited = LimitedImageFile(file, str(path))
+            with Image.open(cast(IO[bytes], limited), formats=IMAGE_FORMATS) as image:
                 check_size(*image.size)
+                limited.allow_pixels(image)
                 return Pixels(*_grey_and_see_through(image), image.format in ("JPEG", "MPO"))
     except InputError:
         raise

@@ -20,8 +20,10 @@ from .map_image import (
     without_jpeg_noise,
 )
 from .saved_map import OUR_FIELD, read_our_field
+from .yaml_tree import compose_yaml
 
 MAX_YAML_BYTES = 16_384
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 YAML_SUFFIXES = (".yaml", ".yml")
 REQUIRED_FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 
@@ -88,16 +90,16 @@ def _read_fields(path: MapFile) -> dict[str, Any]:
     # YAML and JSON allow the same encodings. A comment in any other one does no harm.
     text = content.decode(json.detect_encoding(content), "replace")
     try:
-        # The base loader leaves every value as text: YAML 1.1 would misread 5e-2 and 010.
-        fields = yaml.load(text, Loader=yaml.CBaseLoader)
-        tree = yaml.compose(text, Loader=yaml.CBaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
-        if "\N{NO-BREAK SPACE}" in text:
-            cause += ". It holds a no-break space, as pasted text often does; retype that line"
-        raise InputError(f"it is not valid YAML: {cause}") from None
-    if tree is None or not isinstance(fields, dict):
+        tree = compose_yaml(text)
+    except InputError as error:
+        hint = ". It holds a no-break space, as pasted text often does; retype that line"
+        raise InputError(f"{error}{hint if NO_BREAK_SPACE in text else ''}") from None
+    if not isinstance(tree, yaml.MappingNode):
         raise InputError("it must hold lines such as `image: map.pgm` and `resolution: 0.05`")
+    try:
+        fields: dict[str, Any] = yaml.constructor.BaseConstructor().construct_document(tree)
+    except yaml.YAMLError:
+        raise InputError("the name of a field must be text, and not a list or a mapping") from None
     names = [key.value for key, _ in tree.value]
     for name in (*REQUIRED_FIELDS, "mode"):
         if names.count(name) > 1:

@@ -13,6 +13,7 @@ import numpy as np
 from ..errors import InputError, finite_number, finite_pose
 from ..footprint import Footprint
 from ..grid_map import Floats, GridMap, Pose, check_size
+from ..polyline import segment_lengths
 from ..text import printable
 from .answer import FOUND, SmacAnswer
 from .parameters import SMAC_2D, LatticeFacts, Nav2Parameters
@@ -21,7 +22,9 @@ FORMAT = 1
 INDEX = "nav2_query.json"
 COSTS, PREVIOUS_COSTS = "costmap.bin", "previous_costmap.bin"
 MAX_INDEX_BYTES = 32 * 2**20
+MOST_INDEX_VALUES = 1_000_000
 MOST_CELLS_OUTSIDE = 10_000
+LONGEST_PATH_CELLS = 200_000
 GAPS = (
     "rounded_costs",
     "no_parameters",
@@ -80,6 +83,8 @@ def capture_bytes(capture: Capture) -> bytes:
 def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
     """It holds only JSON and bytes, and no name in it is ever opened or run."""
     text = _member(archive, folder + INDEX, MAX_INDEX_BYTES)
+    if sum(map(text.count, (b",", b"[", b"{"))) > MOST_INDEX_VALUES:
+        raise InputError(f"{INDEX} may have at most {MOST_INDEX_VALUES:,} values")
     try:
         index = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -168,7 +173,8 @@ def _member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
         raise InputError(f"the capture lacks {name}")
     if archive.getinfo(name).file_size > most_bytes:
         raise InputError(f"{name} may have at most {most_bytes:,} bytes")
-    return archive.read(name)
+    with archive.open(name) as file:
+        return file.read(most_bytes)  # the size that the zip file states may be false
 
 
 def _field(fields: Any, name: str, kind: type) -> Any:
@@ -187,6 +193,8 @@ def _rows(fields: Any, name: str, columns: int, grid: GridMap) -> Floats:
     # It may be a little outside, since a rolling costmap moves on.
     if (abs(grid.points_to_cells(rows)) > max(grid.data.shape) + MOST_CELLS_OUTSIDE).any():
         raise InputError(f"{name} has a pose that is far outside the costmap")
+    if segment_lengths(rows).sum() > LONGEST_PATH_CELLS * grid.resolution:
+        raise InputError(f"{name} is longer than {LONGEST_PATH_CELLS:,} cells")
     return rows
 
 

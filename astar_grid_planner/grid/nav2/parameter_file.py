@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,11 @@ import yaml
 
 from ..catalog import naming_file
 from ..errors import InputError
+from ..yaml_tree import compose_yaml
 from .parameters import COSTMAP_NODE, PLANNER_NODE, Nav2Parameters
 
 MAX_BYTES = 2**20
-MOST_VALUES = 100_000
+LONGEST_NAME = 1000
 NODES = (PLANNER_NODE, COSTMAP_NODE)
 MARKER = "ros__parameters"
 
@@ -46,22 +46,17 @@ def read_parameter_file(name: str | os.PathLike[str], planner_id: str = "") -> N
         return parameters
 
 
-def _entries(path: Path) -> list[tuple[tuple[str, ...], Any]]:
-    """Values stay text, since PyYAML and ROS disagree on what a number looks like."""
-    if path.stat().st_size > MAX_BYTES:
+def _entries(path: Path) -> Iterator[tuple[tuple[str, ...], Any]]:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
         raise InputError(f"a parameter file has at most {MAX_BYTES // 2**20} MB")
-    try:
-        entries = list(islice(_walk(yaml.compose(path.read_bytes(), yaml.BaseLoader)), MOST_VALUES))
-    except yaml.YAMLError as error:
-        raise InputError(f"it is not YAML: {' '.join(str(error).split())}") from None
-    except RecursionError:
-        raise InputError("it is nested too deeply") from None
-    if len(entries) == MOST_VALUES:
-        raise InputError(f"it has more than {MOST_VALUES:,} values")
-    return entries
+    return _walk(compose_yaml(content))
 
 
 def _walk(node: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if sum(map(len, keys)) > LONGEST_NAME:
+        raise InputError(f"a parameter's full name has more than {LONGEST_NAME} characters")
     if isinstance(node, yaml.MappingNode) and node.value:
         for key, value in node.value:
             name = _text(key)
