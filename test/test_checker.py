@@ -8,6 +8,7 @@ import re
 import shutil
 from itertools import pairwise
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -194,6 +195,56 @@ def test_a_class_is_marked_file_by_file_and_names_stay_text(tmp_path, monkeypatc
     ]
     assert main(["check", "=1+1.py", "Zoë, 李.py", "lost.py", "--json"]) == 2
     assert [row["passed"] for row in json.loads(capsys.readouterr().out)] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("command", ["check mine.py", "bench open --queries 2"])
+def test_a_csv_file_is_replaced_only_while_nobody_has_edited_it(
+    command, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    words, marks = [*command.split(), "--csv", "marks.csv"], Path("marks.csv")
+    Path("mine.py").write_text("")
+    main(words)
+    first = marks.read_bytes()
+    Path("mine.py").write_text(CORRECT)
+    assert main(words) == 0 and marks.read_bytes() != first
+    edited = marks.read_bytes().replace(b"True", b"False").replace(b"found", b"check")
+    for name in ("marks.csv", "theirs.csv"):
+        Path(name).write_bytes(edited)
+        capsys.readouterr()
+        assert main([*words[:-1], name]) == 2
+        printed, error = capsys.readouterr()
+        assert (printed, Path(name).read_bytes()) == ("", edited)
+        assert error.startswith(f"error: {name} exists and may hold your own changes")
+
+
+def test_marks_that_are_edited_while_a_class_is_marked_stay(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(f"open({str(tmp_path / 'marks.csv')!r}, 'w').write('mine')")
+    assert main(["check", "mine.py", "--csv", "marks.csv"]) == 2
+    assert Path("marks.csv").read_text() == "mine"
+
+
+def test_control_characters_reach_no_table_picture_or_terminal(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    name, maze = "\x01山田\N{IDEOGRAPHIC SPACE}太郎.py", "a\x02.txt"
+    Path(name).write_text(
+        "def search(start, goal, neighbours, heuristic):\n"
+        r"    raise ValueError('a\x1b[2J\0\r\x9b\ud800\uffffz')"
+    )
+    Path(maze).write_text("S.G")
+    outputs = ["--plot", "a.svg"], ["--plot", "b.svg"], ["--plot", "c.svg", "--csv", "c.csv"]
+    main(["check", name, *outputs[0], "--csv", "a.csv"])
+    main(["explain", maze, "--search", name, *outputs[1]])
+    main(["bench", maze, "--search", name, "--queries", "1", *outputs[2]])
+    printed = capsys.readouterr().out
+    assert "a?[2J?????z" in printed and "\x1b" not in printed
+    for picture in ("a.svg", "b.svg", "c.svg"):
+        assert ElementTree.parse(picture).getroot().tag.endswith("svg")
+    for table in ("a.csv", "c.csv"):
+        text = Path(table).read_text("utf-8-sig")
+        assert "a?[2J?????z" in text and f"?{name[1:]}" in text
+        assert {each for each in text if each < " "} == {"\n"}
 
 
 @pytest.mark.parametrize("form", ["graph", "grid"])

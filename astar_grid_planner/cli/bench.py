@@ -18,8 +18,9 @@ from ..planning.suggested_ends import random_ends
 from ..search.student.search_file import register_file
 from ..viz.progress import Progress
 from .arguments import model_from
+from .csv_file import check_replaceable, write_csv
 from .shared import check_not_negative, load, pictures, save_plot, spared
-from .tables import print_json, print_rows, write_csv
+from .tables import print_json, print_rows
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
 USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
@@ -38,6 +39,8 @@ def bench_command(options: Namespace) -> int:
     with Progress() as progress:
         progress.stage("choosing the queries")
         problems, experiment = _problems(options), Experiment(list(dict.fromkeys(names)), model)
+        if options.csv:
+            check_replaceable(options.csv)
         numbered = progress.each(list(enumerate(problems, start=1)), "planning")
         rows = [row for each in numbered for row in experiment.rows(*each)]
     grid = problems[0].grid

@@ -23,8 +23,9 @@ from ..planning.settings import settings_for
 from ..planning.suggested_ends import choose_ends
 from ..viz.progress import Progress
 from .arguments import model_from
+from .csv_file import check_replaceable, write_csv
 from .shared import load, pictures, save_plot
-from .tables import print_json, write_csv
+from .tables import print_json
 
 MOST_AT_ONCE = 4
 """Each may take a gigabyte."""
@@ -50,6 +51,8 @@ def exercise_command(options: Namespace) -> int:
 
 
 def check_command(options: Namespace) -> int:
+    if options.csv:
+        check_replaceable(options.csv)
     marks = _mark_all([file for given in options.files for file in _python_files(given)])
     if options.json:
         print_json([each.row() for each in marks])

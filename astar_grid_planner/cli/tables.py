@@ -1,10 +1,7 @@
-"""Give reports as tables, JSON or CSV."""
+"""Give reports as tables or JSON."""
 
-import csv
 import json
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -51,22 +48,6 @@ def print_fields(report: Mapping[str, Any]) -> None:
     for key, value in report.items():
         table.add_row(_label(key), _text(value))
     console().print(table)
-
-
-def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
-    # Excel needs the byte order mark, or it garbles names that are not English.
-    with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(rows[0])
-        writer.writerows(map(_as_cell, row.values()) for row in rows)
-
-
-def _as_cell(value: Any) -> Any:
-    """A leading quote keeps a spreadsheet from taking text for a formula, a number or a date."""
-    is_at_risk = isinstance(value, str) and re.match(
-        r"\s*[=+@-]|[\t\r]|[.,]?\d[\d.,:/eE+ -]*$", value
-    )
-    return f"'{value}" if is_at_risk else value
 
 
 def _label(key: str) -> str:

@@ -1,6 +1,7 @@
 """Numbers, places and messages as people read them."""
 
 import math
+import re
 from collections.abc import Sequence
 
 
@@ -63,3 +64,12 @@ def format_setting(value: object) -> str:
 def printable(text: str) -> str:
     """Someone else's text must not be able to steer the terminal."""
     return "".join(each if each.isprintable() else "?" for each in text)
+
+
+def without_controls(text: str) -> str:
+    r"""Replace what a CSV or SVG file cannot hold. Line ends and every script's spaces stay.
+
+    >>> without_controls("a\x1b[2J\0\nb")
+    'a?[2J?\nb'
+    """
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", text)

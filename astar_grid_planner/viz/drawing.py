@@ -16,6 +16,7 @@ from scipy import ndimage
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
 from ..grid.grid_map import Cell, Floats, Mask, Pose
+from ..grid.text import without_controls
 from ..planning.result import PlanResult
 from ..search.trace import FRONTIER, SETTLED, Trace
 from ..search.vehicles.tree import Tree
@@ -29,8 +30,8 @@ SEARCH_TINTS[SETTLED] = (*rgb("settled"), 110)
 
 
 def plain_text(text: str) -> str:
-    """A map's name may hold `$`, which matplotlib would read as mathematics."""
-    return text.replace("$", r"\$")
+    """Make a user's text safe to draw. matplotlib would read `$` as mathematics."""
+    return without_controls(text).replace("$", r"\$")
 
 
 class MapDrawing:

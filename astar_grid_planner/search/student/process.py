@@ -17,6 +17,8 @@ from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
+from ...grid.text import without_controls
+
 MEMORY_BYTES = 2**30
 LOAD_CPU_S = 5.0
 POLL_S = 0.05
@@ -42,7 +44,7 @@ class Failure(NamedTuple):
         return self.mistake in ("hang", "memory")
 
     def __str__(self) -> str:
-        return self.text + (f" See line {self.line}." if self.line else "")
+        return without_controls(self.text) + (f" See line {self.line}." if self.line else "")
 
 
 @dataclass(frozen=True)
