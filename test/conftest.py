@@ -1,6 +1,7 @@
 import os
 import sys
 import threading
+import uuid
 from pathlib import Path
 from unittest import mock
 
@@ -28,6 +29,20 @@ def shared():
     if not (folder / "maps" / "expected.json").is_file():
         pytest.skip(f"the public maps and recorded answers are not in {folder}")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def state_home(tmp_path_factory):
+    """No lab keeps its work in the real home folder, not even one that outlives a test."""
+    with mock.patch.dict(os.environ, XDG_STATE_HOME=str(tmp_path_factory.mktemp("state"))):
+        yield Path(os.environ["XDG_STATE_HOME"])
+
+
+@pytest.fixture(autouse=True)
+def work_folder(state_home, monkeypatch):
+    """Where the labs of this test keep their work. No other test's work is offered to them."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(own := state_home / uuid.uuid4().hex))
+    return own / "astar_grid_planner" / "lab"
 
 
 @pytest.fixture

@@ -167,6 +167,56 @@ def test_after_a_restart_an_open_tab_shows_the_new_map(ui, serve):
     assert ui.one("#map-name") == "two_doors"
 
 
+def test_after_a_restart_the_page_offers_the_work_and_it_comes_back_with_its_history(ui, serve):
+    assert ui.one("#earlier", "each.hidden")
+    ui.choose("scene", "two_doors")
+    ui.press("[data-tool=wall]")
+    ui.drag((0, 0), (0, 2))
+    ui.tab.run("document.body.dataset.old = 1")
+    ui.server.shutdown()
+    ui.server.thread.join()
+    ui.lab = LabSession("u_wall")
+    serve(ui.lab, ui.server.port)
+    until(lambda: ui.has_reloaded)
+    ui.settle()
+    assert ui.one("#earlier option", "each.text").endswith(": two_doors") and not ui.drawn
+    ui.press("#continue")
+    assert (ui.one("#map-name"), ui.drawn) == ("two_doors", {(0, 0), (0, 1), (0, 2)})
+    assert ui.one("#earlier", "each.hidden")
+    ui.press("[data-action=undo]")
+    assert not ui.drawn
+
+
+@only_chromium
+def test_the_page_says_when_work_cannot_be_kept(ui, work_folder):
+    work_folder.parent.mkdir(parents=True)
+    work_folder.write_text("a file is in the way")
+    ui.choose("preset", "octile")
+    assert "Use Save map" in ui.one("#not-kept")
+
+
+@pytest.mark.parametrize(
+    "control", ["[data-action=undo]", "[data-action=search_back]", "[data-value=radius_m]"]
+)
+def test_one_enter_too_many_edits_nothing(ui, control):
+    ui.drag((8, 8))
+    ui.press("[data-tool=wall]")
+    ui.drag((0, 0))
+    ui.drag((1, 0))
+    ui.type("Control+z", "Home", "ArrowRight")
+    ui.one(control, "each.focus()")
+    ui.type("Enter", "Enter", "Enter", "Control+y", "Control+y")
+    assert ui.drawn == {(0, 0), (1, 0)}
+
+
+def test_scene_leads_from_a_question_back_to_the_maps_own_model(ui):
+    ui.choose("preset", "octile")
+    ui.press("[data-case=away]")
+    assert (ui.one("#model"), ui.one("[data-value=scene]", "each.value")) == ("teaching", "")
+    ui.choose("scene", "u_wall")
+    assert ui.one("#model") == "octile"
+
+
 def test_after_a_list_is_used_the_keys_still_drive_the_lab(ui):
     ui.choose("scene", "two_doors")
     ui.type("ArrowRight", "ArrowRight", "ArrowLeft")

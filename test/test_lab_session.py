@@ -223,6 +223,62 @@ def test_the_scenes_and_the_users_settings_outlast_another_preset_scene_or_quest
     assert used(lab, ("scene", source)).question.settings == first
 
 
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda lab: use_control(lab, "scene", "open"),
+        lambda lab: use_control(lab, "scene", "parking"),
+        lambda lab: use_control(lab, "case", "away"),
+        lambda lab: used(lab, ("case", "away"), ("weight", 2), *stroke("wall", (0, 0))),
+        lambda lab: lab.add_map(load_map("two_doors")),
+    ],
+)
+@pytest.mark.parametrize("is_given", [False, True])
+def test_a_maps_model_stays_with_it_and_reaches_no_other_map(leave, is_given):
+    model = {"preset": "octile", "radius_m": 0.3, "cost_weight": 4.0, "corner_cutting": True}
+    lab = lab_after(**model) if is_given else lab_after(*model.items())
+    leave(lab)
+    own = Planner(lab.editor.loaded).settings.for_map
+    assert lab.question.settings.for_map == own
+    assert used(lab, ("scene", "u_wall")).question.settings.for_map == model
+
+
+def test_the_choice_of_search_goes_along_to_every_map_and_is_not_undone():
+    lab = lab_after(("method", "greedy"), ("weight", 2), ("scene", "open"), "undo")
+    assert lab.question.settings.model == "teaching (algorithm=greedy, weight=2.0)"
+
+
+def test_undo_and_redo_cover_the_model_in_turn_with_the_strokes():
+    lab = lab_after(("radius_m", 0.3), *stroke("wall", (0, 0)), ("preset", "octile"))
+    steps = [("teaching", 0), ("teaching (radius_m=0.3)", 0), ("teaching (radius_m=0.3)", 1)]
+    steps.append(("octile (radius_m=0.3)", 1))
+    for control, expected in (("undo", steps[2::-1]), ("redo", steps[1:])):
+        for step in expected:
+            used(lab, control)
+            assert (lab.panes[0].result.model, len(walls(lab) - U_WALLS)) == step
+    assert used(lab, "restore_map").question.settings.model == "octile (radius_m=0.3)"
+
+
+def test_a_setting_that_is_refused_or_changes_nothing_leaves_the_history_alone():
+    lab = lab_after(*stroke("wall", (0, 0)), "undo", ("radius_m", 0), ("preset", "teaching"))
+    with pytest.raises(InputError):
+        use_control(lab, "radius_m", -1)
+    assert walls(used(lab, "redo")) - U_WALLS == {(0, 0)}
+
+
+def test_a_setting_in_a_question_starts_from_the_plain_model_and_can_be_undone():
+    lab = lab_after(("radius_m", 0.3), ("case", "away"))
+    assert "choose u_wall under Scene" in moment_view(lab)["hint"]
+    assert used(lab, ("preset", "octile")).question.settings.model == "octile"
+    assert used(lab, "undo").question.settings.model == "teaching (radius_m=0.3)"
+    assert "under Scene" not in moment_view(lab)["hint"]
+
+
+def test_the_page_says_how_a_table_was_read(tmp_path):
+    (tmp_path / "mine.csv").write_text("0,1\n0,0")
+    assert "1 is read as a wall" in moment_view(LabSession(str(tmp_path / "mine.csv")))["hint"]
+
+
 def test_a_scene_brings_its_own_preset_and_a_switch_that_is_put_back_follows_the_preset():
     lab = lab_after(("corner_cutting", True), ("corner_cutting", False), ("scene", "building"))
     assert lab.question.settings.model == "robot"

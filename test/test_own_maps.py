@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from astar_grid_planner import InputError, Planner, load_map
+from astar_grid_planner.cli.main import main
 from astar_grid_planner.grid.bare_image import ROBOT_WIDTH_M
 from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.grid.saved_map import map_server_files
@@ -161,6 +162,48 @@ def test_a_choice_that_was_made_is_told(load, text, cells, note):
 def test_text_that_is_unclear_is_refused_with_its_place(load, content, cause):
     with pytest.raises(InputError, match=f"mine.txt: .*{cause}"):
         load(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [("1,1\n0,1", "a.csv"), ("TRUE,FALSE", "a.csv"), (saved(np.save, WALLS), "a.npy")],
+)
+def test_a_table_of_0_and_1_says_which_is_the_wall(load, content, name):
+    assert load(content, name).notes[0].startswith("1 is read as a wall and 0 as a free cell")
+
+
+@pytest.mark.parametrize(
+    ("text", "role"), [("S,1,1\n1,0,1\n0,0,G", "start"), ("0S111\n00011\n0001G", "goal")]
+)
+def test_marked_ends_that_need_1_to_be_the_floor_are_refused(load, text, role):
+    with pytest.raises(InputError, match=f"1 is read as a wall, but the {role} is shut in by 1s"):
+        load(text)
+    assert load(text.replace("1", "#")).start is not None
+    swapped = load(text.translate(str.maketrans("01", "10")))
+    assert Planner(swapped).plan(swapped.start, swapped.goal).found
+
+
+@pytest.mark.parametrize("text", ["S1000\n11000\n0000G", "1111111\n1S010G1\n1111111"])
+def test_a_table_with_no_path_still_opens(load, text):
+    grid = load(text)
+    assert Planner(grid).plan(grid.start, grid.goal).status == "no_path"
+
+
+@pytest.mark.parametrize("command", ["plan", "run", "explain", "compare", "lab"])
+def test_given_ends_that_need_1_to_be_the_floor_are_refused(command, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("astar_grid_planner.web.server.serve", lambda *_, **__: None)
+    (path := tmp_path / "mine.csv").write_text("1,1,1\n0,0,1")
+    assert main([command, str(path), "--start", "0.5", "1.5", "--goal", "2.5", "0.5"]) == 2
+    assert (
+        "1 is read as a wall, but the table has a 1 at the start (0.5, 1.5) m and the goal "
+        "(2.5, 0.5) m. If 1 is the floor, swap the 0s and 1s"
+    ) in capsys.readouterr().err
+
+
+def test_one_end_on_each_value_does_not_blame_the_table(tmp_path, capsys):
+    (path := tmp_path / "mine.csv").write_text("1,1,1\n0,0,1")
+    assert main(["plan", str(path), "--start", "0.5", "0.5", "--goal", "2.5", "0.5"]) == 2
+    assert "error: The goal (2.5, 0.5) m is in a wall" in capsys.readouterr().err
 
 
 def test_text_past_a_limit_is_refused(load):

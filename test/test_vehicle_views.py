@@ -68,7 +68,8 @@ def test_the_lab_moves_between_cells_and_vehicles():
     for control, value, is_vehicle in [
         ("preset", "robot", False),
         ("preset", "lattice", True),
-        ("scene", "u_wall", True),
+        ("scene", "u_wall", False),
+        ("preset", "lattice", True),
         ("method", "direct", True),
         ("case", "away", False),
     ]:

@@ -13,6 +13,7 @@ from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
 from ..grid.nav2.parameter_file import read_parameter_file
 from ..grid.nav2.parameters import Nav2Parameters
+from ..grid.wall_guess import check_given_ends
 from ..viz.progress import Progress
 
 
@@ -23,6 +24,7 @@ def check_not_negative(options: Namespace, flag: str) -> None:
 
 def load(options: Namespace) -> GridMap:
     grid = load_map(options.map, options.resolution)
+    check_given_ends(grid, getattr(options, "start", None), getattr(options, "goal", None))
     if (parameters := nav2_parameters(options)) is not None:
         grid = parameters.apply_to(grid)
         for note in parameters.notes(grid.resolution):

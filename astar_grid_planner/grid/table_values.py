@@ -10,6 +10,7 @@ from .cost_rule import CostRule
 from .errors import InputError
 from .grid_map import GridMap
 from .legend import LETTER_VALUES, MUD_SETTINGS, Letters, PlaceName, lettered_map
+from .wall_guess import NOTE, check_marked_ends
 
 LARGEST_CODE = 20
 """A table with nothing larger holds step costs, or codes such as 2 for the start."""
@@ -22,15 +23,20 @@ def table_map(
     """The top row is first. A cell with a letter has the number 0, and `letters` may be empty."""
     _check_numbers(numbers, place)
     values = numbers.astype(np.int8)
-    if values.max() == 1:
-        values[values == 1] = OCCUPIED
+    ones = values == 1
+    if is_binary := values.max() == 1:
+        values[ones] = OCCUPIED
     has_graded = ((values > FREE) & (values < LEAST_WALL)).any()
     has_only_graded = has_graded and values.max() < LEAST_WALL
     for letter, value in LETTER_VALUES.items():
         if value != FREE and letters.size:
             values[letters == letter] = value
     grid = lettered_map(values, letters, place, resolution)
-    if has_only_graded:
+    if is_binary:
+        check_marked_ends(grid, ones[::-1])
+        grid.walls_are_guessed = np.array_equal(values == OCCUPIED, ones)
+        grid.notes.append(NOTE)
+    elif has_only_graded:
         grid.model |= MUD_SETTINGS
         grid.notes.append(f"no number is a wall ({LEAST_WALL} or more), so they are read as mud")
     elif has_graded and "cell_values" not in grid.model:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,20 +27,25 @@ class Edits:
     goal: Pose
     drawn: Ids = field(default_factory=no_cells)
     erased: Ids = field(default_factory=no_cells)
+    model: dict[str, Any] = field(default_factory=dict)
+    """The preset and the settings that the user has laid over the map's own."""
 
     def has_cells_of(self, other: Edits) -> bool:
         return np.array_equal(self.drawn, other.drawn) and np.array_equal(self.erased, other.erased)
 
-    def same_as(self, other: Edits) -> bool:
+    def has_places_of(self, other: Edits) -> bool:
         return (self.start, self.goal) == (other.start, other.goal) and self.has_cells_of(other)
+
+    def same_as(self, other: Edits) -> bool:
+        return self.model == other.model and self.has_places_of(other)
 
 
 class MapEditor:
     """`history[0]` is the map as it was loaded, and `history[position]` is on show."""
 
-    def __init__(self, loaded: GridMap, start: Pose, goal: Pose) -> None:
+    def __init__(self, loaded: GridMap, history: list[Edits], position: int = 0) -> None:
         self.loaded = loaded
-        self.history, self.position = [Edits(start, goal)], 0
+        self.history, self.position = history, position
 
     @property
     def edits(self) -> Edits:
@@ -47,7 +53,8 @@ class MapEditor:
 
     @property
     def is_edited(self) -> bool:
-        return not self.edits.same_as(self.history[0])
+        """Do the cells, the start or the goal differ from those that were loaded?"""
+        return not self.edits.has_places_of(self.history[0])
 
     def record(self, edits: Edits, after: int) -> None:
         """Make these the step that follows `history[after]`, in place of any later ones."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..grid.grid_map import GridMap, Pose
 from ..planning.methods import DIRECT, find_route, with_method
+from ..planning.options import OPTIONS, SEARCH_SETTINGS
 from ..planning.planner import Planner
 from ..planning.result import PlanResult
 from ..planning.settings import Settings, laid_over, settings_for
@@ -18,14 +19,24 @@ from ..planning.settings import Settings, laid_over, settings_for
 class ModelChoice:
     """What the user has asked for. The rest of the model is the map's own."""
 
-    given: dict[str, Any] = field(default_factory=dict)
-    """A preset and settings from the command line."""
-    chosen: dict[str, Any] = field(default_factory=dict)
-    """The same from the lab's controls, which beat them."""
+    of_map: dict[str, Any] = field(default_factory=dict)
+    """A preset and settings for the world and the robot. They belong to one map."""
+    given_search: dict[str, Any] = field(default_factory=dict)
+    """How to search, from the command line. This holds on every map."""
+    chosen_search: dict[str, Any] = field(default_factory=dict)
+    """The same from the lab's controls, which beat the command line."""
+
+    @classmethod
+    def of_command_line(cls, given: dict[str, Any]) -> ModelChoice:
+        search = {name: value for name, value in given.items() if name in SEARCH_SETTINGS}
+        of_map = {name: value for name, value in given.items() if name not in search}
+        if of_map.get("control_set"):  # a later lab may be started in another folder
+            of_map["control_set"] = OPTIONS["control_set"].checked("", of_map["control_set"], str)
+        return cls(of_map, search)
 
     def settings(self, grid: GridMap) -> Settings:
         """A setting that the present preset has no use for waits until one does."""
-        asked = self.given | self.chosen
+        asked = self.of_map | self.given_search | self.chosen_search
         preset = asked.pop("preset", None) or settings_for(grid).preset
         usable = laid_over(asked, {}, preset)
         if usable.get("footprint"):
@@ -34,10 +45,10 @@ class ModelChoice:
 
     def choosing(self, grid: GridMap, name: str, value: Any) -> ModelChoice:
         """A control that is put back to where it was follows the preset and the map again."""
-        with_it = replace(self, chosen=self.chosen | {name: value})
-        without = replace(
-            self, chosen={key: old for key, old in self.chosen.items() if key != name}
-        )
+        part = "chosen_search" if name in SEARCH_SETTINGS else "of_map"
+        others = {key: old for key, old in getattr(self, part).items() if key != name}
+        with_it = replace(self, **{part: others | {name: value}})
+        without = replace(self, **{part: others})
         return without if with_it.settings(grid) == without.settings(grid) else with_it
 
 

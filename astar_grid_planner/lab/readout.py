@@ -124,10 +124,10 @@ def _adds_g_and_h(pane: Pane) -> bool:
     return ALGORITHMS[pane.planner.settings.algorithm].adds_g_and_h
 
 
-def capture_hint(lab: LabSession) -> str:
-    """A capture's notes say whether it is what Nav2 saw, which is too important for a footnote."""
+def map_hint(lab: LabSession) -> str:
+    """How the map's file was read. A capture's notes say whether it is what Nav2 saw."""
     grid = lab.question.grid
-    return " ".join(map(as_sentence, grid.notes)) if grid.capture else ""
+    return " ".join(map(as_sentence, grid.notes)) if grid.capture or lab.tool == "inspect" else ""
 
 
 def case_hint(lab: LabSession) -> str:
@@ -135,6 +135,12 @@ def case_hint(lab: LabSession) -> str:
         return ""
     edited = " This map has your edits; Restore map takes them away."
     return CASES[lab.case].hint + edited * lab.editor.is_edited
+
+
+def model_hint(lab: LabSession) -> str:
+    if not lab.is_model_set_aside:
+        return ""
+    return f"To get your own settings back, choose {lab.scene} under Scene."
 
 
 def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import uuid
 from dataclasses import replace
@@ -11,26 +10,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.explain import Explanation, exact_planner, explain
-from ..analysis.nav2.replay import replay
 from ..analysis.runs import point_robot_for
 from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cost_rule import wall_threshold
 from ..grid.errors import InputError, finite_number, finite_pose
 from ..grid.grid_map import Cell, GridMap, Pose
 from ..grid.nav2.parameters import Nav2Parameters
-from ..grid.scenes import SCENES, VehicleScene
 from ..grid.text import describe_place
+from ..grid.wall_guess import check_given_ends
 from ..motion.teaching.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
-from ..planning.options import OPTIONS, PRESET_OPTION, SEARCH_SETTINGS, VEHICLE_OPTIONS, Option
-from ..planning.planner import Planner
+from ..planning.options import OPTIONS, PRESET_OPTION, Option
 from ..planning.settings import Settings, settings_for
-from ..planning.suggested_ends import choose_ends
 from ..search.student.file_watch import WatchedSearch
 from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
+from .open_maps import OWN_MAP, Work, free_name, names_beside, open_editor, scene_names
 from .question import ModelChoice, Pane, Question, answer
 
 TOOLS = {
@@ -41,7 +38,6 @@ TOOLS = {
     "goal": "Move goal",
 }
 BRUSHES = ("wall", "erase")
-OWN_MAP = "your map"
 LONG_SEARCH_POPS = 2_000_000
 """Recording more takes about a second, which is too long to wait after each edit."""
 SPEED = Option("Cells expanded each second while the search runs", limits=(0.1, 1e8))
@@ -59,7 +55,7 @@ class Stroke(NamedTuple):
 class LabSession:
     """A control that raises InputError has changed nothing. Map files are never written.
 
-    Each map keeps its edits and their history for as long as the lab runs.
+    Each map has its own edits, its own model, and one history for both.
     """
 
     def __init__(
@@ -75,19 +71,18 @@ class LabSession:
     ) -> None:
         """`given` holds a preset and settings. Its algorithm may also be `direct`.
 
+        The preset and the settings are the first map's, but those of the search hold on every map.
         A student's `search_file` opens beside that algorithm, and runs again when it is saved.
         """
-        self._given, other = dict(given or {}), "dijkstra"
+        given, other = dict(given or {}), "dijkstra"
         self._own = None if search_file is None else WatchedSearch(search_file)
         if self._own is not None:
-            other = OPTIONS["algorithm"].checked(
-                "method", self._given.pop("algorithm", "astar"), str
-            )
-            self._given["algorithm"] = self._own.name
-        if direct := self._given.get("algorithm") == DIRECT:
-            del self._given["algorithm"]
-        self.scenes = MAP_NAMES if source in MAP_NAMES else (*MAP_NAMES, OWN_MAP)
-        self.scene = source if source in MAP_NAMES else OWN_MAP
+            other = OPTIONS["algorithm"].checked("method", given.pop("algorithm", "astar"), str)
+            given["algorithm"] = self._own.name
+        if direct := given.get("algorithm") == DIRECT:
+            del given["algorithm"]
+        self.editors: dict[str, MapEditor] = {}
+        """Each map that has been opened, by its name among the `scenes`."""
         self.case: str | None = None
         self.tool = "inspect"
         self.show_numbers = False
@@ -97,16 +92,27 @@ class LabSession:
         self.panes: list[Pane] = []
         self.explanation: Explanation | None = None
         self._stroke: Stroke | None = None
-        model = ModelChoice(self._given)
+        model = ModelChoice.of_command_line(given)
+        self._given_search = model.given_search
         grid = read_map(source, resolution)
-        settings_for(grid := nav2.apply_to(grid) if nav2 else grid, **self._given)
-        editor = _open_editor(grid, model, start, goal)
-        self._editors = {self.scene: editor}
-        self._open(self.scene, model, direct, self._own is not None, other)
+        check_given_ends(grid, start, goal)
+        settings_for(grid := nav2.apply_to(grid) if nav2 else grid, **given)
+        editor = open_editor(grid, model, start, goal)
+        scene = source if source in MAP_NAMES else OWN_MAP
+        self._open(scene, editor, model, direct, self._own is not None, other)
+
+    @property
+    def scenes(self) -> tuple[str, ...]:
+        return scene_names(self.editors)
 
     @property
     def editor(self) -> MapEditor:
-        return self._editors[self.scene]
+        return self.editors[self.scene]
+
+    @property
+    def is_model_set_aside(self) -> bool:
+        """A question shows the plain model, and the map's own settings wait for its end."""
+        return self.question.model.of_map != self.editor.edits.model
 
     @property
     def method(self) -> str:
@@ -218,8 +224,8 @@ class LabSession:
         self._edit(replace(edits, start=pose) if role == "start" else replace(edits, goal=pose))
 
     def restore_map(self) -> None:
-        """Go back to the map, start and goal that were loaded. This too can be undone."""
-        self._edit(self.editor.history[0])
+        """Go back to the cells, start and goal that were loaded. This too can be undone."""
+        self._edit(replace(self.editor.history[0], model=self.editor.edits.model))
 
     def undo(self) -> None:
         self._go_to(self.editor.position - 1)
@@ -228,30 +234,24 @@ class LabSession:
         self._go_to(self.editor.position + 1)
 
     def set_scene(self, name: Any) -> None:
-        name, old = Option("", self.scenes).checked("scene", name, str), self.question
-        # On a scene with no diagonal moves, that switch is disabled and could not be put back.
-        dropped = {"corner_cutting"}
-        if isinstance(SCENES.get(name), VehicleScene):  # its lesson needs its own vehicle
-            dropped |= {"preset", "radius_m", *VEHICLE_OPTIONS}
-        chosen = {key: value for key, value in old.model.chosen.items() if key not in dropped}
-        model = ModelChoice(self._given, chosen)
-        self._open(name, model, old.direct, old.side_by_side, old.other_method)
-        self.case = None
+        name = Option("", self.scenes).checked("scene", name, str)
+        self._visit(name, self._editor_of(name))
 
     def add_map(self, grid: GridMap) -> None:
-        """Open one more map, with its own model. It never replaces one that may have edits."""
-        names = (f"{grid.name:.30}{f' ({n})' * (n > 1)}" for n in itertools.count(1))
-        name, old = next(name for name in names if name not in self.scenes), self.question
-        search = {key: value for key, value in old.model.chosen.items() if key in SEARCH_SETTINGS}
-        model = ModelChoice(self._given, search)
-        editor = _open_editor(grid, model)
-        self._open(name, model, old.direct, old.side_by_side, old.other_method, editor)
-        self.scenes, self.case = (*self.scenes, name), None
+        """Open one more map. It never replaces one that may have edits."""
+        self._visit(free_name(grid.name, self.editors), open_editor(grid, ModelChoice()))
+
+    def continue_work(self, work: Work) -> None:
+        """Open the maps of an earlier lab, beside all that has been done in this one."""
+        names = names_beside(work.editors, self.editors)
+        self._visit(names[work.scene], work.editors[work.scene])
+        self.editors |= {names[name]: editor for name, editor in work.editors.items()}
 
     def set_case(self, name: Any) -> None:
         """Its answer is known for the scene's own model, so no other settings apply."""
         case = CASES[Option("", tuple(CASES)).checked("case", name, str)]
-        self._open(case.scene, ModelChoice(), case.method == DIRECT, case.side_by_side, "dijkstra")
+        editor, direct = self._editor_of(case.scene), case.method == DIRECT
+        self._open(case.scene, editor, ModelChoice(), direct, case.side_by_side, "dijkstra")
         self.case, self.tool, self.show_numbers = name, "inspect", False
 
     def set_method(self, method: Any) -> None:
@@ -268,7 +268,10 @@ class LabSession:
     def set_setting(self, name: str, value: Any) -> None:
         if name in OPTIONS:
             value = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
-        self._change(model=self.question.model.choosing(self.question.grid, name, value))
+        editor, old = self.editor, self.question.model
+        self._change(model=(model := old.choosing(self.question.grid, name, value)))
+        if model.of_map != old.of_map:
+            editor.record(replace(editor.edits, model=model.of_map), editor.position)
 
     def set_side_by_side(self, paired: Any) -> None:
         """Two equal searches would show nothing, so A* and Dijkstra then take their places."""
@@ -318,19 +321,28 @@ class LabSession:
             )
         return cell
 
+    def _editor_of(self, scene: str) -> MapEditor:
+        return self.editors.get(scene) or open_editor(read_map(scene), ModelChoice())
+
+    def _visit(self, scene: str, editor: MapEditor) -> None:
+        """Show a map under its own model, and go on with the same searches."""
+        old = self.question
+        model = ModelChoice(editor.edits.model, self._given_search, old.model.chosen_search)
+        self._open(scene, editor, model, old.direct, old.side_by_side, old.other_method)
+
     def _open(
         self,
         scene: str,
+        editor: MapEditor,
         model: ModelChoice,
         direct: bool,
         side_by_side: bool,
         other_method: str,
-        editor: MapEditor | None = None,
     ) -> None:
-        editor = editor or self._editors.get(scene) or _open_editor(read_map(scene), model)
         grid, start, goal = editor.grid(editor.edits), editor.edits.start, editor.edits.goal
         self._answer(Question(grid, start, goal, model, direct, side_by_side, other_method))
-        self.scene, self._editors[scene], self.picked, self._stroke = scene, editor, None, None
+        self.scene, self.editors[scene] = scene, editor
+        self.case = self.picked = self._stroke = None
         self.seek(0)
         self.speed = float(f"{max(self.last_step / 8, 4):.1g}")
 
@@ -357,22 +369,22 @@ class LabSession:
             self.editor.position = position
 
     def _show(self, edits: Edits) -> None:
-        is_same_map = edits.has_cells_of(self.editor.edits)
-        grid = self.question.grid if is_same_map else self.editor.grid(edits)
-        first = self.panes[0]
-        is_long = first.is_route_only or self.last_step > LONG_SEARCH_POPS
+        old, shown = self.question, self.editor.edits
+        if edits.model != shown.model:  # a step changes either the model or the places
+            self._change(model=replace(old.model, of_map=edits.model))
+            return
+        grid = old.grid if edits.has_cells_of(shown) else self.editor.grid(edits)
+        is_long = self.panes[0].is_route_only or self.last_step > LONG_SEARCH_POPS
         # Only a search that is exact has the faster one's cost.
         route_only = is_long and all(pane.planner.guarantees_optimum for pane in self.panes)
-        self._answer(
-            replace(self.question, grid=grid, start=edits.start, goal=edits.goal), route_only
-        )
+        self._answer(replace(old, grid=grid, start=edits.start, goal=edits.goal), route_only)
         self._stroke = None
         self.seek(self.last_step)  # show at once what the edit did
 
     def _change(self, **changes: Any) -> None:
         was_finished = self.step == self.last_step > 0
         self._answer(replace(self.question, **changes))
-        self.case = None
+        self.case = self._stroke = None
         self.seek(self.last_step if was_finished else 0)
         self.speed = max(self.speed, float(f"{self.last_step / 60:.1g}"))
 
@@ -389,12 +401,3 @@ class LabSession:
         self.answer_id = uuid.uuid4().hex
         """New whenever the map or the path may have changed, and unlike any other lab's."""
         self.reset_motion()
-
-
-def _open_editor(
-    grid: GridMap, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
-) -> MapEditor:
-    if grid.capture is not None:
-        verdict = " ".join(replay(grid.capture).sentences)
-        grid.notes = [*grid.notes, f"before any edit: {verdict.removesuffix('.')}"]
-    return MapEditor(grid, *choose_ends(Planner(grid, model.settings(grid)), start, goal))

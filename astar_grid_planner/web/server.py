@@ -21,7 +21,8 @@ from ..grid.errors import InputError, finite_number
 from ..grid.saved_map import map_server_files, saved_stem
 from ..grid.text import as_sentence
 from ..grid.uploads import read_uploaded
-from ..lab.controls import use_control
+from ..lab.keeping.keeper import Keeper
+from ..lab.keeping.work_folder import WorkFolder
 from ..lab.session import LabSession
 from .view import answer_view, moment_view, options_view
 
@@ -60,6 +61,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
         if path.suffix in MEDIA_TYPES
     }
     one_at_a_time = threading.Lock()
+    keeper = Keeper(lab, WorkFolder())
     advanced_at_s = time.monotonic()
     lab_id = uuid.uuid4().hex  # a page that was opened before a restart has another
     reference_rows: list[dict[str, Any]] = []
@@ -92,7 +94,8 @@ def create_app(lab: LabSession, port: int) -> Flask:
 
     @app.get("/api/options")
     def options() -> Any:
-        return _json(options_view(lab) | {"lab_id": lab_id, "reference": reference_rows})
+        own = {"lab_id": lab_id, "reference": reference_rows, "earlier_work": keeper.offers()}
+        return _json(options_view(lab) | own)
 
     @app.post("/api/control")
     def control() -> Any:
@@ -114,11 +117,12 @@ def create_app(lab: LabSession, port: int) -> Flask:
             advanced_at_s = time.monotonic()
             try:
                 if order.get("name") is not None:
-                    use_control(lab, str(order["name"]), order.get("value"))
+                    keeper.use(str(order["name"]), order.get("value"))
             except InputError as error:
                 abort(400, as_sentence(str(error)))
             is_known = order.get("answer_id") == lab.answer_id
-            return _json(moment_view(lab) | {"answer": None if is_known else answer_view(lab)})
+            answer = None if is_known else answer_view(lab)
+            return _json(moment_view(lab) | {"answer": answer, "not_kept": keeper.problem})
 
     @app.get("/api/pulse")
     def pulse() -> Any:
@@ -137,6 +141,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
             grid = read_uploaded(contents, finite_number(given, "the cell size") if given else None)
             with one_at_a_time:
                 lab.add_map(grid)
+                keeper.keep()
         except InputError as error:
             abort(400, str(error).replace("such as --resolution 0.05", "under Cell size") + ".")
         return _json({})
@@ -175,7 +180,7 @@ def listen(lab: LabSession, port: int = 0) -> BaseWSGIServer:
 def serve(lab: LabSession, port: int, open_browser: bool) -> None:
     server = listen(lab, port)
     address = f"http://127.0.0.1:{server.socket.getsockname()[1]}/"
-    print(f"The lab is at {address} (Ctrl-C ends it)", flush=True)
+    print(f"The lab is at {address} (Ctrl-C ends it, and your work is kept)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     server.serve_forever()

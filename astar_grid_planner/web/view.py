@@ -77,7 +77,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     grid, robot = lab.question.grid, lab.robot
     stride = len(lab.goal_distances_m) // MOST_PLOT_POINTS + 1
     ticks = [*range(0, robot.ticks, stride), robot.ticks]
-    hint = readout.case_hint(lab) or readout.capture_hint(lab)
+    hint = readout.case_hint(lab) or readout.map_hint(lab)
     return {
         "answer_id": lab.answer_id,
         "values": readout.settings_on_show(lab),
@@ -86,7 +86,8 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
-        "hint": f"{hint} {readout.numbers_key(lab)}".strip(),
+        "hint": " ".join(filter(None, (hint, readout.model_hint(lab), readout.numbers_key(lab)))),
+        "is_model_set_aside": lab.is_model_set_aside,
         "failure": readout.failure_note(lab),
         "why": readout.why(lab),
         "why_marks": _why_marks(lab),

@@ -87,5 +87,20 @@ def test_direct_makes_contact(rig):
     assert rig.read()["motion"]["motion time"] == "1.5 s, tick 15"
 
 
+def test_work_outlasts_ctrl_c(tmp_path):
+    with Bus() as bus:
+        first = Rig(bus, tmp_path)
+        assert first.read()["earlier_work"] == []
+        first.set(scene="open", tool="wall", click=[4.5, 4.5])
+        assert first.read()["searches"][0]["path length"] == "9 m"
+    with Bus() as bus:
+        second = Rig(bus, tmp_path)
+        (offer,) = second.read()["earlier_work"]
+        assert offer.endswith(": open")
+        assert second.read("continue_work")["earlier_work"] == []
+        assert second.read("search_end")["searches"][0]["path length"] == "9 m"
+        assert second.read("undo")["searches"][0]["path length"] == "7 m"
+
+
 def test_a_refused_control_says_why(rig):
     assert "off the map" in rig.bus.set("astar_lab", goal="99 0").reason

@@ -31,6 +31,8 @@ from ...grid.text import as_sentence
 from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.controls import ACTIONS, idle_controls, use_control
+from ...lab.keeping.keeper import CONTINUE, Keeper
+from ...lab.keeping.work_folder import WorkFolder
 from ...lab.session import SPEED, TOOLS, LabSession
 from ...planning.methods import METHODS
 from ...planning.options import OPTIONS, Option
@@ -39,7 +41,7 @@ from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import RESOLUTION, SEARCH_FILE, Parameters, Spec
-from ..rviz.lab_buttons import lab_buttons
+from ..rviz.lab_buttons import Button, lab_buttons
 from ..rviz.lab_picture import draw_lab, floor_greys
 from ..rviz.lab_stage import Placement, place_on_stage
 from ..rviz.layout import LAB_PANEL_ROWS_WIDE, Layout, lab_stage
@@ -104,7 +106,16 @@ class LabNode(Node):
         self._advanced_at_s = time.monotonic()
         self._message, self._is_out_of_date = "", True
         changed = {name for name, spec in SPECS.items() if config[name] not in (spec.default, None)}
-        self._take_parameters(changed - {"method"} if config["search"] else changed)
+        changed -= {"raised_walls", "method"} if config["search"] else {"raised_walls"}
+        for control, value in self._controls_among(changed):
+            use_control(self._lab, control, value)
+        self._keeper = Keeper(self._lab, WorkFolder())  # after those, which are not yet work
+        self._earlier_work = self._keeper.offers()
+        if newest := next(iter(self._earlier_work.values()), None):
+            self.get_logger().info(
+                f"The lab kept your earlier work ({newest}). To open it, press "
+                f"Continue earlier work, or call the service {CONTINUE}."
+            )
 
         self._floors = [
             self.create_publisher(OccupancyGrid, f"~/{which}_floor", LATCHED)
@@ -116,7 +127,7 @@ class LabNode(Node):
         self._readout = self.create_publisher(String, "~/readout", LATCHED)
         self._markers = SketchPublisher(self, "~/markers")
         self._transforms = TransformSender(self)
-        for name in (*ACTIONS, "save_map"):
+        for name in (*ACTIONS, "save_map", CONTINUE):
             self.create_service(Trigger, f"~/{name}", partial(self._serve, name))
         for message_type, topic, control, position in (
             (PointStamped, "clicked_point", "click", lambda message: message.point),
@@ -133,7 +144,7 @@ class LabNode(Node):
             self._mouse = LabMouse(
                 self, FRAME, self._layout, self._press, partial(self._use_at, "click")
             )
-            self._mouse.offer_buttons(lab_buttons(self._lab, self._raises_walls))
+            self._mouse.offer_buttons(self._buttons())
         else:
             self.get_logger().warning("interactive_markers is missing: use services and parameters")
         self.create_timer(FRAME_S, self._next_frame, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -147,7 +158,14 @@ class LabNode(Node):
         elif control == "raised_walls":
             self._raises_walls = value
         else:
-            use_control(self._lab, control, value)
+            self._keeper.use(control, value)
+        if control == CONTINUE:
+            self._earlier_work = self._keeper.offers()
+            if self._mouse is not None:
+                self._mouse.offer_buttons(self._buttons())
+
+    def _buttons(self) -> list[Button]:
+        return lab_buttons(self._lab, self._raises_walls, self._earlier_work)
 
     def _try(self, control: str, value: Any = None) -> bool:
         try:
@@ -175,14 +193,15 @@ class LabNode(Node):
         return response
 
     def _take_parameters(self, names: set[str]) -> None:
-        for name in SPECS:  # in this order, since a case or a scene resets the rest
-            value = self._config[name]
-            if (
-                name in names - {"map", "resolution", "search", "save_folder"}
-                and value not in ("", None)
-                and not self._is_syncing
-            ):
-                self._use(name, value)
+        if not self._is_syncing:
+            for control, value in self._controls_among(names):
+                self._use(control, value)
+
+    def _controls_among(self, names: set[str]) -> list[tuple[str, Any]]:
+        """In the order of SPECS, since a case or a scene resets the rest."""
+        controls = names - {"map", "resolution", "search", "save_folder"}
+        values = ((name, self._config[name]) for name in SPECS if name in controls)
+        return [(name, value) for name, value in values if value not in ("", None)]
 
     def _take_tool(self, control: str, position: Any, message: Any) -> None:
         if frame_of(message) in ("", FRAME):
@@ -202,9 +221,9 @@ class LabNode(Node):
                 self._try(control, (*place, *yaw))
 
     def _press(self, name: str, menu_index: int | None, place: Point) -> None:
-        button = next(
-            each for each in lab_buttons(self._lab, self._raises_walls) if each.name == name
-        )
+        button = next((each for each in self._buttons() if each.name == name), None)
+        if button is None:  # it has gone since RViz sent the click
+            return
         if reason := idle_controls(self._lab).get(button.control):
             self._message, self._is_out_of_date = reason, True
         elif menu_index is not None:
@@ -234,7 +253,9 @@ class LabNode(Node):
             self._placed_for = lab.answer_id, self._raises_walls
             self._lay_floors()
         sketch = Sketch(FRAME, self._layout)
-        draw_lab(sketch, lab, self._placements, lab_buttons(lab, self._raises_walls), self._message)
+        draw_lab(
+            sketch, lab, self._placements, self._buttons(), self._message or self._keeper.problem
+        )
         self._markers.publish(sketch)
         self._readout.publish(String(data=self._readout_json()))
         if self._mouse is not None:
@@ -284,5 +305,7 @@ class LabNode(Node):
                 "motion": readout.motion_readout(lab),
                 "note": readout.failure_note(lab) or readout.robot_note(lab),
                 "why": readout.why(lab),
+                "earlier_work": list(self._earlier_work.values()),
+                "not_kept": self._keeper.problem,
             }
         )

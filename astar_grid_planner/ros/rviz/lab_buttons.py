@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...lab.cases import CASES
+from ...lab.keeping.keeper import CONTINUE
 from ...lab.readout import settings_on_show
 from ...lab.session import TOOLS, LabSession
 from ...planning.methods import METHODS
@@ -30,7 +31,9 @@ class Button:
     is_on: bool = False
 
 
-def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
+def lab_buttons(
+    lab: LabSession, walls_are_raised: bool, earlier_work: dict[str, str]
+) -> list[Button]:
     values, buttons = settings_on_show(lab), []
     row, column = 0.0, 0.0
 
@@ -74,6 +77,11 @@ def lab_buttons(lab: LabSession, walls_are_raised: bool) -> list[Button]:
     add("restore_map", "Restore map", 5.4)
     add("save_map", "Save map", 4.4)
 
+    if earlier_work:
+        new_row(0, 10.5)
+        numbered = enumerate(earlier_work.items(), start=1)
+        works = {f"{number}. {description}": name for number, (name, description) in numbered}
+        add(CONTINUE, "Continue earlier work...", 10.5, menu=works, is_on=True)
     new_row(1.5)
     for name, label in (
         ("search_reset", "Reset"),

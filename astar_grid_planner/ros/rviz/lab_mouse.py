@@ -51,8 +51,14 @@ class LabMouse:
         self._server = InteractiveMarkerServer(node, "~/controls", feedback_sub_qos=queue)
         self._frame, self._layout, self._on_button, self._on_map = frame, layout, on_button, on_map
         self._robot_place = PointMessage()
+        self._button_names: set[str] = set()
 
     def offer_buttons(self, buttons: list[Button]) -> None:
+        """They take the place of all earlier buttons."""
+        names = {button.name for button in buttons}
+        for name in self._button_names - names:
+            self._server.erase(name)
+        self._button_names = names
         for button in buttons:
             sketch = Sketch(self._frame, self._layout)
             self._film(sketch, button_corners(sketch, button))

@@ -168,9 +168,10 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     if message := message or readout.failure_note(lab) or readout.robot_note(lab):
         sketch.paragraphs("message", [message], 30.4, colour="goal")
     elif lab.case is not None:
-        sketch.paragraphs(
-            "message", [CASES[lab.case].question, readout.case_hint(lab)], 30.4, colour="settled"
-        )
+        hint = f"{readout.case_hint(lab)} {readout.model_hint(lab)}".strip()
+        sketch.paragraphs("message", [CASES[lab.case].question, hint], 30.4, colour="settled")
+    elif lab.is_model_set_aside:
+        sketch.paragraphs("message", [readout.model_hint(lab)], 30.4, colour="settled")
     else:
         sketch.paragraphs(
             "message",

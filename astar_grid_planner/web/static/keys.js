@@ -45,19 +45,20 @@ export function listenToKeys(lab) {
     m: press("#motion-run"),
     r: () => lab.send("motion_reset"),
     n: press("[data-value=show_numbers]"),
-    enter: () => lab.send("click_picked"),
     "+": () => lab.zoom(1.4),
     "=": () => lab.zoom(1.4),
     "-": () => lab.zoom(0.7),
     0: () => lab.zoom(0),
   };
 
-  function actionFor(key, { shiftKey, ctrlKey, metaKey, altKey }) {
+  function actionFor(key, { target, shiftKey, ctrlKey, metaKey, altKey }) {
     if (altKey) return null;
     if (ctrlKey || metaKey) {
       const order = { z: shiftKey ? "redo" : "undo", y: "redo" }[key];
       return order && (() => lab.send(order));
     }
+    // Only on the map, or one Enter too many on a button or in a box would edit it.
+    if (key === "enter") return target.matches("#panes canvas") && (() => lab.send("click_picked"));
     if (shiftKey && key.startsWith("arrow")) return () => pan(key.slice("arrow".length));
     if (key in PICK_KEYS) return () => pick(PICK_KEYS[key], shiftKey);
     return key in TOOL_KEYS ? press(`[data-tool=${TOOL_KEYS[key]}]`) : plain[key];

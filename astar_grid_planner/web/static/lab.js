@@ -46,6 +46,7 @@ async function control(order) {
     fillLegend($("#legend"), answer.is_vehicle);
   }
   moment = reply;
+  if (order.name === "continue_work") $("#earlier").hidden = true;
   if (order.name === "nudge") keepInView($("#panes canvas"), answer, moment.picked);
 }
 
@@ -102,7 +103,7 @@ function send(name, value) {
   // A slider or a brush can outrun the server. Merge what is still waiting.
   if (waiting.name === name && (name === "step" || name === "speed")) waiting.value = value;
   else if (name === "drag" && STROKES.includes(waiting.name) && waiting.value.length < MOST_STROKE_PLACES) waiting.value.push(...value);
-  else orders.push({ name, value });
+  else if (name !== "continue_work" || !orders.some((order) => order.name === name)) orders.push({ name, value });
   if (name === "tool") tool = value; // a drag may begin before the server has answered
   if (name) document.body.setAttribute("aria-busy", true);
   if (wasIdle) work();
@@ -162,6 +163,14 @@ function showReference(rows) {
   $("#compute").hidden = rows.length > 0;
 }
 
+function offerEarlierWork(descriptions) {
+  const [offer, list] = [$("#earlier"), $("#earlier select")];
+  list.append(...Object.entries(descriptions).map(([name, description]) => new Option(description, name)));
+  offer.hidden = list.length === 0;
+  $("#continue").onclick = () => send("continue_work", list.value);
+  $("#not-now").onclick = () => (offer.hidden = true);
+}
+
 function wire() {
   for (const [name, question] of Object.entries(options.cases)) {
     const button = element("button", question, { onclick: () => send("case", name) });
@@ -206,5 +215,6 @@ Object.assign(colours, options.colours);
 Object.assign(layers, options.layers);
 $("#limits").textContent = options.limits;
 showReference(options.reference);
+offerEarlierWork(options.earlier_work);
 wire();
 send();

@@ -64,8 +64,8 @@ function showIdle(idle) {
   const named = [...$$("[data-value], [data-action]"), $("#speed"), $("#search-run")];
   for (const control of named) {
     const reason = idle[control.dataset.value ?? control.dataset.action ?? control.id.replace("-", "_")];
-    // A disabled control would swallow the keys if it kept the focus.
-    if (reason && control === document.activeElement) $("#panes canvas").focus({ preventScroll: true });
+    // A disabled control would swallow the keys if it kept the focus. On the map, Enter would click.
+    if (reason && control === document.activeElement) Object.assign(control.parentElement, { tabIndex: -1 }).focus({ preventScroll: true });
     control.disabled = Boolean(reason);
     (control.closest("label") ?? control).title = reason ?? "";
   }
@@ -104,10 +104,20 @@ function showQueues(panes) {
   }));
 }
 
+// A list reports only a change. So while a question hides a map's settings, the list shows another entry.
+function showScenes(names, moment) {
+  const list = $("[data-value=scene]");
+  const entries = names.map((name) => new Option(name, name));
+  if (moment.is_model_set_aside) entries.push(Object.assign(new Option("(a question)", ""), { disabled: true }));
+  const texts = (options) => JSON.stringify([...options].map(({ text }) => text));
+  if (texts(entries) !== texts(list.options)) list.replaceChildren(...entries);
+  return moment.is_model_set_aside ? "" : moment.values.scene;
+}
+
 export function showPanels(moment, answer, settled) {
-  const scenes = $("[data-value=scene]");
-  scenes.append(...answer.scenes.slice(scenes.length).map((name) => new Option(name, name)));
-  showControls(moment, settled);
+  const scene = showScenes(answer.scenes, moment);
+  showControls({ ...moment, values: { ...moment.values, scene } }, settled);
+  $("#not-kept").textContent = moment.not_kept;
   $("#failure").textContent = moment.failure;
   fillList($("#why"), moment.why);
   const { hint, vehicleHint } = $(`[data-tool=${moment.values.tool}]`).dataset;

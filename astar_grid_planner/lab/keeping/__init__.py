@@ -1,0 +1,1 @@
+"""Keep the lab's work from one start to the next."""
