@@ -182,6 +182,8 @@ def test_after_a_restart_the_page_offers_the_work_and_it_comes_back_with_its_his
     assert ui.one("#earlier option", "each.text").endswith(": two_doors") and not ui.drawn
     ui.press("#continue")
     assert (ui.one("#map-name"), ui.drawn) == ("two_doors", {(0, 0), (0, 1), (0, 2)})
+    assert "Your earlier work is open" in ui.one("#earlier")
+    ui.press("#close-offer")
     assert ui.one("#earlier", "each.hidden")
     ui.press("[data-action=undo]")
     assert not ui.drawn

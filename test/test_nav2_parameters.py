@@ -86,6 +86,7 @@ def test_a_file_gives_its_first_planner_with_nav2s_defaults(written, text, encod
         ("", "no section for Nav2's"),
         ("image: map.pgm", "no section for Nav2's"),
         ("a: [", "not valid YAML"),
+        ("a:\xa0b\nc: d", "no-break space"),
         ("a: &a {b: *a}", "names no finished value"),
         (FILE.replace("3e-1", "0,3"), "robot_radius must be a number.*point"),
         (FILE.replace("True", "maybe"), "true or false"),

@@ -23,7 +23,6 @@ from .saved_map import OUR_FIELD, read_our_field
 from .yaml_tree import compose_yaml
 
 MAX_YAML_BYTES = 16_384
-NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 YAML_SUFFIXES = (".yaml", ".yml")
 REQUIRED_FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 
@@ -89,11 +88,7 @@ def _read_fields(path: MapFile) -> dict[str, Any]:
         raise InputError(f"it is over {MAX_YAML_BYTES} bytes; a map's YAML file has a few lines")
     # YAML and JSON allow the same encodings. A comment in any other one does no harm.
     text = content.decode(json.detect_encoding(content), "replace")
-    try:
-        tree = compose_yaml(text)
-    except InputError as error:
-        hint = ". It holds a no-break space, as pasted text often does; retype that line"
-        raise InputError(f"{error}{hint if NO_BREAK_SPACE in text else ''}") from None
+    tree = compose_yaml(text)
     if not isinstance(tree, yaml.MappingNode):
         raise InputError("it must hold lines such as `image: map.pgm` and `resolution: 0.05`")
     try:

@@ -19,6 +19,9 @@ def compose_yaml(content: str | bytes) -> Any:
     except yaml.YAMLError as error:
         cause = str(error).replace('in "<unicode string>",', "at")
         cause = " ".join(cause.replace('in "<byte string>",', "at").split())
+        text = content if isinstance(content, str) else content.decode(errors="replace")
+        if "\N{NO-BREAK SPACE}" in text:
+            cause += ". It holds a no-break space, as pasted text often does; retype that line"
         raise InputError(f"it is not valid YAML: {cause}") from None
 
 

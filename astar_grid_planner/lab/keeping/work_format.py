@@ -78,8 +78,10 @@ def _reading(plain: Any) -> Iterator[None]:
         raise InputError("it is not the lab's work")
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, zlib.error) as error:
-        raise InputError(f"it is damaged ({type(error).__name__}: {error!s:.100})") from None
+    except KeyError as error:
+        raise InputError(f"it is damaged (it lacks the key {error})") from None
+    except (TypeError, ValueError, AttributeError, OverflowError, zlib.error) as error:
+        raise InputError(f"it is damaged ({error!s:.100})") from None
 
 
 def _plain_map(grid: GridMap) -> Plain:

@@ -46,7 +46,7 @@ async function control(order) {
     fillLegend($("#legend"), answer.is_vehicle);
   }
   moment = reply;
-  if (order.name === "continue_work") $("#earlier").hidden = true;
+  if (order.name === "continue_work") showContinued();
   if (order.name === "nudge") keepInView($("#panes canvas"), answer, moment.picked);
 }
 
@@ -168,7 +168,13 @@ function offerEarlierWork(descriptions) {
   list.append(...Object.entries(descriptions).map(([name, description]) => new Option(description, name)));
   offer.hidden = list.length === 0;
   $("#continue").onclick = () => send("continue_work", list.value);
-  $("#not-now").onclick = () => (offer.hidden = true);
+  $("#close-offer").onclick = () => (offer.hidden = true);
+}
+
+// The bar stays, so the second click of a double click cannot land on a setting.
+function showContinued() {
+  for (const part of $$("#earlier label, #continue")) part.hidden = true;
+  $("#continued").hidden = false;
 }
 
 function wire() {

@@ -108,7 +108,7 @@ function showQueues(panes) {
 function showScenes(names, moment) {
   const list = $("[data-value=scene]");
   const entries = names.map((name) => new Option(name, name));
-  if (moment.is_model_set_aside) entries.push(Object.assign(new Option("(a question)", ""), { disabled: true }));
+  if (moment.is_model_set_aside) entries.push(Object.assign(new Option("(a question)", ""), { hidden: true }));
   const texts = (options) => JSON.stringify([...options].map(({ text }) => text));
   if (texts(entries) !== texts(list.options)) list.replaceChildren(...entries);
   return moment.is_model_set_aside ? "" : moment.values.scene;
