@@ -141,6 +141,14 @@ def test_continuing_replaces_nothing_that_was_done_meanwhile():
     assert lab.use(("scene", "u_wall")).drawn == {(1, 1)}
 
 
+@pytest.mark.parametrize(("radius_m", "scene"), [(0.2, "u_wall"), (0.3, "u_wall (2)")])
+def test_continuing_does_not_replace_a_model_from_the_command_line(radius_m, scene):
+    Lab(radius_m=0.2).draw((0, 0))
+    lab = Lab(radius_m=radius_m).use("continue_work")
+    assert (lab.session.scene, lab.session.question.settings.radius_m) == (scene, 0.2)
+    assert lab.use(("scene", "u_wall")).session.question.settings.radius_m == radius_m
+
+
 @pytest.mark.parametrize(("text", "scene"), [("S..\n..G", "your map"), ("S..\n#.G", "mine")])
 def test_edits_return_to_a_file_only_if_it_is_unchanged(text, scene, tmp_path):
     (path := tmp_path / "mine.txt").write_text("S..\n..G")
