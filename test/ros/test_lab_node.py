@@ -1,11 +1,13 @@
 """The RViz lab through its services and parameters."""
 
-from bus import Bus  # isort: skip
+from bus import Bus, needs  # isort: skip
 import json
 
 import pytest
 from rcl_interfaces.srv import GetParameters
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
+from visualization_msgs.msg import InteractiveMarkerFeedback
 
 from astar_grid_planner import load_map
 
@@ -100,6 +102,21 @@ def test_work_outlasts_ctrl_c(tmp_path):
         assert second.read("continue_work")["earlier_work"] == []
         assert second.read("search_end")["searches"][0]["path length"] == "9 m"
         assert second.read("undo")["searches"][0]["path length"] == "7 m"
+
+
+@needs("interactive_markers")
+def test_the_button_continues_the_work_that_is_chosen_in_its_menu(tmp_path):
+    for scene in ("open", "sealed"):
+        with Bus() as bus:
+            Rig(bus, tmp_path).set(scene=scene, radius_m=0.2)
+    with Bus() as bus:
+        rig, frames = Rig(bus, tmp_path), bus.listen(String, "astar_lab/readout")
+        bus.until(lambda: frames)  # the first one brings the buttons
+        choice = InteractiveMarkerFeedback(marker_name="continue_work", menu_entry_id=2)
+        choice.event_type = choice.MENU_SELECT
+        bus.send("astar_lab/controls/feedback", choice)
+        bus.until(lambda: len(rig.read()["earlier_work"]) == 1)
+        assert rig.read("search_end")["searches"][0]["path length"] == "7 m"
 
 
 def test_a_refused_control_says_why(rig):
