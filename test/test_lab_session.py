@@ -2,12 +2,14 @@
 
 import gc
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from nav2_world import captured, query_in
 from PIL import Image
 
-from astar_grid_planner import InputError, Planner, load_map
+from astar_grid_planner import GridMap, InputError, Planner, load_map
 from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
@@ -197,6 +199,42 @@ def saved(lab, folder):
     for name, content in map_server_files(lab.edited_map(), "saved").items():
         (folder / name).write_bytes(content)
     return load_map(folder / "saved.yaml")
+
+
+def lab_with(capture):
+    lab = LabSession("open")
+    lab.add_map(capture.as_map())
+    return lab
+
+
+def planned_costs(lab):
+    return lab.panes[0].planner.costmap.costs
+
+
+@pytest.mark.parametrize("radius_m", [0.22, 0.3])
+def test_a_wall_on_a_capture_brings_its_inflation_and_takes_it_away(radius_m):
+    across = [(2.02, 5.02), (3.02, 5.02)]
+    wall = (1.9, 4.9, 3.15, 5.15)  # what the brush covers
+    without, with_it = (
+        used(lab_with(captured(query_in(*walls))), ("radius_m", radius_m)) for walls in ([], [wall])
+    )
+    open_costs, walled_costs = planned_costs(without), planned_costs(with_it)
+    used(without, ("tool", "wall"), ("stroke", across))
+    assert np.array_equal(planned_costs(without), walled_costs)
+    used(with_it, ("tool", "erase"), ("stroke", across))
+    assert np.array_equal(planned_costs(with_it), open_costs)
+
+
+def test_a_saved_capture_keeps_the_costs_of_other_layers_and_can_be_drawn_on(tmp_path):
+    query = query_in()
+    costs = np.array(query.costmap.raw_costs)
+    costs[:62, 50:60] = np.maximum(costs[:62, 50:60], 200)
+    lab = lab_with(captured(replace(query, costmap=GridMap.of_costs(costs, 0.05, (0, 0)))))
+    assert abs(Planner(saved(lab, tmp_path)).costmap.costs - costs.astype(int)).max() <= 2
+    again = LabSession(str(tmp_path / "saved.yaml"))
+    used(again, ("tool", "wall"), ("click", again.panes[0].result.path[25].tolist()), "motion_run")
+    again.advance(30)
+    assert again.robot.state == "arrived"
 
 
 def test_a_saved_scene_keeps_its_model_but_not_the_search(tmp_path):

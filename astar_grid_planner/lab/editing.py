@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cell_values import FREE, OCCUPIED
-from ..grid.cost_rule import occupied
+from ..grid.cost_rule import is_ready_costmap, occupied
 from ..grid.grid_map import GridMap, Pose
+from ..grid.nav2.inflation import inflation_of, with_walls_changed
+from .question import ModelChoice
 
 Ids = NDArray[np.intp]
 
@@ -62,9 +64,12 @@ class MapEditor:
         self.position = len(self.history) - 1
 
     def grid(self, edits: Edits) -> GridMap:
-        grid = self.loaded.with_data(self.loaded.data)
-        grid.data.ravel()[edits.drawn] = OCCUPIED
-        grid.data.ravel()[edits.erased] = FREE
+        if (len(edits.drawn) or len(edits.erased)) and (inflation := self._ready_inflation()):
+            grid = with_walls_changed(self.loaded, inflation, edits.drawn, edits.erased)
+        else:
+            grid = self.loaded.with_data(self.loaded.data)
+            grid.data.ravel()[edits.drawn] = OCCUPIED
+            grid.data.ravel()[edits.erased] = FREE
         if grid.unseen is not None and len(edits.erased):
             unseen = grid.unseen.copy()
             unseen.ravel()[edits.erased] = False
@@ -89,3 +94,11 @@ class MapEditor:
         if self.loaded.unseen is not None:
             is_shut |= self.loaded.unseen.ravel()[cells]
         return replace(edits, erased=np.union1d(edits.erased, cells[is_shut]))
+
+    def _ready_inflation(self) -> dict[str, Any] | None:
+        """How the loaded map was inflated, if it is a costmap that no Planner will inflate."""
+        grid = self.loaded
+        if grid.capture is not None and grid.nav2 is not None:
+            return grid.inflated_for or grid.nav2.disc_model()
+        settings = ModelChoice(self.history[0].model).settings(grid)
+        return inflation_of(settings) if is_ready_costmap(grid, settings) else None

@@ -15,6 +15,7 @@ from ..grid.catalog import MAP_NAMES, read_map
 from ..grid.cost_rule import wall_threshold
 from ..grid.errors import InputError, finite_number, finite_pose
 from ..grid.grid_map import Cell, GridMap, Pose
+from ..grid.nav2.inflation import cells_from_other_layers, inflation_of
 from ..grid.nav2.parameters import Nav2Parameters
 from ..grid.text import describe_place
 from ..grid.wall_guess import check_given_ends
@@ -301,8 +302,14 @@ class LabSession:
     def edited_map(self) -> GridMap:
         """The map as it is now, carrying its ends and its model, ready to be saved."""
         question = self.question
-        grid = question.grid.with_data(question.grid.data)
-        grid.start, grid.goal, grid.model = question.start, question.goal, question.settings.for_map
+        grid, model = question.grid, question.settings.for_map
+        if grid.capture is not None:
+            planned = self.panes[0].planner.costmap.grid
+            if cells_from_other_layers(planned, inflation_of(question.settings)):
+                # Inflating its walls again would not give these costs back.
+                grid, model = planned, model | {"cell_values": "costmap"}
+        grid = grid.with_data(grid.data)
+        grid.start, grid.goal, grid.model = question.start, question.goal, model
         return grid
 
     def _shows(self, method: str) -> bool:
