@@ -192,7 +192,7 @@ def test_aliases_and_comments_of_a_usual_size_are_read(tmp_path):
         lambda greys: picture("BMP", np.dstack([greys] * 3)),
         lambda greys: picture("GIF", greys),
         lambda greys: b"P5 600 600 254\n" + greys.tobytes(),
-        lambda greys: b"P3 600 600 255\n" + b"".join(b"%5d " % g * 3 for g in greys.ravel()),
+        lambda greys: b"P3 600 600 255\n" + b"".join(b"%07d\n" % g * 3 for g in greys.ravel()),
     ],
     ids=["tiff", "bmp", "gif", "one read for each pixel", "text"],
 )
