@@ -2,12 +2,14 @@
 
 import gc
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from nav2_world import captured, query_in
 from PIL import Image
 
-from astar_grid_planner import InputError, Planner, load_map
+from astar_grid_planner import GridMap, InputError, Planner, load_map
 from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
@@ -199,6 +201,42 @@ def saved(lab, folder):
     return load_map(folder / "saved.yaml")
 
 
+def lab_with(capture):
+    lab = LabSession("open")
+    lab.add_map(capture.as_map())
+    return lab
+
+
+def planned_costs(lab):
+    return lab.panes[0].planner.costmap.costs
+
+
+@pytest.mark.parametrize("radius_m", [0.22, 0.3])
+def test_a_wall_on_a_capture_brings_its_inflation_and_takes_it_away(radius_m):
+    across = [(2.02, 5.02), (3.02, 5.02)]
+    wall = (1.9, 4.9, 3.15, 5.15)  # what the brush covers
+    without, with_it = (
+        used(lab_with(captured(query_in(*walls))), ("radius_m", radius_m)) for walls in ([], [wall])
+    )
+    open_costs, walled_costs = planned_costs(without), planned_costs(with_it)
+    used(without, ("tool", "wall"), ("stroke", across))
+    assert np.array_equal(planned_costs(without), walled_costs)
+    used(with_it, ("tool", "erase"), ("stroke", across))
+    assert np.array_equal(planned_costs(with_it), open_costs)
+
+
+def test_a_saved_capture_keeps_the_costs_of_other_layers_and_can_be_drawn_on(tmp_path):
+    query = query_in()
+    costs = np.array(query.costmap.raw_costs)
+    costs[:62, 50:60] = np.maximum(costs[:62, 50:60], 200)
+    lab = lab_with(captured(replace(query, costmap=GridMap.of_costs(costs, 0.05, (0, 0)))))
+    assert abs(Planner(saved(lab, tmp_path)).costmap.costs - costs.astype(int)).max() <= 2
+    again = LabSession(str(tmp_path / "saved.yaml"))
+    used(again, ("tool", "wall"), ("click", again.panes[0].result.path[25].tolist()), "motion_run")
+    again.advance(30)
+    assert again.robot.state == "arrived"
+
+
 def test_a_saved_scene_keeps_its_model_but_not_the_search(tmp_path):
     grid = saved(lab_after(("method", "greedy"), source="costly_shortcut"), tmp_path)
     assert Planner(grid).plan(grid.start, grid.goal).length == 15
@@ -221,6 +259,62 @@ def test_the_scenes_and_the_users_settings_outlast_another_preset_scene_or_quest
     assert used(lab, ("scene", "costly_shortcut"), ("scene", source)).question.settings == first
     assert used(lab, ("case", "away")).question.settings.model == "teaching"
     assert used(lab, ("scene", source)).question.settings == first
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda lab: use_control(lab, "scene", "open"),
+        lambda lab: use_control(lab, "scene", "parking"),
+        lambda lab: use_control(lab, "case", "away"),
+        lambda lab: used(lab, ("case", "away"), ("weight", 2), *stroke("wall", (0, 0))),
+        lambda lab: lab.add_map(load_map("two_doors")),
+    ],
+)
+@pytest.mark.parametrize("is_given", [False, True])
+def test_a_maps_model_stays_with_it_and_reaches_no_other_map(leave, is_given):
+    model = {"preset": "octile", "radius_m": 0.3, "cost_weight": 4.0, "corner_cutting": True}
+    lab = lab_after(**model) if is_given else lab_after(*model.items())
+    leave(lab)
+    own = Planner(lab.editor.loaded).settings.for_map
+    assert lab.question.settings.for_map == own
+    assert used(lab, ("scene", "u_wall")).question.settings.for_map == model
+
+
+def test_the_choice_of_search_goes_along_to_every_map_and_is_not_undone():
+    lab = lab_after(("method", "greedy"), ("weight", 2), ("scene", "open"), "undo")
+    assert lab.question.settings.model == "teaching (algorithm=greedy, weight=2.0)"
+
+
+def test_undo_and_redo_cover_the_model_in_turn_with_the_strokes():
+    lab = lab_after(("radius_m", 0.3), *stroke("wall", (0, 0)), ("preset", "octile"))
+    steps = [("teaching", 0), ("teaching (radius_m=0.3)", 0), ("teaching (radius_m=0.3)", 1)]
+    steps.append(("octile (radius_m=0.3)", 1))
+    for control, expected in (("undo", steps[2::-1]), ("redo", steps[1:])):
+        for step in expected:
+            used(lab, control)
+            assert (lab.panes[0].result.model, len(walls(lab) - U_WALLS)) == step
+    assert used(lab, "restore_map").question.settings.model == "octile (radius_m=0.3)"
+
+
+def test_a_setting_that_is_refused_or_changes_nothing_leaves_the_history_alone():
+    lab = lab_after(*stroke("wall", (0, 0)), "undo", ("radius_m", 0), ("preset", "teaching"))
+    with pytest.raises(InputError):
+        use_control(lab, "radius_m", -1)
+    assert walls(used(lab, "redo")) - U_WALLS == {(0, 0)}
+
+
+def test_a_setting_in_a_question_starts_from_the_plain_model_and_can_be_undone():
+    lab = lab_after(("radius_m", 0.3), ("case", "away"))
+    assert "choose u_wall under Scene" in moment_view(lab)["hint"]
+    assert used(lab, ("preset", "octile")).question.settings.model == "octile"
+    assert used(lab, "undo").question.settings.model == "teaching (radius_m=0.3)"
+    assert "under Scene" not in moment_view(lab)["hint"]
+
+
+def test_the_page_says_how_a_table_was_read(tmp_path):
+    (tmp_path / "mine.csv").write_text("0,1\n0,0")
+    assert "1 is read as a wall" in moment_view(LabSession(str(tmp_path / "mine.csv")))["hint"]
 
 
 def test_a_scene_brings_its_own_preset_and_a_switch_that_is_put_back_follows_the_preset():

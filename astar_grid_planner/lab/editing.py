@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cell_values import FREE, OCCUPIED
-from ..grid.cost_rule import occupied
+from ..grid.cost_rule import is_ready_costmap, occupied
 from ..grid.grid_map import GridMap, Pose
+from ..grid.nav2.inflation import inflation_of, with_walls_changed
+from .question import ModelChoice
 
 Ids = NDArray[np.intp]
 
@@ -26,20 +29,25 @@ class Edits:
     goal: Pose
     drawn: Ids = field(default_factory=no_cells)
     erased: Ids = field(default_factory=no_cells)
+    model: dict[str, Any] = field(default_factory=dict)
+    """The preset and the settings that the user has laid over the map's own."""
 
     def has_cells_of(self, other: Edits) -> bool:
         return np.array_equal(self.drawn, other.drawn) and np.array_equal(self.erased, other.erased)
 
-    def same_as(self, other: Edits) -> bool:
+    def has_places_of(self, other: Edits) -> bool:
         return (self.start, self.goal) == (other.start, other.goal) and self.has_cells_of(other)
+
+    def same_as(self, other: Edits) -> bool:
+        return self.model == other.model and self.has_places_of(other)
 
 
 class MapEditor:
     """`history[0]` is the map as it was loaded, and `history[position]` is on show."""
 
-    def __init__(self, loaded: GridMap, start: Pose, goal: Pose) -> None:
+    def __init__(self, loaded: GridMap, history: list[Edits], position: int = 0) -> None:
         self.loaded = loaded
-        self.history, self.position = [Edits(start, goal)], 0
+        self.history, self.position = history, position
 
     @property
     def edits(self) -> Edits:
@@ -47,7 +55,8 @@ class MapEditor:
 
     @property
     def is_edited(self) -> bool:
-        return not self.edits.same_as(self.history[0])
+        """Do the cells, the start or the goal differ from those that were loaded?"""
+        return not self.edits.has_places_of(self.history[0])
 
     def record(self, edits: Edits, after: int) -> None:
         """Make these the step that follows `history[after]`, in place of any later ones."""
@@ -55,9 +64,12 @@ class MapEditor:
         self.position = len(self.history) - 1
 
     def grid(self, edits: Edits) -> GridMap:
-        grid = self.loaded.with_data(self.loaded.data)
-        grid.data.ravel()[edits.drawn] = OCCUPIED
-        grid.data.ravel()[edits.erased] = FREE
+        if (len(edits.drawn) or len(edits.erased)) and (inflation := self._ready_inflation()):
+            grid = with_walls_changed(self.loaded, inflation, edits.drawn, edits.erased)
+        else:
+            grid = self.loaded.with_data(self.loaded.data)
+            grid.data.ravel()[edits.drawn] = OCCUPIED
+            grid.data.ravel()[edits.erased] = FREE
         if grid.unseen is not None and len(edits.erased):
             unseen = grid.unseen.copy()
             unseen.ravel()[edits.erased] = False
@@ -82,3 +94,11 @@ class MapEditor:
         if self.loaded.unseen is not None:
             is_shut |= self.loaded.unseen.ravel()[cells]
         return replace(edits, erased=np.union1d(edits.erased, cells[is_shut]))
+
+    def _ready_inflation(self) -> dict[str, Any] | None:
+        """How the loaded map was inflated, if it is a costmap that no Planner will inflate."""
+        grid = self.loaded
+        if grid.capture is not None and grid.nav2 is not None:
+            return grid.inflated_for or grid.nav2.disc_model()
+        settings = ModelChoice(self.history[0].model).settings(grid)
+        return inflation_of(settings) if is_ready_costmap(grid, settings) else None
