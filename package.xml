@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>astar_grid_planner</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A grid planner to learn from: exact, fast, and able to explain its answers.</description>
   <maintainer email="maintainers@users.noreply.astargridplanner.example">astar_grid_planner maintainers</maintainer>
   <license>Apache-2.0</license>

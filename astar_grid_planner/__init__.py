@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from .search.trace import CellFigures
     from .viz.slides import plot
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _MODULES = {
     "analysis.heuristics": ["check_heuristic"],
     "grid.catalog": ["load_map"],

@@ -27,7 +27,7 @@ MOVED_M = 0.1
 PERIODS_S = 0.05, 0.1, 0.15, 0.2, 0.3
 SPARE_M = 0.06
 """Each drive has a path with this much room, both on the map and in the true world."""
-MAP_STANDS_IN_M = 0.2
+MAP_STANDS_IN_M = 0.3
 """At the first start, no post that the map lacks is this near to the body's turning circle."""
 LEGS = 2
 """The second drive begins where the first has parked."""

@@ -355,3 +355,10 @@ def test_smac_gets_the_vehicle_and_the_maps_resolution(started):
     for given in ({"reverse": "true"}, {"planner": "lattice", "turning_radius": "1"}):
         with pytest.raises(InputError, match=r"lattice|Lattice"):
             started(compare, **given)
+
+
+@pytest.mark.parametrize("launch", [demo, drive])
+def test_a_table_whose_ends_lie_on_its_ones_is_refused(started, launch, tmp_path):
+    (table := tmp_path / "floor.csv").write_text("1,1,1\n0,0,1\n1,1,1\n")
+    with pytest.raises(InputError, match="swap the 0s and 1s"):
+        started(launch, map=str(table), start="0.5 0.5", goal="0.5 2.5")

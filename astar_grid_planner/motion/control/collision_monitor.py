@@ -101,7 +101,7 @@ class CollisionMonitor:
             self.walls, poses, self._uncertainty_m
         ):
             return OBSTACLE
-        return Hazard(unseen) if len(unseen := self.unseen_of(self._swept(poses))) else None
+        return Hazard(unseen) if len(unseen := self.closed_of(self._swept(poses))) else None
 
     def look_ahead_m(self, speed_m_s: float) -> float:
         """A robot that has stopped looks as far as one that drives, or it would creep up."""
@@ -123,10 +123,15 @@ class CollisionMonitor:
         is_doubted = len(unproven) > 0 or self.sight.local_map.trust.is_doubted_ahead
         return Hazard(unproven) if is_doubted else None
 
+    def closed_of(self, points: Floats) -> Floats:
+        """Those that the body may not enter: they are unseen, and the map does not stand in."""
+        unseen = self.unseen_of(points)
+        return unseen[~self.sight.map_stands_in(unseen)] if self.sight and len(unseen) else unseen
+
     def unseen_of(self, points: Floats) -> Floats:
         if self.sight is None or len(points) == 0:
             return no_points()
-        points = points[self.sight.is_unseen(points)]
+        points = points[~self.sight.is_seen(points)]
         if len(points) and len(self.hits):
             points = points[KDTree(self.hits).query(points)[0] > ON_SURFACE_M]
         return points

@@ -68,7 +68,7 @@ def _obstacles(monitor: CollisionMonitor) -> Floats:
     place, within_m = np.array([monitor.pose[:2]]), monitor.body.reach_m + ROOM_M + LONGEST_M[1]
     walls = monitor.walls.surface_near(place, within_m)
     offsets_m = np.linspace(-within_m, within_m, 50)
-    unseen = monitor.unseen_of(place + np.dstack(np.meshgrid(offsets_m, offsets_m)).reshape(-1, 2))
+    unseen = monitor.closed_of(place + np.dstack(np.meshgrid(offsets_m, offsets_m)).reshape(-1, 2))
     points = np.vstack((monitor.hits, walls, unseen))
     return points[np.hypot(*(points - place).T) < within_m * math.sqrt(2)]
 

@@ -25,8 +25,8 @@ class Look:
     def __init__(self, unseen: Floats, pose: BasePose, sight: Sight, now_s: float) -> None:
         self._unseen, self._began_s = into_frame(unseen, sight.frame), now_s
         trust = sight.local_map.trust
-        left_m = into_frame(unseen, pose)[:, 1].sum()
-        self._way = math.copysign(1, left_m if trust.is_proven_ahead else trust.nearest_return_rad)
+        towards_return = math.copysign(1, trust.nearest_return_rad)
+        self._way = _side_of(unseen, pose) if trust.is_proven_ahead else towards_return
         self._yaw_rad = self._heading(pose, sight)
         self._turned_rad = self._least_rad = self._most_rad = 0.0
         self._ways_left = 2
@@ -40,7 +40,7 @@ class Look:
         self._note_turn(monitor, sight)
         rate = max(LOOK_RAD_S, limits.min_turn_rad_s) * self._way
         if self._ways_left == 0:
-            back_rad = -wrap_angle(self._turned_rad + likely[2] - monitor.pose[2])
+            back_rad = -self._turned_rad - wrap_angle(likely[2] - monitor.pose[2])
             if abs(back_rad) < max(BACK_WITHIN_RAD, limits.min_turn_rad_s * limits.period_s):
                 return None
             rate = approach(abs(back_rad), limits.max_turn_accel_rad_s2, limits)
@@ -67,13 +67,22 @@ class Look:
             return
         if looked_rad > FULL_TURN_RAD:
             sight.local_map.on_full_turn(self._began_s)
-            self._ways_left = 0
+            self._ways_left, self._turned_rad = 0, wrap_angle(self._turned_rad)
+            return
+        if not sight.local_map.trust.is_proven_ahead:
             return
         unseen = monitor.unseen_of(out_of_frame(self._unseen, sight.frame))
-        if sight.local_map.trust.is_proven_ahead and len(unseen) == 0:
+        if len(unseen) == 0:
             self._ways_left = 0
+        elif self._ways_left == 2 and self._way != _side_of(unseen, monitor.pose):
+            self._way, self._ways_left = -self._way, 1
 
     @staticmethod
     def _heading(pose: BasePose, sight: Sight) -> float:
         """By the laser odometry, which does not jump."""
         return pose[2] - sight.frame[2]
+
+
+def _side_of(points: Floats, pose: BasePose) -> float:
+    """1 for left, and -1 for right."""
+    return math.copysign(1, into_frame(points, pose)[:, 1].sum())

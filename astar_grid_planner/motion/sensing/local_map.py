@@ -15,9 +15,8 @@ from .hit_memory import HitMemory
 
 SKIN_M = 0.03
 """At a start, this much round the body is taken to be free."""
-TURNING_M = 0.06
-OUT_OF_VIEW_M = 0.2
-"""Beyond the body's reach, the map stands in this far: all round, and where no beam points."""
+STAND_IN_M = 0.3
+"""At a start, the map stands in for the laser this far beyond the body's reach."""
 
 
 class PlacedBeams(NamedTuple):
@@ -31,7 +30,9 @@ class LocalMap:
     def __init__(self, body: Body, pose: BasePose, beams: Beams) -> None:
         self.body, self.trust, self.hits = body, BeamTrust(), HitMemory()
         self._free = FreeSpace()
-        self._start = self._last = PlacedBeams(pose, beams)
+        self._start, self._last = pose, PlacedBeams(pose, beams)
+        too_near_m = float(np.hypot(*beams.origin)) + beams.scan.range_min + SKIN_M
+        self._stand_in_m = max(body.reach_m + STAND_IN_M, too_near_m)
 
     def on_scan(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         self.trust.on_scan(beams, out_of_frame(beams.origin, pose), time_s)
@@ -50,30 +51,23 @@ class LocalMap:
         self.hits.forget_missed(not_seen_since_s=began_s)
 
     def is_unproven(self, points: Floats) -> Mask:
-        """Would the last scan show them to be free, if its beams were known to work?"""
+        """Do beams of the last scan point at them, that may or may not work?"""
         pose, beams = self._last
         offsets = into_frame(points, pose) - beams.origin
         bearings, ranges_m = bearings_of(offsets), np.hypot(*offsets.T)
-        is_claimed = (ranges_m < beams.fan.free_m[bearings]) & ~self.trust.is_blind[bearings]
+        free_m, may_work = beams.fan.free_m[bearings], (beams.fan.in_view & ~self.trust.is_blind)
+        is_claimed = may_work[bearings] & ((ranges_m < free_m) | (free_m == 0))
         is_unproven: Mask = is_claimed & (ranges_m > self.trust.reach_m[bearings])
         return is_unproven
 
-    def is_unseen(self, points: Floats, is_clear_on_map: Callable[[Mask], Mask]) -> Mask:
-        """`is_clear_on_map` picks from the points, and tells which of those are far from walls."""
-        is_unseen = ~self._free.holds(points)
-        if self._free.added > MOST_SCANS or not is_unseen.any():
-            return is_unseen
-        near, beams = into_frame(points, self._start.pose), self._start.beams
-        offsets, beyond_m = near - beams.origin, np.hypot(*near.T) - self.body.reach_m
-        is_out_of_reach = (
-            (beyond_m < TURNING_M)
-            | ((beyond_m < OUT_OF_VIEW_M) & ~beams.fan.in_view[bearings_of(offsets)])
-            | (np.hypot(*offsets.T) < beams.scan.range_min + SKIN_M)
-        )
-        is_unseen &= self.body.beyond_m(near) > SKIN_M
-        is_out_of_reach &= is_unseen
-        is_unseen[is_out_of_reach] = ~is_clear_on_map(is_out_of_reach)
-        return is_unseen
+    def is_seen(self, points: Floats) -> Mask:
+        return self._free.holds(points)
+
+    def near_start(self, points: Floats) -> tuple[Mask, Mask]:
+        """Which points were in the body's skin at the start, and for which the map may stand in."""
+        near, is_recent = into_frame(points, self._start), self._free.added <= MOST_SCANS
+        is_in_skin = self.body.beyond_m(near) < SKIN_M
+        return is_in_skin & is_recent, (np.hypot(*near.T) < self._stand_in_m) & is_recent
 
     def _add_free_space(self, pose: BasePose, beams: Beams) -> None:
         self._free.add(pose, beams, self.trust.reach_m)
@@ -94,6 +88,11 @@ class Sight(NamedTuple):
     def is_unproven(self, points: Floats) -> Mask:
         return self.local_map.is_unproven(into_frame(points, self.frame))
 
-    def is_unseen(self, points: Floats) -> Mask:
-        local = into_frame(points, self.frame)
-        return self.local_map.is_unseen(local, lambda some: self.is_clear_on_map(points[some]))
+    def is_seen(self, points: Floats) -> Mask:
+        return self.local_map.is_seen(into_frame(points, self.frame))
+
+    def map_stands_in(self, points: Floats) -> Mask:
+        """Only round the start, and only where the map has no wall nearby."""
+        is_in_skin, is_near = self.local_map.near_start(into_frame(points, self.frame))
+        is_near[is_near] = self.is_clear_on_map(points[is_near])
+        return is_in_skin | is_near

@@ -11,6 +11,7 @@ from ...grid.catalog import MAP_NAMES, read_map
 from ...grid.errors import InputError, finite_number
 from ...grid.grid_map import GridMap
 from ...grid.keepout import read_mask
+from ...grid.wall_guess import check_given_ends
 from ...planning.options import GOAL_TOLERANCE, OPTIONS
 from ...planning.settings import PRESETS, Settings, settings_for
 from ...search.student.search_file import python_file
@@ -116,6 +117,7 @@ class Setup:
         except InputError as error:
             raise InputError(str(error).replace("--resolution ", "resolution:=")) from None
         settings_for(grid)  # a saved model may hold a bad setting
+        check_given_ends(grid, *(read_place(self[role], role) for role in ("start", "goal")))
         return name, grid
 
     def in_namespace(self, name: str) -> str:

@@ -28,7 +28,7 @@ from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import seconds_now
 from ..topics.locator import MAP_FILE, Locator, sensor_specs
 from ..topics.map_input import MapInput
-from .planner_map import planner_map
+from .planner_map import kind_of_map
 
 SPECS = (
     model_specs()
@@ -80,7 +80,8 @@ class PlannerInputs:
         self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
         self.replanner = Replanner(self.parameters["drives_base"])
-        self.map = planner_map(self.locator, self.parameters, on_change, self.replanner)
+        kind = kind_of_map(self.parameters)
+        self.map = kind(self.locator, self.parameters, on_change, self.replanner)
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
         }

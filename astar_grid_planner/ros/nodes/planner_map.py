@@ -29,11 +29,17 @@ class PlannerMap:
     """The map with its keepout zones, for a planner with no laser."""
 
     def __init__(
-        self, locator: Locator, parameters: Parameters, on_change: Callable[[Change], None]
+        self,
+        locator: Locator,
+        parameters: Parameters,
+        on_change: Callable[[Change], None],
+        replanner: Replanner,
     ) -> None:
-        self._locator, self._config, self._on_change = locator, parameters, on_change
+        self._locator, self._config = locator, parameters
+        self._on_change, self._replanner = on_change, replanner
         self._keepout, self._seen = parameters.read_keepout(), NOTHING_SEEN
         self.layers: LayeredMap | None = None
+        self._listen()
 
     def robot(self) -> TimedPose:
         """Raises InputError if there is no pose."""
@@ -56,6 +62,9 @@ class PlannerMap:
         with suppress(InputError):  # settings that do not go together; each query will say so
             self.on_map()
 
+    def _listen(self) -> None:
+        """Subscribe to what tells of the laser."""
+
     def _rule(self) -> Settings:
         return self._config.settings(self._locator.maps.model, without=["algorithm"])
 
@@ -71,17 +80,9 @@ class PlannerMap:
 class MapFromDriver(PlannerMap):
     """For a base. Its driver reads the scans, and sends the marks and the corrected pose."""
 
-    def __init__(
-        self,
-        locator: Locator,
-        parameters: Parameters,
-        on_change: Callable[[Change], None],
-        replanner: Replanner,
-    ) -> None:
-        super().__init__(locator, parameters, on_change)
-        self._replanner = replanner
+    def _listen(self) -> None:
         self._corrected: TimedPose | None = None
-        node = locator.node
+        node = self._locator.node
         node.create_subscription(PointCloud2, "obstacle_layer", self._on_layer, LATCHED)
         node.create_subscription(
             PoseStamped, "corrected_pose", self._on_pose, qos_profile_sensor_data
@@ -114,17 +115,9 @@ class MapFromDriver(PlannerMap):
 class MapWithScans(PlannerMap):
     """For a planner that has a laser and no driver."""
 
-    def __init__(
-        self,
-        locator: Locator,
-        parameters: Parameters,
-        on_change: Callable[[Change], None],
-        replanner: Replanner,
-    ) -> None:
-        super().__init__(locator, parameters, on_change)
-        self._replanner = replanner
+    def _listen(self) -> None:
         self._sensing: tuple[DiscBody, Senses, ObstacleLayer] | None = None
-        ScanInput(locator, self._on_scan)
+        ScanInput(self._locator, self._on_scan)
 
     def on_map(self) -> None:
         if (grid := self._locator.maps.grid) is not None:
@@ -158,11 +151,7 @@ class MapWithScans(PlannerMap):
                 self._on_change(change or Change.MAP)
 
 
-def planner_map(
-    locator: Locator, parameters: Parameters, on_change: Callable[[Change], None], plans: Replanner
-) -> PlannerMap:
-    if plans.drives_base:
-        return MapFromDriver(locator, parameters, on_change, plans)
-    if parameters["use_scan"]:
-        return MapWithScans(locator, parameters, on_change, plans)
-    return PlannerMap(locator, parameters, on_change)
+def kind_of_map(parameters: Parameters) -> type[PlannerMap]:
+    if parameters["drives_base"]:
+        return MapFromDriver
+    return MapWithScans if parameters["use_scan"] else PlannerMap
