@@ -106,6 +106,23 @@ def test_a_narrow_laser_and_a_few_failed_beams_still_arrive(body, lidar):
     assert robot.drive(navigator_for(body), (6, 2, 3), seconds=90) == "arrived"
 
 
+def test_someone_who_leaves_during_a_look_does_not_make_the_laser_seem_blind():
+    robot = Robot(0.22, (10, 10, 0), [post(8.5, 10, 0.2)], Lidar())
+    navigator, turned = Navigator(HALL), []
+
+    def leave():
+        turned.append(abs(robot.pose[2]))
+        robot.build([post(8.5, 10, 0.2)] if max(turned) < 2.2 else [post(1, 1, 0.2)])
+
+    assert robot.drive(navigator, (12, 10), each_step=leave) == "arrived"
+    assert max(turned) > 2 * math.tau
+
+
+def test_a_wall_at_the_end_of_the_range_does_not_make_the_laser_seem_blind():
+    robot = Robot(0.22, (3.55, 10, 0), outer_walls(30, 20), Lidar(ahead_m=-0.1))
+    assert robot.drive(Navigator(HALL), (6, 10)) == "arrived"
+
+
 def test_a_laser_that_sees_the_walls_ahead_needs_no_look():
     navigator, said = Navigator(ROOM), set()
     robot = Robot(0.22, START, WALLS, Lidar(range_m=8))

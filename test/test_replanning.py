@@ -210,7 +210,7 @@ def test_a_base_gets_landmarks_sooner_but_not_over_and_over(monkeypatch):
 
 def test_a_vehicle_that_seems_to_be_a_little_way_into_a_wall_gets_a_path_only_as_a_base():
     room = GridMap(np.pad(np.zeros((56, 96)), 2, constant_values=100), 0.05)
-    query = Query(room, make_settings("lattice"), (1.0, 0.33, 0.0), (4.0, 2.0, 0.0))
+    query = Query(room, PRESETS["lattice"], (1.0, 0.33, 0.0), (4.0, 2.0, 0.0))
     results = [after(Replanner(is_base), Change.GOAL, query).result for is_base in (False, True)]
     assert [each.status for each in results] == ["start_blocked", "found"]
     assert 0.35 < results[1].start[1] < 0.42

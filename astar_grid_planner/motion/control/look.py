@@ -5,7 +5,7 @@ import math
 from ...grid.grid_map import Floats
 from ...grid.polyline import wrap_angle
 from ..diff_drive import STOP, BasePose, Command, Limits, into_frame, out_of_frame
-from ..sensing.local_map import Sight
+from ..sensing.local_map import LocalMap, Sight
 from .collision_monitor import CollisionMonitor
 from .steering import approach, reachable, slowest_on_arc
 
@@ -22,14 +22,14 @@ class Look:
     activity = "it turns to look at space that the laser has not seen"
     needs_new_path = False
 
-    def __init__(self, unseen: Floats, pose: BasePose, sight: Sight, now_s: float) -> None:
-        self._unseen, self._began_s = into_frame(unseen, sight.frame), now_s
+    def __init__(self, unseen: Floats, pose: BasePose, sight: Sight) -> None:
+        self._unseen, self._began_s = into_frame(unseen, sight.frame), sight.local_map.scan_s
         trust = sight.local_map.trust
         towards_return = math.copysign(1, trust.nearest_return_rad)
         self._way = _side_of(unseen, pose) if trust.is_proven_ahead else towards_return
         self._yaw_rad = self._heading(pose, sight)
         self._turned_rad = self._least_rad = self._most_rad = 0.0
-        self._ways_left = 2
+        self._ways_left, self._is_second_turn = 2, False
 
     def command(
         self, monitor: CollisionMonitor, likely: BasePose, last: Command, limits: Limits
@@ -66,8 +66,7 @@ class Look:
         if self._ways_left == 0 or looked_rad < LEAST_LOOK_RAD:
             return
         if looked_rad > FULL_TURN_RAD:
-            sight.local_map.on_full_turn(self._began_s)
-            self._ways_left, self._turned_rad = 0, wrap_angle(self._turned_rad)
+            self._end_full_turn(sight.local_map)
             return
         if not sight.local_map.trust.is_proven_ahead:
             return
@@ -76,6 +75,16 @@ class Look:
             self._ways_left = 0
         elif self._ways_left == 2 and self._way != _side_of(unseen, monitor.pose):
             self._way, self._ways_left = -self._way, 1
+
+    def _end_full_turn(self, local_map: LocalMap) -> None:
+        local_map.on_full_turn(self._began_s)
+        self._turned_rad = self._least_rad = self._most_rad = wrap_angle(self._turned_rad)
+        # Someone who left during the turn makes working beams look blind, so it turns once more.
+        if local_map.trust.fault and not self._is_second_turn:
+            local_map.trust.forget_blindness()
+            self._is_second_turn, self._began_s = True, local_map.scan_s
+        else:
+            self._ways_left = 0
 
     @staticmethod
     def _heading(pose: BasePose, sight: Sight) -> float:

@@ -135,7 +135,7 @@ class PathFollowing:
         # A polygon must look early, while it still has room to turn.
         if may_look and command.speed_m_s > 0 and (doubt := monitor.check_beams(ahead)):
             if last.speed_m_s == 0:
-                self._recovery.begin_look(doubt.unseen, monitor, moment.now_s)
+                self._recovery.begin_look(doubt.unseen, monitor)
                 return PAUSE
             command = braking_on_arc(command, last, limits)
         if not monitor.route_is_blocked(ahead):
@@ -145,7 +145,7 @@ class PathFollowing:
                 unseen = hazard.unseen
         if len(unseen) and may_look:
             if last == STOP:
-                self._recovery.begin_look(unseen, monitor, moment.now_s)
+                self._recovery.begin_look(unseen, monitor)
             return PAUSE
         if steering.is_near_end and command.speed_m_s != 0:
             steering.end_here()

@@ -34,9 +34,9 @@ class Recovery:
         ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
         return math.hypot(ahead_m, left_m) > SAME_PLACE_M or abs(turn_rad) > SAME_HEADING_RAD
 
-    def begin_look(self, unseen: Floats, monitor: CollisionMonitor, now_s: float) -> None:
+    def begin_look(self, unseen: Floats, monitor: CollisionMonitor) -> None:
         assert monitor.sight is not None
-        self.behaviour = Look(unseen, monitor.pose, monitor.sight, now_s)
+        self.behaviour = Look(unseen, monitor.pose, monitor.sight)
         self._looked_at = monitor.pose
 
     def on_free_run(self) -> None:

@@ -15,6 +15,7 @@ AHEAD_RAD = math.radians(15)
 SAMPLING_RAD = math.radians(16)
 """In a turn, a thin post may pass this many working beams between two scans."""
 FRESH_SHARE_OF_RANGE = 0.8
+SURE_SHARE_OF_RANGE = 0.9
 ANGLES_RAD = ((np.arange(BEARINGS) + 0.5) * BEARING_RAD + math.pi) % math.tau - math.pi
 IS_AHEAD = np.abs(ANGLES_RAD) < AHEAD_RAD
 
@@ -31,7 +32,7 @@ class BeamTrust:
         self.reach_m = np.zeros(BEARINGS)
         """How far each bearing is believed when it has no return."""
         self.is_blind: Mask = np.zeros(BEARINGS, np.bool_)
-        self._doubted_s = np.full(BEARINGS, -math.inf)
+        self._doubted_s, self._saw_near_s = np.full((2, BEARINGS), -math.inf)
         self._proved_at = np.full((BEARINGS, 2), math.inf)
         self._in_view = self._has_return = self.is_blind
         self._place, self._range_m = np.zeros(2), 0.0
@@ -41,6 +42,9 @@ class BeamTrust:
         fan, self._place, self._range_m = beams.fan, place, beams.scan.range_max
         self._in_view, self._has_return = fan.in_view, fan.has_return
         self.returned_s[fan.has_return], self._proved_at[fan.has_return] = time_s, place
+        # What lies at the end of the range may be out of it from another side of the turn.
+        near_m = SURE_SHARE_OF_RANGE * self._range_m - 2 * np.hypot(*beams.origin)
+        self._saw_near_s[fan.has_return & (fan.free_m < near_m)] = time_s
         self._doubt(fan.in_view & (fan.free_m == 0), time_s)
         moved_m = np.hypot(*(self._proved_at - place).T)
         moved_m[fan.says_far & (self.returned_s > self._doubted_s)] = 0
@@ -61,8 +65,11 @@ class BeamTrust:
 
         Working beams have passed over all that is in range, so the rest of it is open space.
         """
-        has_seen = _without_gaps(np.where(self.returned_s >= began_s, 1.0, 0.0), SAMPLING_RAD) > 0
-        others = np.count_nonzero(has_seen) >= np.count_nonzero(self._in_view) / 4
+        has_seen, saw_near = (
+            _without_gaps(np.where(times_s >= began_s, 1.0, 0.0), SAMPLING_RAD) > 0
+            for times_s in (self.returned_s, self._saw_near_s)
+        )
+        others = np.count_nonzero(saw_near) >= np.count_nonzero(self._in_view) / 4
         self.is_blind = self._in_view & ~has_seen & others
         self._doubted_s[:] = self.returned_s[~has_seen] = -math.inf
         self._proved_at[:] = np.where(self.is_blind[:, None], math.inf, self._place)

@@ -1,5 +1,6 @@
 """What the laser has shown round the base: free space and hits, placed by the base's own motion."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class LocalMap:
 
     def __init__(self, body: Body, pose: BasePose, beams: Beams) -> None:
         self.body, self.trust, self.hits = body, BeamTrust(), HitMemory()
-        self._free = FreeSpace()
+        self._free, self.scan_s = FreeSpace(), -math.inf
         self._start, self._last = pose, PlacedBeams(pose, beams)
         too_near_m = float(np.hypot(*beams.origin)) + beams.scan.range_min + SKIN_M
         self._stand_in_m = max(body.reach_m + STAND_IN_M, too_near_m)
@@ -38,13 +39,13 @@ class LocalMap:
         self.trust.on_scan(beams, out_of_frame(beams.origin, pose), time_s)
         if len(lost := self.hits.on_scan(time_s, pose, beams, self.body, self.trust)):
             self._free.withdraw(self.trust.on_lost(beams.fan, lost, time_s))
-        self._add_free_space(pose, beams)
+        self._add_free_space(time_s, pose, beams)
 
     def on_repeated_scan(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         """A frozen laser would carry the obstacles along, so the old hits stay where they are."""
         self.trust.on_scan(beams, out_of_frame(beams.origin, pose), time_s)
         self.hits.remember_newest()
-        self._add_free_space(pose, beams)
+        self._add_free_space(time_s, pose, beams)
 
     def on_full_turn(self, began_s: float) -> None:
         self.trust.on_full_turn(began_s)
@@ -69,9 +70,9 @@ class LocalMap:
         is_in_skin = self.body.beyond_m(near) < SKIN_M
         return is_in_skin & is_recent, (np.hypot(*near.T) < self._stand_in_m) & is_recent
 
-    def _add_free_space(self, pose: BasePose, beams: Beams) -> None:
+    def _add_free_space(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         self._free.add(pose, beams, self.trust.reach_m)
-        self._last = PlacedBeams(pose, beams)
+        self._last, self.scan_s = PlacedBeams(pose, beams), time_s
 
 
 class Sight(NamedTuple):

@@ -79,6 +79,8 @@ class PoseTracker:
         elapsed_s, estimate = abs(time_s - self.time_s), self._filter
         if estimate is None or elapsed_s > GAP_S:
             self._start_from(believed, time_s)
+            if odometry is not None and self._odometry is not None:
+                self.reckoned = moved_by(self.reckoned, step_between(self._odometry, odometry))
         elif elapsed_s > 0 or believed != self._believed:
             if odometry is not None and self._odometry is not None:
                 step, error = step_between(self._odometry, odometry), BY_ODOMETRY
