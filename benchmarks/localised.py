@@ -89,7 +89,7 @@ def polygon_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
     """The first is the start. Each has a path from the one before it, with 6 cm to spare."""
     planner = Planner(grid, "lattice", footprint=FOOTPRINT, footprint_padding_m=0.06)
     goals: list[Pose] = []
-    for goal in amcl_goals(grid, 10 * count, seed):
+    for goal in amcl_goals(grid, 40 * count, seed):
         if len(goals) <= count and planner.plan(goals[-1] if goals else goal, goal).found:
             goals.append(goal)
     yield from goals

@@ -58,6 +58,20 @@ def test_beams_that_fail_while_nothing_is_in_their_range_are_found_out(no_return
     assert "blind ahead" in navigator.message
 
 
+@pytest.mark.parametrize("value", [0.0, math.inf])
+@pytest.mark.parametrize("grid", [ROOM, HALL], ids=["room", "hall"])
+def test_what_a_long_laser_saw_far_off_is_not_forgotten_when_it_goes_blind(value, grid):
+    (x, y), walls = ((1, 2), WALLS) if grid is ROOM else ((10, 10), [])
+    lidar = Lidar(range_m=8, no_return=value, blind_value=value)
+    robot = Robot(0.22, (x, y, 0), [*walls, post(x + 5.2, y, 0.08)], lidar)
+
+    def fail():
+        lidar.blind_deg = (-15, 15) if robot.pose[0] > x + 0.3 else (0, 0)
+
+    navigator = Navigator(grid, give_up_after_s=1)
+    assert robot.drive(navigator, (x + 6.2, y), each_step=fail) == "scan_stale"
+
+
 def test_in_a_hall_the_working_beams_find_a_post_for_the_blind_ones():
     robot = Robot(0.22, (10, 10, 0), [post(15, 10, 0.08)], Lidar(blind_deg=(-20, 20)))
     navigator = Navigator(HALL, give_up_after_s=1)
@@ -164,15 +178,26 @@ def test_a_wrong_heading_opens_no_floor_behind_a_wall(slam):
     assert "in unknown space" in navigator.message
 
 
+def beside_a_nearer_wall(start, seed):
+    lidar = Lidar(270, ahead_m=0.4, range_m=8, noise_m=0.01)
+    true = [*WALLS, shapely.box(0, 0, 8, 0.18)]
+    return Robot(RECTANGLE, start, true, lidar, is_rough=True, seed=seed)
+
+
 @pytest.mark.parametrize("mapped_gap_m", [0.15, 0.25])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tail_does_not_swing_into_a_wall_that_is_nearer_than_mapped(mapped_gap_m, seed):
-    true = [*WALLS, shapely.box(0, 0, 8, 0.18)]
-    lidar = Lidar(270, ahead_m=0.4, range_m=8, noise_m=0.01)
-    robot = Robot(RECTANGLE, (1, 1.2, 0), true, lidar, is_rough=True, seed=seed)
-    navigator = navigator_for(RECTANGLE, cost_weight=2.0 * (seed > 0))
+    robot = beside_a_nearer_wall((3, 0.35 + mapped_gap_m, 0), seed)
+    navigator = navigator_for(RECTANGLE, cost_weight=0.0)
     assert robot.drive(navigator, (5, 0.35 + mapped_gap_m, 0)) == "arrived"
     assert robot.drive(navigator, (2.5, 1.5, math.pi)) == "arrived"
+
+
+@pytest.mark.parametrize(("mapped_gap_m", "seed"), [(0.15, 3), (0.15, 6), (0.2, 8)])
+def test_a_turn_that_the_motors_ignore_does_not_let_a_corner_creep_into_a_wall(mapped_gap_m, seed):
+    robot = beside_a_nearer_wall((1, 1.2, 0), seed)
+    robot.drive(navigator_for(RECTANGLE), (5, 0.35 + mapped_gap_m, 0), seconds=70)
+    assert robot.least_gap_m > 0.008
 
 
 def test_a_post_that_has_left_the_view_is_remembered():
@@ -189,10 +214,33 @@ def test_at_a_first_start_the_map_does_not_stand_in_beside_a_wall():
     assert robot.drive(navigator_for(RECTANGLE), (3, 2, math.pi)) == "arrived"
 
 
+def test_after_a_long_rest_it_looks_behind_before_it_reverses():
+    navigator = navigator_for(RECTANGLE, reverse=True)
+    robot = Robot(RECTANGLE, (1.5, 2, 0), WALLS, Lidar(270, ahead_m=0.3, range_m=8))
+    assert robot.drive(navigator, (5, 2, 0)) == "arrived"
+    robot.build([*WALLS, post(4.1, 2, 0.15)])
+    robot.time_s += 600
+    assert robot.drive(navigator, (3, 2, 0)) == "arrived"
+
+
+def test_a_disc_with_a_laser_on_its_nose_starts_in_a_narrow_corridor():
+    walls = [*WALLS, shapely.box(0, 0.8, 8, 4)]
+    robot = Robot(0.22, (1, 0.45, 0), walls, Lidar(180, ahead_m=0.15, no_return=0.0))
+    assert robot.drive(Navigator(map_of(walls, (8, 4))), (4, 0.45)) == "arrived"
+
+
+def test_it_does_not_circle_a_post_that_stands_on_its_goal():
+    robot = Robot(0.22, START, [*WALLS, post(3, 2, 0.1)], Lidar(range_m=8, noise_m=0.01))
+    navigator = Navigator(ROOM, goal_tolerance_m=0.5)
+    assert robot.drive(navigator, (3, 2, 0), seconds=30) == "arrived"
+    assert math.dist(robot.pose[:2], (3, 2)) == pytest.approx(navigator.short_by_m, abs=0.05)
+
+
 def test_it_reverses_only_where_it_has_seen():
     navigator = Navigator(ROOM, preset="car", reverse=True, give_up_after_s=5)
     robot = Robot(RECTANGLE, (3, 2, 0), [*WALLS, post(1.9, 2, 0.08)], Lidar(180, 0.4, range_m=8))
     assert robot.drive(navigator, (1.2, 2, 0)) != "contact"
+    assert robot.least_gap_m > 0.01
     robot = Robot(RECTANGLE, (3, 2, 0), WALLS, Lidar(180, 0.4, range_m=8))
     navigator = Navigator(ROOM, preset="car", reverse=True)
     assert robot.drive(navigator, (5, 2, 0)) == robot.drive(navigator, (4, 2, 0)) == "arrived"

@@ -205,7 +205,7 @@ class Navigator:
     def _plan_if_due(self) -> None:
         if (seen := self._controller.seen) is not self._layers.seen:
             before, self._layers = self._layers, self._layers.with_seen(seen)
-            if self._layers.has_more_marks_than(before):
+            if self._layers.has_more_marks_than(before) and not self._replanner.lacks_route:
                 self._replanner.note(Change.MAP)
         for change in self._controller.pop_changes():
             self._replanner.note(change)

@@ -71,6 +71,8 @@ class Query:
     seeks_shorter: bool = False
     """Even then, see if there is a much shorter one."""
     goal_tolerance_m: float = 0.0
+    stops_near_goal: bool = False
+    """A robot that is about as near to a blocked goal as it can get stays where it is."""
     start_tolerance_m: float = 0.0
     """If a vehicle overlaps a wall at its start, its path may begin this far from there."""
     unmarked: GridMap | None = None
@@ -132,6 +134,7 @@ class Replanner:
                 is_watched=False,
                 chooses_ends=False,
                 old_route=old_route,
+                stops_near_goal=True,
                 start_tolerance_m=START_TOLERANCE_M,
                 seeks_shorter=Change.CLEARED in changes,
             )
@@ -199,6 +202,8 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
     )
     if query.unmarked is not None and (result.short_by_m or not result.found):
         result = _with_marks_blamed(planner, query.unmarked, result, goal)
+    if query.stops_near_goal and result.short_by_m:
+        result = _ended_here(planner, result, goal, query.goal_tolerance_m) or result
     if old is not None and not _is_much_better(result, old, goal):
         return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)
@@ -213,6 +218,18 @@ def _start_that_fits(planner: Planner, start: Pose, within_m: float) -> Pose:
     ):
         return start
     return *next(fitting_places(floor, start, within_m), start[:2]), *start[2:]
+
+
+def _ended_here(
+    planner: Planner, result: PlanResult, goal: Pose, tolerance_m: float
+) -> PlanResult | None:
+    """An obstacle on the goal seems thinnest on its unseen side, so a base would circle it."""
+    short_m = math.dist(result.start[:2], goal[:2])
+    if short_m > min(tolerance_m, result.short_by_m + WORTH_A_CHANGE_M):
+        return None
+    here = planner.plan(result.start, (*result.start[:2], *goal[2:]))
+    here.short_by_m = short_m
+    return here if here.found and here.length == 0 else None
 
 
 def _with_marks_blamed(

@@ -11,9 +11,9 @@ from scipy.spatial import KDTree
 from ...grid.body import Body, close_together
 from ...grid.footprint import placed
 from ...grid.grid_map import Floats
-from ...grid.polyline import no_points
+from ...grid.polyline import no_points, segment_lengths
 from ...grid.walls import Walls
-from ..diff_drive import STOP, BasePose, Command, Limits, clamp, pose_after, towards
+from ..diff_drive import STOP, BasePose, Command, Limits, clamp, moved_by, pose_after, towards
 from ..sensing.senses import Sensed
 
 STAND_OFF_M = 0.15
@@ -24,6 +24,9 @@ HIT_SLACK_M = 0.04
 BRAKING_PIECES = 4
 LEAST_NOISE_M = 0.012
 """Even an exact laser misses a corner between two beams, and the wheels slip between two scans."""
+SPARE_SHARE, MOST_SPARE_M = 0.1, 0.03
+"""Of the distance to stop."""
+TOO_NEAR_M, STRAIGHT_M = 0.03, 0.15
 DRIFT_M = 0.01
 """A hit that is remembered may be this much nearer than it seems."""
 UNSEEN_GAP_M = 0.015
@@ -83,25 +86,51 @@ class CollisionMonitor:
             sensed.hits if self.sight is None else np.vstack((sensed.hits, self.sight.old_hits()))
         )
 
-    def check_command(self, command: Command) -> Hazard | None:
+    def first_safe(self, command: Command, slower: Command) -> Command | Hazard:
+        """A base does not follow its commands exactly, so it slows down where there is little room."""
+        if self._check_command(command, SPARE_SHARE) is None:
+            return command
+        return self._check_command(slower, 0.0) or slower
+
+    def _check_command(self, command: Command, spare_share: float) -> Hazard | None:
         """None if the base can follow it for one period, and then stop."""
         if command == STOP or not (command.speed_m_s or self.body.swings):
             return None
-        until_rest = poses_until_rest(self._late_pose, command, self._limits)
-        return self.check_sweep(np.array([self.pose, *until_rest]))
+        poses = np.array([self.pose, *poses_until_rest(self._late_pose, command, self._limits)])
+        swing_m_s = self.body.swings * self.body.reach_m * abs(command.turn_rad_s)
+        swept_m = self._limits.stopping_m(abs(command.speed_m_s) + swing_m_s)
+        if command.speed_m_s and self._may_run_straight_into_hit(command, poses):
+            return OBSTACLE
+        return self.check_sweep(poses, min(spare_share * swept_m, MOST_SPARE_M))
 
-    def check_sweep(self, poses: Floats) -> Hazard | None:
-        """The first pose is the base's own."""
-        noise_m = max(self._sensed.noise_m, LEAST_NOISE_M)
-        gaps_m = self._gaps_to_hits_m(poses, self._uncertainty_m + noise_m)
-        # Beside a wall, the way along it must stay open, unless the wall is very near.
-        nearest_m = gaps_m[0].min(initial=math.inf)
-        kept_m = clamp(nearest_m, noise_m / 2, self._uncertainty_m + noise_m)
-        if _closes_in(gaps_m, kept_m, 1e-9) or self.body.meets_wall(
-            self.walls, poses, self._uncertainty_m
-        ):
+    def check_sweep(self, poses: Floats, spare_m: float = 0.0) -> Hazard | None:
+        """The first pose is the base's own. `spare_m` adds to the gap that it keeps to hits."""
+        meets_wall = self.body.meets_wall(self.walls, poses, self._uncertainty_m)
+        if meets_wall or self._meets_hit(poses, spare_m):
             return OBSTACLE
         return Hazard(unseen) if len(unseen := self.closed_of(self._swept(poses))) else None
+
+    def _may_run_straight_into_hit(self, command: Command, poses: Floats) -> bool:
+        """Motors ignore a slow turn and begin any turn late, so no turn may be what saves it."""
+        if abs(command.turn_rad_s) >= self._limits.min_turn_rad_s and self._gap_m > TOO_NEAR_M:
+            return False
+        length_m = float(segment_lengths(poses[:, :2]).sum())
+        end = moved_by(
+            self.pose, (math.copysign(min(length_m, STRAIGHT_M), command.speed_m_s), 0, 0)
+        )
+        return self._meets_hit(np.array((self.pose, end)), 0.0)
+
+    @cached_property
+    def _gap_m(self) -> float:
+        """To the nearest hit, if that is near enough to matter."""
+        gaps_m = self._gaps_to_hits_m(np.array([self.pose]), TOO_NEAR_M + self._sensed.noise_m)
+        return float(gaps_m.min(initial=math.inf))
+
+    def _meets_hit(self, poses: Floats, spare_m: float) -> bool:
+        noise_m = max(self._sensed.noise_m, LEAST_NOISE_M + self._sensed.noise_m / 2)
+        # Beside a wall, the way along it must stay open, unless the wall is very near.
+        kept_m = clamp(self._gap_m, noise_m / 2, self._uncertainty_m + noise_m) + spare_m
+        return _closes_in(self._gaps_to_hits_m(poses, kept_m), kept_m, 1e-9)
 
     def look_ahead_m(self, speed_m_s: float) -> float:
         """A robot that has stopped looks as far as one that drives, or it would creep up."""
@@ -114,12 +143,12 @@ class CollisionMonitor:
             self._gaps_to_hits_m(poses, 0.0), 0.0, slack_m
         )
 
-    def check_beams(self, poses: Floats) -> Hazard | None:
-        """None unless the way along these poses rests on beams that may be blind."""
+    def check_beams(self, poses: Floats, is_reversing: bool) -> Hazard | None:
+        """None unless the way along these poses is unseen, and driving on would not show it."""
         if self.sight is None:
             return None
         points = self._swept(poses, 2 * SAMPLE_M)
-        unproven = self.unseen_of(points[self.sight.is_unproven(points)])
+        unproven = self.unseen_of(points[self.sight.needs_look(points, is_reversing)])
         is_doubted = len(unproven) > 0 or self.sight.local_map.trust.is_doubted_ahead
         return Hazard(unproven) if is_doubted else None
 

@@ -57,9 +57,9 @@ class Escape:
         self._left_m -= abs(last.speed_m_s) * limits.period_s
         speed = self._direction * min(max(SPEED_M_S, limits.min_speed_m_s), limits.max_speed_m_s)
         wanted = reachable(Command(speed, speed * self._curvature_per_m), last, limits)
-        for command in (wanted, slowest_on_arc(wanted, last, limits)) if self._left_m > 0 else ():
-            if monitor.check_command(command) is None:
-                return command
+        safe = monitor.first_safe(wanted, slowest_on_arc(wanted, last, limits))
+        if self._left_m > 0 and isinstance(safe, Command):
+            return safe
         return None if last == STOP else STOP
 
 

@@ -30,6 +30,8 @@ class Look:
         self._yaw_rad = self._heading(pose, sight)
         self._turned_rad = self._least_rad = self._most_rad = 0.0
         self._ways_left, self._is_second_turn = 2, False
+        self.has_seen = False
+        """It has seen what it looked for."""
 
     def command(
         self, monitor: CollisionMonitor, likely: BasePose, last: Command, limits: Limits
@@ -46,9 +48,9 @@ class Look:
             rate = approach(abs(back_rad), limits.max_turn_accel_rad_s2, limits)
             rate = math.copysign(max(rate, limits.min_turn_rad_s), back_rad)
         wanted = reachable(Command(0.0, rate), last, limits)
-        for command in (wanted, slowest_on_arc(wanted, last, limits)):
-            if monitor.check_command(command) is None:
-                return command
+        safe = monitor.first_safe(wanted, slowest_on_arc(wanted, last, limits))
+        if isinstance(safe, Command):
+            return safe
         if last != STOP:
             return STOP
         if self._ways_left == 0:
@@ -72,7 +74,7 @@ class Look:
             return
         unseen = monitor.unseen_of(out_of_frame(self._unseen, sight.frame))
         if len(unseen) == 0:
-            self._ways_left = 0
+            self._ways_left, self.has_seen = 0, True
         elif self._ways_left == 2 and self._way != _side_of(unseen, monitor.pose):
             self._way, self._ways_left = -self._way, 1
 

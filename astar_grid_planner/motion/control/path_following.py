@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...grid.body import Body, PolygonBody
 from ...grid.grid_map import Floats
 from ...grid.polyline import no_points
@@ -26,7 +24,7 @@ class Decision(NamedTuple):
     detail: str = ""
     """More about the state, where there is more to say."""
     obstacles: Floats = no_points()
-    """If it is blocked: the hits round it, and the unseen places that it has stopped for."""
+    """If it is blocked: the hits round it, also the remembered ones."""
 
 
 PAUSE = Decision(DriveState.DRIVING)
@@ -107,7 +105,7 @@ class PathFollowing:
         if command is None:
             # A path that came in the meantime begins with a heading that the body has left.
             is_outdated = self._body.swings and self.steering is None
-            self._recovery.behaviour = None
+            self._recovery.end_behaviour()
             self.wants_new_path = behaviour.needs_new_path or is_outdated
         return Decision(DriveState.DRIVING, command or STOP, behaviour.activity)
 
@@ -131,24 +129,24 @@ class PathFollowing:
         """The command, a slower one, or a stop."""
         monitor, last, limits = moment.monitor, moment.last, moment.limits
         ahead, unseen = steering.ahead(monitor.look_ahead_m(command.speed_m_s)), no_points()
-        may_look = self._recovery.may_look(monitor.pose)
+        may_look, speed_m_s = self._recovery.may_look(monitor.pose), command.speed_m_s
         # A polygon must look early, while it still has room to turn.
-        if may_look and command.speed_m_s > 0 and (doubt := monitor.check_beams(ahead)):
+        if may_look and speed_m_s and (doubt := monitor.check_beams(ahead, speed_m_s < 0)):
             if last.speed_m_s == 0:
                 self._recovery.begin_look(doubt.unseen, monitor)
                 return PAUSE
             command = braking_on_arc(command, last, limits)
         if not monitor.route_is_blocked(ahead):
-            for each in (command, slowest_on_arc(command, last, limits)):
-                if (hazard := monitor.check_command(each)) is None:
-                    return Decision(DriveState.DRIVING, each)
-                unseen = hazard.unseen
+            safe = monitor.first_safe(command, slowest_on_arc(command, last, limits))
+            if isinstance(safe, Command):
+                return Decision(DriveState.DRIVING, safe)
+            unseen = safe.unseen
         if len(unseen) and may_look:
             if last == STOP:
                 self._recovery.begin_look(unseen, monitor)
             return PAUSE
-        if steering.is_near_end and command.speed_m_s != 0:
+        if steering.is_near_end and speed_m_s:
             steering.end_here()
             return PAUSE
         state = DriveState.CANNOT_SEE if len(unseen) else DriveState.OBSTACLE
-        return Decision(state, obstacles=np.vstack((monitor.hits, unseen)))
+        return Decision(state, obstacles=monitor.hits)

@@ -28,7 +28,7 @@ class Recovery:
         return self._blocked_s is not None
 
     def may_look(self, pose: BasePose) -> bool:
-        """False if it has looked from here already."""
+        """False if it has looked from here in vain."""
         if self._looked_at is None:
             return True
         ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
@@ -38,6 +38,11 @@ class Recovery:
         assert monitor.sight is not None
         self.behaviour = Look(unseen, monitor.pose, monitor.sight)
         self._looked_at = monitor.pose
+
+    def end_behaviour(self) -> None:
+        if isinstance(self.behaviour, Look) and self.behaviour.has_seen:
+            self._looked_at = None
+        self.behaviour = None
 
     def on_free_run(self) -> None:
         self._blocked_s = None

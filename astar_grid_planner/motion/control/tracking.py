@@ -135,6 +135,7 @@ class Tracking(Steering):
             wanted = STOP
         elif leg.direction == 0:
             wanted = self._spin(leg, pose, last)
+            self._was_near_end |= len(self._legs) == 1 and self.is_near_end
         else:
             wanted = self._drive(leg, pose, last, top_speed_m_s)
         return reachable(wanted, last, self.limits)

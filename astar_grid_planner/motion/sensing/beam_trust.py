@@ -14,6 +14,8 @@ FEW_RAD = math.radians(3.5)
 AHEAD_RAD = math.radians(15)
 SAMPLING_RAD = math.radians(16)
 """In a turn, a thin post may pass this many working beams between two scans."""
+MOST_TRUSTED_M = 15.0
+PROOF_LASTS_S = 60.0
 FRESH_SHARE_OF_RANGE = 0.8
 SURE_SHARE_OF_RANGE = 0.9
 ANGLES_RAD = ((np.arange(BEARINGS) + 0.5) * BEARING_RAD + math.pi) % math.tau - math.pi
@@ -24,7 +26,7 @@ class BeamTrust:
     """A return proves that a bearing works, until it misses something that is there.
 
     From then on its +inf is believed. But 0 and NaN are also how a beam fails, so they are
-    believed only for what was in range at the place of the proof.
+    believed only for what was in range at the place of the proof, and only for a minute.
     """
 
     def __init__(self) -> None:
@@ -35,11 +37,13 @@ class BeamTrust:
         self._doubted_s, self._saw_near_s = np.full((2, BEARINGS), -math.inf)
         self._proved_at = np.full((BEARINGS, 2), math.inf)
         self._in_view = self._has_return = self.is_blind
-        self._place, self._range_m = np.zeros(2), 0.0
+        self._place, self._range_m, self._time_s = np.zeros(2), 0.0, 0.0
+        self._turned_s = -math.inf
 
     def on_scan(self, beams: Beams, place: Floats, time_s: float) -> None:
         """`place` is where the laser is."""
-        fan, self._place, self._range_m = beams.fan, place, beams.scan.range_max
+        fan, self._place, self._time_s = beams.fan, place, time_s
+        self._range_m = min(beams.scan.range_max, MOST_TRUSTED_M)
         self._in_view, self._has_return = fan.in_view, fan.has_return
         self.returned_s[fan.has_return], self._proved_at[fan.has_return] = time_s, place
         # What lies at the end of the range may be out of it from another side of the turn.
@@ -47,6 +51,7 @@ class BeamTrust:
         self._saw_near_s[fan.has_return & (fan.free_m < near_m)] = time_s
         self._doubt(fan.in_view & (fan.free_m == 0), time_s)
         moved_m = np.hypot(*(self._proved_at - place).T)
+        moved_m[time_s - np.maximum(self.returned_s, self._turned_s) > PROOF_LASTS_S] = math.inf
         moved_m[fan.says_far & (self.returned_s > self._doubted_s)] = 0
         self.reach_m = _without_gaps((self._range_m - moved_m).clip(0), FEW_RAD)
         self.is_blind = self.is_blind & (self.reach_m == 0)
@@ -72,6 +77,7 @@ class BeamTrust:
         others = np.count_nonzero(saw_near) >= np.count_nonzero(self._in_view) / 4
         self.is_blind = self._in_view & ~has_seen & others
         self._doubted_s[:] = self.returned_s[~has_seen] = -math.inf
+        self._turned_s = self._time_s
         self._proved_at[:] = np.where(self.is_blind[:, None], math.inf, self._place)
 
     def forget_blindness(self) -> None:

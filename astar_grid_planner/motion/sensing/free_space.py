@@ -20,11 +20,12 @@ class FreeSpace:
     def __init__(self) -> None:
         self.added = 0
         """How many different places it has had a scan from."""
-        self._newest = 0
+        self._newest, self._times_s = 0, np.zeros(MOST_SCANS)
         self._places, self._lasers = np.zeros((MOST_SCANS, 3)), np.zeros((MOST_SCANS, 4))
-        self._free_m = np.zeros((MOST_SCANS, BEARINGS))
+        self._free_m, self._claimed_m = np.zeros((2, MOST_SCANS, BEARINGS))
+        """The second is what the first would be if every beam were trusted."""
 
-    def add(self, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
+    def add(self, time_s: float, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
         """A bearing with no return counts only as far as `trusted_m`."""
         off = self._places[: self.added] - pose
         turns = np.abs((off[:, 2] + math.pi) % math.tau - math.pi)
@@ -32,15 +33,22 @@ class FreeSpace:
         self._newest = row = int(same[0]) if len(same) else self.added % MOST_SCANS
         if len(same) == 0:
             self._places[row], self.added = pose, self.added + 1
-        fan = beams.fan
+        fan, self._times_s[row] = beams.fan, time_s
         self._lasers[row] = *out_of_frame(beams.origin, pose), pose[2], beams.scan.range_min
+        self._claimed_m[row] = np.where(fan.has_return, fan.free_m, -fan.free_m)
         self._free_m[row] = np.where(fan.has_return, fan.free_m, -np.minimum(fan.free_m, trusted_m))
+
+    def confirm(self, since_s: float, bearings: Mask) -> None:
+        """Believe these bearings after all, in the scans since a time."""
+        chosen = (self._times_s >= since_s)[:, None] & bearings
+        self._free_m[chosen] = self._claimed_m[chosen]
 
     def withdraw(self, bearings: Mask) -> None:
         """Forget what these bearings seemed to show without a return."""
         self._free_m[:, bearings] = self._free_m[:, bearings].clip(0)
 
-    def holds(self, points: Floats) -> Mask:
-        lasers, free_m = self._lasers[: self.added], self._free_m[: self.added]
-        is_free: Mask = shown_free(points, lasers, free_m, self._newest)
+    def holds(self, points: Floats, since_s: float = -math.inf) -> Mask:
+        rows = np.flatnonzero(self._times_s[: self.added] >= since_s)
+        first = int(rows.searchsorted(self._newest))
+        is_free: Mask = shown_free(points, self._lasers, self._free_m, np.roll(rows, -first - 1))
         return is_free

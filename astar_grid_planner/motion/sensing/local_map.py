@@ -16,8 +16,11 @@ from .hit_memory import HitMemory
 
 SKIN_M = 0.03
 """At a start, this much round the body is taken to be free."""
-STAND_IN_M = 0.3
-"""At a start, the map stands in for the laser this far beyond the body's reach."""
+AHEAD_M, BEHIND_M = 0.3, 0.06
+"""The body's own space reaches this far beyond its turning circle. It needs that to look round."""
+FRESH_S = 60.0
+"""Older scans count only for the body's own space at the place where it has rested."""
+REST_S, REST_M = 20.0, 0.05
 
 
 class PlacedBeams(NamedTuple):
@@ -32,8 +35,10 @@ class LocalMap:
         self.body, self.trust, self.hits = body, BeamTrust(), HitMemory()
         self._free, self.scan_s = FreeSpace(), -math.inf
         self._start, self._last = pose, PlacedBeams(pose, beams)
+        self._rested_at = self._still_at = pose
+        self._still_since_s = -math.inf
         too_near_m = float(np.hypot(*beams.origin)) + beams.scan.range_min + SKIN_M
-        self._stand_in_m = max(body.reach_m + STAND_IN_M, too_near_m)
+        self._ahead_m = max(body.reach_m + AHEAD_M, too_near_m)
 
     def on_scan(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         self.trust.on_scan(beams, out_of_frame(beams.origin, pose), time_s)
@@ -49,6 +54,7 @@ class LocalMap:
 
     def on_full_turn(self, began_s: float) -> None:
         self.trust.on_full_turn(began_s)
+        self._free.confirm(began_s, ~self.trust.is_blind)
         self.hits.forget_missed(not_seen_since_s=began_s)
 
     def is_unproven(self, points: Floats) -> Mask:
@@ -61,17 +67,33 @@ class LocalMap:
         is_unproven: Mask = is_claimed & (ranges_m > self.trust.reach_m[bearings])
         return is_unproven
 
+    def is_out_of_view(self, points: Floats) -> Mask:
+        pose, beams = self._last
+        return ~beams.fan.in_view[bearings_of(into_frame(points, pose) - beams.origin)]
+
     def is_seen(self, points: Floats) -> Mask:
-        return self._free.holds(points)
+        is_seen = self._free.holds(points, self.scan_s - FRESH_S)
+        is_near = ~is_seen & self._is_own_space(into_frame(points, self._rested_at))
+        is_seen[is_near] = self._free.holds(points[is_near])
+        return is_seen
 
     def near_start(self, points: Floats) -> tuple[Mask, Mask]:
         """Which points were in the body's skin at the start, and for which the map may stand in."""
         near, is_recent = into_frame(points, self._start), self._free.added <= MOST_SCANS
         is_in_skin = self.body.beyond_m(near) < SKIN_M
-        return is_in_skin & is_recent, (np.hypot(*near.T) < self._stand_in_m) & is_recent
+        return is_in_skin & is_recent, self._is_own_space(near) & is_recent
+
+    def _is_own_space(self, points: Floats) -> Mask:
+        within_m = np.where(points[:, 0] > 0, self._ahead_m, self.body.reach_m + BEHIND_M)
+        is_own: Mask = np.hypot(*points.T) < within_m
+        return is_own
 
     def _add_free_space(self, time_s: float, pose: BasePose, beams: Beams) -> None:
-        self._free.add(pose, beams, self.trust.reach_m)
+        if time_s - self._still_since_s > REST_S:
+            self._rested_at = (*self._still_at[:2], pose[2])
+        if math.dist(pose[:2], self._still_at[:2]) > REST_M:
+            self._still_at, self._still_since_s = pose, time_s
+        self._free.add(time_s, pose, beams, self.trust.reach_m)
         self._last, self.scan_s = PlacedBeams(pose, beams), time_s
 
 
@@ -86,8 +108,11 @@ class Sight(NamedTuple):
     def old_hits(self) -> Floats:
         return out_of_frame(self.local_map.hits.points, self.frame)
 
-    def is_unproven(self, points: Floats) -> Mask:
-        return self.local_map.is_unproven(into_frame(points, self.frame))
+    def needs_look(self, points: Floats, is_reversing: bool) -> Mask:
+        """Where beams may be blind, and for a base that reverses also where none points."""
+        local = into_frame(points, self.frame)
+        is_unproven = self.local_map.is_unproven(local)
+        return is_unproven | self.local_map.is_out_of_view(local) if is_reversing else is_unproven
 
     def is_seen(self, points: Floats) -> Mask:
         return self.local_map.is_seen(into_frame(points, self.frame))

@@ -70,7 +70,8 @@ class ObstacleLayer:
             self._floor_s = time_s
             self._has_opened |= self._floor.look(view) and lacks_route
         self._update()
-        if self._has_opened and (lacks_route or abs(time_s - self._rethought_s) > RETHINK_EVERY_S):
+        every_s = RETHINK_EVERY_S / (2 if lacks_route else 1)
+        if self._has_opened and abs(time_s - self._rethought_s) > every_s:
             self._has_opened, self._rethought_s = False, time_s
             return Change.CLEARED
         return None
