@@ -263,6 +263,15 @@ def test_a_robot_that_only_shuffles_in_one_place_gives_up():
     assert 60 < stalled.index(True) < 80
 
 
+def test_a_robot_that_comes_back_again_and_again_to_be_blocked_gives_up():
+    progress, stalled = Progress(Limits(), Tolerances()), []
+    for lap in range(8):
+        progress.on_blocked((0, 0, 0))
+        stalled.append(progress.has_stalled((0, 0, 0), 2 * lap))
+        progress.has_stalled((1, 0, 0), 2 * lap + 1)
+    assert stalled.index(True) == 5
+
+
 @pytest.mark.parametrize("laser", ["lds01", "lds02"])
 def test_an_open_hall_is_no_failure(laser):
     drive = Drive(room(size=(400, 400)), None, laser, start=(9.0, 10.0, 0.0), goal=(11.0, 10.0))

@@ -193,10 +193,14 @@ def test_a_tail_does_not_swing_into_a_wall_that_is_nearer_than_mapped(mapped_gap
     assert robot.drive(navigator, (2.5, 1.5, math.pi)) == "arrived"
 
 
-@pytest.mark.parametrize(("mapped_gap_m", "seed"), [(0.15, 3), (0.15, 6), (0.2, 8)])
+@pytest.mark.parametrize(("mapped_gap_m", "seed"), [(0.15, 0), (0.15, 3), (0.15, 6), (0.2, 8)])
 def test_a_turn_that_the_motors_ignore_does_not_let_a_corner_creep_into_a_wall(mapped_gap_m, seed):
     robot = beside_a_nearer_wall((1, 1.2, 0), seed)
-    robot.drive(navigator_for(RECTANGLE), (5, 0.35 + mapped_gap_m, 0), seconds=70)
+    robot.drive(
+        navigator_for(RECTANGLE, cost_weight=2.0 * (seed > 0)),
+        (5, 0.35 + mapped_gap_m, 0),
+        seconds=70,
+    )
     assert robot.least_gap_m > 0.008
 
 

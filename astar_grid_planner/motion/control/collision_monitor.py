@@ -86,8 +86,12 @@ class CollisionMonitor:
             sensed.hits if self.sight is None else np.vstack((sensed.hits, self.sight.old_hits()))
         )
 
+    @property
+    def is_too_near(self) -> bool:
+        return self._gap_m < TOO_NEAR_M
+
     def first_safe(self, command: Command, slower: Command) -> Command | Hazard:
-        """A base does not follow its commands exactly, so it slows down where there is little room."""
+        """No base follows its commands exactly, so it slows down where there is little room."""
         if self._check_command(command, SPARE_SHARE) is None:
             return command
         return self._check_command(slower, 0.0) or slower
@@ -112,7 +116,7 @@ class CollisionMonitor:
 
     def _may_run_straight_into_hit(self, command: Command, poses: Floats) -> bool:
         """Motors ignore a slow turn and begin any turn late, so no turn may be what saves it."""
-        if abs(command.turn_rad_s) >= self._limits.min_turn_rad_s and self._gap_m > TOO_NEAR_M:
+        if abs(command.turn_rad_s) >= self._limits.min_turn_rad_s and not self.is_too_near:
             return False
         length_m = float(segment_lengths(poses[:, :2]).sum())
         end = moved_by(

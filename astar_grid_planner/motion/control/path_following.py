@@ -1,5 +1,6 @@
 """Follow the paths to one goal: steer, check each command, and recover where that fails."""
 
+import math
 from typing import NamedTuple
 
 from ...grid.body import Body, PolygonBody
@@ -16,6 +17,8 @@ from .steering import Steering, braking_on_arc, slowest_on_arc
 from .tracking import Tracking
 
 MOST_MISSES = 3
+CLEAR_FOR_S = 1.0
+"""Beside a wall, noise makes the odd scan look clear. A base that stopped there waits for more."""
 
 
 class Decision(NamedTuple):
@@ -50,7 +53,7 @@ class PathFollowing:
         self.wants_new_path = False
         """Its path no longer begins where it is, or has ended beside the goal."""
         self._goal_yaw_rad: float | None = None
-        self._misses = 0
+        self._misses, self._stopped_near_s = 0, -math.inf
 
     @property
     def may_move(self) -> bool:
@@ -86,6 +89,7 @@ class PathFollowing:
             decision = self._check(command, steering, moment)
         if decision.state in (*BLOCKED, DriveState.NO_PATH):
             recovery.on_blocked(monitor, moment.now_s)
+            self.progress.on_blocked(monitor.pose)
         elif decision.command != STOP:
             recovery.on_free_run()
         return decision
@@ -138,9 +142,12 @@ class PathFollowing:
             command = braking_on_arc(command, last, limits)
         if not monitor.route_is_blocked(ahead):
             safe = monitor.first_safe(command, slowest_on_arc(command, last, limits))
-            if isinstance(safe, Command):
+            if not isinstance(safe, Command):
+                unseen = safe.unseen
+                if monitor.is_too_near and len(unseen) == 0:
+                    self._stopped_near_s = moment.now_s
+            elif moment.now_s - self._stopped_near_s > CLEAR_FOR_S:
                 return Decision(DriveState.DRIVING, safe)
-            unseen = safe.unseen
         if len(unseen) and may_look:
             if last == STOP:
                 self._recovery.begin_look(unseen, monitor)

@@ -8,6 +8,7 @@ from .driver_settings import Tolerances
 MOVED_M, TURNED_RAD = 0.05, 0.5
 HEADWAY_M = 0.5
 TRIES = 3
+MOST_RETURNS = 5
 
 
 class Progress:
@@ -22,13 +23,24 @@ class Progress:
         self._lingering_s = TRIES * self._still_s + slowest_s + tolerances.give_up_after_s
         self._moved: tuple[BasePose, float] | None = None
         self._made_headway: tuple[BasePose, float] | None = None
+        self._blocked_at: list[BasePose] = []
+        self._has_left = True
+
+    def on_blocked(self, pose: BasePose) -> None:
+        if self._has_left:
+            self._blocked_at.append(pose)
+        self._has_left = False
 
     def pause(self) -> None:
         """The base is waiting, so it is not expected to move."""
         self._moved = None
 
     def has_stalled(self, pose: BasePose, now_s: float) -> bool:
-        """It does not move at all, or it only turns, waits and shuffles in one place."""
+        """It does not move at all, only shuffles in one place, or keeps coming back to one."""
+        gaps_m = [math.dist(pose[:2], each[:2]) for each in self._blocked_at]
+        self._has_left = self._has_left or gaps_m[-1] > HEADWAY_M
+        if not self._has_left and sum(gap_m < HEADWAY_M for gap_m in gaps_m) > MOST_RETURNS:
+            return True
         ahead_m, left_m, turn_rad = step_between((self._moved or (pose,))[0], pose)
         if (
             self._moved is None
