@@ -46,7 +46,7 @@ def test_beams_that_go_blind_on_the_way_do_not_erase_a_post(body, blind_deg, fro
     assert state in ("scan_stale", "cannot_see", "arrived")
 
 
-@pytest.mark.parametrize(("no_return", "value"), [(0.0, 0.0), (math.inf, math.nan)])
+@pytest.mark.parametrize(("no_return", "value"), [(0.0, 0.0), (math.inf, math.inf)])
 def test_beams_that_fail_while_nothing_is_in_their_range_are_found_out(no_return, value):
     lidar = Lidar(no_return=no_return, blind_value=value)
     robot, navigator = Robot(0.22, START, [*WALLS, post(5.8, 2, 0.08)], lidar), Navigator(ROOM)
@@ -218,12 +218,13 @@ def test_at_a_first_start_the_map_does_not_stand_in_beside_a_wall():
     assert robot.drive(navigator_for(RECTANGLE), (3, 2, math.pi)) == "arrived"
 
 
-def test_after_a_long_rest_it_looks_behind_before_it_reverses():
+@pytest.mark.parametrize("rest_s", [5, 600])
+def test_after_a_rest_it_looks_behind_before_it_reverses(rest_s):
     navigator = navigator_for(RECTANGLE, reverse=True)
     robot = Robot(RECTANGLE, (1.5, 2, 0), WALLS, Lidar(270, ahead_m=0.3, range_m=8))
     assert robot.drive(navigator, (5, 2, 0)) == "arrived"
     robot.build([*WALLS, post(4.1, 2, 0.15)])
-    robot.time_s += 600
+    robot.time_s += rest_s
     assert robot.drive(navigator, (3, 2, 0)) == "arrived"
 
 

@@ -152,7 +152,7 @@ class CollisionMonitor:
         if self.sight is None:
             return None
         points = self._swept(poses, 2 * SAMPLE_M)
-        unproven = self.unseen_of(points[self.sight.needs_look(points, is_reversing)])
+        unproven = self._off_surfaces(points[self.sight.needs_look(points, is_reversing)])
         is_doubted = len(unproven) > 0 or self.sight.local_map.trust.is_doubted_ahead
         return Hazard(unproven) if is_doubted else None
 
@@ -164,7 +164,15 @@ class CollisionMonitor:
     def unseen_of(self, points: Floats) -> Floats:
         if self.sight is None or len(points) == 0:
             return no_points()
-        points = points[~self.sight.is_seen(points)]
+        return self._off_surfaces(points[~self.sight.is_seen(points)])
+
+    def unwatched_of(self, points: Floats) -> Floats:
+        """Those that are unseen, and those that it has not seen since it last rested."""
+        assert self.sight is not None
+        is_due = ~self.sight.is_seen(points) | self.sight.is_unwatched(points)
+        return self._off_surfaces(points[is_due])
+
+    def _off_surfaces(self, points: Floats) -> Floats:
         if len(points) and len(self.hits):
             points = points[KDTree(self.hits).query(points)[0] > ON_SURFACE_M]
         return points

@@ -72,7 +72,7 @@ class Look:
             return
         if not sight.local_map.trust.is_proven_ahead:
             return
-        unseen = monitor.unseen_of(out_of_frame(self._unseen, sight.frame))
+        unseen = monitor.unwatched_of(out_of_frame(self._unseen, sight.frame))
         if len(unseen) == 0:
             self._ways_left, self.has_seen = 0, True
         elif self._ways_left == 2 and self._way != _side_of(unseen, monitor.pose):

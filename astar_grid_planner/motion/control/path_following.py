@@ -17,6 +17,8 @@ from .steering import Steering, braking_on_arc, slowest_on_arc
 from .tracking import Tracking
 
 MOST_MISSES = 3
+RECENT_S = 20.0
+NO_SIGHT = "the robot gets no further, because its laser cannot show that the way is free"
 CLEAR_FOR_S = 1.0
 """Beside a wall, noise makes the odd scan look clear. A base that stopped there waits for more."""
 
@@ -53,7 +55,8 @@ class PathFollowing:
         self.wants_new_path = False
         """Its path no longer begins where it is, or has ended beside the goal."""
         self._goal_yaw_rad: float | None = None
-        self._misses, self._stopped_near_s = 0, -math.inf
+        self._misses = 0
+        self._stopped_near_s = self._unseen_s = -math.inf
 
     @property
     def may_move(self) -> bool:
@@ -68,7 +71,8 @@ class PathFollowing:
         recovery, monitor = self._recovery, moment.monitor
         is_under_way = self.route is not None or recovery.behaviour is not None
         if is_under_way and self.progress.has_stalled(monitor.pose, moment.now_s):
-            return Decision(DriveState.NO_PROGRESS)
+            is_for_sight = moment.now_s - self._unseen_s < RECENT_S
+            return Decision(DriveState.NO_PROGRESS, STOP, NO_SIGHT if is_for_sight else "")
         if recovery.behaviour is not None:
             return self._recover(moment)
         if self.wants_new_path:
@@ -135,10 +139,10 @@ class PathFollowing:
         ahead, unseen = steering.ahead(monitor.look_ahead_m(command.speed_m_s)), no_points()
         may_look, speed_m_s = self._recovery.may_look(monitor.pose), command.speed_m_s
         # A polygon must look early, while it still has room to turn.
-        if may_look and speed_m_s and (doubt := monitor.check_beams(ahead, speed_m_s < 0)):
+        is_checked = speed_m_s < 0 or (speed_m_s > 0 and may_look)
+        if is_checked and (doubt := monitor.check_beams(ahead, is_reversing=speed_m_s < 0)):
             if last.speed_m_s == 0:
-                self._recovery.begin_look(doubt.unseen, monitor)
-                return PAUSE
+                return self._look_at(doubt.unseen, moment)
             command = braking_on_arc(command, last, limits)
         if not monitor.route_is_blocked(ahead):
             safe = monitor.first_safe(command, slowest_on_arc(command, last, limits))
@@ -149,11 +153,17 @@ class PathFollowing:
             elif moment.now_s - self._stopped_near_s > CLEAR_FOR_S:
                 return Decision(DriveState.DRIVING, safe)
         if len(unseen) and may_look:
-            if last == STOP:
-                self._recovery.begin_look(unseen, monitor)
-            return PAUSE
+            return self._look_at(unseen, moment) if last == STOP else PAUSE
         if steering.is_near_end and speed_m_s:
             steering.end_here()
             return PAUSE
-        state = DriveState.CANNOT_SEE if len(unseen) else DriveState.OBSTACLE
-        return Decision(state, obstacles=monitor.hits)
+        if len(unseen):
+            return self._look_at(unseen, moment)
+        return Decision(DriveState.OBSTACLE, obstacles=monitor.hits)
+
+    def _look_at(self, unseen: Floats, moment: Moment) -> Decision:
+        monitor, self._unseen_s = moment.monitor, moment.now_s
+        if not self._recovery.may_look(monitor.pose):
+            return Decision(DriveState.CANNOT_SEE, obstacles=monitor.hits)
+        self._recovery.begin_look(unseen, monitor)
+        return PAUSE

@@ -25,8 +25,8 @@ IS_AHEAD = np.abs(ANGLES_RAD) < AHEAD_RAD
 class BeamTrust:
     """A return proves that a bearing works, until it misses something that is there.
 
-    From then on its +inf is believed. But 0 and NaN are also how a beam fails, so they are
-    believed only for what was in range at the place of the proof, and only for a minute.
+    It may fail at any time after that. So with no return it is believed only for what was in
+    range at the place of the proof, and only for a minute.
     """
 
     def __init__(self) -> None:
@@ -52,7 +52,6 @@ class BeamTrust:
         self._doubt(fan.in_view & (fan.free_m == 0), time_s)
         moved_m = np.hypot(*(self._proved_at - place).T)
         moved_m[time_s - np.maximum(self.returned_s, self._turned_s) > PROOF_LASTS_S] = math.inf
-        moved_m[fan.says_far & (self.returned_s > self._doubted_s)] = 0
         self.reach_m = _without_gaps((self._range_m - moved_m).clip(0), FEW_RAD)
         self.is_blind = self.is_blind & (self.reach_m == 0)
 

@@ -44,8 +44,6 @@ class Fan(NamedTuple):
     has_return: Mask
     is_open: Mask
     """No light came back, over more than a few beams."""
-    says_far: Mask
-    """The laser reports +inf or its `range_max`, and not a value that may also mean a failure."""
     in_view: Mask
     """A beam points this way, and not at the robot itself."""
 
@@ -81,7 +79,7 @@ class Beams:
 
         # REP 117 has -inf for too near, and +inf for no return. Others send 0 or NaN for that.
         raw_m, far_m = scan.ranges, scan.range_max * (1 - NOISY_END)
-        self._far_m, is_too_near = far_m, raw_m == -math.inf
+        is_too_near = raw_m == -math.inf
         is_measured = (raw_m > 0) & (raw_m >= scan.range_min) & (raw_m < far_m)
         self.is_empty: Mask = ~(is_too_near | ((raw_m != 0) & (raw_m < far_m)))
         ranges_m = np.where(is_measured, raw_m, np.where(is_too_near, scan.range_min, math.nan))
@@ -111,7 +109,7 @@ class Beams:
         beam, stretch = self._beams_before(_WAYS)
         blur_rad = BEARING_RAD / 2 * (self._step_rad < BEARING_RAD / 2)
         is_open = self.is_empty & (self._free_m == self.scan.range_max)
-        masks = self.is_measured, is_open, self.scan.ranges >= self._far_m, ~self._is_own
+        masks = self.is_measured, is_open, ~self._is_own
         free_m = self._least(self._free_m, blur_rad)[beam] / stretch
         return Fan(free_m, *(self._least(each, blur_rad)[beam] > 0 for each in masks))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...grid.body import Body
 from ...grid.grid_map import Floats, Mask
-from ..diff_drive import BasePose, into_frame, out_of_frame
+from ..diff_drive import BasePose, into_frame, out_of_frame, step_between
 from .beam_trust import BeamTrust
 from .beams import Beams, bearings_of
 from .free_space import MOST_SCANS, FreeSpace
@@ -20,7 +20,7 @@ AHEAD_M, BEHIND_M = 0.3, 0.06
 """The body's own space reaches this far beyond its turning circle. It needs that to look round."""
 FRESH_S = 60.0
 """Older scans count only for the body's own space at the place where it has rested."""
-REST_S, REST_M = 20.0, 0.05
+REST_S, REST_M, REST_RAD = 5.0, 0.05, 0.1
 
 
 class PlacedBeams(NamedTuple):
@@ -36,7 +36,8 @@ class LocalMap:
         self._free, self.scan_s = FreeSpace(), -math.inf
         self._start, self._last = pose, PlacedBeams(pose, beams)
         self._rested_at = self._still_at = pose
-        self._still_since_s = -math.inf
+        self._still_since_s = self._rested_s = -math.inf
+        """The second is when it last stood still for long enough for something to come near."""
         too_near_m = float(np.hypot(*beams.origin)) + beams.scan.range_min + SKIN_M
         self._ahead_m = max(body.reach_m + AHEAD_M, too_near_m)
 
@@ -67,9 +68,12 @@ class LocalMap:
         is_unproven: Mask = is_claimed & (ranges_m > self.trust.reach_m[bearings])
         return is_unproven
 
-    def is_out_of_view(self, points: Floats) -> Mask:
+    def is_unwatched(self, points: Floats) -> Mask:
+        """No beam points at them, and none has since the base last rested."""
         pose, beams = self._last
-        return ~beams.fan.in_view[bearings_of(into_frame(points, pose) - beams.origin)]
+        is_out = ~beams.fan.in_view[bearings_of(into_frame(points, pose) - beams.origin)]
+        is_out[is_out] = ~self._free.holds(points[is_out], self._rested_s)
+        return is_out
 
     def is_seen(self, points: Floats) -> Mask:
         is_seen = self._free.holds(points, self.scan_s - FRESH_S)
@@ -90,8 +94,9 @@ class LocalMap:
 
     def _add_free_space(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         if time_s - self._still_since_s > REST_S:
-            self._rested_at = (*self._still_at[:2], pose[2])
-        if math.dist(pose[:2], self._still_at[:2]) > REST_M:
+            self._rested_at, self._rested_s = self._still_at, time_s
+        ahead_m, left_m, turn_rad = step_between(self._still_at, pose)
+        if math.hypot(ahead_m, left_m) > REST_M or abs(turn_rad) > REST_RAD:
             self._still_at, self._still_since_s = pose, time_s
         self._free.add(time_s, pose, beams, self.trust.reach_m)
         self._last, self.scan_s = PlacedBeams(pose, beams), time_s
@@ -109,10 +114,14 @@ class Sight(NamedTuple):
         return out_of_frame(self.local_map.hits.points, self.frame)
 
     def needs_look(self, points: Floats, is_reversing: bool) -> Mask:
-        """Where beams may be blind, and for a base that reverses also where none points."""
-        local = into_frame(points, self.frame)
-        is_unproven = self.local_map.is_unproven(local)
-        return is_unproven | self.local_map.is_out_of_view(local) if is_reversing else is_unproven
+        """Unseen where beams may be blind. A base that reverses also needs a view of its way."""
+        local, local_map = into_frame(points, self.frame), self.local_map
+        is_due = local_map.is_unproven(local)
+        is_due[is_due] = ~local_map.is_seen(local[is_due])
+        return is_due | local_map.is_unwatched(local) if is_reversing else is_due
+
+    def is_unwatched(self, points: Floats) -> Mask:
+        return self.local_map.is_unwatched(into_frame(points, self.frame))
 
     def is_seen(self, points: Floats) -> Mask:
         return self.local_map.is_seen(into_frame(points, self.frame))

@@ -46,7 +46,7 @@ class Laser:
         return Scan(ranges_m, -math.pi, step_rad, *limits_m, laser_pose=(self.ahead_m, 0.0, 0.0))
 
 
-EXACT_LASER = Laser(360, 0.01, 3.5, 0.2, math.inf)
+EXACT_LASER = Laser(360, 0.01, 12.0, 0.2, math.inf)
 LASERS = {
     "lds01": Laser(360, 0.12, 3.5, 0.2, 0.0, failing_share=0.02, ahead_m=-0.03),
     "lds02": Laser(230, 0.16, 8.0, 0.2, math.nan, failing_share=0.02, ahead_m=-0.03),
