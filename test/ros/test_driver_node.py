@@ -30,7 +30,7 @@ class Rig:
     """A base whose wheels are off the ground, and the planner's heartbeat."""
 
     def __init__(self, bus, command_type=Twist, topic="cmd_vel", **parameters):
-        self.bus, self._topic = bus, topic
+        self.bus, self._topic, self._has_scan = bus, topic, False
         self.mend()
         self.commands = bus.listen(command_type, topic, latched=False, keep=self._velocities)
         self.states = bus.listen(String, "driver_state", keep=text_of)
@@ -65,7 +65,7 @@ class Rig:
         return twist.linear.x, twist.angular.z
 
     def _sense(self):
-        now_ns = self.bus.now_ns()
+        now_ns, self._has_scan = self.bus.now_ns(), not self._has_scan
         scan = LaserScan(
             header=header("base_link", now_ns), angle_increment=math.tau / 72, range_max=5.0
         )
@@ -74,7 +74,8 @@ class Rig:
         for topic, message in zip(
             self._senses, (odometry, scan, header(self.planner_run, now_ns)), strict=True
         ):
-            if topic != self.silent:
+            # An emulated driver needs most of its time for five scans a second.
+            if topic != self.silent and (topic != "scan" or self._has_scan):
                 self._senses[topic].publish(message)
 
     def send_route(self, route=ROUTE, frame="map", goal_ns=None):
