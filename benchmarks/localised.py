@@ -86,13 +86,16 @@ def amcl_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
 
 
 def polygon_goals(grid: GridMap, count: int, seed: int) -> Iterator[Pose]:
-    """The first is the start. Each has a path from the one before it, with 6 cm to spare."""
+    """The first is the start. Each has a path there and back from the first, with 6 cm to spare."""
     planner = Planner(grid, "lattice", footprint=FOOTPRINT, footprint_padding_m=0.06)
     goals: list[Pose] = []
     for goal in amcl_goals(grid, 40 * count, seed):
-        if len(goals) <= count and planner.plan(goals[-1] if goals else goal, goal).found:
+        first = goals[0] if goals else goal
+        if planner.plan(first, goal).found and planner.plan(goal, first).found:
             goals.append(goal)
-    yield from goals
+            yield goal
+        if len(goals) > count:
+            return
 
 
 def slam_goals(grid: GridMap) -> Iterator[Pose]:
