@@ -22,7 +22,8 @@ class FreeSpace:
         """How many different places it has had a scan from."""
         self._newest, self._times_s = 0, np.zeros(MOST_SCANS)
         self._places, self._lasers = np.zeros((MOST_SCANS, 3)), np.zeros((MOST_SCANS, 4))
-        self._free_m, self._claimed_m = np.zeros((2, MOST_SCANS, BEARINGS))
+        # `zeros` would take its memory bit by bit, which looks like a leak.
+        self._free_m, self._claimed_m = np.full((2, MOST_SCANS, BEARINGS), 0.0)
         """The second is what the first would be if every beam were trusted."""
 
     def add(self, time_s: float, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
