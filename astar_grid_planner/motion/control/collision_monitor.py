@@ -158,13 +158,10 @@ class CollisionMonitor:
 
     def closed_of(self, points: Floats) -> Floats:
         """Those that the body may not enter: they are unseen, and the map does not stand in."""
-        unseen = self.unseen_of(points)
-        return unseen[~self.sight.map_stands_in(unseen)] if self.sight and len(unseen) else unseen
-
-    def unseen_of(self, points: Floats) -> Floats:
         if self.sight is None or len(points) == 0:
             return no_points()
-        return self._off_surfaces(points[~self.sight.is_seen(points)])
+        unseen = self._off_surfaces(points[~self.sight.is_seen(points)])
+        return unseen[~self.sight.map_stands_in(unseen)] if len(unseen) else unseen
 
     def unwatched_of(self, points: Floats) -> Floats:
         """Those that are unseen, and those that it has not seen since it last rested."""

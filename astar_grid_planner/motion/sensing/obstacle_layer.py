@@ -126,8 +126,8 @@ class ObstacleLayer:
         far, close = self._marks.points, self._close_marks.points
         if body.swings:
             # It cannot turn away from a mark beside it. So it tries, until the monitor stops it.
-            cell_m = 1.5 * self._map.resolution
-            far = far[np.hypot(*(far - pose[:2]).T) > body.reach_m + cell_m]
+            diagonal_m = 1.5 * self._map.resolution
+            far = far[np.hypot(*(far - pose[:2]).T) > body.reach_m + diagonal_m]
             centres = self._map.centres(self._map.ids_at(close))
-            close = close[body.beyond_m(into_frame(centres, pose)) > cell_m / 2 + 0.005]
+            close = close[body.beyond_m(into_frame(centres, pose)) > diagonal_m / 2 + 0.005]
         return np.vstack((far, close))

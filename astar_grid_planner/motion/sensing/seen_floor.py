@@ -54,6 +54,8 @@ class SeenFloor:
             return False
         box = Box.of_cell(*cell).grown(math.ceil(reach_m / grid.resolution), grid.data.shape)
         ids = self._ids_of(self._unknown[box] & ~self._is_seen[box], box)
+        if len(ids) == 0:
+            return False
         places = grid.centres(ids)
         near = into_frame(places, view.pose)
         is_seen = view.beams.sees_past(near, MARGIN_M + 2 * view.beams.noise_m)
