@@ -1,8 +1,7 @@
 PYTHON ?= python3
 # A sourced ROS 2 must not leak its packages into the venv.
 BIN := env -u PYTHONPATH .venv/bin
-KERNELS := $(wildcard astar_grid_planner/*/*_kernel.py astar_grid_planner/motion/*/*_kernel.py \
-	astar_grid_planner/search/kernels/*.p*)
+KERNELS := $(shell find astar_grid_planner -name '*_kernel.p*' -o -name layout.py)
 
 .PHONY: demo lab test lint test-old-cython test-core test-nodes bench
 

@@ -34,7 +34,7 @@ RECENT_PACKAGES = [f"{name}>={least}" for name, least in LEAST_VERSIONS.items()]
 
 def write_layout(folder: Path) -> None:
     """Give the kernels the whole numbers of layout.py as constants of C."""
-    values = runpy.run_path(f"{NAME}/search/kernels/layout.py")
+    values = runpy.run_path(f"{NAME}/spaces/kernels/layout.py")
     lines = [f"    {name} = {value}\n" for name, value in values.items() if type(value) is int]
     text, path = "".join(["cdef enum:\n", *lines]), folder / "kernel_layout.pxd"
     if not path.exists() or path.read_text() != text:  # or every kernel would be compiled again
@@ -105,10 +105,11 @@ setup(
     package_data={
         NAME: [
             "py.typed",
-            "maps/*",
-            "search/kernels/*.pxd",
+            "maps/building.*",
+            "spaces/kernels/*.pxd",
+            "spaces/*/kernels/*.pxd",
             "web/static/*",
-            "analysis/checker/starters/*",
+            "homework/checker/starters/*",
         ]
     },
     ext_modules=kernels(),

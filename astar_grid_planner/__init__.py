@@ -10,40 +10,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis.heuristics import check_heuristic
-    from .grid.catalog import load_map
-    from .grid.errors import InputError
+    from .errors import InputError
+    from .experiments.heuristics import check_heuristic
     from .grid.grid_map import GridMap
+    from .homework.student.search_file import register_file
+    from .maps.catalog import load_map
     from .motion.navigator import Navigator
     from .motion.sensing.scan import Scan
     from .planning.planner import Planner
-    from .planning.result import PlanResult, Status
     from .planning.simple import astar
-    from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
     from .search.best_first import Search
     from .search.dstar_lite import DStarLite
     from .search.space import Space
-    from .search.student.search_file import register_file
     from .search.textbook import astar_search
     from .search.trace import CellFigures
+    from .spaces.algorithms import ALGORITHMS, Algorithm, Optimal, register
+    from .spaces.result import PlanResult, Status
     from .viz.slides import plot
 
 __version__ = "0.3.0"
 _MODULES = {
-    "analysis.heuristics": ["check_heuristic"],
-    "grid.catalog": ["load_map"],
-    "grid.errors": ["InputError"],
+    "experiments.heuristics": ["check_heuristic"],
+    "maps.catalog": ["load_map"],
+    "errors": ["InputError"],
     "grid.grid_map": ["GridMap"],
     "motion.navigator": ["Navigator"],
     "motion.sensing.scan": ["Scan"],
     "planning.planner": ["Planner"],
-    "planning.result": ["PlanResult", "Status"],
+    "spaces.result": ["PlanResult", "Status"],
     "planning.simple": ["astar"],
-    "search.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
+    "spaces.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
     "search.best_first": ["Search"],
     "search.dstar_lite": ["DStarLite"],
     "search.space": ["Space"],
-    "search.student.search_file": ["register_file"],
+    "homework.student.search_file": ["register_file"],
     "search.textbook": ["astar_search"],
     "search.trace": ["CellFigures"],
     "viz.slides": ["plot"],

@@ -12,7 +12,7 @@ from common import print_table, progress, report
 from maps import map_file
 
 from astar_grid_planner import Navigator, Planner
-from astar_grid_planner.grid.catalog import read_map
+from astar_grid_planner.maps.catalog import read_map
 from astar_grid_planner.motion.simulation.base import USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.drive import ticks_of
 from astar_grid_planner.motion.simulation.lasers import LASERS

@@ -31,10 +31,10 @@ from std_msgs.msg import String
 from vehicle_oracle import least_gap_m
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.grid.catalog import read_map
-from astar_grid_planner.grid.grid_map import Pose
-from astar_grid_planner.grid.message_fields import read_pose
-from astar_grid_planner.grid.polyline import distances_along, points_at
+from astar_grid_planner.geometry.polyline import distances_along, points_at
+from astar_grid_planner.geometry.poses import Pose
+from astar_grid_planner.maps.catalog import read_map
+from astar_grid_planner.maps.live.message_fields import read_pose
 from astar_grid_planner.motion.diff_drive import BasePose, step_between
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.planning.suggested_ends import random_ends

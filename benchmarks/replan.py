@@ -22,7 +22,7 @@ from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.planning.suggested_ends import random_ends
 from astar_grid_planner.ros.conversions import messages
 

@@ -19,7 +19,7 @@ from maps import DATA, load, map_file
 from nav_msgs.msg import OccupancyGrid
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.grid.polyline import segment_lengths
+from astar_grid_planner.geometry.polyline import segment_lengths
 from astar_grid_planner.planning.suggested_ends import random_poses
 from astar_grid_planner.ros.nav2.smac_link import PathClient, Waiter
 

@@ -24,7 +24,7 @@ from oracles import sampled, wall_distances
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.message_fields import nanoseconds_of, read_path
+from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_path
 from astar_grid_planner.ros.conversions import messages
 
 CURRENT_S = 1.0

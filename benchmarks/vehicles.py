@@ -36,7 +36,7 @@ def measure(preset: str, copies: int, queries: list, limit: int | None) -> tuple
     With a limit, Dijkstra's algorithm runs until it gives up there.
     """
     grid, before = floor(copies), in_use_bytes()
-    search = {"algorithm": "dijkstra", "max_expansions": limit, "shortest_in_open": False}
+    search = {"algorithm": "dijkstra", "max_expansions": limit}
     planner = Planner(grid, preset, **MODELS[preset], **(search if limit else {}))
     map_bytes, before = process_bytes("VmHWM") - before, in_use_bytes()
     statuses = {planner.plan(*ends).status.value for ends in queries}

@@ -36,7 +36,6 @@
     reverse_penalty: preset
     direction_change_penalty_m: preset
     turn_in_place_penalty_m: preset
-    shortest_in_open: preset
     bin_m: preset
     max_expansions: preset
     # goal_tolerance_m: 0.1  # the default is 0, or 0.1 in drive.launch.py

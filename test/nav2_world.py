@@ -5,9 +5,9 @@ from oracles import scipy_graph
 from scipy.sparse.csgraph import dijkstra
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.grid.nav2.answer import SmacAnswer
-from astar_grid_planner.grid.nav2.capture import Capture, Nav2Query
-from astar_grid_planner.grid.nav2.parameters import Nav2Parameters
+from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
+from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
 
 SOUTH_DOOR, NORTH_DOOR = (5.0, 1.5), (5.0, 5.5)
 ENDS = (2.02, 2.62), (8.62, 2.62)

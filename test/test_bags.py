@@ -10,7 +10,7 @@ from skipping import skip_unless_in_ci
 from test_cli import command  # noqa: F401
 
 from astar_grid_planner import load_map
-from astar_grid_planner.analysis.nav2.bag import NAV2_TYPES
+from astar_grid_planner.nav2.bag import NAV2_TYPES
 
 # ruff: noqa: F811
 if find_spec("rosbags") is None:

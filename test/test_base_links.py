@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import InputError
-from astar_grid_planner.grid.body import DiscBody
+from astar_grid_planner.grid.collision.body import DiscBody
 from astar_grid_planner.motion.control.driver import Driver
 from astar_grid_planner.motion.control.driver_settings import Tolerances
 from astar_grid_planner.motion.control.states import DriveState

@@ -8,9 +8,9 @@ from oracles import seeds
 from vehicle_oracle import BODIES, turned
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.body import PolygonBody, body_of
-from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.grid.walls import Walls
+from astar_grid_planner.geometry.footprint import Footprint
+from astar_grid_planner.grid.collision.body import PolygonBody, body_of
+from astar_grid_planner.grid.collision.walls import Walls
 
 SHAPES = pytest.mark.parametrize("name", BODIES)
 

@@ -11,8 +11,8 @@ from test_vehicle_inputs import control_set, saved  # noqa: F401
 from vehicle_oracle import BODIES, RECTANGLE, least_gap_m, turned
 
 from astar_grid_planner import GridMap, InputError, Navigator, Planner, load_map
-from astar_grid_planner.analysis.runs import point_robot_for
-from astar_grid_planner.grid.footprint import Footprint
+from astar_grid_planner.experiments.runs import point_robot_for
+from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.drive import ticks_of
 from astar_grid_planner.motion.simulation.lasers import LASERS
@@ -56,10 +56,10 @@ def test_contact_is_judged_with_the_polygon(poses, stop):
 @pytest.mark.parametrize("body_comes_first", [True, False])
 def test_the_timed_robot_takes_its_body_and_its_path_in_any_order(body_comes_first):
     timed, body = TimedRobot(0), Footprint.read(RECTANGLE)
-    timed.take_map(Planner(ROOM).costmap.walls, "map")
-    timed.take_body(body if body_comes_first else None)
-    timed.take_route(np.array([(3, 2, 0), (1, 2, 0)], dtype=float), "map", 1)
-    timed.take_body(body)
+    timed.on_map(Planner(ROOM).costmap.walls, "map")
+    timed.on_body(body if body_comes_first else None)
+    timed.on_route(np.array([(3, 2, 0), (1, 2, 0)], dtype=float), "map", 1)
+    timed.on_body(body)
     for tick in range(5):
         timed.advance(tick * 10**8)
     assert (timed.robot.heading_rad, timed.speed_m_s) == pytest.approx((0, -1))

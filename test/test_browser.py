@@ -9,8 +9,8 @@ import pytest
 from browsers import Chromium, Firefox, until
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 
 only_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
 

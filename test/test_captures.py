@@ -26,12 +26,12 @@ from nav2_world import (
 from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, Planner
-from astar_grid_planner.analysis.nav2.replay import GAP_SENTENCES, replay
-from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.grid.nav2.answer import SmacAnswer
-from astar_grid_planner.grid.nav2.capture import GAPS, INDEX, Nav2Query, capture_bytes
-from astar_grid_planner.grid.uploads import read_uploaded
+from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Nav2Query, capture_bytes
+from astar_grid_planner.maps.uploads import read_uploaded
+from astar_grid_planner.nav2.replay import GAP_SENTENCES, replay
 from astar_grid_planner.web.view import moment_view
 
 # ruff: noqa: F811

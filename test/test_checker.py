@@ -16,9 +16,9 @@ from browsers import until
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from astar_grid_planner.analysis.checker.generation import cases_for
-from astar_grid_planner.analysis.checker.marking import mark
 from astar_grid_planner.cli.main import main
+from astar_grid_planner.homework.checker.generation import cases_for
+from astar_grid_planner.homework.checker.marking import mark
 from astar_grid_planner.search import textbook
 
 SUBMISSIONS = Path(__file__).parent / "submissions"

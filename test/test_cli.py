@@ -15,7 +15,7 @@ from PIL import Image
 import astar_grid_planner
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.cli.main import main
-from astar_grid_planner.grid.catalog import SHIPPED_MAPS
+from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.viz import progress
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.style import rgb

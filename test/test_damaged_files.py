@@ -18,9 +18,9 @@ from PIL import Image
 
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.cli.main import main
-from astar_grid_planner.grid.nav2.capture import INDEX, capture_bytes
-from astar_grid_planner.grid.nav2.parameter_file import read_parameter_file
-from astar_grid_planner.grid.uploads import read_uploaded
+from astar_grid_planner.maps.nav2.capture import INDEX, capture_bytes
+from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
+from astar_grid_planner.maps.uploads import read_uploaded
 
 FIELDS = "image: m.pgm\nresolution: 0.05\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 YAML = FIELDS + "origin: [0, 0, 0]\n"

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from oracles import drawn, open_cells, random_map, scipy_costs, scipy_graph, seeds
 
 from astar_grid_planner import InputError, Planner, Search, check_heuristic, load_map, plot
-from astar_grid_planner.analysis.discovery import SEARCHES, discover
 from astar_grid_planner.cli.main import main
+from astar_grid_planner.experiments.discovery import SEARCHES, discover
 
 
 @pytest.fixture

@@ -21,9 +21,9 @@ from oracles import (
 from scipy import ndimage
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.analysis.explain import explain
-from astar_grid_planner.analysis.ladder import climb_rung, ladder_settings
-from astar_grid_planner.analysis.measures import measure, step_cost_m
+from astar_grid_planner.experiments.ladder import climb_rung, ladder_settings
+from astar_grid_planner.experiments.measures import measure, step_cost_m
+from astar_grid_planner.explain.explanation import explain
 from astar_grid_planner.grid.costs import grid_from_costmap
 
 

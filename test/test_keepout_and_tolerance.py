@@ -11,9 +11,9 @@ from oracles import seeds, wall_distances
 
 from astar_grid_planner import GridMap, InputError, Planner
 from astar_grid_planner.cli.main import main
+from astar_grid_planner.geometry.polyline import densified
 from astar_grid_planner.grid.costs import grid_from_costmap
-from astar_grid_planner.grid.polyline import densified
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.saved_map import map_server_files
 
 ROOM = GridMap(np.zeros((80, 100)), 0.05)
 ENDS = (1.0, 2.0), (4.0, 2.0)

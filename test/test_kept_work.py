@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 from nav2_world import captured
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.nav2.capture import capture_bytes
-from astar_grid_planner.grid.uploads import read_uploaded
 from astar_grid_planner.lab.keeping.keeper import Keeper
 from astar_grid_planner.lab.keeping.work_folder import WorkFolder
 from astar_grid_planner.lab.keeping.work_format import WorkEncoder, decode_work
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.nav2.capture import capture_bytes
+from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.web.view import answer_view
 
 FORMAT_1 = """{"format": 1, "kept_at": "2027-01-01T06:07:28+00:00", "scene": "hall",

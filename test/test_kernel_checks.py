@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.grid.walls import Walls
-from astar_grid_planner.search.kernels import layout
-from astar_grid_planner.search.kernels.bucket_kernel import BucketSearch
-from astar_grid_planner.search.kernels.jump_kernel import JumpPoints
-from astar_grid_planner.search.kernels.ordered_kernel import OrderedSearch
-from astar_grid_planner.search.kernels.tables_kernel import GridTables
-from astar_grid_planner.search.moves import MoveRule, move_table
-from astar_grid_planner.search.units import step_costs
+from astar_grid_planner.grid.collision.walls import Walls
+from astar_grid_planner.spaces.grid.kernels.bucket_kernel import BucketSearch
+from astar_grid_planner.spaces.grid.kernels.jump_kernel import JumpPoints
+from astar_grid_planner.spaces.grid.kernels.ordered_kernel import OrderedSearch
+from astar_grid_planner.spaces.grid.kernels.tables_kernel import GridTables
+from astar_grid_planner.spaces.grid.moves import MoveRule, move_table
+from astar_grid_planner.spaces.grid.units import step_costs
+from astar_grid_planner.spaces.kernels import layout
 
 SMALL, LARGE = (Planner(GridMap(np.zeros((side, side)))).space for side in (3, 9))
 IN_ORDER = layout.ZERO, 1.0, 1

@@ -10,11 +10,11 @@ from nav2_world import captured, query_in
 from PIL import Image
 
 from astar_grid_planner import GridMap, InputError, Planner, load_map
-from astar_grid_planner.grid.saved_map import map_server_files
 from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
 from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.web.view import moment_view
 
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
 

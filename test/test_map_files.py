@@ -13,7 +13,7 @@ from oracles import random_map, seeds
 from PIL import Image
 
 from astar_grid_planner import GridMap, InputError, Planner, load_map
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.planning.suggested_ends import choose_ends
 
 FIELDS = {

@@ -13,7 +13,7 @@ from oracles import drawn, model_walls, open_cells, random_map, scipy_costs, sci
 from scipy.sparse.csgraph import shortest_path
 
 from astar_grid_planner import ALGORITHMS, DStarLite, InputError, Planner, Status, load_map
-from astar_grid_planner.analysis.runs import run_point_robot
+from astar_grid_planner.experiments.runs import run_point_robot
 
 CELL_MODELS = [
     {"preset": "teaching"},

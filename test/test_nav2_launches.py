@@ -7,7 +7,7 @@ from nav2_world import SMAC, captured
 from test_launch_decisions import started, topic_of  # noqa: F401
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.nav2.capture import capture_bytes
+from astar_grid_planner.maps.nav2.capture import capture_bytes
 from astar_grid_planner.ros.launching import compare, nav2
 
 # ruff: noqa: F811

@@ -11,11 +11,11 @@ from test_vehicle_inputs import control_set, saved  # noqa: F401
 from vehicle_oracle import RECTANGLE
 
 from astar_grid_planner import GridMap, InputError, Planner
-from astar_grid_planner.analysis.nav2.control_sets import with_control_set
-from astar_grid_planner.analysis.nav2.robot_model import robot_settings, robots_costmap
-from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.grid.nav2.parameter_file import read_parameter_file
-from astar_grid_planner.grid.nav2.parameters import Nav2Parameters
+from astar_grid_planner.geometry.footprint import Footprint
+from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
+from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
+from astar_grid_planner.nav2.control_sets import with_control_set
+from astar_grid_planner.nav2.robot_model import robot_settings, robots_costmap
 from astar_grid_planner.planning.settings import make_settings
 
 # ruff: noqa: F811

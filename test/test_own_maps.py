@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw
 
 from astar_grid_planner import InputError, Planner, load_map
 from astar_grid_planner.cli.main import main
-from astar_grid_planner.grid.bare_image import ROBOT_WIDTH_M
-from astar_grid_planner.grid.catalog import SHIPPED_MAPS
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.files import MAX_TEXT_CHARACTERS, MAX_TEXT_LINES
 from astar_grid_planner.grid.scenarios import read_scenarios
-from astar_grid_planner.grid.text_lines import MAX_TEXT_CHARACTERS, MAX_TEXT_LINES
-from astar_grid_planner.grid.uploads import read_uploaded
+from astar_grid_planner.maps.catalog import SHIPPED_MAPS
+from astar_grid_planner.maps.images.bare_image import ROBOT_WIDTH_M
+from astar_grid_planner.maps.saved_map import map_server_files
+from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.planning.settings import ROBOT_RADIUS_M
 
 WALLS = np.array([[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]])

@@ -8,7 +8,7 @@ from hypothesis import given
 from oracles import drawn, model_walls, random_map, sampled, seeds, wall_distances
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.analysis.runs import reference_runs, run_point_robot
+from astar_grid_planner.experiments.runs import reference_runs, run_point_robot
 from astar_grid_planner.motion.teaching.point_robot import PointRobot
 from astar_grid_planner.planning.settings import Settings
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from astar_grid_planner import InputError, Planner, load_map
-from astar_grid_planner.grid.map_image import PixelRule, read_pixels
+from astar_grid_planner.maps.images.map_image import PixelRule, read_pixels
 
 
 def test_every_map_loads_as_map_server_loads_it(shared):

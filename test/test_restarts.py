@@ -5,10 +5,10 @@ from nav2_world import costmap_of, query_in
 from test_bags import costmap, paths
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.analysis.nav2.parameter_log import ParameterLog
-from astar_grid_planner.analysis.nav2.recorder import Recorder
-from astar_grid_planner.grid.live_map import LiveMap, Patch
-from astar_grid_planner.grid.stamps import TransformStamps
+from astar_grid_planner.maps.live.live_map import LiveMap, Patch
+from astar_grid_planner.maps.live.stamps import TransformStamps
+from astar_grid_planner.nav2.parameter_log import ParameterLog
+from astar_grid_planner.nav2.recorder import Recorder
 
 SECOND = 10**9
 EMPTY, WALL = GridMap(np.zeros((1, 2))), np.int8([[100]])
@@ -32,25 +32,25 @@ def test_only_a_frame_that_a_lookup_depends_on_restarts_tf():
 
 def test_a_patch_of_the_last_run_is_not_laid_on_the_new_map():
     live = LiveMap()
-    live.take_map(EMPTY, "map", SECOND, heard_s=0.0)
-    live.take_patch(Patch((0, 0), WALL, "map", 4 * SECOND), heard_s=3.0)
-    live.take_map(EMPTY, "map", 2 * SECOND, heard_s=20.0)
+    live.on_map(EMPTY, "map", SECOND, heard_s=0.0)
+    live.on_patch(Patch((0, 0), WALL, "map", 4 * SECOND), heard_s=3.0)
+    live.on_map(EMPTY, "map", 2 * SECOND, heard_s=20.0)
     assert not live.grid.data.any()
 
 
 def test_a_patch_of_the_new_run_is_not_taken_for_older_than_the_map():
     live = LiveMap()
-    live.take_map(EMPTY, "map", 4 * SECOND, heard_s=0.0)
-    assert live.take_patch(Patch((0, 0), WALL, "map", SECOND), heard_s=20.0)
+    live.on_map(EMPTY, "map", 4 * SECOND, heard_s=0.0)
+    assert live.on_patch(Patch((0, 0), WALL, "map", SECOND), heard_s=20.0)
 
 
 def test_the_recorder_relates_no_query_to_one_of_the_last_run():
     heard = []
     recorder = Recorder(ParameterLog(), 10, lambda *pair: heard.append(pair))
     grid, ((_, path), (_, raw)) = costmap_of(), paths(query_in(), 60)
-    recorder.take_costmap(costmap(grid, 59)[1])
-    recorder.take_path(path)
-    recorder.take_costmap(costmap(grid, 1)[1])
-    recorder.take_raw_path(raw)
+    recorder.on_costmap(costmap(grid, 59)[1])
+    recorder.on_path(path)
+    recorder.on_costmap(costmap(grid, 1)[1])
+    recorder.on_raw_path(raw)
     (old, _), (_, previous) = heard
     assert (old.after, len(old.raw), previous) == (None, 0, None)

@@ -23,14 +23,14 @@ from oracles import (
 )
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.analysis.runs import run_diff_drive
+from astar_grid_planner.experiments.runs import run_diff_drive
 from astar_grid_planner.grid.cell_values import as_occupancy, is_inflated
 from astar_grid_planner.grid.costs import grid_from_costmap
 from astar_grid_planner.grid.obstacles import with_obstacles
 from astar_grid_planner.motion.diff_drive import Limits
 from astar_grid_planner.planning.options import OPTIONS
 from astar_grid_planner.ros.conversions.names import meant_name
-from astar_grid_planner.search import algorithms
+from astar_grid_planner.spaces import algorithms
 
 U_ENDS = (3.5, 4.5), (10.5, 4.5)
 ROOM_ENDS = (1.0, 2.0), (5.0, 2.0)
@@ -68,7 +68,7 @@ def test_the_body_never_hangs_over_the_maps_edge():
     assert planner.plan(*ROOM_ENDS).status == "no_path"
     assert "0.1 m from the map's edge" in planner.plan(ROOM_ENDS[0], (0.1, 2)).message
     assert planner.plan((0.1, 2), ROOM_ENDS[0]).length == pytest.approx(0.9, abs=0.01)
-    assert planner.costmap.walls.block([(1, 2), (0.2, 2)], 0.22)
+    assert planner.costmap.walls.in_collision([(1, 2), (0.2, 2)], 0.22)
     for other in (Planner(grid, "robot", allow_unknown=True), Planner(grid, "octile")):
         assert other.plan(*ROOM_ENDS).found
 

@@ -24,7 +24,7 @@ from astar_grid_planner.grid import boxes
 from astar_grid_planner.grid.cell_values import as_occupancy
 from astar_grid_planner.grid.costs import grid_from_costmap, nav2_inscribed_radius_m
 from astar_grid_planner.grid.inflation_kernel import beyond_reach, squared_half_cells
-from astar_grid_planner.planning import smoothing
+from astar_grid_planner.spaces.grid import smoothing
 
 
 def routes(planner, seed, count):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import InputError, Scan
-from astar_grid_planner.grid.body import DiscBody
+from astar_grid_planner.grid.collision.body import DiscBody
 from astar_grid_planner.motion.sensing.beams import Beams, axes_from_above
 
 HALF = math.sqrt(0.5)

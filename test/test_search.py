@@ -24,9 +24,9 @@ from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load
 from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.planning.options import VEHICLE_PRESETS
 from astar_grid_planner.planning.settings import PRESETS, Settings
-from astar_grid_planner.search import landmarks
-from astar_grid_planner.search.cost_tree import cost_tree
-from astar_grid_planner.search.units import HEURISTICS
+from astar_grid_planner.spaces.grid import landmarks
+from astar_grid_planner.spaces.grid.cost_tree import cost_tree
+from astar_grid_planner.spaces.grid.units import HEURISTICS
 
 moves = st.sampled_from(
     [{"neighbours": 4}, {"neighbours": 8}, {"neighbours": 8, "corner_cutting": True}]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.analysis.explain import explain
+from astar_grid_planner.explain.explanation import explain
 
 
 def floor(*rooms):

@@ -8,7 +8,7 @@ import pytest
 from vehicle_oracle import RECTANGLE, check_path
 
 from astar_grid_planner import GridMap, InputError, Planner, load_map
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.planning.settings import make_settings, settings_for
 
 ROOM = GridMap(np.zeros((80, 120), dtype=np.int8), 0.05)
@@ -75,7 +75,7 @@ def test_an_end_whose_body_overlaps_a_wall_is_named():
         {"radius_m": 0.25},
         {"footprint": [(1, 0), (0, 0.3), (0, -0.3)], "reverse": True},
         {"reverse_penalty": 3},
-        {"reverse_penalty": 3, "shortest_in_open": True},
+        {"reverse_penalty": 3},
         {"footprint": [(1, 0), (0, 0.3), (0, -0.3)], "inflation_radius_m": 0.1},
     ],
 )
@@ -127,7 +127,7 @@ def test_a_control_set_file_gives_the_moves_and_the_radius(saved):
     assert (planner.settings.turning_radius_m, planner.settings.turn_in_place) == (0.5, False)
     result = planner.plan(*ENDS, record=True)
     check_path(ROOM, result, RECTANGLE, *ENDS)
-    assert len(result.recording.space.move_set.yaws) == 4
+    assert len(result.recording.space.primitive_set.yaws) == 4
     with pytest.raises(InputError, match=r"the control set has turning_radius_m=0\.5"):
         Planner(ROOM, planner.settings, turning_radius_m=0.3)
 

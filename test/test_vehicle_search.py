@@ -30,9 +30,9 @@ from astar_grid_planner import (
     load_map,
     register,
 )
-from astar_grid_planner.grid.pieces import poses_along
+from astar_grid_planner.geometry.segments import poses_along
 from astar_grid_planner.planning.legs import path_to_send, plan_legs
-from astar_grid_planner.search.kernels.curve_kernel import Curves
+from astar_grid_planner.spaces.se2.kernels.curve_kernel import Curves
 
 seeds = st.integers(0, 2**31)
 OMPL = np.loadtxt(Path(__file__).with_name("ompl_curves.txt"))
@@ -130,7 +130,7 @@ def test_most_generated_queries_have_a_path():
 def test_the_readable_and_the_compiled_search_take_the_same_steps(seed, algorithm):
     _, _, planner, ends = generated_query(seed, algorithm=algorithm, max_expansions=300)
     result = planner.plan(*ends, record=True)
-    if (tree := result.recording) is None or tree.space.floor is not planner.vehicle.floor:
+    if (tree := result.recording) is None or tree.space.clearance is not planner.vehicle.clearance:
         return  # it was refused at once, or repeated with smaller bins
     search = planner.stepper(*ends)
     steps = [search.step() for _ in range(tree.pops)]
@@ -270,7 +270,7 @@ def test_the_search_from_the_goal_gets_into_a_tight_space():
     grid.data[:13, :60] = grid.data[:13, 84:] = 100
     ends = (1, 2, 0), (3.6, 0.33, 0)
     result = Planner(grid, "car", turning_radius_m=0.7, reverse=True).plan(*ends, record=True)
-    assert result.pops_from_goal > 0 and len(result.recording.final_curve) == 0
+    assert result.pops_from_goal > 0 and len(result.recording.analytic_expansion) == 0
     check_path(grid, result, RECTANGLE, *ends)
 
 

@@ -9,10 +9,10 @@ from PIL import Image
 from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, Planner, load_map, plot
-from astar_grid_planner.analysis.nav2.vehicle_comparison import compare_vehicles
-from astar_grid_planner.grid.nav2.answer import SmacAnswer
 from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.nav2.vehicle_comparison import compare_vehicles
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.vehicle_lines import result_lines
 from astar_grid_planner.web.view import answer_view, moment_view

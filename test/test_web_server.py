@@ -6,8 +6,8 @@ import json
 
 import pytest
 
-from astar_grid_planner.grid.catalog import SHIPPED_MAPS
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.web.server import create_app
 
 JSON = {"Content-Type": "application/json"}

@@ -24,9 +24,9 @@ from nav2_world import (
 from test_cli import command  # noqa: F401
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.analysis.flips import find_flips
-from astar_grid_planner.analysis.nav2.replay import side_change_of
-from astar_grid_planner.grid.nav2.capture import capture_bytes
+from astar_grid_planner.explain.flips import find_flips
+from astar_grid_planner.maps.nav2.capture import capture_bytes
+from astar_grid_planner.nav2.replay import side_change_of
 
 # ruff: noqa: F811
 

@@ -21,7 +21,7 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.analysis.explain import explain
+from astar_grid_planner.explain.explanation import explain
 from astar_grid_planner.grid.costs import grid_from_costmap
 
 NUMBER = r"(-?[\d.]+(?:e-?\d+)?)"

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..grid.catalog import MAP_NAMES
-from ..grid.errors import InputError, finite_pose
+from ..errors import InputError, finite_pose
+from ..maps.catalog import MAP_NAMES
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS

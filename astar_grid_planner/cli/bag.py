@@ -3,11 +3,11 @@
 import logging
 from argparse import Namespace
 
-from ..analysis.nav2.bag import Bag
-from ..analysis.nav2.replay import replay
-from ..grid.errors import InputError
-from ..grid.nav2.capture import capture_bytes
-from ..grid.text import printable
+from ..errors import InputError
+from ..maps.nav2.capture import capture_bytes
+from ..nav2.bag import Bag
+from ..nav2.replay import replay
+from ..text import printable
 from ..viz.progress import Progress
 from .shared import nav2_parameters
 from .tables import print_json, print_rows

@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.experiments import Experiment, by_algorithm, summary
-from ..grid.errors import InputError
+from ..errors import InputError
+from ..experiments.bench import Experiment, by_algorithm, summary
 from ..grid.grid_map import GridMap
 from ..grid.scenarios import Scenario, read_scenarios
-from ..grid.text import printable
+from ..homework.student.search_file import register_file
 from ..planning.planner import Planner
-from ..planning.result import Status
 from ..planning.settings import Settings, settings_for
 from ..planning.suggested_ends import random_ends
-from ..search.student.search_file import register_file
+from ..spaces.result import Status
+from ..text import printable
 from ..viz.progress import Progress
 from .arguments import model_from
 from .csv_file import check_replaceable, write_csv
-from .shared import check_not_negative, load, pictures, save_plot, spared
+from .shared import check_not_negative, check_not_overwritten, load, pictures, save_plot
 from .tables import print_json, print_rows
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
@@ -60,7 +60,7 @@ def bench_command(options: Namespace) -> int:
             print(printable(f"{name} failed on {len(failed)} queries. {first}"), file=sys.stderr)
     if options.csv:
         write_csv(options.csv, rows)
-    save_plot(options, lambda: pictures("course_plots").experiment_figure(rows, title))
+    save_plot(options, lambda: pictures("experiment_plots").experiment_figure(rows, title))
     return 0
 
 
@@ -82,7 +82,7 @@ def _problems(options: Namespace) -> list[Scenario]:
         raise InputError("a .scen file's lengths are for its own model; leave out --params")
     problems = read_scenarios(options.map)
     for grid in {id(each.grid): each.grid for each in problems}.values():
-        spared(grid, options)
+        check_not_overwritten(grid, options)
     # The file is sorted by length, so the first few would all be short.
     picks = np.linspace(0, len(problems) - 1, min(count or len(problems), len(problems)))
     return [problems[index] for index in picks.round().astype(int)]

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import runs
-from ..analysis.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
-from ..analysis.nav2.replay import replay, table_of
+from ..errors import InputError
+from ..experiments import runs
+from ..experiments.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
-from ..grid.errors import InputError
 from ..grid.grid_map import GridMap
-from ..grid.nav2.capture import Capture
-from ..grid.text import rounded
 from ..lab.session import LabSession
+from ..maps.nav2.capture import Capture
+from ..nav2.replay import replay, table_of
 from ..planning.planner import Planner
-from ..planning.result import Status
 from ..planning.settings import ROBOT_RADIUS_M, settings_for
 from ..planning.suggested_ends import choose_ends
+from ..spaces.result import Status
+from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
 from .nav2_names import model_text

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..grid.errors import InputError
-from ..grid.text import without_controls
+from ..errors import InputError
+from ..text import without_controls
 
 
 def check_replaceable(path: Path) -> None:

@@ -3,14 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
-from ..analysis.explain import explain
-from ..analysis.flips import find_flips, flip_sentences
-from ..analysis.nav2.replay import replay, side_change_of
-from ..analysis.remedies import RemedySearch, remedy_sentences
-from ..grid.nav2.capture import Capture
-from ..grid.text import format_number, rounded
+from ..explain.explanation import explain
+from ..explain.flips import find_flips, flip_sentences
+from ..explain.remedies import RemedySearch, remedy_sentences
+from ..maps.nav2.capture import Capture
+from ..nav2.replay import replay, side_change_of
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
+from ..spaces.result import PlanResult
+from ..text import format_number, rounded
 from ..viz.progress import Progress
 from .nav2_names import model_text, names_for
 from .query import plan_query, shortfall

@@ -4,18 +4,18 @@ import logging
 import sys
 from collections.abc import Sequence
 
-from ..grid.errors import InputError
-from ..grid.text import printable
+from ..errors import InputError
+from ..text import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import bag, bench, commands, course, explain, run
+        from . import bag, bench, commands, explain, homework, run
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        name, modules = f"{options.command}_command", (bag, bench, commands, course, explain, run)
+        name, modules = f"{options.command}_command", (bag, bench, commands, homework, explain, run)
         exit_code: int = next(vars(each)[name] for each in modules if name in vars(each))(options)
     except BrokenPipeError:
         return 141

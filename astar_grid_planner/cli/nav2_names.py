@@ -1,7 +1,7 @@
 """Answer in Nav2's names, where the model came from Nav2's parameters."""
 
-from ..grid.text import format_setting
 from ..planning.planner import Planner
+from ..text import format_setting
 
 
 def names_for(planner: Planner) -> dict[str, str]:

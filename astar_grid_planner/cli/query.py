@@ -3,21 +3,21 @@
 import sys
 from argparse import Namespace
 
-from ..analysis.explain import why_no_path
-from ..grid.errors import InputError
+from ..errors import InputError
+from ..explain.explanation import why_no_path
 from ..grid.grid_map import GridMap
-from ..grid.keepout import read_mask
-from ..grid.text import rounded
+from ..homework.student.search_file import register_file
+from ..maps.keepout_mask import read_mask
 from ..planning.margins import MARGIN_M, choose_radii, with_margin
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
-from ..planning.result import PlanResult, Status
 from ..planning.settings import Settings, base_settings_for, settings_for
 from ..planning.suggested_ends import choose_ends
-from ..search.student.search_file import register_file
+from ..spaces.result import PlanResult, Status
+from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
-from .shared import load, spared
+from .shared import check_not_overwritten, load
 
 
 def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
@@ -26,7 +26,11 @@ def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]
 
 
 def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
-    mask = None if options.keepout is None else spared(read_mask(options.keepout), options)
+    mask = (
+        None
+        if options.keepout is None
+        else check_not_overwritten(read_mask(options.keepout), options)
+    )
     return Planner(grid, settings, keepout=mask)
 
 

@@ -4,19 +4,19 @@ import math
 from argparse import Namespace
 from typing import Any
 
-from ..analysis import runs
-from ..analysis.discovery import SEARCHES, discover
-from ..grid.errors import InputError
-from ..grid.text import rounded
+from ..errors import InputError
+from ..experiments import runs
+from ..experiments.discovery import SEARCHES, discover
 from ..motion.diff_drive import Limits
 from ..motion.navigator import Navigator
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.margins import MARGIN_M, with_margin
 from ..planning.methods import DIRECT
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
 from ..planning.settings import settings_for
 from ..planning.suggested_ends import choose_ends
+from ..spaces.result import PlanResult
+from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
 from .query import exit_code, plan_query, planner_for, shortfall
@@ -69,7 +69,7 @@ def _run_with_sensor(options: Namespace) -> int:
             lambda cells: progress.stage(f"driving, with {cells} cells to go by its present plan"),
         )
     (print_json if options.json else print_fields)(found.row() | {"model": planner.settings.model})
-    save_plot(options, lambda: pictures("course_plots").discovery_figure(found, options.sense))
+    save_plot(options, lambda: pictures("experiment_plots").discovery_figure(found, options.sense))
     return int(found.run.outcome != "arrived")
 
 

@@ -7,13 +7,13 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from ..analysis.nav2.control_sets import with_control_set
-from ..grid.catalog import load_map
-from ..grid.errors import InputError
+from ..errors import InputError
 from ..grid.grid_map import GridMap
-from ..grid.nav2.parameter_file import read_parameter_file
-from ..grid.nav2.parameters import Nav2Parameters
-from ..grid.wall_guess import check_given_ends
+from ..maps.catalog import load_map
+from ..maps.nav2.parameter_file import read_parameter_file
+from ..maps.nav2.parameters import Nav2Parameters
+from ..maps.tables.wall_guess import check_given_ends
+from ..nav2.control_sets import with_control_set
 from ..viz.progress import Progress
 
 
@@ -29,7 +29,7 @@ def load(options: Namespace) -> GridMap:
         grid = parameters.apply_to(grid)
         for note in parameters.notes(grid.resolution):
             logging.getLogger(__name__).warning("%s: %s", options.params, note)
-    return spared(grid, options)
+    return check_not_overwritten(grid, options)
 
 
 def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
@@ -40,7 +40,7 @@ def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
     return with_control_set(read_parameter_file(options.params, options.planner_id))
 
 
-def spared(grid: GridMap, options: Namespace) -> GridMap:
+def check_not_overwritten(grid: GridMap, options: Namespace) -> GridMap:
     """Refuses an output that would replace a file of the map."""
     for output in filter(
         None, (getattr(options, name, None) for name in ("plot", "animate", "csv"))

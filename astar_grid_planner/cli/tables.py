@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..grid.text import format_number
+from ..text import format_number
 
 UNITS = ("m", "s", "ms", "deg", "mm", "%")
 LABELS = {

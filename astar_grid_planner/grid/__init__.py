@@ -1,1 +1,1 @@
-"""The map, its frame and files, the shipped scenes, cell costs and collision."""
+"""The map, its cell costs, keepout zones and collision."""

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from .boxes import Box, boxes_around_changes
 from .cell_values import INSCRIBED, LETHAL, UNKNOWN, Costs
+from .collision.walls import Walls
 from .cost_rule import CostRule, is_ready_costmap, read_cells, shuns_unknown, speck_cells
 from .costs import CostTables
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
 from .map_record import MapRecord, cell_bytes
-from .walls import Walls
 
 
 class Costmap:

@@ -7,6 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from ..errors import InputError
+from ..geometry.poses import Floats
 from .cell_values import (
     INSCRIBED,
     LETHAL,
@@ -17,8 +19,7 @@ from .cell_values import (
     as_costs,
 )
 from .cost_rule import CostRule, is_ready_costmap, occupied, wall_threshold
-from .errors import InputError
-from .grid_map import Floats, GridMap, Mask
+from .grid_map import GridMap, Mask
 from .inflation_kernel import beyond_reach
 
 MAX_REACH_CELLS = 1000

@@ -11,22 +11,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..errors import InputError, finite_number, finite_pose
+from ..geometry.poses import Floats, Point, Pose
+from ..text import describe_place
 from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
-from .errors import InputError, finite_number, finite_pose
-from .text import describe_place
 
 if TYPE_CHECKING:
-    from .nav2.capture import Capture
-    from .nav2.parameters import Nav2Parameters
+    from ..maps.nav2.capture import Capture
+    from ..maps.nav2.parameters import Nav2Parameters
 
 MAX_CELLS = 100_000_000
 MAX_ORIGIN_M = 1e8
 
 Cell = tuple[int, int]
-Point = tuple[float, float]
-Pose = tuple[float, ...]
-"""(x, y) or (x, y, yaw), in metres and radians."""
-Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 

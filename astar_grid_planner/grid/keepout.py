@@ -1,47 +1,28 @@
 """Keepout zones, from a mask in Nav2's format: a map whose walls are the zones."""
 
 import logging
-import os
 from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .catalog import CELL_READERS, IMAGE_SUFFIXES, read_map
+from ..text import describe_place
 from .cell_values import FREE
 from .cost_rule import CostRule, wall_threshold
-from .errors import InputError
 from .grid_map import GridMap
 from .obstacles import with_obstacles
-from .text import describe_place
 
-KeepoutSource = GridMap | str | os.PathLike[str]
 LIGHTEST_GREY = 25
 INSET_CELLS = 0.01
 """Cells that only share an edge do not overlap, even after rounding."""
 
 
-def read_mask(source: KeepoutSource) -> GridMap:
-    if not isinstance(source, GridMap | str | os.PathLike):
-        raise InputError(f"keepout must be a file or a GridMap, not {type(source).__name__}")
-    if isinstance(source, GridMap):
-        return source
-    if not os.path.isfile(os.path.expanduser(source)):
-        raise InputError(f"keepout: there is no file {os.fspath(source)!r}")
-    if os.path.splitext(source)[1].lower() in (*IMAGE_SUFFIXES, *CELL_READERS):
-        raise InputError("keepout: this file has no scale and no origin; give a mask's YAML file")
-    try:
-        return read_map(source)
-    except InputError as error:
-        raise InputError(f"keepout: {error}") from None
-
-
 class Keepout:
     """The mask may have any size, origin and resolution. It is in the map's frame."""
 
-    def __init__(self, source: KeepoutSource) -> None:
-        self.mask = read_mask(source).snapshot()
+    def __init__(self, mask: GridMap) -> None:
+        self.mask = mask.snapshot()
         self._zones = self.mask.data >= CostRule.occupied_threshold
         self._last: tuple[object, NDArray[np.int64]] = None, np.empty(0, np.int64)
 

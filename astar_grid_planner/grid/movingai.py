@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ..errors import InputError
+from ..files import MapFile
 from .cell_values import FREE, OCCUPIED
-from .errors import InputError
 from .grid_map import GridMap, check_size
-from .map_image import MapFile
 
 PASSABLE, IMPASSABLE = ".GS", "@OTW"
 MAX_HEADER_LINES = 32

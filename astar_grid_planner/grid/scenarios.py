@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from .catalog import naming_file, read_map_file
-from .errors import InputError, finite_number
-from .grid_map import GridMap, Point
-from .text_lines import read_lines
+from ..errors import InputError, finite_number
+from ..files import naming_file, read_lines
+from ..geometry.poses import Point
+from .grid_map import GridMap
+from .movingai import read_movingai
 
 COLUMNS = "bucket, map, width, height, start x, start y, goal x, goal y and length"
 
@@ -26,7 +27,7 @@ class Scenario(NamedTuple):
 
 def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
     path = Path(os.path.expanduser(path))
-    read_once = cache(read_map_file)
+    read_once = cache(_read_map)
     map_named = cache(lambda name: read_once(_find_map(path.parent, name)))
     scenarios = []
     with naming_file(path):
@@ -39,6 +40,13 @@ def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
         if not scenarios:
             raise InputError("it holds no scenario")
     return scenarios
+
+
+def _read_map(path: Path) -> GridMap:
+    with naming_file(path):
+        grid = read_movingai(path)
+    grid.name, grid.files = path.stem, (path,)
+    return grid
 
 
 def _scenario(line: str, map_named: Callable[[str], GridMap]) -> Scenario:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Floats, GridMap
+from ..errors import InputError, finite_pose
+from ..geometry.poses import Floats
+from ..grid.grid_map import GridMap
 from .editing import Ids
 
 MAX_STROKE_POINTS = 2000

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..grid.errors import InputError
+from ..errors import InputError
 from ..planning.options import Option
-from ..search.algorithms import ALGORITHMS
+from ..spaces.algorithms import ALGORITHMS
 from ..viz.style import NUMBER_CELLS
 from .session import TOOLS, LabSession
 

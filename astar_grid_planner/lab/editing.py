@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..geometry.poses import Pose
 from ..grid.cell_values import FREE, OCCUPIED
 from ..grid.cost_rule import is_ready_costmap, occupied
-from ..grid.grid_map import GridMap, Pose
-from ..grid.nav2.inflation import inflation_of, with_walls_changed
+from ..grid.grid_map import GridMap
+from ..grid.reinflation import inflation_of, with_walls_changed
 from .question import ModelChoice
 
 Ids = NDArray[np.intp]

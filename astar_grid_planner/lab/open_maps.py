@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..analysis.nav2.replay import replay
-from ..grid.catalog import MAP_NAMES, read_map
-from ..grid.grid_map import GridMap, Pose
+from ..geometry.poses import Pose
+from ..grid.grid_map import GridMap
+from ..maps.catalog import MAP_NAMES, read_map
+from ..nav2.replay import replay
 from ..planning.planner import Planner
 from ..planning.suggested_ends import choose_ends
 from .editing import Edits, MapEditor

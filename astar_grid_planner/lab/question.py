@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..grid.grid_map import GridMap, Pose
+from ..geometry.poses import Pose
+from ..grid.grid_map import GridMap
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.options import OPTIONS, SEARCH_SETTINGS
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
 from ..planning.settings import Settings, laid_over, settings_for
+from ..spaces.result import PlanResult
 
 
 @dataclass(frozen=True)

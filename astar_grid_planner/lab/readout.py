@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from ..grid.text import as_sentence, format_number
 from ..planning.methods import DIRECT, method_title
-from ..planning.result import Status, vehicle_guarantee
-from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
 from ..search.trace import CellFigures
-from ..search.vehicles.tree import Tree
+from ..spaces.algorithms import ALGORITHMS
+from ..spaces.result import Status, vehicle_guarantee
+from ..spaces.se2.tree import Tree
+from ..text import as_sentence, format_number
 from ..viz.counters import journey_readout, route_counters, search_counters
 from ..viz.style import NUMBER_CELLS
 from ..viz.vehicle_lines import heuristics_note
@@ -171,11 +171,12 @@ def _why_it_is_over(pane: Pane) -> str:
         return "Your search failed here."
     if result.status is Status.GAVE_UP or not (result.found or result.is_proven):
         return as_sentence(result.message.rpartition(": ")[2])
-    if result.found and isinstance(tree := result.recording, Tree):
-        if tree.space.is_open_space:
-            return "A curve leads straight to the goal, so no tree was needed."
-        if not len(tree.final_curve):
-            return "A second search, from the goal, found the path first."
+    if (
+        result.found
+        and isinstance(tree := result.recording, Tree)
+        and not len(tree.analytic_expansion)
+    ):
+        return "A second search, from the goal, found the path first."
     if not result.found:
         return "The frontier is empty, so there is no path."
     if result.pops == 0:

@@ -9,21 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.explain import Explanation, exact_planner, explain
-from ..analysis.runs import point_robot_for
-from ..grid.catalog import MAP_NAMES, read_map
+from ..errors import InputError, finite_number, finite_pose
+from ..experiments.runs import point_robot_for
+from ..explain.explanation import Explanation, exact_planner, explain
+from ..geometry.poses import Pose
 from ..grid.cost_rule import wall_threshold
-from ..grid.errors import InputError, finite_number, finite_pose
-from ..grid.grid_map import Cell, GridMap, Pose
-from ..grid.nav2.inflation import cells_from_other_layers, inflation_of
-from ..grid.nav2.parameters import Nav2Parameters
-from ..grid.text import describe_place
-from ..grid.wall_guess import check_given_ends
+from ..grid.grid_map import Cell, GridMap
+from ..grid.reinflation import cells_from_other_layers, inflation_of
+from ..homework.student.file_watch import WatchedSearch
+from ..maps.catalog import MAP_NAMES, read_map
+from ..maps.nav2.parameters import Nav2Parameters
+from ..maps.tables.wall_guess import check_given_ends
 from ..motion.teaching.follower import TICK_S
 from ..planning.methods import DIRECT, with_method
 from ..planning.options import OPTIONS, PRESET_OPTION, Option
 from ..planning.settings import Settings, settings_for
-from ..search.student.file_watch import WatchedSearch
+from ..text import describe_place
 from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
 from .cases import CASES

@@ -3,11 +3,12 @@
 import math
 from dataclasses import replace
 
-from ..grid.body import Body
+from ..geometry.poses import Floats
+from ..grid.collision.body import Body
+from ..grid.collision.walls import Walls
 from ..grid.cost_rule import CostRule
-from ..grid.grid_map import Floats, GridMap
+from ..grid.grid_map import GridMap
 from ..grid.keepout import Keepout
-from ..grid.walls import Walls
 from ..planning.layered_map import NOTHING_SEEN, Seen
 from ..planning.replanning import Change
 from .control.driver import Driver, Observation

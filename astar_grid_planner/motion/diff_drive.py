@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid.grid_map import Floats
-from ..grid.polyline import wrap_angle
+from ..geometry.polyline import wrap_angle
+from ..geometry.poses import Floats
 
 BasePose = tuple[float, float, float]
 ORIGIN: BasePose = (0.0, 0.0, 0.0)

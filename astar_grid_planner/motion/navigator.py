@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.body import body_of
-from ..grid.errors import InputError, finite_number, finite_pose
-from ..grid.grid_map import Floats, GridMap, Pose
-from ..grid.keepout import Keepout, KeepoutSource
-from ..grid.polyline import no_points
-from ..grid.text import format_number
+from ..errors import InputError, finite_number, finite_pose
+from ..geometry.polyline import no_points
+from ..geometry.poses import Floats, Pose
+from ..grid.collision.body import body_of
+from ..grid.grid_map import GridMap
+from ..grid.keepout import Keepout
+from ..maps.keepout_mask import KeepoutSource, read_mask
 from ..planning.layered_map import LayeredMap
 from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
 from ..planning.options import GOAL_TOLERANCE, OPTIONS, Option
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Query, Replanner, answer, route_of
+from ..text import format_number
 from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
 from .control.states import DriveState
 from .controller import Controller
@@ -68,7 +70,7 @@ class Navigator:
         self.radius_m = body_of(self.body).reach_m
         """Of the disc round the base that holds the body."""
         self._goal_tolerance_m = GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
-        self._keepout = None if keepout is None else Keepout(keepout)
+        self._keepout = None if keepout is None else Keepout(read_mask(keepout))
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
         self._goal: Pose | None = None
         self._needs_scan = FLAG.checked("needs_scan", needs_scan, bool)

@@ -1,15 +1,15 @@
 """Whether the `*_kernel.py` modules were compiled at install."""
 
-from ..grid import inflation_kernel, speck_kernel, wall_kernel
-from ..search.kernels import (
-    binned_kernel,
+from ..grid import inflation_kernel, speck_kernel
+from ..grid.collision import wall_kernel
+from ..spaces.grid.kernels import (
     bucket_kernel,
     ordered_kernel,
     region_kernel,
-    shortcut_kernel,
+    smoothing_kernel,
     theta_kernel,
 )
-from . import smoothing_kernel
+from ..spaces.se2.kernels import binned_kernel, shortcut_kernel
 
 # The other kernels are parts of these, which cannot be imported in compiled form without them.
 _KERNELS = inflation_kernel, wall_kernel, bucket_kernel, ordered_kernel, region_kernel, theta_kernel

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..geometry.polyline import no_points
+from ..geometry.poses import Floats
 from ..grid.cell_values import FREE, UNKNOWN
 from ..grid.cost_rule import CostRule, with_unseen_unknown
-from ..grid.grid_map import Floats, GridMap
+from ..grid.grid_map import GridMap
 from ..grid.keepout import Keepout
 from ..grid.obstacles import with_obstacles
-from ..grid.polyline import no_points
 
 
 class Seen(NamedTuple):

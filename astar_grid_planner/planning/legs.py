@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from threading import Event
 
-from ..grid.grid_map import Pose
-from ..grid.path import Path
+from ..geometry.path import Path
+from ..geometry.poses import Pose
+from ..spaces.result import PlanResult
 from .planner import Planner
-from .result import PlanResult
 
 POSE_SPACING_CELLS = 1.5
 """Nav2's controllers expect a pose about every cell, and a diagonal step is this short."""

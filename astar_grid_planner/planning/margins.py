@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ..grid.errors import InputError
-from ..grid.footprint import Footprint
+from ..errors import InputError
+from ..geometry.footprint import Footprint
 from ..grid.grid_map import GridMap
 from .settings import ROBOT_RADIUS_M, Settings, base_settings_for, settings_for
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.errors import InputError
-from ..grid.grid_map import Pose
-from ..search.algorithms import ALGORITHMS
-from .ends import Refusal
+from ..errors import InputError
+from ..geometry.poses import Pose
+from ..spaces.algorithms import ALGORITHMS
+from ..spaces.grid.ends import Refusal
+from ..spaces.result import PlanResult, Status
 from .planner import Planner
-from .result import PlanResult, Status
 from .settings import Settings
 
 DIRECT = "direct"

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.errors import InputError
-from ..grid.footprint import Footprint
-from ..search.algorithms import ALGORITHMS
-from ..search.units import HEURISTICS
+from ..errors import InputError
+from ..geometry.footprint import Footprint
+from ..spaces.algorithms import ALGORITHMS
+from ..spaces.grid.units import HEURISTICS
 
 VEHICLE_PRESETS = ("car", "lattice")
 PRESET_NAMES = ("teaching", "octile", "robot", "smac2d", *VEHICLE_PRESETS)
@@ -71,9 +71,6 @@ VEHICLE_OPTIONS = {
         "The cost of each change between forwards and backwards", limits=(0, 100)
     ),
     "turn_in_place_penalty_m": Option("The cost of turning one radian in place", limits=(0, 100)),
-    "shortest_in_open": Option(
-        "In open space, stay within a tenth of the shortest curve; giving a penalty turns it off"
-    ),
     "bin_m": Option("The side of a bin in open space; 0 chooses it from the body", limits=(0, 10)),
     "max_expansions": Option("Give up after expanding this many states", limits=(1, 20_000_000)),
 }

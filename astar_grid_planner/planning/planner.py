@@ -15,27 +15,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import InputError, finite_pose
+from ..geometry.poses import Point, Pose
 from ..grid.costmap import Costmap
-from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Cell, GridMap, Point, Pose
-from ..grid.keepout import Keepout, KeepoutSource
-from ..grid.nav2.inflation import as_inflated_for
-from ..grid.text import describe_place, describe_pose
-from ..search.algorithms import ALGORITHMS
-from ..search.compiled import Buckets
-from ..search.grid_space import GridSpace
-from ..search.landmarks import Landmarks
-from ..search.regions import NO_REGION
+from ..grid.grid_map import Cell, GridMap
+from ..grid.keepout import Keepout
+from ..grid.reinflation import as_inflated_for
+from ..maps.keepout_mask import KeepoutSource, read_mask
 from ..search.space import Space
 from ..search.stepper import Stepper
+from ..spaces.algorithms import ALGORITHMS
+from ..spaces.grid.compiled import Buckets
+from ..spaces.grid.ends import Refusal, as_smac_places_it, join_ends, nearest_reachable
+from ..spaces.grid.family import GridSolver
+from ..spaces.grid.landmarks import Landmarks
+from ..spaces.grid.line_cost import line_cost_m
+from ..spaces.grid.regions import NO_REGION
+from ..spaces.grid.space import GridSpace
+from ..spaces.result import PlanResult, Status
+from ..spaces.se2.family import VehicleSolver
+from ..text import describe_place, describe_pose
 from .compilation import COMPILED, NOT_COMPILED
-from .ends import Refusal, as_smac_places_it, join_ends, nearest_reachable
-from .grid_solver import GridSolver
-from .line_cost import line_cost_m
 from .options import GOAL_TOLERANCE
-from .result import PlanResult, Status
 from .settings import Settings, make_settings, settings_for
-from .vehicle_solver import VehicleSolver
 
 NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
@@ -77,7 +79,7 @@ class Planner:
         self._any_order = self.settings.allows_any_order and bool(self._algorithm.fast_kernel)
         self.preparation_s: dict[str, float] = {}
         """The time that each piece of work for the whole map took."""
-        self._keepout = None if keepout is None else Keepout(keepout)
+        self._keepout = None if keepout is None else Keepout(read_mask(keepout))
         with self._timed("costs"):
             costmap = Costmap(self._as_planned(grid), self.settings)
         with self._timed("moves"):
@@ -175,7 +177,7 @@ class Planner:
         result = self._plan(start, goal, record, any_order, cancel)
         if goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
             return result
-        for place in self._solver.stand_ins(result.start, result.goal, goal_tolerance_m):
+        for place in self._solver.goal_candidates(result.start, result.goal, goal_tolerance_m):
             if (short_m := math.dist(place, result.goal[:2])) <= goal_tolerance_m:
                 nearer = self._plan(start, (*place, *result.goal[2:]), record, any_order, cancel)
                 if nearer.status in NOT_ABOUT_THE_GOAL:

@@ -3,9 +3,9 @@
 import threading
 
 from ..grid.grid_map import GridMap
-from ..search.landmarks import landmark_count
+from ..spaces.grid.landmarks import landmark_count
+from ..spaces.result import PlanResult
 from .planner import Planner
-from .result import PlanResult
 from .settings import Settings
 
 LONG_SEARCH_POPS = 20_000

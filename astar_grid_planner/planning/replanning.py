@@ -9,18 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
+from ..geometry.polyline import corners_only, nearest_on_path, segment_lengths, stretch
+from ..geometry.poses import Floats, Pose
 from ..grid.costs import TOUCH_M
-from ..grid.errors import InputError
-from ..grid.grid_map import Floats, GridMap, Pose
-from ..grid.polyline import corners_only, nearest_on_path, segment_lengths, stretch
-from ..search.vehicles.rule import LEAST_PADDING_M
+from ..grid.grid_map import GridMap
+from ..spaces.result import PlanResult, Status
+from ..spaces.se2.ends import fitting_places, gap_m
+from ..spaces.se2.settings import LEAST_PADDING_M
 from .methods import find_route
 from .planner import Planner
 from .planner_cache import PlannerCache
-from .result import PlanResult, Status
 from .settings import Settings
 from .suggested_ends import choose_ends
-from .vehicle_ends import fitting_places, gap_m
 
 SETTLE_S = 0.25
 """A pose from this soon after the robot was put on a new start may show its old place."""
@@ -211,13 +212,13 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
 
 def _start_that_fits(planner: Planner, start: Pose, within_m: float) -> Pose:
     """The start itself, unless a vehicle overlaps a wall there and fits nearby."""
-    floor = planner.vehicle and planner.vehicle.floor
+    clearance = planner.vehicle and planner.vehicle.clearance
     if (
-        not (floor and within_m and floor.grid.cell_at(start))
-        or gap_m(floor, start) >= LEAST_PADDING_M
+        not (clearance and within_m and clearance.grid.cell_at(start))
+        or gap_m(clearance, start) >= LEAST_PADDING_M
     ):
         return start
-    return *next(fitting_places(floor, start, within_m), start[:2]), *start[2:]
+    return *next(fitting_places(clearance, start, within_m), start[:2]), *start[2:]
 
 
 def _ended_here(
@@ -272,8 +273,8 @@ def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
     if len(route) == 0:
         return False
     if planner.vehicle is not None:
-        return planner.vehicle.admits(_ahead_of(robot, route))
+        return planner.vehicle.is_path_valid(_ahead_of(robot, route))
     ahead = _ahead_of(robot, route).tolist()
     if any(planner.grid.cell_at(point) is None for point in ahead):
         return False
-    return planner.costmap.walls.admit(ahead, planner.settings.radius_m)
+    return planner.costmap.walls.is_path_valid(ahead, planner.settings.radius_m)

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..grid.errors import InputError
-from ..grid.footprint import Footprint
+from ..errors import InputError
+from ..geometry.footprint import Footprint
 from ..grid.grid_map import GridMap
 from ..search.checks import check_function
-from ..search.grid_space import GridRule
-from ..search.own_rules import CellFunction
-from ..search.vehicles.nav2_control_set import read_control_set
-from ..search.vehicles.rule import VehicleRule
+from ..spaces.grid.own_rules import CellFunction
+from ..spaces.grid.space import GridRule
+from ..spaces.se2.primitives.nav2_control_set import read_control_set
+from ..spaces.se2.settings import VehicleRule
 from .options import (
     OPTIONS,
     PENALTIES,
@@ -146,10 +146,6 @@ class Settings(VehicleRule, GridRule):
                 _refuse_unless_same(self, name, overrides[name])
         if overrides.get("step_cost") is not None:
             overrides.setdefault("smooth", False)
-        if any(
-            overrides.get(name, getattr(self, name)) != getattr(self, name) for name in PENALTIES
-        ):
-            overrides.setdefault("shortest_in_open", False)
         if overrides.get("control_set"):
             overrides |= _from_control_set(overrides)
         elif self.control_set and "control_set" not in overrides:

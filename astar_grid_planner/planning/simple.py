@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
 
-from ..grid.errors import InputError
+from ..errors import InputError
 from ..grid.grid_map import GridMap, number_table
 from .planner import Planner
 

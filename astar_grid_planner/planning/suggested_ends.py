@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 from scipy import ndimage
 
-from ..grid.errors import InputError, finite_pose
-from ..grid.grid_map import Mask, Point, Pose
-from ..search.cost_tree import cost_tree
+from ..errors import InputError, finite_pose
+from ..geometry.poses import Point, Pose
+from ..grid.grid_map import Mask
+from ..spaces.grid.cost_tree import cost_tree
 from .planner import Planner
 
 
@@ -39,13 +40,16 @@ def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Po
 def random_poses(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
     """For a vehicle: seeded pairs of poses with room to turn round. Any heading is as likely."""
     assert planner.vehicle is not None
-    floor, headings = planner.vehicle.floor, np.random.default_rng(seed)
-    body, spare = floor.new_body(), 0.9 * floor.body.outer_radius_m / planner.grid.resolution
+    clearance, headings = planner.vehicle.clearance, np.random.default_rng(seed)
+    body, spare = (
+        clearance.new_body(),
+        0.9 * clearance.body.outer_radius_m / planner.grid.resolution,
+    )
     places = (place for pair in random_ends(planner, 50 * count + 1000, seed) for place in pair)
     poses = ((x, y, headings.uniform(-math.pi, math.pi)) for x, y in places)
-    roomy = (pose for pose in poses if body.is_far_from_walls(*floor.in_cells(pose), spare))
+    roomy = (pose for pose in poses if body.is_far_from_walls(*clearance.in_cells(pose), spare))
     if len(chosen := list(islice(roomy, 2 * count))) < 2 * count:
-        raise InputError(f"the map has too little room for a body of {floor.body.size}")
+        raise InputError(f"the map has too little room for a body of {clearance.body.size}")
     return list(zip(chosen[::2], chosen[1::2], strict=True))
 
 

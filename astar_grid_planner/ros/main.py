@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from ..grid.errors import InputError
+from ..errors import InputError
 
 SPIN_S = 0.05
 """Python sees a signal only between waits, so this bounds how late a stop can be."""

@@ -19,7 +19,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 
-from ..grid.errors import InputError
+from ..errors import InputError
 from .checks import check_function, checked_steps
 from .space import Numbering, Space, State
 from .stepper import Stepper

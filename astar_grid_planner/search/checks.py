@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..grid.errors import InputError
+from ..errors import InputError
 
 
 def check_function(function: Any, name: str, *arguments: str) -> None:

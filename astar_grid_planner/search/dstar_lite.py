@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import inf
 
-from ..grid.errors import InputError
+from ..errors import InputError
 from .checks import checked_steps
 from .order import Order
 from .space import Space, State

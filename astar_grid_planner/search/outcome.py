@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..grid.grid_map import Floats
-from ..grid.polyline import no_points, segment_lengths
+from ..geometry.polyline import no_points, segment_lengths
+from ..geometry.poses import Floats
 from .space import Space, State
 from .trace import Trace
 
@@ -24,6 +24,6 @@ class Outcome:
     """What went wrong in a student's search, in sentences."""
     trace: Trace[Any] | None = field(default=None, repr=False)
 
-    def take_path(self, states: Sequence[State], space: Space[State]) -> None:
+    def set_path(self, states: Sequence[State], space: Space[State]) -> None:
         self.poses = np.array([space.pose(state) for state in states], dtype=np.float64)
         self.length_m = float(segment_lengths(self.poses).sum())

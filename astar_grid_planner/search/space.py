@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
-from ..grid.grid_map import Pose
+from ..geometry.poses import Pose
 
 State = TypeVar("State", bound=Hashable)
 

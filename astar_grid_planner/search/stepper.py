@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from numbers import Real
 from typing import Generic
 
-from ..grid.errors import InputError
+from ..errors import InputError
 from .checks import checked_cost
 from .order import Order
 from .space import Space, State

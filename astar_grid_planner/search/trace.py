@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.errors import InputError
-from ..grid.grid_map import Floats
+from ..errors import InputError
+from ..geometry.poses import Floats
 from .order import Order
 from .space import Numbering, State
 
@@ -27,7 +27,7 @@ class CellFigures(NamedTuple):
     parent: Any
 
 
-class Offers(NamedTuple):
+class Relaxations(NamedTuple):
     """One entry for each better path that a state was offered, oldest first."""
 
     ids: Ids
@@ -64,9 +64,9 @@ class TraceWriter:
         """The state has left the frontier without being expanded."""
         self._end(state_id, was_popped=False)
 
-    def offers(self) -> Offers:
+    def offers(self) -> Relaxations:
         kinds = np.int32, np.float64, np.int32, np.int32, np.int32, np.bool_
-        return Offers(*map(np.array, zip(*self._entries, strict=True), kinds))
+        return Relaxations(*map(np.array, zip(*self._entries, strict=True), kinds))
 
     def _end(self, state_id: int, was_popped: bool) -> None:
         entry = self._entries[self._newest[state_id]]
@@ -82,7 +82,7 @@ class Trace(Generic[State]):
 
     def __init__(
         self,
-        offers: Offers,
+        offers: Relaxations,
         numbering: Numbering[State],
         rank: Callable[[State, float], tuple[float, float]],
         order: Order = Order.SMALLEST_F,

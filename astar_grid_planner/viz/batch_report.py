@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..analysis.nav2.vehicle_comparison import NOT_EQUAL
+from ..nav2.vehicle_comparison import NOT_EQUAL
 from .style import COLOURS
 
 Rows = list[dict[str, Any]]

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
-from ..analysis.checker.cases import Case
-from ..analysis.checker.marking import Mark
+from ..homework.checker.cases import Case
+from ..homework.checker.marking import Mark
 from .drawing import plain_text
 from .slides import plot
 from .style import COLOURS

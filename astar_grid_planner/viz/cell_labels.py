@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.patches import Polygon
 
 from ..grid.grid_map import Cell
-from ..grid.text import format_number
 from ..search.trace import CellFigures, Trace
+from ..text import format_number
 from .drawing import MapDrawing
 from .style import COLOURS
 

@@ -2,11 +2,11 @@
 
 import math
 
-from ..grid.grid_map import Pose
-from ..grid.text import describe_place, describe_yaw, format_number
+from ..geometry.poses import Pose
 from ..motion.teaching.body_robot import BodyRobot
 from ..motion.teaching.point_robot import PointRobot
-from ..planning.result import PlanResult, Status
+from ..spaces.result import PlanResult, Status
+from ..text import describe_place, describe_yaw, format_number
 
 
 def search_counters(result: PlanResult, step: int) -> dict[str, str]:

@@ -13,13 +13,14 @@ from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
+from ..geometry.poses import Floats, Pose
 from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
-from ..grid.grid_map import Cell, Floats, Mask, Pose
-from ..grid.text import without_controls
-from ..planning.result import PlanResult
+from ..grid.grid_map import Cell, Mask
 from ..search.trace import FRONTIER, SETTLED, Trace
-from ..search.vehicles.tree import Tree
+from ..spaces.result import PlanResult
+from ..spaces.se2.tree import Tree
+from ..text import without_controls
 from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
 from .vehicle_lines import LAYERS, Lines, result_lines
 

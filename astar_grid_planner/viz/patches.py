@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..grid.grid_map import Floats, Mask
+from ..geometry.poses import Floats
+from ..grid.grid_map import Mask
 
 MOST_PATCHES = 900
 

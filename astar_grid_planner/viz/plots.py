@@ -12,15 +12,15 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ..analysis.explain import Explanation
-from ..analysis.ladder import Rung
-from ..analysis.obstruction import Obstruction
-from ..analysis.runs import Run
+from ..experiments.ladder import Rung
+from ..experiments.runs import Run
+from ..explain.explanation import Explanation
+from ..explain.obstruction import Obstruction
+from ..geometry.polyline import distances_along, stretch
 from ..grid.grid_map import GridMap
-from ..grid.polyline import distances_along, stretch
-from ..grid.text import format_number
 from ..motion.teaching.follower import TICK_S
 from ..planning.planner import Planner
+from ..text import format_number
 from .counters import summary
 from .drawing import MapDrawing, plain_text
 from .progress import Progress

@@ -15,18 +15,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ..errors import InputError
+from ..geometry.polyline import no_points
+from ..geometry.poses import Floats, Pose
 from ..grid.costmap import Costmap
-from ..grid.errors import InputError
-from ..grid.grid_map import Floats, GridMap, Pose, number_table
-from ..grid.polyline import no_points
+from ..grid.grid_map import GridMap, number_table
 from ..planning.planner import Planner
-from ..planning.result import PlanResult
 from ..planning.settings import settings_for
-from ..search.algorithms import ALGORITHMS
 from ..search.stepper import Stepper
 from ..search.trace import Trace
-from ..search.vehicles.binned_search import BinnedSearch
-from ..search.vehicles.running import pieces_through
+from ..spaces.algorithms import ALGORITHMS
+from ..spaces.result import PlanResult
+from ..spaces.se2.binned_search import BinnedSearch
+from ..spaces.se2.running import segments_through
 from .cell_labels import CellLabels
 from .counters import summary
 from .drawing import MapDrawing, plain_text
@@ -216,10 +217,10 @@ def _stepper(search: Stepper[Any]) -> Subject:
 def _vehicles_stepper(search: BinnedSearch) -> Subject:
     space, tree, states = search.space, search.trace(), search.route()
     ends = {
-        f"{role}_body": outline(space.floor.body, end)
+        f"{role}_body": outline(space.clearance.body, end)
         for role, end in zip(("start", "goal"), space.ends, strict=True)
     }
-    path = space.points_of(space.start, pieces_through(space, states)) if states else None
+    path = space.points_of(space.start, segments_through(space, states)) if states else None
     return Subject(
         space.costmap,
         space.grid.name,

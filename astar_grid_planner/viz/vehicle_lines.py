@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..grid.footprint import Footprint
-from ..grid.grid_map import Floats, Pose
-from ..grid.path import BACKWARDS, Path
-from ..grid.text import format_number
+from ..geometry.footprint import Footprint
+from ..geometry.path import BACKWARDS, Path
+from ..geometry.poses import Floats, Pose
 from ..motion.teaching.body_robot import BodyRobot
 from ..motion.teaching.point_robot import PointRobot
-from ..planning.result import PlanResult
 from ..search.trace import Ids, Trace
-from ..search.vehicles.tree import Tree
+from ..spaces.result import PlanResult
+from ..spaces.se2.tree import Tree
+from ..text import format_number
 
 MOST_ARCS = 1000
 MOST_BODIES = 150
@@ -89,11 +89,11 @@ def tree_lines(tree: Trace[Any] | None, step: int) -> Lines:
     )
     lines = {"frontier_arcs": list(tree.arcs(frontier)), "expanded_arcs": list(tree.arcs(expanded))}
     if state == space.goal:
-        return lines | {"final_curve": [tree.final_curve]}
+        return lines | {"final_curve": [tree.analytic_expansion]}
     return lines | {
-        "round_walls": [space.round_walls(state)[1]],
-        "free_curve": [space.free_curve(state)[1]],
-        "current_body": outline(space.floor.body, space.pose(state)) if step else [],
+        "round_walls": [space.obstacle_heuristic(state)[1]],
+        "free_curve": [space.nonholonomic_heuristic(state)[1]],
+        "current_body": outline(space.clearance.body, space.pose(state)) if step else [],
     }
 
 
@@ -115,7 +115,10 @@ def heuristics_note(tree: Trace[Any] | None, step: int) -> str:
     if not isinstance(tree, Tree) or tree.current(step) == tree.space.goal:
         return ""
     space, state = tree.space, tree.current(step) or tree.space.start
-    walls, curve = (format_number(h(state)[0], "m") for h in (space.round_walls, space.free_curve))
+    walls, curve = (
+        format_number(h(state)[0], "m")
+        for h in (space.obstacle_heuristic, space.nonholonomic_heuristic)
+    )
     times = f", times {space.rule.weight:g}" * (space.rule.weight != 1)
     return f"h is the larger of two costs{times}: {walls} round the walls, {curve} with no walls."
 

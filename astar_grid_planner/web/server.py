@@ -16,14 +16,14 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from ..analysis.runs import reference_runs
-from ..grid.errors import InputError, finite_number
-from ..grid.saved_map import map_server_files, saved_stem
-from ..grid.text import as_sentence
-from ..grid.uploads import read_uploaded
+from ..errors import InputError, finite_number
+from ..experiments.runs import reference_runs
 from ..lab.keeping.keeper import Keeper
 from ..lab.keeping.work_folder import WorkFolder
 from ..lab.session import LabSession
+from ..maps.saved_map import map_server_files, saved_stem
+from ..maps.uploads import read_uploaded
+from ..text import as_sentence
 from .view import answer_view, moment_view, options_view
 
 MAX_REQUEST_BYTES = 128 * 1024

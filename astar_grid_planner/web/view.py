@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..grid.grid_map import Cell, Floats, GridMap
-from ..grid.polyline import corners_only
-from ..grid.text import as_sentence, describe_place, format_number
+from ..geometry.polyline import corners_only
+from ..geometry.poses import Floats
+from ..grid.grid_map import Cell, GridMap
 from ..lab import readout
 from ..lab.brush import brush_cells
 from ..lab.cases import CASES
@@ -22,7 +22,8 @@ from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
 from ..planning.options import OPTIONS
 from ..planning.settings import PRESETS
-from ..search.vehicles.tree import Tree
+from ..spaces.se2.tree import Tree
+from ..text import as_sentence, describe_place, format_number
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
 from ..viz.vehicle_lines import LAYERS, robot_outline
 

@@ -8,8 +8,8 @@ from nav2_world import hall
 from nav_msgs.msg import Odometry, Path
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.message_fields import read_poses
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.live.message_fields import read_poses
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.conversions.messages import grid_message, header
 
 SERVERS = {

@@ -12,8 +12,8 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.message_fields import read_path
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.live.message_fields import read_path
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.conversions.messages import grid_message, stamp_of
 
 pytestmark = needs("ros2launch", "tf2_ros", "astar_grid_planner")

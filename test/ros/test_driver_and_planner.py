@@ -10,7 +10,7 @@ from sensor_msgs.msg import LaserScan, PointCloud2
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.ros.conversions.messages import header, odometry_messages
 
 ROOM = GridMap(np.pad(np.zeros((14, 22)), 1, constant_values=100), 0.25)

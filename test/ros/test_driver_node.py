@@ -14,7 +14,7 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.path import Path as Route
+from astar_grid_planner.geometry.path import Path as Route
 from astar_grid_planner.ros.conversions.messages import (
     LATCHED,
     header,

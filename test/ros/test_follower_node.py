@@ -10,8 +10,8 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from astar_grid_planner import load_map
-from astar_grid_planner.grid.message_fields import nanoseconds_of, read_path
-from astar_grid_planner.grid.path import Path as Route
+from astar_grid_planner.geometry.path import Path as Route
+from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_path
 from astar_grid_planner.ros.conversions.messages import header, path_message, pose_message, stamp_of
 
 

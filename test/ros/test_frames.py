@@ -11,8 +11,8 @@ from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import LaserScan
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.body import DiscBody
-from astar_grid_planner.grid.message_fields import read_path, read_pose
+from astar_grid_planner.grid.collision.body import DiscBody
+from astar_grid_planner.maps.live.message_fields import read_path, read_pose
 from astar_grid_planner.motion.diff_drive import axes_of
 from astar_grid_planner.motion.sensing.beams import Beams
 from astar_grid_planner.ros.conversions.messages import header

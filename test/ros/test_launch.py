@@ -14,9 +14,9 @@ from oracles import random_map
 from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 
-from astar_grid_planner.grid.catalog import SHIPPED_MAPS
-from astar_grid_planner.grid.message_fields import read_grid, read_path
-from astar_grid_planner.grid.saved_map import map_server_files
+from astar_grid_planner.maps.catalog import SHIPPED_MAPS
+from astar_grid_planner.maps.live.message_fields import read_grid, read_path
+from astar_grid_planner.maps.saved_map import map_server_files
 
 pytestmark = needs("ros2launch", "astar_grid_planner")
 

@@ -6,8 +6,8 @@ import pytest
 from nav_msgs.msg import Path as PathMessage
 from rclpy.serialization import deserialize_message
 
-from astar_grid_planner.grid.message_fields import read_pose
-from astar_grid_planner.grid.path import Path
+from astar_grid_planner.geometry.path import Path
+from astar_grid_planner.maps.live.message_fields import read_pose
 from astar_grid_planner.ros.conversions.messages import header, path_bytes
 
 

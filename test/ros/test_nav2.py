@@ -14,7 +14,7 @@ from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.ros.conversions.messages import pose_message
 
 pytestmark = needs("nav2_msgs", "ros2launch", "astar_grid_planner")

@@ -12,7 +12,7 @@ from std_msgs.msg import String
 from test_drive_launch import saved, two_rooms
 
 from astar_grid_planner import GridMap
-from astar_grid_planner.grid.message_fields import read_pose
+from astar_grid_planner.maps.live.message_fields import read_pose
 from astar_grid_planner.ros.conversions.messages import pose_message
 
 pytestmark = needs("ros2launch", "tf2_ros", "nav2_msgs", "astar_grid_planner")

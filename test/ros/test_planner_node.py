@@ -16,7 +16,7 @@ from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.grid.cell_values import as_occupancy
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.ros.conversions.messages import grid_message, pose_message
 from astar_grid_planner.search import textbook

@@ -13,8 +13,8 @@ from std_srvs.srv import Trigger
 from test_nav2 import at, outcome, send
 
 from astar_grid_planner import InputError, load_map
-from astar_grid_planner.grid.footprint import Footprint
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.geometry.footprint import Footprint
+from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.ros.conversions.messages import header, stamp_of, transform_message
 from astar_grid_planner.ros.topics.frames import Frames, TransformSender
 

@@ -11,7 +11,7 @@ from vehicle_oracle import RECTANGLE, check_path
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.grid.message_fields import read_pose, read_poses
+from astar_grid_planner.maps.live.message_fields import read_pose, read_poses
 
 PARKING = load_map("parking")
 CAR = {name: value for name, value in PARKING.model.items() if name != "footprint"}

@@ -16,11 +16,11 @@ from std_srvs.srv import Trigger
 from test_nav2 import at, outcome, send
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.analysis.flips import find_flips
-from astar_grid_planner.analysis.nav2.replay import replay, side_change_of
-from astar_grid_planner.analysis.sides import between
 from astar_grid_planner.cli.main import main
-from astar_grid_planner.grid.message_fields import read_path
+from astar_grid_planner.explain.flips import find_flips
+from astar_grid_planner.explain.sides import between
+from astar_grid_planner.maps.live.message_fields import read_path
+from astar_grid_planner.nav2.replay import replay, side_change_of
 from astar_grid_planner.planning.suggested_ends import random_ends
 
 pytestmark = WHOLE_NAV2

@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from ...grid.errors import InputError
-from ...grid.text import printable
+from ...errors import InputError
+from ...text import printable
 from ..controls import use_control
 from ..open_maps import work_in
 from ..session import LabSession

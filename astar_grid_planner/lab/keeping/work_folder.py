@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...grid.errors import InputError
+from ...errors import InputError
 
 
 class WorkFolder:

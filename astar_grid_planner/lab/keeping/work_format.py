@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...grid.errors import InputError, finite_pose
+from ...errors import InputError, finite_pose
 from ...grid.grid_map import GridMap, check_size
-from ...grid.nav2.capture import capture_bytes
-from ...grid.text import printable
-from ...grid.uploads import read_uploaded
+from ...maps.nav2.capture import capture_bytes
+from ...maps.uploads import read_uploaded
+from ...text import printable
 from ..editing import Edits, Ids, MapEditor, no_cells
 from ..open_maps import Work
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...grid.body import Body, close_together
-from ...grid.footprint import placed
-from ...grid.grid_map import Floats
-from ...grid.polyline import no_points, segment_lengths
-from ...grid.walls import Walls
+from ...geometry.footprint import placed
+from ...geometry.polyline import no_points, segment_lengths
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body, close_together
+from ...grid.collision.walls import Walls
 from ..diff_drive import STOP, BasePose, Command, Limits, clamp, moved_by, pose_after, towards
 from ..sensing.senses import Sensed
 

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from ...grid.body import Body
-from ...grid.grid_map import Floats
-from ...grid.walls import Walls
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body
+from ...grid.collision.walls import Walls
 from ..diff_drive import STOP, BasePose, Command, CommandLog, Limits
 from ..sensing.senses import Sensed
 from .collision_monitor import CollisionMonitor

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...grid.grid_map import Floats
+from ...geometry.poses import Floats
 from ..diff_drive import STOP, BasePose, Command, Limits, pose_after
 from .collision_monitor import CollisionMonitor
 from .steering import reachable, slowest_on_arc

@@ -2,8 +2,8 @@
 
 import math
 
-from ...grid.grid_map import Floats
-from ...grid.polyline import wrap_angle
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Floats
 from ..diff_drive import STOP, BasePose, Command, Limits, into_frame, out_of_frame
 from ..sensing.local_map import LocalMap, Sight
 from .collision_monitor import CollisionMonitor

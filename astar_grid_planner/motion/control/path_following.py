@@ -3,13 +3,13 @@
 import math
 from typing import NamedTuple
 
-from ...grid.body import Body, PolygonBody
-from ...grid.grid_map import Floats
-from ...grid.polyline import no_points
+from ...geometry.polyline import no_points
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body, PolygonBody
 from ..diff_drive import STOP, BasePose, Command, Limits
 from .collision_monitor import CollisionMonitor
 from .driver_settings import Tolerances
-from .progress import Progress
+from .progress import ProgressChecker
 from .pursuit import Pursuit
 from .recovery import Recovery
 from .states import BLOCKED, DriveState
@@ -49,7 +49,7 @@ class Moment(NamedTuple):
 class PathFollowing:
     def __init__(self, body: Body, limits: Limits, tolerances: Tolerances) -> None:
         self._body, self._tolerances = body, tolerances
-        self.progress, self._recovery = Progress(limits, tolerances), Recovery()
+        self.progress, self._recovery = ProgressChecker(limits, tolerances), Recovery()
         self.route: Floats | None = None
         self.steering: Steering | None = None
         self.wants_new_path = False

@@ -2,7 +2,7 @@
 
 import math
 
-from ...grid.body import Body
+from ...grid.collision.body import Body
 from ..diff_drive import BasePose, Limits, into_frame
 from ..sensing.senses import Sensed
 from .collision_monitor import STAND_OFF_M

@@ -11,7 +11,7 @@ TRIES = 3
 MOST_RETURNS = 5
 
 
-class Progress:
+class ProgressChecker:
     """For one goal."""
 
     def __init__(self, limits: Limits, tolerances: Tolerances) -> None:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...grid.grid_map import Floats, Point
-from ...grid.polyline import wrap_angle
-from ...grid.walls import Walls
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Floats, Point
+from ...grid.collision.walls import Walls
 from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, axes_of, clamp
 from .driver_settings import Tolerances
 from .speed_profile import (

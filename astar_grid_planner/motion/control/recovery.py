@@ -2,7 +2,7 @@
 
 import math
 
-from ...grid.grid_map import Floats
+from ...geometry.poses import Floats
 from ..diff_drive import BasePose, step_between
 from .collision_monitor import CollisionMonitor
 from .escape import Escape

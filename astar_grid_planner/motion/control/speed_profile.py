@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from ...grid.grid_map import Floats, Point
-from ...grid.polyline import corners_only, distances_along, points_at, turns_rad
-from ...grid.walls import Walls
+from ...geometry.polyline import corners_only, distances_along, points_at, turns_rad
+from ...geometry.poses import Floats, Point
+from ...grid.collision.walls import Walls
 from ..diff_drive import Limits
 
 SAMPLE_M = 0.04

@@ -3,9 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 
-from ...grid.grid_map import Floats
-from ...grid.polyline import wrap_angle
-from ...grid.walls import Walls
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Floats
+from ...grid.collision.walls import Walls
 from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, towards
 from .driver_settings import Tolerances
 

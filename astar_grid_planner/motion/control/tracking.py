@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ...grid.body import PolygonBody
-from ...grid.grid_map import Floats
-from ...grid.path import Path
-from ...grid.polyline import wrap_angle
-from ...grid.walls import Walls
+from ...geometry.path import Path
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Floats
+from ...grid.collision.body import PolygonBody
+from ...grid.collision.walls import Walls
 from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, step_between
 from .driver_settings import Tolerances
 from .steering import Steering, approach, reachable

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ..diff_drive import STOP, Command
 
 COMMAND_TYPES = ("twist", "twist_stamped")

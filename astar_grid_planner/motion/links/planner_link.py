@@ -2,9 +2,9 @@
 
 import math
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Floats
-from ...grid.polyline import segment_lengths
+from ...errors import InputError
+from ...geometry.polyline import segment_lengths
+from ...geometry.poses import Floats
 
 MAX_ROUTE_M = 5000.0
 

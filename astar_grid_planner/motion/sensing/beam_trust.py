@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ...grid.grid_map import Floats, Mask
+from ...geometry.poses import Floats
+from ...grid.grid_map import Mask
 from .beams import BEARING_RAD, BEARINGS, Beams, Fan
 
 FEW_RAD = math.radians(3.5)

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from ...grid.body import Body
-from ...grid.errors import InputError
-from ...grid.grid_map import Floats, Mask
+from ...errors import InputError
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body
+from ...grid.grid_map import Mask
 from ..diff_drive import axes_of
 from .scan import Scan
 from .scan_kernel import smoothed_ranges

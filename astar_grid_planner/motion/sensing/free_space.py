@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ...grid.grid_map import Floats, Mask
+from ...geometry.poses import Floats
+from ...grid.grid_map import Mask
 from ..diff_drive import BasePose, out_of_frame
 from .beams import BEARINGS, Beams
 from .free_space_kernel import shown_free

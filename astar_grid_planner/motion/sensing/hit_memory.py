@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from ...grid.body import Body
-from ...grid.polyline import no_points
+from ...geometry.polyline import no_points
+from ...grid.collision.body import Body
 from ..diff_drive import BasePose, into_frame, out_of_frame
 from .beam_trust import MOST_TRUSTED_M, BeamTrust
 from .beams import Beams, bearings_of

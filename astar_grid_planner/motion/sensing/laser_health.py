@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from ...grid.grid_map import Floats, Mask
-from ...grid.walls import Walls
+from ...geometry.poses import Floats
+from ...grid.collision.walls import Walls
+from ...grid.grid_map import Mask
 from ..diff_drive import ORIGIN, BasePose, axes_of, moved_by, step_between
 from .beams import Beams
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid.body import Body
-from ...grid.grid_map import Floats, Mask
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body
+from ...grid.grid_map import Mask
 from ..diff_drive import BasePose, into_frame, out_of_frame, step_between
 from .beam_trust import BeamTrust
 from .beams import Beams, bearings_of

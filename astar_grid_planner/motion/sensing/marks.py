@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid.grid_map import Floats, GridMap
-from ...grid.polyline import no_points
+from ...geometry.polyline import no_points
+from ...geometry.poses import Floats
+from ...grid.grid_map import GridMap
 from ..diff_drive import into_frame
 from .senses import View
 

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from ...grid.body import Body
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body
 from ...grid.cost_rule import CostRule
-from ...grid.grid_map import Floats, GridMap
+from ...grid.grid_map import GridMap
 from ...planning.layered_map import NOTHING_SEEN, Seen
 from ...planning.replanning import Change
 from ..diff_drive import BasePose, into_frame

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...grid.errors import InputError, finite_number, finite_pose
-from ...grid.grid_map import Floats
+from ...errors import InputError, finite_number, finite_pose
+from ...geometry.poses import Floats
 
 MAX_BEAMS = 100_000
 MAX_RANGE_M = 1000.0

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from ...geometry.polyline import no_points
+from ...geometry.poses import Floats
 from ...grid.boxes import Box
 from ...grid.cell_values import UNKNOWN
 from ...grid.cost_rule import CostRule, read_cells, wall_threshold
-from ...grid.grid_map import Floats, GridMap, Mask
-from ...grid.polyline import no_points
+from ...grid.grid_map import GridMap, Mask
 from ..diff_drive import into_frame, out_of_frame
 from .beams import BEARING_RAD, BEARINGS, bearings_of
 from .pose.scan_match import SolidWalls

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid.body import Body
+from ...geometry.polyline import no_points
+from ...geometry.poses import Floats
+from ...grid.collision.body import Body
 from ...grid.cost_rule import CostRule
-from ...grid.grid_map import Floats, GridMap, Mask
-from ...grid.polyline import no_points
+from ...grid.grid_map import GridMap, Mask
 from ..diff_drive import (
     ORIGIN,
     BasePose,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...grid.footprint import Footprint
-from ...grid.polyline import wrap_angle
+from ...geometry.footprint import Footprint
+from ...geometry.polyline import wrap_angle
 from ..diff_drive import ORIGIN, STOP, BasePose, Command, Limits, pose_after, towards
 from ..sensing.scan import Scan
 from .lasers import EXACT_LASER, Laser

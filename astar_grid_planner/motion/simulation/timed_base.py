@@ -1,6 +1,6 @@
 """The simulated base on a clock, and the first goal that it asks for."""
 
-from ...grid.grid_map import Pose
+from ...geometry.poses import Pose
 from ..diff_drive import STOP, Command
 from .base import SimulatedBase
 
@@ -17,7 +17,7 @@ class TimedBase:
         self.command = STOP
         self.now_ns = self._commanded_ns = now_ns
 
-    def take_command(self, command: Command, now_ns: int) -> None:
+    def on_command(self, command: Command, now_ns: int) -> None:
         self.advance(now_ns)
         self.command, self._commanded_ns = command, now_ns
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid.body_contact import body_gaps_m
-from ...grid.footprint import Footprint
-from ...grid.grid_map import Floats, GridMap, Mask
+from ...geometry.footprint import Footprint
+from ...geometry.poses import Floats
+from ...grid.collision.body_contact import body_gaps_m
+from ...grid.grid_map import GridMap, Mask
 from ..diff_drive import BasePose, axes_of
 from .world_kernel import SolidCells
 

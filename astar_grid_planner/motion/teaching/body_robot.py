@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ...grid.body_contact import body_gaps_m
-from ...grid.footprint import Footprint
-from ...grid.grid_map import Floats, Pose
-from ...grid.path import Path
-from ...grid.polyline import wrap_angle
-from ...grid.walls import Walls
+from ...geometry.footprint import Footprint
+from ...geometry.path import Path
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Floats, Pose
+from ...grid.collision.body_contact import body_gaps_m
+from ...grid.collision.walls import Walls
 from .follower import SPEED_M_S, TICK_S, Follower
 from .point_robot import PointRobot
 

@@ -3,9 +3,9 @@
 import math
 from itertools import pairwise
 
+from ...geometry.poses import Point
+from ...grid.collision.walls import Walls
 from ...grid.costs import TOUCH_M
-from ...grid.grid_map import Point
-from ...grid.walls import Walls
 
 STAY_OUT_M = 2e-7
 """A stopped robot stays this far outside the wall, so that a path can start from there."""

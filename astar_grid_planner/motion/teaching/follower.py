@@ -3,8 +3,8 @@
 import bisect
 import math
 
-from ...grid.grid_map import Floats, Point
-from ...grid.polyline import distances_along, without_repeats
+from ...geometry.polyline import distances_along, without_repeats
+from ...geometry.poses import Floats, Point
 
 TICKS_PER_S = 10
 TICK_S = 1 / TICKS_PER_S

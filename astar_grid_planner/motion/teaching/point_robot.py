@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...grid.grid_map import Floats, Point
-from ...grid.path import FORWARDS
-from ...grid.polyline import nearest_on_path, stretch
-from ...grid.walls import Walls
+from ...geometry.path import FORWARDS
+from ...geometry.polyline import nearest_on_path, stretch
+from ...geometry.poses import Floats, Point
+from ...grid.collision.walls import Walls
 from .contact import cut_at_contact
 from .follower import TICKS_PER_S, Follower, PointFollower
 

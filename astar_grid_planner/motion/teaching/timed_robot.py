@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...grid.errors import InputError
-from ...grid.footprint import Footprint
-from ...grid.grid_map import Floats, Pose
-from ...grid.polyline import corners_only, no_points
-from ...grid.walls import Walls
+from ...errors import InputError
+from ...geometry.footprint import Footprint
+from ...geometry.polyline import corners_only, no_points
+from ...geometry.poses import Floats, Pose
+from ...grid.collision.walls import Walls
 from .body_robot import BodyRobot
 from .follower import TICK_S, TICKS_PER_S
 from .point_robot import PointRobot
@@ -33,12 +33,12 @@ class TimedRobot:
         self._route_ns: int | None = None
         self._played_ns: int | None = None
 
-    def take_map(self, walls: Walls, frame: str) -> None:
+    def on_map(self, walls: Walls, frame: str) -> None:
         self._walls, self._map_frame = walls, frame
         if self.robot is not None:
             self.robot.walls = walls
 
-    def take_body(self, body: Footprint | None) -> None:
+    def on_body(self, body: Footprint | None) -> None:
         """None is a point. A robot that changes its body begins its path again."""
         if body != self._body:
             self._body = body
@@ -46,7 +46,7 @@ class TimedRobot:
                 self.robot = self._new_robot((*self.robot.position, self.robot.heading_rad))
                 self._follow(self.robot)
 
-    def take_start(self, place: Pose, given_ns: int) -> None:
+    def on_start(self, place: Pose, given_ns: int) -> None:
         self.robot = self._new_robot(place)
         # The two topics race. A path that was planned from this start may be here already.
         if self._route_ns is not None and self._route_ns > given_ns:
@@ -54,7 +54,7 @@ class TimedRobot:
         else:
             self.route, self._route_ns = no_points(), None
 
-    def take_route(self, route: Floats, frame: str, planned_ns: int) -> None:
+    def on_route(self, route: Floats, frame: str, planned_ns: int) -> None:
         """Raises InputError, and changes nothing, if the path is not in the map's frame.
 
         A robot with a body needs a yaw for each point.
@@ -67,7 +67,7 @@ class TimedRobot:
         if self.robot is not None:
             self._follow(self.robot)
 
-    def take_played(self, planned_ns: int) -> None:
+    def on_played(self, planned_ns: int) -> None:
         """The search for the path of this time has been shown."""
         self._played_ns = planned_ns
 

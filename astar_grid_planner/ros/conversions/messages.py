@@ -15,10 +15,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import serialize_message
 from std_msgs.msg import Header
 
+from ...geometry.footprint import Footprint
+from ...geometry.path import Path
+from ...geometry.poses import Floats, Pose
 from ...grid.cell_values import OCCUPIED, UNKNOWN
-from ...grid.footprint import Footprint
-from ...grid.grid_map import Floats, GridMap, Pose
-from ...grid.path import Path
+from ...grid.grid_map import GridMap
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 

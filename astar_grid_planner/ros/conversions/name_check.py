@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from .names import meant_name
 from .nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, our_name, statements
 from .sections import Entry

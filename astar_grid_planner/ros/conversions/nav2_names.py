@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...grid.errors import InputError, finite_number
+from ...errors import InputError, finite_number
 
 NAV2_NODES = (
     "global_costmap/global_costmap",

@@ -14,12 +14,13 @@ from rcl_interfaces.msg import (
 )
 from rclpy.node import Node
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
+from ...errors import InputError
+from ...geometry.poses import Pose
 from ...grid.keepout import Keepout
-from ...grid.text import as_sentence
+from ...maps.keepout_mask import read_mask
 from ...planning.options import OPTIONS, PRESET_OPTION, Option
 from ...planning.settings import Settings, laid_over, make_settings
+from ...text import as_sentence
 from .name_check import name_problems
 from .places import read_place
 from .sections import command_line_entries
@@ -120,7 +121,7 @@ class Parameters:
     def read_keepout(self) -> Keepout | None:
         """A mask that cannot be read is a problem like any other bad parameter."""
         try:
-            return Keepout(self["keepout"]) if self["keepout"] else None
+            return Keepout(read_mask(self["keepout"])) if self["keepout"] else None
         except InputError as error:
             self.problems["keepout"] = str(error)
             self._node.get_logger().error(f"{error}. Start the node again with a good mask.")

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ...grid.errors import finite_pose
-from ...grid.grid_map import Pose
+from ...errors import finite_pose
+from ...geometry.poses import Pose
 
 
 def read_place(value: Any, name: str) -> Pose | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from ...grid.errors import InputError
+from ...errors import InputError
 
 MARKER = "ros__parameters"
 

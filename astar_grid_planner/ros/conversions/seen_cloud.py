@@ -6,9 +6,9 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
+from ...errors import InputError
 from ...grid.cell_values import FREE, OCCUPIED
-from ...grid.errors import InputError
-from ...grid.message_fields import MAX_COORDINATE_M
+from ...maps.live.message_fields import MAX_COORDINATE_M
 from ...planning.layered_map import Seen
 
 NAMES = "x", "y", "z", "intensity"

@@ -19,7 +19,7 @@ from launch.actions import (
 from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ..conversions.sections import Entry, file_entries
 from .arguments import Argument
 from .probe import Probe

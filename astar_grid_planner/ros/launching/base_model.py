@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...grid.errors import InputError, finite_number
-from ...grid.footprint import Footprint
+from ...errors import InputError, finite_number
+from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
 from ...motion.control.driver_settings import RADIUS_OPTION
 from ...planning.margins import MARGIN_M, body_and_settings, choose_radii

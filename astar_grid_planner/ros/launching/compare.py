@@ -3,13 +3,13 @@
 import os
 from typing import Any
 
-from ...analysis.nav2.replay import replay
-from ...grid.errors import InputError, finite_number
-from ...grid.footprint import Footprint
+from ...errors import InputError, finite_number
+from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
-from ...grid.nav2.inflation import cells_from_other_layers
-from ...grid.nav2.parameters import COSTMAP_NODE, PLANNER_DEFAULTS
-from ...grid.saved_map import map_server_files
+from ...grid.reinflation import cells_from_other_layers
+from ...maps.nav2.parameters import COSTMAP_NODE, PLANNER_DEFAULTS
+from ...maps.saved_map import map_server_files
+from ...nav2.replay import replay
 from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for, settings_for
 from .arguments import BOOLEAN, COMMON, GOAL, START, VEHICLE, Argument
 from .setup import (

@@ -1,7 +1,7 @@
 """What demo.launch.py starts."""
 
-from ...grid.errors import InputError
-from ...grid.scenes import SCENES
+from ...errors import InputError
+from ...maps.scenes import SCENES
 from ...planning.settings import laid_over, make_settings
 from .arguments import (
     BOOLEAN,

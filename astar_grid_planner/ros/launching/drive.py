@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ...grid.grid_map import GridMap
 from ...motion.links.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER

@@ -1,7 +1,7 @@
 """What lab.launch.py starts."""
 
-from ...grid.scenes import SCENES
 from ...lab.cases import CASES
+from ...maps.scenes import SCENES
 from .arguments import COMMON, GOAL, METHOD, PRESET, SEARCH, START, Argument
 from .setup import NodeDescription, Setup
 

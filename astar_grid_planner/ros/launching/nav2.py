@@ -4,8 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from ...analysis.nav2.robot_model import AUTO, ROBOT_PRESETS
-from ...grid.errors import InputError
+from ...errors import InputError
+from ...nav2.robot_model import AUTO, ROBOT_PRESETS
 from ...planning.options import OPTIONS, VEHICLE_PRESETS
 from .arguments import COMMON, SEARCH, VEHICLE, Argument
 from .setup import PACKAGE, NodeDescription, Setup

@@ -17,7 +17,7 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ..conversions.names import meant_name
 from ..conversions.nav2_names import NAV2_NODES
 from ..conversions.parameters import FROM_PRESET

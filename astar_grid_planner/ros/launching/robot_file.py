@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...grid.errors import InputError, finite_number
-from ...grid.footprint import Footprint
+from ...errors import InputError, finite_number
+from ...geometry.footprint import Footprint
 from ...motion.control.driver_settings import DRIVER_OPTIONS
 from ...planning.options import OPTIONS
 from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements

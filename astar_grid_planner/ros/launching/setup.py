@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...grid.catalog import MAP_NAMES, read_map
-from ...grid.errors import InputError, finite_number
+from ...errors import InputError, finite_number
 from ...grid.grid_map import GridMap
-from ...grid.keepout import read_mask
-from ...grid.wall_guess import check_given_ends
+from ...homework.student.search_file import python_file
+from ...maps.catalog import MAP_NAMES, read_map
+from ...maps.keepout_mask import read_mask
+from ...maps.tables.wall_guess import check_given_ends
 from ...planning.options import GOAL_TOLERANCE, OPTIONS
 from ...planning.settings import PRESETS, Settings, settings_for
-from ...search.student.search_file import python_file
 from ..conversions.places import read_place
 from ..conversions.sections import MARKER, Entry
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ...grid.catalog import naming_file
-from ...grid.errors import InputError
+from ...errors import InputError
+from ...files import naming_file
 
 SERVERS = {
     "ComputePathToPose": "astar_gateway/compute_path_to_pose",

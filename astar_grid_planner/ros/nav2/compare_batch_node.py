@@ -8,16 +8,16 @@ from typing import Any
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from ...analysis.measures import step_cost_m
-from ...grid.errors import InputError
-from ...grid.grid_map import Floats, Pose
-from ...grid.message_fields import frame_of, read_grid
-from ...grid.polyline import segment_lengths
-from ...grid.text import rounded
+from ...errors import InputError
+from ...experiments.measures import step_cost_m
+from ...geometry.polyline import segment_lengths
+from ...geometry.poses import Floats, Pose
+from ...maps.live.message_fields import frame_of, read_grid
 from ...planning.options import Option
 from ...planning.planner import Planner
-from ...planning.result import PlanResult
 from ...planning.suggested_ends import random_ends, random_poses
+from ...spaces.result import PlanResult
+from ...text import rounded
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
 from ..conversions.messages import LATCHED

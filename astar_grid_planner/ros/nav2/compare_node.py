@@ -10,14 +10,14 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
-from ...analysis.nav2.smac_comparison import Comparison
-from ...analysis.nav2.vehicle_comparison import VehicleComparison
-from ...grid.errors import InputError
-from ...grid.message_fields import frame_of, read_grid, read_poses
-from ...grid.text import as_sentence
+from ...errors import InputError
+from ...maps.live.message_fields import frame_of, read_grid, read_poses
+from ...nav2.smac_comparison import Comparison
+from ...nav2.vehicle_comparison import VehicleComparison
 from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
 from ...planning.settings import make_settings
+from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import FROM_PRESET, Parameters
@@ -42,13 +42,13 @@ class CompareNode(Node):
         self._configure = self.create_client(
             SetParametersAtomically, "astar_planner/set_parameters_atomically"
         )
-        self.create_subscription(Path, "query", self._take_query, LATCHED)
+        self.create_subscription(Path, "query", self._on_query, LATCHED)
         self._query: Path | None = None
         self._planners = PlannerCache()
         self._planner: Planner | None = None
         self._frame = "map"
 
-    def _take_query(self, message: Path) -> None:
+    def _on_query(self, message: Path) -> None:
         self._query = message
 
     def main(self, spin: Callable[..., bool]) -> int:

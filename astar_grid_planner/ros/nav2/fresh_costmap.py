@@ -17,9 +17,9 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ...grid.grid_map import GridMap
-from ...grid.message_fields import frame_of, nanoseconds_of, read_grid
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid
 from ..nodes.plan_actions import NoPath
 
 POLL_S = 0.005
@@ -47,7 +47,7 @@ class FreshCostmap:
         )
         self._timer.cancel()
 
-    def take_update(self) -> None:
+    def on_update(self) -> None:
         if self._copying is not None:
             self._copying.cancel()
         if self._client.service_is_ready():

@@ -11,11 +11,11 @@ from rcl_interfaces.msg import ParameterEvent
 from rclpy.node import Node
 from rclpy.qos import qos_profile_parameter_events, qos_profile_sensor_data
 
-from ...analysis.nav2.parameter_log import ParameterLog
-from ...grid.errors import InputError
-from ...grid.footprint import Footprint, placed
-from ...grid.message_fields import frame_of, nanoseconds_of, read_pose
-from ...grid.nav2.parameters import is_same_outline
+from ...errors import InputError
+from ...geometry.footprint import Footprint, placed
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
+from ...maps.nav2.parameters import is_same_outline
+from ...nav2.parameter_log import ParameterLog
 from ..topics.frames import Frames, child_pose
 from .parameter_client import ParameterClient
 
@@ -36,10 +36,10 @@ class Nav2Input:
         self.frames.on_restart.append(self._forget_footprint)
         self._parameters = ParameterClient(node)
         node.create_subscription(
-            ParameterEvent, "/parameter_events", self.log.take_event, qos_profile_parameter_events
+            ParameterEvent, "/parameter_events", self.log.on_event, qos_profile_parameter_events
         )
         self.topic: str = node.create_subscription(
-            PolygonStamped, FOOTPRINT_TOPIC, self._take_footprint, qos_profile_sensor_data
+            PolygonStamped, FOOTPRINT_TOPIC, self._on_footprint, qos_profile_sensor_data
         ).topic_name
 
     def outline(self) -> Footprint | None:
@@ -60,7 +60,7 @@ class Nav2Input:
         """Its stamp would give the pose of the same time in the new run."""
         self._message = None
 
-    def _take_footprint(self, message: PolygonStamped) -> None:
+    def _on_footprint(self, message: PolygonStamped) -> None:
         self.outline()  # TF for the one before has surely arrived by now
         now_s, self._message = time.monotonic(), message
         self.has_parameters &= now_s - self.updated_s < RESTART_S

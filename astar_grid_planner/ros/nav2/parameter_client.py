@@ -6,8 +6,8 @@ from typing import Any
 from rcl_interfaces.srv import GetParameters, ListParameters
 from rclpy.node import Node
 
-from ...analysis.nav2.parameter_log import ParameterLog
-from ...grid.nav2.parameters import COSTMAP_NODE, PLANNER_NODE
+from ...maps.nav2.parameters import COSTMAP_NODE, PLANNER_NODE
+from ...nav2.parameter_log import ParameterLog
 
 
 class ParameterClient:
@@ -26,7 +26,7 @@ class ParameterClient:
     async def read_into(self, log: ParameterLog) -> None:
         for node, (lister, getter) in self._clients.items():
             names = (await lister.call_async(ListParameters.Request())).result.names
-            log.take_values(node, await _values(getter, names))
+            log.on_values(node, await _values(getter, names))
 
 
 async def _values(client: Any, names: Sequence[str]) -> dict[str, Any]:

@@ -9,26 +9,20 @@ from nav_msgs.msg import Path as PathMessage
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from ...analysis.nav2.control_sets import with_control_set
-from ...analysis.nav2.robot_model import (
-    AUTO,
-    ROBOT_PRESETS,
-    is_shut_in,
-    robot_settings,
-    robots_costmap,
-)
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import nanoseconds_of, read_pose
-from ...grid.nav2.parameters import SMAC_2D, Nav2Parameters
-from ...grid.text import as_sentence
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...homework.student.search_file import register_file
+from ...maps.live.message_fields import nanoseconds_of, read_pose
+from ...maps.nav2.parameters import SMAC_2D, Nav2Parameters
+from ...nav2.control_sets import with_control_set
+from ...nav2.robot_model import AUTO, ROBOT_PRESETS, is_shut_in, robot_settings, robots_costmap
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.options import Option
 from ...planning.planner_cache import PlannerCache
-from ...planning.result import PlanResult, Status
 from ...planning.settings import Settings
-from ...search.student.search_file import register_file
+from ...spaces.result import PlanResult, Status
+from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, model_specs
 from ..nodes.plan_actions import NoPath, PathRequest, PlanActions
@@ -61,7 +55,7 @@ class Nav2PlannerNode(Node):
         self._config = Parameters(self, SPECS, follows_nav2=True)
         self._own = self._config["search"] and {"algorithm": register_file(self._config["search"])}
         self._worker, self._planners = Worker(self), PlannerCache()
-        self._nav2 = Nav2Input(self, lambda _: self._costmap.take_update())
+        self._nav2 = Nav2Input(self, lambda _: self._costmap.on_update())
         self._view = RouteView(self, self._nav2.frames)
         self._costmap: FreshCostmap = FreshCostmap(self, self._view.show_costmap)
         self._plan = self.create_publisher(PathMessage, "plan", 1)  # not latched, like Nav2's own

@@ -10,13 +10,13 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from ...analysis.side_change import Route, SideChange, find_side_change
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import frame_of
-from ...grid.text import describe_place
+from ...errors import InputError
+from ...explain.side_change import Route, SideChange, find_side_change
+from ...geometry.poses import Pose
+from ...maps.live.message_fields import frame_of
 from ...planning.planner import Planner
-from ...planning.result import PlanResult, Status
+from ...spaces.result import PlanResult, Status
+from ...text import describe_place
 from ..conversions.messages import LATCHED, walls_message
 from ..nodes.answer_view import VIA_HINT, AnswerView
 from ..nodes.worker import Worker
@@ -35,7 +35,7 @@ class RouteView:
         self._status = node.create_publisher(String, "planner_status", LATCHED)
         self._logged: deque[str] = deque(maxlen=3)
         self._view, self._sides = AnswerView(node, False, self._say), Worker(node)
-        node.create_subscription(PointStamped, "~/clicked_point", self._take_via, 10)
+        node.create_subscription(PointStamped, "~/clicked_point", self._on_via, 10)
         self._snapshot: Snapshot | None = None
         self._earlier: Route | None = None
         self._goal: Pose | None = None
@@ -110,7 +110,7 @@ class RouteView:
         self._logged.append(text)
         self._status.publish(String(data=text))
 
-    def _take_via(self, message: PointStamped) -> None:
+    def _on_via(self, message: PointStamped) -> None:
         try:
             if self._snapshot is not None:
                 via = self._frames.moved(message.point, frame_of(message), self._snapshot.frame)

@@ -17,17 +17,17 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
-from ...analysis.nav2.control_sets import with_control_set
-from ...analysis.nav2.parameter_log import ParameterLog
-from ...analysis.nav2.smac_comparison import Comparison, compare_with_smac
-from ...analysis.nav2.vehicle_comparison import VehicleComparison, compare_vehicles
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import nanoseconds_of, read_path, read_poses
-from ...grid.nav2.answer import FOUND, SmacAnswer
-from ...grid.text import as_sentence
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...maps.live.message_fields import nanoseconds_of, read_path, read_poses
+from ...maps.nav2.answer import FOUND, SmacAnswer
+from ...nav2.control_sets import with_control_set
+from ...nav2.parameter_log import ParameterLog
+from ...nav2.smac_comparison import Comparison, compare_with_smac
+from ...nav2.vehicle_comparison import VehicleComparison, compare_vehicles
 from ...planning.options import Option
 from ...planning.planner import Planner
+from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
@@ -211,7 +211,7 @@ class SmacLink:
         if len(answer.smoothed) == 1:
             answer.raw = answer.smoothed  # Humble publishes no raw path for a query in one cell
 
-        def take_ours() -> bool:
+        def on_ours() -> bool:
             """Other clients' raw paths come on the same topic. Ours has our stamp and our start."""
             while received and not len(answer.raw):
                 path = read_path(message := received.pop())
@@ -222,7 +222,7 @@ class SmacLink:
             return len(answer.raw) > 0
 
         if answer.outcome == FOUND:
-            self._wait.until(take_ours, "Smac's raw path on unsmoothed_plan", 5.0)
+            self._wait.until(on_ours, "Smac's raw path on unsmoothed_plan", 5.0)
         return answer
 
     def _note(self, action: str, message: GoalStatusArray) -> None:

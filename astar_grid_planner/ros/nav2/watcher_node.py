@@ -22,10 +22,10 @@ from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from ...analysis.nav2.recorder import Heard, Recorder, capture_of, changed_sides
-from ...analysis.nav2.replay import replay, side_change_of
-from ...grid.errors import InputError
-from ...grid.nav2.capture import capture_bytes
+from ...errors import InputError
+from ...maps.nav2.capture import capture_bytes
+from ...nav2.recorder import Heard, Recorder, capture_of, changed_sides
+from ...nav2.replay import replay, side_change_of
 from ...planning.options import Option
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
@@ -66,8 +66,8 @@ class WatcherNode(Node):
             raise InputError(f"cannot write to {self._folder}: {error.strerror}") from None
         package = ElementTree.parse(get_package_share_path("nav2_msgs") / "package.xml")
         self._version = f"{package.findtext('version')} {os.environ.get('ROS_DISTRO', '')}".strip()
-        self._nav2: Nav2Input = Nav2Input(self, lambda each: self._recorder.take_outline(each))
-        self._recorder: Recorder = Recorder(self._nav2.log, self._config["keep"], self._take_query)
+        self._nav2: Nav2Input = Nav2Input(self, lambda each: self._recorder.on_outline(each))
+        self._recorder: Recorder = Recorder(self._nav2.log, self._config["keep"], self._on_query)
         self._recorder.footprint = self._nav2.outline
         self._worker, self._unasked, self._was_ready = Worker(self), 0, False
         self._pending: list[Pending] = []
@@ -89,14 +89,14 @@ class WatcherNode(Node):
     def _listen(self) -> None:
         recorder = self._recorder
         topics = [
-            (Costmap, COSTMAP, recorder.take_costmap, LATCHED),
-            (PathMessage, "unsmoothed_plan", recorder.take_raw_path, 50),
-            (PathMessage, "plan", recorder.take_path, 50),
-            (String, "planner_selector", self._nav2.log.take_selector, LATCHED),
-            (Log, "/rosout", recorder.take_log, 1000),
+            (Costmap, COSTMAP, recorder.on_costmap, LATCHED),
+            (PathMessage, "unsmoothed_plan", recorder.on_raw_path, 50),
+            (PathMessage, "plan", recorder.on_path, 50),
+            (String, "planner_selector", self._nav2.log.on_selector, LATCHED),
+            (Log, "/rosout", recorder.on_log, 1000),
         ]
         if patch := patch_type_for(Costmap):
-            topics.append((patch, f"{COSTMAP}_updates", recorder.take_patch, EVERY_PATCH))
+            topics.append((patch, f"{COSTMAP}_updates", recorder.on_patch, EVERY_PATCH))
         for kind, topic, take, qos in topics:
             self.create_subscription(kind, topic, self._guarded(take, topic), qos)
 
@@ -123,7 +123,7 @@ class WatcherNode(Node):
             self.get_logger().info(f"Watching Nav2. Captures go to {self._folder}.")
             # Otherwise the whole costmap was sent only once, perhaps long ago.
             if not self._nav2.log.current.of_costmap("always_send_full_costmap"):
-                take = self._guarded(self._recorder.take_costmap, self._whole.srv_name)
+                take = self._guarded(self._recorder.on_costmap, self._whole.srv_name)
                 asked = self._whole.call_async(GetCostmap.Request())
                 asked.add_done_callback(lambda done: take(done.result().map))
         self._was_ready, pending, self._pending = is_ready, self._pending, []
@@ -133,7 +133,7 @@ class WatcherNode(Node):
             else:
                 self._pending.append(each)
 
-    def _take_query(self, heard: Heard, previous: Heard | None) -> None:
+    def _on_query(self, heard: Heard, previous: Heard | None) -> None:
         now_s = time.monotonic()
         if heard.failure:
             self._failed_s = {k: s for k, s in self._failed_s.items() if now_s - s < SAME_FAILURE_S}

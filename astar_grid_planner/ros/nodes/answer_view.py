@@ -9,13 +9,14 @@ import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from ...analysis.explain import Explanation, explain
+from ...explain.explanation import Explanation, explain
+from ...geometry.poses import Pose
 from ...grid.cell_values import INSCRIBED, PUBLISHED_INSCRIBED, Occupancy, as_occupancy
 from ...grid.costmap import Costmap
-from ...grid.grid_map import GridMap, Pose
+from ...grid.grid_map import GridMap
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
-from ...planning.result import PlanResult
+from ...spaces.result import PlanResult
 from ...viz.style import too_near_cost
 from ..conversions.messages import LATCHED, grid_message
 from ..rviz.search_display import DisplayState, SearchDisplay

@@ -9,10 +9,10 @@ from rclpy.node import Node
 from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
-from ...grid.body import body_of
-from ...grid.errors import InputError
-from ...grid.footprint import Footprint
-from ...grid.message_fields import frame_of, nanoseconds_of, read_poses
+from ...errors import InputError
+from ...geometry.footprint import Footprint
+from ...grid.collision.body import body_of
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_poses
 from ...motion.control.driver_settings import (
     DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
@@ -58,26 +58,24 @@ SPECS = (
 class DriverNode(Node):
     def __init__(self) -> None:
         super().__init__("base_driver")
-        self._config = Parameters(self, SPECS, self._take_parameters)
+        self._config = Parameters(self, SPECS, self._on_parameters)
         self._keepout = self._config.read_keepout()
-        self._maps = BaseMapInput(self, self._take_map, self._config["map_file"])
+        self._maps = BaseMapInput(self, self._on_map, self._config["map_file"])
         self._locator = Locator(self, self._config, self._maps)
         self._output, self._feed = CommandOutput(self), PlannerFeed(self)
         self._state = self.create_publisher(String, "driver_state", LATCHED)
         self._own_heartbeat = self.create_publisher(String, "driver_heartbeat", 10)
         self._display = DriverDisplay(self, self._maps)
         # Not latched: a Path from before this node started must never move the robot.
-        self.create_subscription(Path, "base_plan", self._take_path, 10)
-        self.create_subscription(Header, "planner_heartbeat", self._take_heartbeat, 1)
+        self.create_subscription(Path, "base_plan", self._on_path, 10)
+        self.create_subscription(Header, "planner_heartbeat", self._on_heartbeat, 1)
         self.create_service(Trigger, "~/stop", self._serve_stop)
         # rclpy cannot remap an action, but this way its name follows the usual remapping rules.
         action_name = self.resolve_topic_name("~/navigate_to_pose")
         self._action = NavigateAction(self._locator, action_name, self._halt)
-        self._scans = (
-            ScanInput(self._locator, self._take_scan) if self._config["use_scan"] else None
-        )
+        self._scans = ScanInput(self._locator, self._on_scan) if self._config["use_scan"] else None
         self._ticker = self.create_timer(PERIOD_S, self._tick)
-        self._jump = on_jump_back(self, self._take_jump)
+        self._jump = on_jump_back(self, self._on_jump)
 
         self._controller: Controller | None = None
         self._heartbeat = Heartbeat()
@@ -116,18 +114,18 @@ class DriverNode(Node):
         elif was_commanding:
             self._own_heartbeat.publish(String())
 
-    def _take_parameters(self, names: set[str]) -> None:
+    def _on_parameters(self, names: set[str]) -> None:
         self._halt(DriveState.IDLE, "a parameter was changed")
         if names & {"radius_m", "footprint"}:
             self._controller = None
         elif self._controller is not None:
             self._controller.set_rules(self._rules(), seconds_now(self))
-            self._take_map()
+            self._on_map()
 
     def _rules(self) -> tuple[Limits, Tolerances]:
         return driver_settings({name: self._config[name] for name in DRIVER_OPTIONS})
 
-    def _take_jump(self) -> None:
+    def _on_jump(self) -> None:
         self._halt(DriveState.IDLE, "the time jumped back")
         self._action.forget_times()
         self._controller = None
@@ -137,7 +135,7 @@ class DriverNode(Node):
         response.success, response.message = True, "Stopped. Give a new goal to go on."
         return response
 
-    def _take_map(self) -> None:
+    def _on_map(self) -> None:
         if (controller := self._controller) is None:
             return
         if (grid := self._maps.grid) is None:
@@ -148,17 +146,17 @@ class DriverNode(Node):
         is_slam = self._maps.is_from_slam if slam == "auto" else slam == "true"
         controller.set_map(grid, rule, is_slam)
 
-    def _take_scan(self, placed: PlacedScan) -> None:
+    def _on_scan(self, placed: PlacedScan) -> None:
         if self._controller is not None:
             self._controller.on_pose(*placed.reading)
             self._controller.on_scan(placed.time_s, placed.scan, placed.axes)
 
-    def _take_heartbeat(self, message: Header) -> None:
+    def _on_heartbeat(self, message: Header) -> None:
         has_goal = self._controller is not None and self._controller.driver.has_goal
         if self._heartbeat.hear(message.frame_id, seconds_now(self), has_goal):
             self._halt(DriveState.PLANNER_LOST)
 
-    def _take_path(self, message: Path) -> None:
+    def _on_path(self, message: Path) -> None:
         if self._controller is None:
             return
         goal = message.poses[-1] if message.poses else message
@@ -190,7 +188,7 @@ class DriverNode(Node):
             self._controller = Controller(
                 body_of(shape), self._rules(), self._keepout, config["use_scan"], now_s
             )
-            self._take_map()
+            self._on_map()
         controller, driver = self._controller, self._controller.driver
         base_problem = (
             "; ".join(config.problems.values())

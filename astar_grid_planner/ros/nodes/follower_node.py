@@ -6,16 +6,16 @@ from nav_msgs.msg import Path as PathMessage
 from rclpy.node import Node
 from std_msgs.msg import Header, String
 
-from ...grid.errors import InputError
-from ...grid.message_fields import frame_of, nanoseconds_of, read_pose, read_poses
-from ...grid.path import Path
-from ...grid.polyline import no_points
-from ...grid.text import describe_place
-from ...grid.walls import Walls
+from ...errors import InputError
+from ...geometry.path import Path
+from ...geometry.polyline import no_points
+from ...grid.collision.walls import Walls
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose, read_poses
 from ...motion.teaching.follower import TICK_S
 from ...motion.teaching.point_robot import PointRobot
 from ...motion.teaching.timed_robot import TimedRobot
 from ...planning.options import Option
+from ...text import describe_place
 from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages
@@ -47,51 +47,51 @@ SPECS = model_specs((*WALL_SETTINGS, "radius_m")) | {
 class FollowerNode(Node):
     def __init__(self) -> None:
         super().__init__("path_follower")
-        self._config = Parameters(self, SPECS, lambda _: self._take_map())
-        self._maps = MapInput(self, self._take_map)
+        self._config = Parameters(self, SPECS, lambda _: self._on_map())
+        self._maps = MapInput(self, self._on_map)
         self._odometry = self.create_publisher(Odometry, "odom", 10)
         self._trail = self.create_publisher(PathMessage, "trail", LATCHED)
         self._state = self.create_publisher(String, "follower_state", LATCHED)
         self._markers = SketchPublisher(self, "robot_markers")
         self._transforms = TransformSender(self)
-        self.create_subscription(Polygon, "planned_body", self._take_body, LATCHED)
-        self.create_subscription(PathMessage, "plan", self._take_path, LATCHED)
-        self.create_subscription(PoseStamped, "start_pose", self._take_start, LATCHED)
-        self.create_subscription(Header, "search_played", self._take_played, LATCHED)
+        self.create_subscription(Polygon, "planned_body", self._on_body, LATCHED)
+        self.create_subscription(PathMessage, "plan", self._on_path, LATCHED)
+        self.create_subscription(PoseStamped, "start_pose", self._on_start, LATCHED)
+        self.create_subscription(Header, "search_played", self._on_played, LATCHED)
         self._timer = self.create_timer(TICK_S, self._tick)
 
         self._timed = TimedRobot(self.get_clock().now().nanoseconds, self._maps.topic)
         self._state.publish(String(data=self._timed.state))
 
-    def _take_map(self) -> None:
+    def _on_map(self) -> None:
         if (grid := self._maps.grid) is not None:
             walls = Walls.of(grid, self._config.settings(self._maps.model))
-            self._timed.take_map(walls, self._maps.frame)
+            self._timed.on_map(walls, self._maps.frame)
 
-    def _take_start(self, message: PoseStamped) -> None:
+    def _on_start(self, message: PoseStamped) -> None:
         try:
             pose = read_pose(message.pose, "its")
         except InputError as error:
             self.get_logger().error(f"Refused the start: {error}")
             return
-        self._timed.take_start(pose, nanoseconds_of(message.header.stamp))
+        self._timed.on_start(pose, nanoseconds_of(message.header.stamp))
 
-    def _take_body(self, message: Polygon) -> None:
+    def _on_body(self, message: Polygon) -> None:
         try:
-            self._timed.take_body(messages.read_body(message))
+            self._timed.on_body(messages.read_body(message))
         except InputError as error:
             self.get_logger().error(f"Refused the body: {error}")
 
-    def _take_path(self, message: PathMessage) -> None:
+    def _on_path(self, message: PathMessage) -> None:
         frame, planned_ns = frame_of(message), nanoseconds_of(message.header.stamp)
         try:
-            self._timed.take_route(read_poses(message), frame, planned_ns)
+            self._timed.on_route(read_poses(message), frame, planned_ns)
         except InputError as error:
             self.get_logger().error(f"Refused the Path, and stopped: {error}")
-            self._timed.take_route(no_points(), frame, planned_ns)
+            self._timed.on_route(no_points(), frame, planned_ns)
 
-    def _take_played(self, message: Header) -> None:
-        self._timed.take_played(nanoseconds_of(message.stamp))
+    def _on_played(self, message: Header) -> None:
+        self._timed.on_played(nanoseconds_of(message.stamp))
 
     def _tick(self) -> None:
         timed, state_before = self._timed, self._timed.state

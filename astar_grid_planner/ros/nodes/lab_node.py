@@ -22,21 +22,22 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from ...errors import InputError
+from ...geometry.poses import Point, Pose
 from ...grid.cell_values import UNKNOWN
-from ...grid.errors import InputError
-from ...grid.grid_map import GridMap, Point, Pose
-from ...grid.message_fields import frame_of
-from ...grid.saved_map import map_server_files, saved_stem
-from ...grid.text import as_sentence
+from ...grid.grid_map import GridMap
 from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.controls import ACTIONS, idle_controls, use_control
 from ...lab.keeping.keeper import CONTINUE, Keeper
 from ...lab.keeping.work_folder import WorkFolder
 from ...lab.session import SPEED, TOOLS, LabSession
+from ...maps.live.message_fields import frame_of
+from ...maps.saved_map import map_server_files, saved_stem
 from ...planning.methods import METHODS
 from ...planning.options import OPTIONS, Option
 from ...planning.settings import PRESETS
+from ...text import as_sentence
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -86,7 +87,7 @@ class LabNode(Node):
     def __init__(self) -> None:
         super().__init__("astar_lab")
         self._is_syncing = False
-        self._config = config = Parameters(self, SPECS, self._take_parameters)
+        self._config = config = Parameters(self, SPECS, self._on_parameters)
         config.check_usable()
         given = {"preset": config["preset"]} if config["preset"] else {}
         given |= {"algorithm": config["method"]} if config["search"] else {}
@@ -135,7 +136,7 @@ class LabNode(Node):
             (PoseWithCovarianceStamped, "initialpose", "start", lambda message: message.pose.pose),
         ):
             self.create_subscription(
-                message_type, f"~/{topic}", partial(self._take_tool, control, position), 10
+                message_type, f"~/{topic}", partial(self._on_tool, control, position), 10
             )
         self._mouse = None
         if find_spec("interactive_markers"):
@@ -192,7 +193,7 @@ class LabNode(Node):
         response.message = self._message or self._readout_json()
         return response
 
-    def _take_parameters(self, names: set[str]) -> None:
+    def _on_parameters(self, names: set[str]) -> None:
         if not self._is_syncing:
             for control, value in self._controls_among(names):
                 self._use(control, value)
@@ -203,7 +204,7 @@ class LabNode(Node):
         values = ((name, self._config[name]) for name in SPECS if name in controls)
         return [(name, value) for name, value in values if value not in ("", None)]
 
-    def _take_tool(self, control: str, position: Any, message: Any) -> None:
+    def _on_tool(self, control: str, position: Any, message: Any) -> None:
         if frame_of(message) in ("", FRAME):
             given = position(message)
             point, yaw = getattr(given, "position", given), []

@@ -3,9 +3,9 @@
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from ...grid.catalog import read_map
+from ...errors import InputError
 from ...grid.cost_rule import with_unseen_unknown
-from ...grid.errors import InputError
+from ...maps.catalog import read_map
 from ...planning.options import Option
 from ..conversions.messages import LATCHED, grid_message
 from ..conversions.parameters import RESOLUTION, Parameters, Spec

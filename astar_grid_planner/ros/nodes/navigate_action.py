@@ -11,14 +11,14 @@ from rclpy.duration import Duration
 from rclpy.task import Future
 from std_msgs.msg import String
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import frame_of
-from ...grid.text import format_number
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...maps.live.message_fields import frame_of
 from ...motion.control.driver import Driver
 from ...motion.control.states import CAUSES, DriveState
 from ...motion.diff_drive import BasePose
 from ...motion.links.navigation_goal import REPLACED, Ending, NavigationGoal
+from ...text import format_number
 from ..conversions import messages
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator

@@ -6,12 +6,12 @@ from concurrent.futures import CancelledError
 
 from geometry_msgs.msg import PoseStamped
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import frame_of, read_pose
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...maps.live.message_fields import frame_of, read_pose
 from ...planning.legs import plan_legs
 from ...planning.planner import Planner
-from ...planning.result import PlanResult, Status
+from ...spaces.result import PlanResult, Status
 from ..topics.frames import Frames
 from .plan_actions import NoPath, PathRequest
 from .worker import JobFailed, Worker

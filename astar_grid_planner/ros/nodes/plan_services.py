@@ -13,13 +13,13 @@ from nav_msgs.srv import GetPlan
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
-from ...analysis.explain import why_no_path
-from ...analysis.obstruction import Obstruction
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
+from ...errors import InputError
+from ...explain.explanation import why_no_path
+from ...explain.obstruction import Obstruction
+from ...geometry.poses import Pose
 from ...planning.legs import path_to_send
 from ...planning.planner import Planner
-from ...planning.result import PlanResult
+from ...spaces.result import PlanResult
 from ..conversions import messages
 from .plan_actions import NoPath, PathRequest, PlanActions
 from .plan_requests import ERROR_NAMES, on_map, plan_request

@@ -8,14 +8,15 @@ from geometry_msgs.msg import Pose as PoseMessage
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
 from rclpy.node import Node
 
-from ...grid.errors import InputError
-from ...grid.grid_map import GridMap, Pose
-from ...grid.message_fields import frame_of
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...grid.grid_map import GridMap
+from ...homework.student.file_watch import WatchedSearch
+from ...maps.live.message_fields import frame_of
 from ...planning.methods import DIRECT, METHODS
 from ...planning.options import GOAL_TOLERANCE, OPTIONS, PRESET_OPTION, Option
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import Settings
-from ...search.student.file_watch import WatchedSearch
 from ..conversions.parameters import (
     FROM_PRESET,
     KEEPOUT,
@@ -75,7 +76,7 @@ class PlannerInputs:
         self.takes_nav2_names: bool = naming["serve_actions"]
         # Whoever asks under Nav2's names has a robot, so there the default is a model with a body.
         preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
-        self.parameters = Parameters(node, SPECS | preset, self._take_parameters)
+        self.parameters = Parameters(node, SPECS | preset, self._on_parameters)
         self._own_search = self._open_search_file()
         self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
@@ -93,10 +94,10 @@ class PlannerInputs:
         """Each end with its frame, which is the map's once there is a map."""
         # The private twins let RViz reach us without also reaching AMCL or Nav2's navigator.
         for prefix in ("", "~/"):
-            node.create_subscription(PoseStamped, f"{prefix}goal_pose", self._take_goal, 10)
+            node.create_subscription(PoseStamped, f"{prefix}goal_pose", self._on_goal, 10)
             if not self.parameters["drives_base"]:
                 node.create_subscription(
-                    PoseWithCovarianceStamped, f"{prefix}initialpose", self._take_start, 10
+                    PoseWithCovarianceStamped, f"{prefix}initialpose", self._on_start, 10
                 )
 
     @property
@@ -187,12 +188,12 @@ class PlannerInputs:
                 from nav2_msgs.msg import Costmap
             except ImportError:
                 raise InputError("costmap_topic needs the package nav2_msgs") from None
-            return MapInput(self._node, self._take_map, topic, Costmap)
+            return MapInput(self._node, self._on_map, topic, Costmap)
         if self.parameters["drives_base"]:
-            return BaseMapInput(self._node, self._take_map, self.parameters["map_file"])
-        return MapInput(self._node, self._take_map)
+            return BaseMapInput(self._node, self._on_map, self.parameters["map_file"])
+        return MapInput(self._node, self._on_map)
 
-    def _take_start(self, message: PoseWithCovarianceStamped) -> None:
+    def _on_start(self, message: PoseWithCovarianceStamped) -> None:
         try:
             self.set_end("start", message.pose.pose, frame_of(message))
         except InputError as error:
@@ -200,7 +201,7 @@ class PlannerInputs:
         else:
             self._on_change(Change.START)
 
-    def _take_goal(self, message: PoseStamped) -> None:
+    def _on_goal(self, message: PoseStamped) -> None:
         try:
             self.set_end("goal", message.pose, frame_of(message))
         except InputError as error:
@@ -213,7 +214,7 @@ class PlannerInputs:
             # The user no longer wants the old goal, so the robot must not go on to it.
             self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
 
-    def _take_parameters(self, names: set[str]) -> None:
+    def _on_parameters(self, names: set[str]) -> None:
         for role in sorted(names & set(self.ends), reverse=True):
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
@@ -221,7 +222,7 @@ class PlannerInputs:
             self.map.on_map()
             self._on_change(Change.SETTINGS)
 
-    def _take_map(self) -> None:
+    def _on_map(self) -> None:
         with suppress(InputError):  # settings that do not go together; each query will say so
             self.map.on_map()
         for role, (pose, frame) in self._as_given.items():

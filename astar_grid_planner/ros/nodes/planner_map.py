@@ -8,9 +8,9 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
-from ...grid.body import DiscBody
-from ...grid.errors import InputError
-from ...grid.message_fields import nanoseconds_of, read_pose
+from ...errors import InputError
+from ...grid.collision.body import DiscBody
+from ...maps.live.message_fields import nanoseconds_of, read_pose
 from ...motion.sensing.beams import Beams
 from ...motion.sensing.obstacle_layer import ObstacleLayer
 from ...motion.sensing.senses import Senses

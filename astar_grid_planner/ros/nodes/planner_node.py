@@ -12,11 +12,11 @@ from rclpy.node import Node
 from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Floats, GridMap
-from ...grid.message_fields import frame_of
-from ...grid.path import NO_PATH, Path
-from ...grid.text import as_sentence, format_number
+from ...errors import InputError
+from ...geometry.path import NO_PATH, Path
+from ...geometry.poses import Floats
+from ...grid.grid_map import GridMap
+from ...maps.live.message_fields import frame_of
 from ...motion.links.planner_link import Heartbeat
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
@@ -24,7 +24,8 @@ from ...planning.methods import DIRECT
 from ...planning.options import VEHICLE_PRESETS
 from ...planning.planner import Planner
 from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer, route_of
-from ...planning.result import PlanResult, Status
+from ...spaces.result import PlanResult, Status
+from ...text import as_sentence, format_number
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState
@@ -63,10 +64,10 @@ class PlannerNode(Node):
         self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
         self._requests = PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
-            self.create_subscription(PointStamped, topic, self._take_via, 10)
+            self.create_subscription(PointStamped, topic, self._on_via, 10)
         self.create_timer(HEARTBEAT_S, self._beat)
 
-        self._jump = on_jump_back(self, self._take_jump)
+        self._jump = on_jump_back(self, self._on_jump)
         self._waits_for = ""
         self._run_name = uuid.uuid4().hex
         self._start_is_unannounced = inputs.ends["start"] is not None
@@ -115,7 +116,7 @@ class PlannerNode(Node):
                 waiting += f" There is one on {others[0]}; check namespace and map_topic."
             self.get_logger().info(waiting, throttle_duration_sec=10.0, skip_first=True)
 
-    def _take_jump(self) -> None:
+    def _on_jump(self) -> None:
         self._inputs.map.forget()
         if self._replanner.drives_base:
             # The old goal's time is now in the future, where a driver would take it for new.
@@ -275,7 +276,7 @@ class PlannerNode(Node):
             self._view.explain(via=None)
         self._planners.count(planner, result)
 
-    def _take_via(self, message: PointStamped) -> None:
+    def _on_via(self, message: PointStamped) -> None:
         frames, frame = self._inputs.locator.frames, self._inputs.maps.frame
         try:
             self._view.explain(frames.moved(message.point, frame_of(message), frame))

@@ -6,7 +6,7 @@ from rclpy.node import Node
 
 from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
-from ...planning.result import PlanResult
+from ...spaces.result import PlanResult
 from ..topics.map_input import MapInput
 from .worker import Worker
 

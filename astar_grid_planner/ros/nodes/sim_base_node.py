@@ -10,12 +10,11 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
-from ...grid.errors import InputError, finite_number
-from ...grid.footprint import Footprint
-from ...grid.grid_map import Pose
-from ...grid.message_fields import frame_of, read_pose
-from ...grid.text import describe_place
-from ...grid.walls import Walls
+from ...errors import InputError, finite_number
+from ...geometry.footprint import Footprint
+from ...geometry.poses import Pose
+from ...grid.collision.walls import Walls
+from ...maps.live.message_fields import frame_of, read_pose
 from ...motion.control.driver_settings import RADIUS_OPTION
 from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
 from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
@@ -24,6 +23,7 @@ from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
 from ...planning.options import OPTIONS, Option
 from ...planning.settings import ROBOT_RADIUS_M, Settings
+from ...text import describe_place
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import FROM_PRESET, Parameters, Spec
@@ -65,7 +65,7 @@ class SimBaseNode(Node):
         body = Footprint.read(corners) if corners else self._config["radius_m"]
         self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, self._config["seed"])
         self._believed = self._base.pose
-        self._maps = MapInput(self, self._take_map)
+        self._maps = MapInput(self, self._on_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
         self._true_pose = self.create_publisher(PoseStamped, "~/true_pose", 10)
         self._display = (
@@ -74,9 +74,9 @@ class SimBaseNode(Node):
         self._scan = self.create_publisher(LaserScan, "~/scan", qos_profile_sensor_data)
         self._goal = self.create_publisher(PoseStamped, "~/goal_pose", 1)
         self._transforms = TransformSender(self)
-        self.create_subscription(Twist, "~/cmd_vel", self._take_command, 10)
-        self.create_subscription(PoseWithCovarianceStamped, "~/initialpose", self._take_place, 10)
-        self.create_subscription(String, "driver_state", self._take_driver_state, LATCHED)
+        self.create_subscription(Twist, "~/cmd_vel", self._on_command, 10)
+        self.create_subscription(PoseWithCovarianceStamped, "~/initialpose", self._on_place, 10)
+        self.create_subscription(String, "driver_state", self._on_driver_state, LATCHED)
         self.create_timer(STEP_S, self._publish_pose)
         self.create_timer(laser.period_s, self._publish_scan)
         self._timed = TimedBase(self._base, self._now_ns())
@@ -86,7 +86,7 @@ class SimBaseNode(Node):
     def _now_ns(self) -> int:
         return int(self.get_clock().now().nanoseconds)
 
-    def _take_map(self) -> None:
+    def _on_map(self) -> None:
         if (grid := self._maps.grid) is not None:
             body = Settings(
                 radius_m=self._config["radius_m"],
@@ -94,10 +94,10 @@ class SimBaseNode(Node):
             )
             self._base.world = World(grid, Walls.of(grid, body).mask)
 
-    def _take_driver_state(self, _: String) -> None:
+    def _on_driver_state(self, _: String) -> None:
         self._driver_is_up = True
 
-    def _take_command(self, message: Twist) -> None:
+    def _on_command(self, message: Twist) -> None:
         try:
             command = Command(
                 finite_number(message.linear.x, "linear.x"),
@@ -106,9 +106,9 @@ class SimBaseNode(Node):
         except InputError as error:
             self.get_logger().error(f"Refused the command: {error}")
             command = STOP
-        self._timed.take_command(command, self._now_ns())
+        self._timed.on_command(command, self._now_ns())
 
-    def _take_place(self, message: PoseWithCovarianceStamped) -> None:
+    def _on_place(self, message: PoseWithCovarianceStamped) -> None:
         try:
             if frame_of(message) not in ("", self._maps.frame):
                 raise InputError(f"it is in the frame '{frame_of(message)}'")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ...grid.errors import InputError
+from ...errors import InputError
 
 Result = TypeVar("Result")
 QUICK_S = 0.005

@@ -6,12 +6,12 @@ from collections import deque
 from rclpy.duration import Duration
 from rclpy.node import Node
 
-from ...grid.body import Body, PolygonBody
-from ...grid.grid_map import Point
-from ...grid.text import as_sentence, format_number
+from ...geometry.poses import Point
+from ...grid.collision.body import Body, PolygonBody
 from ...motion.control.driver import Driver
 from ...motion.control.states import DriveState
 from ...motion.diff_drive import BasePose
+from ...text import as_sentence, format_number
 from ...viz.vehicle_lines import outline
 from ..topics.map_input import MapInput
 from .layout import ROBOT_ROW, Layout

@@ -16,7 +16,7 @@ from visualization_msgs.msg import (
     MenuEntry,
 )
 
-from ...grid.grid_map import Floats, Point
+from ...geometry.poses import Floats, Point
 from ...lab.readout import shows_numbers
 from ...lab.session import LabSession
 from ...viz.patches import patches
@@ -49,7 +49,7 @@ class LabMouse:
         # With the default queue of one, the release of the button can push out the click.
         queue = QoSProfile(depth=100)
         self._server = InteractiveMarkerServer(node, "~/controls", feedback_sub_qos=queue)
-        self._frame, self._layout, self._on_button, self._on_map = frame, layout, on_button, on_map
+        self._frame, self._layout, self._press, self._click = frame, layout, on_button, on_map
         self._robot_place = PointMessage()
         self._button_names: set[str] = set()
 
@@ -63,7 +63,7 @@ class LabMouse:
             sketch = Sketch(self._frame, self._layout)
             self._film(sketch, button_corners(sketch, button))
             sketch.markers[0].pose.position.z = LABEL_LIFT * sketch.row_m
-            self._insert(button.name, sketch.markers, list(button.menu), self._take_button)
+            self._insert(button.name, sketch.markers, list(button.menu), self._on_button)
 
     def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
         sketch = Sketch(self._frame, self._layout)
@@ -73,7 +73,7 @@ class LabMouse:
             self._film(sketch, placement.drawn.corners()[TWO_TRIANGLES])
             if raise_walls and walls.any():
                 _raise(sketch, placement, patches(walls)[0])
-        self._insert("maps", sketch.markers, [], self._take_map)
+        self._insert("maps", sketch.markers, [], self._on_map)
 
     def move_robot(self, lab: LabSession, placement: Placement) -> None:
         x, y = placement.to_stage(lab.robot.position)[0].tolist()
@@ -83,7 +83,7 @@ class LabMouse:
         if place != self._robot_place:
             ball = robot_ball(Sketch(self._frame, self._layout), placement)
             ball.pose.position = self._robot_place = place
-            self._insert("robot", [ball], [], self._take_robot)
+            self._insert("robot", [ball], [], self._on_robot)
         self._server.applyChanges()
 
     def _film(self, sketch: Sketch, corners: Floats) -> None:
@@ -108,20 +108,20 @@ class LabMouse:
         )
         self._server.insert(marker, feedback_callback=take)
 
-    def _take_button(self, feedback: InteractiveMarkerFeedback) -> None:
+    def _on_button(self, feedback: InteractiveMarkerFeedback) -> None:
         place = feedback.mouse_point.x, feedback.mouse_point.y
         if feedback.event_type == feedback.BUTTON_CLICK:
-            self._on_button(feedback.marker_name, None, place)
+            self._press(feedback.marker_name, None, place)
         elif feedback.event_type == feedback.MENU_SELECT:
-            self._on_button(feedback.marker_name, feedback.menu_entry_id - 1, place)
+            self._press(feedback.marker_name, feedback.menu_entry_id - 1, place)
 
-    def _take_map(self, feedback: InteractiveMarkerFeedback) -> None:
+    def _on_map(self, feedback: InteractiveMarkerFeedback) -> None:
         if feedback.event_type == feedback.BUTTON_CLICK and feedback.mouse_point_valid:
-            self._on_map((feedback.mouse_point.x, feedback.mouse_point.y))
+            self._click((feedback.mouse_point.x, feedback.mouse_point.y))
 
-    def _take_robot(self, feedback: InteractiveMarkerFeedback) -> None:
+    def _on_robot(self, feedback: InteractiveMarkerFeedback) -> None:
         if feedback.event_type == feedback.BUTTON_CLICK:
-            self._on_map((self._robot_place.x, self._robot_place.y))
+            self._click((self._robot_place.x, self._robot_place.y))
 
 
 def _raise(sketch: Sketch, placement: Placement, rectangles: Floats) -> None:

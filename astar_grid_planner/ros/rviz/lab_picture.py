@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from visualization_msgs.msg import Marker
 
+from ...geometry.poses import Floats
 from ...grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, OCCUPIED, UNKNOWN
-from ...grid.grid_map import Floats
-from ...grid.text import format_number
 from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.controls import idle_controls
 from ...lab.question import Pane
 from ...lab.session import LabSession
+from ...text import format_number
 from ...viz.style import SYMBOL_CELLS, floor_picture
 from ...viz.vehicle_lines import robot_outline
 from . import search_markers as draw

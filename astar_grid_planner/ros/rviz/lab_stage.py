@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...grid.grid_map import Floats, GridMap, Point
+from ...geometry.poses import Floats, Point
+from ...grid.grid_map import GridMap
 
 GAP = 0.06
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...grid.grid_map import Point
+from ...geometry.poses import Point
 
 ROWS = 36
 ASPECT = 1.75

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from ...analysis.explain import Explanation
-from ...grid.grid_map import Floats, GridMap, Pose
+from ...explain.explanation import Explanation
+from ...geometry.poses import Floats, Pose
+from ...grid.grid_map import GridMap
 from ...planning.methods import method_title
-from ...planning.result import PlanResult
+from ...spaces.result import PlanResult
 from ...viz.counters import search_counters
 from ...viz.style import SYMBOL_CELLS
 from ...viz.vehicle_lines import Lines, heuristics_note, result_lines

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...analysis.explain import Explanation
-from ...grid.grid_map import Cell, Floats, GridMap, Mask
-from ...grid.text import format_number
+from ...explain.explanation import Explanation
+from ...geometry.poses import Floats
+from ...grid.grid_map import Cell, GridMap, Mask
 from ...search.trace import SETTLED, Trace
-from ...search.vehicles.tree import Tree
+from ...spaces.se2.tree import Tree
+from ...text import format_number
 from ...viz.patches import patches
 from ...viz.style import EXTRA_COST_BANDS, NUMBER_CELLS, SYMBOL_CELLS, extra_cost_ceiling_m
 from ...viz.vehicle_lines import LAYERS, Lines

@@ -11,8 +11,8 @@ from rclpy.node import Node
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ...grid.grid_map import Floats
-from ...grid.polyline import corners_only, distances_along, points_at
+from ...geometry.polyline import corners_only, distances_along, points_at
+from ...geometry.poses import Floats
 from ...viz.style import rgb
 from ..conversions.messages import LATCHED, header
 from .layout import LINE_CHARACTERS, Layout

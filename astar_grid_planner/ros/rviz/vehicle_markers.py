@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid.grid_map import Floats
+from ...geometry.poses import Floats
 from ...viz.vehicle_lines import LAYERS, Lines
 from .sketch import Sketch
 

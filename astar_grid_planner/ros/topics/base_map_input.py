@@ -45,17 +45,17 @@ class BaseMapInput(MapInput):
         return self._grid
 
     def _accept(self, grid: GridMap, message: Any, channel: int) -> None:
-        self._source.take_publishers(self._publishers())
+        self._source.on_publishers(self._publishers())
         sending = message.header.stamp, message.info
         if sending != self._last_sending or not grid.same_as(self._source.grid):
             self._last_sending = sending
             self._forget_question()
-            self._source.take_map(grid, time.monotonic())
+            self._source.on_map(grid, time.monotonic())
         super()._accept(grid, message, channel)
         self._update()
 
     def _check(self) -> None:
-        self._source.take_publishers(self._publishers())
+        self._source.on_publishers(self._publishers())
         self._update()
 
     def _publishers(self) -> list[Publisher]:
@@ -90,7 +90,7 @@ class BaseMapInput(MapInput):
     def _on_answer(self, answered: Future) -> None:
         if self._asked is not None and answered is self._asked:
             values, self._asked = answered.result().values, None
-            self._source.take_yaml_filename(values[0].string_value if values else "")
+            self._source.on_yaml_filename(values[0].string_value if values else "")
             self._update()
 
     def _update(self) -> None:

@@ -8,7 +8,7 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.utilities import get_rmw_implementation_identifier
 
-from ...grid.errors import InputError
+from ...errors import InputError
 from ...motion.diff_drive import Command
 from ...motion.links.commanding import (
     COMMAND_TYPES,

@@ -9,10 +9,10 @@ from geometry_msgs.msg import Pose as PoseMessage
 from rclpy.node import Node
 from rclpy.time import Time
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Pose
-from ...grid.message_fields import frame_of, nanoseconds_of, read_pose
-from ...grid.stamps import TransformStamps
+from ...errors import InputError
+from ...geometry.poses import Pose
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
+from ...maps.live.stamps import TransformStamps
 from ..conversions.messages import write_pose
 from .clock import on_jump_back, seconds_now
 

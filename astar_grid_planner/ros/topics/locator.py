@@ -7,8 +7,8 @@ from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
-from ...grid.errors import InputError
-from ...grid.message_fields import frame_of, nanoseconds_of, read_pose
+from ...errors import InputError
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
 from ...motion.diff_drive import BasePose
 from ...planning.options import Option
 from ..conversions.parameters import Parameters, Spec
@@ -41,7 +41,7 @@ class Locator:
         self._config = parameters
         self.odometry: Odometry | None = None
         if parameters["pose_from"] == "odom":
-            node.create_subscription(Odometry, "odom", self._take_odometry, qos_profile_sensor_data)
+            node.create_subscription(Odometry, "odom", self._on_odometry, qos_profile_sensor_data)
 
     def reading(self, at_ns: int = 0) -> Reading:
         """`pose`, with the odometry of that time."""
@@ -80,5 +80,5 @@ class Locator:
             odometry.pose.pose, frame_of(odometry), self.maps.frame, "the odometry's"
         )
 
-    def _take_odometry(self, message: Odometry) -> None:
+    def _on_odometry(self, message: Odometry) -> None:
         self.odometry = message

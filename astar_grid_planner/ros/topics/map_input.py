@@ -11,11 +11,11 @@ from rclpy.node import Node
 from rclpy.qos import HistoryPolicy, QoSProfile
 from rclpy.subscription import SubscriptionEventCallbacks
 
+from ...errors import InputError
 from ...grid.cell_values import is_inflated
-from ...grid.errors import InputError
 from ...grid.grid_map import GridMap
-from ...grid.live_map import LiveMap
-from ...grid.message_fields import frame_of, nanoseconds_of, read_grid, read_patch
+from ...maps.live.live_map import LiveMap
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid, read_patch
 from ..conversions.messages import LATCHED
 
 EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
@@ -84,12 +84,12 @@ class MapInput:
 
     def _accept(self, grid: GridMap, message: Any, channel: int) -> None:
         frame, stamp_ns = frame_of(message) or "map", nanoseconds_of(message.header.stamp)
-        if self._live.take_map(grid, frame, stamp_ns, channel, time.monotonic()):
+        if self._live.on_map(grid, frame, stamp_ns, channel, time.monotonic()):
             self._report()
 
     def _patch(self, message: Any) -> None:
         try:
-            has_changed = len(message.data) > 0 and self._live.take_patch(
+            has_changed = len(message.data) > 0 and self._live.on_patch(
                 read_patch(message), time.monotonic()
             )
         except InputError as error:

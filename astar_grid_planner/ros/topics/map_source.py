@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid.catalog import read_map
+from ...errors import InputError
 from ...grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ...grid.cost_rule import with_unseen_unknown
-from ...grid.errors import InputError
 from ...grid.grid_map import GridMap, Mask
-from ...grid.map_server import YAML_SUFFIXES
+from ...maps.catalog import read_map
+from ...maps.map_server import YAML_SUFFIXES
 
 SLAM_NAMES = ("slam_toolbox", "cartographer", "rtabmap")
 UNNAMED = "_NODE_NAME_UNKNOWN_"
@@ -74,7 +74,7 @@ class MapSource:
         is_settled = self.grid is None or self._is_found or self._has_answer
         return bool(self.map_server) and not is_settled
 
-    def take_map(self, grid: GridMap, now_s: float) -> None:
+    def on_map(self, grid: GridMap, now_s: float) -> None:
         """The files are read again for each map, since `load_map` may follow an edit."""
         self.grid, self._since_s, self.unseen = grid, now_s, None
         self._has_unknown = bool((grid.data == UNKNOWN).any())
@@ -87,13 +87,13 @@ class MapSource:
         if self._map_file and not self.is_from_slam:
             self._try_file(self._map_file)
 
-    def take_publishers(self, publishers: Sequence[Publisher]) -> None:
+    def on_publishers(self, publishers: Sequence[Publisher]) -> None:
         self._publishers = publishers
         self.map_server = self._running_map_server or self.map_server
         if self._are_named:
             self._unnamed_since_s = None
 
-    def take_yaml_filename(self, name: str) -> None:
+    def on_yaml_filename(self, name: str) -> None:
         self._has_answer = True
         # The name comes from the network, so no other kind of file is opened.
         if name.lower().endswith(YAML_SUFFIXES):

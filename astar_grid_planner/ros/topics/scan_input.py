@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 
-from ...grid.errors import InputError
-from ...grid.grid_map import Floats
-from ...grid.message_fields import frame_of, nanoseconds_of
+from ...errors import InputError
+from ...geometry.poses import Floats
+from ...maps.live.message_fields import frame_of, nanoseconds_of
 from ...motion.diff_drive import axes_of, step_between
 from ...motion.sensing.beams import axes_from_above
 from ...motion.sensing.scan import Scan

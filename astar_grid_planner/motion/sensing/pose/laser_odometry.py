@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from ....grid.grid_map import Floats
-from ....grid.polyline import wrap_angle
+from ....geometry.polyline import wrap_angle
+from ....geometry.poses import Floats
 from ...diff_drive import ORIGIN, BasePose, axes_of, moved_by, step_between
 from ..beams import Beams
 from .scan_match import FURTHEST_M, HIT_SD_M, ROUNDS_M, chosen_hits

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ....grid.grid_map import Floats
-from ....grid.polyline import wrap_angle
+from ....geometry.polyline import wrap_angle
+from ....geometry.poses import Floats
 from ...diff_drive import BasePose, moved_by
 
 

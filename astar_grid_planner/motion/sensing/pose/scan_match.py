@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....geometry.polyline import wrap_angle
+from ....geometry.poses import Floats
 from ....grid.cell_values import UNKNOWN
+from ....grid.collision.walls import Walls
 from ....grid.cost_rule import CostRule, read_cells, wall_threshold
-from ....grid.grid_map import Floats, GridMap, Mask
-from ....grid.polyline import wrap_angle
-from ....grid.walls import Walls
+from ....grid.grid_map import GridMap, Mask
 from ...diff_drive import BasePose, axes_of, moved_by
 from ..beams import Beams
 from ..scan_kernel import WallFaces

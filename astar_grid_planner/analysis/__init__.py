@@ -1,1 +1,0 @@
-"""Runs, explanations and comparisons."""

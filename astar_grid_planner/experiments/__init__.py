@@ -1,0 +1,1 @@
+"""Runs, benchmarks and comparisons of our own searches."""

@@ -1,0 +1,1 @@
+"""Why this path, why not another, and why none."""

@@ -1,0 +1,129 @@
+"""Which one setting to change, so that the path goes the way of a chosen place."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..geometry.polyline import densified, nearest_on_path, stretch
+from ..geometry.poses import Floats, Pose
+from ..planning.planner import Planner
+from ..planning.settings import Settings
+from ..spaces.result import PlanResult
+from ..text import format_number, format_setting
+from .sides import between
+
+LADDERS = {
+    "cost_weight": (0, 0.2, 0.5, 1, 1.5, 2, 3, 5, 7, 10, 15, 25, 50),
+    "inflation_radius_m": (0, 0.15, 0.3, 0.4, 0.55, 0.7, 1, 1.5, 2, 3),
+    "cost_scaling_per_m": (0.5, 1, 2, 3, 5, 7, 10, 15, 25),
+}
+RADIUS_SHARES = (0.25, 0.5, 0.65, 0.8, 0.9, 1.1, 1.25, 1.5, 2, 3)
+DECIMALS = 2
+THROUGH_CELLS = 1.5
+
+
+@dataclass(frozen=True)
+class Remedy:
+    setting: str
+    old: Any
+    new: Any
+    length_m: float | None
+
+
+class RemedySearch:
+    """`fixed` holds settings that must not follow the radius, because the user gave them."""
+
+    def __init__(
+        self, planner: Planner, result: PlanResult, via: Pose, fixed: Mapping[str, Any]
+    ) -> None:
+        self._planner, self._result, self._fixed = planner, result, dict(fixed)
+        self._via = np.array(via[:2])
+
+    def settings_to_try(self) -> list[str]:
+        planner = self._planner
+        can_inflate = not planner.costmap.is_ready_made or planner.grid.inflated_for is not None
+        has_effect = {
+            "cost_weight": bool(planner.costmap.costs[~planner.costmap.blocked].any()),
+            "inflation_radius_m": can_inflate,
+            "cost_scaling_per_m": can_inflate and planner.settings.inflation_radius_m > 0,
+            "radius_m": can_inflate and planner.settings.radius_m > 0,
+            "allow_unknown": bool(planner.costmap.unknown.any()),
+        }
+        return [name for name, is_worth_trying in has_effect.items() if is_worth_trying]
+
+    def remedies(self, name: str) -> Iterator[Remedy]:
+        """The nearest winning value below the present one, and the nearest above it."""
+        old = getattr(self._planner.settings, name)
+        for ladder in self._ladders(name, old):
+            if (new := self._first_winner(name, old, ladder)) is not None:
+                # The claim is about the user's own search, which may break a tie in another way.
+                planner = Planner(self._planner.grid, self._changed(name, new))
+                result = planner.plan(self._result.start, self._result.goal, record=True)
+                if self._goes_that_way(planner, result):
+                    yield Remedy(name, old, new, result.length)
+
+    def _ladders(self, name: str, old: Any) -> list[list[Any]]:
+        if name == "allow_unknown":
+            return [[not old]]
+        shares = [round(old * share, DECIMALS) for share in RADIUS_SHARES if old * share <= 10]
+        values = LADDERS.get(name, shares)
+        return [[each for each in values if each < old][::-1], [v for v in values if v > old]]
+
+    def _first_winner(self, name: str, loser: Any, ladder: Sequence[Any]) -> Any:
+        for winner in ladder:
+            if self._wins(name, winner):
+                while name != "allow_unknown" and abs(winner - loser) > 1.5 * 10**-DECIMALS:
+                    middle = round((winner + loser) / 2, DECIMALS)
+                    winner, loser = (
+                        (middle, loser) if self._wins(name, middle) else (winner, middle)
+                    )
+                return winner
+            loser = winner
+        return None
+
+    def _changed(self, name: str, value: Any) -> Settings:
+        return self._planner.settings.changed(**self._fixed | {name: value})
+
+    def _wins(self, name: str, value: Any) -> bool:
+        planner = Planner(self._planner.grid, self._changed(name, value).quickest(), smooth=False)
+        return self._goes_that_way(planner, planner.plan(self._result.start, self._result.goal))
+
+    def _goes_that_way(self, planner: Planner, result: PlanResult) -> bool:
+        """Through the place, or in sight of it after changing to its side of an obstacle."""
+        if not result.found:
+            return False
+        grid, path, old_path = planner.grid, result.grid_path, self._result.grid_path
+        gap_m, along_m = nearest_on_path(path, self._via)
+        if gap_m >= nearest_on_path(old_path, self._via)[0]:
+            return False
+        if gap_m <= THROUGH_CELLS * grid.resolution:
+            return True
+        walls = planner.costmap.walls.mask & self._planner.costmap.walls.mask
+        if not (between(grid, path, old_path) & walls).any():
+            return False
+        sight = np.array([stretch(path, along_m)[0], self._via])
+        if walls.ravel()[grid.ids_at(densified(sight, grid.resolution / 2))].any():
+            return False
+        through = self._through_the_place(planner)
+        return through is None or not (between(grid, path, through) & walls).any()
+
+    def _through_the_place(self, planner: Planner) -> Floats | None:
+        """None if the place is too near a wall to stand on."""
+        via, result = self._via.tolist(), self._result
+        out, home = planner.plan(result.start, via), planner.plan(via, result.goal)
+        return np.vstack((out.grid_path, home.grid_path)) if out.found and home.found else None
+
+
+def remedy_sentences(
+    remedies: list[Remedy], tried: list[str], names: Mapping[str, str]
+) -> list[str]:
+    if not remedies:
+        listed = ", ".join(names.get(name, name) for name in tried) or "a setting"
+        return [f"No single change that was tried does it. We tried {listed}."]
+    return [
+        f"Change {names.get(each.setting, each.setting)} from {format_setting(each.old)} to "
+        f"{format_setting(each.new)}. The path is then {format_number(each.length_m, 'm')} long."
+        for each in remedies
+    ]

@@ -1,0 +1,106 @@
+"""A path: poses, each with a direction of travel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .polyline import segment_headings
+from .poses import Floats
+
+FORWARDS, BACKWARDS = 1, -1
+STILL_M = 1e-7
+"""A shorter move is rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    points: Floats
+    """N x 2, in metres."""
+    headings: Floats
+    """The body's yaw at each point."""
+    directions: NDArray[np.int8]
+    """FORWARDS or BACKWARDS, for the move that leaves each point."""
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @classmethod
+    def through(
+        cls, points: ArrayLike, start: Sequence[float] = (), goal: Sequence[float] = ()
+    ) -> Path:
+        """Forwards, with each point facing the next. An end that is given with a yaw keeps it.
+
+        >>> Path.through([(0, 0), (1, 0), (2, 0)], goal=(2, 0, 3.0)).headings.tolist()
+        [0.0, 0.0, 3.0]
+        """
+        places = np.asarray(points, dtype=np.float64).reshape(-1, 2)
+        headings = np.zeros(len(places))
+        if len(places) > 1:
+            headings[:-1] = segment_headings(places)
+            headings[-1] = headings[-2]
+        headings[:1] = start[2:] or headings[:1]
+        headings[-1:] = goal[2:] or headings[-1:]
+        return cls(places, headings, np.full(len(places), FORWARDS, dtype=np.int8))
+
+    @classmethod
+    def of_poses(cls, poses: ArrayLike) -> Path:
+        """From (x, y, yaw) alone, as in a ROS Path: a move against the heading is backwards.
+
+        >>> Path.of_poses([(0, 0, 0), (1, 0, 0), (0.5, 0, 0)]).directions.tolist()
+        [1, -1, -1]
+        """
+        rows = np.asarray(poses, dtype=np.float64).reshape(-1, 3)
+        path = cls(rows[:, :2], rows[:, 2], np.full(len(rows), FORWARDS, dtype=np.int8))
+        ahead_m = path.steps()[:, 0]
+        # A turn in place keeps the direction that it came with.
+        last_move = np.maximum.accumulate((np.abs(ahead_m) > STILL_M) * np.arange(len(ahead_m)))
+        path.directions[:-1][ahead_m[last_move] < -STILL_M] = BACKWARDS
+        path.directions[-1:] = path.directions[-2:][:1]
+        return path
+
+    @property
+    def rows(self) -> Floats:
+        """N x 3: x, y and yaw."""
+        return np.column_stack((self.points, self.headings))
+
+    @property
+    def cusps(self) -> NDArray[np.intp]:
+        """The indices of the points at which it changes between forwards and backwards."""
+        moves = np.flatnonzero(np.abs(self.steps()[:, 0]) > STILL_M)
+        return moves[1:][np.diff(self.directions[moves]) != 0]
+
+    def steps(self) -> Floats:
+        """From each pose to the next: metres ahead, metres to the left, and the turn."""
+        turns = (np.diff(self.headings) + np.pi) % (2 * np.pi) - np.pi
+        yaws, (dx, dy) = self.headings[:-1] + turns / 2, np.diff(self.points, axis=0).T
+        cos, sin = np.cos(yaws), np.sin(yaws)
+        return np.column_stack((dx * cos + dy * sin, dy * cos - dx * sin, turns))
+
+    def split(self, longest_m: float, most_turn_rad: float = np.pi) -> Path:
+        """With poses added on the straight lines between these, and the heading turning evenly."""
+        if len(self) < 2:
+            return self
+        ahead_m, left_m, turns = self.steps().T
+        needed = np.maximum(np.hypot(ahead_m, left_m) / longest_m, np.abs(turns) / most_turn_rad)
+        counts = np.maximum(np.ceil(needed - 1e-6), 1).astype(np.intp)
+        moves = np.repeat(np.arange(len(counts)), counts)
+        shares = (np.arange(len(moves)) - (np.cumsum(counts) - counts)[moves]) / counts[moves]
+        changes = np.column_stack((np.diff(self.points, axis=0), turns))
+        rows = np.vstack((self.rows[moves] + shares[:, None] * changes[moves], self.rows[-1]))
+        return Path(rows[:, :2], rows[:, 2], self.directions[np.append(moves, -1)])
+
+    @classmethod
+    def joined(cls, legs: Sequence[Path]) -> Path:
+        """Each leg begins where the last one ended, and that pose is not repeated."""
+        return cls(
+            np.concatenate([legs[0].points, *(leg.points[1:] for leg in legs[1:])]),
+            np.concatenate([legs[0].headings, *(leg.headings[1:] for leg in legs[1:])]),
+            np.concatenate([*(leg.directions[:-1] for leg in legs[:-1]), legs[-1].directions]),
+        )
+
+
+NO_PATH = Path.through([])

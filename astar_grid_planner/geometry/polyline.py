@@ -1,0 +1,82 @@
+"""Measures of a path given as N x 2 points."""
+
+import math
+
+import numpy as np
+import shapely
+
+from .poses import Floats
+
+
+def no_points() -> Floats:
+    return np.empty((0, 2))
+
+
+def wrap_angle(angle_rad: float) -> float:
+    return math.remainder(angle_rad, math.tau)
+
+
+def segment_lengths(points: Floats) -> Floats:
+    steps = points[1:] - points[:-1]
+    lengths: Floats = np.hypot(steps[:, 0], steps[:, 1])
+    return lengths
+
+
+def distances_along(points: Floats) -> Floats:
+    """How far along the path each point lies."""
+    return np.concatenate(([0.0], np.cumsum(segment_lengths(points))))
+
+
+def without_repeats(points: Floats) -> Floats:
+    return points[np.concatenate(([True], segment_lengths(points) > 1e-9))[: len(points)]]
+
+
+def segment_headings(points: Floats) -> Floats:
+    steps = points[1:] - points[:-1]
+    headings: Floats = np.arctan2(steps[:, 1], steps[:, 0])
+    return headings
+
+
+def turns_rad(points: Floats) -> Floats:
+    """The size of the turn at each inner point."""
+    changes = np.diff(segment_headings(points))
+    sizes: Floats = np.abs((changes + math.pi) % math.tau - math.pi)
+    return sizes
+
+
+def corners_only(points: Floats) -> Floats:
+    """The same path without the points that lie on a straight stretch."""
+    points = without_repeats(points)
+    if len(points) < 3:
+        return points
+    return points[np.concatenate(([True], turns_rad(points) > 1e-7, [True]))]
+
+
+def points_at(points: Floats, along: Floats, distances: Floats) -> Floats:
+    """The places at `distances`, given `along = distances_along(points)`."""
+    return np.column_stack([np.interp(distances, along, points[:, axis]) for axis in (0, 1)])
+
+
+def densified(points: Floats, spacing: float) -> Floats:
+    """The same path, with points added until none are more than `spacing` apart."""
+    if len(points) < 2 or segment_lengths(points).max() <= spacing:
+        return points
+    # The allowance keeps rounding from splitting a step of exactly `spacing`.
+    line = shapely.segmentize(shapely.linestrings(points), spacing * (1 + 1e-9))
+    return shapely.get_coordinates(line)
+
+
+def nearest_on_path(points: Floats, place: Floats) -> tuple[float, float]:
+    """How far `place` is from the path, and how far along the path it first is that near."""
+    if len(points) == 1:
+        return math.dist(points[0], place), 0.0
+    line, point = shapely.LineString(points), shapely.Point(place)
+    return line.distance(point), line.project(point)
+
+
+def stretch(points: Floats, from_distance: float, to_distance: float = math.inf) -> Floats:
+    """The part of the path between two distances along it."""
+    along = distances_along(points)
+    ends = points_at(points, along, np.array([from_distance, min(to_distance, along[-1])]))
+    inner = points[(along > from_distance) & (along < to_distance)]
+    return without_repeats(np.vstack((ends[:1], inner, ends[1:])))

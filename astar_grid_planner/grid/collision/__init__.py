@@ -1,0 +1,1 @@
+"""Contact between a disc or a polygon and the walls."""

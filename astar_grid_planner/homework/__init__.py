@@ -1,0 +1,1 @@
+"""Run students' files, and mark them."""

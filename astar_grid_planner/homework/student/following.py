@@ -1,0 +1,57 @@
+"""Judge a student's path, and follow the expansions that led to it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from ...search.best_first import Search
+from ...search.order import Order
+from ...search.space import State
+from .process import Reply
+
+Neighbours = Callable[[Any], Iterable[tuple[Any, float]]]
+
+
+class GuidedSearch(Search[State]):
+    """The student's code chooses each state. g and the parents are what A* would then know."""
+
+    order = Order.UNKNOWN
+
+    def follow(self, states: Iterable[State]) -> None:
+        """A state that is not in the frontier, such as an old entry of a queue, is passed over."""
+        for state in states:
+            if state in self.frontier and not self.is_over:
+                self.expand(state)
+
+
+def expansions_of(reply: Reply, start: Any, goal: Any) -> list[Any] | None:
+    """With the goal last, if a path reached it. None if what was seen cannot be the whole truth."""
+    seen = reply.expansions if start in reply.expansions[:1] else [start, *reply.expansions]
+    if not reply.expansions or not set(reply.path[1:-1]) - {start, goal} <= set(seen):
+        return [start] if start == goal else None
+    return [*seen, goal] if goal in reply.path else seen
+
+
+def path_fault(
+    reply: Reply, start: Any, goal: Any, neighbours: Neighbours, why_no_step: Callable[[Any], str]
+) -> str:
+    """Why the reply is not a path from start to goal, or "". No path at all is no fault here."""
+    path = reply.path
+    if reply.not_a_list:
+        return f"It returns {reply.not_a_list}. Return only a list of states, or [] for no path."
+    if not path:
+        return ""
+    if (path[0], path[-1]) == (goal, start) and start != goal:
+        return "Its path runs from the goal to the start. Reverse it."
+    if path[0] != start:
+        return f"Its path begins at {path[0]!r}. It must begin at the start, {start!r}."
+    for state, after in pairwise(path):
+        if after not in dict(neighbours(state)):
+            return f"Its path goes from {state!r} to {after!r}, but {why_no_step(after)}."
+    if path[-1] != goal:
+        return f"Its path stops at {path[-1]!r}. It must reach the goal, {goal!r}."
+    return ""
+
+
+def path_cost(path: Sequence[Any], neighbours: Neighbours) -> float:
+    return sum(dict(neighbours(state))[after] for state, after in pairwise(path))

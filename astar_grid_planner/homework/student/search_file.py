@@ -1,0 +1,133 @@
+"""A student's file as an algorithm. It is read again for every query."""
+
+from __future__ import annotations
+
+import math
+import os
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from ...errors import InputError
+from ...grid.costmap import Costmap
+from ...grid.grid_map import Cell
+from ...search.checks import checked_steps
+from ...search.outcome import Outcome
+from ...search.space import Space
+from ...spaces.algorithms import ALGORITHMS, Algorithm, register
+from .following import GuidedSearch, expansions_of, path_cost, path_fault
+from .process import Reply, StudentProcess, Task
+
+LEAST_CPU_S, CPU_S_PER_CELL, MOST_CPU_S = 2.0, 2e-4, 60.0
+
+
+def python_file(path: str | os.PathLike[str]) -> Path:
+    file = Path(os.path.abspath(os.path.expanduser(path)))
+    if not os.path.isfile(file) or file.suffix.lower() != ".py":
+        raise InputError(
+            f"there is no Python file {os.fspath(path)!r}; astar-grid exercise writes one"
+        )
+    return file
+
+
+def register_file(path: str | os.PathLike[str]) -> str:
+    """Make a student's file an algorithm. Gives its name, which is the name of the file."""
+    file = python_file(path)
+    guarantee = (
+        "Your code chooses the cells, but g, h and f are ours. Save the file to run it again."
+    )
+    register(SearchFile(file.name, file.name, GuidedSearch, guarantee=guarantee, path=file))
+    return file.name
+
+
+@dataclass(frozen=True)
+class SearchFile(Algorithm):
+    path: Path = Path()
+
+    def stepper(self, space: Space[Any], start: Any, goal: Any) -> Any:
+        raise InputError(f"{self.name} cannot pause; use plan(..., record=True)")
+
+    def run(
+        self,
+        space: Space[Any],
+        start: Any,
+        goal: Any,
+        *,
+        record: bool = False,
+        any_order: bool = False,
+        cancel: Event | None = None,
+    ) -> Outcome:
+        """A path is used only if each of its steps is legal."""
+        if (costmap := getattr(space, "costmap", None)) is None:
+            raise InputError(f"{self.name} runs only on a grid")
+        try:
+            reply, form = self._ask(space, costmap, start, goal, cancel)
+        except CancelledError:
+            return Outcome(was_cancelled=True)
+        neighbours = partial(_legal_steps, space)
+        failure = str(reply.failure or "") or path_fault(
+            reply, start, goal, neighbours, lambda cell: why_no_step(costmap.blocked, cell)
+        )
+        guided = GuidedSearch.over(space, start, goal)
+        assert isinstance(guided, GuidedSearch)
+        guided.follow(reply.expansions if failure else expansions_of(reply, start, goal) or [])
+        if not failure and not guided.settled >= set(reply.path):
+            guided = GuidedSearch.over(space, start, goal)  # a part of the steps would mislead
+        outcome = Outcome(guided.pops, failure=failure, trace=guided.trace() if record else None)
+        if outcome.failure and form == "astar" and reply.path:
+            outcome.failure += " These cells are (x, y), which is (column, row)."
+        elif not outcome.failure and reply.path:
+            outcome.set_path(reply.path, space)
+            outcome.cost_m = space.rounded(path_cost(reply.path, neighbours))
+        elif not outcome.failure and ALGORITHMS["astar"].run(space, start, goal).cost_m is not None:
+            outcome.failure = "It returns no path, but there is one."
+        return outcome
+
+    def _ask(
+        self, space: Space[Cell], costmap: Costmap, start: Cell, goal: Cell, cancel: Event | None
+    ) -> tuple[Reply, str]:
+        size, known = costmap.blocked.size, {start, goal}
+        cpu_s = min(LEAST_CPU_S + CPU_S_PER_CELL * size, MOST_CPU_S)
+        task = Task(start, goal, cpu_s, most_states=10 * size, stops_stalls=True)
+        estimate = cache(lambda cell: space.heuristic(cell, goal))
+
+        def answer(cell: Cell) -> dict[str, Any]:
+            if cell not in known:
+                return {}
+            steps = _legal_steps(space, cell)
+            known.update(near := [cell, *dict(steps)])
+            return {"steps": {cell: steps}, "estimates": {each: estimate(each) for each in near}}
+
+        with StudentProcess(self.path, shows_prints=True, cancel=cancel) as process:
+            if (form := process.loaded.form) != "astar":
+                return process.run(task, answer), form
+            rows = [row.tobytes() for row in costmap.blocked]
+            reply = process.run(replace(task, start=start[::-1], goal=goal[::-1], grid=rows))
+        reply.path, reply.expansions = swapped(reply.path), swapped(reply.expansions)
+        return reply, form
+
+
+def _legal_steps(space: Space[Cell], cell: Cell) -> list[tuple[Cell, float]]:
+    """A step cost of one's own forbids a move by making it infinite."""
+    return [step for step in checked_steps(space.neighbours(cell), cell) if step[1] < math.inf]
+
+
+def swapped(cells: list[Any]) -> list[Any]:
+    """Between (x, y) and (row, column). Whatever is not a cell stays as it is."""
+    return [cell[::-1] if _is_cell(cell) else cell for cell in cells]
+
+
+def why_no_step(walls: Any, cell: Any) -> str:
+    """`cell` indexes `walls` backwards, as (x, y) does."""
+    if not _is_cell(cell):
+        return "that is not a cell"
+    if not (0 <= cell[1] < len(walls) and 0 <= cell[0] < len(walls[0])):
+        return "that is outside the map"
+    return "that cell is blocked" if walls[cell[1]][cell[0]] else "that is not one legal step"
+
+
+def _is_cell(value: Any) -> bool:
+    return isinstance(value, tuple) and [type(part) for part in value] == [int, int]

@@ -1,0 +1,54 @@
+"""Read an image that has no YAML file, with map_server's usual thresholds."""
+
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+from scipy import ndimage
+
+from ...errors import InputError
+from ...files import MapFile
+from ...grid.cell_values import OCCUPIED, UNKNOWN, Occupancy
+from ...grid.grid_map import GridMap
+from ..map_server import YAML_SUFFIXES, image_cells, is_file
+from .map_image import JPEG_NOISE, UNKNOWN_GREY, PixelRule, Pixels, is_more_than_stray, read_pixels
+
+USUAL_RULE = PixelRule("trinary", negate=False, free_thresh=0.196, occupied_thresh=0.65)
+ROBOT_WIDTH_M = 0.44
+"""That of the preset `robot`. A cell of this size is a square of a board, as in a maze."""
+
+
+def read_bare_image(path: MapFile, resolution: float | None) -> GridMap:
+    if resolution is None:
+        raise InputError(f"an image has no scale; {_how_to_give_scale(path)}")
+    notes: list[str] = []
+    pixels = read_pixels(path)
+    data, _ = image_cells(pixels, USUAL_RULE, notes)
+    _harden_soft_edges(data, pixels, notes)
+    grid = GridMap(data[::-1], resolution)
+    grid.notes = notes
+    if resolution < ROBOT_WIDTH_M:
+        grid.model = {"preset": "robot"}
+    return grid
+
+
+def _how_to_give_scale(path: MapFile) -> str:
+    for suffix in YAML_SUFFIXES:
+        if is_file(beside := cast(MapFile, path.parent) / (Path(path.name).stem + suffix)):
+            return f"give the YAML file beside it, {beside}"
+    return "give the metres that one pixel covers, such as --resolution 0.05"
+
+
+def _harden_soft_edges(data: Occupancy, pixels: Pixels, notes: list[str]) -> None:
+    """A paint program blurs the edge of a wall, and draws a thin wall all in grey."""
+    is_grey = data == UNKNOWN
+    if pixels.see_through is not None:
+        is_grey &= ~pixels.see_through
+    greys = pixels.greys[is_grey]
+    is_unseen = greys >= UNKNOWN_GREY - JPEG_NOISE * pixels.is_lossy
+    if 2 * np.count_nonzero(is_unseen) >= len(greys):
+        return  # a robot made this map, so even thin grey is space that it has not seen
+    is_area = ndimage.binary_opening(is_grey, np.ones((3, 3)))
+    data[is_grey & ~is_area] = OCCUPIED
+    if is_more_than_stray(is_area):
+        notes.append("grey or coloured areas are unknown space; paint walls black, the floor white")

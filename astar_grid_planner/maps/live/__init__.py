@@ -1,0 +1,1 @@
+"""Maps that arrive as messages. None of it needs ROS."""

@@ -1,0 +1,1 @@
+"""Maps that are mazes or tables of numbers."""

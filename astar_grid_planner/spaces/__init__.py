@@ -1,0 +1,1 @@
+"""The families of spaces, behind the one interface of family.py."""

@@ -1,0 +1,1 @@
+"""The family of cells, for a point or a disc."""

@@ -1,0 +1,140 @@
+"""Run the compiled searches on a grid, and turn what they leave into metres and traces."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ...geometry.polyline import segment_lengths
+from ...geometry.poses import Floats
+from ...grid.grid_map import Cell
+from ...search.outcome import Outcome
+from ...search.trace import NEVER, Relaxations, Trace
+from ..kernels import layout
+from ..kernels.running import run_to_end
+from .any_angle import AnyAngleSpace, places_by_pattern
+from .kernels.bucket_kernel import BucketSearch
+from .kernels.ordered_kernel import OrderedSearch
+from .kernels.theta_kernel import ThetaSearch
+from .space import GridSpace
+
+Rank = Callable[[Cell, float], tuple[float, float]]
+
+
+class Kernel(ABC):
+    """One compiled search, with the choices that make it a certain algorithm."""
+
+    def prepare(self, space: GridSpace) -> None:
+        """Make the space's tables now, so that no query has to wait for them."""
+        _ = space.tables
+
+    @abstractmethod
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> Any:
+        """Give working memory in which the search has begun."""
+
+    def path(self, search: Any, space: GridSpace) -> tuple[Floats, float, int]:
+        """The points that were found, in metres, with their length and their cost in units."""
+        centres, diagonals, cost = search.route()
+        length_m = (len(centres) - 1 + diagonals * (math.sqrt(2) - 1)) * space.grid.resolution
+        return space.grid.to_metres(centres), length_m, cost
+
+    def offers(self, search: Any, space: GridSpace) -> Relaxations:
+        return _offers(space, *search.log.take())
+
+
+@dataclass(frozen=True)
+class InOrder(Kernel):
+    """Expands in the documented order, by `g_weight * g + h`."""
+
+    g_weight: int = 1
+    uses_heuristic: bool = True
+    jumps: bool = False
+
+    def prepare(self, space: GridSpace) -> None:
+        _ = space.jump_points if self.jumps else space.tables
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> OrderedSearch:
+        search: OrderedSearch = _borrow(space, OrderedSearch)
+        code = space.estimate.kernel_code if self.uses_heuristic else layout.ZERO
+        jump_points = space.jump_points if self.jumps else None
+        ranking = code, space.rule.weight, self.g_weight
+        search.begin(space.tables, start_id, goal_id, *ranking, jump_points)
+        return search
+
+
+class Buckets(Kernel):
+    """A* in any order, with the space's landmarks if it has some."""
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
+        search: BucketSearch = _borrow(space, BucketSearch)
+        marks = space.landmarks
+        distances, quantum = (None, 0) if marks is None else (marks.distances.data, marks.quantum)
+        search.begin(space.tables, start_id, goal_id, distances, quantum, logs)
+        return search
+
+
+class AnyAngle(Kernel):
+    """Theta*."""
+
+    def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> ThetaSearch:
+        search: ThetaSearch = _borrow(space, ThetaSearch)
+        lines = AnyAngleSpace(space, *map(space.grid.cell_of, (start_id, goal_id)))
+        sight = lines.pricer, lines.clearance, places_by_pattern(lines.has_body)
+        search.begin(space.tables, start_id, goal_id, space.rule.weight, *sight)
+        return search
+
+    def path(self, search: ThetaSearch, space: GridSpace) -> tuple[Floats, float, int]:
+        waypoints, cost = search.route()
+        points = space.grid.to_metres(waypoints)
+        return points, float(segment_lengths(points).sum()), cost
+
+    def offers(self, search: ThetaSearch, space: GridSpace) -> Relaxations:
+        parents = search.parents()
+        return super().offers(search, space)._replace(parents=parents)
+
+
+def run_kernel(
+    kernel: Kernel,
+    space: GridSpace,
+    start: Cell,
+    goal: Cell,
+    rank: Rank | None,
+    cancel: Event | None,
+) -> Outcome:
+    """With a `rank`, which gives a cell's f and h, the outcome has a trace."""
+    grid = space.grid
+    search = kernel.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
+    ending = run_to_end(search, cancel)
+    if ending == layout.FOUND:
+        points, length_m, cost = kernel.path(search, space)
+        outcome = Outcome(search.pops, points, length_m, space.to_metres(cost))
+    else:
+        outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
+    if rank is not None and not outcome.was_cancelled:
+        outcome.trace = Trace(kernel.offers(search, space), space.numbering(), rank)
+    space.idle_kernels[type(search)].append(search)
+    return outcome
+
+
+def _borrow(space: GridSpace, kind: type) -> Any:
+    """Working memory that no other thread is using."""
+    try:
+        return space.idle_kernels.setdefault(kind, []).pop()
+    except IndexError:
+        return kind(space.grid.data.size)
+
+
+def _offers(space: GridSpace, g: Any, links: Any) -> Relaxations:
+    ids, parents, ends = (
+        np.ascontiguousarray(links[:, link])
+        for link in (layout.LINK_CELL, layout.LINK_PARENT, layout.LINK_END)
+    )
+    # A kernel makes its offers while it expands their parent.
+    made_at = ends[parents]
+    made_at[0] = 0
+    ended_at = np.where(ends == layout.WAITING, np.int32(NEVER), np.abs(ends))
+    return Relaxations(ids, space.to_metres(g), parents, made_at, ended_at, ends > 0)

@@ -1,0 +1,1 @@
+"""The compiled searches over cells."""

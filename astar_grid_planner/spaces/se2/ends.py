@@ -1,0 +1,179 @@
+"""Place a vehicle's body at its start and its goal, or say why it does not fit."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.footprint import placed
+from ...geometry.polyline import wrap_angle
+from ...geometry.poses import Point, Pose
+from ...grid.boxes import Box
+from ...grid.collision.body_contact import NearbyWalls
+from ...text import describe_place, describe_pose
+from ..grid.ends import Refusal, kind_of, refuse
+from ..result import Status
+from .clearance_map import FINEST_M, ClearanceMap
+from .settings import LEAST_PADDING_M
+
+HEADINGS = 72
+RINGS, RING_PLACES = 4, 16
+NO_ROOM = "has no room for the body, with any heading"
+MOST_STEPS = 60
+"""Each way, in the search for a place where the body fits."""
+
+
+class VehicleEnds(NamedTuple):
+    start: Pose
+    goal: Pose
+    start_gap_m: float
+
+
+def place_ends(clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleEnds | Refusal:
+    """A start with no yaw is given one. A goal with none keeps all at which the body fits."""
+    for role, pose in (("start", start), ("goal", goal)):
+        if clearance.grid.cell_at(pose) is None:
+            extent = clearance.grid.describe_extent()
+            return refuse(role, "outside", pose, f"is off the map, which {extent}")
+    if len(start) == 2:
+        if next(fitting_yaws(clearance, start), None) is None:
+            return refuse("start", "blocked", start, NO_ROOM)
+        start = (*start, _heading_to_leave(clearance, start, goal))
+    # The vehicle is at the start already, so it may stand nearer to a wall than its padding.
+    if (start_gap_m := gap_m(clearance, start)) < LEAST_PADDING_M:
+        return _overlap(clearance, "start", start, start_gap_m)
+    if len(goal) == 2 and next(fitting_yaws(clearance, goal), None) is None:
+        return refuse("goal", "blocked", goal, NO_ROOM)
+    if len(goal) == 3 and not fits(clearance, goal):
+        return _overlap(clearance, "goal", goal, gap_m(clearance, goal))
+    return VehicleEnds(start, goal, start_gap_m)
+
+
+def gap_m(clearance: ClearanceMap, pose: Pose) -> float:
+    """The room round the body. It is infinite if that is well above the padding."""
+    reach_m = 2 * (clearance.rule.padding_m + FINEST_M)
+    if clearance.new_body().is_far_from_walls(
+        *clearance.in_cells(pose), reach_m / clearance.grid.resolution
+    ):
+        return math.inf
+    room_m = float(_walls_near(clearance, pose, reach_m).gaps_m(clearance.body, pose)[0])
+    return room_m if room_m < reach_m else math.inf
+
+
+def fits(clearance: ClearanceMap, pose: Pose) -> bool:
+    body = clearance.new_body()
+    return (
+        body.outline_fits(*clearance.in_cells(pose))
+        and gap_m(clearance, pose) > clearance.rule.padding_m
+    )
+
+
+def nearest_wall(clearance: ClearanceMap, pose: Pose) -> Point:
+    """For a pose at which the body does not fit."""
+    return _walls_near(clearance, pose, 2 * clearance.rule.padding_m).nearest(clearance.body, pose)
+
+
+def fitting_yaws(clearance: ClearanceMap, place: Pose) -> Iterator[float]:
+    """The nearest to the place's own yaw come first."""
+    yaws = [
+        wrap_angle(clearance.grid.origin[2] + turn * math.tau / HEADINGS)
+        for turn in range(HEADINGS)
+    ]
+    if len(place) > 2:
+        yaws.sort(key=lambda yaw: abs(wrap_angle(yaw - place[2])))
+    return (yaw for yaw in yaws if fits(clearance, (*place[:2], yaw)))
+
+
+def fitting_places(
+    clearance: ClearanceMap, pose: Pose, within_m: float, spare_m: float = 0.0
+) -> Iterator[Point]:
+    """Near this pose and with its heading, the nearest first. `spare_m` adds to the padding."""
+    grid = clearance.grid
+    within_m = min(within_m, math.hypot(grid.width, grid.height) * grid.resolution)
+    step_m = max(min(grid.resolution, clearance.body.inner_radius_m) / 2, within_m / MOST_STEPS)
+    count = int(within_m / step_m)
+    offsets = step_m * np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
+    distances_m = np.hypot(*offsets.T)
+    order = np.argsort(distances_m, kind="stable")[1 : np.count_nonzero(distances_m <= within_m)]
+    yaws = pose[2:] or [turn * math.tau / 8 for turn in range(8)]
+    body, spare = clearance.new_body(), spare_m / grid.resolution
+    for x, y in (offsets[order] + pose[:2]).tolist():
+        poses = (
+            (x, y, yaw)
+            for yaw in yaws
+            if body.outline_fits(*clearance.in_cells((x, y, yaw)), spare)
+        )
+        if grid.cell_at((x, y)) and any(fits(clearance, each) for each in poses):
+            yield x, y
+
+
+def ring_places(
+    clearance: ClearanceMap, start: Pose, goal: Pose, within_m: float
+) -> Iterator[Point]:
+    """For a goal that the steering cannot reach: on a few rings round it, where a disc gets first.
+
+    A ring that is much smaller than a turn would change nothing.
+    """
+    within_m = min(within_m, math.dist(start[:2], goal[:2])) * (1 - 1e-9)
+    from_start = clearance.new_distances(clearance.in_cells(goal), clearance.in_cells(start))
+    angles = (*goal, 0.0)[2] + np.arange(RING_PLACES) * math.tau / RING_PLACES
+    for radius_m in np.linspace(0, within_m, RINGS + 1).tolist():
+        if radius_m < clearance.rule.turning_radius_m / 2:
+            continue
+        ring = goal[:2] + radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
+        ways = {
+            (x, y): from_start.cost(*clearance.middle(clearance.in_cells((x, y, *goal[2:]))))
+            for x, y in ring.tolist()
+            if clearance.grid.cell_at((x, y))
+            and (len(goal) == 2 or fits(clearance, (x, y, goal[2])))
+        }
+        yield from sorted((each for each in ways if ways[each] < math.inf), key=ways.__getitem__)[
+            :2
+        ]
+
+
+def _walls_near(clearance: ClearanceMap, pose: Pose, reach_m: float) -> NearbyWalls:
+    return NearbyWalls(
+        clearance.grid, clearance.costmap.walls.mask, clearance.body.at(pose), reach_m
+    )
+
+
+def _heading_to_leave(clearance: ClearanceMap, start: Pose, goal: Pose) -> float:
+    """Of those at which the body fits, the one that faces the way to the goal best."""
+    ends = clearance.in_cells(start), clearance.in_cells(goal)
+    distances, grid = clearance.new_distances(*ends), clearance.grid
+    ahead_m = min(clearance.body.outer_radius_m, math.dist(start, goal[:2]))
+    ahead = [(max(ahead_m, grid.resolution), 0)]
+
+    def way_left(yaw: float) -> tuple[float, float]:
+        x, y = placed(ahead, (*start, yaw))[0].tolist()
+        return distances.cost(*grid.to_cells(x, y)), math.dist((x, y), goal[:2])
+
+    bearing = math.atan2(goal[1] - start[1], goal[0] - start[0])
+    straight = [(math.dist(start, goal[:2]) / grid.resolution, 0.0, 0.0)]
+    if fits(clearance, (*start, bearing)) and clearance.new_body().can_follow(
+        (*ends[0][:2], bearing - grid.origin[2]), straight
+    ):
+        return bearing
+    return min(fitting_yaws(clearance, start), key=way_left)
+
+
+def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> Refusal:
+    place, grid = nearest_wall(clearance, pose), clearance.grid
+    x, y = grid.to_cells(*place)
+    near = Box.of_cell(math.floor(x), math.floor(y)).grown(1, grid.data.shape)
+    walls = clearance.costmap.walls.mask[near]
+    is_inside = 1e-6 < x < grid.width - 1e-6 and 1e-6 < y < grid.height - 1e-6
+    kind = (
+        kind_of(clearance.costmap, near, walls) if is_inside and walls.any() else "the map's edge"
+    )
+    cause = f"overlaps {kind} at {describe_place(place)}"
+    if room_m > 0:
+        cause = (
+            f"is {room_m:.2g} m from {kind} at {describe_place(place)}, "
+            f"and its padding is {clearance.rule.padding_m:g} m"
+        )
+    return Refusal(
+        Status(f"{role}_blocked"), f"at the {role} {describe_pose(pose)}, the body {cause}"
+    )

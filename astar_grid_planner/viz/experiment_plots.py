@@ -1,0 +1,121 @@
+"""Pictures of experiments: a heuristic's faults, a benchmark, and a robot that finds its walls."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter, MaxNLocator
+
+from ..experiments.bench import Row, by_algorithm, extra_cost_percent
+from ..experiments.discovery import Discovery
+from ..experiments.heuristics import HeuristicReport
+from ..grid.grid_map import Mask
+from ..planning.methods import method_title
+from ..planning.planner import Planner
+from ..spaces.algorithms import ALGORITHMS
+from .drawing import MapDrawing, plain_text
+from .plots import journey
+from .style import COLOURS, rgb
+
+MARKERS = "osD^vP*X"
+MOST_MARKS = 40
+WORK_TITLES = {"astar": "A* from scratch", "dstar_lite": "D* Lite"}
+
+
+def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
+    figure = Figure(figsize=(14, 6.4))
+    panels = (
+        (
+            "Admissible",
+            report.admissible,
+            report.overestimates,
+            report.worst_overestimate,
+            "h is too high",
+        ),
+        ("Consistent", report.consistent, report.drops, report.worst_drop, "h falls too fast"),
+    )
+    for axes, (name, holds, cells, worst, label) in zip(figure.subplots(1, 2), panels, strict=True):
+        drawing = MapDrawing(axes, planner.costmap, None)
+        axes.set_title(f"{name}? {'Yes' if holds else 'No'}")
+        drawing.mark(planner.grid.centre(report.goal), "*", "goal", 19, mec="white", label="goal")
+        if worst is not None:
+            _tint(drawing, cells, "rviz_added", label)
+            style: dict[str, Any] = {"mfc": "none", "mew": 3, "label": "the worst cell"}
+            drawing.mark(planner.grid.centre(worst.cell), "o", "current", 20, **style)
+        drawing.add_legend()
+    text = "\n".join(report.sentences())
+    figure.axes[0].text(0, 1.1, text, transform=figure.axes[0].transAxes, size=12)
+    return figure
+
+
+def discovery_figure(found: Discovery, range_m: float) -> Figure:
+    figure, run = Figure(figsize=(14, 6), layout="constrained"), found.run
+    map_axes, work_axes = figure.subplots(1, 2, gridspec_kw={"width_ratios": (3, 2)})
+    drawing, grid = MapDrawing(map_axes, run.planner.costmap, run.result), run.planner.grid
+    veil = np.array((*rgb("floor"), 190), np.uint8)
+    drawing.image(~drawing.thinned(found.seen)[..., None] * veil)
+    if (run.planner.costmap.walls.mask & ~found.seen).any():
+        drawing.marks("s", "wall", 9, alpha=0.25, markeredgewidth=0, label="wall, never seen")
+    drawing.show_trail(run.trail)
+    if 0 < len(again := [grid.centre(cell) for cell in found.planned_at[1:]]) < MOST_MARKS:
+        drawing.marks("D", "ink", 8, zorder=5, label="planned again").set_data(*np.transpose(again))
+    heading = f"{grid.name}, {method_title(run.method)}, sensing {range_m:g} m"
+    map_axes.set_title(plain_text(f"{heading}\n{journey(run).replace('_', ' ')}"))
+    drawing.add_legend()
+    for (name, counts), colour in zip(found.expanded.items(), ("start", "settled"), strict=False):
+        label = f"{WORK_TITLES[name]}: {counts[0]:,} at first, then {sum(counts[1:]):,}"
+        marker = "o" if len(counts) < MOST_MARKS else ""
+        work_axes.plot(
+            np.cumsum(counts), marker=marker, color=COLOURS[colour], linewidth=2.5, label=label
+        )
+    work_axes.set(title="The work of both searches on this same drive", ylim=(0, None))
+    work_axes.set(xlabel="times planned again", ylabel="cells expanded so far")
+    work_axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    work_axes.yaxis.set_major_formatter("{x:,.0f}")
+    work_axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.1), frameon=False)
+    return figure
+
+
+def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
+    figure = Figure(figsize=(14, 5.2), layout="constrained")
+    panels = figure.subplots(1, 3)
+    for name, own in by_algorithm(rows).items():
+        index = list(ALGORITHMS).index(name)  # so that each looks the same on every slide
+        found = [row for row in own if extra_cost_percent(row) is not None]
+        style: dict[str, Any] = {
+            "marker": MARKERS[index % len(MARKERS)],
+            "color": f"C{index}",
+            "linestyle": "",
+            "mfc": "none",
+        }
+        measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
+        for axes, values in zip(panels, np.array(measures, float).reshape(-1, 3).T, strict=True):
+            label = plain_text(method_title(name))
+            axes.plot(
+                [row["optimum_m"] for row in found], values, markersize=5, label=label, **style
+            )
+    panels[0].set(title="Work", ylabel="cells expanded")
+    panels[1].set(title="Time", ylabel="time for one query (ms)")
+    panels[2].set(title="Path quality", ylabel="cost above the cheapest grid path (%)")
+    for axes in panels:
+        axes.set_xlabel("cost of the cheapest grid path (m)")
+        if axes is not panels[2] and any(row["pops"] and row["cost_m"] for row in rows):
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:,g}")
+            axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
+    lines = panels[0].get_lines()
+    labels = [
+        f" {line.get_label()}" for line in lines
+    ]  # matplotlib hides a label that begins with _
+    panels[2].legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    figure.suptitle(plain_text(textwrap.fill(title, 120)))
+    return figure
+
+
+def _tint(drawing: MapDrawing, cells: Mask, colour: str, label: str) -> None:
+    if cells.any():
+        shown = drawing.thinned_mask(cells)
+        drawing.image(shown[..., None] * np.array((*rgb(colour), 255), np.uint8))
+        drawing.marks("s", colour, 9, label=label)
