@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     from .motion.sensing.scan import Scan
     from .planning.planner import Planner
     from .planning.simple import astar
+    from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
     from .search.best_first import Search
     from .search.dstar_lite import DStarLite
     from .search.space import Space
     from .search.textbook import astar_search
     from .search.trace import CellFigures
-    from .spaces.algorithms import ALGORITHMS, Algorithm, Optimal, register
+    from .spaces.own import register_space
     from .spaces.result import PlanResult, Status
     from .viz.slides import plot
 
@@ -39,7 +40,8 @@ _MODULES = {
     "planning.planner": ["Planner"],
     "spaces.result": ["PlanResult", "Status"],
     "planning.simple": ["astar"],
-    "spaces.algorithms": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
+    "spaces.built_in": ["ALGORITHMS", "Algorithm", "Optimal", "register"],
+    "spaces.own": ["register_space"],
     "search.best_first": ["Search"],
     "search.dstar_lite": ["DStarLite"],
     "search.space": ["Space"],
@@ -71,6 +73,7 @@ __all__ = [
     "plot",
     "register",
     "register_file",
+    "register_space",
 ]
 
 

@@ -1,5 +1,6 @@
 """Read a text file within limits, and name a file in the messages about it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,3 +38,10 @@ def naming_file(path: MapFile) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
+
+
+def python_file(path: str | os.PathLike[str], hint: str = "") -> Path:
+    file = Path(os.path.abspath(os.path.expanduser(path)))
+    if not os.path.isfile(file) or file.suffix.lower() != ".py":
+        raise InputError(f"there is no Python file {os.fspath(path)!r}{hint}")
+    return file

@@ -6,8 +6,7 @@ from test_launch_decisions import started, topic_of  # noqa: F401
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.planning.margins import MARGIN_M, body_and_settings
-from astar_grid_planner.planning.options import OPTIONS
-from astar_grid_planner.planning.settings import make_settings
+from astar_grid_planner.planning.settings import OPTIONS, make_settings
 from astar_grid_planner.ros.launching import demo, drive
 
 # ruff: noqa: F811

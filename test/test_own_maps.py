@@ -17,7 +17,7 @@ from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.maps.images.bare_image import ROBOT_WIDTH_M
 from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.maps.uploads import read_uploaded
-from astar_grid_planner.planning.settings import ROBOT_RADIUS_M
+from astar_grid_planner.spaces.built_in import ROBOT_RADIUS_M
 
 WALLS = np.array([[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]])
 CELLS = (100 * WALLS[::-1]).tolist()

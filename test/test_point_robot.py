@@ -10,7 +10,7 @@ from oracles import drawn, model_walls, random_map, sampled, seeds, wall_distanc
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.experiments.runs import reference_runs, run_point_robot
 from astar_grid_planner.motion.teaching.point_robot import PointRobot
-from astar_grid_planner.planning.settings import Settings
+from astar_grid_planner.spaces.settings import Settings
 
 
 def driven(waypoints, grid=None, ticks=10_000):

@@ -18,7 +18,8 @@ from astar_grid_planner.planning.replanning import (
     answer,
     route_is_still_good,
 )
-from astar_grid_planner.planning.settings import PRESETS, Settings
+from astar_grid_planner.spaces.built_in import PRESETS
+from astar_grid_planner.spaces.settings import Settings
 
 ROOM = GridMap(np.zeros((80, 100)), 0.05)
 ACROSS = Query(ROOM, PRESETS["robot"], (1.0, 2.0), (4.0, 2.0))

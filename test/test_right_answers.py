@@ -28,9 +28,9 @@ from astar_grid_planner.grid.cell_values import as_occupancy, is_inflated
 from astar_grid_planner.grid.costs import grid_from_costmap
 from astar_grid_planner.grid.obstacles import with_obstacles
 from astar_grid_planner.motion.diff_drive import Limits
-from astar_grid_planner.planning.options import OPTIONS
+from astar_grid_planner.planning.settings import OPTIONS
 from astar_grid_planner.ros.conversions.names import meant_name
-from astar_grid_planner.spaces import algorithms
+from astar_grid_planner.search import algorithms
 
 U_ENDS = (3.5, 4.5), (10.5, 4.5)
 ROOM_ENDS = (1.0, 2.0), (5.0, 2.0)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from astar_grid_planner.planning.options import VEHICLE_PRESETS
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracles import (
@@ -22,11 +23,11 @@ from scipy.sparse.csgraph import connected_components
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
 from astar_grid_planner.planning.compilation import COMPILED
-from astar_grid_planner.planning.options import VEHICLE_PRESETS
-from astar_grid_planner.planning.settings import PRESETS, Settings
+from astar_grid_planner.spaces.built_in import PRESETS
 from astar_grid_planner.spaces.grid import landmarks
 from astar_grid_planner.spaces.grid.cost_tree import cost_tree
 from astar_grid_planner.spaces.grid.units import HEURISTICS
+from astar_grid_planner.spaces.settings import Settings
 
 moves = st.sampled_from(
     [{"neighbours": 4}, {"neighbours": 8}, {"neighbours": 8, "corner_cutting": True}]

@@ -8,12 +8,14 @@ from typing import Any
 
 from .. import __version__
 from ..errors import InputError, finite_pose
+from ..explain.sentences import flag_of
 from ..maps.catalog import MAP_NAMES
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
-from ..planning.options import GOAL_TOLERANCE, OPTIONS, VEHICLE_OPTIONS
-from ..planning.settings import PRESETS, ROBOT_RADIUS_M, Settings
+from ..planning.settings import GOAL_TOLERANCE, OPTIONS
+from ..spaces.built_in import PRESETS, ROBOT_RADIUS_M
+from ..spaces.own import load_space
 
 EXIT_CODES = (
     "Exit codes: 0 for success, 1 for no path, no arrival or a failed check, 2 for bad input."
@@ -157,7 +159,7 @@ def _add_map(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument(
         "map",
         metavar="MAP",
-        help=f"{kinds}{' or .scen file' * (command == 'bench')}, or {', '.join(MAP_NAMES)}",
+        help=f"{kinds}{' or .scen file' if command == 'bench' else ''}, or {', '.join(MAP_NAMES)}",
         nargs="?" if command == "lab" else None,
         default="u_wall",
     )
@@ -213,6 +215,9 @@ def _add_bench(parser: argparse.ArgumentParser) -> None:
 def model_from(options: argparse.Namespace) -> dict[str, Any]:
     """The preset and the settings that were given. The algorithm may also be `direct`."""
     values = {name: getattr(options, name, None) for name in ("preset", *OPTIONS)}
+    if getattr(options, "space", None):
+        own = load_space(options.space)
+        values["preset"] = values["preset"] or own
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -232,11 +237,12 @@ def _add_model(
     parser: argparse.ArgumentParser, with_direct: bool = False, with_algorithm: bool = True
 ) -> None:
     group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
-    group.add_argument("--preset", choices=PRESETS, help="default: the map's own")
-    vehicles = parser.add_argument_group("car and lattice", "For those two presets only.")
+    group.add_argument("--preset", help=f"one of {', '.join(PRESETS)}; default: the map's own")
+    group.add_argument(
+        "--space", metavar="FILE.py", help="a file that calls register_space; it is then the preset"
+    )
     for name, option in OPTIONS.items():
-        flags = ["--" + re.sub(r"(_per)?_m$", "", name).replace("_", "-")]
-        kind = type(getattr(Settings, name))
+        flags, kind = [flag_of(name)], type(option.default)
         form: dict[str, Any] = {"type": kind, "choices": option.choices or None}
         if kind is bool:
             form = {"action": argparse.BooleanOptionalAction}
@@ -245,8 +251,9 @@ def _add_model(
                 continue
             flags.append("--method")
             form["choices"] = METHODS if with_direct else option.choices
-        home = vehicles if name in VEHICLE_OPTIONS else group
-        home.add_argument(*flags, dest=name, help=option.description, **form)
+        users = [preset for preset, settings in PRESETS.items() if name in settings.options]
+        only = "" if len(users) == len(PRESETS) else f" ({', '.join(users)})"
+        group.add_argument(*flags, dest=name, help=option.description + only, **form)
 
 
 def _output(*suffixes: str) -> Any:

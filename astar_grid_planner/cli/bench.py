@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from ..grid.grid_map import GridMap
 from ..grid.scenarios import Scenario, read_scenarios
 from ..homework.student.search_file import register_file
 from ..planning.planner import Planner
-from ..planning.settings import Settings, settings_for
+from ..planning.settings import settings_for
 from ..planning.suggested_ends import random_ends
 from ..spaces.result import Status
+from ..spaces.settings import Settings, merge
 from ..text import printable
 from ..viz.progress import Progress
 from .arguments import model_from
@@ -28,13 +28,10 @@ USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
 
 def bench_command(options: Namespace) -> int:
     own = list(map(register_file, options.searches))
-    if len(set(own)) < len(own):
-        raise InputError("two files given to --search have the same name; rename one")
     names = [*(options.algorithms or (["astar"] if own else USUAL_ALGORITHMS)), *own]
 
     def model(grid: GridMap) -> Settings:
-        given: dict[str, Any] = {"documented_order": True, **model_from(options)}
-        return settings_for(grid, **given)
+        return merge(grid.model, {"documented_order": True}, given=model_from(options))
 
     with Progress() as progress:
         progress.stage("choosing the queries")

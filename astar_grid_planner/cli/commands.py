@@ -7,20 +7,21 @@ import numpy as np
 
 from ..errors import InputError
 from ..experiments import runs
-from ..experiments.ladder import Rung, climb_rung, ladder_settings, vehicle_settings
+from ..experiments.ladder import SMAC_RUNG, Rung, climb_rung, ladder_settings, vehicle_settings
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.grid_map import GridMap
 from ..lab.session import LabSession
 from ..maps.nav2.capture import Capture
 from ..nav2.replay import replay, table_of
 from ..planning.planner import Planner
-from ..planning.settings import ROBOT_RADIUS_M, settings_for
+from ..planning.settings import settings_for
 from ..planning.suggested_ends import choose_ends
+from ..spaces.built_in import ROBOT_RADIUS_M
 from ..spaces.result import Status
 from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
-from .nav2_names import model_text
+from .nav2_names import model_text, names_for
 from .query import exit_code, plan_query, shortfall
 from .shared import check_not_negative, load, nav2_parameters, pictures, save_plot
 from .tables import print_fields, print_json, print_rows
@@ -62,7 +63,7 @@ def plan_command(options: Namespace) -> int:
         raise InputError("--step, --numbers, --parents and --order need --plot FILE")
     check_not_negative(options, "step")
     planner, result = plan_query(options)
-    report = {
+    report: dict[str, Any] = {
         "status": result.status.value,
         "model": result.model,
         "start": list(map(rounded, result.start)),
@@ -75,14 +76,14 @@ def plan_command(options: Namespace) -> int:
         "query_ms": round(1000 * result.query_s, 3),
         "preparation_ms": round(1000 * sum(planner.preparation_s.values()), 3),
     }
-    poses = {"path": result.path.tolist(), "headings": result.headings.tolist()}
-    if planner.settings.is_vehicle:
-        report |= {"cusps": len(result.cusps), "guarantee": result.guarantee}
-        poses["directions"] = result.directions.tolist()
+    poses = {name: getattr(result, name).tolist() for name in ("path", "headings", "directions")}
+    steering = {"cusps": len(result.cusps), "guarantee": result.guarantee}
     if options.json:
-        print_json(report | poses)
+        print_json(report | steering | poses)
     else:
-        print_fields(report | {"model": model_text(planner), "waypoints": len(result.path)})
+        report |= {"model": model_text(planner.grid, planner.settings)}
+        report |= steering if planner.settings.takes_headings else {}
+        print_fields(report | {"waypoints": len(result.path)})
     detail = detail if result.recording else {}
     save_plot(options, lambda: pictures("slides").slide(result, **detail))
     return exit_code(planner, result)
@@ -90,7 +91,7 @@ def plan_command(options: Namespace) -> int:
 
 def compare_command(options: Namespace) -> int:
     grid = load(options)
-    own = settings_for(grid)
+    own, capture = settings_for(grid), grid.attached(Capture)
     radius_m = (own.radius_m or ROBOT_RADIUS_M) if options.radius is None else options.radius
     given = {"footprint": options.footprint, "turning_radius_m": options.turning_radius}
     vehicle = {name: value for name, value in given.items() if value is not None}
@@ -108,16 +109,16 @@ def compare_command(options: Namespace) -> int:
         for name, settings in progress.each(list(ladder.items()), "planning with each model"):
             take(climb_rung(name, settings, grid, *ends, record=bool(picture)))
     if options.json:
-        print_json(rows + ([_captured_row(grid.capture)] if grid.capture else []))
+        print_json(rows + ([_captured_row(capture)] if capture else []))
     else:
         print_rows([{key: row[key] for key in row if key != "model"} for row in rows])
         print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
         print("The last two rows search poses: first a lattice that turns in place, then a car.")
-        if grid.nav2 is not None and not own.is_vehicle:
-            print(f"The Smac row is {model_text(Planner(grid))}.")
-        if grid.capture is not None:
-            _print_captured(grid.capture)
+        if names_for(grid, ladder[SMAC_RUNG]):
+            print(f"The Smac row is {model_text(grid, ladder[SMAC_RUNG])}.")
+        if capture is not None:
+            _print_captured(capture)
     save_plot(options, lambda: picture.figure)
     if any(row["status"] == Status.FOUND for row in rows):
         return 0

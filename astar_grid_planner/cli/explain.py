@@ -3,12 +3,12 @@
 from argparse import Namespace
 from typing import Any
 
+from ..explain import sentences
 from ..explain.explanation import explain
-from ..explain.flips import find_flips, flip_sentences
-from ..explain.remedies import RemedySearch, remedy_sentences
+from ..explain.flips import Flip, find_flips, flip_sentences
+from ..explain.reroute import RerouteSearch, reroute_sentences
 from ..maps.nav2.capture import Capture
 from ..nav2.replay import replay, side_change_of
-from ..planning.planner import Planner
 from ..spaces.result import PlanResult
 from ..text import format_number, rounded
 from ..viz.progress import Progress
@@ -23,28 +23,27 @@ Answers = tuple[Sections, dict[str, Any]]
 
 def explain_command(options: Namespace) -> int:
     planner, result = plan_query(options)
-    if options.flips:
-        planner.check_is_grid("--flips")
     parts: list[Answers] = []
+    names = names_for(planner.grid, planner.settings)
     with Progress() as progress:
+        progress.stage("following the cost weight")
+        flips = find_flips(planner, result) if options.flips else None
         progress.stage("explaining")
-        if planner.grid.capture is not None:
-            parts.append(_about_the_capture(planner.grid.capture))
+        if (capture := planner.grid.attached(Capture)) is not None:
+            parts.append(_about_the_capture(capture))
         explanation = explain(planner, result, options.via)
-        parts.append((explanation.sections, explanation.report() | shortfall(options, result)))
-        detour = explanation.detour
-        is_another_way = detour and not detour.is_on_path and planner.grid.cell_at(detour.via)
-        if is_another_way and not planner.settings.is_vehicle:
-            parts.append(_about_remedies(options, planner, result, progress))
-        if options.flips and result.found:
-            progress.stage("following the cost weight")
-            parts.append(_about_flips(planner, result))
+        report = explanation.report() | shortfall(options, result)
+        parts.append((sentences.sections(explanation, sentences.Flags()), report))
+        if (search := RerouteSearch.of(planner, explanation)) is not None:
+            parts.append(_about_reroutes(search, names, progress))
+        if flips is not None and result.found:
+            parts.append(_about_flips(flips, result, names))
     sections = {question: lines for part, _ in parts for question, lines in part.items()}
     if options.json:
         report = {key: value for _, part in parts for key, value in part.items()}
         print_json(report | {"text": [line for lines in sections.values() for line in lines]})
     else:
-        print(f"Model: {model_text(planner)}")
+        print(f"Model: {model_text(planner.grid, planner.settings)}")
         if result.short_by_m:
             print(f"The path stops {format_number(result.short_by_m, 'm')} short of the goal.")
         for question, answer in sections.items():
@@ -61,16 +60,10 @@ def _about_the_capture(capture: Capture) -> Answers:
     return sections, {"replay": verdict.report(), "side_change": change and change.report()}
 
 
-def _about_remedies(
-    options: Namespace, planner: Planner, result: PlanResult, progress: Progress
-) -> Answers:
-    band, names = "inflation_radius_m", names_for(planner)
-    is_given = getattr(options, band) is not None or band in planner.grid.model
-    fixed = {band: planner.settings.inflation_radius_m} if is_given else {}
-    search = RemedySearch(planner, result, options.via, fixed)
+def _about_reroutes(search: RerouteSearch, names: dict[str, str], progress: Progress) -> Answers:
     tried = [name for name in search.settings_to_try() if not names or name in names]
     found = [
-        each for name in progress.each(tried, "trying changes") for each in search.remedies(name)
+        each for name in progress.each(tried, "trying changes") for each in search.reroutes(name)
     ]
     report = [
         {
@@ -82,11 +75,14 @@ def _about_remedies(
         for each in found
     ]
     question = "Which one change makes the path go that way?"
-    return {question: remedy_sentences(found, tried, names)}, {"changes": report}
+    return {question: reroute_sentences(found, tried, names)}, {"changes": report}
 
 
-def _about_flips(planner: Planner, result: PlanResult) -> Answers:
-    flips, name = find_flips(planner, result), names_for(planner).get("cost_weight", "cost_weight")
-    sentences = flip_sentences(flips, name, planner.settings.cost_weight)
+def _about_flips(flips: list[Flip], result: PlanResult, names: dict[str, str]) -> Answers:
+    lines = flip_sentences(
+        flips, names.get("cost_weight", "cost_weight"), result.settings.cost_weight
+    )
+    if flips and result.searched is not None:
+        lines.append("These are the lengths from cell to cell, before smoothing.")
     question = "When does the cheapest path change sides?"
-    return {question: sentences}, {"flips": [flip.report() for flip in flips]}
+    return {question: lines}, {"flips": [flip.report() for flip in flips]}

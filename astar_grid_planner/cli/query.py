@@ -4,16 +4,18 @@ import sys
 from argparse import Namespace
 
 from ..errors import InputError
-from ..explain.explanation import why_no_path
+from ..explain.obstruction import why_no_path
+from ..explain.sentences import Flags, about_obstruction
 from ..grid.grid_map import GridMap
 from ..homework.student.search_file import register_file
 from ..maps.keepout_mask import read_mask
-from ..planning.margins import MARGIN_M, choose_radii, with_margin
+from ..planning.margins import MARGIN_M
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
-from ..planning.settings import Settings, base_settings_for, settings_for
+from ..planning.settings import base_settings_for, settings_for
 from ..planning.suggested_ends import choose_ends
 from ..spaces.result import PlanResult, Status
+from ..spaces.settings import Settings
 from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
@@ -46,10 +48,8 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
     settings = (base_settings_for if has_body else settings_for)(grid, **given)
     if has_body and settings.radius_m == 0:
         raise InputError("a driven base has a body: use --preset robot, or give a --radius")
-    if has_body and options.noise and settings.is_vehicle:
-        settings = with_margin(settings, MARGIN_M)
-    elif has_body and options.noise:
-        settings = settings.changed(radius_m=choose_radii(radius_m=settings.radius_m).planned_m)
+    if has_body and options.noise:
+        settings = settings.with_margin(MARGIN_M)
     with Progress() as progress:
         progress.stage("preparing the map")
         planner = planner_for(options, grid, settings)
@@ -69,6 +69,6 @@ def exit_code(planner: Planner, result: PlanResult) -> int:
     is_sound = result.status in (Status.NO_PATH, Status.GAVE_UP, Status.SEARCH_FAILED)
     with Progress() as progress:
         progress.stage("looking for the cause")
-        sentences = why_no_path(planner, result).sentences
+        sentences = about_obstruction(why_no_path(planner, result), Flags())
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2

@@ -10,7 +10,7 @@ from ..experiments.discovery import SEARCHES, discover
 from ..motion.diff_drive import Limits
 from ..motion.navigator import Navigator
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
-from ..planning.margins import MARGIN_M, with_margin
+from ..planning.margins import MARGIN_M
 from ..planning.methods import DIRECT
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
@@ -60,7 +60,6 @@ def _run_with_sensor(options: Namespace) -> int:
         planner = planner_for(
             options, grid, settings_for(grid, **model_from(options)).changed(smooth=False)
         )
-        planner.check_is_grid("--sense")
         found = discover(
             planner,
             *choose_ends(planner, options.start, options.goal),
@@ -86,10 +85,7 @@ def _run_with_noise(
 ) -> runs.Run:
     """Adds its figures to the report. The planner has the margin already."""
     settings, laser = planner.settings, options.laser or USUAL_LASER
-    if settings.is_vehicle:
-        model = with_margin(settings, -MARGIN_M).overrides
-    else:
-        model = settings.overrides | {"radius_m": round(settings.radius_m - MARGIN_M, 6)}
+    model = settings.with_margin(-MARGIN_M).given
     navigator = Navigator(planner.grid, preset=settings.preset, **model)
     run, base = runs.run_noisy_base(planner, result, navigator, LASERS[laser], options.seed or 0)
     report |= {"body_radius_m": navigator.radius_m, "laser": laser, "seed": options.seed or 0}

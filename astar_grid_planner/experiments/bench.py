@@ -7,8 +7,8 @@ from typing import Any
 from ..grid.grid_map import GridMap
 from ..grid.scenarios import Scenario
 from ..planning.planner import Planner
-from ..planning.settings import Settings
-from ..spaces.algorithms import ALGORITHMS
+from ..search.algorithms import ALGORITHMS
+from ..spaces.settings import Settings
 from ..text import rounded
 
 Row = dict[str, Any]
@@ -51,8 +51,8 @@ class Experiment:
 
     def _prepare(self, grid: GridMap) -> None:
         settings, self._grid = self._model(grid), grid
-        self._exact = Planner(grid, settings.quickest())
-        self._exact.check_is_grid("bench")
+        self._exact = Planner(grid, settings.exact() or settings)
+        self._exact.grid_space("bench")
         self._planners = {
             name: Planner(grid, settings, algorithm=name) for name in self._algorithms
         }

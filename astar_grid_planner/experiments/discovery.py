@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..geometry.path import Path
 from ..geometry.polyline import segment_lengths
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN, Occupancy
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..planning.planner import Planner
+from ..search.algorithms import ALGORITHMS
 from ..search.dstar_lite import DStarLite
-from ..spaces.algorithms import ALGORITHMS
-from ..spaces.grid.ends import Refusal
 from ..spaces.grid.space import GridSpace
-from ..spaces.result import PlanResult, Status
+from ..spaces.result import Failure, PlanResult, Status
 from ..text import format_number, rounded
 from .runs import Run, run_point_robot
 
@@ -71,13 +71,13 @@ def discover(
     """The planner's algorithm chooses the path. The searches in `also` only count their work."""
     method, grid = truth.settings.algorithm, truth.grid
     _check(truth, range_m)
-    first = PlanResult(Status.NO_PATH, truth.settings, start, goal)
+    first = PlanResult(truth.query(start, goal), start, goal)
     found = Discovery(
         Run(truth, method, first, "no_path", [start[:2]]), np.zeros(grid.data.shape, bool)
     )
     found.expanded = {name: [] for name in SEARCHES if name == method or name in also}
-    if isinstance(ends := truth.join_ends(start, goal), Refusal):
-        raise InputError(ends.message)
+    if isinstance(ends := truth.family.ends(start, goal), Failure):
+        raise InputError(ends.describe())
     here, real = ends[0], _what_a_sensor_reads(truth)
     belief = grid.with_data(np.full(grid.data.shape, FREE, dtype=np.int8))
     belief.unseen = None
@@ -95,13 +95,13 @@ def discover(
                 counts.append(expanded)
                 ahead = path if name == method else ahead
             if len(found.planned_at) == 1 and ahead:
-                first.length = float(segment_lengths(_centres(grid, ahead)).sum())
+                first = replace(first, length=float(segment_lengths(_centres(grid, ahead)).sum()))
         if len(ahead) > 1:
             ahead = ahead[1:]
             trail.append(here := ahead[0])
         on_step(len(ahead))
     # The contact evaluator has the last word on whether the robot kept clear of the real walls.
-    first.status, first.path = Status.FOUND, _centres(grid, trail)
+    first = replace(first, route=Path.through(_centres(grid, trail)))
     found.run = run_point_robot(truth, first, method)
     if not ahead and found.run.outcome == "arrived":
         found.run.outcome = Status.NO_PATH.value
@@ -109,6 +109,7 @@ def discover(
 
 
 def _check(truth: Planner, range_m: float) -> None:
+    truth.grid_space("--sense")
     if truth.settings.algorithm not in SEARCHES:
         raise InputError(f"--sense needs the algorithm {' or '.join(SEARCHES)}")
     # It must know the next cell's cost, and all that its body could touch there.

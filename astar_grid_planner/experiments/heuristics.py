@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import dijkstra
 
 from ..errors import InputError, finite_pose
-from ..geometry.poses import Floats
 from ..grid.grid_map import Cell, Mask
 from ..planning.planner import Planner
-from ..search.checks import checked_cost
-from ..spaces.grid.ends import Refusal
+from ..spaces.result import Failure
 from ..text import format_number, rounded
 
 NOISE = 1e-6
@@ -101,16 +97,15 @@ class HeuristicReport:
 
 def check_heuristic(planner: Planner, goal: Sequence[float]) -> HeuristicReport:
     """Check the planner's heuristic, with its weight, in each cell that has a path to the goal."""
-    planner.check_is_grid("checking a heuristic")
-    pose, grid = finite_pose(goal, "goal"), planner.grid
-    if isinstance(ends := planner.join_ends(pose, pose), Refusal):
-        raise InputError(ends.message.replace("the start", "the goal"))
-    here, there, step_m = _all_steps(planner)
-    backwards = coo_matrix((step_m, (there, here)), shape=(grid.data.size,) * 2).tocsr()
-    true_m = dijkstra(backwards, indices=grid.id_of(ends[1]))
+    space, grid = planner.grid_space("checking a heuristic"), planner.grid
+    pose = finite_pose(goal, "goal")
+    if isinstance(ends := planner.family.ends(pose, pose), Failure):
+        raise InputError(ends.describe("the goal"))
+    here, there, step_m = space.all_steps(~planner.costmap.blocked)
+    true_m = space.cost_tree(ends[1], towards=True).cost_m
     reached = np.flatnonzero(np.isfinite(true_m))
     h_m = np.zeros(grid.data.size)
-    h_m[reached] = [planner.searched_space.heuristic(grid.cell_of(i), ends[1]) for i in reached]
+    h_m[reached] = [space.heuristic(grid.cell_of(i), ends[1]) for i in reached]
     h_m = np.minimum(h_m, np.finfo(float).max / 4)  # so that inf - inf cannot happen
     too_high_m = h_m - true_m * (1 + NOISE)
     fall_m = np.where(
@@ -132,18 +127,6 @@ def check_heuristic(planner: Planner, goal: Sequence[float]) -> HeuristicReport:
     )
 
 
-def _all_steps(planner: Planner) -> tuple[Any, Any, Floats]:
-    """The ids at both ends of each legal step, and its cost."""
-    settings, free = planner.settings, ~planner.costmap.blocked
-    steps = [planner.space.steps_from(free, move) for move in settings.moves]
-    here, there, step_m = map(np.concatenate, zip(*steps, strict=True))
-    if (own := settings.step_cost) is not None:
-        cells = zip(map(planner.grid.cell_of, here), map(planner.grid.cell_of, there), strict=True)
-        about = "the cost of the step from {} to {}"
-        step_m = np.array([checked_cost(own(*pair), about, *pair) for pair in cells])
-    return here, there, step_m
-
-
 def _cells(cells: Mask) -> str:
     count = np.count_nonzero(cells)
-    return f"{count:,} cell{'s' * int(count != 1)}"
+    return f"{count:,} cell{'' if count == 1 else 's'}"

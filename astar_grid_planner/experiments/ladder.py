@@ -7,10 +7,14 @@ from ..geometry.footprint import Footprint
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..planning.planner import Planner
-from ..planning.settings import PRESETS, ROBOT_RADIUS_M, Settings, inflation_radius_for
+from ..spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ..spaces.result import PlanResult
+from ..spaces.se2.settings import VehicleSettings
+from ..spaces.settings import Settings, inflation_radius_for, merge
 from ..text import rounded
 from .measures import Measures, measure, measure_drive
+
+SMAC_RUNG = "Smac 2D (a model of it)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ def ladder_settings(radius_m: float, maps_own: Settings) -> dict[str, Settings]:
     astar = PRESETS["teaching"]
     diagonals = astar.changed(neighbours=8)
     body = diagonals.changed(radius_m=radius_m)
-    smac = maps_own if maps_own.preset == "smac2d" else PRESETS["smac2d"]
+    smac = maps_own if getattr(maps_own, "rounds_as_smac", False) else PRESETS["smac2d"]
     smac = smac.changed(radius_m=radius_m, heuristic="euclidean", **costs)
     return {
         "Dijkstra": astar.changed(algorithm="dijkstra"),
@@ -45,7 +49,7 @@ def ladder_settings(radius_m: float, maps_own: Settings) -> dict[str, Settings]:
         "+ diagonals": diagonals,
         f"+ radius {radius_m:g} m": body,
         "+ cell costs": body.changed(inflation_radius_m=inflation_radius_for(radius_m), **costs),
-        "Smac 2D (a model of it)": smac,
+        SMAC_RUNG: smac,
         "+ our smoothing": smac.changed(smooth=True),
     }
 
@@ -55,17 +59,15 @@ def vehicle_settings(
 ) -> dict[str, Settings]:
     """With no footprint from the map or the user, the body is a rectangle as wide as the disc."""
     width_m = 2 * (radius_m or ROBOT_RADIUS_M)
-    own = {
-        "footprint": Footprint.rectangle(1.6 * width_m, width_m),
-        "cell_values": maps_own.cell_values,
-    }
-    if maps_own.is_vehicle:
-        own |= {
-            "footprint": maps_own.body,
-            "turning_radius_m": maps_own.turning_radius_m,
-            "reverse": maps_own.reverse,
-        }
-    lattice, car = (PRESETS[name].changed(**own | given) for name in ("lattice", "car"))
+    usual = {"footprint": Footprint.rectangle(1.6 * width_m, width_m)}
+    own = {"cell_values": maps_own.cell_values}
+    if isinstance(maps_own, VehicleSettings):
+        own |= {name: getattr(maps_own, name) for name in ("turning_radius_m", "reverse")}
+        usual = {"footprint": maps_own.body}
+    lattice, car = (
+        merge(usual, own, given=given | {"preset": each}) for each in ("lattice", "car")
+    )
+    assert isinstance(car, VehicleSettings)
     return {
         f"+ footprint {car.body.size}": lattice,
         f"+ turning radius {car.turning_radius_m:g} m": car,
@@ -78,6 +80,6 @@ def climb_rung(
     """Keep one at a time: on a large map, a rung's tables and recording take over a gigabyte."""
     planner = Planner(grid, settings)
     result = planner.plan(start, goal, record=record)
-    if settings.is_vehicle:
-        return Rung(name, planner, result, measure_drive(planner, result.poses(), result.cost))
+    if isinstance(settings.body, Footprint):
+        return Rung(name, planner, result, measure_drive(planner, result.route, result.cost))
     return Rung(name, planner, result, measure(planner, result.path, on_grid=not settings.smooth))

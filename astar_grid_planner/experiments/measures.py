@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ..geometry.footprint import Footprint
 from ..geometry.path import Path
 from ..geometry.polyline import corners_only, segment_lengths, turns_rad
 from ..geometry.poses import Floats
@@ -45,6 +46,7 @@ def measure_drive(planner: Planner, path: Path, cost_m: float | None) -> Measure
     if len(path) == 0:
         return Measures()
     walls, body = planner.costmap.walls, planner.settings.body
+    assert isinstance(body, Footprint)
     reach_m = 4 * body.outer_radius_m
     clearance_m = body_gaps_m(
         walls.grid, walls.mask, body, path.rows, reach_m, has_edge=False

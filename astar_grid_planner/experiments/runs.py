@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..geometry.footprint import Footprint
 from ..geometry.poses import Floats, Point, Pose
 from ..grid.collision.body import body_of
 from ..maps.catalog import load_map
@@ -27,7 +28,7 @@ from ..motion.teaching.point_robot import PointRobot
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
 from ..planning.replanning import route_of
-from ..planning.settings import Settings
+from ..planning.settings import make_settings
 from ..planning.suggested_ends import choose_ends
 from ..spaces.result import PlanResult
 from ..text import rounded
@@ -75,10 +76,10 @@ class Run:
 
 
 def point_robot_for(planner: Planner, result: PlanResult) -> PointRobot:
-    """A vehicle's robot has its body."""
-    if planner.settings.is_vehicle:
-        robot: PointRobot = BodyRobot(result.start, planner.settings.body, planner.costmap.walls)
-        robot.follow(result.poses().rows)
+    """A robot that follows the path exactly, with its polygon if it has one."""
+    if isinstance(body := planner.settings.body, Footprint):
+        robot: PointRobot = BodyRobot(result.start, body, planner.costmap.walls)
+        robot.follow(result.route.rows)
     else:
         robot = PointRobot((result.start[0], result.start[1]), planner.costmap.walls)
         robot.follow(result.path)
@@ -104,8 +105,7 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
     run = Run(planner, method, result, result.status.value, [(x, y)])
     if not result.found:
         return run
-    radius_m = planner.settings.radius_m
-    body = planner.settings.body if planner.settings.is_vehicle else radius_m
+    body = planner.settings.body
     base = SimulatedBase((x, y, (*result.start, 0.0)[2]), body, _world_of(planner))
     limits = replace(limits, min_speed_m_s=0, min_turn_rad_s=0, max_delay_s=0)
     driver = Driver(body_of(body), limits, EXACT, now_s=-1.0)
@@ -166,7 +166,7 @@ def reference_runs() -> list[Run]:
     runs = []
     for scene in ("open", "u_wall", "sealed"):
         for method in ("astar", "dijkstra", DIRECT):
-            planner = Planner(load_map(scene), with_method(Settings(), method))
+            planner = Planner(load_map(scene), with_method(make_settings(), method))
             result = find_route(
                 planner, *choose_ends(planner), direct=method == DIRECT, record=True
             )

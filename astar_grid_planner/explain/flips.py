@@ -1,20 +1,20 @@
 """The cost weights at which the cheapest path changes to the other side of an obstacle."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, repeat, starmap
 from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
 from ..geometry.polyline import segment_lengths
 from ..geometry.poses import Floats, Point
 from ..grid.cell_values import MAX_GRADED
 from ..grid.grid_map import Cell
 from ..planning.planner import Planner
-from ..spaces.algorithms import ALGORITHMS
+from ..search.algorithms import ALGORITHMS
 from ..spaces.grid.alternatives import SAME_COST_M
-from ..spaces.grid.ends import Refusal
 from ..spaces.grid.regions import NO_REGION
 from ..spaces.grid.space import GridSpace
 from ..spaces.result import PlanResult
@@ -60,13 +60,24 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
 
     One search at the crossing of two known lines finds a lower line, or shows that there is none.
     """
-    ends = planner.join_ends(result.start, result.goal)
-    assert not isinstance(ends, Refusal)
-    flips, blocked = [], planner.costmap.blocked
-    for below, above in pairwise(_lowest_lines(planner, ends)):
-        if obstacle := obstacle_between(planner.grid, blocked, below.path, above.path):
-            weight = _crossing(below, above)
-            if _is_more_than_a_tie(planner, result, weight, obstacle):
+    space = planner.grid_space("--flips")
+    if not planner.family.guarantees_optimum or space.rule.step_cost is not None:
+        raise InputError(
+            "--flips follows the cheapest path under the cell costs; "
+            "use the algorithm astar, with the heuristic auto at weight 1"
+        )
+    if not result.found:
+        return []
+    lines = list(_lowest_lines(space, planner.family.ends(result.start, result.goal)))
+    weights = [LEAST_WEIGHT, *starmap(_crossing, pairwise(lines)), MOST_WEIGHT]
+    flips = []
+    for index, (below, above) in enumerate(pairwise(lines)):
+        before, weight, after = weights[index : index + 3]
+        # Where both sides tie, the user's own search may take the one that the line does not.
+        if obstacle_between(planner.grid, planner.costmap.blocked, below.path, above.path):
+            low = max((1 - BESIDE) * weight, (before + weight) / 2)
+            high = min((1 + BESIDE) * weight, (weight + after) / 2)
+            if obstacle := _shown_between(planner, result, low, high):
                 flips.append(Flip(weight, obstacle.place, below, above))
     return flips
 
@@ -82,16 +93,16 @@ def flip_sentences(flips: list[Flip], name: str, now: float) -> list[str]:
     ] + [f"No other value up to {MOST_WEIGHT:g} changes a side. It is {now:g} now."]
 
 
-def _lowest_lines(planner: Planner, ends: tuple[Cell, Cell]) -> Iterator[CostLine]:
+def _lowest_lines(space: GridSpace, ends: tuple[Cell, Cell]) -> Iterator[CostLine]:
     """In the order of the weights at which they are lowest."""
-    left, ahead = _cheapest(planner, ends, LEAST_WEIGHT), [_cheapest(planner, ends, MOST_WEIGHT)]
+    left, ahead = _cheapest(space, ends, LEAST_WEIGHT), [_cheapest(space, ends, MOST_WEIGHT)]
     yield left
     while ahead:
         if left.penalty_m - ahead[-1].penalty_m < SAME_COST_M:
             ahead.pop()
             continue
         weight = _crossing(left, ahead[-1])
-        lowest = _cheapest(planner, ends, weight)
+        lowest = _cheapest(space, ends, weight)
         if lowest.cost_m(weight) < left.cost_m(weight) - SAME_COST_M:
             ahead.append(lowest)
         else:
@@ -103,24 +114,27 @@ def _crossing(below: CostLine, above: CostLine) -> float:
     return float(np.clip(weight, LEAST_WEIGHT, MOST_WEIGHT))
 
 
-def _cheapest(planner: Planner, ends: tuple[Cell, Cell], weight: float) -> CostLine:
-    """A new Planner would inflate the map again for each of hundreds of weights."""
-    space = GridSpace(planner.costmap, planner.settings.quickest().changed(cost_weight=weight))
-    space.regions, space.idle_kernels = planner.space.regions, planner.space.idle_kernels
+def _cheapest(own: GridSpace, ends: tuple[Cell, Cell], weight: float) -> CostLine:
+    """Search under another weight. A new Planner would inflate the map again each time."""
+    space = GridSpace(
+        own.costmap, replace(own.rule, cost_weight=weight, heuristic="auto", weight=1)
+    )
+    space.regions, space.idle_kernels = own.regions, own.idle_kernels
     any_order = space.regions.label_at(ends[0]) != NO_REGION
     path = ALGORITHMS["astar"].run(space, *ends, any_order=any_order).poses
-    steps_m, costs = segment_lengths(path), planner.costmap.costs.ravel()
-    penalty_m = steps_m @ costs[planner.grid.ids_at(path[1:])] / MAX_GRADED
+    steps_m, costs = segment_lengths(path), own.costmap.costs.ravel()
+    penalty_m = steps_m @ costs[own.grid.ids_at(path[1:])] / MAX_GRADED
     return CostLine(path, float(steps_m.sum()), float(penalty_m))
 
 
-def _is_more_than_a_tie(
-    planner: Planner, result: PlanResult, weight: float, obstacle: Obstacle
-) -> bool:
-    """Both sides of a symmetric obstacle cost the same under every weight."""
-    for beside in ((1 - BESIDE) * weight, min((1 + BESIDE) * weight, MOST_WEIGHT)):
-        trial = Planner(planner.grid, planner.settings.quickest(), cost_weight=beside)
-        extra_m = other_side_extra_m(trial, trial.plan(result.start, result.goal), obstacle)
-        if extra_m is None or extra_m > SAME_COST_M:
-            return True
-    return False
+def _shown_between(planner: Planner, result: PlanResult, *weights: float) -> Obstacle | None:
+    """An obstacle that the user's search passes on different sides under these two weights."""
+    planners = [Planner(planner.grid, planner.settings, cost_weight=each) for each in weights]
+    results = [each.plan(result.start, result.goal, record=True) for each in planners]
+    paths = (each.grid_path for each in results)
+    if obstacle := obstacle_between(planner.grid, planner.costmap.blocked, *paths):
+        # Both sides of a symmetric obstacle cost the same under every weight.
+        extras_m = map(other_side_extra_m, planners, results, repeat(obstacle))
+        if any(extra_m is None or extra_m > SAME_COST_M for extra_m in extras_m):
+            return obstacle
+    return None

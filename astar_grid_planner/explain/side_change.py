@@ -12,10 +12,10 @@ from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Point, Pose
 from ..grid.cell_values import LETHAL, OCCUPIED, Costs
 from ..grid.grid_map import GridMap, Mask
-from ..planning.options import OPTIONS
 from ..planning.planner import Planner
-from ..planning.settings import Settings
+from ..planning.settings import OPTIONS
 from ..spaces.result import PlanResult
+from ..spaces.settings import Settings
 from ..text import describe_place, format_number, format_setting, rounded
 from .sides import Obstacle, between, obstacle_between, other_side_extra_m
 
@@ -57,7 +57,8 @@ class SideChange:
         detail = describe_place(self.place) if self.place else self.changed_settings
         cause = (CHANGES | OTHER_CAUSES)[self.cause].format(detail)
         lines = [f"The path changed sides at {describe_place(self.obstacle)}.", cause]
-        lines += ["That change alone is enough."] * (self.cause in CHANGES)
+        if self.cause in CHANGES:
+            lines.append("That change alone is enough.")
         if not self.has_margins:
             return lines
         before, now = (
@@ -112,7 +113,7 @@ def find_side_change(
     earlier, planner = (_on(each.planner.grid, each.planner.settings) for each in (old, new))
     before, now = earlier.plan(*ends), planner.plan(*ends)
     margins = _extra_m(earlier, before, obstacle), _extra_m(planner, now, obstacle)
-    has_margins = now.found and not (before.settings.is_vehicle or now.settings.is_vehicle)
+    has_margins = now.optimal and earlier.family.guarantees_optimum
     change = SideChange(obstacle.place, "unconfirmed", None, *margins, has_margins)
     if not takes_new_side(now):
         return change
@@ -134,14 +135,13 @@ def find_side_change(
 
 
 def _on(grid: GridMap, settings: Settings) -> Planner:
-    return Planner(
-        grid, settings if settings.is_vehicle else settings.quickest().changed(smooth=False)
-    )
+    exact = settings.exact()
+    return Planner(grid, exact.changed(smooth=False) if exact else settings)
 
 
 def _differences(old: Settings, new: Settings, names: Mapping[str, str]) -> str:
     values = (
-        (names.get(name, name), *(format_setting(getattr(each, name)) for each in (old, new)))
+        (names.get(name, name), *(format_setting(getattr(each, name, "")) for each in (old, new)))
         for name in ("preset", *OPTIONS)
     )
     changed = ((name, was or "none", now or "none") for name, was, now in values if was != now)
@@ -149,8 +149,7 @@ def _differences(old: Settings, new: Settings, names: Mapping[str, str]) -> str:
 
 
 def _extra_m(planner: Planner, result: PlanResult, obstacle: Obstacle) -> float | None:
-    is_exact = result.found and not planner.settings.is_vehicle
-    return other_side_extra_m(planner, result, obstacle) if is_exact else None
+    return other_side_extra_m(planner, result, obstacle) if result.optimal else None
 
 
 def _changes_that_count(grid: GridMap, costs: Costs, old_costs: Costs, paths: Floats) -> list[Mask]:

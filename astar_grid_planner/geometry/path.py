@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .polyline import segment_headings
-from .poses import Floats
+from .polyline import densified, segment_headings
+from .poses import Floats, Pose
 
 FORWARDS, BACKWARDS = 1, -1
 STILL_M = 1e-7
 """A shorter move is rounding."""
 
 
-@dataclass(frozen=True, eq=False)
 class Path:
     points: Floats
     """N x 2, in metres."""
@@ -25,26 +24,20 @@ class Path:
     directions: NDArray[np.int8]
     """FORWARDS or BACKWARDS, for the move that leaves each point."""
 
+    def __init__(self, points: Floats, headings: Floats, directions: NDArray[np.int8]) -> None:
+        self.points, self.headings, self.directions = points, headings, directions
+
     def __len__(self) -> int:
         return len(self.points)
 
-    @classmethod
-    def through(
-        cls, points: ArrayLike, start: Sequence[float] = (), goal: Sequence[float] = ()
-    ) -> Path:
+    @staticmethod
+    def through(points: ArrayLike, start: Sequence[float] = (), goal: Sequence[float] = ()) -> Path:
         """Forwards, with each point facing the next. An end that is given with a yaw keeps it.
 
         >>> Path.through([(0, 0), (1, 0), (2, 0)], goal=(2, 0, 3.0)).headings.tolist()
         [0.0, 0.0, 3.0]
         """
-        places = np.asarray(points, dtype=np.float64).reshape(-1, 2)
-        headings = np.zeros(len(places))
-        if len(places) > 1:
-            headings[:-1] = segment_headings(places)
-            headings[-1] = headings[-2]
-        headings[:1] = start[2:] or headings[:1]
-        headings[-1:] = goal[2:] or headings[-1:]
-        return cls(places, headings, np.full(len(places), FORWARDS, dtype=np.int8))
+        return Polyline(np.asarray(points, dtype=np.float64).reshape(-1, 2), start, goal)
 
     @classmethod
     def of_poses(cls, poses: ArrayLike) -> Path:
@@ -80,6 +73,13 @@ class Path:
         cos, sin = np.cos(yaws), np.sin(yaws)
         return np.column_stack((dx * cos + dy * sin, dy * cos - dx * sin, turns))
 
+    def end(self, goal: Pose) -> Pose:
+        """The goal of this path, with the heading in which it arrives if that matters."""
+        return *goal[:2], *(goal[2:] or self.headings[-1:].tolist())
+
+    def spaced(self, longest_m: float) -> Path:
+        return self.split(longest_m)
+
     def split(self, longest_m: float, most_turn_rad: float = np.pi) -> Path:
         """With poses added on the straight lines between these, and the heading turning evenly."""
         if len(self) < 2:
@@ -101,6 +101,31 @@ class Path:
             np.concatenate([legs[0].headings, *(leg.headings[1:] for leg in legs[1:])]),
             np.concatenate([*(leg.directions[:-1] for leg in legs[:-1]), legs[-1].directions]),
         )
+
+
+class Polyline(Path):
+    """Its headings follow from its points, and are worked out only when they are read."""
+
+    def __init__(self, points: Floats, start: Sequence[float], goal: Sequence[float]) -> None:
+        self.points, self._start, self._goal = points, start, goal
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("headings", "directions"):
+            raise AttributeError(name)
+        headings = np.zeros(len(self))
+        if len(self) > 1:
+            headings[:-1] = segment_headings(self.points)
+            headings[-1] = headings[-2]
+        headings[:1] = self._start[2:] or headings[:1]
+        headings[-1:] = self._goal[2:] or headings[-1:]
+        self.headings, self.directions = headings, np.full(len(self), FORWARDS, dtype=np.int8)
+        return getattr(self, name)
+
+    def end(self, goal: Pose) -> Pose:
+        return goal
+
+    def spaced(self, longest_m: float) -> Path:
+        return Polyline(densified(self.points, longest_m), self._start, self._goal)
 
 
 NO_PATH = Path.through([])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..options import setting
 from .boxes import Box
 from .cell_values import FREE, OCCUPIED, UNKNOWN, Occupancy
 from .grid_map import GridMap, Mask
@@ -16,17 +17,45 @@ MOST_SPECK_CELLS = 10
 
 @dataclass(frozen=True)
 class CostRule:
-    """The settings that turn occupancy into costs. `planning.options` describes each."""
+    """The settings that turn occupancy into costs."""
 
-    occupied_threshold: int = 65
-    allow_unknown: bool = False
-    cell_values: str = "occupancy"
-    inflation: str = "disc"
-    radius_m: float = 0.0
-    footprint_padding_m: float = 0.01
-    inflation_radius_m: float = 0.0
-    cost_scaling_per_m: float = 3.0
-    corner_cutting: bool = False
+    corner_cutting: bool = setting(
+        False, "Let a diagonal move pass the corner of a blocked cell", label="Cut corners"
+    )
+    occupied_threshold: int = setting(
+        65, "The occupancy from which a cell is a wall", limits=(1, 100)
+    )
+    allow_unknown: bool = setting(
+        False, "Let the path cross unknown cells, at a cell cost of 255", nav2=("allow_unknown",)
+    )
+    cell_values: str = setting(
+        "occupancy",
+        "Values below the threshold are free (occupancy), cost extra (terrain), "
+        "or come from a Nav2 costmap that is inflated already (costmap)",
+        choices=("occupancy", "terrain", "costmap"),
+    )
+    radius_m: float = setting(
+        0.0,
+        "The robot's radius in metres",
+        limits=(0, 10),
+        label="Radius",
+        nav2=("robot_radius",),
+        replaces=("footprint",),
+    )
+    inflation: str = setting(
+        "disc",
+        "Measure from the walls' squares (disc), or by Nav2's rule (nav2)",
+        choices=("disc", "nav2"),
+    )
+    inflation_radius_m: float = setting(
+        0.0, "Cells this near to a wall cost extra", limits=(0, 20), nav2=("inflation_radius",)
+    )
+    cost_scaling_per_m: float = setting(
+        3.0, "How fast that cost falls", limits=(0, 100), nav2=("cost_scaling_factor",)
+    )
+    footprint_padding_m: float = setting(
+        0.01, "The room kept round a footprint, or round a disc under nav2 inflation", limits=(0, 1)
+    )
 
     @property
     def follows_nav2(self) -> bool:

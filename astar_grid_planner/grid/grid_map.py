@@ -6,7 +6,7 @@ import copy
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,15 +16,12 @@ from ..geometry.poses import Floats, Point, Pose
 from ..text import describe_place
 from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 
-if TYPE_CHECKING:
-    from ..maps.nav2.capture import Capture
-    from ..maps.nav2.parameters import Nav2Parameters
-
 MAX_CELLS = 100_000_000
 MAX_ORIGIN_M = 1e8
 
 Cell = tuple[int, int]
 Mask = NDArray[np.bool_]
+Extra = TypeVar("Extra")
 
 
 def check_size(width: int, height: int) -> None:
@@ -62,6 +59,7 @@ class GridMap:
         self._unseen: Mask | None = None
         self.keepout: Mask | None = None
         """Cells that `data` gives as walls only because they lie in a keepout zone."""
+        self.without_keepout: GridMap | None = None
         self.data = data
         self._place(resolution, origin)
         self.name = name
@@ -76,10 +74,7 @@ class GridMap:
         """The preset and the settings that a Planner uses if it is given no preset."""
         self.files: tuple[Path, ...] = ()
         """What the map was read from, which no output may replace."""
-        self.nav2: Nav2Parameters | None = None
-        """What `model` was made from, if it is a model of a real Nav2."""
-        self.capture: Capture | None = None
-        """The query that this costmap was captured with."""
+        self._attached: dict[type, Any] = {}
         self.inflated_for: dict[str, Any] | None = None
         """For a ready costmap: the settings that give its inflation, if they are known."""
 
@@ -115,7 +110,7 @@ class GridMap:
         if self._unseen is not None and self._unseen.shape != data.shape:
             self._unseen = None
         if self.keepout is not None and self.keepout.shape != data.shape:
-            self.keepout = None
+            self.keepout = self.without_keepout = None
         self._data = data
 
     @property
@@ -176,6 +171,13 @@ class GridMap:
             costs = costs.copy()
             costs[changed] = as_costs(self._data[changed])
         return read_only(costs)
+
+    def attach(self, extra: object) -> None:
+        """Keep something else that came with the map. It replaces an older one of its type."""
+        self._attached = self._attached | {type(extra): extra}
+
+    def attached(self, kind: type[Extra]) -> Extra | None:
+        return self._attached.get(kind)
 
     def with_data(self, data: ArrayLike) -> GridMap:
         """The same map with other values in its cells."""

@@ -35,7 +35,7 @@ class Keepout:
         zoned = with_obstacles(grid, ids, rule)
         zones = np.zeros(grid.data.shape, np.bool_) if grid.keepout is None else grid.keepout.copy()
         zones.ravel()[ids] = True
-        zoned.keepout = zones
+        zoned.keepout, zoned.without_keepout = zones, grid.without_keepout or grid.snapshot()
         return zoned
 
     def _ids_on(self, grid: GridMap) -> NDArray[np.int64]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, finite_number
 from ..files import naming_file, read_lines
-from ..geometry.poses import Point
+from ..geometry.poses import Point, Pose
 from .grid_map import GridMap
 from .movingai import read_movingai
 
@@ -19,8 +19,8 @@ class Scenario(NamedTuple):
     """The start and the goal are cell centres. Scenarios on the same map share one `grid`."""
 
     grid: GridMap
-    start: Point
-    goal: Point
+    start: Pose
+    goal: Pose
     optimal_m: float | None = None
     """The least length that the benchmark's authors give. None for a query of one's own."""
 

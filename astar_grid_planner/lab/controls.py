@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import InputError
-from ..planning.options import Option
-from ..spaces.algorithms import ALGORITHMS
+from ..options import Option
+from ..search.algorithms import ALGORITHMS
 from ..viz.style import NUMBER_CELLS
 from .session import TOOLS, LabSession
 

@@ -13,6 +13,8 @@ from ..grid.cell_values import FREE, OCCUPIED
 from ..grid.cost_rule import is_ready_costmap, occupied
 from ..grid.grid_map import GridMap
 from ..grid.reinflation import inflation_of, with_walls_changed
+from ..maps.nav2.capture import Capture
+from ..maps.nav2.parameters import Nav2Parameters
 from .question import ModelChoice
 
 Ids = NDArray[np.intp]
@@ -99,7 +101,7 @@ class MapEditor:
     def _ready_inflation(self) -> dict[str, Any] | None:
         """How the loaded map was inflated, if it is a costmap that no Planner will inflate."""
         grid = self.loaded
-        if grid.capture is not None and grid.nav2 is not None:
-            return grid.inflated_for or grid.nav2.disc_model()
+        if grid.attached(Capture) and (nav2 := grid.attached(Nav2Parameters)):
+            return grid.inflated_for or nav2.disc_model()
         settings = ModelChoice(self.history[0].model).settings(grid)
         return inflation_of(settings) if is_ready_costmap(grid, settings) else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..maps.catalog import MAP_NAMES, read_map
+from ..maps.nav2.capture import Capture
 from ..nav2.replay import replay
 from ..planning.planner import Planner
 from ..planning.suggested_ends import choose_ends
@@ -29,8 +30,8 @@ class Work(NamedTuple):
 def open_editor(
     grid: GridMap, model: ModelChoice, start: Pose | None = None, goal: Pose | None = None
 ) -> MapEditor:
-    if grid.capture is not None:
-        verdict = " ".join(replay(grid.capture).sentences)
+    if (capture := grid.attached(Capture)) is not None:
+        verdict = " ".join(replay(capture).sentences)
         grid.notes = [*grid.notes, f"before any edit: {verdict.removesuffix('.')}"]
     start, goal = choose_ends(Planner(grid, model.settings(grid)), start, goal)
     return MapEditor(grid, [Edits(start, goal, model=model.of_map)])

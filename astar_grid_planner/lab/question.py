@@ -10,10 +10,14 @@ from typing import Any
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..planning.methods import DIRECT, find_route, with_method
-from ..planning.options import OPTIONS, SEARCH_SETTINGS
 from ..planning.planner import Planner
-from ..planning.settings import Settings, laid_over, settings_for
+from ..planning.settings import OPTIONS
 from ..spaces.result import PlanResult
+from ..spaces.settings import Settings, merge
+
+
+def _is_search(name: str) -> bool:
+    return name in OPTIONS and OPTIONS[name].is_search
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class ModelChoice:
 
     @classmethod
     def of_command_line(cls, given: dict[str, Any]) -> ModelChoice:
-        search = {name: value for name, value in given.items() if name in SEARCH_SETTINGS}
+        search = {name: value for name, value in given.items() if _is_search(name)}
         of_map = {name: value for name, value in given.items() if name not in search}
         if of_map.get("control_set"):  # a later lab may be started in another folder
             of_map["control_set"] = OPTIONS["control_set"].checked("", of_map["control_set"], str)
@@ -37,16 +41,14 @@ class ModelChoice:
 
     def settings(self, grid: GridMap) -> Settings:
         """A setting that the present preset has no use for waits until one does."""
-        asked = self.of_map | self.given_search | self.chosen_search
-        preset = asked.pop("preset", None) or settings_for(grid).preset
-        usable = laid_over(asked, {}, preset)
-        if usable.get("footprint"):
-            usable.pop("radius_m", None)
-        return settings_for(grid, preset, **usable)
+        # The radius of a disc waits too, while a footprint gives the size.
+        footprint = {name: value for name, value in self.of_map.items() if name == "footprint"}
+        layers = self.of_map, footprint, self.given_search, self.chosen_search
+        return merge(grid.model, *layers, given={})
 
     def choosing(self, grid: GridMap, name: str, value: Any) -> ModelChoice:
         """A control that is put back to where it was follows the preset and the map again."""
-        part = "chosen_search" if name in SEARCH_SETTINGS else "of_map"
+        part = "chosen_search" if _is_search(name) else "of_map"
         others = {key: old for key, old in getattr(self, part).items() if key != name}
         with_it = replace(self, **{part: others | {name: value}})
         without = replace(self, **{part: others})
@@ -102,9 +104,9 @@ def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> 
         return Planner(question.grid, settings) if old is None else old.updated(question.grid)
 
     first = DIRECT if question.direct else question.settings.algorithm
-    methods = [first] + [question.other_method] * question.side_by_side
+    methods = [first, question.other_method] if question.side_by_side else [first]
     if route_only:
-        quick = planner_for(question.settings.quickest())
+        quick = planner_for(question.settings.exact() or question.settings)
         # A query that was refused at once has no search to put off.
         if not (result := quick.plan(*ends)).took_documented_order:
             return [Pane(method, quick, result) for method in methods]

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from ..planning.methods import DIRECT, method_title
+from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
 from ..search.trace import CellFigures
-from ..spaces.algorithms import ALGORITHMS
-from ..spaces.result import Status, vehicle_guarantee
+from ..spaces.result import Status
 from ..spaces.se2.tree import Tree
 from ..text import as_sentence, format_number
 from ..viz.counters import journey_readout, route_counters, search_counters
@@ -214,7 +214,7 @@ def guarantee(lab: LabSession, pane: Pane) -> str:
     settings = pane.planner.settings
     if not settings.is_vehicle:
         return ALGORITHMS[pane.method].guarantee
-    return pane.result.guarantee if lab.shows_route(pane) else vehicle_guarantee(settings)
+    return pane.result.guarantee if lab.shows_route(pane) else settings.guarantee(False)
 
 
 def search_title(pane: Pane) -> str:

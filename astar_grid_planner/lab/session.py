@@ -11,19 +11,21 @@ import numpy as np
 
 from ..errors import InputError, finite_number, finite_pose
 from ..experiments.runs import point_robot_for
-from ..explain.explanation import Explanation, exact_planner, explain
+from ..explain.explanation import Explanation, explain, optimum_m
 from ..geometry.poses import Pose
 from ..grid.cost_rule import wall_threshold
 from ..grid.grid_map import Cell, GridMap
 from ..grid.reinflation import cells_from_other_layers, inflation_of
 from ..homework.student.file_watch import WatchedSearch
 from ..maps.catalog import MAP_NAMES, read_map
+from ..maps.nav2.capture import Capture
 from ..maps.nav2.parameters import Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..motion.teaching.follower import TICK_S
+from ..options import Option
 from ..planning.methods import DIRECT, with_method
-from ..planning.options import OPTIONS, PRESET_OPTION, Option
-from ..planning.settings import Settings, settings_for
+from ..planning.settings import OPTIONS, settings_for
+from ..spaces.settings import PRESET_OPTION
 from ..text import describe_place
 from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
@@ -191,7 +193,7 @@ class LabSession:
         if self.tool in BRUSHES:
             self.begin_stroke([place])
         elif self.tool == "inspect":
-            self.picked = cell
+            self._pick(cell)
         else:
             self.move_end(self.tool, place)
 
@@ -211,7 +213,7 @@ class LabSession:
         grid = self.question.grid
         dx, dy = map(int, finite_pose(cells, "the move")[:2])
         x, y = self.picked or grid.cell_at(self.question.start) or (0, 0)
-        self.picked = min(max(x + dx, 0), grid.width - 1), min(max(y + dy, 0), grid.height - 1)
+        self._pick((min(max(x + dx, 0), grid.width - 1), min(max(y + dy, 0), grid.height - 1)))
 
     def click_picked(self) -> None:
         if self.picked is not None:
@@ -219,10 +221,13 @@ class LabSession:
 
     def move_end(self, role: str, place: Any) -> None:
         cell, question, edits = self._cell(place), self.question, self.editor.edits
-        exact = question.settings.exact_ends
-        pose = finite_pose(place, role) if exact else question.grid.centre(cell)
-        if question.settings.is_vehicle and len(pose) == 2:
-            pose += (edits.start if role == "start" else edits.goal)[2:]  # it keeps its heading
+        pose, old = finite_pose(place, role), edits.start if role == "start" else edits.goal
+        if not question.settings.exact_ends:
+            pose = *question.grid.centre(cell), *pose[2:]
+        if question.settings.takes_headings:
+            pose += old[len(pose) :]  # without a new heading, it keeps its own
+        elif not question.settings.exact_ends:
+            pose = pose[:2]
         self._edit(replace(edits, start=pose) if role == "start" else replace(edits, goal=pose))
 
     def restore_map(self) -> None:
@@ -269,7 +274,7 @@ class LabSession:
 
     def set_setting(self, name: str, value: Any) -> None:
         if name in OPTIONS:
-            value = OPTIONS[name].checked(name, value, type(getattr(Settings, name)))
+            value = OPTIONS[name].checked(name, value)
         editor, old = self.editor, self.question.model
         self._change(model=(model := old.choosing(self.question.grid, name, value)))
         if model.of_map != old.of_map:
@@ -304,7 +309,7 @@ class LabSession:
         """The map as it is now, carrying its ends and its model, ready to be saved."""
         question = self.question
         grid, model = question.grid, question.settings.for_map
-        if grid.capture is not None:
+        if grid.attached(Capture):
             planned = self.panes[0].planner.costmap.grid
             if cells_from_other_layers(planned, inflation_of(question.settings)):
                 # Inflating its walls again would not give these costs back.
@@ -312,6 +317,11 @@ class LabSession:
         grid = grid.with_data(grid.data)
         grid.start, grid.goal, grid.model = question.start, question.goal, model
         return grid
+
+    def _pick(self, cell: Cell) -> None:
+        if cell != self.picked and self.explanation and self.explanation.detour:
+            self.explanation = None  # it was about the other cell
+        self.picked = cell
 
     def _shows(self, method: str) -> bool:
         return any(pane.method == method for pane in self.panes)
@@ -333,10 +343,17 @@ class LabSession:
         return self.editors.get(scene) or open_editor(read_map(scene), ModelChoice())
 
     def _visit(self, scene: str, editor: MapEditor) -> None:
-        """Show a map under its own model, and go on with the same searches."""
+        """Show a map under its own model, and go on with the same searches.
+
+        A capture shows what Nav2 did, so there the search is its own too.
+        """
         old = self.question
         model = ModelChoice(editor.edits.model, self._given_search, old.model.chosen_search)
-        self._open(scene, editor, model, old.direct, old.side_by_side, old.other_method)
+        if is_capture := editor.loaded.attached(Capture) is not None:
+            model = ModelChoice(model.of_map, model.given_search if scene == OWN_MAP else {})
+        self._open(
+            scene, editor, model, old.direct and not is_capture, old.side_by_side, old.other_method
+        )
 
     def _open(
         self,
@@ -384,7 +401,7 @@ class LabSession:
         grid = old.grid if edits.has_cells_of(shown) else self.editor.grid(edits)
         is_long = self.panes[0].is_route_only or self.last_step > LONG_SEARCH_POPS
         # Only a search that is exact has the faster one's cost.
-        route_only = is_long and all(pane.planner.guarantees_optimum for pane in self.panes)
+        route_only = is_long and all(pane.planner.family.guarantees_optimum for pane in self.panes)
         self._answer(replace(old, grid=grid, start=edits.start, goal=edits.goal), route_only)
         self._stroke = None
         self.seek(self.last_step)  # show at once what the edit did
@@ -398,13 +415,12 @@ class LabSession:
 
     def _answer(self, question: Question, route_only: bool = False) -> None:
         panes = answer(question, self.panes, route_only=route_only)
-        ends = question.start, question.goal
         self.question, self.panes = question, panes
         self.optimum_m: float | None = None
         """The least cost, when the search on show does not guarantee it."""
         result = panes[0].result
-        if result.cost is not None and not (result.optimal or question.settings.is_vehicle):
-            self.optimum_m = exact_planner(panes[0].planner).plan(*ends).cost
+        if result.cost is not None and not result.optimal:
+            self.optimum_m = optimum_m(panes[0].planner, result)
         self.explanation = None
         self.answer_id = uuid.uuid4().hex
         """New whenever the map or the path may have changed, and unlike any other lab's."""

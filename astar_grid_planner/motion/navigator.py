@@ -13,12 +13,13 @@ from ..grid.collision.body import body_of
 from ..grid.grid_map import GridMap
 from ..grid.keepout import Keepout
 from ..maps.keepout_mask import KeepoutSource, read_mask
+from ..options import Option
 from ..planning.layered_map import LayeredMap
 from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
-from ..planning.options import GOAL_TOLERANCE, OPTIONS, Option
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Query, Replanner, answer, route_of
+from ..planning.settings import GOAL_TOLERANCE, OPTIONS
 from ..text import format_number
 from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
 from .control.states import DriveState

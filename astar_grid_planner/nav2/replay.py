@@ -11,6 +11,7 @@ from ..maps.nav2.answer import FOUND
 from ..maps.nav2.capture import Capture
 from ..maps.nav2.parameters import SMAC_2D
 from ..planning.planner import Planner
+from ..planning.settings import OPTIONS
 from ..text import as_sentence, format_number, rounded
 from .smac_comparison import Comparison, PathOffMap, compare_with_smac
 from .vehicle_comparison import compare_vehicles
@@ -96,7 +97,7 @@ def side_change_of(capture: Capture) -> SideChange | None:
         return None
     planner, start, goal = _asked_again(capture)
     routes = Route(Planner(old.as_map()), old.query.answer.points), Route(planner, answer.points)
-    return find_side_change(*routes, (start, goal), capture.parameters.names())
+    return find_side_change(*routes, (start, goal), capture.parameters.names(OPTIONS))
 
 
 def _asked_again(capture: Capture) -> tuple[Planner, Pose, Pose]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..geometry.footprint import Footprint
 from ..geometry.poses import Pose
 from ..grid.boxes import Box
 from ..grid.cell_values import INSCRIBED, LETHAL
@@ -12,10 +13,10 @@ from ..grid.costs import nav2_radius_for
 from ..grid.grid_map import GridMap
 from ..grid.reinflation import inflation_of, with_all_inflated
 from ..maps.nav2.parameters import HYBRID, LATTICE, SMAC_2D, Nav2Parameters
-from ..planning.options import VEHICLE_PRESETS
-from ..planning.settings import Settings, laid_over, make_settings
+from ..spaces.settings import Settings, merge
 
 AUTO = "auto"
+VEHICLE_PRESETS = ("car", "lattice")
 ROBOT_PRESETS = (AUTO, "robot", "smac2d", *VEHICLE_PRESETS)
 NAVFN_WEIGHT = 4.0
 """NavFn charges 50 + 0.8 x the cell cost. A lower weight leaves a controller no room at a door."""
@@ -40,12 +41,12 @@ def robot_settings(
             own |= {"radius_m": nav2_radius_for(nav2.outline.reach_m), "footprint_padding_m": 0.0}
         is_smac = nav2.kind == SMAC_2D
         own["cost_weight"] = nav2.of_planner("cost_travel_multiplier") if is_smac else NAVFN_WEIGHT
-    return make_settings(preset, **laid_over(own, given, preset))
+    return merge(own, given={**given, "preset": preset})
 
 
 def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -> GridMap:
     """Nav2 does not inflate keepout zones, so its own planners let the body hang over them."""
-    if settings.is_vehicle:
+    if isinstance(settings.body, Footprint):
         return with_all_inflated(costmap, nav2.disc_model())
     inflated = with_all_inflated(costmap, disc := inflation_of(settings))
     inflated.inflated_for = disc  # so that an explanation can try smaller robots

@@ -95,7 +95,7 @@ def compare_vehicles(
     """`planner` must be on Smac's own costmap, with its footprint and its live settings."""
     ours = planner.plan(start, goal)
     paths = {
-        "ours": ours.poses(),
+        "ours": ours.route,
         "smac": Path.of_poses(np.column_stack((answer.smoothed, answer.headings))),
     }
     return VehicleComparison(

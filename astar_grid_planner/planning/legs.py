@@ -29,4 +29,6 @@ def plan_legs(
 
 def path_to_send(legs: Sequence[PlanResult], resolution: float) -> Path:
     spacing_m = POSE_SPACING_CELLS * resolution
-    return Path.joined([leg.poses(spacing_m if leg.settings.smooth else None) for leg in legs])
+    return Path.joined(
+        [leg.route.spaced(spacing_m) if leg.settings.smooth else leg.route for leg in legs]
+    )

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from ..geometry.footprint import Footprint
 from ..grid.grid_map import GridMap
-from .settings import ROBOT_RADIUS_M, Settings, base_settings_for, settings_for
+from ..spaces.built_in import ROBOT_RADIUS_M
+from ..spaces.settings import Settings
+from .settings import base_settings_for
 
 MARGIN_M = 0.03
 """A robot never knows exactly where it is, and never keeps exactly to its path."""
@@ -38,14 +40,8 @@ def body_and_settings(
     grid: GridMap, model: dict[str, Any], margin_m: float
 ) -> tuple[float | Footprint, Settings]:
     """A base's polygon or its radius, and the settings that plan for it with the margin."""
-    if model.get("footprint") is not None and not settings_for(grid).is_vehicle:
-        model = {"preset": "lattice"} | model
     settings = base_settings_for(grid, **model)
-    body_m, planned_m = choose_radii(radius_m=model.get("radius_m"), margin_m=margin_m)
-    if not settings.is_vehicle:
-        return body_m, settings.changed(radius_m=planned_m)
-    return settings.body, with_margin(settings, margin_m)
-
-
-def with_margin(vehicle: Settings, margin_m: float) -> Settings:
-    return vehicle.changed(footprint_padding_m=round(vehicle.footprint_padding_m + margin_m, 6))
+    body_m = choose_radii(model.get("radius_m"), margin_m).body_m
+    if not isinstance(settings.body, Footprint):
+        settings = settings.changed(radius_m=body_m)
+    return settings.body, settings.with_margin(margin_m)

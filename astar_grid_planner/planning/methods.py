@@ -5,15 +5,13 @@ from collections.abc import Collection
 from threading import Event
 from typing import Any
 
-import numpy as np
-
 from ..errors import InputError
+from ..geometry.path import Path
 from ..geometry.poses import Pose
-from ..spaces.algorithms import ALGORITHMS
-from ..spaces.grid.ends import Refusal
-from ..spaces.result import PlanResult, Status
+from ..search.algorithms import ALGORITHMS
+from ..spaces.result import Failure, PlanResult
+from ..spaces.settings import Settings
 from .planner import Planner
-from .settings import Settings
 
 DIRECT = "direct"
 METHODS: Collection[str] = ChainMap[str, Any]({DIRECT: None}, ALGORITHMS).keys()
@@ -23,8 +21,7 @@ METHODS: Collection[str] = ChainMap[str, Any]({DIRECT: None}, ALGORITHMS).keys()
 def method_title(method: str, settings: Settings | None = None) -> str:
     if method == DIRECT:
         return "Direct, with no search"
-    forms = {"car": "Hybrid-{}", "lattice": "{} on a state lattice"}
-    return forms.get(settings.preset if settings else "", "{}").format(ALGORITHMS[method].title)
+    return ALGORITHMS[method].title if settings is None else settings.title
 
 
 def with_method(settings: Settings, method: str) -> Settings:
@@ -48,7 +45,7 @@ def find_route(
         return planner.plan(
             start, goal, goal_tolerance_m=goal_tolerance_m, record=record, cancel=cancel
         )
-    if isinstance(ends := planner.join_ends(start, goal), Refusal):
-        return PlanResult(ends.status, planner.settings, start, goal, ends.message)
-    path = np.array([start[:2], goal[:2]], dtype=np.float64)
-    return PlanResult(Status.FOUND, planner.settings, start, goal, path=path, grid_path=path)
+    query = planner.query(start, goal)
+    if isinstance(ends := planner.disc().family.ends(start, goal), Failure):
+        return PlanResult(query, start, goal, ends)
+    return PlanResult(query, start, goal, route=Path.through([start[:2], goal[:2]], start, goal))

@@ -16,28 +16,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError, finite_pose
-from ..geometry.poses import Point, Pose
+from ..grid.cost_rule import CostRule
 from ..grid.costmap import Costmap
-from ..grid.grid_map import Cell, GridMap
+from ..grid.grid_map import GridMap
 from ..grid.keepout import Keepout
 from ..grid.reinflation import as_inflated_for
 from ..maps.keepout_mask import KeepoutSource, read_mask
-from ..search.space import Space
+from ..options import options_of
 from ..search.stepper import Stepper
-from ..spaces.algorithms import ALGORITHMS
-from ..spaces.grid.compiled import Buckets
-from ..spaces.grid.ends import Refusal, as_smac_places_it, join_ends, nearest_reachable
-from ..spaces.grid.family import GridSolver
-from ..spaces.grid.landmarks import Landmarks
+from ..spaces.family import Family
+from ..spaces.grid.family import GridFamily
 from ..spaces.grid.line_cost import line_cost_m
-from ..spaces.grid.regions import NO_REGION
+from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
-from ..spaces.result import PlanResult, Status
-from ..spaces.se2.family import VehicleSolver
-from ..text import describe_place, describe_pose
+from ..spaces.result import PlanResult, Query, Status
+from ..spaces.settings import Settings
 from .compilation import COMPILED, NOT_COMPILED
-from .options import GOAL_TOLERANCE
-from .settings import Settings, make_settings, settings_for
+from .settings import GOAL_TOLERANCE, make_settings, settings_for
 
 NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
@@ -72,22 +67,17 @@ class Planner:
         check_is_map(grid)
         _say_if_not_compiled()
         if preset is None:
-            preset = settings_for(grid)
-        base = preset if isinstance(preset, Settings) else make_settings(preset)
-        self._settings = base.changed(**overrides)
-        self._algorithm = ALGORITHMS[self.settings.algorithm]
-        self._any_order = self.settings.allows_any_order and bool(self._algorithm.fast_kernel)
+            self._settings = settings_for(grid, **overrides)
+        else:
+            base = preset if isinstance(preset, Settings) else make_settings(preset)
+            self._settings = base.changed(**overrides)
         self.preparation_s: dict[str, float] = {}
         """The time that each piece of work for the whole map took."""
         self._keepout = None if keepout is None else Keepout(read_mask(keepout))
         with self._timed("costs"):
             costmap = Costmap(self._as_planned(grid), self.settings)
         with self._timed("moves"):
-            self._space = GridSpace(costmap, self.settings)
-            kind = VehicleSolver if self.settings.is_vehicle else GridSolver
-            self._solver: GridSolver | VehicleSolver = kind(
-                self._space, self.settings, self._algorithm
-            )
+            self.family: Family = self.settings.family(costmap, self.settings)
 
     def updated(self, grid: GridMap) -> Planner:
         """A Planner with the same settings for a changed map. It redoes only what changed.
@@ -100,8 +90,7 @@ class Planner:
         with new._timed("costs"):
             costmap, changed = self.costmap.updated(self._as_planned(grid))
         with new._timed("moves"):
-            new._space = self._space.updated(costmap, changed)
-            new._solver = self._solver.updated(new._space, changed)
+            new.family = self.family.updated(costmap, changed)
         return new
 
     @property
@@ -111,47 +100,45 @@ class Planner:
     @property
     def grid(self) -> GridMap:
         """The map as it was given. This copy cannot be changed."""
-        return self._space.grid
+        return self.family.grid
 
     @property
     def costmap(self) -> Costmap:
-        return self._space.costmap
+        return self.family.costmap
 
     @property
-    def space(self) -> GridSpace:
-        """The cells and the steps between them, without a heuristic or step cost of one's own.
+    def space(self) -> Any:
+        """What is searched. A vehicle has a space for each query, which its `stepper` holds."""
+        return getattr(self.family, "space", None) or self.grid_space("space")
 
-        For a vehicle they are those of the disc inside its body, and `stepper` has its own space.
-        """
-        return self._space
+    def grid_space(self, user: str) -> GridSpace:
+        """The space, for a question that only a search over cells can answer."""
+        if not isinstance(self.family, GridFamily):
+            raise InputError(
+                f"{user} is for a search over cells, and the preset {self.settings.preset} "
+                "searches poses; choose another preset"
+            )
+        return self.family.space
 
-    @property
-    def searched_space(self) -> Space[Cell]:
-        """`space`, with a heuristic or step cost of one's own if there is one."""
-        return self._solver.searched if isinstance(self._solver, GridSolver) else self._space
-
-    @property
-    def guarantees_optimum(self) -> bool:
-        return self._solver.guarantees_optimum
-
-    @property
-    def vehicle(self) -> VehicleSolver | None:
-        """What plans for a car or a lattice. None under any other preset."""
-        return self._solver if isinstance(self._solver, VehicleSolver) else None
-
-    @property
-    def lacks_landmarks(self) -> bool:
-        """Would `prepare` build any?"""
-        uses_them = self._any_order and isinstance(self._algorithm.fast_kernel, Buckets)
-        return uses_them and self._space.landmarks is None
+    def disc(self) -> Planner:
+        """A planner over cells on the same costmap, for the widest disc inside the body."""
+        settings = self.settings
+        if isinstance(settings, GridSettings) and settings.step_cost is None:
+            return self
+        shared = {name: getattr(settings, name) for name in (*options_of(CostRule), "cost_weight")}
+        moves = {
+            "neighbours": getattr(settings, "neighbours", 8),
+            "exact_ends": settings.exact_ends,
+        }
+        new, disc = copy.copy(self), make_settings("octile", **shared, **moves)
+        new._settings, new.family = disc, disc.family(self.costmap, disc)
+        return new
 
     def prepare(self) -> None:
         """Spend time now to make later queries quicker. Worth it for many queries on one map."""
-        space = self._space
-        if self.lacks_landmarks and (largest := space.regions.largest()) != NO_REGION:
+        if self.family.lacks_landmarks():
             with self._timed("landmarks"):
-                region = space.regions.cells(largest)
-                space.landmarks = Landmarks.measure(space.costmap, space.tables, region)
+                self.family.prepare()
 
     def plan(
         self,
@@ -173,62 +160,48 @@ class Planner:
         """
         if goal_tolerance_m != 0:
             GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
-        any_order = self._any_order and not record
-        result = self._plan(start, goal, record, any_order, cancel)
+        query = self.query(start, goal, goal_tolerance_m)
+        result = self.family.solve(query, query.goal, record, not record, cancel)
         if goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
             return result
-        for place in self._solver.goal_candidates(result.start, result.goal, goal_tolerance_m):
-            if (short_m := math.dist(place, result.goal[:2])) <= goal_tolerance_m:
-                nearer = self._plan(start, (*place, *result.goal[2:]), record, any_order, cancel)
+        for pose in self.family.goal_candidates(result.start, query.goal, goal_tolerance_m):
+            if math.dist(pose[:2], query.goal[:2]) <= goal_tolerance_m:
+                nearer = self.family.solve(query, pose, record, not record, cancel)
                 if nearer.status in NOT_ABOUT_THE_GOAL:
-                    nearer.short_by_m = short_m
-                    nearer.query_s += result.query_s
                     return nearer
         return result
+
+    def query(
+        self, start: Sequence[float], goal: Sequence[float], goal_tolerance_m: float = 0.0
+    ) -> Query:
+        """Check two places, and put them to this map and model."""
+        asked_s, placed = perf_counter(), self.family.placed
+        ends = placed(finite_pose(start, "start")), placed(finite_pose(goal, "goal"))
+        return Query(self.family.costmap.record, self._settings, *ends, goal_tolerance_m, asked_s)
 
     def replay(self, result: PlanResult, cancel: Event | None = None) -> PlanResult:
         """Record the very search that gave a result of this planner, in the order that it took."""
         if result.recording is not None:
             return result
-        recorded = self._plan(result.start, result.goal, True, self._any_order, cancel)
-        recorded.short_by_m = result.short_by_m
-        return recorded
+        query = result.query._replace(asked_s=perf_counter())
+        return self.family.solve(query, result.goal, True, True, cancel)
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Any]:
         """The readable search for this query, before its first step."""
-        return self._solver.stepper(self._placed(start, "start"), self._placed(goal, "goal"))
+        query = self.query(start, goal)
+        return self.family.stepper(query.start, query.goal)
 
     def line_cost_m(self, path: ArrayLike) -> float:
         """The cost of any path on this map, charging each cell for the length that lies in it.
 
         It is infinite if the robot cannot follow the path, as when that crosses a wall.
         """
-        self.check_is_grid("line_cost_m")
-        if self.settings.step_cost is not None:
+        if self.grid_space("line_cost_m").rule.step_cost is not None:
             raise InputError("a line has no cost under a step_cost, which prices only steps")
         points = np.asarray(path, dtype=np.float64).reshape(-1, 2)
         if len(points) == 0 or any(self.grid.cell_at(point) is None for point in points.tolist()):
             raise InputError("a path needs at least one point, and all must be on the map")
         return line_cost_m(self.costmap, self.settings.cost_weight, points)
-
-    def join_ends(self, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Refusal:
-        """The cells where a search between two places begins and ends."""
-        return join_ends(self._space, self._settings, start, goal)
-
-    def nearest_reachable(self, start: Pose, place: Pose) -> Point | None:
-        """The cell centre nearest to `place` that has a path from `start`."""
-        return nearest_reachable(self._space, self._settings, start, place)
-
-    def check_is_grid(self, user: str) -> None:
-        if self.settings.is_vehicle:
-            raise InputError(
-                f"{user} is for a search over cells, and the preset {self.settings.preset} "
-                "searches poses; choose another preset"
-            )
-
-    def _placed(self, place: Sequence[float], role: str) -> Pose:
-        pose = finite_pose(place, role)
-        return as_smac_places_it(self.grid, pose) if self._settings.preset == "smac2d" else pose
 
     def _as_planned(self, grid: GridMap) -> GridMap:
         grid = as_inflated_for(grid, self._settings)
@@ -239,29 +212,6 @@ class Planner:
         began_s = perf_counter()
         yield
         self.preparation_s[part] = perf_counter() - began_s
-
-    def _plan(
-        self,
-        start: Sequence[float],
-        goal: Sequence[float],
-        record: bool,
-        any_order: bool,
-        cancel: Event | None,
-    ) -> PlanResult:
-        began_s = perf_counter()
-        start, goal = self._placed(start, "start"), self._placed(goal, "goal")
-        result = PlanResult(
-            Status.NO_PATH, self._settings, start, goal, map_record=self.costmap.record
-        )
-        self._solver.solve(result, record, any_order, cancel)
-        if result.status is Status.CANCELLED:
-            result.message = "the search was cancelled"
-        elif result.status is Status.NO_PATH:
-            cause = f": {result.message}" * bool(result.message)
-            name = describe_pose if self._settings.is_vehicle else describe_place
-            result.message = f"{name(goal)} cannot be reached from {name(result.start)}{cause}"
-        result.query_s = perf_counter() - began_s
-        return result
 
 
 def check_is_map(grid: object, user: str = "Planner") -> None:

@@ -5,8 +5,8 @@ import threading
 from ..grid.grid_map import GridMap
 from ..spaces.grid.landmarks import landmark_count
 from ..spaces.result import PlanResult
+from ..spaces.settings import Settings
 from .planner import Planner
-from .settings import Settings
 
 LONG_SEARCH_POPS = 20_000
 """Landmarks make each pop more expensive, and save a shorter search nothing."""
@@ -39,7 +39,7 @@ class PlannerCache:
 
     def landmarks_fall_due(self, planner: Planner, result: PlanResult) -> bool:
         """Count one search. After True, call `build_landmarks` on a thread that nothing awaits."""
-        could_gain = planner.lacks_landmarks and result.recording is None
+        could_gain = planner.family.lacks_landmarks() and result.recording is None
         if self._is_building or not could_gain or result.pops_done < LONG_SEARCH_POPS:
             return False
         self._long_pops += result.pops_done
@@ -57,7 +57,7 @@ class PlannerCache:
             # The lock is held only for the swap, so no answer waits. The map may change meanwhile.
             while (old := self._planner) is not None and old.settings == planner.settings:
                 new = prepared.updated(old.grid)
-                if new.lacks_landmarks:
+                if new.family.lacks_landmarks():
                     break
                 with self._lock:
                     if self._planner is old:

@@ -10,17 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from ..geometry.footprint import Footprint
 from ..geometry.polyline import corners_only, nearest_on_path, segment_lengths, stretch
 from ..geometry.poses import Floats, Pose
 from ..grid.costs import TOUCH_M
 from ..grid.grid_map import GridMap
 from ..spaces.result import PlanResult, Status
-from ..spaces.se2.ends import fitting_places, gap_m
-from ..spaces.se2.settings import LEAST_PADDING_M
+from ..spaces.settings import Settings
 from .methods import find_route
 from .planner import Planner
 from .planner_cache import PlannerCache
-from .settings import Settings
 from .suggested_ends import choose_ends
 
 SETTLE_S = 0.25
@@ -28,7 +27,6 @@ SETTLE_S = 0.25
 STALE_POSE_S = 2.0
 CORRECTED_S = 0.5
 CLOCKS_HINT = "the clocks must agree, and a simulator needs use_sim_time:=true"
-BLAME_ON_MARKS = ", because of something that the laser has seen"
 START_TOLERANCE_M = 0.15
 """A base that stands beside a wall may seem to be in it, since no map and no pose is exact."""
 HEADING_WEIGHT_M = 0.5
@@ -194,7 +192,9 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
         return Answer(planner, start, goal)
     result = find_route(
         planner,
-        _start_that_fits(planner, start, query.start_tolerance_m),
+        planner.family.start_that_fits(start, query.start_tolerance_m)
+        if query.start_tolerance_m
+        else start,
         goal,
         direct=query.direct,
         goal_tolerance_m=query.goal_tolerance_m,
@@ -210,17 +210,6 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
     return Answer(planner, start, goal, result)
 
 
-def _start_that_fits(planner: Planner, start: Pose, within_m: float) -> Pose:
-    """The start itself, unless a vehicle overlaps a wall there and fits nearby."""
-    clearance = planner.vehicle and planner.vehicle.clearance
-    if (
-        not (clearance and within_m and clearance.grid.cell_at(start))
-        or gap_m(clearance, start) >= LEAST_PADDING_M
-    ):
-        return start
-    return *next(fitting_places(clearance, start, within_m), start[:2]), *start[2:]
-
-
 def _ended_here(
     planner: Planner, result: PlanResult, goal: Pose, tolerance_m: float
 ) -> PlanResult | None:
@@ -229,8 +218,7 @@ def _ended_here(
     if short_m > min(tolerance_m, result.short_by_m + WORTH_A_CHANGE_M):
         return None
     here = planner.plan(result.start, (*result.start[:2], *goal[2:]))
-    here.short_by_m = short_m
-    return here if here.found and here.length == 0 else None
+    return replace(here, query=result.query) if here.found and here.length == 0 else None
 
 
 def _with_marks_blamed(
@@ -238,12 +226,11 @@ def _with_marks_blamed(
 ) -> PlanResult:
     """Someone in a door is waited for. The goal tolerance must not end the drive outside it."""
     exact = planner.plan(result.start, goal)
-    if exact.found or not planner.updated(unmarked).plan(result.start, goal).found:
+    if exact.failure is None or not planner.updated(unmarked).plan(result.start, goal).found:
         return result
     if result.found and exact.status not in (Status.NO_PATH, Status.GAVE_UP):
         return result
-    exact.message += BLAME_ON_MARKS
-    return exact
+    return replace(exact, failure=exact.failure._replace(is_from_marks=True))
 
 
 def _is_much_better(result: PlanResult, old_route: Floats, goal: Pose) -> bool:
@@ -255,8 +242,10 @@ def _is_much_better(result: PlanResult, old_route: Floats, goal: Pose) -> bool:
 
 
 def route_of(result: PlanResult) -> Floats:
-    """The path as a base drives it: N x 2 corners, or for a vehicle N x 3 poses."""
-    return result.poses().rows if result.settings.is_vehicle else corners_only(result.path)
+    """The path as a base drives it: N x 2 corners, or for a polygon N x 3 poses."""
+    if isinstance(result.settings.body, Footprint):
+        return result.route.rows
+    return corners_only(result.path)
 
 
 def _ahead_of(robot: Pose, route: Floats) -> Floats:
@@ -269,12 +258,5 @@ def _ahead_of(robot: Pose, route: Floats) -> Floats:
 
 
 def route_is_still_good(planner: Planner, route: Floats, robot: Pose) -> bool:
-    """True if what lies ahead of the robot is on the map and keeps its disc off the walls."""
-    if len(route) == 0:
-        return False
-    if planner.vehicle is not None:
-        return planner.vehicle.is_path_valid(_ahead_of(robot, route))
-    ahead = _ahead_of(robot, route).tolist()
-    if any(planner.grid.cell_at(point) is None for point in ahead):
-        return False
-    return planner.costmap.walls.is_path_valid(ahead, planner.settings.radius_m)
+    """True if what lies ahead of the robot is on the map and keeps its body off the walls."""
+    return len(route) > 0 and planner.family.is_path_valid(_ahead_of(robot, route))

@@ -1,16 +1,16 @@
 """Choose a start and a goal for a map that suggests none."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 from scipy import ndimage
 
 from ..errors import InputError, finite_pose
+from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
-from ..grid.grid_map import Mask
-from ..spaces.grid.cost_tree import cost_tree
+from ..grid.grid_map import GridMap, Mask
 from .planner import Planner
 
 
@@ -20,37 +20,43 @@ def choose_ends(
     """The given ends, else the map's own, else connected places that are far apart."""
     start = planner.grid.start if start is None else finite_pose(start, "start")
     goal = planner.grid.goal if goal is None else finite_pose(goal, "goal")
-    if start is None:
-        start = _far_from(planner, _far_from(planner, None) if goal is None else goal)
-    return tuple(start), tuple(_far_from(planner, start) if goal is None else goal)
+    if start is not None and goal is not None:
+        return tuple(start), tuple(goal)
+    for roomy in _roomy_discs(planner):
+        with suppress(InputError):
+            ends = _far_apart(roomy, start, goal)
+            if planner.plan(*ends).found:
+                return ends
+    return _far_apart(planner.disc(), start, goal)
 
 
-def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Point, Point]]:
-    """Seeded pairs of known, open cell centres in the largest region."""
-    grid = planner.grid
-    ids = np.flatnonzero(_largest_region(planner) & ~planner.costmap.unknown)
-    if len(ids) < 2:
+def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
+    """Seeded pairs of ends on the centres of known, open cells in the largest region."""
+    grid, disc = planner.grid, planner.disc()
+    ids = np.flatnonzero(_largest_region(disc) & ~planner.costmap.unknown)
+    picker, headings = np.random.default_rng(seed), np.random.default_rng(seed)
+    tries = range(50 * count + 1000) if len(ids) > 1 else ()
+    cells = (grid.cell_of(each) for _ in tries for each in picker.choice(ids, 2, replace=False))
+    ends = filter(None, (planner.family.random_end(grid.centre(each), headings) for each in cells))
+    if len(chosen := list(islice(ends, 2 * count))) < 2 * count:
         raise InputError(f"the map has no room for the model {planner.settings.model}")
-    picker = np.random.default_rng(seed)
-    pairs = (picker.choice(ids, 2, replace=False) for _ in range(count))
-    cell_of = grid.cell_of
-    return [(grid.centre(cell_of(first)), grid.centre(cell_of(last))) for first, last in pairs]
-
-
-def random_poses(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
-    """For a vehicle: seeded pairs of poses with room to turn round. Any heading is as likely."""
-    assert planner.vehicle is not None
-    clearance, headings = planner.vehicle.clearance, np.random.default_rng(seed)
-    body, spare = (
-        clearance.new_body(),
-        0.9 * clearance.body.outer_radius_m / planner.grid.resolution,
-    )
-    places = (place for pair in random_ends(planner, 50 * count + 1000, seed) for place in pair)
-    poses = ((x, y, headings.uniform(-math.pi, math.pi)) for x, y in places)
-    roomy = (pose for pose in poses if body.is_far_from_walls(*clearance.in_cells(pose), spare))
-    if len(chosen := list(islice(roomy, 2 * count))) < 2 * count:
-        raise InputError(f"the map has too little room for a body of {clearance.body.size}")
     return list(zip(chosen[::2], chosen[1::2], strict=True))
+
+
+def _roomy_discs(planner: Planner) -> Iterator[Planner]:
+    """For a polygon: discs in which it can turn round, and then smaller ones."""
+    if isinstance(body := planner.settings.body, Footprint):
+        costmap, grid = planner.costmap, planner.grid
+        known = GridMap(costmap.walls.mask | costmap.unknown, grid.resolution, grid.origin)
+        for share in (1, 0.6, 0.3):
+            radius_m = body.inner_radius_m + share * (body.reach_m - body.inner_radius_m)
+            padding_m = planner.settings.footprint_padding_m + grid.resolution / 2
+            yield Planner(known, "octile", radius_m=min(radius_m + padding_m, 10))
+
+
+def _far_apart(disc: Planner, start: Pose | None, goal: Pose | None) -> tuple[Pose, Pose]:
+    start = start or _far_from(disc, goal or _far_from(disc, None))
+    return start, goal or _far_from(disc, start)
 
 
 def _no_room(planner: Planner) -> InputError:
@@ -62,7 +68,8 @@ def _no_room(planner: Planner) -> InputError:
 
 
 def _largest_region(planner: Planner) -> Mask:
-    return planner.space.regions.cells(planner.space.regions.largest())
+    regions = planner.grid_space("a region").regions
+    return regions.cells(regions.largest())
 
 
 def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
@@ -73,7 +80,7 @@ def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
         if not region.any():
             raise _no_room(planner)
         cell = grid.cell_of(region.argmax())
-    cost_m = cost_tree(planner.space, cell).cost_m.reshape(grid.data.shape)
+    cost_m = planner.space.cost_tree(cell).cost_m.reshape(grid.data.shape)
     reached = np.isfinite(cost_m)
     # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
     known = reached & ~costmap.unknown

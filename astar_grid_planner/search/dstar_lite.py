@@ -146,9 +146,7 @@ class DStarLite(Stepper[State]):
 
 def dstar_refusal(space: Space[State]) -> str:
     if type(space).predecessors is Space.predecessors:
-        return (
-            "dstar_lite searches backwards, so it needs a plain grid or a space with predecessors"
-        )
+        return "dstar_lite needs a plain grid or a space with predecessors; use astar"
     if not space.is_admissible or space.reopens:
         return "dstar_lite needs a consistent heuristic; use the heuristic auto, at weight 1"
     return ""

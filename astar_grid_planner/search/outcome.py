@@ -20,8 +20,11 @@ class Outcome:
     length_m: float | None = None
     cost_m: float | None = None
     was_cancelled: bool = False
+    gave_up: bool = False
     failure: str = ""
     """What went wrong in a student's search, in sentences."""
+    remark: str = ""
+    """What to know about a path that it found, in sentences."""
     trace: Trace[Any] | None = field(default=None, repr=False)
 
     def set_path(self, states: Sequence[State], space: Space[State]) -> None:

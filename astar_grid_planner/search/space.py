@@ -46,6 +46,10 @@ class Space(ABC, Generic[State]):
     def pose(self, state: State) -> Pose:
         """Where the state is: (x, y) or (x, y, yaw)."""
 
+    def state_at(self, pose: Pose) -> State | None:
+        """The state for (x, y) or (x, y, yaw), or None if none fits. Only a Planner needs it."""
+        raise NotImplementedError
+
     def heuristic(self, state: State, goal: State) -> float:
         """An estimate of the cost from `state` to `goal`."""
         return 0.0
@@ -57,6 +61,10 @@ class Space(ABC, Generic[State]):
     def can_leave(self, state: State) -> bool:
         """False for a state that a change has turned into a wall."""
         return True
+
+    def has_equal_steps(self) -> bool:
+        """True only if all steps are known to cost the same."""
+        return False
 
     def rounded(self, cost_m: float) -> float:
         """Removes the noise of adding floats, so that equal costs tie."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from numbers import Real
-from typing import Generic
+from typing import Any, Generic
 
 from ..errors import InputError
 from .checks import checked_cost
@@ -23,6 +23,8 @@ class Stepper(ABC, Generic[State]):
     """The number of expansions so far."""
     space: Space[State] | None = None
     """What the search runs over, if `over` made it."""
+    family: Any = None
+    """What knows its map and how to show it, if a Planner made it."""
 
     @classmethod
     @abstractmethod
@@ -70,7 +72,7 @@ class Stepper(ABC, Generic[State]):
 
     @classmethod
     def uses_heuristic(cls) -> bool:
-        return cls.estimate is Stepper.estimate
+        return True
 
     def rounded(self, cost: float) -> float:
         return float(cost) if self.space is None else self.space.rounded(cost)

@@ -13,6 +13,8 @@ from .order import Order
 from .space import Numbering, State
 
 Ids = NDArray[np.int32]
+Rank = Callable[[Any, float], tuple[float, float]]
+"""Gives f and h, for a state and its g."""
 UNSEEN, SETTLED, FRONTIER = range(3)
 NEVER = np.iinfo(np.int32).max
 
@@ -84,7 +86,7 @@ class Trace(Generic[State]):
         self,
         offers: Relaxations,
         numbering: Numbering[State],
-        rank: Callable[[State, float], tuple[float, float]],
+        rank: Rank,
         order: Order = Order.SMALLEST_F,
     ) -> None:
         self._offers, self._numbering, self._rank, self.order = offers, numbering, rank, order

@@ -20,6 +20,10 @@ class Dijkstra(Search[State]):
     def estimate(self, state: State) -> float:
         return 0.0
 
+    @classmethod
+    def uses_heuristic(cls) -> bool:
+        return cls.estimate is not Dijkstra.estimate
+
 
 class BreadthFirst(Dijkstra[State]):
     """The frontier is a queue: first in, first out. So its path has the fewest steps."""

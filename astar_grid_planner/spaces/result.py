@@ -1,21 +1,24 @@
-"""What a query gives back."""
+"""A query, and what it gives back."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from time import perf_counter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.path import Path
-from ..geometry.polyline import densified, no_points
+from ..geometry.path import NO_PATH, Path
 from ..geometry.poses import Floats, Pose
+from ..grid.grid_map import read_only
 from ..grid.map_record import MapRecord
-from ..planning.settings import Settings
 from ..search.trace import Trace
+from ..text import describe_place, describe_pose
+from .settings import Settings
 
 
 class Status(str, Enum):
@@ -33,41 +36,111 @@ class Status(str, Enum):
         return str(self.value)
 
 
-@dataclass(eq=False, slots=True)
-class PlanResult:
-    status: Status
-    settings: Settings = field(repr=False)
+class Query(NamedTuple):
+    map_record: MapRecord
+    """The map as it was, so that the query can be drawn and asked again."""
+    settings: Settings
     start: Pose
     goal: Pose
-    message: str = ""
-    """Why there is no path, in words. Empty when there is one."""
-    path: Floats = field(default_factory=no_points, repr=False)
-    """N x 2, metres."""
-    grid_path: Floats = field(default_factory=no_points, repr=False)
-    """The centres of the cells that the search chose, before exact ends and smoothing."""
+    goal_tolerance_m: float = 0.0
+    asked_s: float = 0.0
+
+
+class Failure(NamedTuple):
+    """Why a query has no path. `explain` finds the deeper cause."""
+
+    status: Status
+    place: Pose
+    reason: str = ""
+    """For a start or a goal that is refused, `{}` stands for its name."""
+    role: str = ""
+    """`start` or `goal`, if that end is refused."""
+    is_proven: bool = True
+    """With `no_path`: False if the search tries only some states, and may have missed a path."""
+    is_from_marks: bool = False
+    """There would be a path without what a laser has seen."""
+
+    @classmethod
+    def of_end(cls, role: str, kind: str, pose: Pose, problem: str) -> Failure:
+        return cls(Status(f"{role}_{kind}"), pose, f"{{}} {describe_place(pose)} {problem}", role)
+
+    def describe(self, name: str = "") -> str:
+        """The reason in words. A refused end may be called by another name."""
+        return self.reason.format(name or f"the {self.role}") if self.role else self.reason
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class PlanResult:
+    """It has a path or a failure, and never changes."""
+
+    query: Query = field(repr=False)
+    start: Pose
+    """The query's, with the heading that was chosen if it had none and needs one."""
+    goal: Pose
+    """The query's, or the one that its goal tolerance let replace it."""
+    failure: Failure | None = None
+    route: Path = field(default=NO_PATH, repr=False)
     length: float | None = None
     """Of `path`, in metres."""
     cost: float | None = None
     """What the search minimised, in metres: the cost of `grid_path`."""
-    short_by_m: float = 0.0
-    """From `goal` to the goal that was asked for, if a goal tolerance let this one replace it."""
     optimal: bool = False
-    """Is `cost` guaranteed to be the least that any path on the grid has?"""
+    """Is `cost` guaranteed to be the least that any path in the space has?"""
     pops_done: int = 0
     """The pops of the search that really ran. In the faster order, they are not `pops`."""
-    query_s: float = 0.0
-    """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
     recording: Trace[Any] | None = field(default=None, repr=False)
-    map_record: MapRecord | None = field(default=None, repr=False)
-    """The map as it was, so that the result can be drawn."""
+    searched: Floats | None = field(default=None, repr=False)
+    """`grid_path`, where that is not `path`."""
     count_pops: Callable[[], int] | None = field(default=None, repr=False)
     """Runs the search in the documented order. None if it ran in that order."""
-    steered: Path | None = field(default=None, repr=False)
-    """The path of a car or a lattice, whose headings do not follow from its points."""
     pops_from_goal: int = 0
     """Those of the second search that a vehicle runs from the goal, if the first is long."""
-    is_proven: bool = True
-    """With `no_path`: False if a vehicle's search ran out of states, which a finer one may not."""
+    remark: str = field(default="", repr=False)
+    """What else to know about the path, in sentences."""
+    answered_s: float = field(default_factory=perf_counter, repr=False)
+
+    @property
+    def status(self) -> Status:
+        return Status.FOUND if self.failure is None else self.failure.status
+
+    @property
+    def found(self) -> bool:
+        return self.failure is None
+
+    @property
+    def is_proven(self) -> bool:
+        return self.failure is None or self.failure.is_proven
+
+    @property
+    def message(self) -> str:
+        """Why there is no path, in words. Empty when there is one."""
+        if (failure := self.failure) is None:
+            return ""
+        text = failure.describe()
+        if failure.status is Status.NO_PATH:
+            name = describe_pose if self.settings.takes_headings else describe_place
+            ends = f"{name(self.goal)} cannot be reached from {name(self.start)}"
+            text = f"{ends}: {text}" if text else ends
+        if failure.is_from_marks:
+            text += ", because of something that the laser has seen"
+        return text
+
+    @property
+    def settings(self) -> Settings:
+        return self.query.settings
+
+    @property
+    def model(self) -> str:
+        return self.settings.model
+
+    @property
+    def query_s(self) -> float:
+        """The time that this query took. Work for the whole map is in `Planner.preparation_s`."""
+        return self.answered_s - self.query.asked_s
+
+    @property
+    def short_by_m(self) -> float:
+        return math.dist(self.goal[:2], self.query.goal[:2])
 
     @property
     def pops(self) -> int:
@@ -84,32 +157,34 @@ class PlanResult:
         return self.count_pops is None
 
     @property
-    def found(self) -> bool:
-        return self.status is Status.FOUND
+    def path(self) -> Floats:
+        """N x 2, in metres."""
+        return read_only(self.route.points)
 
     @property
-    def model(self) -> str:
-        return self.settings.model
+    def grid_path(self) -> Floats:
+        """The points that the search chose, before exact ends and smoothing."""
+        return self.path if self.searched is None else read_only(self.searched)
 
     @property
     def headings(self) -> Floats:
         """The body's yaw at each point of `path`."""
-        return self.poses().headings
+        return read_only(self.route.headings)
 
     @property
     def directions(self) -> NDArray[np.int8]:
         """At each point of `path`: 1 if the robot drives on forwards, and -1 if backwards."""
-        return self.poses().directions
+        return read_only(self.route.directions)
 
     @property
     def cusps(self) -> Floats:
         """N x 2: the places where the path changes between forwards and backwards."""
-        return self.path[self.poses().cusps]
+        return self.path[self.route.cusps]
 
     @property
     def end(self) -> Pose:
-        """`goal`, with the heading in which a vehicle arrives if that was left open."""
-        return self.goal if self.steered is None else tuple(self.steered.rows[-1].tolist())
+        """`goal`, with the heading in which the path arrives if that was left open."""
+        return self.route.end(self.goal)
 
     @property
     def guarantee(self) -> str:
@@ -118,26 +193,4 @@ class PlanResult:
             return "No path exists under this model."
         if self.status in (Status.NO_PATH, Status.GAVE_UP):
             return "It is not guaranteed that no path exists."
-        if not self.found:
-            return ""
-        if self.steered is not None:
-            return vehicle_guarantee(self.settings)
-        return (
-            f"It is {'' if self.optimal else 'not '}guaranteed to be a cheapest path on the grid."
-        )
-
-    def poses(self, spacing_m: float | None = None) -> Path:
-        """`path`, `headings` and `directions` together, with poses added to keep `spacing_m`."""
-        if self.steered is not None:
-            return self.steered if spacing_m is None else self.steered.split(spacing_m)
-        points = self.path if spacing_m is None else densified(self.path, spacing_m)
-        return Path.through(points, self.start, self.goal)
-
-
-def vehicle_guarantee(settings: Settings) -> str:
-    in_place = ", except where it turns in place" * settings.turn_in_place
-    return (
-        "The whole body stays clear of the walls, and no turn is tighter than "
-        f"{settings.turning_radius_m:g} m{in_place}. "
-        "The path is not guaranteed to be a cheapest one."
-    )
+        return self.settings.guarantee(self.optimal) if self.found else ""

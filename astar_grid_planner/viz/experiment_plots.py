@@ -14,7 +14,7 @@ from ..experiments.heuristics import HeuristicReport
 from ..grid.grid_map import Mask
 from ..planning.methods import method_title
 from ..planning.planner import Planner
-from ..spaces.algorithms import ALGORITHMS
+from ..search.algorithms import ALGORITHMS
 from .drawing import MapDrawing, plain_text
 from .plots import journey
 from .style import COLOURS, rgb

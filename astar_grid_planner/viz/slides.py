@@ -22,9 +22,9 @@ from ..grid.costmap import Costmap
 from ..grid.grid_map import GridMap, number_table
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
+from ..search.algorithms import ALGORITHMS
 from ..search.stepper import Stepper
 from ..search.trace import Trace
-from ..spaces.algorithms import ALGORITHMS
 from ..spaces.result import PlanResult
 from ..spaces.se2.binned_search import BinnedSearch
 from ..spaces.se2.running import segments_through

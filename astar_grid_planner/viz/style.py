@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
 from ..grid.costmap import Costmap
-from ..planning.settings import Settings
+from ..spaces.settings import Settings
 
 COLOURS = {
     "start": "#12873f",

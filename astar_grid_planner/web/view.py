@@ -20,8 +20,8 @@ from ..lab.session import LabSession
 from ..motion.teaching.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
-from ..planning.options import OPTIONS
-from ..planning.settings import PRESETS
+from ..planning.settings import OPTIONS
+from ..spaces.built_in import PRESETS
 from ..spaces.se2.tree import Tree
 from ..text import as_sentence, describe_place, format_number
 from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb

@@ -1,6 +1,7 @@
 """Register a student's search, and notice when its file is saved."""
 
-from .search_file import python_file, register_file
+from ...files import python_file
+from .search_file import register_file
 
 
 class WatchedSearch:

@@ -6,41 +6,40 @@ import math
 import os
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 from ...errors import InputError
+from ...files import python_file
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
-from ...search.checks import checked_steps
+from ...search.algorithms import ALGORITHMS, Algorithm, register
 from ...search.outcome import Outcome
 from ...search.space import Space
-from ...spaces.algorithms import ALGORITHMS, Algorithm, register
+from ...spaces.grid.space import GridSpace
 from .following import GuidedSearch, expansions_of, path_cost, path_fault
 from .process import Reply, StudentProcess, Task
 
 LEAST_CPU_S, CPU_S_PER_CELL, MOST_CPU_S = 2.0, 2e-4, 60.0
 
 
-def python_file(path: str | os.PathLike[str]) -> Path:
-    file = Path(os.path.abspath(os.path.expanduser(path)))
-    if not os.path.isfile(file) or file.suffix.lower() != ".py":
-        raise InputError(
-            f"there is no Python file {os.fspath(path)!r}; astar-grid exercise writes one"
-        )
-    return file
-
-
 def register_file(path: str | os.PathLike[str]) -> str:
-    """Make a student's file an algorithm. Gives its name, which is the name of the file."""
-    file = python_file(path)
+    """Make a student's file an algorithm, and give its name.
+
+    That is the name of the file, with as many of its folders as tell it from another file.
+    """
+    file = python_file(path, "; astar-grid exercise writes one")
+    names = (str(Path(*file.parts[-count:])) for count in range(1, len(file.parts) + 1))
+    name = next(
+        n for n in names if n not in ALGORITHMS or getattr(ALGORITHMS[n], "path", 0) == file
+    )
     guarantee = (
         "Your code chooses the cells, but g, h and f are ours. Save the file to run it again."
     )
-    register(SearchFile(file.name, file.name, GuidedSearch, guarantee=guarantee, path=file))
-    return file.name
+    register(SearchFile(name, name, GuidedSearch, guarantee=guarantee, path=file))
+    return name
 
 
 @dataclass(frozen=True)
@@ -59,15 +58,17 @@ class SearchFile(Algorithm):
         record: bool = False,
         any_order: bool = False,
         cancel: Event | None = None,
+        most_pops: float = math.inf,
     ) -> Outcome:
         """A path is used only if each of its steps is legal."""
-        if (costmap := getattr(space, "costmap", None)) is None:
-            raise InputError(f"{self.name} runs only on a grid")
+        if not isinstance(space, GridSpace):
+            raise InputError(f"{self.name} runs only on a grid; choose the preset teaching")
+        costmap = space.costmap
         try:
             reply, form = self._ask(space, costmap, start, goal, cancel)
         except CancelledError:
             return Outcome(was_cancelled=True)
-        neighbours = partial(_legal_steps, space)
+        neighbours = space.neighbours
         failure = str(reply.failure or "") or path_fault(
             reply, start, goal, neighbours, lambda cell: why_no_step(costmap.blocked, cell)
         )
@@ -82,6 +83,8 @@ class SearchFile(Algorithm):
         elif not outcome.failure and reply.path:
             outcome.set_path(reply.path, space)
             outcome.cost_m = space.rounded(path_cost(reply.path, neighbours))
+            if form == "astar" and not space.has_equal_steps():
+                outcome.remark = "An astar(grid, ...) gets no cell costs and no diagonals."
         elif not outcome.failure and ALGORITHMS["astar"].run(space, start, goal).cost_m is not None:
             outcome.failure = "It returns no path, but there is one."
         return outcome
@@ -97,7 +100,7 @@ class SearchFile(Algorithm):
         def answer(cell: Cell) -> dict[str, Any]:
             if cell not in known:
                 return {}
-            steps = _legal_steps(space, cell)
+            steps = list(space.neighbours(cell))
             known.update(near := [cell, *dict(steps)])
             return {"steps": {cell: steps}, "estimates": {each: estimate(each) for each in near}}
 
@@ -108,11 +111,6 @@ class SearchFile(Algorithm):
             reply = process.run(replace(task, start=start[::-1], goal=goal[::-1], grid=rows))
         reply.path, reply.expansions = swapped(reply.path), swapped(reply.expansions)
         return reply, form
-
-
-def _legal_steps(space: Space[Cell], cell: Cell) -> list[tuple[Cell, float]]:
-    """A step cost of one's own forbids a move by making it infinite."""
-    return [step for step in checked_steps(space.neighbours(cell), cell) if step[1] < math.inf]
 
 
 def swapped(cells: list[Any]) -> list[Any]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...errors import InputError, finite_pose
 from ...grid.grid_map import GridMap, check_size
-from ...maps.nav2.capture import capture_bytes
+from ...maps.nav2.capture import Capture, capture_bytes
 from ...maps.uploads import read_uploaded
 from ...text import printable
 from ..editing import Edits, Ids, MapEditor, no_cells
@@ -86,8 +86,8 @@ def _reading(plain: Any) -> Iterator[None]:
 
 def _plain_map(grid: GridMap) -> Plain:
     about = {"name": grid.name, "model": grid.model, "notes": grid.notes}
-    if grid.capture is not None:
-        return about | {"capture": base64.b64encode(capture_bytes(grid.capture)).decode()}
+    if (capture := grid.attached(Capture)) is not None:
+        return about | {"capture": base64.b64encode(capture_bytes(capture)).decode()}
     return about | {
         "size": [grid.width, grid.height],
         "resolution": grid.resolution,

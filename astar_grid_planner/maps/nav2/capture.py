@@ -61,7 +61,8 @@ class Capture:
         """The costmap, with Nav2's ends and our model of its planner."""
         query, parameters = self.query, self.parameters.with_outline(self.footprint)
         grid = parameters.apply_to(query.costmap)
-        grid.capture, grid.start, grid.goal = self, query.start, query.goal
+        grid.attach(self)
+        grid.start, grid.goal = query.start, query.goal
         if not parameters.is_vehicle:
             grid.inflated_for = None if "no_parameters" in self.gaps else parameters.disc_model()
             grid.start, grid.goal = query.start[:2], query.goal[:2]

@@ -16,6 +16,7 @@ from ...geometry.footprint import Footprint
 from ...grid.cell_values import FREE, UNKNOWN
 from ...grid.costs import nav2_disc, nav2_padded, nav2_radius_for
 from ...grid.grid_map import GridMap
+from ...options import Option
 from ...text import printable
 
 SMAC_2D, HYBRID, LATTICE = "SmacPlanner2D", "SmacPlannerHybrid", "SmacPlannerLattice"
@@ -220,20 +221,16 @@ class Nav2Parameters:
             )
         return notes
 
-    def names(self) -> dict[str, str]:
-        """Nav2's name for each of our settings that has one."""
-        names = {"cost_weight": "cost_penalty" if self.is_vehicle else "cost_travel_multiplier"}
-        if self.is_vehicle:
-            names |= {"turn_penalty": "non_straight_penalty", "reverse_penalty": "reverse_penalty"}
+    def names(self, options: Mapping[str, Option]) -> dict[str, str]:
+        """The parameter of this Nav2 for each of these settings that has one."""
+        own = ["cost_penalty", "non_straight_penalty", "reverse_penalty"]
+        own = own if self.is_vehicle else ["cost_travel_multiplier"]
         if self.kind == HYBRID:
-            names["turning_radius_m"] = "minimum_turning_radius"
+            own.append("minimum_turning_radius")
         if self.is_round:
-            names["radius_m"] = "robot_radius"
-        return names | {
-            "inflation_radius_m": "inflation_radius",
-            "cost_scaling_per_m": "cost_scaling_factor",
-            "allow_unknown": "allow_unknown",
-        }
+            own.append("robot_radius")
+        own += ["inflation_radius", "cost_scaling_factor", "allow_unknown"]
+        return {ours: name for name in own for ours in options if name in options[ours].nav2}
 
     def apply_to(self, grid: GridMap) -> GridMap:
         """The map as this Nav2 would read it, with its model."""
@@ -241,7 +238,8 @@ class Nav2Parameters:
             laid = grid.with_data(grid.data)
         else:
             laid = grid.with_data(np.where(grid.data == UNKNOWN, np.int8(FREE), grid.data))
-        laid.nav2, laid.model = self, self.model(grid.resolution)
+        laid.attach(self)
+        laid.model = self.model(grid.resolution)
         laid.notes = [*grid.notes, *self.notes(grid.resolution)]
         return laid
 

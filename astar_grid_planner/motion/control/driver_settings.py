@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ...planning.options import Option
+from ...options import Option
 from ..diff_drive import Limits
 
 
@@ -21,7 +21,7 @@ class Tolerances:
 
 
 class SlamOption(Option):
-    def checked(self, name: str, value: Any, kind: type) -> Any:
+    def checked(self, name: str, value: Any, kind: type | None = None) -> Any:
         """A parameter file gives true and false as flags."""
         return super().checked(name, str(value).lower(), kind)
 

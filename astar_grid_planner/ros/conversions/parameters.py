@@ -18,8 +18,9 @@ from ...errors import InputError
 from ...geometry.poses import Pose
 from ...grid.keepout import Keepout
 from ...maps.keepout_mask import read_mask
-from ...planning.options import OPTIONS, PRESET_OPTION, Option
-from ...planning.settings import Settings, laid_over, make_settings
+from ...options import Option
+from ...planning.settings import OPTIONS
+from ...spaces.settings import PRESET_OPTION, Settings, merge
 from ...text import as_sentence
 from .name_check import name_problems
 from .places import read_place
@@ -54,9 +55,7 @@ SEARCH_FILE = Spec("", Option("A Python file with your own search"), read_only=T
 
 def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
     """`preset`, and settings that follow it until they are given a value."""
-    specs = {
-        name: Spec(FROM_PRESET, OPTIONS[name], type(getattr(Settings, name))) for name in names
-    }
+    specs = {name: Spec(FROM_PRESET, OPTIONS[name], type(OPTIONS[name].default)) for name in names}
     if "control_set" in specs:  # or anyone on the network could choose a file for us to read
         specs["control_set"] = replace(specs["control_set"], read_only=True)
     return {"preset": Spec("teaching", PRESET_OPTION)} | specs
@@ -109,8 +108,7 @@ class Parameters:
         return self._values[name]
 
     def settings(self, maps_own: dict[str, Any], without: Iterable[str] = ()) -> Settings:
-        given = self.given_settings(without)
-        return make_settings(self["preset"], **laid_over(maps_own, given, self["preset"]))
+        return merge(maps_own, given=self.given_settings(without) | {"preset": self["preset"]})
 
     def given_settings(self, without: Iterable[str] = ()) -> dict[str, Any]:
         """Only those of `model_specs`. A driver's `radius_m` and `footprint` are its body."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...planning.methods import METHODS
-from ...planning.options import GOAL_TOLERANCE
-from ...planning.settings import PRESETS
+from ...planning.settings import GOAL_TOLERANCE
+from ...spaces.built_in import PRESETS
 
 BOOLEAN = ("true", "false", "True", "False")
 

@@ -7,8 +7,10 @@ from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
 from ...motion.control.driver_settings import RADIUS_OPTION
 from ...planning.margins import MARGIN_M, body_and_settings, choose_radii
-from ...planning.options import OPTIONS, VEHICLE_OPTIONS, VEHICLE_PRESETS
-from ...planning.settings import ROBOT_RADIUS_M, Settings, settings_for
+from ...planning.options import VEHICLE_OPTIONS, VEHICLE_PRESETS
+from ...planning.settings import OPTIONS, settings_for
+from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.settings import Settings
 from .robot_file import RobotFile
 from .setup import Setup, Values
 

@@ -10,7 +10,9 @@ from ...grid.reinflation import cells_from_other_layers
 from ...maps.nav2.parameters import COSTMAP_NODE, PLANNER_DEFAULTS
 from ...maps.saved_map import map_server_files
 from ...nav2.replay import replay
-from ...planning.settings import ROBOT_RADIUS_M, inflation_radius_for, settings_for
+from ...planning.settings import settings_for
+from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.settings import inflation_radius_for
 from .arguments import BOOLEAN, COMMON, GOAL, START, VEHICLE, Argument
 from .setup import (
     ROBOT_TOPICS,

@@ -10,8 +10,8 @@ from ...motion.simulation.lasers import LASERS, USUAL_LASER
 from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M
 from ...planning.options import VEHICLE_OPTIONS, VEHICLE_PRESETS
 from ...planning.planner import Planner
-from ...planning.settings import ROBOT_RADIUS_M
 from ...planning.suggested_ends import choose_ends
+from ...spaces.built_in import ROBOT_RADIUS_M
 from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, START, TOLERANCE, VEHICLE, Argument
 from .base_model import SIZES, BaseModel, choose_base
 from .robot_file import RobotFile

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...nav2.robot_model import AUTO, ROBOT_PRESETS
-from ...planning.options import OPTIONS, VEHICLE_PRESETS
+from ...planning.options import VEHICLE_PRESETS
+from ...planning.settings import OPTIONS
 from .arguments import COMMON, SEARCH, VEHICLE, Argument
 from .setup import PACKAGE, NodeDescription, Setup
 from .trees import write_derived_tree

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...errors import InputError, finite_number
 from ...geometry.footprint import Footprint
 from ...motion.control.driver_settings import DRIVER_OPTIONS
-from ...planning.options import OPTIONS
+from ...planning.settings import OPTIONS
 from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements
 from .setup import Setup, Values
 

@@ -13,8 +13,9 @@ from ...homework.student.search_file import python_file
 from ...maps.catalog import MAP_NAMES, read_map
 from ...maps.keepout_mask import read_mask
 from ...maps.tables.wall_guess import check_given_ends
-from ...planning.options import GOAL_TOLERANCE, OPTIONS
-from ...planning.settings import PRESETS, Settings, settings_for
+from ...planning.settings import GOAL_TOLERANCE, OPTIONS, settings_for
+from ...spaces.built_in import PRESETS
+from ...spaces.settings import Settings
 from ..conversions.places import read_place
 from ..conversions.sections import MARKER, Entry
 

@@ -13,7 +13,7 @@ from ...experiments.measures import step_cost_m
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats, Pose
 from ...maps.live.message_fields import frame_of, read_grid
-from ...planning.options import Option
+from ...options import Option
 from ...planning.planner import Planner
 from ...planning.suggested_ends import random_ends, random_poses
 from ...spaces.result import PlanResult

@@ -14,7 +14,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.parameters import Parameters, Spec
 from ..nodes.plan_actions import concluded, failed, planning_actions, serve
 

@@ -16,12 +16,12 @@ from ...maps.live.message_fields import nanoseconds_of, read_pose
 from ...maps.nav2.parameters import SMAC_2D, Nav2Parameters
 from ...nav2.control_sets import with_control_set
 from ...nav2.robot_model import AUTO, ROBOT_PRESETS, is_shut_in, robot_settings, robots_costmap
+from ...options import Option
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
-from ...planning.options import Option
 from ...planning.planner_cache import PlannerCache
-from ...planning.settings import Settings
 from ...spaces.result import PlanResult, Status
+from ...spaces.settings import Settings
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, model_specs

@@ -25,7 +25,7 @@ from ...nav2.control_sets import with_control_set
 from ...nav2.parameter_log import ParameterLog
 from ...nav2.smac_comparison import Comparison, compare_with_smac
 from ...nav2.vehicle_comparison import VehicleComparison, compare_vehicles
-from ...planning.options import Option
+from ...options import Option
 from ...planning.planner import Planner
 from ...text import as_sentence
 from ..conversions import messages

@@ -26,7 +26,7 @@ from ...errors import InputError
 from ...maps.nav2.capture import capture_bytes
 from ...nav2.recorder import Heard, Recorder, capture_of, changed_sides
 from ...nav2.replay import replay, side_change_of
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
 from ..nodes.worker import JobFailed, Worker

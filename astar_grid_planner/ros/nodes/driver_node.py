@@ -26,9 +26,9 @@ from ...motion.controller import Controller
 from ...motion.diff_drive import PERIOD_S, STOP, Command, Limits
 from ...motion.links.commanding import DriverHeartbeat
 from ...motion.links.planner_link import Heartbeat, check_route
-from ...planning.options import OPTIONS
 from ...planning.replanning import CLOCKS_HINT
-from ...planning.settings import ROBOT_RADIUS_M
+from ...planning.settings import OPTIONS
+from ...spaces.built_in import ROBOT_RADIUS_M
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import KEEPOUT, WALL_SETTINGS, Parameters, Spec, model_specs
 from ..rviz.base_display import DriverDisplay

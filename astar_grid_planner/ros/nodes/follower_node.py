@@ -14,7 +14,7 @@ from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose, rea
 from ...motion.teaching.follower import TICK_S
 from ...motion.teaching.point_robot import PointRobot
 from ...motion.teaching.timed_robot import TimedRobot
-from ...planning.options import Option
+from ...options import Option
 from ...text import describe_place
 from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline
@@ -32,7 +32,7 @@ REAL_FRAMES = ("base_link", "base_footprint", "odom", "map", "")
 
 
 class SimulatedFrame(Option):
-    def checked(self, name: str, value: object, kind: type) -> str:
+    def checked(self, name: str, value: object, kind: type | None = None) -> str:
         if not isinstance(value, str) or value.rsplit("/")[-1] in REAL_FRAMES:
             raise InputError(f"{name} must not be {value!r}: a real robot may be using that frame")
         return value.lstrip("/")

@@ -34,9 +34,10 @@ from ...lab.keeping.work_folder import WorkFolder
 from ...lab.session import SPEED, TOOLS, LabSession
 from ...maps.live.message_fields import frame_of
 from ...maps.saved_map import map_server_files, saved_stem
+from ...options import Option
 from ...planning.methods import METHODS
-from ...planning.options import OPTIONS, Option
-from ...planning.settings import PRESETS
+from ...planning.settings import OPTIONS
+from ...spaces.built_in import PRESETS
 from ...text import as_sentence
 from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages

@@ -6,7 +6,7 @@ from rclpy.node import Node
 from ...errors import InputError
 from ...grid.cost_rule import with_unseen_unknown
 from ...maps.catalog import read_map
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.messages import LATCHED, grid_message
 from ..conversions.parameters import RESOLUTION, Parameters, Spec
 

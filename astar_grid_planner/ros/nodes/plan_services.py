@@ -14,8 +14,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
 from ...errors import InputError
-from ...explain.explanation import why_no_path
-from ...explain.obstruction import Obstruction
+from ...explain.obstruction import Obstruction, why_no_path
 from ...geometry.poses import Pose
 from ...planning.legs import path_to_send
 from ...planning.planner import Planner

@@ -13,10 +13,11 @@ from ...geometry.poses import Pose
 from ...grid.grid_map import GridMap
 from ...homework.student.file_watch import WatchedSearch
 from ...maps.live.message_fields import frame_of
+from ...options import Option
 from ...planning.methods import DIRECT, METHODS
-from ...planning.options import GOAL_TOLERANCE, OPTIONS, PRESET_OPTION, Option
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
-from ...planning.settings import Settings
+from ...planning.settings import GOAL_TOLERANCE, OPTIONS
+from ...spaces.settings import PRESET_OPTION, Settings
 from ..conversions.parameters import (
     FROM_PRESET,
     KEEPOUT,

@@ -16,7 +16,7 @@ from ...motion.sensing.obstacle_layer import ObstacleLayer
 from ...motion.sensing.senses import Senses
 from ...planning.layered_map import NOTHING_SEEN, LayeredMap, Seen
 from ...planning.replanning import Change, Replanner, TimedPose, corrected_or
-from ...planning.settings import Settings
+from ...spaces.settings import Settings
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters
 from ..conversions.seen_cloud import read_seen

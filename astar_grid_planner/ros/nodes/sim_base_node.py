@@ -21,8 +21,10 @@ from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
-from ...planning.options import OPTIONS, Option
-from ...planning.settings import ROBOT_RADIUS_M, Settings
+from ...options import Option
+from ...planning.settings import OPTIONS
+from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.settings import Settings
 from ...text import describe_place
 from ..conversions import messages
 from ..conversions.messages import LATCHED

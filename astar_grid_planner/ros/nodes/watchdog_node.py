@@ -8,7 +8,7 @@ from std_msgs.msg import String
 from ...motion.diff_drive import STOP
 from ...motion.links.commanding import DriverHeartbeat, Watchdog
 from ...motion.teaching.follower import TICK_S
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.parameters import Parameters, Spec
 from ..topics.clock import seconds_now
 from ..topics.command_output import COMMAND_TYPE, CommandOutput

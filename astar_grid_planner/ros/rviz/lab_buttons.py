@@ -8,8 +8,8 @@ from ...lab.keeping.keeper import CONTINUE
 from ...lab.readout import settings_on_show
 from ...lab.session import TOOLS, LabSession
 from ...planning.methods import METHODS
-from ...planning.options import OPTIONS
-from ...planning.settings import PRESETS
+from ...planning.settings import OPTIONS
+from ...spaces.built_in import PRESETS
 from .layout import STAGE_COLUMN
 
 WEIGHTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)

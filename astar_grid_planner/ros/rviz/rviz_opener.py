@@ -11,7 +11,7 @@ import yaml
 from ament_index_python.packages import get_package_prefix, get_package_share_directory
 from rclpy.node import Node
 
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.parameters import Parameters, Spec
 from ..topics.map_input import MapInput
 from .layout import ASPECT, LAB_PANEL_ROWS_WIDE, ROWS, Layout, lab_stage

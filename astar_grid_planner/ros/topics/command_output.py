@@ -16,7 +16,7 @@ from ...motion.links.commanding import (
     choose_command_type,
     may_use_discovery_server,
 )
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.messages import header
 from ..conversions.parameters import Spec
 

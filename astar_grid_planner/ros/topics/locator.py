@@ -10,7 +10,7 @@ from rclpy.qos import qos_profile_sensor_data
 from ...errors import InputError
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
 from ...motion.diff_drive import BasePose
-from ...planning.options import Option
+from ...options import Option
 from ..conversions.parameters import Parameters, Spec
 from .frames import Frames, child_pose
 from .map_input import MapInput

@@ -49,6 +49,7 @@ class AnyAngleSpace(Space[Cell]):
 
     def __init__(self, cells: GridSpace, start: Cell, goal: Cell) -> None:
         self._cells, self._ends, self.costmap = cells, (start, goal), cells.costmap
+        self.rule = cells.rule
         self.has_body = cells.costmap.radius_m > 0
         self.clearance = layout.BETWEEN_OPEN_CENTRES if self.has_body else layout.IN_OPEN_CELLS
         self.pricer = LinePricer(*cells.costmap.buffers, cell_weights(cells.rule.cost_weight).data)

@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
@@ -13,7 +12,7 @@ from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
 from ...grid.grid_map import Cell
 from ...search.outcome import Outcome
-from ...search.trace import NEVER, Relaxations, Trace
+from ...search.trace import NEVER, Rank, Relaxations, Trace
 from ..kernels import layout
 from ..kernels.running import run_to_end
 from .any_angle import AnyAngleSpace, places_by_pattern
@@ -22,11 +21,12 @@ from .kernels.ordered_kernel import OrderedSearch
 from .kernels.theta_kernel import ThetaSearch
 from .space import GridSpace
 
-Rank = Callable[[Cell, float], tuple[float, float]]
 
-
-class Kernel(ABC):
+class GridKernel(ABC):
     """One compiled search, with the choices that make it a certain algorithm."""
+
+    def fits(self, space: object) -> bool:
+        return type(space) is GridSpace  # a subclass may have changed the steps
 
     def prepare(self, space: GridSpace) -> None:
         """Make the space's tables now, so that no query has to wait for them."""
@@ -45,9 +45,26 @@ class Kernel(ABC):
     def offers(self, search: Any, space: GridSpace) -> Relaxations:
         return _offers(space, *search.log.take())
 
+    def run(
+        self, space: GridSpace, start: Cell, goal: Cell, rank: Rank | None, cancel: Event | None
+    ) -> Outcome:
+        """With a `rank`, which gives a cell's f and h, the outcome has a trace."""
+        grid = space.grid
+        search = self.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
+        ending = run_to_end(search, cancel)
+        if ending == layout.FOUND:
+            points, length_m, cost = self.path(search, space)
+            outcome = Outcome(search.pops, points, length_m, space.to_metres(cost))
+        else:
+            outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
+        if rank is not None and not outcome.was_cancelled:
+            outcome.trace = Trace(self.offers(search, space), space.numbering(), rank)
+        space.idle_kernels[type(search)].append(search)
+        return outcome
+
 
 @dataclass(frozen=True)
-class InOrder(Kernel):
+class InOrder(GridKernel):
     """Expands in the documented order, by `g_weight * g + h`."""
 
     g_weight: int = 1
@@ -66,7 +83,7 @@ class InOrder(Kernel):
         return search
 
 
-class Buckets(Kernel):
+class Buckets(GridKernel):
     """A* in any order, with the space's landmarks if it has some."""
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
@@ -77,7 +94,7 @@ class Buckets(Kernel):
         return search
 
 
-class AnyAngle(Kernel):
+class AnyAngle(GridKernel):
     """Theta*."""
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> ThetaSearch:
@@ -95,29 +112,6 @@ class AnyAngle(Kernel):
     def offers(self, search: ThetaSearch, space: GridSpace) -> Relaxations:
         parents = search.parents()
         return super().offers(search, space)._replace(parents=parents)
-
-
-def run_kernel(
-    kernel: Kernel,
-    space: GridSpace,
-    start: Cell,
-    goal: Cell,
-    rank: Rank | None,
-    cancel: Event | None,
-) -> Outcome:
-    """With a `rank`, which gives a cell's f and h, the outcome has a trace."""
-    grid = space.grid
-    search = kernel.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
-    ending = run_to_end(search, cancel)
-    if ending == layout.FOUND:
-        points, length_m, cost = kernel.path(search, space)
-        outcome = Outcome(search.pops, points, length_m, space.to_metres(cost))
-    else:
-        outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
-    if rank is not None and not outcome.was_cancelled:
-        outcome.trace = Trace(kernel.offers(search, space), space.numbering(), rank)
-    space.idle_kernels[type(search)].append(search)
-    return outcome
 
 
 def _borrow(space: GridSpace, kind: type) -> Any:

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.poses import Floats
-from ...grid.grid_map import Cell
+from ...grid.grid_map import Cell, GridMap
 from ..kernels.layout import CHARGE_ENTERED, CHARGE_LEFT, DIRECTIONS
 from ..kernels.running import run_to_end
 from .kernels.bucket_kernel import BucketSearch
-from .space import GridSpace
+from .kernels.tables_kernel import GridTables
+from .units import STRAIGHT
 
 
 class CostTree(NamedTuple):
@@ -22,14 +23,12 @@ class CostTree(NamedTuple):
     """The next cell towards the root. The root and unreached cells name themselves."""
 
 
-def cost_tree(space: GridSpace, root: Cell, *, towards: bool = False) -> CostTree:
-    """The ways from `root` to each cell, or from each cell `towards` it."""
-    grid = space.grid
+def flood(grid: GridMap, tables: GridTables, root: Cell, towards: bool) -> CostTree:
     search = BucketSearch(grid.data.size)
-    search.begin_flood(space.tables, grid.id_of(root), CHARGE_LEFT if towards else CHARGE_ENTERED)
+    search.begin_flood(tables, grid.id_of(root), CHARGE_LEFT if towards else CHARGE_ENTERED)
     run_to_end(search)
     units = np.asarray(search.costs_reached())
     offsets = np.array([*map(grid.id_of, DIRECTIONS), 0], dtype=np.int32)
     steps = offsets[np.asarray(search.arrivals())] * (units >= 0)
-    cost_m = np.where(units < 0, np.inf, space.to_metres(units))
+    cost_m = np.where(units < 0, np.inf, units / STRAIGHT * grid.resolution)
     return CostTree(cost_m, np.arange(len(units), dtype=np.int32) - steps)

@@ -2,30 +2,20 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.poses import Point, Pose
-from ...grid.boxes import Box
-from ...grid.cell_values import UNKNOWN
-from ...grid.cost_rule import read_cells
 from ...grid.costmap import Costmap
 from ...grid.costs import TOUCH_M
-from ...grid.grid_map import Cell, GridMap, Mask
-from ...planning.settings import Settings
-from ...text import describe_place
-from ..result import Status
+from ...grid.grid_map import Cell, GridMap
+from ..refusals import not_open
+from ..result import Failure
 from .regions import NO_REGION
 from .space import GridSpace
 
 EDGE_CELLS = 1e-8
-
-
-class Refusal(NamedTuple):
-    status: Status
-    message: str
 
 
 def as_smac_places_it(grid: GridMap, pose: Pose) -> Pose:
@@ -37,29 +27,27 @@ def as_smac_places_it(grid: GridMap, pose: Pose) -> Pose:
     return *grid.to_metres(on_edges).tolist(), *pose[2:]
 
 
-def join_ends(
-    space: GridSpace, settings: Settings, start: Pose, goal: Pose
-) -> tuple[Cell, Cell] | Refusal:
+def join_ends(space: GridSpace, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Failure:
     """The cells where a search between two places begins and ends."""
-    first = _join(space, settings, start, "start")
-    if isinstance(first, Refusal):
+    first = _join(space, start, "start")
+    if isinstance(first, Failure):
         return first
-    last = _join(space, settings, goal, "goal")
-    if isinstance(last, Refusal):
+    last = _join(space, goal, "goal")
+    if isinstance(last, Failure):
         return last
-    if not settings.exact_ends or space.regions.label_at(first) == space.regions.label_at(last):
+    if not space.rule.exact_ends or space.regions.label_at(first) == space.regions.label_at(last):
         return first, last
     # An end that cannot use its own cell may be nearest to a pocket, but also reach the open floor.
     starts, goals = (
-        entrances(space, settings, pose, role) for pose, role in ((start, "start"), (goal, "goal"))
+        entrances(space, pose, role) for pose, role in ((start, "start"), (goal, "goal"))
     )
     return next(((starts[each], goals[each]) for each in starts if each in goals), (first, last))
 
 
-def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> dict[int, Cell]:
+def entrances(space: GridSpace, pose: Pose, role: str) -> dict[int, Cell]:
     """By the label of each region that an end can be joined to: its cell for that search."""
-    cell, regions = _join(space, settings, pose, role), space.regions
-    if isinstance(cell, Refusal):
+    cell, regions = _join(space, pose, role), space.regions
+    if isinstance(cell, Failure):
         return {}
     if regions.label_at(cell) == NO_REGION:
         return {regions.label_at(onward): cell for onward, _ in space.neighbours(cell)}
@@ -75,16 +63,15 @@ def entrances(space: GridSpace, settings: Settings, pose: Pose, role: str) -> di
     return found
 
 
-def nearest_reachable(
-    space: GridSpace, settings: Settings, start: Pose, place: Pose
-) -> Point | None:
+def nearest_reachable(space: GridSpace, start: Pose, place: Pose) -> Point | None:
     """The cell centre nearest to `place` that has a path from `start`."""
-    labels = list(entrances(space, settings, start, "start"))
-    cell = space.regions.nearest(*space.grid.to_cells(place[0], place[1]), labels)
+    cell = space.nearest_reachable(
+        entrances(space, start, "start"), *space.grid.to_cells(place[0], place[1])
+    )
     return cell and space.grid.centre(cell)
 
 
-def nearest_fit(costmap: Costmap, open_place: Point, goal: Pose) -> Point:
+def nearest_fit(costmap: Costmap, open_place: Pose, goal: Pose) -> Pose:
     """From an open cell's centre, as far towards a goal as the disc can go within one cell."""
     way = np.subtract(goal[:2], open_place)
     way *= min(1.0, costmap.grid.resolution / max(math.hypot(*way), 1e-9))
@@ -101,16 +88,14 @@ def join_reach_cells(radius_m: float, resolution: float) -> int:
     return math.ceil(2 * radius_m / resolution) + 2
 
 
-def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell | Refusal:
-    costmap, grid = space.costmap, space.grid
+def _join(space: GridSpace, pose: Pose, role: str) -> Cell | Failure:
+    costmap, grid, settings = space.costmap, space.grid, space.rule
     cell = grid.cell_at(pose)
-    if cell is None:
-        return refuse(role, "outside", pose, f"is off the map, which {grid.describe_extent()}")
+    if cell is None or costmap.walls.mask[cell[1], cell[0]]:
+        return not_open(costmap, pose, role)
     x, y = cell
     if not settings.exact_ends and not costmap.blocked[y, x]:
         return cell
-    if costmap.walls.mask[y, x]:
-        return refuse(role, "blocked", pose, f"is in {kind_of(costmap, Box.of_cell(x, y))}")
     if settings.exact_ends:
         if costmap.radius_m == 0 and not costmap.blocked[y, x]:
             return cell
@@ -121,44 +106,7 @@ def _join(space: GridSpace, settings: Settings, pose: Pose, role: str) -> Cell |
             return joined
     elif settings.follows_nav2 and role == "start" and any(space.neighbours(cell)):
         return cell  # Smac never checks its start cell, only the cells that it steps to
-    return refuse(role, "blocked", pose, _too_near(costmap, pose))
-
-
-def refuse(role: str, kind: str, pose: Pose, cause: str) -> Refusal:
-    return Refusal(Status(f"{role}_{kind}"), f"the {role} {describe_place(pose)} {cause}")
-
-
-def _too_near(costmap: Costmap, pose: Pose) -> str:
-    radius_m = costmap.rule.radius_m
-    reach_m = radius_m + 3 * costmap.grid.resolution
-    clearance_m = costmap.walls.clearance_m(pose, pose, reach_m)
-    if clearance_m >= reach_m or radius_m == 0:
-        return "is in a cell that the costmap marks as too near an obstacle"
-    where = f"is {clearance_m:.3g} m from {_nearest_obstacle(costmap, pose, clearance_m)}"
-    if clearance_m > radius_m + TOUCH_M:
-        return f"{where}, in a cell with no room for a robot of radius {radius_m:g} m"
-    return f"{where}, too near for a robot of radius {radius_m:g} m"
-
-
-def _nearest_obstacle(costmap: Costmap, pose: Pose, clearance_m: float) -> str:
-    """What it is that lies at this distance, in words."""
-    grid = costmap.grid
-    x, y = grid.to_cells(pose[0], pose[1])
-    reach = clearance_m / grid.resolution + 1e-6
-    box = Box.of_cell(int(x), int(y)).grown(math.ceil(reach), grid.data.shape)
-    rows, columns = np.ogrid[box]
-    gaps = np.hypot(*((abs(at + 0.5 - to) - 0.5).clip(0) for at, to in ((columns, x), (rows, y))))
-    nearest = costmap.walls.mask[box] & (gaps <= reach)
-    return kind_of(costmap, box, nearest) if nearest.any() else "the map's edge"
-
-
-def kind_of(costmap: Costmap, box: Box, chosen: Mask | slice = np.s_[:]) -> str:
-    """What these wall cells of the box are, in words."""
-    if (zones := costmap.grid.keepout) is not None and zones[box][chosen].all():
-        return "a keepout zone"
-    is_unknown = read_cells(costmap.grid, costmap.rule, box)[chosen] == UNKNOWN
-    wall = "an obstacle or a keepout zone" if costmap.grid.is_costmap else "a wall"
-    return "unknown space" if is_unknown.all() else wall
+    return not_open(costmap, pose, role)
 
 
 def _clearance_m(costmap: Costmap, pose: Pose) -> float:

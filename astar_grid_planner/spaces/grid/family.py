@@ -1,4 +1,4 @@
-"""Answer a query with a search over cells, for a point or a disc."""
+"""The family of cells, for a point or a disc."""
 
 from __future__ import annotations
 
@@ -9,113 +9,123 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.polyline import segment_lengths, without_repeats
-from ...geometry.poses import Floats, Point, Pose
+from ...geometry.poses import Floats, Pose
 from ...grid.boxes import Box
+from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
-from ...planning.settings import Settings
 from ...search.outcome import Outcome
-from ...search.space import Space
-from ...search.stepper import Stepper
-from ..algorithms import Algorithm
-from ..result import PlanResult, Status
-from .ends import Refusal, join_ends, nearest_fit, nearest_reachable
-from .own_rules import OwnRulesSpace
+from ..family import Alternatives, Family
+from ..relaxation import Relaxation
+from ..result import Failure, PlanResult, Query
+from .alternatives import find_alternatives
+from .compiled import Buckets
+from .ends import as_smac_places_it, join_ends, nearest_fit, nearest_reachable
+from .landmarks import Landmarks
+from .own_rules import OwnCostsSpace, OwnHeuristicSpace
 from .pop_count import PopCount
 from .regions import NO_REGION
+from .relaxations import grid_relaxations
+from .settings import GridSettings
 from .smoothing import Smoother
 from .space import GridSpace
+from .view import CellView
 
 NEAR_ENDS_CELLS = 4
 
 
-class GridSolver:
+class GridFamily(Family):
     """It makes at once what the first query would otherwise have to wait for."""
 
-    def __init__(self, space: GridSpace, settings: Settings, algorithm: Algorithm) -> None:
-        self._space, self._settings, self._algorithm = space, settings, algorithm
-        self.searched: Space[Cell] = space
-        if settings.has_own_rules:
-            heuristic = settings.heuristic if callable(settings.heuristic) else None
-            self.searched = OwnRulesSpace(space, heuristic, settings.step_cost)
-        if refusal := algorithm.refusal(self.searched):
-            raise InputError(refusal)
-        self.guarantees_optimum = algorithm.is_optimal_on(self.searched)
-        self._smoother = Smoother(space.costmap, settings.cost_weight)
-        if algorithm.kernel is not None and self.searched is space:
-            algorithm.kernel.prepare(space)
-        if (settings.allows_any_order and algorithm.fast_kernel) or settings.exact_ends:
-            _ = space.regions
+    settings: GridSettings
+    space: GridSpace
+    view = CellView
 
-    def updated(self, space: GridSpace, changed: list[Box] | None) -> GridSolver:
-        return GridSolver(space, self._settings, self._algorithm)
+    def __init__(
+        self, costmap: Costmap, settings: GridSettings, space: GridSpace | None = None
+    ) -> None:
+        super().__init__(costmap, settings)
+        kind = OwnHeuristicSpace if callable(settings.heuristic) else GridSpace
+        self.space = space or (OwnCostsSpace if settings.step_cost else kind)(costmap, settings)
+        if refusal := self.algorithm.refusal(self.space):
+            raise InputError(refusal)
+        self.penalties = "" if settings.step_cost else "penalty for the cells that it enters"
+        self.guarantees_optimum = self.algorithm.is_optimal_on(self.space)
+        self._any_order = settings.allows_any_order and self.algorithm.fast_kernel is not None
+        self._smoother = Smoother(costmap, settings.cost_weight)
+        if (kernel := self.algorithm.kernel) is not None and kernel.fits(self.space):
+            kernel.prepare(self.space)
+        if self._any_order or settings.exact_ends:
+            _ = self.space.regions
+
+    def updated(self, costmap: Costmap, changed: list[Box] | None) -> GridFamily:
+        return GridFamily(costmap, self.settings, self.space.updated(costmap, changed))
+
+    def lacks_landmarks(self) -> bool:
+        uses_them = self._any_order and isinstance(self.algorithm.fast_kernel, Buckets)
+        return uses_them and self.space.landmarks is None
+
+    def prepare(self) -> None:
+        space = self.space
+        if (largest := space.regions.largest()) != NO_REGION:
+            region = space.regions.cells(largest)
+            space.landmarks = Landmarks.measure(space.costmap, space.tables, region)
+
+    def placed(self, pose: Pose) -> Pose:
+        return as_smac_places_it(self.grid, pose) if self.settings.rounds_as_smac else pose
+
+    def ends(self, start: Pose, goal: Pose) -> tuple[Cell, Cell] | Failure:
+        return join_ends(self.space, start, goal)
 
     def solve(
-        self, result: PlanResult, record: bool, any_order: bool, cancel: Event | None
-    ) -> None:
-        """Fill in a result that has its start and its goal."""
-        ends = join_ends(self._space, self._settings, result.start, result.goal)
-        if isinstance(ends, Refusal):
-            result.status, result.message = ends
-        else:
-            self._search(result, ends, record, any_order, cancel)
-
-    def stepper(self, start: Pose, goal: Pose) -> Stepper[Cell]:
-        ends = join_ends(self._space, self._settings, start, goal)
-        if isinstance(ends, Refusal):
-            raise InputError(ends.message)
-        return self._algorithm.stepper(self.searched, *ends)
-
-    def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Point]:
-        """Places that may replace a goal, the nearest first."""
-        costmap = self._space.costmap
-        if (centre := nearest_reachable(self._space, self._settings, start, goal)) is not None:
-            if self._settings.exact_ends and costmap.radius_m > 0:
-                yield nearest_fit(costmap, centre, goal)
-            yield centre
-
-    def _search(
-        self,
-        result: PlanResult,
-        ends: tuple[Cell, Cell],
-        record: bool,
-        any_order: bool,
-        cancel: Event | None,
-    ) -> None:
-        outcome, is_cut_off = Outcome(), False
-        if any_order:
-            first, last = map(self._space.regions.label_at, ends)
+        self, query: Query, goal: Pose, record: bool, any_order: bool, cancel: Event | None
+    ) -> PlanResult:
+        if isinstance(ends := join_ends(self.space, query.start, goal), Failure):
+            return PlanResult(query, query.start, goal, ends)
+        algorithm, is_cut_off = self.algorithm, False
+        if any_order := any_order and self._any_order:
+            first, last = map(self.space.regions.label_at, ends)
             # Regions and landmarks know nothing of a start that is blocked, as Smac's may be.
             any_order = first != NO_REGION
             is_cut_off = any_order and first != last
-        if record or not is_cut_off:
-            outcome = self._algorithm.run(
-                self.searched, *ends, record=record, any_order=any_order, cancel=cancel
+        if is_cut_off and not record:
+            outcome = Outcome()
+        else:
+            outcome = algorithm.run(
+                self.space, *ends, record=record, any_order=any_order, cancel=cancel
             )
-        result.pops_done, result.recording = outcome.pops, outcome.trace
-        if outcome.was_cancelled:
-            result.status = Status.CANCELLED
-        elif outcome.failure:
-            result.status = Status.SEARCH_FAILED
-            result.message = f"{self._algorithm.name} failed. {outcome.failure.removesuffix('.')}"
-        elif any_order and (
-            is_cut_off or self._algorithm.fast_kernel is not self._algorithm.kernel
-        ):
-            result.count_pops = PopCount(self._space, self._settings, ends)
-        if outcome.cost_m is not None:
-            result.status, result.optimal = Status.FOUND, self.guarantees_optimum
-            result.cost, result.length = outcome.cost_m, outcome.length_m
-            result.path = result.grid_path = outcome.poses
-            if self._settings.exact_ends or self._settings.smooth:
-                result.path = self._finished_path(result)
-                result.length = float(segment_lengths(result.path).sum())
+        is_other_order = any_order and (is_cut_off or algorithm.fast_kernel is not algorithm.kernel)
+        count = PopCount(self.space, ends) if is_other_order and not outcome.was_cancelled else None
+        searched = None
+        if outcome.cost_m is not None and (self.settings.exact_ends or self.settings.smooth):
+            searched = outcome.poses
+            outcome.poses = self._finished(query.start, searched, goal)
+            outcome.length_m = float(segment_lengths(outcome.poses).sum())
+        return self._result(query, goal, outcome, searched, count)
 
-    def _finished_path(self, result: PlanResult) -> Floats:
-        path = result.grid_path
-        if self._settings.exact_ends:
-            path = without_repeats(np.vstack((result.start[:2], path, result.goal[:2])))
-            path[-1] = result.goal[:2]
+    def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Pose]:
+        for centre in self.nearest_reachable(start, goal):
+            if self.settings.exact_ends and self.costmap.radius_m > 0:
+                yield *nearest_fit(self.costmap, centre[:2], goal), *goal[2:]
+            yield centre
+
+    def nearest_reachable(self, start: Pose, goal: Pose) -> Iterator[Pose]:
+        if (centre := nearest_reachable(self.space, start, goal)) is not None:
+            yield *centre, *goal[2:]
+
+    def alternatives(self, result: PlanResult) -> Alternatives:
+        assert result.cost is not None
+        return find_alternatives(self.space, result.grid_path, result.cost)
+
+    def relaxations(self, result: PlanResult) -> list[Relaxation]:
+        return grid_relaxations(self.space, result)
+
+    def _finished(self, start: Pose, centres: Floats, goal: Pose) -> Floats:
+        path = centres
+        if self.settings.exact_ends:
+            path = without_repeats(np.vstack((start[:2], path, goal[:2])))
+            path[-1] = goal[:2]
             # Ends that are near each other need no trip to the centres of their cells.
-            most_cells = NEAR_ENDS_CELLS if self._settings.smooth else 1
-            if len(result.grid_path) <= most_cells and self._smoother.may_go_straight(path):
+            most_cells = NEAR_ENDS_CELLS if self.settings.smooth else 1
+            if len(centres) <= most_cells and self._smoother.may_go_straight(path):
                 return without_repeats(path[[-1, 0]])[::-1]
-        return self._smoother.smoothed(path) if self._settings.smooth else path
+        return self._smoother.smoothed(path) if self.settings.smooth else path

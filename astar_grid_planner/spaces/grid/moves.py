@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Mask
+from ...options import setting
 from ..kernels import layout
 from ..kernels.layout import DIRECTIONS, FROM_NOWHERE, GENTLE, LEVEL
 
@@ -28,7 +29,7 @@ _PATTERNS = np.arange(layout.OPEN_MASK + 1)
 
 @dataclass(frozen=True)
 class MoveRule:
-    neighbours: int = 4
+    neighbours: int = setting(4, "Moves to the 4 sides, or to the diagonals too", choices=(4, 8))
     corner_cutting: bool = False
 
     @property

@@ -5,8 +5,7 @@ from typing import Any
 
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
-from ...planning.settings import Settings
-from ..algorithms import ALGORITHMS
+from ...search.algorithms import ALGORITHMS
 from .space import GridSpace
 
 
@@ -19,9 +18,9 @@ class PopCount:
 
     __slots__ = ("_count", "_ends", "_record", "_settings", "_space")
 
-    def __init__(self, space: GridSpace, settings: Settings, ends: tuple[Cell, Cell]) -> None:
+    def __init__(self, space: GridSpace, ends: tuple[Cell, Cell]) -> None:
         self._space: weakref.ref[GridSpace] | None = weakref.ref(space)
-        self._record, self._settings, self._ends = space.costmap.record, settings, ends
+        self._record, self._settings, self._ends = space.costmap.record, space.rule, ends
         self._count: int | None = None
 
     def __call__(self) -> int:

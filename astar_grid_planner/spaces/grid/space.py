@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -16,22 +15,18 @@ from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell, GridMap, Mask
 from ...search.space import Numbering, Space
 from ..kernels.layout import DIRECTIONS
+from .cost_tree import CostTree, flood
 from .kernels.jump_kernel import JumpPoints
 from .kernels.tables_kernel import GridTables
 from .landmarks import Landmarks
 from .moves import Move, MoveRule, fill_surroundings, move_table, neighbour_views
 from .regions import Regions
+from .settings import GridSettings
 from .units import DIAGONAL, HEURISTICS, STRAIGHT, step_costs
 
-
-@dataclass(frozen=True)
-class GridRule(MoveRule):
-    """The settings that make a space of a costmap. `planning.options` describes each."""
-
-    cost_weight: float = 1.0
-    heuristic: Any = "auto"
-    """A name. A function counts as `auto` here, and `own_rules.py` calls it."""
-    weight: float = 1.0
+PLAIN_GRID_ONLY = (
+    "runs only on a plain grid, with no heuristic or step_cost of one's own; use astar"
+)
 
 
 class CellNumbering(Numbering[Cell]):
@@ -55,7 +50,7 @@ class GridSpace(Space[Cell]):
 
     reopens = False  # every built-in heuristic that is admissible is consistent too
 
-    def __init__(self, costmap: Costmap, rule: GridRule) -> None:
+    def __init__(self, costmap: Costmap, rule: GridSettings) -> None:
         self.costmap, self.grid, self.rule = costmap, costmap.grid, rule
         self._move_rule = MoveRule(rule.neighbours, rule.corner_cutting)
         self._tightest = HEURISTICS["manhattan" if rule.neighbours == 4 else "octile"]
@@ -71,7 +66,7 @@ class GridSpace(Space[Cell]):
 
     def updated(self, costmap: Costmap, changed: list[Box] | None) -> GridSpace:
         """The space of a costmap that differs from this one's only inside these boxes."""
-        new = GridSpace(costmap, self.rule)
+        new = type(self)(costmap, self.rule)
         if changed is None:
             return new
         new.idle_kernels = self.idle_kernels
@@ -154,6 +149,23 @@ class GridSpace(Space[Cell]):
     def has_uniform_costs(self) -> bool:
         open_costs = self.costmap.costs[~self.costmap.blocked]
         return self.rule.cost_weight == 0 or bool((open_costs == open_costs[:1]).all())
+
+    def has_equal_steps(self) -> bool:
+        return self.rule.neighbours == 4 and self.has_uniform_costs()
+
+    def cost_tree(self, root: Cell, *, towards: bool = False) -> CostTree:
+        """The cheapest paths from `root` to each cell, or from each cell `towards` it."""
+        return flood(self.grid, self.tables, root, towards)
+
+    def nearest_reachable(self, entrances: Mapping[int, Cell], x: float, y: float) -> Cell | None:
+        """The nearest cell to these cell coordinates that has a path from one of the entrances."""
+        return self.regions.nearest(x, y, list(entrances))
+
+    def all_steps(self, cells: Mask) -> tuple[Any, Any, Floats]:
+        """`steps_from` for every move."""
+        steps = [self.steps_from(cells, move) for move in self.rule.moves]
+        here, there, step_m = map(np.concatenate, zip(*steps, strict=True))
+        return here, there, step_m
 
     @cached_property
     def regions(self) -> Regions:

@@ -8,7 +8,7 @@ from ...search.best_first import Search
 from ...search.space import Space
 from ..kernels.layout import STRAIGHTER
 from .any_angle import AnyAngleSpace
-from .space import GridSpace
+from .space import PLAIN_GRID_ONLY, GridSpace
 
 
 class ThetaStar(Search[Cell]):
@@ -34,7 +34,7 @@ class ThetaStar(Search[Cell]):
 
 def theta_refusal(space: Space[Cell]) -> str:
     if type(space) is not GridSpace:
-        return "theta runs only on a plain grid, with no heuristic or step_cost of one's own"
+        return f"theta {PLAIN_GRID_ONLY}"
     if space.rule.heuristic not in ("auto", "euclidean"):
         return f"theta needs the heuristic euclidean or auto, not {space.rule.heuristic}"
     if space.rule.passes_between_corners:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from threading import Event
 
 from ...geometry.segments import as_rows
-from ..algorithms import Algorithm
+from ...search.algorithms import Algorithm
+from ..family import GAVE_UP
 from ..kernels import layout
 from ..result import Status
 from .running import begin_run
@@ -19,7 +20,6 @@ BUDGET_POPS = 6_000
 """When one of the two has run out of states, the other may go on for this long at most."""
 EXHAUSTED = "the search has tried every pose that it can reach"
 SHUT_IN = "a second search, from the goal, has tried every pose that leads there"
-GAVE_UP = "the search gave up at its limit of {:,} expanded states, so a path may still exist"
 
 
 class BidirectionalSearch:

@@ -21,7 +21,7 @@ from ..grid.units import cell_weights
 from ..kernels import layout
 from .kernels.body_kernel import Body
 from .kernels.goal_distance_kernel import GoalDistances, block_steps
-from .settings import VehicleRule
+from .settings import VehicleSettings
 
 START_SHARE = 0.6
 """A body that starts beside a wall needs only this share of that gap while it leaves."""
@@ -32,7 +32,7 @@ FINEST_M = 0.0002
 class ClearanceMap:
     """Each cell's distance to the walls, and where the body's middle may be. Lengths are cells."""
 
-    def __init__(self, costmap: Costmap, rule: VehicleRule) -> None:
+    def __init__(self, costmap: Costmap, rule: VehicleSettings) -> None:
         self.rule, self.body, cell_m = rule, rule.body, costmap.grid.resolution
         inner_m, outer_m = self.body.inner_radius_m, self.body.outer_radius_m
         self.bin_side = (rule.bin_m or max(0.8 * inner_m, 0.3 * outer_m, cell_m / 4)) / cell_m
@@ -48,9 +48,7 @@ class ClearanceMap:
         self._cells = np.empty(shape, dtype=np.uint16)
         self._measure(costmap, [Box.whole(shape)])
 
-    def updated(self, costmap: Costmap, changed: list[Box] | None) -> ClearanceMap:
-        if changed is None:
-            return ClearanceMap(costmap, self.rule)
+    def updated(self, costmap: Costmap, changed: list[Box]) -> ClearanceMap:
         new = copy.copy(self)
         new._cells = self._cells.copy()
         new._measure(costmap, [box.grown(self._reach, costmap.costs.shape) for box in changed])

@@ -12,8 +12,8 @@ from ...geometry.poses import Point, Pose
 from ...grid.boxes import Box
 from ...grid.collision.body_contact import NearbyWalls
 from ...text import describe_place, describe_pose
-from ..grid.ends import Refusal, kind_of, refuse
-from ..result import Status
+from ..refusals import kind_of, off_map
+from ..result import Failure, Status
 from .clearance_map import FINEST_M, ClearanceMap
 from .settings import LEAST_PADDING_M
 
@@ -30,21 +30,20 @@ class VehicleEnds(NamedTuple):
     start_gap_m: float
 
 
-def place_ends(clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleEnds | Refusal:
+def place_ends(clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleEnds | Failure:
     """A start with no yaw is given one. A goal with none keeps all at which the body fits."""
     for role, pose in (("start", start), ("goal", goal)):
         if clearance.grid.cell_at(pose) is None:
-            extent = clearance.grid.describe_extent()
-            return refuse(role, "outside", pose, f"is off the map, which {extent}")
+            return off_map(clearance.costmap, pose, role)
     if len(start) == 2:
         if next(fitting_yaws(clearance, start), None) is None:
-            return refuse("start", "blocked", start, NO_ROOM)
+            return Failure.of_end("start", "blocked", start, NO_ROOM)
         start = (*start, _heading_to_leave(clearance, start, goal))
     # The vehicle is at the start already, so it may stand nearer to a wall than its padding.
     if (start_gap_m := gap_m(clearance, start)) < LEAST_PADDING_M:
         return _overlap(clearance, "start", start, start_gap_m)
     if len(goal) == 2 and next(fitting_yaws(clearance, goal), None) is None:
-        return refuse("goal", "blocked", goal, NO_ROOM)
+        return Failure.of_end("goal", "blocked", goal, NO_ROOM)
     if len(goal) == 3 and not fits(clearance, goal):
         return _overlap(clearance, "goal", goal, gap_m(clearance, goal))
     return VehicleEnds(start, goal, start_gap_m)
@@ -159,7 +158,7 @@ def _heading_to_leave(clearance: ClearanceMap, start: Pose, goal: Pose) -> float
     return min(fitting_yaws(clearance, start), key=way_left)
 
 
-def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> Refusal:
+def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> Failure:
     place, grid = nearest_wall(clearance, pose), clearance.grid
     x, y = grid.to_cells(*place)
     near = Box.of_cell(math.floor(x), math.floor(y)).grown(1, grid.data.shape)
@@ -174,6 +173,5 @@ def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> R
             f"is {room_m:.2g} m from {kind} at {describe_place(place)}, "
             f"and its padding is {clearance.rule.padding_m:g} m"
         )
-    return Refusal(
-        Status(f"{role}_blocked"), f"at the {role} {describe_pose(pose)}, the body {cause}"
-    )
+    reason = f"at {{}} {describe_pose(pose)}, the body {cause}"
+    return Failure(Status(f"{role}_blocked"), place, reason, role)

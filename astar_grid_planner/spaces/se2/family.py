@@ -1,13 +1,16 @@
-"""Answer a query with a search over poses, for a car or a lattice."""
+"""The families of poses: a car, and a lattice."""
 
 from __future__ import annotations
 
 import copy
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from threading import Event
+from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +20,11 @@ from ...geometry.polyline import wrap_angle
 from ...geometry.poses import Floats, Point, Pose
 from ...geometry.segments import length_of, poses_along, split
 from ...grid.boxes import Box
-from ...planning.settings import Settings
-from ..algorithms import Algorithm
-from ..grid.ends import Refusal
-from ..grid.space import GridSpace
-from ..result import PlanResult, Status
+from ...grid.costmap import Costmap
+from ...search.trace import Trace
+from ..family import CANCELLED, Family
+from ..relaxation import Relaxation
+from ..result import Failure, PlanResult, Query, Status
 from .bidirectional import BidirectionalSearch
 from .binned_search import BinnedSearch
 from .car import CarSpace
@@ -29,9 +32,12 @@ from .clearance_map import ClearanceMap
 from .ends import VehicleEnds, fits, fitting_places, fitting_yaws, gap_m, place_ends, ring_places
 from .kernels.shortcut_kernel import shortened
 from .lattice import LatticeSpace, control_set_for
+from .relaxations import vehicle_relaxations
 from .running import readable_search, vehicle_refusal
-from .settings import LEAST_PADDING_M
+from .settings import LEAST_PADDING_M, VehicleSettings
 from .space import VehicleSpace
+from .tree import Tree
+from .view import VehicleView
 
 FINER_BINS = (1 / 2, 1 / 4)
 OTHER_HEADINGS = 16
@@ -43,58 +49,91 @@ POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
 SHORTCUT_STRIDES = (4, 3)
 
 
-class VehicleSolver:
-    guarantees_optimum = False
+class VehicleFamily(Family):
+    settings: VehicleSettings
+    view = VehicleView
+    penalties = "penalties, for turning, reversing and the cells that it enters"
 
-    def __init__(self, cells: GridSpace, settings: Settings, algorithm: Algorithm) -> None:
-        if refusal := vehicle_refusal(algorithm):
+    def __init__(self, costmap: Costmap, settings: VehicleSettings) -> None:
+        super().__init__(costmap, settings)
+        if refusal := vehicle_refusal(self.algorithm):
             raise InputError(refusal)
-        self._settings, self._algorithm = settings, algorithm
-        self._adopt(ClearanceMap(cells.costmap, settings))
+        self.clearance = ClearanceMap(costmap, settings)
 
-    def updated(self, cells: GridSpace, changed: list[Box] | None) -> VehicleSolver:
-        new = copy.copy(self)
-        new.clearance = self.clearance.updated(cells.costmap, changed)
+    def updated(self, costmap: Costmap, changed: list[Box] | None) -> Family:
         if changed is None:
-            new._adopt(new.clearance)
+            return super().updated(costmap, changed)
+        new = copy.copy(self)
+        new.costmap, new.grid = costmap, costmap.grid
+        new.clearance = self.clearance.updated(costmap, changed)
         return new
 
+    def ends(self, start: Pose, goal: Pose) -> VehicleEnds | Failure:
+        return place_ends(self.clearance, start, goal)
+
     def solve(
-        self, result: PlanResult, record: bool, any_order: bool, cancel: Event | None
-    ) -> None:
-        """Fill in a result that has its start and its goal."""
-        clearance, ends = self.clearance, place_ends(self.clearance, result.start, result.goal)
-        if isinstance(ends, Refusal):
-            result.status, result.message = ends
-            return
-        is_free, result.start = len(result.start) == 2, ends.start
+        self, query: Query, goal: Pose, record: bool, any_order: bool, cancel: Event | None
+    ) -> PlanResult:
+        if isinstance(ends := self.ends(query.start, goal), Failure):
+            return PlanResult(query, query.start, goal, ends)
         if not self._may_connect(ends):
-            result.message = "no gap is as wide as the body"
-            return
-        limit = self._settings.max_expansions
-        first = shown = self._search(clearance, ends, limit, cancel)
+            failure = Failure(Status.NO_PATH, goal, "no gap is as wide as the body")
+            return PlanResult(query, ends.start, goal, failure)
+        limit, start = self.settings.max_expansions, ends.start
+        first = shown = self._search(self.clearance, ends, limit, cancel)
         budget = min(limit - first.pops_in_all, RETRY_POPS) * (first.status is Status.NO_PATH)
-        for other_clearance, other_ends in self._retries(ends, is_free) if budget else ():
-            retry = self._search(other_clearance, other_ends, budget, cancel)
+        for clearance, other_ends in self._retries(ends, len(query.start) == 2) if budget else ():
+            retry = self._search(clearance, other_ends, budget, cancel)
             if retry.status in (Status.FOUND, Status.CANCELLED):
-                shown, result.start = retry, other_ends.start
+                shown, start = retry, other_ends.start
             if shown is retry or (budget := budget - retry.pops_in_all) <= 0:
                 break
-        result.status, result.message, result.is_proven = shown.status, shown.message, False
-        result.pops_done, result.pops_from_goal = shown.run.pops, shown.pops_from_goal
-        if record and result.status is not Status.CANCELLED:
-            result.recording = shown.run.tree()
-        if result.status is Status.NO_PATH and not self._settings.reverse:
-            result.message += ", driving forwards only"
-        if result.found:
-            self._on_path(result, shown.space, shown.segments)
+        if shown.status is Status.CANCELLED:
+            failure = Failure(Status.CANCELLED, goal, CANCELLED)
+            return PlanResult(query, start, goal, failure, pops_done=shown.run.pops)
+        result = PlanResult(
+            query,
+            start,
+            goal,
+            pops_done=shown.run.pops,
+            recording=shown.run.tree() if record else None,
+            pops_from_goal=shown.pops_from_goal,
+        )
+        if shown.status is Status.FOUND:
+            return self._with_path(result, shown.space, shown.segments)
+        reason = shown.message
+        if shown.status is Status.NO_PATH and not self.settings.reverse:
+            reason += ", driving forwards only"
+        return replace(result, failure=Failure(shown.status, goal, reason, is_proven=False))
 
-    def stepper(self, start: Pose, goal: Pose) -> BinnedSearch:
-        if isinstance(ends := place_ends(self.clearance, start, goal), Refusal):
-            raise InputError(ends.message)
-        return readable_search(self._algorithm, self._space(self.clearance, ends))
+    def nearest_reachable(self, start: Pose, goal: Pose) -> Iterator[Pose]:
+        return iter(())  # only a search of every pose could tell
 
-    def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Point]:
+    def start_that_fits(self, start: Pose, within_m: float) -> Pose:
+        if not self.grid.cell_at(start) or gap_m(self.clearance, start) >= LEAST_PADDING_M:
+            return start
+        return *next(fitting_places(self.clearance, start, within_m), start[:2]), *start[2:]
+
+    def random_end(self, place: Point, random: np.random.Generator) -> Pose | None:
+        """It has room to turn round. Any heading is as likely."""
+        pose = *place, random.uniform(-math.pi, math.pi)
+        spare = 0.9 * self.clearance.body.outer_radius_m / self.grid.resolution
+        is_roomy = self.clearance.new_body().is_far_from_walls(
+            *self.clearance.in_cells(pose), spare
+        )
+        return pose if is_roomy else None
+
+    def relaxations(self, result: PlanResult) -> list[Relaxation]:
+        return vehicle_relaxations(self.clearance, result)
+
+    def furthest(self, trace: Trace[Any], goal: Pose) -> Pose:
+        assert isinstance(trace, Tree)
+        return trace.space.pose(trace.furthest())
+
+    def middle(self, pose: Pose) -> Pose:
+        return tuple(self.clearance.body.middle_at(pose).tolist()) if len(pose) > 2 else pose
+
+    def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Pose]:
         """Places that may replace a goal, the nearest first. Each may cost a whole search."""
         if self.clearance.grid.cell_at(start) is None:
             return
@@ -109,7 +148,8 @@ class VehicleSolver:
             spare_m = share * min(within_m, self.clearance.body.outer_radius_m)
             nearby = fitting_places(self.clearance, goal, within_m, spare_m)
             places.update(islice(filter(may_connect, nearby), 1))
-        yield from sorted(places, key=lambda place: (math.dist(place, goal[:2]), place))
+        for place in sorted(places, key=lambda place: (math.dist(place, goal[:2]), place)):
+            yield *place, *goal[2:]
 
     def is_path_valid(self, poses: Floats) -> bool:
         """Does the body keep its padding along these poses of a path? It may begin too near."""
@@ -123,11 +163,8 @@ class VehicleSolver:
         body = clearance.new_body(clearance.in_cells(first), room_m)
         return bool(body.can_follow(clearance.in_cells(first), steps.tolist()))
 
-    def _adopt(self, clearance: ClearanceMap) -> None:
-        self.clearance = clearance
-        self._control_set = (
-            control_set_for(clearance) if self._settings.preset == "lattice" else None
-        )
+    def _stepper(self, ends: VehicleEnds) -> BinnedSearch:
+        return readable_search(self.algorithm, self._space(self.clearance, ends))
 
     def _may_connect(self, ends: VehicleEnds) -> bool:
         clearance, goals = self.clearance, iter([ends.goal])
@@ -151,46 +188,60 @@ class VehicleSolver:
             yield clearance.with_bins(share), ends
 
     def _space(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace:
-        if self._control_set is None:
-            return CarSpace(clearance, *ends)
-        return LatticeSpace(self._control_set, clearance, *ends)
+        return CarSpace(clearance, *ends)
+
+    def _space_turned_round(self, clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleSpace:
+        return CarSpace(clearance, start, goal)
 
     def _space_from_goal(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace | None:
         """Driving from the goal with the body turned round is driving to it, back in time."""
         if len(ends.goal) == 2 or not fits(clearance, ends.start):
             return None
         first, last = ((x, y, wrap_angle(yaw) + math.pi) for x, y, yaw in (ends.goal, ends.start))
-        if self._control_set is None:
-            return CarSpace(clearance.turned_round(), first, last)
-        return LatticeSpace(self._control_set.turned_round(), clearance.turned_round(), first, last)
+        return self._space_turned_round(clearance.turned_round(), first, last)
 
     def _search(
         self, clearance: ClearanceMap, ends: VehicleEnds, limit: int, cancel: Event | None
     ) -> BidirectionalSearch:
-        attempt = BidirectionalSearch(self._algorithm, self._space(clearance, ends))
+        attempt = BidirectionalSearch(self.algorithm, self._space(clearance, ends))
         attempt.run_to_end(partial(self._space_from_goal, clearance, ends), limit, cancel)
         return attempt
 
-    def _on_path(self, result: PlanResult, space: VehicleSpace, segments: Floats) -> None:
+    def _with_path(self, result: PlanResult, space: VehicleSpace, segments: Floats) -> PlanResult:
         grid, start = space.grid, space.in_cells(space.start)
-        if self._settings.smooth:
+        if self.settings.smooth:
             for stride in SHORTCUT_STRIDES:
                 segments = split(segments, 1.5 * self.clearance.bin_side, 0.5)
                 segments = np.reshape(shortened(space.vehicle, start, segments, stride), (-1, 3))
-        result.cost = space.to_metres(space.vehicle.cost_of(start, segments))
-        result.length = length_of(segments) * grid.resolution
-        result.steered = _as_path(
-            segments * (grid.resolution, grid.resolution, 1),
+        cell_m, body = grid.resolution, self.clearance.body
+        return replace(
             result,
-            grid.resolution,
-            self.clearance.body.reach_m,
+            route=_as_path(
+                segments * (cell_m, cell_m, 1),
+                result,
+                cell_m,
+                body.reach_m + space.rule.turning_radius_m,
+            ),
+            length=length_of(segments) * cell_m,
+            cost=space.to_metres(space.vehicle.cost_of(start, segments)),
+            answered_s=perf_counter(),
         )
-        result.path = result.grid_path = result.steered.points
 
 
-def _as_path(segments_m: Floats, result: PlanResult, cell_m: float, reach_m: float) -> Path:
+class LatticeFamily(VehicleFamily):
+    def __init__(self, costmap: Costmap, settings: VehicleSettings) -> None:
+        super().__init__(costmap, settings)
+        self._control_set = control_set_for(self.clearance)
+
+    def _space(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace:
+        return LatticeSpace(self._control_set, clearance, *ends)
+
+    def _space_turned_round(self, clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleSpace:
+        return LatticeSpace(self._control_set.turned_round(), clearance, start, goal)
+
+
+def _as_path(segments_m: Floats, result: PlanResult, cell_m: float, widest_m: float) -> Path:
     # A corner's arc must stay near the straight line between two poses, however far out it is.
-    widest_m = reach_m + result.settings.turning_radius_m
     most_turn_rad = min(POSE_SPACING_RAD, math.sqrt(4 * LEAST_PADDING_M / widest_m))
     steps = split(segments_m, min(cell_m, POSE_SPACING_M), most_turn_rad)
     poses = poses_along((*result.start[:2], wrap_angle(result.start[2])), steps)

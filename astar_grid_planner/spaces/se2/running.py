@@ -8,10 +8,10 @@ import numpy as np
 
 from ...geometry.poses import Floats
 from ...geometry.segments import Segment, as_rows
+from ...search.algorithms import Algorithm
 from ...search.best_first import Search
 from ...search.order import Order
 from ...search.trace import NEVER, Relaxations
-from ..algorithms import Algorithm
 from ..grid.compiled import InOrder
 from ..kernels import layout
 from .binned_search import BinnedSearch, with_bins

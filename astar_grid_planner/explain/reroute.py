@@ -1,5 +1,7 @@
 """Which one setting to change, so that the path goes the way of a chosen place."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +11,9 @@ import numpy as np
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
 from ..planning.planner import Planner
-from ..planning.settings import Settings
 from ..spaces.result import PlanResult
 from ..text import format_number, format_setting
+from .explanation import Explanation, Passage
 from .sides import between
 
 LADDERS = {
@@ -25,21 +27,30 @@ THROUGH_CELLS = 1.5
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Reroute:
     setting: str
     old: Any
     new: Any
     length_m: float | None
 
 
-class RemedySearch:
-    """`fixed` holds settings that must not follow the radius, because the user gave them."""
-
-    def __init__(
-        self, planner: Planner, result: PlanResult, via: Pose, fixed: Mapping[str, Any]
-    ) -> None:
-        self._planner, self._result, self._fixed = planner, result, dict(fixed)
+class RerouteSearch:
+    def __init__(self, planner: Planner, result: PlanResult, via: Pose) -> None:
+        self._planner, self._result = planner, result
         self._via = np.array(via[:2])
+
+    @classmethod
+    def of(cls, planner: Planner, explanation: Explanation) -> RerouteSearch | None:
+        """None unless a search over cells left out a place that is on the map."""
+        detour = explanation.detour
+        if (
+            detour
+            and explanation.alternatives
+            and detour.passage is Passage.NONE
+            and planner.grid.cell_at(detour.via)
+        ):
+            return cls(planner, explanation.result, detour.via)
+        return None
 
     def settings_to_try(self) -> list[str]:
         planner = self._planner
@@ -51,18 +62,20 @@ class RemedySearch:
             "radius_m": can_inflate and planner.settings.radius_m > 0,
             "allow_unknown": bool(planner.costmap.unknown.any()),
         }
+        if planner.space.rule.step_cost is not None:  # it replaces the costs of the cells
+            has_effect = {name: has_effect[name] for name in ("radius_m", "allow_unknown")}
         return [name for name, is_worth_trying in has_effect.items() if is_worth_trying]
 
-    def remedies(self, name: str) -> Iterator[Remedy]:
+    def reroutes(self, name: str) -> Iterator[Reroute]:
         """The nearest winning value below the present one, and the nearest above it."""
         old = getattr(self._planner.settings, name)
         for ladder in self._ladders(name, old):
             if (new := self._first_winner(name, old, ladder)) is not None:
                 # The claim is about the user's own search, which may break a tie in another way.
-                planner = Planner(self._planner.grid, self._changed(name, new))
-                result = planner.plan(self._result.start, self._result.goal, record=True)
+                planner = Planner(self._planner.grid, self._planner.settings, **{name: new})
+                result = self._plan(planner, record=True)
                 if self._goes_that_way(planner, result):
-                    yield Remedy(name, old, new, result.length)
+                    yield Reroute(name, old, new, result.length)
 
     def _ladders(self, name: str, old: Any) -> list[list[Any]]:
         if name == "allow_unknown":
@@ -83,12 +96,16 @@ class RemedySearch:
             loser = winner
         return None
 
-    def _changed(self, name: str, value: Any) -> Settings:
-        return self._planner.settings.changed(**self._fixed | {name: value})
+    def _plan(self, planner: Planner, record: bool = False) -> PlanResult:
+        query = self._result.query
+        return planner.plan(
+            query.start, query.goal, goal_tolerance_m=query.goal_tolerance_m, record=record
+        )
 
     def _wins(self, name: str, value: Any) -> bool:
-        planner = Planner(self._planner.grid, self._changed(name, value).quickest(), smooth=False)
-        return self._goes_that_way(planner, planner.plan(self._result.start, self._result.goal))
+        exact = self._planner.settings.exact()
+        planner = Planner(self._planner.grid, exact, smooth=False, **{name: value})
+        return self._goes_that_way(planner, self._plan(planner))
 
     def _goes_that_way(self, planner: Planner, result: PlanResult) -> bool:
         """Through the place, or in sight of it after changing to its side of an obstacle."""
@@ -116,14 +133,14 @@ class RemedySearch:
         return np.vstack((out.grid_path, home.grid_path)) if out.found and home.found else None
 
 
-def remedy_sentences(
-    remedies: list[Remedy], tried: list[str], names: Mapping[str, str]
+def reroute_sentences(
+    reroutes: list[Reroute], tried: list[str], names: Mapping[str, str]
 ) -> list[str]:
-    if not remedies:
+    if not reroutes:
         listed = ", ".join(names.get(name, name) for name in tried) or "a setting"
         return [f"No single change that was tried does it. We tried {listed}."]
     return [
         f"Change {names.get(each.setting, each.setting)} from {format_setting(each.old)} to "
         f"{format_setting(each.new)}. The path is then {format_number(each.length_m, 'm')} long."
-        for each in remedies
+        for each in reroutes
     ]

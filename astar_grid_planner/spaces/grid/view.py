@@ -1,0 +1,7 @@
+"""How a search over cells is shown."""
+
+from ..view import View
+
+
+class CellView(View):
+    pass
