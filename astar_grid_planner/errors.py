@@ -8,6 +8,17 @@ class InputError(ValueError):
     """A map, a place or a setting cannot be used. The message names the cause."""
 
 
+class NeedsResolution(InputError):
+    """A map has no scale. Each interface takes one in its own way, and so has its own words."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        super().__init__(self.in_words("such as --resolution 0.05"))
+
+    def in_words(self, how: str) -> str:
+        return f"{self.file}: an image has no scale; give the metres that one pixel covers, {how}"
+
+
 def finite_number(value: Any, name: str) -> float:
     """Read a number, which may arrive as text."""
     try:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import Path as ZipPath
 
-from .errors import InputError
+from .errors import InputError, NeedsResolution
 
 MAX_TEXT_CHARACTERS = 32_000_000
 MAX_TEXT_LINES = 100_000
@@ -34,6 +34,8 @@ def naming_file(path: MapFile) -> Iterator[None]:
     """Begin every message with the file that it is about."""
     try:
         yield
+    except NeedsResolution:
+        raise  # it names the file itself
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:

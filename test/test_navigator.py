@@ -9,7 +9,7 @@ from oracles import wall_distances
 
 from astar_grid_planner import GridMap, InputError, Navigator, Scan
 from astar_grid_planner.motion.control.driver_settings import Tolerances
-from astar_grid_planner.motion.control.progress import Progress
+from astar_grid_planner.motion.control.progress import ProgressChecker
 from astar_grid_planner.motion.diff_drive import STOP, Limits
 from astar_grid_planner.motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from astar_grid_planner.motion.simulation.lasers import LASERS
@@ -258,13 +258,13 @@ def test_a_large_tolerance_does_not_end_the_drive_outside_a_door_that_someone_st
 
 
 def test_a_robot_that_only_shuffles_in_one_place_gives_up():
-    progress = Progress(Limits(), Tolerances())
+    progress = ProgressChecker(Limits(), Tolerances())
     stalled = [progress.has_stalled((s % 2 / 5, 0, s), s) for s in range(100)]
     assert 60 < stalled.index(True) < 80
 
 
 def test_a_robot_that_comes_back_again_and_again_to_be_blocked_gives_up():
-    progress, stalled = Progress(Limits(), Tolerances()), []
+    progress, stalled = ProgressChecker(Limits(), Tolerances()), []
     for lap in range(8):
         progress.on_blocked((0, 0, 0))
         stalled.append(progress.has_stalled((0, 0, 0), 2 * lap))

@@ -10,7 +10,7 @@ from oracles import drawn, model_walls, random_map, sampled, seeds, wall_distanc
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.experiments.runs import reference_runs, run_point_robot
 from astar_grid_planner.motion.teaching.point_robot import PointRobot
-from astar_grid_planner.spaces.settings import Settings
+from astar_grid_planner.planning.settings import make_settings
 
 
 def driven(waypoints, grid=None, ticks=10_000):
@@ -72,7 +72,7 @@ def test_contact_and_clearance_agree_with_sampling(seed):
     walls = Planner(grid).costmap.walls
     ends = grid.to_metres(np.random.default_rng(seed).uniform(-3, 40, (2, 2)))
     points = sampled(ends, 0.001)
-    distances = wall_distances(grid, model_walls(grid, Settings()), points)
+    distances = wall_distances(grid, model_walls(grid, make_settings()), points)
     assert walls.clearance_m(*ends, 0.5) == pytest.approx(min(distances.min(), 0.5), abs=0.001)
     contact_m = walls.first_contact_m(*ends)
     if distances.min() == 0:

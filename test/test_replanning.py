@@ -18,8 +18,8 @@ from astar_grid_planner.planning.replanning import (
     answer,
     route_is_still_good,
 )
+from astar_grid_planner.planning.settings import make_settings
 from astar_grid_planner.spaces.built_in import PRESETS
-from astar_grid_planner.spaces.settings import Settings
 
 ROOM = GridMap(np.zeros((80, 100)), 0.05)
 ACROSS = Query(ROOM, PRESETS["robot"], (1.0, 2.0), (4.0, 2.0))
@@ -172,9 +172,9 @@ def test_a_smoothed_route_is_sent_with_a_pose_about_every_cell():
 
 def test_the_cache_follows_the_map_and_the_settings():
     cache, u_wall, ends = PlannerCache(), load_map("u_wall"), ((3.5, 4.5), (10.5, 4.5))
-    assert cache.get(u_wall, Settings()) is cache.get(u_wall, Settings())
-    assert cache.get(load_map("open"), Settings()).plan(*ends).length == 7
-    assert cache.get(u_wall, Settings(algorithm="dijkstra")).plan(*ends).pops == 95
+    assert cache.get(u_wall, make_settings()) is cache.get(u_wall, make_settings())
+    assert cache.get(load_map("open"), make_settings()).plan(*ends).length == 7
+    assert cache.get(u_wall, make_settings(algorithm="dijkstra")).plan(*ends).pops == 95
 
 
 def test_landmarks_come_after_long_searches_and_outlive_a_passing_obstacle(monkeypatch):

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from astar_grid_planner.planning.options import VEHICLE_PRESETS
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracles import (
@@ -23,11 +22,11 @@ from scipy.sparse.csgraph import connected_components
 
 from astar_grid_planner import GridMap, InputError, Planner, Status, astar, load_map
 from astar_grid_planner.planning.compilation import COMPILED
+from astar_grid_planner.planning.settings import make_settings
 from astar_grid_planner.spaces.built_in import PRESETS
 from astar_grid_planner.spaces.grid import landmarks
 from astar_grid_planner.spaces.grid.cost_tree import cost_tree
 from astar_grid_planner.spaces.grid.units import HEURISTICS
-from astar_grid_planner.spaces.settings import Settings
 
 moves = st.sampled_from(
     [{"neighbours": 4}, {"neighbours": 8}, {"neighbours": 8, "corner_cutting": True}]
@@ -68,7 +67,7 @@ def test_the_kernels_are_compiled():
     assert COMPILED
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in VEHICLE_PRESETS])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("car", "lattice")])
 @given(seeds)
 def test_kernel_readable_search_and_scipy_agree_on_every_preset(preset, seed):
     grid = random_map(seed, specks=0.1 if preset in ("teaching", "octile") else 0.004)
@@ -234,7 +233,7 @@ def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         Planner(load_map("open"), **setting)
     with pytest.raises(InputError, match=next(iter(setting))):
-        Settings(**setting)
+        make_settings(**setting)
 
 
 @given(seeds, moves, terrain, st.booleans())

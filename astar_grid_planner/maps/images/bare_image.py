@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from scipy import ndimage
 
-from ...errors import InputError
+from ...errors import InputError, NeedsResolution
 from ...files import MapFile
 from ...grid.cell_values import OCCUPIED, UNKNOWN, Occupancy
 from ...grid.grid_map import GridMap
@@ -20,7 +20,7 @@ ROBOT_WIDTH_M = 0.44
 
 def read_bare_image(path: MapFile, resolution: float | None) -> GridMap:
     if resolution is None:
-        raise InputError(f"an image has no scale; {_how_to_give_scale(path)}")
+        raise _no_scale(path)
     notes: list[str] = []
     pixels = read_pixels(path)
     data, _ = image_cells(pixels, USUAL_RULE, notes)
@@ -32,11 +32,11 @@ def read_bare_image(path: MapFile, resolution: float | None) -> GridMap:
     return grid
 
 
-def _how_to_give_scale(path: MapFile) -> str:
+def _no_scale(path: MapFile) -> InputError:
     for suffix in YAML_SUFFIXES:
         if is_file(beside := cast(MapFile, path.parent) / (Path(path.name).stem + suffix)):
-            return f"give the YAML file beside it, {beside}"
-    return "give the metres that one pixel covers, such as --resolution 0.05"
+            return InputError(f"an image has no scale; give the YAML file beside it, {beside}")
+    return NeedsResolution(str(path))
 
 
 def _harden_soft_edges(data: Occupancy, pixels: Pixels, notes: list[str]) -> None:
