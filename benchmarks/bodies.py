@@ -15,7 +15,7 @@ from astar_grid_planner.motion.simulation.base import USUAL_FAULTS, SimulatedBas
 from astar_grid_planner.motion.simulation.drive import ticks_of
 from astar_grid_planner.motion.simulation.lasers import LASERS
 from astar_grid_planner.motion.simulation.world import Disc, World
-from astar_grid_planner.planning.suggested_ends import random_poses
+from astar_grid_planner.planning.suggested_ends import random_ends
 
 CENTRED = [(0.4, 0.25), (0.4, -0.25), (-0.4, -0.25), (-0.4, 0.25)]
 LONG_NOSE = [(0.6, 0.2), (0.6, -0.2), (-0.15, -0.2), (-0.15, 0.2)]
@@ -31,7 +31,7 @@ def drive(robot: str, seed: int) -> tuple[str, float, float]:
     """How it ended, the least gap, and how far from the goal it stopped."""
     grid, settings = load_map("building"), ROBOTS[robot]
     planner = Planner(grid, **{"preset": "lattice"} | settings)
-    ((start, goal),) = random_poses(planner, 1, seed)
+    ((start, goal),) = random_ends(planner, 1, seed)
     world, path = World(grid, planner.costmap.walls.mask), planner.plan(start, goal).path
     # A post stands on the path, where there is room to pass it.
     for x, y in np.random.default_rng(seed).permutation(path).tolist():

@@ -66,9 +66,9 @@ def serve():
 
 
 @pytest.fixture(autouse=True)
-def only_built_in_algorithms():
-    """Examples and students' files register algorithms, which no later test should meet."""
-    from astar_grid_planner import ALGORITHMS
+def only_built_in_names():
+    """Examples and users' files register algorithms and spaces, which no later test should meet."""
+    from astar_grid_planner.spaces.built_in import ALGORITHMS, PRESETS
 
-    with mock.patch.dict(ALGORITHMS):
+    with mock.patch.dict(ALGORITHMS), mock.patch.dict(PRESETS):
         yield

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -24,6 +25,7 @@ from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.experiments.ladder import climb_rung, ladder_settings
 from astar_grid_planner.experiments.measures import measure, step_cost_m
 from astar_grid_planner.explain.explanation import explain
+from astar_grid_planner.explain.sentences import about_obstruction, sections
 from astar_grid_planner.grid.costs import grid_from_costmap
 
 
@@ -147,21 +149,22 @@ def test_a_narrow_place_under_smac2d_and_on_its_costmap():
 
 
 @pytest.mark.parametrize(
-    ("rows", "remedy"), [(9, "set allow_unknown"), (3, "only a radius of 0.149")]
+    ("rows", "remedy"),
+    [(9, "pass with allow_unknown"), (3, "with a radius of 0.149 m and allow_unknown")],
 )
 def test_unknown_space_at_fault(rows, remedy):
     found = explained(Planner(two_rooms((10, rows), filling=-1), "robot"), *ENDS).obstruction
     assert found.cause == "unknown"
     assert abs(found.place[0] - 3.05) < 0.15
     assert 1.0 < found.place[1] < 1.0 + rows / 10
-    assert remedy in found.sentences[1]
+    assert remedy in about_obstruction(found)[1]
 
 
 def test_a_walled_in_end_and_the_thinnest_wall():
     planner = Planner(drawn("....#### ....##.# .....#.# ....####"))
     found = explained(planner, (0.5, 0.5), (6.5, 2.5)).obstruction
     assert (found.cause, found.place, found.largest_radius_m) == ("walls", (5.5, 1.5), None)
-    assert "goal is walled in" in found.sentences[0]
+    assert "goal is walled in" in about_obstruction(found)[0]
     nearest_m = nearest_by_brute_force(planner, (0.5, 0.5), (6.5, 2.5))
     assert math.dist(found.nearest_reachable, (6.5, 2.5)) == pytest.approx(nearest_m)
 
@@ -178,14 +181,17 @@ def test_the_start_the_goal_or_the_via_at_fault():
         pytest.approx(0.15, abs=0.0011),
     )
     blocked = explained(planner, *ENDS, via=(3.05, 3)).detour.obstruction
-    assert (blocked.cause, blocked.sentences[0]) == ("via", "That place (3.05, 3) m is in a wall.")
+    assert (blocked.cause, about_obstruction(blocked, via="goal")[0]) == (
+        "via",
+        "That place (3.05, 3) m is in a wall.",
+    )
 
 
 def test_an_inexact_search_is_never_called_the_best():
     grid = load_map("two_doors")
     answer = explained(Planner(grid, algorithm="greedy"), grid.start, grid.goal)
     assert answer.result.cost > answer.alternatives.optimum_m
-    assert "not a cheapest path" in answer.report()["text"][1]
+    assert "not a cheapest path" in list(chain(*sections(answer).values()))[1]
 
 
 def test_measures_of_a_known_route():
@@ -202,7 +208,9 @@ def test_each_rung_of_the_ladder_changes_what_the_docs_say():
     ]
     models = [vars(rung.planner.settings) for rung in rungs]
     changes = [{key for key in a if a[key] != b[key]} for a, b in itertools.pairwise(models)]
-    assert [changed - {"preset", "documented_order"} for changed in changes] == [
+    assert [
+        changed - {"preset", "given", "documented_order", "rounds_as_smac"} for changed in changes
+    ] == [
         {"algorithm"},
         {"neighbours"},
         {"radius_m"},
@@ -221,4 +229,4 @@ def test_where_paths_tie_the_runner_up_is_on_the_other_side_of_the_one_shown(alg
     answer = explain(planner, result := planner.plan(grid.start, grid.goal), via=grid.start)
     paths = result.path, answer.alternatives.runner_up
     assert sorted(path[:, 1].min() < 2 for path in paths) == [False, True]
-    assert answer.report()["text"][-1] == "The path already goes through that cell."
+    assert list(chain(*sections(answer).values()))[-1] == "The path already goes through that cell."

@@ -186,7 +186,7 @@ def test_landmarks_come_after_long_searches_and_outlive_a_passing_obstacle(monke
     assert not any(cache.landmarks_fall_due(planner, short) for _ in range(10_000))
     assert sum(cache.landmarks_fall_due(planner, long) for _ in range(200)) == 1
     assert cache.build_landmarks(planner, bare)
-    assert planner.lacks_landmarks  # so that a replay of its answers stays the same
+    assert planner.family.lacks_landmarks()  # so that a replay of its answers stays the same
     for grid in (marked, bare):
         result = cache.get(grid, robot).plan(bare.start, bare.goal)
         assert result.cost == long.cost

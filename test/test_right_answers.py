@@ -30,7 +30,7 @@ from astar_grid_planner.grid.obstacles import with_obstacles
 from astar_grid_planner.motion.diff_drive import Limits
 from astar_grid_planner.planning.settings import OPTIONS
 from astar_grid_planner.ros.conversions.names import meant_name
-from astar_grid_planner.search import algorithms
+from astar_grid_planner.spaces.grid.compiled import GridKernel
 
 U_ENDS = (3.5, 4.5), (10.5, 4.5)
 ROOM_ENDS = (1.0, 2.0), (5.0, 2.0)
@@ -181,15 +181,15 @@ def test_pops_are_those_of_the_readable_search(seed, preset):
 
 
 def test_pops_cost_nothing_until_they_are_read(monkeypatch):
-    runs, run_kernel = [], algorithms.run_kernel
-    monkeypatch.setattr(algorithms, "run_kernel", lambda *a: runs.append(1) or run_kernel(*a))
+    runs, run_kernel = [], GridKernel.run
+    monkeypatch.setattr(GridKernel, "run", lambda *a: runs.append(1) or run_kernel(*a))
     planner = Planner(load_map("u_wall"), "octile")
     result, tables = planner.plan(*U_ENDS), weakref.ref(planner.space)
     expected = planner.plan(*U_ENDS, record=True).pops
     copy = pickle.loads(pickle.dumps(result))
     del planner
     gc.collect()
-    assert (repr(result).count("FOUND"), len(runs), tables()) == (1, 2, None)
+    assert (repr(result).count("failure=None"), len(runs), tables()) == (1, 2, None)
     assert (result.pops, result.pops, len(runs)) == (expected, expected, 3)
     assert copy.pops == expected
 

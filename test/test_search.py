@@ -25,7 +25,6 @@ from astar_grid_planner.planning.compilation import COMPILED
 from astar_grid_planner.planning.settings import make_settings
 from astar_grid_planner.spaces.built_in import PRESETS
 from astar_grid_planner.spaces.grid import landmarks
-from astar_grid_planner.spaces.grid.cost_tree import cost_tree
 from astar_grid_planner.spaces.grid.units import HEURISTICS
 
 moves = st.sampled_from(
@@ -100,7 +99,7 @@ def test_jump_point_search_is_exact(seed, rule, specks):
 def test_cost_fields_match_scipy(seed, rule, costs, towards):
     planner = Planner(random_map(seed), "octile", **rule, **costs)
     for cell in open_cells(planner, seed, 1):
-        field = cost_tree(planner.space, cell, towards=towards).cost_m
+        field = planner.space.cost_tree(cell, towards=towards).cost_m
         np.testing.assert_allclose(field, scipy_costs(planner, cell, towards).ravel(), rtol=1e-7)
 
 

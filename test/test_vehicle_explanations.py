@@ -8,6 +8,7 @@ import pytest
 
 from astar_grid_planner import GridMap, Planner, load_map
 from astar_grid_planner.explain.explanation import explain
+from astar_grid_planner.explain.sentences import about_obstruction, sections
 
 
 def floor(*rooms):
@@ -57,9 +58,15 @@ def test_the_cause_its_place_and_a_remedy_that_works(name):
 def test_an_end_that_does_not_fit_gets_a_heading_and_a_place_that_do():
     planner = Planner(DEAD_END, "car")
     found = explain(planner, planner.plan((1, 1.5, 0), (5, 1.55, 1.3))).obstruction
-    assert found.cause == "heading" and "with a heading of 0.175 rad (10 deg)" in found.sentences[1]
+    assert (
+        found.cause == "heading"
+        and "with a heading of 0.175 rad (10 deg)" in about_obstruction(found)[1]
+    )
     found = explain(planner, planner.plan((0.4, 1.5, 0), (5, 1.55, 0))).obstruction
-    assert found.cause == "start" and "same heading at (0.525, 1.5) m" in found.sentences[-1]
+    assert (
+        found.cause == "start"
+        and "set start to 0.525 1.5 0" in " ".join(about_obstruction(found)).lower()
+    )
 
 
 def test_walls_and_unknown_space_are_blamed_before_the_body():
@@ -76,7 +83,7 @@ def test_a_found_path_says_where_it_reverses_and_what_is_not_guaranteed():
     parking = load_map("parking")
     planner = Planner(parking)
     result = planner.plan(parking.start, parking.goal)
-    why, why_not = map(" ".join, explain(planner, result, via=(2, 3.2)).sections.values())
+    why, why_not = map(" ".join, sections(explain(planner, result, via=(2, 3.2))).values())
     assert "backwards, and changes direction at (" in why and "not guaranteed" in why
     assert "m more" in why_not
     assert explain(planner, result, via=(1.5, 1)).detour.obstruction.cause == "via"

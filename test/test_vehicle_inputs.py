@@ -89,7 +89,7 @@ def test_a_vehicle_is_saved_with_its_map(settings, tmp_path):
 
 def test_a_scenes_vehicle_gives_way_to_what_is_asked():
     parking = load_map("parking")
-    assert settings_for(parking, "robot").footprint == ""
+    assert settings_for(parking, "robot").body == 0.22
     assert settings_for(parking, radius_m=0.2).body.size == "0.4 x 0.4 m"
     assert settings_for(parking, "lattice").footprint == settings_for(parking).footprint
 

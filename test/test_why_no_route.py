@@ -1,5 +1,6 @@
 """Every sentence that says why there is no path, held against brute force on small maps."""
 
+import json
 import math
 import re
 
@@ -22,6 +23,7 @@ from scipy.spatial.distance import cdist
 
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.explain.explanation import explain
+from astar_grid_planner.explain.sentences import about_obstruction
 from astar_grid_planner.grid.costs import grid_from_costmap
 
 NUMBER = r"(-?[\d.]+(?:e-?\d+)?)"
@@ -120,28 +122,39 @@ class Judge:
         assert (self.rooms()["start"] == self.rooms()["goal"]).all()
 
     def daring(self):
-        """(?:Map that part, or set|There is also a path through unknown space) .?allow_unknown.?"""
+        """It would (?:also )?pass with allow_unknown"""
         assert self.passes(allow_unknown=True)
 
     def daring_and_smaller(self, radius_m):
-        """Even with allow_unknown, only a radius of NUMBER m would pass"""
+        """It would pass with a radius of NUMBER m and allow_unknown"""
         assert not self.passes(allow_unknown=True)
         self.is_largest(radius_m, allow_unknown=True)
 
-    def walled_in(self, role, claim, x, y):
-        r"""The (start|goal) is walled in\. The (wall is thinnest|two rooms .+ wall) at PLACE"""
+    def typed(self, orders):
+        """Set (.+)"""
+        values = dict(order.split(" to ") for order in orders.split(" and "))
+        start = list(map(float, values.pop("start").split())) if "start" in values else None
+        changes = {name: json.loads(value) for name, value in values.items()}
+        planner = Planner(self.grid, self.settings, **changes)
+        assert planner.plan(start or self.ends["start"], self.ends["goal"]).found
+
+    def walled_in(self, role, how, claim, x, y):
+        r"""The (start|goal) is (walled in|outside .+)\. The (wall is \w+|two .+ wall) at PLACE"""
         rooms = self.rooms()
         assert not (rooms["start"] & rooms["goal"]).any()
-        assert rooms[role].sum() == min(room.sum() for room in rooms.values())
+        if how == "walled in":
+            assert rooms[role].sum() == min(room.sum() for room in rooms.values())
+        else:
+            is_open = {end: room.sum() > room[1:-1, 1:-1].sum() for end, room in rooms.items()}
+            assert is_open.pop(role) and not any(is_open.values())
         assert self.walls[self.at((x, y))]
         here, there = map(np.argwhere, rooms.values())
         through = sum(cdist([self.at((x, y))], room).min() for room in (here, there))
         assert through <= cdist(here, there).min() + 1
 
-    def nearest_start(self, x, y):
-        """The nearest place to start from is PLACE"""
-        is_open = ~model_costs(self.grid, self.settings)[1]
-        self.is_nearest((x, y), self.ends["start"], is_open)
+    def moved_start(self, x, y, away_m):
+        """It would (?:also )?pass with (?:.+ and )?the start at PLACE, NUMBER m away.*"""
+        assert away_m == pytest.approx(math.dist((x, y), self.ends["start"]), abs=0.006)
 
     def nearest_reachable(self, x, y, short_m):
         """The nearest place that can be reached is PLACE, NUMBER m short"""
@@ -190,7 +203,7 @@ def test_every_sentence_is_true(model, seed):
         if planner.plan(*ends).found:
             continue
         judge = Judge(planner, *ends)
-        for sentence in judge.why.sentences:
+        for sentence in about_obstruction(judge.why):
             judge.check(sentence)
         if judge.why.largest_radius_m is None and planner.settings.radius_m:
             assert not any(judge.passes(radius_m=mm / 1000) for mm in range(0, 80, 13))
@@ -214,7 +227,7 @@ def test_the_place_fits_the_cause_under_nav2s_inflation(seed, preset):
 def test_the_thinnest_wall_is_never_a_room_between():
     why = Judge(Planner(drawn("..#.#..")), (0.5, 0.5), (6.5, 0.5)).why
     assert why.place == (2.5, 0.5)
-    assert "two rooms are nearest" in why.sentences[0]
+    assert "two rooms are nearest" in about_obstruction(why)[0]
 
 
 def test_a_patch_of_unknown_space_in_a_door_is_the_cause_and_not_the_doors_width():

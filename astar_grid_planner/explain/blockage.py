@@ -22,7 +22,7 @@ from .trials import Trials
 COSTLIEST, HIGHEST_WEIGHT = 64, 50
 """The most expensive terrain that is not a wall, and the weight that makes the most of it."""
 BUILDING_SHARE = 0.1
-"""An enclosure that is larger than this share of the floor outside it is a building."""
+"""Walls round the start are a building if they enclose more than this share of the other floor."""
 IN_ZONE = "A keepout zone is in the way at {place}."
 IN_UNKNOWN = "Every path crosses unknown space, as at {place}."
 
@@ -175,7 +175,7 @@ def _who_is_shut(grid: GridMap, start: Mask, goal: Mask) -> str:
     inner, outer = sorted(rooms, key=lambda end: _touches_edge(rooms[end]))
     if _touches_edge(rooms[outer]) and not _touches_edge(rooms[inner]):
         inside, outside = (np.count_nonzero(rooms[end] & is_floor) for end in (inner, outer))
-        if inside > BUILDING_SHARE * outside:
+        if inside > outside * (BUILDING_SHARE if outer == "{goal}" else 1):
             return f"{outer} is outside the walls that enclose {inner}."
     return f"{min(rooms, key=lambda end: np.count_nonzero(rooms[end]))} is walled in."
 

@@ -61,9 +61,11 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
     One search at the crossing of two known lines finds a lower line, or shows that there is none.
     """
     space = planner.grid_space("--flips")
-    if not planner.family.guarantees_optimum or space.rule.step_cost is not None:
+    if space.rule.step_cost is not None:
+        raise InputError("cost_weight has no effect under a step_cost; leave that out")
+    if not planner.family.guarantees_optimum:
         raise InputError(
-            "--flips follows the cheapest path under the cell costs; "
+            "--flips follows the cheapest path; "
             "use the algorithm astar, with the heuristic auto at weight 1"
         )
     if not result.found:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
 from ..planning.planner import Planner
@@ -72,7 +73,10 @@ class RerouteSearch:
         for ladder in self._ladders(name, old):
             if (new := self._first_winner(name, old, ladder)) is not None:
                 # The claim is about the user's own search, which may break a tie in another way.
-                planner = Planner(self._planner.grid, self._planner.settings, **{name: new})
+                try:
+                    planner = Planner(self._planner.grid, self._planner.settings, **{name: new})
+                except InputError:
+                    continue  # that search cannot run on the changed model
                 result = self._plan(planner, record=True)
                 if self._goes_that_way(planner, result):
                     yield Reroute(name, old, new, result.length)

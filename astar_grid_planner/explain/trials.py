@@ -6,11 +6,13 @@ from functools import partial
 from threading import Event
 from typing import NamedTuple
 
+from ..errors import InputError
 from ..geometry.poses import Pose
 from ..planning.legs import plan_legs
 from ..planning.planner import Planner
-from ..spaces.relaxation import Changes, Relaxation, moved
+from ..spaces.relaxation import USUAL_SEARCH, Changes, Relaxation, moved
 from ..spaces.result import PlanResult, Status
+from ..spaces.settings import Settings
 
 
 class Remedy(NamedTuple):
@@ -30,11 +32,11 @@ class Trials:
         self.planner, self.places, self.cancel = planner, places, cancel
         self._settings, self._results = planner.settings.for_trials(), dict[str, PlanResult]()
 
-    def variant(self, changes: Changes) -> Planner:
+    def variant(self, changes: Changes, base: Settings | None = None) -> Planner:
         if self.cancel is not None and self.cancel.is_set():
             raise CancelledError
-        grid, options = self.planner.grid, self._settings.options
-        settings = self._settings.changed(**{n: v for n, v in changes.items() if n in options})
+        grid, base = self.planner.grid, base or self._settings
+        settings = base.changed(**{n: v for n, v in changes.items() if n in base.options})
         return Planner(("keepout" in changes and grid.without_keepout) or grid, settings)
 
     def plan(self, changes: Changes) -> PlanResult:
@@ -49,12 +51,18 @@ class Trials:
         """Each relaxation that is enough alone, or else a few that are enough together."""
         relaxations = [each for each in relaxations if each.steps]
         usual = [each for each in relaxations if not each.is_last_resort]
-        return (
-            self._alone(usual)
-            or self._together(usual)
-            or self._alone(relaxations)
-            or self._together(relaxations)
-        )
+        found = self._alone(usual) or self._together(usual)
+        found = found or self._alone(relaxations) or self._together(relaxations)
+        return [self._with_a_search_that_runs(remedy) for remedy in found]
+
+    def _with_a_search_that_runs(self, remedy: Remedy) -> Remedy:
+        """Trials may use another search. The user's own may refuse the changed model."""
+        try:
+            if self.planner.settings.algorithm != self._settings.algorithm:
+                self.variant(remedy.changes, self.planner.settings)
+        except InputError:
+            return Remedy([*remedy.parts, (USUAL_SEARCH, USUAL_SEARCH.steps[0])])
+        return remedy
 
     def _plan_with(self, others: Changes, own: Changes) -> PlanResult:
         return self.plan(own | others)

@@ -1,7 +1,6 @@
 """A restriction that may be loosened when there is no path, and how far it must be."""
 
 import math
-import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -89,15 +88,18 @@ def another_place(role: str, end: Pose, places: Iterable[Pose]) -> Relaxation:
     return Choices(Cause(role), steps, phrase, moves_an_end=True)
 
 
+USUAL_SEARCH = Relaxation(Cause.LIMIT, [{"algorithm": "astar"}], lambda _: "A*")
+
+
 def limit_relaxations(result: PlanResult) -> list[Relaxation]:
-    """For a search that gave up: the usual limit, and the usual search."""
-    settings, usual = result.settings, LimitedSettings()
-    return [
-        Relaxation(Cause.LIMIT, [{name: getattr(usual, name)}], phrase.format_map)
-        for name, phrase, is_weaker in (
-            ("max_expansions", "a limit of {max_expansions:,} expansions", operator.lt),
-            ("algorithm", "A*", operator.ne),
-        )
-        if result.status is Status.GAVE_UP
-        and is_weaker(getattr(settings, name), getattr(usual, name))
-    ]
+    """For a search that gave up: the usual limit if its own is lower, and the usual search."""
+    if result.status is not Status.GAVE_UP:
+        return []
+    usual, phrase = LimitedSettings.max_expansions, "a limit of {max_expansions:,} expansions"
+    steps = (
+        [{"max_expansions": usual}]
+        if result.settings.given.get("max_expansions", usual) < usual
+        else []
+    )
+    limit = Relaxation(Cause.LIMIT, steps, phrase.format_map)
+    return [limit] if result.settings.algorithm == "astar" else [limit, USUAL_SEARCH]
