@@ -20,7 +20,7 @@ from nav_msgs.msg import OccupancyGrid
 
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.geometry.polyline import segment_lengths
-from astar_grid_planner.planning.suggested_ends import random_poses
+from astar_grid_planner.planning.suggested_ends import random_ends
 from astar_grid_planner.ros.nav2.smac_link import PathClient, Waiter
 
 PRIMITIVES = get_package_share_path("nav2_smac_planner") / "sample_primitives"
@@ -35,7 +35,7 @@ ROUNDS = 3
 
 def queries_on(name: str) -> list:
     if name == "building":
-        return random_poses(Planner(load_map(name), "car"), 20, seed=1)
+        return random_ends(Planner(load_map(name), "car"), 20, seed=1)
     recorded = json.loads((DATA / f"smac_kinematic/{name}_queries.json").read_text())
     return [(each["start"], each["goal"]) for each in recorded]
 

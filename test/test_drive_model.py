@@ -51,7 +51,7 @@ def test_the_nodes_get_the_body_and_the_model_of_a_navigator(started, arguments,
     for name in ("base_driver", "sim_base"):
         given = nodes[name].parameters
         assert (given["footprint"] or str(given["radius_m"])) == str(body)
-        assert ("radius_m" in given) != settings.is_vehicle
+        assert ("radius_m" in given) == isinstance(body, float)
 
 
 @pytest.mark.parametrize("node", ["astar_planner", "base_driver", "sim_base", GLOBAL, LOCAL])

@@ -60,9 +60,10 @@ def walls_message(costmap: GridMap, frame: str) -> OccupancyGrid:
     return grid_message(costmap, frame, costmap.data * is_kept)
 
 
-def body_message(body: Footprint | None) -> Polygon:
-    """A robot with no body has no corners."""
-    return Polygon(points=[Point32(x=x, y=y) for x, y in (body.corners if body else ())])
+def body_message(body: float | Footprint) -> Polygon:
+    """The corners of a polygon. A point or a disc has none."""
+    corners = body.corners if isinstance(body, Footprint) else ()
+    return Polygon(points=[Point32(x=x, y=y) for x, y in corners])
 
 
 def read_body(message: Polygon) -> Footprint | None:

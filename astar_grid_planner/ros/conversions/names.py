@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Collection
 
+WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
 UNIT = re.compile(r"(_per|_m|_rad|_s|_s2)+$")
 LEAST_LIKENESS = 0.85
 LEAST_LETTERS = 6

@@ -7,9 +7,8 @@ from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
 from ...motion.control.driver_settings import RADIUS_OPTION
 from ...planning.margins import MARGIN_M, body_and_settings, choose_radii
-from ...planning.options import VEHICLE_OPTIONS, VEHICLE_PRESETS
-from ...planning.settings import OPTIONS, settings_for
-from ...spaces.built_in import ROBOT_RADIUS_M
+from ...planning.settings import OPTIONS, base_settings_for, settings_for
+from ...spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ...spaces.settings import Settings
 from .robot_file import RobotFile
 from .setup import Setup, Values
@@ -31,13 +30,7 @@ class BaseModel(NamedTuple):
 
     @property
     def for_planner(self) -> Values:
-        settings = self.settings
-        size = (
-            {"footprint": settings.footprint}
-            if settings.footprint
-            else {"radius_m": settings.radius_m}
-        )
-        return {"preset": settings.preset} | settings.overrides | size
+        return {"preset": self.settings.preset, **self.settings.given}
 
 
 def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseModel:
@@ -56,18 +49,16 @@ def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseMode
     model |= {} if has_size else file.body()
     world = grid if grid is not None and setup.flag("sim") else _for_real_base(grid, model)
 
-    own = settings_for(world)
-    is_vehicle = "footprint" in model or model.get("preset", own.preset) in VEHICLE_PRESETS
+    has_polygon = isinstance(base_settings_for(world, **model).body, Footprint)
     margin_m = finite_number(setup["margin"], "margin") if setup["margin"] else None
     padding_m = file.padding_m()
-    if is_vehicle and padding_m is not None:
+    if has_polygon and padding_m is not None:
         own_m = file.own_m("astar_planner", "footprint_padding_m")
         model["footprint_padding_m"] = max(padding_m, own_m or 0.0)
     if margin_m is None:
-        margin_m = MARGIN_M if is_vehicle else max(MARGIN_M, padding_m or 0.0)
-    if not is_vehicle:
-        usual_m = own.body.reach_m if own.footprint else own.radius_m or ROBOT_RADIUS_M
-        model.setdefault("radius_m", usual_m)
+        margin_m = MARGIN_M if has_polygon else max(MARGIN_M, padding_m or 0.0)
+    if not has_polygon:
+        model.setdefault("radius_m", _reach_m(settings_for(world)) or ROBOT_RADIUS_M)
     if "radius_m" in model:
         # A planner that asks for more room than the margin gives keeps that room.
         planners_m = None if has_size else file.own_m("astar_planner", "radius_m")
@@ -84,10 +75,21 @@ def _for_real_base(grid: GridMap | None, model: Values) -> GridMap:
     if grid is None or "radius_m" in model:
         return world
     own = settings_for(grid)
-    reach_m = own.body.reach_m if own.footprint else own.radius_m
-    if own.is_vehicle and ("footprint" in model or reach_m >= ROBOT_RADIUS_M):
-        names = {"preset", "radius_m", "footprint_padding_m", *VEHICLE_OPTIONS}
+    if isinstance(own.body, Footprint) and (
+        "footprint" in model or _reach_m(own) >= ROBOT_RADIUS_M
+    ):
+        # What is not about the vehicle, such as allow_unknown, must not reach a real base.
+        names = own.options.keys() - PRESETS["robot"].options.keys()
+        names |= {"preset", "radius_m", "footprint_padding_m"}
         world.model = {name: value for name, value in grid.model.items() if name in names}
-    elif reach_m > ROBOT_RADIUS_M:
-        world.model["radius_m"] = reach_m
+    elif _reach_m(own) > ROBOT_RADIUS_M:
+        world.model["radius_m"] = _reach_m(own)
     return world
+
+
+def _reach_m(settings: Settings) -> float:
+    return (
+        Footprint.read(text).reach_m
+        if (text := vars(settings).get("footprint"))
+        else settings.radius_m
+    )

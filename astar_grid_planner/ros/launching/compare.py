@@ -7,11 +7,13 @@ from ...errors import InputError, finite_number
 from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
 from ...grid.reinflation import cells_from_other_layers
+from ...maps.nav2.capture import Capture
 from ...maps.nav2.parameters import COSTMAP_NODE, PLANNER_DEFAULTS
 from ...maps.saved_map import map_server_files
 from ...nav2.replay import replay
 from ...planning.settings import settings_for
 from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.se2.settings import VehicleSettings
 from ...spaces.settings import inflation_radius_for
 from .arguments import BOOLEAN, COMMON, GOAL, START, VEHICLE, Argument
 from .setup import (
@@ -69,8 +71,8 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
             ends = grid.own_ends | ends
         own = {preset: name for name, preset in PRESETS.items()}.get(grid.model["preset"], "2d")
         kind = setup["planner"] or own
-        if grid.capture is not None:
-            body = _captured(setup, grid)
+        if (capture := grid.attached(Capture)) is not None:
+            body = _captured(setup, grid, capture)
         elif kind == "2d":
             if given := setup.vehicle():
                 raise InputError(f"{next(iter(given))} needs planner:=hybrid or planner:=lattice")
@@ -111,13 +113,12 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     return [*nodes, setup.node("compare_batch", given=link | report, ends_launch=True)]
 
 
-def _captured(setup: Setup, grid: GridMap) -> Values:
+def _captured(setup: Setup, grid: GridMap, capture: Capture) -> Values:
     """Only numbers and flags go from a capture to Nav2, and the user's file beats them."""
-    assert grid.capture is not None and grid.nav2 is not None
     if setup["planner"] or setup.vehicle():
         raise InputError("a capture decides the planner and the vehicle; use params_file")
-    setup.notes.append(" ".join(replay(grid.capture).sentences))
-    nav2 = grid.nav2
+    setup.notes.append(" ".join(replay(capture).sentences))
+    nav2 = capture.parameters.with_outline(capture.footprint)
     if lost := cells_from_other_layers(grid, nav2.disc_model()):
         setup.notes.append(
             f"The new Nav2 gets the captured obstacles and inflates them, so {lost:,} cells differ "
@@ -157,6 +158,7 @@ def _vehicle(setup: Setup, grid: GridMap, kind: str) -> Values:
     elif "robot_radius" in theirs and "footprint" not in given:
         given["radius_m"] = theirs["robot_radius"]
     ours = settings_for(grid, PRESETS[kind], **given)
+    assert isinstance(ours, VehicleSettings)
     chosen: dict[str, tuple[str, Any]] = {
         "turning_radius_m": ("minimum_turning_radius", ours.turning_radius_m),
         "reverse": ("motion_model_for_search", "REEDS_SHEPP" if ours.reverse else "DUBIN"),

@@ -2,7 +2,7 @@
 
 from ...errors import InputError
 from ...maps.scenes import SCENES
-from ...planning.settings import laid_over, make_settings
+from ...spaces.settings import merge
 from .arguments import (
     BOOLEAN,
     COMMON,
@@ -56,12 +56,11 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         planner, model = planner | grid.own_ends, grid.model
     preset, vehicle = setup.given(preset="preset"), setup.vehicle()
     asked = setup.users_changes("astar_planner") | preset | vehicle
-    name = str(asked.get("preset", model["preset"]))
-    # The map's own settings give way to the user's, and to a preset that has no use for them.
-    kept = {key: value for key, value in laid_over(model, asked, name).items() if key not in asked}
-    if vehicle:
-        make_settings(name, **kept | vehicle)  # a bad one ends the launch early
-    model = kept | {"preset": model["preset"]}
+    named = {
+        name: value for name, value in asked.items() if value != "preset" and name != "algorithm"
+    }
+    settings = merge(model, named, given=preset | vehicle)  # a bad one ends the launch early
+    model = {"preset": settings.preset, **settings.given}
     query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
     query |= vehicle
     query |= setup.goal_tolerance() | setup.keepout("astar_planner") | setup.search_file()

@@ -8,10 +8,10 @@ from ...grid.grid_map import GridMap
 from ...motion.links.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER
 from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M
-from ...planning.options import VEHICLE_OPTIONS, VEHICLE_PRESETS
 from ...planning.planner import Planner
 from ...planning.suggested_ends import choose_ends
 from ...spaces.built_in import ROBOT_RADIUS_M
+from ..conversions.names import WALL_SETTINGS
 from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, START, TOLERANCE, VEHICLE, Argument
 from .base_model import SIZES, BaseModel, choose_base
 from .robot_file import RobotFile
@@ -28,7 +28,7 @@ ARGUMENTS = (
         "preset",
         "",
         "The planner's model; default: robot, lattice for a footprint, or the map's own vehicle",
-        ("robot", *VEHICLE_PRESETS),
+        ("robot", "car", "lattice"),
     ),
     *(each for each in VEHICLE if each.name != "footprint"),
     Argument("slam", "", "SLAM is still building the map; default auto", ("auto", *BOOLEAN)),
@@ -85,7 +85,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         both |= {"base_frame": frame, "odom_frame": f"{frame}_odom"}
         source, grid = setup.open_map(setup["map"] or "building")
         base = choose_base(setup, file, grid)
-        maps_model = {n: v for n, v in grid.model.items() if n not in (*SIZES, *VEHICLE_OPTIONS)}
+        maps_model = {n: v for n, v in grid.model.items() if n in WALL_SETTINGS}
         its_planner = Planner(grid, base.settings, keepout=both.get("keepout"))
         owner, world = "sim_base", [_simulated_base(setup, its_planner, base, taken)]
     else:
@@ -106,7 +106,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     )
     drivers = setup.given(cmd_vel_type="cmd_vel_type") | setup.given_flags(use_scan="scan")
     drivers |= {"slam": setup["slam"].lower()} if setup["slam"] else {}
-    drivers |= file.limits(base.settings.reverse) | setup.given(preset="preset")
+    drivers |= file.limits(vars(base.settings).get("reverse", False)) | setup.given(preset="preset")
     driver = setup.node(
         "base_driver",
         maps_model | {"preset": base.settings.preset, "pose_from": "tf", "use_scan": True},

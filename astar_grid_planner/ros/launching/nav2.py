@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 
 from ...errors import InputError
-from ...nav2.robot_model import AUTO, ROBOT_PRESETS
-from ...planning.options import VEHICLE_PRESETS
+from ...nav2.robot_model import AUTO, ROBOT_PRESETS, VEHICLE_PRESETS
 from ...planning.settings import OPTIONS
 from .arguments import COMMON, SEARCH, VEHICLE, Argument
 from .setup import PACKAGE, NodeDescription, Setup

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, finite_number
+from ...errors import InputError, NeedsResolution, finite_number
 from ...grid.grid_map import GridMap
 from ...homework.student.search_file import python_file
 from ...maps.catalog import MAP_NAMES, read_map
@@ -115,8 +115,8 @@ class Setup:
         name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
         try:
             grid = read_map(source, **self.resolution())
-        except InputError as error:
-            raise InputError(str(error).replace("--resolution ", "resolution:=")) from None
+        except NeedsResolution as error:
+            raise InputError(error.in_words("such as resolution:=0.05")) from None
         settings_for(grid)  # a saved model may hold a bad setting
         check_given_ends(grid, *(read_place(self[role], role) for role in ("start", "goal")))
         return name, grid

@@ -1,7 +1,7 @@
 """`compare_batch`: put seeded queries to Smac and to `astar_planner`, and write a report."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,11 @@ from rclpy.node import Node
 from ...errors import InputError
 from ...experiments.measures import step_cost_m
 from ...geometry.polyline import segment_lengths
-from ...geometry.poses import Floats, Pose
+from ...geometry.poses import Floats
 from ...maps.live.message_fields import frame_of, read_grid
 from ...options import Option
 from ...planning.planner import Planner
-from ...planning.suggested_ends import random_ends, random_poses
+from ...planning.suggested_ends import random_ends
 from ...spaces.result import PlanResult
 from ...text import rounded
 from ...viz.batch_report import summary, write_report
@@ -73,10 +73,7 @@ class BatchNode(Node):
         model, note = smac.model(grid.resolution)
         planner = Planner(grid, **model)
         self.get_logger().info(note)
-        choose = random_poses if planner.settings.is_vehicle else random_ends
-        queries: Sequence[tuple[Pose, Pose]] = choose(
-            planner, self._config["queries"], self._config["seed"]
-        )
+        queries = random_ends(planner, self._config["queries"], self._config["seed"])
         self._wait_for_our_planner(wait)
         clients: dict[str, SmacLink | PathClient] = {"smac": smac, "ours": ours}
         for client in clients.values():
@@ -112,6 +109,6 @@ def _is_served(planner: Planner, result: PlanResult, served: Floats) -> bool:
     """Did the node answer as this planner does?"""
     if result.cost is None or len(served) == 0:
         return result.cost is None
-    if planner.settings.is_vehicle:
+    if planner.settings.takes_headings:
         return abs(segment_lengths(served).sum() - segment_lengths(result.path).sum()) < 1e-3
     return abs(step_cost_m(planner, served) - result.cost) < 1e-4

@@ -72,7 +72,7 @@ class CompareNode(Node):
         model, note = smac.model(grid.resolution)
         settings = make_settings(**model)
         if old is None or old.settings != settings:
-            if settings.is_vehicle:  # the size that Nav2 does not use must not stay from before
+            if settings.takes_headings:  # the size that Nav2 does not use must not stay from before
                 model = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET} | model
             changes = [
                 Parameter(name, value=value).to_parameter_msg() for name, value in model.items()

@@ -115,7 +115,7 @@ class Nav2PlannerNode(Node):
                 ended = f"the request was ended after {elapsed_s:.1f} s"
                 self._view.show_refusal(f"{ended}, by Nav2 or by astar_gateway's deadline_s")
             raise
-        self._view.show_later(planner, legs, snapshot.frame, nav2.names())
+        self._view.show_later(planner, legs, snapshot.frame, nav2.names(settings.options))
         if not legs[-1].found:
             raise NoPath(_error_name(legs[-1], snapshot, nav2), legs[-1].message)
         path = path_to_send(legs, snapshot.grid.resolution)

@@ -190,7 +190,7 @@ class SmacLink:
         self, planner: Planner, start: Pose, goal: Pose, frame: str
     ) -> Comparison | VehicleComparison:
         """`planner` must be on Smac's costmap, with `model`."""
-        if planner.settings.is_vehicle:
+        if planner.settings.takes_headings:
             return compare_vehicles(planner, start, goal, self.ask(start, goal, frame)[0])
         start, goal = start[:2], goal[:2]
         return compare_with_smac(planner, start, goal, self.ask_with_raw_path(start, goal, frame))

@@ -15,6 +15,7 @@ from rclpy.node import Node
 
 from ...errors import InputError
 from ...explain.obstruction import Obstruction, why_no_path
+from ...explain.sentences import about_obstruction
 from ...geometry.poses import Pose
 from ...planning.legs import path_to_send
 from ...planning.planner import Planner
@@ -92,7 +93,8 @@ class PlanServices:
 
         def say(done: Future[Obstruction]) -> None:
             with suppress(CancelledError, JobFailed):
-                self._node.get_logger().info(" ".join(["Why no path?", *done.result().sentences]))
+                lines = about_obstruction(done.result())
+                self._node.get_logger().info(" ".join(["Why no path?", *lines]))
 
         self.explainer.start(lambda: why_no_path(planner, result, cancel), say)
 

@@ -13,6 +13,7 @@ from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
 from ...errors import InputError
+from ...geometry.footprint import Footprint
 from ...geometry.path import NO_PATH, Path
 from ...geometry.poses import Floats
 from ...grid.grid_map import GridMap
@@ -21,9 +22,9 @@ from ...motion.links.planner_link import Heartbeat
 from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
-from ...planning.options import VEHICLE_PRESETS
 from ...planning.planner import Planner
-from ...planning.replanning import BLAME_ON_MARKS, Answer, Change, Query, answer, route_of
+from ...planning.replanning import Answer, Change, Query, answer, route_of
+from ...spaces.built_in import PRESETS
 from ...spaces.result import PlanResult, Status
 from ...text import as_sentence, format_number
 from ..conversions import messages
@@ -99,9 +100,8 @@ class PlannerNode(Node):
         self._inputs.restart_if_saved()
         if self._heartbeat is not None:
             # The name changes with each start, so a driver notices even a quick restart.
-            text = Heartbeat.text(
-                self._run_name, self._inputs.parameters["preset"] in VEHICLE_PRESETS
-            )
+            body = PRESETS[self._inputs.parameters["preset"]].body
+            text = Heartbeat.text(self._run_name, isinstance(body, Footprint))
             self._heartbeat.publish(messages.header(text, self.get_clock().now().nanoseconds))
             if self._waits_for and self._waits_for != self._what_is_needed(has_goal=False):
                 self._waits_for = ""
@@ -240,8 +240,7 @@ class PlannerNode(Node):
     def _publish(self, query: Query, frame: str, planner: Planner, result: PlanResult) -> None:
         # A search that only a new map caused is not played, or a SLAM map would stall the robot.
         playback_s = self._inputs.parameters["playback_s"] * self._replanner.user_is_waiting
-        is_vehicle = query.settings.is_vehicle
-        self._body.publish(messages.body_message(query.settings.body if is_vehicle else None))
+        self._body.publish(messages.body_message(query.settings.body))
         head = self._publish_path(
             frame, path_to_send([result], query.grid.resolution), route_of(result)
         )
@@ -260,19 +259,19 @@ class PlannerNode(Node):
         else:
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
-            work = (
-                f" ({result.pops:,} {'poses' if is_vehicle else 'cells'} expanded)"
-                if result.took_documented_order and result.pops
-                else ""
-            )
+            states = "poses" if query.settings.takes_headings else "cells"
+            is_counted = result.took_documented_order and result.pops
+            work = f" ({result.pops:,} {states} expanded)" if is_counted else ""
             self._say(f"Found {length}{work} under {result.model}. {short}".strip())
         method = DIRECT if query.direct else query.settings.algorithm
         state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))
         # An explanation would take what the laser has seen for a wall, and advise a smaller robot.
-        wants_why = not result.found or self._inputs.parameters["explain"]
-        is_clear = result.status is Status.SEARCH_FAILED or result.message.endswith(BLAME_ON_MARKS)
-        if wants_why and not is_clear:
+        if (failure := result.failure) is None:
+            wants_why = self._inputs.parameters["explain"]
+        else:
+            wants_why = failure.status is not Status.SEARCH_FAILED and not failure.is_from_marks
+        if wants_why:
             self._view.explain(via=None)
         self._planners.count(planner, result)
 
