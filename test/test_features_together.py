@@ -194,7 +194,7 @@ def test_a_flip_is_one_that_plan_shows(upside_down):
     weights = 0.5, 50
     paths = (Planner(grid, planner.settings, cost_weight=w).plan(*ends).path for w in weights)
     sides = {(path[:, 1] - ends[0][1]).sum() > 0 for path in paths}
-    assert len(flips) == len(sides) - 1 == upside_down
+    assert len(flips) == len(sides) - 1 == (not upside_down)
 
 
 def test_flips_are_refused_for_a_search_that_may_miss_the_cheapest_path():

@@ -13,7 +13,7 @@ from ..planning.legs import plan_legs
 from ..planning.planner import Planner
 from ..spaces.family import Alternatives
 from ..spaces.relaxation import Cause
-from ..spaces.result import PlanResult
+from ..spaces.result import PlanResult, Status
 from ..text import rounded
 from .obstruction import Obstruction, why_no_path
 from .trials import not_cancelled
@@ -120,12 +120,13 @@ def _detour(
 ) -> Detour:
     # Straight lines are cheaper than any steps, so only the same search compares like with like.
     is_cheapest = seeks_cheapest and not planner.family.algorithm.is_any_angle
-    if (is_cheapest or not result.found) and not result.optimal:
-        planner = Planner(planner.grid, planner.settings.exact() or planner.settings)
+    asked = planner
+    if (is_cheapest or result.status is Status.SEARCH_FAILED) and not result.optimal:
+        asked = Planner(planner.grid, planner.settings.exact() or planner.settings)
     places, passage = (result.start, via, result.goal), _passage(planner, result, via)
     if passage is not Passage.NONE and not is_cheapest:
         return Detour(via, result.grid_path, result.cost, passage=passage)
-    legs = plan_legs(planner, places, cancel=cancel)
+    legs = plan_legs(asked, places, cancel=cancel)
     if not_cancelled(legs[-1]).found:
         path, cost_m = (
             np.vstack([leg.grid_path for leg in legs]),

@@ -16,6 +16,7 @@ from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
 from ..spaces.grid.alternatives import SAME_COST_M
 from ..spaces.grid.regions import NO_REGION
+from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
 from ..spaces.result import PlanResult
 from ..text import describe_place, format_number, rounded
@@ -70,12 +71,14 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
         )
     if not result.found:
         return []
-    lines = list(_lowest_lines(space, planner.family.ends(result.start, result.goal)))
-    weights = [LEAST_WEIGHT, *starmap(_crossing, pairwise(lines)), MOST_WEIGHT]
+    ends = planner.family.ends(result.start, result.goal)
+    crossings = starmap(_crossing, pairwise(_lowest_lines(space, ends)))
+    weights = [LEAST_WEIGHT, *crossings, MOST_WEIGHT]
+    # Where two sides tie, a line has one of them, and the user's own search may take the other.
+    shown = (_searched(space, ends, sum(pair) / 2, space.rule) for pair in pairwise(weights))
     flips = []
-    for index, (below, above) in enumerate(pairwise(lines)):
+    for index, (below, above) in enumerate(pairwise(shown)):
         before, weight, after = weights[index : index + 3]
-        # Where both sides tie, the user's own search may take the one that the line does not.
         if obstacle_between(planner.grid, planner.costmap.blocked, below.path, above.path):
             low = max((1 - BESIDE) * weight, (before + weight) / 2)
             high = min((1 + BESIDE) * weight, (weight + after) / 2)
@@ -97,14 +100,14 @@ def flip_sentences(flips: list[Flip], name: str, now: float) -> list[str]:
 
 def _lowest_lines(space: GridSpace, ends: tuple[Cell, Cell]) -> Iterator[CostLine]:
     """In the order of the weights at which they are lowest."""
-    left, ahead = _cheapest(space, ends, LEAST_WEIGHT), [_cheapest(space, ends, MOST_WEIGHT)]
+    left, ahead = _searched(space, ends, LEAST_WEIGHT), [_searched(space, ends, MOST_WEIGHT)]
     yield left
     while ahead:
         if left.penalty_m - ahead[-1].penalty_m < SAME_COST_M:
             ahead.pop()
             continue
         weight = _crossing(left, ahead[-1])
-        lowest = _cheapest(space, ends, weight)
+        lowest = _searched(space, ends, weight)
         if lowest.cost_m(weight) < left.cost_m(weight) - SAME_COST_M:
             ahead.append(lowest)
         else:
@@ -116,14 +119,15 @@ def _crossing(below: CostLine, above: CostLine) -> float:
     return float(np.clip(weight, LEAST_WEIGHT, MOST_WEIGHT))
 
 
-def _cheapest(own: GridSpace, ends: tuple[Cell, Cell], weight: float) -> CostLine:
-    """Search under another weight. A new Planner would inflate the map again each time."""
-    space = GridSpace(
-        own.costmap, replace(own.rule, cost_weight=weight, heuristic="auto", weight=1)
-    )
+def _searched(
+    own: GridSpace, ends: tuple[Cell, Cell], weight: float, search: GridSettings | None = None
+) -> CostLine:
+    """Run the given search, or else the quickest. A new Planner would inflate the map again."""
+    rule = search or replace(own.rule, algorithm="astar", heuristic="auto", weight=1)
+    space = GridSpace(own.costmap, replace(rule, cost_weight=weight))
     space.regions, space.idle_kernels = own.regions, own.idle_kernels
-    any_order = space.regions.label_at(ends[0]) != NO_REGION
-    path = ALGORITHMS["astar"].run(space, *ends, any_order=any_order).poses
+    any_order = search is None and space.regions.label_at(ends[0]) != NO_REGION
+    path = ALGORITHMS[rule.algorithm].run(space, *ends, any_order=any_order).poses
     steps_m, costs = segment_lengths(path), own.costmap.costs.ravel()
     penalty_m = steps_m @ costs[own.grid.ids_at(path[1:])] / MAX_GRADED
     return CostLine(path, float(steps_m.sum()), float(penalty_m))
