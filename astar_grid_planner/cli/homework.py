@@ -102,7 +102,8 @@ def _report(each: Mark) -> list[str]:
         about = f"The smallest case found has the start {case.start!r} and the goal {case.goal!r}"
         lines += paragraph(about + (". A cell is (row, column):" if case.rows else ":"))
         lines += [f"    {line}" for line in drawn[:MOST_CASE_LINES]]
-        lines += ["    ... and more rows, which --json gives"] * (len(drawn) > MOST_CASE_LINES)
+        if len(drawn) > MOST_CASE_LINES:
+            lines.append("    ... and more rows, which --json gives")
         if not (trial.reply.failure or trial.reply.not_a_list):
             lines += paragraph(
                 f"It returns {None if trial.reply.returned_none else _short(trial.reply.path)}."

@@ -213,7 +213,7 @@ def answer(query: Query, planners: PlannerCache) -> Answer:
 def _ended_here(
     planner: Planner, result: PlanResult, goal: Pose, tolerance_m: float
 ) -> PlanResult | None:
-    """An obstacle on the goal seems thinnest on its unseen side, so a base would circle it."""
+    """Stay here if that is near enough. A base would circle an obstacle on its goal."""
     short_m = math.dist(result.start[:2], goal[:2])
     if short_m > min(tolerance_m, result.short_by_m + WORTH_A_CHANGE_M):
         return None
@@ -224,7 +224,7 @@ def _ended_here(
 def _with_marks_blamed(
     planner: Planner, unmarked: GridMap, result: PlanResult, goal: Pose
 ) -> PlanResult:
-    """Someone in a door is waited for. The goal tolerance must not end the drive outside it."""
+    """Fail if only marks close the way, so that a base waits for someone in a door."""
     exact = planner.plan(result.start, goal)
     if exact.failure is None or not planner.updated(unmarked).plan(result.start, goal).found:
         return result

@@ -74,7 +74,7 @@ class DStarLite(Stepper[State]):
         return CellFigures(state, best, h, f, self._next.get(state))
 
     def move_to(self, start: State) -> None:
-        """Each h falls by at most the distance moved. Raising new keys spares sorting old ones."""
+        """Move the start. Each h falls by at most that distance, so new keys are raised by it."""
         self._moved = self.rounded(self._moved + MARGIN * self.space.heuristic(self.start, start))
         self.start = start
 

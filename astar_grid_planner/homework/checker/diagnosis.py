@@ -45,7 +45,7 @@ def advice_for(mistake: str, trial: Trial) -> Failure:
     if trial.case.start == trial.case.goal:
         advice = advice or ONE_STATE
     elif mistake == "missed_path":
-        advice = LOST_NEIGHBOUR + GIVES_NONE * trial.reply.returned_none
+        advice = LOST_NEIGHBOUR + GIVES_NONE if trial.reply.returned_none else LOST_NEIGHBOUR
     return Failure(mistake, f"{trial.symptom} {advice}".strip())
 
 

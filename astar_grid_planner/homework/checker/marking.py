@@ -68,7 +68,8 @@ def mark(file: str, cancel: Event | None = None) -> Mark:
                 return _failed(file, trial, process)
         if waste := wasted_work(process):
             return Mark(file, *waste, first_wasted_step(waste[1]))
-        return Mark(file, note=COMPARES_STATES * (form == "search" and _compares_states(process)))
+        compares = form == "search" and _compares_states(process)
+        return Mark(file, note=COMPARES_STATES if compares else "")
 
 
 def _failed(file: str, trial: Trial, process: StudentProcess) -> Mark:
