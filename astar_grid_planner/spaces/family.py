@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..geometry.path import Path
+from ..geometry.path import Path, Polyline
 from ..geometry.poses import Floats, Point, Pose
 from ..grid.boxes import Box
 from ..grid.costmap import Costmap
@@ -167,7 +167,7 @@ class Family:
             query.start,
             goal,
             failure,
-            Path.through(outcome.poses[:, :2], query.start, goal),
+            Polyline(outcome.poses[:, :2], query.start, goal),
             outcome.length_m,
             outcome.cost_m,
             failure is None and self.guarantees_optimum,

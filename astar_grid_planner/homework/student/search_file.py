@@ -38,8 +38,13 @@ def register_file(path: str | os.PathLike[str]) -> str:
     guarantee = (
         "Your code chooses the cells, but g, h and f are ours. Save the file to run it again."
     )
-    register(SearchFile(name, name, GuidedSearch, guarantee=guarantee, path=file))
+    register(SearchFile(name, name, GuidedSearch, refusal=_refusal, guarantee=guarantee, path=file))
     return name
+
+
+def _refusal(space: Space[Any]) -> str:
+    on_cells = isinstance(space, GridSpace)
+    return "" if on_cells else "your search runs only on a grid; choose the preset teaching"
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class SearchFile(Algorithm):
     ) -> Outcome:
         """A path is used only if each of its steps is legal."""
         if not isinstance(space, GridSpace):
-            raise InputError(f"{self.name} runs only on a grid; choose the preset teaching")
+            raise InputError(_refusal(space))
         costmap = space.costmap
         try:
             reply, form = self._ask(space, costmap, start, goal, cancel)
