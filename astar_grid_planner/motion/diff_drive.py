@@ -10,6 +10,7 @@ import numpy as np
 
 from ..geometry.polyline import wrap_angle
 from ..geometry.poses import Floats
+from ..options import setting
 
 BasePose = tuple[float, float, float]
 ORIGIN: BasePose = (0.0, 0.0, 0.0)
@@ -22,13 +23,13 @@ PERIOD_S = 0.1
 class Limits:
     """The defaults suit a TurtleBot3 Burger, the slowest of the family."""
 
-    max_speed_m_s: float = 0.22
-    max_turn_rad_s: float = 1.0
-    max_accel_m_s2: float = 0.5
-    max_turn_accel_rad_s2: float = 2.0
-    min_speed_m_s: float = 0.03
-    min_turn_rad_s: float = 0.15
-    max_delay_s: float = 0.3
+    max_speed_m_s: float = setting(0.22, "Top speed", limits=(0.02, 2))
+    max_turn_rad_s: float = setting(1.0, "Top turn rate", limits=(0.05, 4))
+    max_accel_m_s2: float = setting(0.5, "Acceleration and braking", limits=(0.05, 5))
+    max_turn_accel_rad_s2: float = setting(2.0, "Turning acceleration", limits=(0.1, 20))
+    min_speed_m_s: float = setting(0.03, "The lowest speed at which it moves", limits=(0, 0.2))
+    min_turn_rad_s: float = setting(0.15, "The lowest rate of a turn in place", limits=(0, 1))
+    max_delay_s: float = setting(0.3, "The longest delay from sensor to wheels", limits=(0, 1))
     period_s: float = PERIOD_S
     """How long one command lasts. It is no setting: the driver measures it."""
 

@@ -14,7 +14,6 @@ from ...geometry.footprint import Footprint
 from ...grid.collision.body import body_of
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_poses
 from ...motion.control.driver_settings import (
-    DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
     RADIUS_OPTION,
     SLAM_OPTION,
@@ -43,7 +42,7 @@ from .navigate_action import NavigateAction
 SPECS = (
     model_specs(WALL_SETTINGS)
     | sensor_specs(pose_from="tf", use_scan=True)
-    | {name: Spec(DRIVER_DEFAULTS[name], option) for name, option in DRIVER_OPTIONS.items()}
+    | {name: Spec(option.default, option) for name, option in DRIVER_OPTIONS.items()}
     | {
         "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
         "footprint": Spec("", OPTIONS["footprint"]),
