@@ -10,24 +10,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .errors import InputError
-    from .experiments.heuristics import check_heuristic
-    from .grid.grid_map import GridMap
-    from .homework.student.search_file import register_file
-    from .maps.catalog import load_map
-    from .motion.navigator import Navigator
-    from .motion.sensing.scan import Scan
-    from .planning.planner import Planner
-    from .planning.simple import astar
-    from .search.algorithms import ALGORITHMS, Algorithm, Optimal, register
-    from .search.best_first import Search
-    from .search.dstar_lite import DStarLite
-    from .search.space import Space
-    from .search.textbook import astar_search
-    from .search.trace import CellFigures
-    from .spaces.own import register_space
-    from .spaces.result import PlanResult, Status
-    from .viz.slides import plot
+    # `as` tells a type checker that the name is public.
+    from .errors import InputError as InputError
+    from .experiments.heuristics import check_heuristic as check_heuristic
+    from .grid.grid_map import GridMap as GridMap
+    from .homework.student.search_file import register_file as register_file
+    from .maps.catalog import load_map as load_map
+    from .motion.navigator import Navigator as Navigator
+    from .motion.sensing.scan import Scan as Scan
+    from .planning.planner import Planner as Planner
+    from .planning.simple import astar as astar
+    from .search.algorithms import ALGORITHMS as ALGORITHMS
+    from .search.algorithms import Algorithm as Algorithm
+    from .search.algorithms import Optimal as Optimal
+    from .search.algorithms import register as register
+    from .search.best_first import Search as Search
+    from .search.dstar_lite import DStarLite as DStarLite
+    from .search.space import Space as Space
+    from .search.textbook import astar_search as astar_search
+    from .search.trace import CellFigures as CellFigures
+    from .spaces.own import register_space as register_space
+    from .spaces.result import PlanResult as PlanResult
+    from .spaces.result import Status as Status
+    from .viz.slides import plot as plot
 
 __version__ = "0.3.0"
 _MODULES = {
@@ -51,30 +56,7 @@ _MODULES = {
     "viz.slides": ["plot"],
 }
 _HOMES = {name: f".{module}" for module, names in _MODULES.items() for name in names}
-__all__ = [
-    "ALGORITHMS",
-    "Algorithm",
-    "CellFigures",
-    "DStarLite",
-    "GridMap",
-    "InputError",
-    "Navigator",
-    "Optimal",
-    "PlanResult",
-    "Planner",
-    "Scan",
-    "Search",
-    "Space",
-    "Status",
-    "astar",
-    "astar_search",
-    "check_heuristic",
-    "load_map",
-    "plot",
-    "register",
-    "register_file",
-    "register_space",
-]
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
