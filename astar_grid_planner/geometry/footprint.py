@@ -109,8 +109,7 @@ class Footprint:
         return placed(self.corners, poses)
 
     def middle_at(self, pose: ArrayLike) -> Floats:
-        middle: Floats = placed([self.middle], pose)[0]
-        return middle
+        return placed([self.middle], pose)[0]
 
     def beyond_m(self, points: Floats) -> Floats:
         """How far outside the body each point is, in its own frame. It is negative inside."""

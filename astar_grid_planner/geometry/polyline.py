@@ -18,8 +18,7 @@ def wrap_angle(angle_rad: float) -> float:
 
 def segment_lengths(points: Floats) -> Floats:
     steps = points[1:] - points[:-1]
-    lengths: Floats = np.hypot(steps[:, 0], steps[:, 1])
-    return lengths
+    return np.hypot(steps[:, 0], steps[:, 1])
 
 
 def distances_along(points: Floats) -> Floats:
@@ -33,15 +32,13 @@ def without_repeats(points: Floats) -> Floats:
 
 def segment_headings(points: Floats) -> Floats:
     steps = points[1:] - points[:-1]
-    headings: Floats = np.arctan2(steps[:, 1], steps[:, 0])
-    return headings
+    return np.arctan2(steps[:, 1], steps[:, 0])
 
 
 def turns_rad(points: Floats) -> Floats:
     """The size of the turn at each inner point."""
     changes = np.diff(segment_headings(points))
-    sizes: Floats = np.abs((changes + math.pi) % math.tau - math.pi)
-    return sizes
+    return np.abs((changes + math.pi) % math.tau - math.pi)
 
 
 def corners_only(points: Floats) -> Floats:

@@ -77,8 +77,7 @@ class Costmap:
     @property
     def unknown(self) -> Mask:
         """The cells that this model takes for unknown space."""
-        cells: Mask = read_cells(self.grid, self.rule) == UNKNOWN
-        return cells
+        return read_cells(self.grid, self.rule) == UNKNOWN
 
     def _read(self, grid: GridMap) -> None:
         self.grid = grid.snapshot()

@@ -9,15 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from ..geometry.poses import Floats
-from .cell_values import (
-    INSCRIBED,
-    LETHAL,
-    MAX_GRADED,
-    NO_INFORMATION,
-    Costs,
-    Occupancy,
-    as_costs,
-)
+from .cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, Costs, Occupancy, as_costs
 from .cost_rule import CostRule, is_ready_costmap, occupied, wall_threshold
 from .grid_map import GridMap, Mask
 from .inflation_kernel import beyond_reach
@@ -72,8 +64,7 @@ def nav2_disc(radius_m: float) -> Floats:
 
 
 def nav2_padded(corners: Floats, padding_m: float) -> Floats:
-    padded: Floats = corners + np.sign(corners) * float(np.float32(padding_m))
-    return padded
+    return corners + np.sign(corners) * float(np.float32(padding_m))
 
 
 def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
@@ -126,8 +117,7 @@ def _decay(distance_m: NDArray[np.float64], radius_m: float, rule: CostRule) -> 
 
 def _distances_m(reach_cells: int, resolution: float) -> NDArray[np.float64]:
     """The distance that each value of `squared_half_cells` stands for."""
-    distances: NDArray[np.float64] = np.sqrt(np.arange(beyond_reach(reach_cells) + 1))
-    return distances / 2 * resolution
+    return np.sqrt(np.arange(beyond_reach(reach_cells) + 1)) / 2 * resolution
 
 
 def _nav2_inflation(resolution: float, rule: CostRule) -> tuple[int, Costs]:

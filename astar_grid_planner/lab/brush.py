@@ -44,5 +44,4 @@ def _near_map(first: Floats, last: Floats, size: Ids) -> Floats:
     shares = (np.array([(-1, -1), size + 1]) - first) / np.where(step == 0, 1e-12, step)
     enters, leaves = max(shares.min(axis=0).max(), 0.0), min(shares.max(axis=0).min(), 1.0)
     count = math.ceil(POINTS_A_CELL * math.hypot(*step) * max(leaves - enters, 0)) + 1
-    points: Floats = first + np.linspace(enters, leaves, count * (enters <= leaves))[:, None] * step
-    return points
+    return first + np.linspace(enters, leaves, count * (enters <= leaves))[:, None] * step

@@ -98,14 +98,12 @@ def axes_of(pose: Sequence[float]) -> Floats:
 
 def out_of_frame(points: Floats, pose: BasePose) -> Floats:
     """Points of the pose's own frame, in the frame that the pose is given in."""
-    placed: Floats = points @ axes_of(pose) + pose[:2]
-    return placed
+    return points @ axes_of(pose) + pose[:2]
 
 
 def into_frame(points: Floats, pose: BasePose) -> Floats:
     """The reverse of `out_of_frame`."""
-    placed: Floats = (points - pose[:2]) @ axes_of(pose).T
-    return placed
+    return (points - pose[:2]) @ axes_of(pose).T
 
 
 def nearest_m(points: Floats, pose: BasePose) -> float:

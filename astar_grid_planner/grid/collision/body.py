@@ -47,8 +47,7 @@ class Body(ABC):
 
     def beyond_m(self, points: Floats) -> Floats:
         """The gap to each point of its own frame."""
-        gaps_m: Floats = self.gaps_m(np.zeros((1, 3)), points)[0]
-        return gaps_m
+        return self.gaps_m(np.zeros((1, 3)), points)[0]
 
 
 class DiscBody(Body):
@@ -111,8 +110,7 @@ class PolygonBody(Body):
 
     def outline(self, grown_m: float, spacing_m: float) -> Floats:
         ring = self.footprint.polygon.buffer(grown_m, quad_segs=2).exterior
-        points: Floats = shapely.get_coordinates(shapely.segmentize(ring, spacing_m))[1:]
-        return points
+        return shapely.get_coordinates(shapely.segmentize(ring, spacing_m))[1:]
 
 
 def body_of(shape: float | Footprint) -> Body:

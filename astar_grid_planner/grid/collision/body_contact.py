@@ -39,8 +39,7 @@ class NearbyWalls:
     def gaps_m(self, body: Footprint, poses: ArrayLike) -> Floats:
         """At each pose: 0 where the body touches a wall, and never more than `reach_m`."""
         gaps = shapely.distance(self._polygons(body, poses), self._shape)
-        gaps_m: Floats = np.fmin(gaps * self._grid.resolution, self._reach_m)
-        return gaps_m
+        return np.fmin(gaps * self._grid.resolution, self._reach_m)
 
     def nearest(self, body: Footprint, pose: ArrayLike) -> Point:
         """The place on a wall that is nearest to the body, or one that it covers."""
@@ -56,8 +55,7 @@ class NearbyWalls:
     def _polygons(self, body: Footprint, poses: ArrayLike) -> np.ndarray:
         corners = body.at(np.reshape(poses, (-1, 3)))
         cells = self._grid.points_to_cells(corners.reshape(-1, 2))
-        polygons: np.ndarray = shapely.polygons(cells.reshape(corners.shape))
-        return polygons
+        return shapely.polygons(cells.reshape(corners.shape))
 
 
 def body_gaps_m(

@@ -77,5 +77,4 @@ def _room_m(monitor: CollisionMonitor, obstacles: Floats, poses: Floats) -> Floa
     """The room to turn at each pose, plus the room round the body itself."""
     to_turn_m = KDTree(obstacles).query(poses[:, :2])[0] - monitor.body.reach_m
     gaps_m = monitor.body.gaps_m(poses, obstacles).min(axis=1)
-    room_m: Floats = np.minimum(to_turn_m, ROOM_M) + np.minimum(gaps_m, ROOM_M)
-    return room_m
+    return np.minimum(to_turn_m, ROOM_M) + np.minimum(gaps_m, ROOM_M)

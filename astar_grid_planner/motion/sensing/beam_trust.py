@@ -118,5 +118,4 @@ def _without_gaps(values: Floats, widest_rad: float) -> Floats:
     """Each narrow dip is filled up to its neighbours."""
     size = round(widest_rad / BEARING_RAD) // 2 * 2 + 1
     grown = ndimage.maximum_filter1d(values, size, mode="wrap")
-    filled: Floats = ndimage.minimum_filter1d(grown, size, mode="wrap")
-    return filled
+    return ndimage.minimum_filter1d(grown, size, mode="wrap")

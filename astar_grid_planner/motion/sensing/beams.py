@@ -52,8 +52,7 @@ class Fan(NamedTuple):
 def bearings_of(offsets: Floats) -> NDArray[np.intp]:
     """The index in a Fan for each of N x 2 offsets from the laser."""
     angles = np.arctan2(offsets[:, 1], offsets[:, 0])
-    indices: NDArray[np.intp] = np.floor(angles / BEARING_RAD).astype(np.intp) % BEARINGS
-    return indices
+    return np.floor(angles / BEARING_RAD).astype(np.intp) % BEARINGS
 
 
 def axes_from_above(quaternion_xyzw: Sequence[float]) -> Floats:
@@ -130,8 +129,7 @@ class Beams:
             values = ndimage.minimum_filter1d(values, window, mode=edge)
         more = np.resize(values, 3) if self._is_all_round else np.zeros(3)
         longer = np.concatenate((values, more))
-        least: Floats = np.minimum(longer[:-1], longer[1:])
-        return least
+        return np.minimum(longer[:-1], longer[1:])
 
     @cached_property
     def _free_m(self) -> Floats:

@@ -52,5 +52,4 @@ class FreeSpace:
     def holds(self, points: Floats, since_s: float = -math.inf) -> Mask:
         rows = np.flatnonzero(self._times_s[: self.added] >= since_s)
         first = int(rows.searchsorted(self._newest))
-        is_free: Mask = shown_free(points, self._lasers, self._free_m, np.roll(rows, -first - 1))
-        return is_free
+        return shown_free(points, self._lasers, self._free_m, np.roll(rows, -first - 1))

@@ -67,8 +67,7 @@ class HitMemory:
         cells = np.floor(points[kept] / np.where(ranges_m[kept] < NEAR_M, *SPACINGS_M)[:, None])
         kept = kept[np.sort(np.unique(cells[:, 0] + 1j * cells[:, 1], return_index=True)[1])]
         self.points, self._seen_s, self._missed_s = points[kept], seen_s[kept], missed_s[kept]
-        lost: NDArray[np.intp] = bearings[due]
-        return lost
+        return bearings[due]
 
     def remember_newest(self) -> None:
         """The hits of the last scan join `points` when they are no longer the present ones."""

@@ -66,8 +66,7 @@ class LocalMap:
         bearings, ranges_m = bearings_of(offsets), np.hypot(*offsets.T)
         free_m, may_work = beams.fan.free_m[bearings], (beams.fan.in_view & ~self.trust.is_blind)
         is_claimed = may_work[bearings] & ((ranges_m < free_m) | (free_m == 0))
-        is_unproven: Mask = is_claimed & (ranges_m > self.trust.reach_m[bearings])
-        return is_unproven
+        return is_claimed & (ranges_m > self.trust.reach_m[bearings])
 
     def is_unwatched(self, points: Floats) -> Mask:
         """No beam points at them, and none has since the base last rested."""
@@ -90,8 +89,7 @@ class LocalMap:
 
     def _is_own_space(self, points: Floats) -> Mask:
         within_m = np.where(points[:, 0] > 0, self._ahead_m, self.body.reach_m + BEHIND_M)
-        is_own: Mask = np.hypot(*points.T) < within_m
-        return is_own
+        return np.hypot(*points.T) < within_m
 
     def _add_free_space(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         if time_s - self._still_since_s > REST_S:

@@ -35,8 +35,7 @@ class SeenFloor:
 
     @cached_property
     def _unknown(self) -> Mask:
-        cells: Mask = read_cells(self._grid, self._rule) == UNKNOWN
-        return cells & (not self._rule.allow_unknown)
+        return (read_cells(self._grid, self._rule) == UNKNOWN) & (not self._rule.allow_unknown)
 
     @cached_property
     def _as_walls(self) -> SolidWalls:
@@ -84,10 +83,8 @@ class SeenFloor:
             np.minimum.at(some_m, bearings_of(walls[chosen]), distances_m[chosen])
             some_m = ndimage.minimum_filter1d(some_m, 2 * width + 1, mode="wrap")
             to_wall_m = np.minimum(to_wall_m, some_m)
-        is_behind: Mask = np.hypot(*(places - laser).T) > to_wall_m[bearings_of(places - laser)]
-        return is_behind
+        return np.hypot(*(places - laser).T) > to_wall_m[bearings_of(places - laser)]
 
     def _ids_of(self, cells: Mask, box: Box) -> np.ndarray:
         rows, columns = np.nonzero(cells)
-        ids: np.ndarray = (rows + box.rows.start) * self._grid.width + columns + box.columns.start
-        return ids
+        return (rows + box.rows.start) * self._grid.width + columns + box.columns.start

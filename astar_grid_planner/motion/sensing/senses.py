@@ -11,14 +11,7 @@ from ...geometry.poses import Floats
 from ...grid.collision.body import Body
 from ...grid.cost_rule import CostRule
 from ...grid.grid_map import GridMap, Mask
-from ..diff_drive import (
-    ORIGIN,
-    BasePose,
-    moved_by,
-    nearest_m,
-    out_of_frame,
-    step_between,
-)
+from ..diff_drive import ORIGIN, BasePose, moved_by, nearest_m, out_of_frame, step_between
 from .beams import Beams
 from .laser_health import LaserHealth
 from .local_map import LocalMap, Sight

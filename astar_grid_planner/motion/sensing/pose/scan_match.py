@@ -115,5 +115,4 @@ def chosen_hits(beams: Beams) -> Floats:
         np.minimum(beams.ranges_m[usable] * abs(beams.scan.angle_increment), SPACING_M)
     )
     spacing_m = max(SPACING_M, along_m.max(initial=0) / MOST_HITS)
-    hits: Floats = beams.hits[usable][np.diff(along_m // spacing_m, prepend=-1) > 0]
-    return hits
+    return beams.hits[usable][np.diff(along_m // spacing_m, prepend=-1) > 0]
