@@ -77,10 +77,8 @@ class Footprint:
     @cached_property
     def inner_radius_m(self) -> float:
         """Of that disc. It is Nav2's inscribed radius, for a body that is centred on its base."""
-        return (
-            math.floor(self.polygon.boundary.distance(shapely.Point(self.middle)) * 1e6 + 1e-3)
-            / 1e6
-        )
+        radius_m = self.polygon.boundary.distance(shapely.Point(self.middle))
+        return math.floor(radius_m * 1e6 + 1e-3) / 1e6
 
     @cached_property
     def outer_radius_m(self) -> float:
@@ -110,14 +108,6 @@ class Footprint:
 
     def middle_at(self, pose: ArrayLike) -> Floats:
         return placed([self.middle], pose)[0]
-
-    def beyond_m(self, points: Floats) -> Floats:
-        """How far outside the body each point is, in its own frame. It is negative inside."""
-        is_known = np.isfinite(points).all(axis=1)
-        places, gaps_m = shapely.points(points[is_known]), np.full(len(points), math.nan)
-        signs = np.where(shapely.contains(self.polygon, places), -1, 1)
-        gaps_m[is_known] = signs * shapely.distance(self.polygon.boundary, places)
-        return gaps_m
 
 
 def placed(points: ArrayLike, poses: ArrayLike) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .polyline import densified, segment_headings
+from .polyline import densified, segment_headings, wrap_angles
 from .poses import Floats, Pose
 
 FORWARDS, BACKWARDS = 1, -1
@@ -68,7 +68,7 @@ class Path:
 
     def steps(self) -> Floats:
         """From each pose to the next: metres ahead, metres to the left, and the turn."""
-        turns = (np.diff(self.headings) + np.pi) % (2 * np.pi) - np.pi
+        turns = wrap_angles(np.diff(self.headings))
         yaws, (dx, dy) = self.headings[:-1] + turns / 2, np.diff(self.points, axis=0).T
         cos, sin = np.cos(yaws), np.sin(yaws)
         return np.column_stack((dx * cos + dy * sin, dy * cos - dx * sin, turns))

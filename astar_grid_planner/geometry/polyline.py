@@ -16,6 +16,10 @@ def wrap_angle(angle_rad: float) -> float:
     return math.remainder(angle_rad, math.tau)
 
 
+def wrap_angles(angles_rad: Floats) -> Floats:
+    return (angles_rad + math.pi) % math.tau - math.pi
+
+
 def segment_lengths(points: Floats) -> Floats:
     steps = points[1:] - points[:-1]
     return np.hypot(steps[:, 0], steps[:, 1])
@@ -37,8 +41,7 @@ def segment_headings(points: Floats) -> Floats:
 
 def turns_rad(points: Floats) -> Floats:
     """The size of the turn at each inner point."""
-    changes = np.diff(segment_headings(points))
-    return np.abs((changes + math.pi) % math.tau - math.pi)
+    return np.abs(wrap_angles(np.diff(segment_headings(points))))
 
 
 def corners_only(points: Floats) -> Floats:

@@ -33,11 +33,11 @@ def is_inflated(cells: Occupancy) -> bool:
     if not (cells == PUBLISHED_INSCRIBED).any():
         return False
     is_wall, is_floor = cells == OCCUPIED, cells.view(np.uint8) < PUBLISHED_INSCRIBED
-    pairs = (
-        (is_wall, is_floor),
-        (is_floor, is_wall),
-        (is_wall.T, is_floor.T),
-        (is_floor.T, is_wall.T),
-    )
-    touches = any((first[1:] & second[:-1]).any() for first, second in pairs)
-    return bool(is_wall.any()) and not touches
+    return bool(is_wall.any() and not (is_wall & rim(~is_floor)).any())
+
+
+def rim(cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Those of the cells that share a side with a cell that is not one of them."""
+    around = np.pad(cells, 1, constant_values=True)
+    is_inside = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
+    return cells & ~is_inside

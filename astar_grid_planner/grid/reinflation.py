@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cell_values import INSCRIBED, LETHAL, NO_INFORMATION, Costs, as_costs, as_occupancy
+from .cell_values import INSCRIBED, LETHAL, NO_INFORMATION, Costs, as_costs, as_occupancy, rim
 from .cost_rule import CostRule
 from .costmap import Costmap
 from .grid_map import GridMap, Mask
@@ -33,9 +33,9 @@ def as_inflated_for(grid: GridMap, rule: CostRule) -> GridMap:
     if grid.inflated_for is None or grid.inflated_for == (wanted := inflation_of(rule)):
         return grid
     costs = np.asarray(grid.raw_costs)
-    sources = _rim(costs == LETHAL) & _has_band(grid, costs, grid.inflated_for)
+    sources = rim(costs == LETHAL) & _has_band(grid, costs, grid.inflated_for)
     kept = _from_elsewhere(costs, _inflation(grid, sources, grid.inflated_for))
-    changed = _laid_over(grid, kept, _inflation(grid, sources, wanted))
+    changed = grid.patched((0, 0), _higher(kept, _inflation(grid, sources, wanted)))
     changed.inflated_for = wanted
     return changed
 
@@ -46,10 +46,10 @@ def with_walls_changed(
     """A ready costmap in which a drawn wall brings its band, and an erased one takes it along."""
     costs = as_costs(grid.data) if grid.raw_costs is None else grid.raw_costs
     has_band = _has_band(grid, costs, settings)
-    old = _inflation(grid, _rim(costs == LETHAL) & has_band, settings)
+    old = _inflation(grid, rim(costs == LETHAL) & has_band, settings)
     kept = _from_elsewhere(costs, old)
     kept.flat[erased], kept.flat[drawn], has_band.flat[drawn] = 0, LETHAL, True
-    new = _inflation(grid, _rim(kept == LETHAL) & has_band, settings)
+    new = _inflation(grid, rim(kept == LETHAL) & has_band, settings)
     is_changed = new != old  # all other cells keep Nav2's exact costs
     is_changed.flat[erased] = is_changed.flat[drawn] = True
     changed = np.where(is_changed, _higher(kept, new), costs)
@@ -59,16 +59,14 @@ def with_walls_changed(
 def with_all_inflated(grid: GridMap, settings: dict[str, Any]) -> GridMap:
     """The costmap with a band round every lethal cell, those of keepout zones too."""
     costs = np.asarray(grid.raw_costs)
-    return _laid_over(grid, costs, _inflation(grid, costs == LETHAL, settings))
+    return grid.patched((0, 0), _higher(costs, _inflation(grid, costs == LETHAL, settings)))
 
 
 def cells_from_other_layers(grid: GridMap, settings: dict[str, Any]) -> int:
     """How many cells do not have the cost that inflating all lethal cells would give them."""
     costs = np.asarray(grid.raw_costs)
-    plain = _laid_over(grid, costs * (costs >= LETHAL), _inflation(grid, costs == LETHAL, settings))
-    return int(
-        np.count_nonzero(abs(costs.astype(np.int16) - np.asarray(plain.raw_costs)) >= ROUNDING)
-    )
+    plain = _higher(costs * (costs >= LETHAL), _inflation(grid, costs == LETHAL, settings))
+    return int(np.count_nonzero(abs(costs.astype(np.int16) - plain) >= ROUNDING))
 
 
 def _inflation(grid: GridMap, sources: Mask, settings: dict[str, Any]) -> Costs:
@@ -82,12 +80,6 @@ def _has_band(grid: GridMap, costs: Costs, settings: dict[str, Any]) -> Mask:
     return _inflation(grid, is_open, settings) < INSCRIBED
 
 
-def _rim(cells: Mask) -> Mask:
-    around = np.pad(cells, 1, constant_values=True)
-    is_inside = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
-    return cells & ~is_inside
-
-
 def _from_elsewhere(costs: Costs, inflation: Costs) -> Costs:
     """The costs that this inflation does not explain, with 0 in all other cells."""
     return costs * ((costs >= LETHAL) | (costs.astype(np.int16) - inflation >= ROUNDING))
@@ -97,7 +89,3 @@ def _higher(costs: Costs, inflation: Costs) -> Costs:
     both = np.maximum(costs, inflation)
     both[(costs == NO_INFORMATION) & (inflation == INSCRIBED)] = INSCRIBED
     return both
-
-
-def _laid_over(grid: GridMap, costs: Costs, inflation: Costs) -> GridMap:
-    return grid.patched((0, 0), _higher(costs, inflation))

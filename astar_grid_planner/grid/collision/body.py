@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from ...geometry.footprint import Footprint
+from ...geometry.polyline import wrap_angles
 from ...geometry.poses import Floats
 from .outline_kernel import Outline
 from .walls import Walls
@@ -121,7 +122,7 @@ def body_of(shape: float | Footprint) -> Body:
 def close_together(poses: Floats, reach_m: float, step_m: float = 0.01) -> Floats:
     """The same motion in even steps, over which nothing within `reach_m` of the base moves more."""
     steps = poses[1:] - poses[:-1]
-    steps[:, 2] = (steps[:, 2] + math.pi) % math.tau - math.pi
+    steps[:, 2] = wrap_angles(steps[:, 2])
     moved_m, yaws = np.zeros(len(poses)), np.full(len(poses), poses[0, 2])
     moved_m[1:] = (np.hypot(steps[:, 0], steps[:, 1]) + reach_m * np.abs(steps[:, 2])).cumsum()
     yaws[1:] += steps[:, 2].cumsum()

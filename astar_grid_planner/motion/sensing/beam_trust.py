@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from ...geometry.polyline import wrap_angles
 from ...geometry.poses import Floats
 from ...grid.grid_map import Mask
 from .beams import BEARING_RAD, BEARINGS, Beams, Fan
@@ -19,7 +20,7 @@ MOST_TRUSTED_M = 15.0
 PROOF_LASTS_S = 60.0
 FRESH_SHARE_OF_RANGE = 0.8
 SURE_SHARE_OF_RANGE = 0.9
-ANGLES_RAD = ((np.arange(BEARINGS) + 0.5) * BEARING_RAD + math.pi) % math.tau - math.pi
+ANGLES_RAD = wrap_angles((np.arange(BEARINGS) + 0.5) * BEARING_RAD)
 IS_AHEAD = np.abs(ANGLES_RAD) < AHEAD_RAD
 
 

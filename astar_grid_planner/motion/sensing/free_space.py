@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...geometry.polyline import wrap_angles
 from ...geometry.poses import Floats
 from ...grid.grid_map import Mask
 from ..diff_drive import BasePose, out_of_frame
@@ -30,7 +31,7 @@ class FreeSpace:
     def add(self, time_s: float, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
         """A bearing with no return counts only as far as `trusted_m`."""
         off = self._places[: self.added] - pose
-        turns = np.abs((off[:, 2] + math.pi) % math.tau - math.pi)
+        turns = np.abs(wrap_angles(off[:, 2]))
         same = np.flatnonzero((np.hypot(off[:, 0], off[:, 1]) < APART_M) & (turns < APART_RAD))
         self._newest = row = int(same[0]) if len(same) else self.added % MOST_SCANS
         if len(same) == 0:

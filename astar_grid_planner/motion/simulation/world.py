@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from ...geometry.footprint import Footprint
 from ...geometry.poses import Floats
 from ...grid.collision.body_contact import body_gaps_m
 from ...grid.grid_map import GridMap, Mask
-from ..diff_drive import BasePose, axes_of
+from ..diff_drive import BasePose, into_frame
 from .world_kernel import SolidCells
 
 
@@ -56,5 +57,6 @@ class World:
         """To the nearest thing. It is not above `reach_m`."""
         to_walls_m = body_gaps_m(self._grid, self._solid, body, pose, reach_m, has_edge=False)
         discs = np.reshape(self.discs, (-1, 3))
-        to_discs_m = body.beyond_m((discs[:, :2] - pose[:2]) @ axes_of(pose).T) - discs[:, 2]
+        centres = shapely.points(into_frame(discs[:, :2], pose))
+        to_discs_m = shapely.distance(body.polygon, centres) - discs[:, 2]
         return float(to_discs_m.min(initial=to_walls_m[0]))
