@@ -38,6 +38,11 @@ class Limits:
         """How long a base may go on at its speed before a stop takes hold."""
         return self.max_delay_s + self.period_s
 
+    @property
+    def least_turn_rad(self) -> float:
+        """The smallest turn in place that one command can make."""
+        return self.min_turn_rad_s * self.period_s
+
     def stopping_m(self, speed_m_s: float) -> float:
         return speed_m_s * (self.reaction_s + speed_m_s / self.max_accel_m_s2 / 2)
 
@@ -81,13 +86,15 @@ def moved_by(pose: BasePose, step: BasePose) -> BasePose:
 
 def step_between(pose: BasePose, other: BasePose) -> BasePose:
     """The step for `moved_by` that leads from one pose to the other."""
-    east, north, cos, sin = (
-        other[0] - pose[0],
-        other[1] - pose[1],
-        math.cos(pose[2]),
-        math.sin(pose[2]),
-    )
+    east, north = other[0] - pose[0], other[1] - pose[1]
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
     return cos * east + sin * north, cos * north - sin * east, wrap_angle(other[2] - pose[2])
+
+
+def are_apart(pose: BasePose, other: BasePose, distance_m: float, turn_rad: float) -> bool:
+    """Do two poses differ by more than this distance, or by more than this turn?"""
+    ahead_m, left_m, turned_rad = step_between(pose, other)
+    return math.hypot(ahead_m, left_m) > distance_m or abs(turned_rad) > turn_rad
 
 
 def axes_of(pose: Sequence[float]) -> Floats:

@@ -81,10 +81,8 @@ class CollisionMonitor:
     @cached_property
     def hits(self) -> Floats:
         """Those of the last scan, and then those that are remembered."""
-        sensed = self._sensed
-        return (
-            sensed.hits if self.sight is None else np.vstack((sensed.hits, self.sight.old_hits()))
-        )
+        newest = self._sensed.hits
+        return newest if self.sight is None else np.vstack((newest, self.sight.old_hits()))
 
     @property
     def is_too_near(self) -> bool:
@@ -119,9 +117,8 @@ class CollisionMonitor:
         if abs(command.turn_rad_s) >= self._limits.min_turn_rad_s and not self.is_too_near:
             return False
         length_m = float(segment_lengths(poses[:, :2]).sum())
-        end = moved_by(
-            self.pose, (math.copysign(min(length_m, STRAIGHT_M), command.speed_m_s), 0, 0)
-        )
+        ahead_m = math.copysign(min(length_m, STRAIGHT_M), command.speed_m_s)
+        end = moved_by(self.pose, (ahead_m, 0, 0))
         return self._meets_hit(np.array((self.pose, end)), 0.0)
 
     @cached_property

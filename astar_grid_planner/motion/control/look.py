@@ -7,7 +7,7 @@ from ...geometry.poses import Floats
 from ..diff_drive import STOP, BasePose, Command, Limits, into_frame, out_of_frame
 from ..sensing.local_map import LocalMap, Sight
 from .collision_monitor import CollisionMonitor
-from .steering import approach, reachable, slowest_on_arc
+from .steering import reachable, slowest_on_arc, turn_by
 
 LOOK_RAD_S = 0.7
 """In a quicker turn, a thin post would pass too many beams between two scans."""
@@ -43,10 +43,9 @@ class Look:
         rate = max(LOOK_RAD_S, limits.min_turn_rad_s) * self._way
         if self._ways_left == 0:
             back_rad = -self._turned_rad - wrap_angle(likely[2] - monitor.pose[2])
-            if abs(back_rad) < max(BACK_WITHIN_RAD, limits.min_turn_rad_s * limits.period_s):
+            if abs(back_rad) < max(BACK_WITHIN_RAD, limits.least_turn_rad):
                 return None
-            rate = approach(abs(back_rad), limits.max_turn_accel_rad_s2, limits)
-            rate = math.copysign(max(rate, limits.min_turn_rad_s), back_rad)
+            rate = turn_by(back_rad, limits).turn_rad_s
         wanted = reachable(Command(0.0, rate), last, limits)
         safe = monitor.first_safe(wanted, slowest_on_arc(wanted, last, limits))
         if isinstance(safe, Command):

@@ -2,7 +2,7 @@
 
 import math
 
-from ..diff_drive import BasePose, Limits, step_between
+from ..diff_drive import BasePose, Limits, are_apart
 from .driver_settings import Tolerances
 
 MOVED_M, TURNED_RAD = 0.05, 0.5
@@ -41,12 +41,7 @@ class ProgressChecker:
         self._has_left = self._has_left or gaps_m[-1] > HEADWAY_M
         if not self._has_left and sum(gap_m < HEADWAY_M for gap_m in gaps_m) > MOST_RETURNS:
             return True
-        ahead_m, left_m, turn_rad = step_between((self._moved or (pose,))[0], pose)
-        if (
-            self._moved is None
-            or math.hypot(ahead_m, left_m) > MOVED_M
-            or abs(turn_rad) > TURNED_RAD
-        ):
+        if self._moved is None or are_apart(self._moved[0], pose, MOVED_M, TURNED_RAD):
             self._moved = pose, now_s
         if self._made_headway is None or math.dist(pose[:2], self._made_headway[0][:2]) > HEADWAY_M:
             self._made_headway = pose, now_s

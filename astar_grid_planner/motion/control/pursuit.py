@@ -16,7 +16,7 @@ from .speed_profile import (
     SpeedProfile,
     lookahead_for,
 )
-from .steering import Steering, approach, reachable
+from .steering import Steering, approach, reachable, turn_by
 
 FULL_SPEED_RADIUS_M = 0.6
 TURN_IN_PLACE_RAD = 0.9
@@ -45,15 +45,13 @@ class Pursuit(Steering):
         self._stops_m = [] if is_there else self.profile.stops_m[::-1]
         self._turning: bool | None = None
         self._radius_m = radius_m
-        self._sidestep_m, self._was_near_end = 0.0, False
 
     def set_walls(self, walls: Walls) -> None:
         self.profile.measure_clearance(walls)
 
     def ahead(self, distance_m: float) -> Floats:
-        return np.array(
-            [(*at, 0) for at in self.profile.between(self.done_m, self.done_m + distance_m)]
-        )
+        places = self.profile.between(self.done_m, self.done_m + distance_m)
+        return np.array([(*place, 0) for place in places])
 
     @property
     def direction(self) -> int:
@@ -65,22 +63,13 @@ class Pursuit(Steering):
     def end_here(self) -> None:
         self._stops_m = []
 
-    @property
-    def is_near_end(self) -> bool:
-        """A pose that shifts a little during the last turn does not send the robot off again."""
-        tolerance_m = self._tolerances.xy_goal_tolerance_m * (2 if self._was_near_end else 1)
-        aside_m = max(self.error_m - abs(self._sidestep_m), 0)
-        return math.hypot(self.profile.length_m - self.done_m, aside_m) <= tolerance_m
-
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         if self._turning is None:
             self._turning = last.speed_m_s == 0  # a path taken up at speed needs no halt
         if self._stops_m:
             wanted = self._follow(pose, last, hits, top_speed_m_s)
         else:
-            self.error_m = math.dist(pose[:2], self.profile.corners[-1])
-            self.done_m, wanted = self.profile.length_m, self._face_goal(pose[2], last)
-            self._was_near_end |= self.is_near_end
+            wanted = self._face_goal(pose, self.profile.corners[-1], last)
         return reachable(wanted, last, self.limits)
 
     def _follow(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
@@ -100,24 +89,19 @@ class Pursuit(Steering):
         roomy_m = LOOKAHEAD_PER_CLEARANCE * min(clearance_m, seen_clearance_m)
         lookahead_m = clamp(min(roomy_m, left_m), SHORTEST_LOOKAHEAD_M, longest_m)
         # From well beside the path, a near target would make it weave.
-        lookahead_m = max(
-            lookahead_m, min(2 * abs(self.error_m - abs(self._sidestep_m)), left_m, longest_m)
-        )
-        target_x, target_y = profile.point_at(self.done_m + lookahead_m, leg_end_m)
+        beside_m = abs(self.error_m - abs(self._sidestep_m))
+        lookahead_m = max(lookahead_m, min(2 * beside_m, left_m, longest_m))
+        target = profile.point_at(self.done_m + lookahead_m, leg_end_m)
         hits = hits[distances_m < self._radius_m + WANTED_GAP_M + 2 * lookahead_m]
-        target_x, target_y = self._clear_of(
-            hits, profile.point_at(self.done_m, leg_end_m), (target_x, target_y)
-        )
+        target_x, target_y = self._clear_of(hits, profile.point_at(self.done_m, leg_end_m), target)
         bearing_rad = wrap_angle(math.atan2(target_y - y, target_x - x) - yaw)
         if self._turning:
-            aligned = abs(bearing_rad) < max(
-                clamp(2 * clearance_m, 0.005, 0.05), self._least_turn_rad
-            )
-            self._turning = not (aligned and self._can_stop_turning(last))
+            aim_rad = max(clamp(2 * clearance_m, 0.005, 0.05), limits.least_turn_rad)
+            self._turning = not (abs(bearing_rad) < aim_rad and self._can_stop_turning(last))
         else:
             self._turning = abs(bearing_rad) > TURN_IN_PLACE_RAD
         if self._turning:
-            return STOP if last.speed_m_s > 0 else self._turn_by(bearing_rad)
+            return STOP if last.speed_m_s > 0 else turn_by(bearing_rad, limits)
 
         distance_m = max(math.hypot(target_x - x, target_y - y), 1e-6)
         curvature = 2 * math.sin(bearing_rad) / distance_m
@@ -131,7 +115,7 @@ class Pursuit(Steering):
             top_speed_m_s,
             approach(left_m, limits.max_accel_m_s2, limits),
         )
-        speed = min(max(speed, limits.min_speed_m_s), limits.max_speed_m_s)
+        speed = clamp(speed, limits.min_speed_m_s, limits.max_speed_m_s)
         return Command(speed, speed * curvature)
 
     def _clear_of(self, hits: Floats, here: Point, target: Point) -> Point:
@@ -147,10 +131,8 @@ class Pursuit(Steering):
         is_beside = (half_chords > 0) & (np.abs(left_m) > self._radius_m / 2)
         clearance_m = np.abs(left_m[is_beside]) - np.sqrt(half_chords[is_beside])
         on_left = left_m[is_beside] > 0
-        most_m, least_m = (
-            clearance_m[on_left].min(initial=1.0),
-            -clearance_m[~on_left].min(initial=1.0),
-        )
+        most_m = clearance_m[on_left].min(initial=1.0)
+        least_m = -clearance_m[~on_left].min(initial=1.0)
         step_m = clamp(0.0, least_m, most_m) if least_m <= most_m else (least_m + most_m) / 2
         self._sidestep_m = float(clamp(step_m, -MOST_SIDESTEP_M, MOST_SIDESTEP_M))
         x, y = (target + self._sidestep_m * axes[1]).tolist()

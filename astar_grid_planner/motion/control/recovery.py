@@ -1,9 +1,7 @@
 """Choose what a base does when it cannot follow its path: look, or move to where there is room."""
 
-import math
-
 from ...geometry.poses import Floats
-from ..diff_drive import BasePose, step_between
+from ..diff_drive import BasePose, are_apart
 from .collision_monitor import CollisionMonitor
 from .escape import Escape
 from .look import Look
@@ -29,10 +27,8 @@ class Recovery:
 
     def may_look(self, pose: BasePose) -> bool:
         """False if it has looked from here in vain."""
-        if self._looked_at is None:
-            return True
-        ahead_m, left_m, turn_rad = step_between(self._looked_at, pose)
-        return math.hypot(ahead_m, left_m) > SAME_PLACE_M or abs(turn_rad) > SAME_HEADING_RAD
+        last = self._looked_at
+        return last is None or are_apart(last, pose, SAME_PLACE_M, SAME_HEADING_RAD)
 
     def begin_look(self, unseen: Floats, monitor: CollisionMonitor) -> None:
         assert monitor.sight is not None

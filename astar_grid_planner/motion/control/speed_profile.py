@@ -37,9 +37,7 @@ class SpeedProfile:
         self.length_m = self._along_m[-1]
 
         self._radius_m, self._limits = radius_m, limits
-        self._marks_m = marks_m = SAMPLE_M * np.arange(
-            int(self.length_m / SAMPLE_M) + 2, dtype=np.float64
-        )
+        marks_m = self._marks_m = SAMPLE_M * np.arange(int(self.length_m / SAMPLE_M) + 2.0)
         self._samples = points_at(self.corners, along_m, marks_m).tolist()
         inner_m, turns = along_m[1:-1], turns_rad(self.corners)
         turned = np.concatenate(([0], np.cumsum(turns)))
@@ -54,10 +52,8 @@ class SpeedProfile:
         clearance_m = self.measure_clearance(walls)
         near_clearance_m = ndimage.minimum_filter1d(clearance_m, _window(2 * SHORTEST_LOOKAHEAD_M))
         corner_clearance_m = near_clearance_m[(inner_m / SAMPLE_M).astype(int)]
-        too_tight = (
-            CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends_rad(inner_m, SHORTEST_LOOKAHEAD_M)
-            > corner_clearance_m
-        )
+        cut_m = CORNER_CUT * SHORTEST_LOOKAHEAD_M * bends_rad(inner_m, SHORTEST_LOOKAHEAD_M)
+        too_tight = cut_m > corner_clearance_m
         self.stops_m = [*inner_m[too_tight | (turns > SHARP_TURN_RAD)].tolist(), self.length_m]
 
     def measure_clearance(self, walls: Walls) -> Floats:
@@ -69,13 +65,8 @@ class SpeedProfile:
         near_clearance_m = ndimage.minimum_filter1d(clearance_m, _window(USUAL_LOOKAHEAD_M))
         lookaheads_m = np.maximum(LOOKAHEAD_PER_CLEARANCE * near_clearance_m, SHORTEST_LOOKAHEAD_M)
         speeds = np.minimum(lookaheads_m / LEAST_LOOKAHEAD_S, self._bend_speeds[:-1])
-        # Half of the allowed braking must be enough to reach each later speed.
-        braked = self._limits.max_accel_m_s2 * self._marks_m[:-1]
-        squares = np.minimum.accumulate((speeds**2 + braked)[::-1])[::-1] - braked
-        self._clearance_m, self._speeds_m_s = (
-            near_clearance_m.tolist(),
-            np.sqrt(squares.clip(0)).tolist(),
-        )
+        self._clearance_m = near_clearance_m.tolist()
+        self._speeds_m_s = slowed_in_time(speeds, self._marks_m[:-1], self._limits).tolist()
         return clearance_m
 
     def clearance_m(self, along_m: float) -> float:
@@ -117,6 +108,13 @@ class SpeedProfile:
                 best_m, gap_m = done_m + share * length_m, distance_m
             done_m += length_m
         return best_m, gap_m
+
+
+def slowed_in_time(speeds_m_s: Floats, along_m: Floats, limits: Limits) -> Floats:
+    """These speeds, lowered so that half of the allowed braking reaches each later one."""
+    braked = limits.max_accel_m_s2 * along_m
+    squares = np.minimum.accumulate((speeds_m_s**2 + braked)[::-1])[::-1] - braked
+    return np.sqrt(squares.clip(0))
 
 
 def lookahead_for(speed_m_s: float) -> float:

@@ -21,7 +21,8 @@ class Steering(ABC):
 
     def __init__(self, goal_yaw_rad: float | None, limits: Limits, tolerances: Tolerances) -> None:
         self.limits, self._tolerances, self._goal_yaw_rad = limits, tolerances, goal_yaw_rad
-        self._resting_s, self._faces_goal = 0.0, False
+        self._resting_s, self._faces_goal, self._was_near_end = 0.0, False, False
+        self._sidestep_m = 0.0
         self.done_m = 0.0
         self.error_m = 0.0
         """How far the robot is from the path."""
@@ -33,8 +34,11 @@ class Steering(ABC):
         """The command for this tick, within the limits of the last one."""
 
     @property
-    @abstractmethod
-    def is_near_end(self) -> bool: ...
+    def is_near_end(self) -> bool:
+        """Is it within the goal tolerance? That widens once met, since a pose shifts in a turn."""
+        tolerance_m = self._tolerances.xy_goal_tolerance_m * (2 if self._was_near_end else 1)
+        aside_m = max(self.error_m - abs(self._sidestep_m), 0)
+        return math.hypot(self.length_m - self.done_m, aside_m) <= tolerance_m
 
     @abstractmethod
     def end_here(self) -> None:
@@ -56,34 +60,32 @@ class Steering(ABC):
     @abstractmethod
     def set_walls(self, walls: Walls) -> None: ...
 
-    def _face_goal(self, yaw_rad: float, last: Command) -> Command:
-        error_rad = 0.0 if self._goal_yaw_rad is None else wrap_angle(self._goal_yaw_rad - yaw_rad)
+    def _face_goal(self, pose: BasePose, end: Floats, last: Command) -> Command:
+        """Turn to the goal's heading, once no leg is left. `end` is the path's last place."""
+        self.done_m, self.error_m = self.length_m, math.dist(pose[:2], end)
+        self._was_near_end |= self.is_near_end
+        error_rad = 0.0 if self._goal_yaw_rad is None else wrap_angle(self._goal_yaw_rad - pose[2])
         tolerance_rad = self._tolerances.yaw_goal_tolerance_rad
         self._resting_s = self._resting_s + self.limits.period_s if last == STOP else 0.0
         # Only once a late base has come to rest is it known where it really points.
         if self._resting_s > self.limits.max_delay_s + PERIOD_S / 2:
             self.has_ended = self._faces_goal = abs(error_rad) < tolerance_rad
-        aim_rad = max(
-            min(tolerance_rad, Tolerances.yaw_goal_tolerance_rad) / 4, self._least_turn_rad
-        )
-        is_aligned = abs(error_rad) < (
-            tolerance_rad if last == STOP else min(aim_rad, tolerance_rad)
-        )
+        tight_rad = min(tolerance_rad, Tolerances.yaw_goal_tolerance_rad) / 4
+        aim_rad = min(max(tight_rad, self.limits.least_turn_rad), tolerance_rad)
+        is_aligned = abs(error_rad) < (tolerance_rad if last == STOP else aim_rad)
         self._faces_goal |= is_aligned and self._can_stop_turning(last)
-        return STOP if self._faces_goal or last.speed_m_s != 0 else self._turn_by(error_rad)
-
-    @property
-    def _least_turn_rad(self) -> float:
-        return self.limits.min_turn_rad_s * self.limits.period_s
+        return STOP if self._faces_goal or last.speed_m_s != 0 else turn_by(error_rad, self.limits)
 
     def _can_stop_turning(self, last: Command) -> bool:
         limits = self.limits
         slow_rad_s = max(limits.max_turn_accel_rad_s2 * PERIOD_S, limits.min_turn_rad_s)
         return abs(last.turn_rad_s) <= slow_rad_s
 
-    def _turn_by(self, angle_rad: float) -> Command:
-        rate = approach(abs(angle_rad), self.limits.max_turn_accel_rad_s2, self.limits)
-        return Command(0.0, math.copysign(max(rate, self.limits.min_turn_rad_s), angle_rad))
+
+def turn_by(angle_rad: float, limits: Limits) -> Command:
+    """A turn in place that slows down in time to stop after this angle."""
+    rate = approach(abs(angle_rad), limits.max_turn_accel_rad_s2, limits)
+    return Command(0.0, math.copysign(max(rate, limits.min_turn_rad_s), angle_rad))
 
 
 def approach(distance: float, max_acceleration: float, limits: Limits) -> float:

@@ -15,9 +15,10 @@ from ...geometry.polyline import wrap_angle
 from ...geometry.poses import Floats
 from ...grid.collision.body import PolygonBody
 from ...grid.collision.walls import Walls
-from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, clamp, step_between
+from ..diff_drive import PERIOD_S, STOP, BasePose, Command, Limits, are_apart, clamp, step_between
 from .driver_settings import Tolerances
-from .steering import Steering, approach, reachable
+from .speed_profile import slowed_in_time
+from .steering import Steering, approach, reachable, turn_by
 
 SAMPLE_M, SAMPLE_RAD = 0.02, 0.05
 SETTLE_M = 0.25
@@ -70,15 +71,13 @@ class Tracking(Steering):
         self._along_m = np.append(0, np.abs(ahead_m).cumsum())
         self._turned = np.append(0, np.cumsum(turns * (np.abs(ahead_m) > 1e-6)))
         self._swept_m = self._along_m + body.reach_m * np.append(0, np.abs(turns).cumsum())
-        self.length_m, self._index, self._was_near_end = float(self._along_m[-1]), 0, False
+        self.length_m, self._index = float(self._along_m[-1]), 0
         kinds = np.sign(ahead_m).astype(int) * (np.abs(ahead_m) > 1e-6)
         edges = [0, *(np.flatnonzero(np.diff(kinds)) + 1).tolist(), len(kinds)]
         self._legs = [Leg(a, b, int(kinds[a])) for a, b in pairwise(edges) if a < b][::-1]
         # The same goal again must not send the robot round a loop.
-        ahead, left, turn = step_between(self._pose(0), self._pose(-1))
-        if math.hypot(ahead, left) <= tolerances.xy_goal_tolerance_m and (
-            goal_yaw_rad is None or abs(turn) <= tolerances.yaw_goal_tolerance_rad
-        ):
+        turn_rad = math.inf if goal_yaw_rad is None else tolerances.yaw_goal_tolerance_rad
+        if not are_apart(self._pose(0), self._pose(-1), tolerances.xy_goal_tolerance_m, turn_rad):
             self._legs = []
         self._bends = np.abs(turns) / np.maximum(np.abs(ahead_m), 1e-6) * (kinds != 0)
         self.set_walls(walls)
@@ -86,12 +85,6 @@ class Tracking(Steering):
     @property
     def direction(self) -> int:
         return self._legs[-1].direction if self._legs else 0
-
-    @property
-    def is_near_end(self) -> bool:
-        """A pose that shifts a little during the last turn does not send the robot off again."""
-        tolerance_m = self._tolerances.xy_goal_tolerance_m * (2 if self._was_near_end else 1)
-        return math.hypot(self.length_m - self.done_m, self.error_m) <= tolerance_m
 
     def end_here(self) -> None:
         self._legs = []
@@ -112,24 +105,18 @@ class Tracking(Steering):
         parts = np.array_split(some, math.ceil(len(some) / 16))
         gaps_m = (self._body.wall_gaps_m(walls, part, reach_m)[1] for part in parts)
         clearance_m = np.concatenate([each.min(axis=1, initial=reach_m) for each in gaps_m]).clip(0)
-        clearance_m = ndimage.minimum_filter1d(clearance_m, 3).repeat(CLEARANCE_EVERY)[
-            : len(self._poses)
-        ]
+        clearance_m = ndimage.minimum_filter1d(clearance_m, 3).repeat(CLEARANCE_EVERY)
         turn_rad_s = min(0.6 * limits.max_turn_rad_s, 0.3 * limits.max_turn_accel_rad_s2**0.5)
         speeds = np.minimum(
-            TIGHT_M_S + SPEED_PER_CLEARANCE_S * clearance_m,
+            TIGHT_M_S + SPEED_PER_CLEARANCE_S * clearance_m[: len(self._poses)],
             turn_rad_s / np.append(self._bends, 0).clip(1e-9),
         )
-        braked = limits.max_accel_m_s2 * self._along_m
-        squares = np.minimum.accumulate((speeds**2 + braked)[::-1])[::-1] - braked
-        self._speeds_m_s = np.sqrt(squares.clip(0))
+        self._speeds_m_s = slowed_in_time(speeds, self._along_m, limits)
 
     def command(self, pose: BasePose, last: Command, hits: Floats, top_speed_m_s: float) -> Command:
         if not self._legs:
-            self._index, self.done_m = len(self._poses) - 1, self.length_m
-            self.error_m = math.dist(pose[:2], self._poses[-1, :2])
-            self._was_near_end |= self.is_near_end
-            return reachable(self._face_goal(pose[2], last), last, self.limits)
+            self._index = len(self._poses) - 1
+            return reachable(self._face_goal(pose, self._poses[-1, :2], last), last, self.limits)
         leg = self._legs[-1]
         if last.speed_m_s and last.speed_m_s * leg.direction <= 0:
             wanted = STOP
@@ -146,9 +133,10 @@ class Tracking(Steering):
         yaw = self._poses[self._index, 2] + wrap_angle(pose[2] - self._poses[self._index, 2])
         self._index = leg.first + int(np.abs(yaws - yaw).argmin())
         self.error_m = math.dist(pose[:2], self._poses[leg.last, :2])
-        if abs(yaws[-1] - yaw) < max(0.02, self._least_turn_rad) and self._can_stop_turning(last):
+        left_rad = float(yaws[-1] - yaw)
+        if abs(left_rad) < max(0.02, self.limits.least_turn_rad) and self._can_stop_turning(last):
             return self._next_leg()
-        return self._turn_by(float(yaws[-1] - yaw))
+        return turn_by(left_rad, self.limits)
 
     def _drive(self, leg: Leg, pose: BasePose, last: Command, top_speed_m_s: float) -> Command:
         limits, speed_now = self.limits, abs(last.speed_m_s)
@@ -169,7 +157,7 @@ class Tracking(Steering):
         wanted_yaw = self._poses[self._index, 2] + turned(self.done_m) - self._turned[self._index]
         off_rad = wrap_angle(pose[2] - wanted_yaw)
         if abs(off_rad) > LOST_HEADING_RAD:
-            return STOP if speed_now else self._turn_by(-off_rad)
+            return STOP if speed_now else turn_by(-off_rad, limits)
         span_m = max(speed_now * (PERIOD_S + limits.period_s), SAMPLE_M / 2)
         bend = (turned(self.done_m + span_m) - turned(self.done_m)) / min(span_m, remaining_m)
         cut_in_rad = clamp(
@@ -182,7 +170,7 @@ class Tracking(Steering):
             limits.max_turn_rad_s / max(abs(curvature), 1e-9),
             approach(remaining_m, limits.max_accel_m_s2, limits),
         )
-        speed = float(min(max(speed, limits.min_speed_m_s), limits.max_speed_m_s))
+        speed = float(clamp(speed, limits.min_speed_m_s, limits.max_speed_m_s))
         return Command(leg.direction * speed, speed * curvature)
 
     def _next_leg(self) -> Command:

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.poses import Floats
 from ...grid.collision.body import Body
 from ...grid.grid_map import Mask
-from ..diff_drive import BasePose, into_frame, out_of_frame, step_between
+from ..diff_drive import BasePose, are_apart, into_frame, out_of_frame
 from .beam_trust import BeamTrust
 from .beams import Beams, bearings_of
 from .free_space import MOST_SCANS, FreeSpace
@@ -24,18 +24,13 @@ FRESH_S = 60.0
 REST_S, REST_M, REST_RAD = 5.0, 0.05, 0.1
 
 
-class PlacedBeams(NamedTuple):
-    pose: BasePose
-    beams: Beams
-
-
 class LocalMap:
     """Poses and points are in the frame of the laser odometry, which never jumps."""
 
     def __init__(self, body: Body, pose: BasePose, beams: Beams) -> None:
         self.body, self.trust, self.hits = body, BeamTrust(), HitMemory()
         self._free, self.scan_s = FreeSpace(), -math.inf
-        self._start, self._last = pose, PlacedBeams(pose, beams)
+        self._start, self._last = pose, (pose, beams)
         self._rested_at = self._still_at = pose
         self._still_since_s = self._rested_s = -math.inf
         """The second is when it last stood still for long enough for something to come near."""
@@ -94,11 +89,10 @@ class LocalMap:
     def _add_free_space(self, time_s: float, pose: BasePose, beams: Beams) -> None:
         if time_s - self._still_since_s > REST_S:
             self._rested_at, self._rested_s = self._still_at, time_s
-        ahead_m, left_m, turn_rad = step_between(self._still_at, pose)
-        if math.hypot(ahead_m, left_m) > REST_M or abs(turn_rad) > REST_RAD:
+        if are_apart(self._still_at, pose, REST_M, REST_RAD):
             self._still_at, self._still_since_s = pose, time_s
         self._free.add(time_s, pose, beams, self.trust.reach_m)
-        self._last, self.scan_s = PlacedBeams(pose, beams), time_s
+        self._last, self.scan_s = (pose, beams), time_s
 
 
 class Sight(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..diff_drive import BasePose
+from ..diff_drive import BasePose, moved_by
 from ..sensing.scan import Scan
 from .world import World
 
@@ -29,11 +29,10 @@ class Laser:
     def scan(
         self, world: World, pose: BasePose, noise_m: float, random: np.random.Generator
     ) -> Scan:
-        x, y, yaw = pose
+        mount = self.ahead_m, 0.0, 0.0
         step_rad = math.tau / self.beams
         angles_rad = step_rad * np.arange(self.beams) - math.pi
-        place = x + self.ahead_m * math.cos(yaw), y + self.ahead_m * math.sin(yaw)
-        ranges_m = world.ranges_m(place, angles_rad + yaw, self.range_max_m)
+        ranges_m = world.ranges_m(moved_by(pose, mount), angles_rad + pose[2], self.range_max_m)
         ranges_m += random.normal(0, noise_m, self.beams)
         is_too_near = ranges_m < self.range_min_m
         for post_rad in self.posts_rad:
@@ -42,8 +41,7 @@ class Laser:
         ranges_m[has_failed | (ranges_m >= self.range_max_m)] = self.no_return
         # Only Gazebo tells too near from too far.
         ranges_m[is_too_near] = self.no_return if self.failing_share else -math.inf
-        limits_m = self.range_min_m, self.range_max_m
-        return Scan(ranges_m, -math.pi, step_rad, *limits_m, laser_pose=(self.ahead_m, 0.0, 0.0))
+        return Scan(ranges_m, -math.pi, step_rad, self.range_min_m, self.range_max_m, mount)
 
 
 EXACT_LASER = Laser(360, 0.01, 12.0, 0.2, math.inf)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...diff_drive import ORIGIN, BasePose, moved_by, step_between
+from ...diff_drive import ORIGIN, BasePose, are_apart, moved_by, step_between
 from .pose_filter import PoseFilter
 from .scan_match import Match
 
@@ -35,11 +35,9 @@ class StepError(NamedTuple):
         return ahead_m, ahead_m / 3, self.share * abs(step[2]) + ahead_m + drift
 
 
-BY_ODOMETRY, BY_COMMANDS, BY_LOCALISER = (
-    StepError(0.15, 0.005),
-    StepError(0.6, 0.01),
-    StepError(0.5, 0.05),
-)
+BY_ODOMETRY = StepError(0.15, 0.005)
+BY_COMMANDS = StepError(0.6, 0.01)
+BY_LOCALISER = StepError(0.5, 0.05)
 
 
 class PoseTracker:
@@ -109,9 +107,8 @@ class PoseTracker:
     def _heed_localiser(
         self, estimate: PoseFilter, believed: BasePose, time_s: float, has_odometry: bool
     ) -> None:
-        ahead_m, left_m, turn_rad = step_between(estimate.pose, believed)
         is_fitted = abs(time_s - min(self._fitted_s, self._scan_s)) < FIT_LASTS_S
-        if math.hypot(ahead_m, left_m) > JUMP_M or abs(turn_rad) > JUMP_RAD:
+        if are_apart(estimate.pose, believed, JUMP_M, JUMP_RAD):
             self._start_from(believed, time_s)
         elif is_fitted and has_odometry and not self.is_steady:
             self._fitted_s = time_s  # no scan can be matched now, and odometry bridges the gap
