@@ -83,7 +83,7 @@ def test_the_base_arrives_untouched_and_within_its_limits(limits, seed):
         run = run_diff_drive(planner, result, "astar", limits)
         assert run.outcome == "arrived"
         assert math.dist(run.trail[-1], goal[:2]) < 0.05
-        assert abs(math.remainder(run.final_yaw_rad - goal[2], math.tau)) < 0.02
+        assert abs(math.remainder(run.poses[-1][2] - goal[2], math.tau)) < 0.02
         clearance = model_clearances(grid, planner.settings, run.trail)
         assert clearance.min() >= min(clearance[0] - 1e-9, 0.22)
         commands = np.array([STOP, *run.commands])

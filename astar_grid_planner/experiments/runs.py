@@ -16,7 +16,7 @@ from ..maps.catalog import load_map
 from ..motion.control.driver import Driver, Observation
 from ..motion.control.driver_settings import Tolerances
 from ..motion.control.states import DriveState
-from ..motion.diff_drive import Command, Limits
+from ..motion.diff_drive import BasePose, Command, Limits
 from ..motion.navigator import Navigator
 from ..motion.simulation.base import USUAL_FAULTS, SimulatedBase
 from ..motion.simulation.drive import ticks_of
@@ -49,12 +49,20 @@ class Run:
     commands: list[Command] = field(default_factory=list)
     errors_m: list[float] = field(default_factory=list)
     """For a driven base: each tick's command, and its distance from the path."""
-    final_yaw_rad: float | None = None
     poses: list[Pose] = field(default_factory=list)
     """With the heading, once for each tick."""
     believed_trail: list[Point] = field(default_factory=list)
     corrected_trail: list[Point] = field(default_factory=list)
     """For a noisy base, beside each place of `trail`: the localiser's, and the Navigator's."""
+
+    def add_tick(self, command: Command, error_m: float, pose: BasePose) -> None:
+        """Record a driven base's command, and the pose to which it led."""
+        self.commands.append(command)
+        self.errors_m.append(error_m)
+        self.travelled_m += math.dist(self.trail[-1], pose[:2])
+        self.trail.append(pose[:2])
+        self.poses.append(pose)
+        self.ticks += 1
 
     def position_errors_m(self) -> dict[str, Floats]:
         """At the beginning of each tick of a noisy base."""
@@ -116,17 +124,11 @@ def run_diff_drive(planner: Planner, result: PlanResult, method: str, limits: Li
     for tick in range(_allowance_ticks(length_m, limits.max_speed_m_s / 5) + 60 * len(result.path)):
         command = driver.tick(Observation(base.pose), tick * TICK_S)
         base.move(command, TICK_S)
-        run.commands.append(command)
-        run.errors_m.append(
-            driver.steering.error_m if driver.steering else (run.errors_m or [0])[-1]
-        )
-        run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
-        run.trail.append(base.pose[:2])
-        run.poses.append(base.pose)
+        error_m = driver.steering.error_m if driver.steering else (run.errors_m or [0])[-1]
+        run.add_tick(command, error_m, base.pose)
         if base.in_contact or driver.state is not DriveState.DRIVING:
             run.outcome = "contact" if base.in_contact else driver.state.value
             break
-    run.ticks, run.final_yaw_rad = len(run.commands), base.pose[2]
     return run
 
 
@@ -142,17 +144,11 @@ def run_noisy_base(
     navigator.set_goal(result.goal)
     allowance = _allowance_ticks(result.length, Limits.max_speed_m_s / 5) + 2 * LEAST_TICKS
     for believed, command in islice(ticks_of(navigator, base), allowance):
-        run.commands.append(command)
-        run.errors_m.append(navigator.route_error_m or 0.0)
+        run.add_tick(command, navigator.route_error_m or 0.0, base.pose)
         run.believed_trail.append(believed[:2])
         run.corrected_trail.append((navigator.pose or believed)[:2])
-        run.travelled_m += math.dist(run.trail[-1], base.pose[:2])
-        run.trail.append(base.pose[:2])
-        run.poses.append(base.pose)
-    run.outcome = (
-        "contact" if base.in_contact else "timeout" if navigator.has_goal else navigator.state.value
-    )
-    run.ticks, run.final_yaw_rad = len(run.commands), base.pose[2]
+    ending = "timeout" if navigator.has_goal else navigator.state.value
+    run.outcome = "contact" if base.in_contact else ending
     return run, base
 
 
@@ -167,9 +163,8 @@ def reference_runs() -> list[Run]:
     for scene in ("open", "u_wall", "sealed"):
         for method in ("astar", "dijkstra", DIRECT):
             planner = Planner(load_map(scene), with_method(make_settings(), method))
-            result = find_route(
-                planner, *choose_ends(planner), direct=method == DIRECT, record=True
-            )
+            ends = choose_ends(planner)
+            result = find_route(planner, *ends, direct=method == DIRECT, record=True)
             runs.append(run_point_robot(planner, result, method))
     return runs
 

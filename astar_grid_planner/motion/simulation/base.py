@@ -102,20 +102,15 @@ class SimulatedBase:
         self._wander(duration_s)
 
     def _roll(self, duration_s: float) -> None:
-        faults, heard = self.faults, self._heard
-        wanted = Command(
-            *(
-                each * (abs(each) >= least)
-                for each, least in zip(heard, faults.dead_band, strict=True)
-            )
-        )
+        faults = self.faults
+        bands = zip(self._heard, faults.dead_band, strict=True)
+        wanted = Command(*(each * (abs(each) >= least) for each, least in bands))
         limits = faults.accelerations
         self.wheels = towards(self.wheels, wanted, limits, duration_s) if limits else wanted
         speed, turn = self.wheels
         speed_slip, turn_slip = self._errors[3:].tolist()
-        moved = pose_after(
-            self.pose, Command(speed * (1 + speed_slip), turn * (1 + turn_slip)), duration_s
-        )
+        slipped = Command(speed * (1 + speed_slip), turn * (1 + turn_slip))
+        moved = pose_after(self.pose, slipped, duration_s)
         body, reach_m = self.body, max(self.least_gap_m, 0.01)
         if self.world is not None and isinstance(body, Footprint):
             gap_m = self.world.body_gap_m(body, moved, min(reach_m, body.reach_m))

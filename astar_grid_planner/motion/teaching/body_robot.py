@@ -33,10 +33,8 @@ class PoseFollower(Follower):
         self._ticks += 1
         times_s = self._ticks * TICK_S - TICK_S, self._ticks * TICK_S
         ends = np.transpose([np.interp(times_s, self._times_s, each) for each in self._rows.T])
-        first, self.next_index = (
-            self.next_index,
-            int(self._times_s.searchsorted(times_s[1] + 1e-9, "right")),
-        )
+        first = self.next_index
+        self.next_index = int(self._times_s.searchsorted(times_s[1] + 1e-9, "right"))
         return np.vstack((ends[0], self._rows[first : self.next_index], ends[1]))
 
 
@@ -66,10 +64,8 @@ class BodyRobot(PointRobot):
         poses = moved.rows
         if (walls := self.walls) is not None:
             close = moved.split(CONTACT_STEP_M / 2, CONTACT_STEP_M / 2 / self.body.reach_m).rows
-            touches = (
-                body_gaps_m(walls.grid, walls.mask, self.body, close, 1e-3, walls.has_edge) == 0
-            )
-            if touches.any():
+            gaps_m = body_gaps_m(walls.grid, walls.mask, self.body, close, 1e-3, walls.has_edge)
+            if (touches := gaps_m == 0).any():
                 poses, self.state = close[: max(touches.argmax(), 1)], "contact"
         self.ticks += 1
         points = [(x, y) for x, y, _ in poses.tolist()]

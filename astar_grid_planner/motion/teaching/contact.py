@@ -20,10 +20,8 @@ def cut_at_contact(walls: Walls, moved: list[Point]) -> list[Point] | None:
         # Look a hair further, so that a tick that ends on a wall's edge is the one that touches.
         reach_m = walls.first_contact_m(start, _towards(start, end, 1 + TOUCH_M / length_m))
         if reach_m is not None:
-            return [
-                *moved[: index + 1],
-                _towards(start, end, max(reach_m - STAY_OUT_M, 0) / length_m),
-            ]
+            stop = _towards(start, end, max(reach_m - STAY_OUT_M, 0) / length_m)
+            return [*moved[: index + 1], stop]
     return None
 
 
