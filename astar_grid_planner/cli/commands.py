@@ -1,4 +1,4 @@
-"""The subcommands reference, map, plan, compare, explain and lab."""
+"""The subcommands reference, map, plan, compare and lab."""
 
 from argparse import Namespace
 from typing import Any
@@ -57,9 +57,8 @@ def map_command(options: Namespace) -> int:
 
 def plan_command(options: Namespace) -> int:
     detail = {name: getattr(options, name) for name in ("step", "numbers", "parents", "order")}
-    if not options.plot and any(
-        value is not None and value is not False for value in detail.values()
-    ):
+    has_detail = any(value is not None and value is not False for value in detail.values())
+    if has_detail and not options.plot:
         raise InputError("--step, --numbers, --parents and --order need --plot FILE")
     check_not_negative(options, "step")
     planner, result = plan_query(options)
@@ -98,7 +97,7 @@ def compare_command(options: Namespace) -> int:
     ladder, rows = ladder_settings(radius_m, own) | vehicle_settings(radius_m, own, vehicle), []
     picture = options.plot and pictures("plots").LadderFigure(grid)
 
-    def take(rung: Rung) -> None:
+    def add_rung(rung: Rung) -> None:
         rows.append(rung.row())
         if picture:
             picture.add(rung)
@@ -107,7 +106,7 @@ def compare_command(options: Namespace) -> int:
         progress.stage("choosing the start and the goal")
         ends = choose_ends(Planner(grid, "robot", radius_m=radius_m), options.start, options.goal)
         for name, settings in progress.each(list(ladder.items()), "planning with each model"):
-            take(climb_rung(name, settings, grid, *ends, record=bool(picture)))
+            add_rung(climb_rung(name, settings, grid, *ends, record=bool(picture)))
     if options.json:
         print_json(rows + ([_captured_row(capture)] if capture else []))
     else:

@@ -105,9 +105,8 @@ def _report(each: Mark) -> list[str]:
         if len(drawn) > MOST_CASE_LINES:
             lines.append("    ... and more rows, which --json gives")
         if not (trial.reply.failure or trial.reply.not_a_list):
-            lines += paragraph(
-                f"It returns {None if trial.reply.returned_none else _short(trial.reply.path)}."
-            )
+            returned = None if trial.reply.returned_none else _short(trial.reply.path)
+            lines += paragraph(f"It returns {returned}.")
         lines += paragraph(f"A correct answer is {_short(case.solution.route())}.")
     return lines + paragraph(each.wrong_step)
 

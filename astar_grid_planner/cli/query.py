@@ -28,11 +28,10 @@ def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]
 
 
 def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
-    mask = (
-        None
-        if options.keepout is None
-        else check_not_overwritten(read_mask(options.keepout), options)
-    )
+    if options.keepout is None:
+        return Planner(grid, settings)
+    mask = read_mask(options.keepout)
+    check_not_overwritten(mask, options)
     return Planner(grid, settings, keepout=mask)
 
 

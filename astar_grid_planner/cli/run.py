@@ -57,9 +57,8 @@ def _run_with_sensor(options: Namespace) -> int:
         )
     grid = load(options)
     with Progress() as progress:
-        planner = planner_for(
-            options, grid, settings_for(grid, **model_from(options)).changed(smooth=False)
-        )
+        settings = settings_for(grid, **model_from(options)).changed(smooth=False)
+        planner = planner_for(options, grid, settings)
         found = discover(
             planner,
             *choose_ends(planner, options.start, options.goal),

@@ -29,7 +29,8 @@ def load(options: Namespace) -> GridMap:
         grid = parameters.apply_to(grid)
         for note in parameters.notes(grid.resolution):
             logging.getLogger(__name__).warning("%s: %s", options.params, note)
-    return check_not_overwritten(grid, options)
+    check_not_overwritten(grid, options)
+    return grid
 
 
 def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
@@ -40,14 +41,12 @@ def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
     return with_control_set(read_parameter_file(options.params, options.planner_id))
 
 
-def check_not_overwritten(grid: GridMap, options: Namespace) -> GridMap:
-    """Refuses an output that would replace a file of the map."""
-    for output in filter(
-        None, (getattr(options, name, None) for name in ("plot", "animate", "csv"))
-    ):
-        if output.exists() and any(map(output.samefile, grid.files)):
+def check_not_overwritten(grid: GridMap, options: Namespace) -> None:
+    """Refuse an output that would replace a file of the map."""
+    for name in ("plot", "animate", "csv"):
+        output = getattr(options, name, None)
+        if output and output.exists() and any(map(output.samefile, grid.files)):
             raise InputError(f"{output} is a file of the map itself; give the output another name")
-    return grid
 
 
 def pictures(module: str) -> ModuleType:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 
 from ..text import format_number
@@ -35,9 +35,8 @@ def print_json(report: Any) -> None:
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for key, value in rows[0].items():
-        table.add_column(
-            _label(key), justify="left" if isinstance(value, str) else "right", overflow="fold"
-        )
+        side: JustifyMethod = "left" if isinstance(value, str) else "right"
+        table.add_column(_label(key), justify=side, overflow="fold")
     for row in rows:
         table.add_row(*map(_text, row.values()))
     console().print(table)

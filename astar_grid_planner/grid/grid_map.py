@@ -274,9 +274,8 @@ class GridMap:
     def ids_around(self, cells: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
         """The sorted ids of N x 2 cells, and of all within `reach` columns and rows of one."""
         offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
-        x, y = (
-            (cells[:, None] + offsets).clip(0, (self.width - 1, self.height - 1)).reshape(-1, 2).T
-        )
+        near = (cells[:, None] + offsets).reshape(-1, 2)
+        x, y = near.clip(0, (self.width - 1, self.height - 1)).T
         return np.unique(y * self.width + x)
 
     def cell_of(self, cell_id: int | np.integer[Any]) -> Cell:

@@ -64,11 +64,9 @@ def image_cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occu
                 "the image's floor is transparent, and transparent pixels are unknown space; "
                 "save it on a white background"
             )
-    if (
-        rule.mode == "raw"
-        or table[UNKNOWN_GREY] != FREE
-        or ((data > FREE) & (data < OCCUPIED)).any()
-    ):
+    if rule.mode == "raw" or table[UNKNOWN_GREY] != FREE:
+        return data, None
+    if ((data > FREE) & (data < OCCUPIED)).any():
         return data, None  # in a graded image, that grey is one level among many
     unseen = (greys == UNKNOWN_GREY) & (data == FREE)
     if not unseen.any() or not is_more_than_stray((greys > UNKNOWN_GREY) & (data == FREE)):
@@ -99,9 +97,9 @@ def _read_fields(path: MapFile) -> dict[str, Any]:
     for name in (*REQUIRED_FIELDS, "mode"):
         if names.count(name) > 1:
             raise InputError(f"the field {name} is given twice; keep one")
-    missing = [name for name in REQUIRED_FIELDS if name not in fields]
-    if missing:
-        raise InputError(f"it lacks the field{'s' * (len(missing) > 1)} {', '.join(missing)}")
+    if missing := [name for name in REQUIRED_FIELDS if name not in fields]:
+        noun = "fields" if len(missing) > 1 else "field"
+        raise InputError(f"it lacks the {noun} {', '.join(missing)}")
     return fields
 
 

@@ -20,9 +20,8 @@ def astar(grid: ArrayLike, start: Sequence[int], goal: Sequence[int]) -> list[tu
     [(0, 0), (1, 0), (1, 1)]
     """
     walls = GridMap(number_table(grid, "the grid") != 0)
-    result = Planner(walls, "teaching").plan(
-        _centre(walls, start, "start"), _centre(walls, goal, "goal")
-    )
+    ends = _centre(walls, start, "start"), _centre(walls, goal, "goal")
+    result = Planner(walls, "teaching").plan(*ends)
     return [(int(y), int(x)) for x, y in result.path.tolist()]
 
 

@@ -89,9 +89,8 @@ class PolygonBody(Body):
             is_out = (self.wall_gaps_m(walls, poses[0] + SHIFTS_M, 0.0)[1] > 0).all(axis=1)
             if not is_out.any():
                 return True
-            centres, gaps_m = self.wall_gaps_m(
-                walls, poses + SHIFTS_M[is_out.argmax()], max(kept_m, 0.0)
-            )
+            shifted = poses + SHIFTS_M[is_out.argmax()]
+            centres, gaps_m = self.wall_gaps_m(walls, shifted, max(kept_m, 0.0))
         allowed_m = np.full(len(centres), kept_m)
         for near in np.flatnonzero(gaps_m[0] < kept_m):
             is_same = np.hypot(*(centres - centres[near]).T) < SAME_WALL_M

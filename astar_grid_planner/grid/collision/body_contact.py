@@ -69,9 +69,8 @@ def body_gaps_m(
     """`NearbyWalls.gaps_m` for the poses of a long path, a few at a time."""
     rows = np.reshape(poses, (-1, 3))
     parts = np.array_split(rows, math.ceil(len(rows) / 16))
-    return np.concatenate(
-        [
-            NearbyWalls(grid, mask, body.at(part), reach_m, has_edge).gaps_m(body, part)
-            for part in parts
-        ]
-    )
+    gaps_m = [
+        NearbyWalls(grid, mask, body.at(part), reach_m, has_edge).gaps_m(body, part)
+        for part in parts
+    ]
+    return np.concatenate(gaps_m)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from ..student.process import Failure, StudentProcess
 from ..student.search_file import swapped
@@ -79,10 +79,9 @@ def _cause_on_graphs(trials: list[Trial], worse: list[Trial], process: StudentPr
         return "overestimate"
     if all(_ignores_costs(each, process) for each in trials):
         return "ignores_costs"
-    is_in_order = all(map(takes_smallest_f_if_stale, worse))
-    return (
-        "no_relaxation" if is_in_order and all(map(_keeps_first_parents, worse)) else "not_cheapest"
-    )
+    if all(map(takes_smallest_f_if_stale, worse)) and all(map(_keeps_first_parents, worse)):
+        return "no_relaxation"
+    return "not_cheapest"
 
 
 def _cause_on_grids(trials: list[Trial], worse: list[Trial], process: StudentProcess) -> str:
@@ -157,7 +156,7 @@ def _sample(form: str) -> list[Case]:
         for case in cases_for(form)
         if case.solution.cost and case.size[0] <= MOST_SAMPLE_STATES
     ]
-    return list(islice(cases, 0, None, len(cases) // SAMPLE))
+    return cases[:: len(cases) // SAMPLE]
 
 
 def _until_it_hangs(process: StudentProcess, cases: Sequence[Case]) -> list[Trial]:

@@ -51,9 +51,9 @@ class Prints(io.TextIOWrapper):
     def write(self, text: str) -> int:
         if self.lines < MOST_PRINTED_LINES:
             self.lines += text.count("\n")
-            super().write(
-                text + "(Later prints are hidden.)\n" * (self.lines >= MOST_PRINTED_LINES)
-            )
+            super().write(text)
+            if self.lines >= MOST_PRINTED_LINES:
+                super().write("(Later prints are hidden.)\n")
         return len(text)
 
 

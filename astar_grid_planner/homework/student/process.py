@@ -122,10 +122,8 @@ class StudentProcess:
             )
         self._parts.callback(self._kill)
         self.loaded = self._exchange({"cpu_s": LOAD_CPU_S}, None)
-        if (failure := self.loaded.failure) and failure.mistake not in (
-            "syntax_error",
-            "no_function",
-        ):
+        failure = self.loaded.failure
+        if failure and failure.mistake not in ("syntax_error", "no_function"):
             text = f"{failure.text} This happens while the file is imported."
             self.loaded.failure = failure._replace(text=text)
 

@@ -13,7 +13,6 @@ from typing import Any
 
 from ...errors import InputError
 from ...files import python_file
-from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
 from ...search.algorithms import ALGORITHMS, Algorithm, register
 from ...search.outcome import Outcome
@@ -68,14 +67,13 @@ class SearchFile(Algorithm):
         """A path is used only if each of its steps is legal."""
         if not isinstance(space, GridSpace):
             raise InputError(_refusal(space))
-        costmap = space.costmap
         try:
-            reply, form = self._ask(space, costmap, start, goal, cancel)
+            reply, form = self._ask(space, start, goal, cancel)
         except CancelledError:
             return Outcome(was_cancelled=True)
         neighbours = space.neighbours
         failure = str(reply.failure or "") or path_fault(
-            reply, start, goal, neighbours, lambda cell: why_no_step(costmap.blocked, cell)
+            reply, start, goal, neighbours, lambda cell: why_no_step(space.costmap.blocked, cell)
         )
         guided = GuidedSearch.over(space, start, goal)
         assert isinstance(guided, GuidedSearch)
@@ -95,9 +93,9 @@ class SearchFile(Algorithm):
         return outcome
 
     def _ask(
-        self, space: Space[Cell], costmap: Costmap, start: Cell, goal: Cell, cancel: Event | None
+        self, space: GridSpace, start: Cell, goal: Cell, cancel: Event | None
     ) -> tuple[Reply, str]:
-        size, known = costmap.blocked.size, {start, goal}
+        size, known = space.costmap.blocked.size, {start, goal}
         cpu_s = min(LEAST_CPU_S + CPU_S_PER_CELL * size, MOST_CPU_S)
         task = Task(start, goal, cpu_s, most_states=10 * size, stops_stalls=True)
         estimate = cache(lambda cell: space.heuristic(cell, goal))
@@ -112,7 +110,7 @@ class SearchFile(Algorithm):
         with StudentProcess(self.path, shows_prints=True, cancel=cancel) as process:
             if (form := process.loaded.form) != "astar":
                 return process.run(task, answer), form
-            rows = [row.tobytes() for row in costmap.blocked]
+            rows = [row.tobytes() for row in space.costmap.blocked]
             reply = process.run(replace(task, start=start[::-1], goal=goal[::-1], grid=rows))
         reply.path, reply.expansions = swapped(reply.path), swapped(reply.expansions)
         return reply, form

@@ -37,9 +37,8 @@ def read_yaw(quaternion: Any, name: str) -> float:
     x, y, z, w = (
         finite_number(getattr(quaternion, part), f"{name} orientation.{part}") for part in "xyzw"
     )
-    return finite_number(
-        math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z), f"{name} yaw"
-    )
+    yaw = math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+    return finite_number(yaw, f"{name} yaw")
 
 
 def read_grid(message: Any) -> GridMap:
@@ -76,9 +75,8 @@ def read_path(message: Any) -> Floats:
     points = points.reshape(-1, 2)
     is_bad = ~(np.abs(points) <= MAX_COORDINATE_M).all(axis=1)
     if is_bad.any():
-        raise InputError(
-            f"pose {is_bad.argmax()} of the Path is at {points[is_bad.argmax()].tolist()}"
-        )
+        first = is_bad.argmax()
+        raise InputError(f"pose {first} of the Path is at {points[first].tolist()}")
     return points
 
 
