@@ -45,16 +45,12 @@ class BodyRobot(PointRobot):
         super().__init__((pose[0], pose[1]), walls)
         self.body, self.heading_rad = body, (*pose, 0.0)[2]
 
-    def follow(self, waypoints: Floats) -> None:
-        """Each waypoint is (x, y, yaw)."""
-        self.travelled_m, self.ticks = 0.0, 0
-        if len(waypoints) == 0:
-            self.follower, self.state = None, "no_path"
-            return
-        self.follower = PoseFollower(Path.of_poses(waypoints))
-        self.position, self.heading_rad = self.follower.waypoints[0], float(waypoints[0, 2])
-        self.trail = [self.position]
-        self.state = "arrived" if self.follower.finished else "ready"
+    def _set_out(self, waypoints: Floats) -> Follower:
+        """Go to the first waypoint. Each is (x, y, yaw)."""
+        follower = PoseFollower(Path.of_poses(waypoints))
+        self.position, self.trail = follower.waypoints[0], follower.waypoints[:1]
+        self.heading_rad = float(waypoints[0, 2])
+        return follower
 
     def tick(self) -> None:
         if not isinstance(self.follower, PoseFollower) or not self.can_move:

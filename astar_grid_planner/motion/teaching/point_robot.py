@@ -53,11 +53,7 @@ class PointRobot:
         if len(waypoints) == 0:
             self.follower, self.state = None, "no_path"
             return
-        joined = self._joined(waypoints) if len(self.trail) > 1 else None
-        self.follower = PointFollower(waypoints if joined is None else joined)
-        if joined is None:
-            self.position = self.follower.waypoints[0]
-            self.trail = [self.position]
+        self.follower = self._set_out(waypoints)
         self.state = "arrived" if self.follower.finished else "ready"
 
     def tick(self) -> None:
@@ -73,6 +69,13 @@ class PointRobot:
         if (x, y) != self.position:
             self.heading_rad = math.atan2(self.position[1] - y, self.position[0] - x)
         self.trail += moved[1:]
+
+    def _set_out(self, waypoints: Floats) -> Follower:
+        if len(self.trail) > 1 and (joined := self._joined(waypoints)) is not None:
+            return PointFollower(joined)
+        follower = PointFollower(waypoints)
+        self.position, self.trail = follower.waypoints[0], follower.waypoints[:1]
+        return follower
 
     def _joined(self, waypoints: Floats) -> Floats | None:
         here = np.array(self.position)
