@@ -45,7 +45,7 @@ def _checksum(content: bytes) -> bytes:
 
 
 def _as_cell(value: Any) -> Any:
-    """A leading quote keeps a spreadsheet from taking text for a formula, a number or a date."""
+    """Put a quote before text that a spreadsheet would take for a formula, number or date."""
     if not isinstance(value, str):
         return value
     text = without_controls(value)

@@ -116,7 +116,7 @@ def _short(path: list[Any]) -> str:
 
 
 def _draw_cases(marks: list[Mark], output: Path, says_where: bool) -> None:
-    """With several files, each picture has the number and the name of its file."""
+    """Draw each failing case. With several files, each picture has its file's number and name."""
     failed = [(number, each) for number, each in enumerate(marks, start=1) if each.trial]
     written = []
     with Progress() as progress:

@@ -153,7 +153,7 @@ def run_noisy_base(
 
 
 def _world_of(planner: Planner) -> World:
-    """Whatever the model takes for a wall is solid, except a keepout zone."""
+    """A world in which the model's walls are solid, except its keepout zones."""
     solid, zones = planner.costmap.walls.mask, planner.grid.keepout
     return World(planner.grid, solid if zones is None else solid & ~zones)
 

@@ -95,7 +95,7 @@ class Path:
 
     @classmethod
     def joined(cls, legs: Sequence[Path]) -> Path:
-        """Each leg begins where the last one ended, and that pose is not repeated."""
+        """One path of legs that each begin where the last ended. That pose is not repeated."""
         return cls(
             np.concatenate([legs[0].points, *(leg.points[1:] for leg in legs[1:])]),
             np.concatenate([legs[0].headings, *(leg.headings[1:] for leg in legs[1:])]),
@@ -104,7 +104,7 @@ class Path:
 
 
 class Polyline(Path):
-    """Its headings follow from its points, and are worked out only when they are read."""
+    """A path whose headings follow from its points. They are worked out only when read."""
 
     def __init__(self, points: Floats, start: Sequence[float], goal: Sequence[float]) -> None:
         self.points, self._start, self._goal = points, start, goal

@@ -15,7 +15,7 @@ LEAST_GAP_ROWS = 64
 
 
 class Box(NamedTuple):
-    """It indexes an array that is `[y, x]`."""
+    """A rectangle of cells. It indexes an array that is `[y, x]`."""
 
     rows: slice
     columns: slice
@@ -67,7 +67,7 @@ def boxes_around_changes(old: NDArray[Any], new: NDArray[Any], margin_cells: int
 
 
 def _rows_that_may_differ(old: NDArray[Any], new: NDArray[Any]) -> NDArray[np.intp]:
-    """Comparing eight cells at once is far quicker. The last few cells are always suspected."""
+    """Compare eight cells at once, which is far quicker. The last few are always suspected."""
     whole, width = old.size // 8 * 8, old.shape[1]
     old_words, new_words = (each.ravel()[:whole].view(np.uint64) for each in (old, new))
     firsts = 8 * np.flatnonzero(old_words != new_words)

@@ -19,7 +19,7 @@ from .map_record import MapRecord, cell_bytes
 
 
 class Costmap:
-    """It never changes. A changed map gives a new Costmap, which reuses this one's work.
+    """Walls and costs that never change. A changed map gives a new Costmap, which reuses work.
 
     The arrays are `[y, x]`, and cannot be written to.
     """

@@ -58,7 +58,7 @@ def grid_from_costmap(
 
 
 def nav2_disc(radius_m: float) -> Floats:
-    """Nav2 models a round robot as a 16-gon."""
+    """The corners of the 16-gon that Nav2 takes for a round robot."""
     angles = np.arange(16) * 2 * math.pi / 16
     return radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
 

@@ -19,7 +19,7 @@ INSET_CELLS = 0.01
 
 
 class Keepout:
-    """The mask may have any size, origin and resolution. It is in the map's frame."""
+    """The zones of a mask in the map's frame. It may have any size, origin and resolution."""
 
     def __init__(self, mask: GridMap) -> None:
         self.mask = mask.snapshot()
@@ -57,7 +57,7 @@ class Keepout:
         return ids
 
     def _note_greys(self, grid: GridMap) -> None:
-        """Grey on the map's floor was probably meant as a zone."""
+        """Warn of grey on the map's floor, which was probably meant as a zone."""
         values = self.mask.data
         greys = np.flatnonzero((values < 0) | ((values > LIGHTEST_GREY) & ~self._zones))
         ids = grid.ids_at(self.mask.centres(greys))

@@ -20,7 +20,7 @@ def cell_bytes(grid: GridMap) -> NDArray[np.uint8]:
 
 
 class MapRecord(NamedTuple):
-    """The maps must be snapshots. Records of successive states share `base`."""
+    """A snapshot, and the changes since. Records of successive states share `base`."""
 
     base: GridMap
     changes: tuple[tuple[Box, NDArray[np.uint8]], ...] = ()

@@ -12,7 +12,7 @@ MAX_HEADER_LINES = 32
 
 
 def read_movingai(path: MapFile, resolution: float = 1.0) -> GridMap:
-    """The file's last row is y = 0."""
+    """Read the map. The file's last row is y = 0."""
     with path.open("r", encoding="utf-8-sig", errors="replace") as file:
         header: dict[str, str] = {}
         for _ in range(MAX_HEADER_LINES):

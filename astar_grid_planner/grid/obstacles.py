@@ -14,7 +14,7 @@ from .grid_map import GridMap
 
 
 def with_obstacles(grid: GridMap, ids: NDArray[np.int64], rule: CostRule) -> GridMap:
-    """Nothing inflates a ready costmap again, so there each obstacle brings its own costs."""
+    """The map with walls in these cells. In a ready costmap, each brings its own inflation."""
     if not is_ready_costmap(grid, rule):
         marked = grid.with_data(grid.data)
         marked.data.ravel()[ids] = OCCUPIED

@@ -25,7 +25,7 @@ def brush_cells(grid: GridMap) -> int:
 
 
 def cells_under(grid: GridMap, stroke: Any) -> Ids:
-    """The stroke is a line through some places. It may leave the map, and come back."""
+    """The ids of the cells under a line through some places. It may leave the map and return."""
     if not isinstance(stroke, Sequence) or not 0 < len(stroke) <= MAX_STROKE_POINTS:
         raise InputError(f"a stroke is a list of 1 to {MAX_STROKE_POINTS} places")
     places = np.array([finite_pose(place, "the place")[:2] for place in stroke])

@@ -90,7 +90,7 @@ class MapEditor:
         return replace(edits, drawn=drawn, erased=np.setdiff1d(edits.erased, cells))
 
     def erasing(self, edits: Edits, cells: Ids, wall_threshold: int) -> Edits:
-        """A stroke that meets drawn walls takes only those, and uncovers what was beneath."""
+        """With these cells free. A stroke that meets drawn walls only uncovers what they hid."""
         if np.isin(cells, edits.drawn).any():
             return replace(edits, drawn=np.setdiff1d(edits.drawn, cells))
         is_shut = occupied(self.loaded.data.ravel()[cells], wall_threshold, with_unknown=True)

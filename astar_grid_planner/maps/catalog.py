@@ -65,7 +65,7 @@ def read_map(source: str | os.PathLike[str], resolution: float | None = None) ->
 
 
 def read_map_file(path: MapFile, resolution: float | None = None) -> GridMap:
-    """The file may be on disk or in an archive."""
+    """Read a file that is on disk or in an archive."""
     if resolution is not None:
         resolution = finite_number(resolution, "resolution")
     with naming_file(path):

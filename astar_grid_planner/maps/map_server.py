@@ -142,5 +142,5 @@ def _find_image(yaml_path: MapFile, image: Any, notes: list[str]) -> MapFile:
 
 
 def is_file(path: MapFile) -> bool:
-    """`Path.is_file` raises for a name that is too long, or in a folder that is closed to us."""
+    """Like `Path.is_file`, which raises for too long a name, or in a folder closed to us."""
     return os.path.isfile(path) if isinstance(path, Path) else path.is_file()

@@ -69,11 +69,11 @@ class Controller:
         return changes
 
     def set_rules(self, rules: tuple[Limits, Tolerances], now_s: float) -> None:
-        """It forgets its goal and its map, and keeps what it has seen."""
+        """Change the limits. It forgets its goal and its map, and keeps what it has seen."""
         self.driver = Driver(self.body, *rules, now_s)
 
     def set_map(self, grid: GridMap, rule: CostRule, is_slam: bool) -> None:
-        """While SLAM builds the map, the laser alone says which unknown cells are floor."""
+        """Take in a map. While SLAM builds it, the laser alone says which unknown is floor."""
         self.senses.set_map(grid, rule)
         is_slam &= self._needs_scan
         if self._layer is None:
@@ -92,7 +92,7 @@ class Controller:
     def on_path(
         self, route: Floats, goal_yaw_rad: float | None, goal_given_s: float, now_s: float
     ) -> bool:
-        """With an empty one, the robot waits. False if it is for an old goal."""
+        """Follow a path, or wait if it is empty. False if it is for an old goal."""
         self._note_goal(goal_given_s, now_s)
         if len(route):
             return self.driver.set_route(route, goal_yaw_rad, goal_given_s, now_s)
@@ -107,7 +107,7 @@ class Controller:
         tracker.on_pose(time_s, believed, odometry, commanded)
 
     def on_scan(self, time_s: float, scan: Scan, axes: Floats | None = None) -> None:
-        """Give it straight after the pose at which it was taken. `axes` are as for `Beams`."""
+        """Take in a scan, straight after its pose. `axes` are as for `Beams`."""
         view = self.senses.on_scan(time_s, Beams(scan, self.body, axes))
         if view is not None and self._layer is not None:
             lacks_route = self.driver.may_set_off(time_s) and self.driver.following.route is None

@@ -27,7 +27,7 @@ NOTHING_SEEN = Seen(no_points(), no_points())
 
 
 class LayeredMap:
-    """It never changes. The layers are put together only when a query needs them."""
+    """Layers that never change. They are put together only when a query needs them."""
 
     def __init__(
         self, given: GridMap, rule: CostRule, keepout: Keepout | None, seen: Seen = NOTHING_SEEN

@@ -17,7 +17,7 @@ FLOODS_FOR_A_BASE = 0.25
 
 
 class PlannerCache:
-    """Threads may share it. A map that it has been given must not be changed afterwards."""
+    """One Planner, which threads may share. A map that it was given must not be changed."""
 
     def __init__(self, drives_base: bool = False) -> None:
         self._floods_due = FLOODS_FOR_A_BASE if drives_base else FLOODS_BEFORE_LANDMARKS

@@ -25,7 +25,7 @@ SHIFTS_M = np.array(
 
 
 class Body(ABC):
-    """Poses are N x 3 and points M x 2, in metres. A gap is negative inside the body."""
+    """A robot's shape. Poses are N x 3 and points M x 2, in metres. A gap is negative inside."""
 
     reach_m: float
     """From the base to the body's furthest part."""

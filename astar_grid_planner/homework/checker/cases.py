@@ -28,7 +28,7 @@ def cheapest_costs(steps: Steps, start: Any) -> dict[Any, float]:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """Its heuristic is consistent, so A* is right with a closed list and without one."""
+    """A problem with a consistent heuristic, so A* is right with a closed list and without."""
 
     start: Any
     goal: Any

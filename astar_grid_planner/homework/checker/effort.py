@@ -53,7 +53,7 @@ def wasted_work(process: StudentProcess) -> tuple[Failure, Trial] | None:
 
 
 def _mistake(works: list[Work]) -> Failure | None:
-    """Work that is the same for every goal may be a harmless listing of all states."""
+    """Name the waste. Work that is the same for every goal may be a harmless list of states."""
     behind, ahead = [work.behind for work in works], max(work.ahead for work in works)
     if max(max(behind) - min(behind), *(work.pulled_behind for work in works)) > BEHIND / 2 * ahead:
         return MISLEADING

@@ -9,7 +9,7 @@ SUFFIXES = (".py", ".py.txt", ".ipynb")
 
 
 def submissions_in(folder: str) -> list[str]:
-    """A student's folder that holds none is listed itself, so that nobody is left out."""
+    """The code files, and each student's folder that holds none, so that nobody is left out."""
     files = list(_code_files(Path(folder)))
     empty = [
         each

@@ -44,7 +44,7 @@ def _tie_traps() -> Iterator[Case]:
 
 @cache
 def detour_grids() -> list[Case]:
-    """The corridor that leads straight towards the goal makes a longer detour at its end."""
+    """Grids in which the corridor straight towards the goal ends in a longer detour."""
     cases: list[Case] = []
     for length in LONG_DETOURS:
         wall = "#" * (length - 1)

@@ -84,7 +84,7 @@ def _failed(file: str, trial: Trial, process: StudentProcess) -> Mark:
 
 
 def _compares_states(process: StudentProcess) -> bool:
-    """Complex numbers are hashable, and have no order."""
+    """Does it crash on states that are complex numbers, which are hashable but unordered?"""
     ties = Case.drawn(["S..", "...", "..G"])
     unordered = ties.renamed({cell: complex(*cell) + 1 for cell in ties.steps})
     return Trial.run(process, unordered).mistake == "crash"

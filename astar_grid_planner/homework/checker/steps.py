@@ -88,7 +88,7 @@ def _why_not(known: GuidedSearch[Any], state: Any) -> str:
 
 
 def _why_too_soon(known: GuidedSearch[Any], state: Any, trial: Trial) -> str:
-    """The student's heuristic is not known, so this uses a rule that holds for any good one."""
+    """Why no good heuristic takes this state yet, or "". The student's own is not known."""
     g, least = known.g[state], trial.case.least_costs[state]
     if g == least:
         return ""

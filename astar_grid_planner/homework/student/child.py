@@ -44,7 +44,7 @@ def plain(value: Any) -> Any:
 
 
 class Prints(io.TextIOWrapper):
-    """An endless loop must not push the first prints, which are the useful ones, off the screen."""
+    """Hides later prints, so that an endless loop cannot push the useful ones off the screen."""
 
     lines = 0
 
@@ -131,7 +131,7 @@ class Runner:
         return float(self._look_up("estimates", "heuristic", *state))
 
     def _look_up(self, table: str, function: str, state: Any) -> Any:
-        """A large space is not sent whole. The other process answers for one state at a time."""
+        """Find a state's entry, or ask the other process, as a large space is not sent whole."""
         if state not in self._task[table]:
             self._link.send(("question", plain(state)))
             for name, entries in self._link.recv().items():
@@ -168,14 +168,14 @@ class Runner:
         self._reply["failure"] = "memory", text, line
 
     def _watch_progress(self, number: int, frame: types.FrameType | None) -> None:
-        """On a large map the limit is long, but a loop that expands nothing new need not use it."""
+        """Give up at the limit, or once nothing new is expanded: a large map's limit is long."""
         before, self._distinct = self._distinct, len(set(self._reply.get("expansions", ())))
         has_stalled = self._task.get("stops_stalls") and 0 < self._distinct == before
         if has_stalled or time.process_time() > self._deadline_s - 0.05:
             self._give_up(number, frame)
 
     def _give_up(self, _: int, frame: types.FrameType | None) -> None:
-        """An exception would not do, since the student's code might catch it."""
+        """Reply, and end the process. The student's code might catch an exception."""
         line = self._last_line(reversed(list(traceback.walk_stack(frame))))
         text = "It does not finish in time. Look for a loop that never ends."
         self._reply["failure"] = "hang", text, line

@@ -21,7 +21,7 @@ class Watcher:
         return Row(row), Column(column)
 
     def note(self, coordinate: Coordinate) -> None:
-        """A program moves the two coordinates in a fixed order. The second completes a cell."""
+        """Note a coordinate. A program moves both in a fixed order, so the second ends a cell."""
         axis = type(coordinate)
         self._last[axis], self._leading = int(coordinate), self._leading or axis
         if axis is not self._leading:

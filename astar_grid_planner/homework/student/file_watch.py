@@ -5,7 +5,7 @@ from .search_file import register_file
 
 
 class WatchedSearch:
-    """An editor saves in several steps, so a change counts only once the file is at rest."""
+    """Reports a change once the file is at rest, since an editor saves in several steps."""
 
     def __init__(self, file: str) -> None:
         self.name, self._path = register_file(file), python_file(file)

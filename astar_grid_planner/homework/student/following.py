@@ -18,7 +18,7 @@ class GuidedSearch(Search[State]):
     order = Order.UNKNOWN
 
     def follow(self, states: Iterable[State]) -> None:
-        """A state that is not in the frontier, such as an old entry of a queue, is passed over."""
+        """Expand these states. One that is not in the frontier, as an old entry, is skipped."""
         for state in states:
             if state in self.frontier and not self.is_over:
                 self.expand(state)

@@ -64,7 +64,7 @@ class SearchFile(Algorithm):
         cancel: Event | None = None,
         most_pops: float = math.inf,
     ) -> Outcome:
-        """A path is used only if each of its steps is legal."""
+        """Run the file, and use its path only if each step is legal."""
         if not isinstance(space, GridSpace):
             raise InputError(_refusal(space))
         try:

@@ -36,7 +36,7 @@ class Keeper:
         self.keep()
 
     def keep(self) -> None:
-        """A store that fails does not stop the lab. It sets `problem`, and is tried again."""
+        """Store the work, if it has changed. A failure only sets `problem`, and is tried again."""
         progress, work = self._progress(), work_in(self._lab.editors, self._lab.scene)
         if progress == self._kept:
             return

@@ -40,7 +40,7 @@ def _no_scale(path: MapFile) -> InputError:
 
 
 def _harden_soft_edges(data: Occupancy, pixels: Pixels, notes: list[str]) -> None:
-    """A paint program blurs the edge of a wall, and draws a thin wall all in grey."""
+    """Make thin grey a wall. A paint program blurs edges, and draws a thin wall all in grey."""
     is_grey = data == UNKNOWN
     if pixels.see_through is not None:
         is_grey &= ~pixels.see_through

@@ -113,7 +113,7 @@ def _grey_and_see_through(image: Image.Image) -> tuple[NDArray[np.uint8], Mask |
 
 
 def _scaled_to_white(values: NDArray[np.float32 | np.int32]) -> NDArray[np.uint8]:
-    """Floats and 32 bits have no fixed white, so the floor must show which one was used."""
+    """Scale to 8 bits by the brightest pixel, since floats and 32 bits have no fixed white."""
     brightest = values.max()
     for white in (1, 255, 65535):
         if 0.75 * white <= brightest <= white and values.min() >= 0:

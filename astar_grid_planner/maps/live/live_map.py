@@ -24,7 +24,7 @@ class Patch(NamedTuple):
 
 
 class LiveMap:
-    """Maps and patches travel apart and can overtake each other, so their stamps order them.
+    """Puts maps and patches in the order of their stamps, since they can overtake each other.
 
     `heard_s` is when a message arrived, by a clock that never jumps.
     """

@@ -20,7 +20,7 @@ def nanoseconds_of(stamp: Any) -> int:
 
 
 def frame_of(message: Any) -> str:
-    """ROS 1 tools write a leading slash, which tf2 refuses."""
+    """The frame without a leading slash, which ROS 1 tools write and tf2 refuses."""
     return str(message.header.frame_id).lstrip("/")
 
 
@@ -59,7 +59,7 @@ def read_patch(message: Any) -> Patch:
 
 
 def _read_cells(data: Any, sizes: Any) -> NDArray[Any]:
-    """Nav2's raw costs are unsigned, and come with their own names for the sizes."""
+    """The cells as `[y, x]`. Nav2's raw costs are unsigned, and name their sizes otherwise."""
     is_raw = hasattr(sizes, "size_x")
     width, height = (sizes.size_x, sizes.size_y) if is_raw else (sizes.width, sizes.height)
     check_size(width, height)

@@ -74,7 +74,7 @@ def _rows(lines: Sequence[str], first_line: int) -> tuple[list[str], list[int], 
 
 
 def _is_dotted(rows: Sequence[str]) -> bool:
-    """Where every free cell is a dot, a space at either side of a line is not a cell."""
+    """Is every free cell a dot? Then a space at either side of a line is not a cell."""
     return any("." in row for row in rows) and not any(" " in row for row in rows)
 
 
@@ -93,7 +93,7 @@ def _check_widths(rows: Sequence[str], first_line: int, notes: list[str]) -> Non
 
 
 def _translate_pacman(letters: Letters, notes: list[str]) -> None:
-    """In Berkeley's layouts a dot is food, `o` is a capsule, and `G` or a digit is a ghost."""
+    """Rewrite a Berkeley layout: a dot is food, `o` a capsule, and `G` or a digit a ghost."""
     food, ghosts = letters == ".", letters == "G"
     letters[np.isin(letters, list("o1234"))] = " "
     if food.sum() == 1 or ghosts.sum() > 1:

@@ -27,7 +27,7 @@ Rows = dict[int, list[str]]
 
 
 def is_table(lines: Sequence[str]) -> bool:
-    """Most lines decide, so that a maze with a number in its title is still a maze."""
+    """Are most lines rows of a table? A maze with a number in its title is still a maze."""
     rows = [line.strip() for line in lines if line.strip() and not NOT_A_ROW.match(line)]
     return 2 * sum(bool(re.search(r"[\d,;\t]|(?i:true|false)", row)) for row in rows) > len(rows)
 

@@ -59,7 +59,7 @@ def poses_until_rest(pose: BasePose, command: Command, limits: Limits) -> list[B
 
 
 class CollisionMonitor:
-    """For one tick. Moving away from something that is too near already is allowed.
+    """Checks one tick's motion. Moving away from something that is too near is allowed.
 
     Without a `sight` there is no laser, and the map alone says what is free.
     """
@@ -89,7 +89,7 @@ class CollisionMonitor:
         return self._gap_m < TOO_NEAR_M
 
     def first_safe(self, command: Command, slower: Command) -> Command | Hazard:
-        """No base follows its commands exactly, so it slows down where there is little room."""
+        """The command if it leaves room to spare, or else the slower one: no base is exact."""
         if self._check_command(command, SPARE_SHARE) is None:
             return command
         return self._check_command(slower, 0.0) or slower
@@ -113,7 +113,7 @@ class CollisionMonitor:
         return Hazard(unseen) if len(unseen := self.closed_of(self._swept(poses))) else None
 
     def _may_run_straight_into_hit(self, command: Command, poses: Floats) -> bool:
-        """Motors ignore a slow turn and begin any turn late, so no turn may be what saves it."""
+        """Would it hit something without its turn? Motors ignore slow turns, and start late."""
         if abs(command.turn_rad_s) >= self._limits.min_turn_rad_s and not self.is_too_near:
             return False
         length_m = float(segment_lengths(poses[:, :2]).sum())
@@ -134,7 +134,7 @@ class CollisionMonitor:
         return _closes_in(self._gaps_to_hits_m(poses, kept_m), kept_m, 1e-9)
 
     def look_ahead_m(self, speed_m_s: float) -> float:
-        """A robot that has stopped looks as far as one that drives, or it would creep up."""
+        """How far to check the path: as far at rest as when driving, or it would creep up."""
         usual_m_s = min(self._limits.max_speed_m_s, Limits.max_speed_m_s)
         return self._limits.stopping_m(max(abs(speed_m_s), usual_m_s)) + STAND_OFF_M
 
@@ -194,5 +194,5 @@ def _outline_of(body: Body) -> Floats:
 
 
 def _closes_in(gaps_m: Floats, kept_m: float, slack_m: float) -> bool:
-    """Each column is judged alone, so a near thing never hides another."""
+    """Does any gap shrink too far? Each is judged alone, so a near thing never hides another."""
     return bool((gaps_m.min(axis=0) < np.minimum(gaps_m[0], kept_m) - slack_m).any())

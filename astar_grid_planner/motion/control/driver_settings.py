@@ -26,7 +26,7 @@ class Tolerances:
 
 class SlamOption(Option):
     def checked(self, name: str, value: Any, kind: type | None = None) -> Any:
-        """A parameter file gives true and false as flags."""
+        """Accept flags too, since a parameter file gives true and false as such."""
         return super().checked(name, str(value).lower(), kind)
 
 

@@ -60,7 +60,7 @@ class PathFollowing:
 
     @property
     def may_move(self) -> bool:
-        """If a path was blocked and the next search fails, the base may still try to get clear."""
+        """Has it a path, or is it stuck? Then it may try to get clear, even with no path."""
         return self.route is not None or self._recovery.is_stuck
 
     def follow(self, route: Floats | None, goal_yaw_rad: float | None) -> None:

@@ -11,7 +11,7 @@ REMEMBERED = 5
 
 
 class Period:
-    """For one goal, since a program may rest between two."""
+    """The gaps between the ticks of one goal, since a program may rest between two goals."""
 
     def __init__(self) -> None:
         self._gaps_s: deque[float] = deque(maxlen=REMEMBERED)

@@ -12,7 +12,7 @@ MOST_RETURNS = 5
 
 
 class ProgressChecker:
-    """For one goal."""
+    """Watches the progress towards one goal."""
 
     def __init__(self, limits: Limits, tolerances: Tolerances) -> None:
         half_turn_s = max(
@@ -32,7 +32,7 @@ class ProgressChecker:
         self._has_left = False
 
     def pause(self) -> None:
-        """The base is waiting, so it is not expected to move."""
+        """Expect no motion, since the base is waiting."""
         self._moved = None
 
     def has_stalled(self, pose: BasePose, now_s: float) -> bool:

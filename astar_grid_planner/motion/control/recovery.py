@@ -13,7 +13,7 @@ SAME_PLACE_M, SAME_HEADING_RAD = 0.1, 0.5
 
 
 class Recovery:
-    """For one goal. While there is a `behaviour`, it drives the base."""
+    """The recoveries for one goal. While there is a `behaviour`, it drives the base."""
 
     def __init__(self) -> None:
         self.behaviour: Look | Escape | None = None

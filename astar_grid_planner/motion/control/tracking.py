@@ -98,7 +98,7 @@ class Tracking(Steering):
         return self._poses[self._index : last + 1]
 
     def set_walls(self, walls: Walls) -> None:
-        """It slows down where there is little room, and for bends: a turn rate cannot jump."""
+        """Set the speeds: low where room is short, and in bends, as a turn rate cannot jump."""
         limits = self.limits
         reach_m = limits.max_speed_m_s / SPEED_PER_CLEARANCE_S
         some = self._poses[::CLEARANCE_EVERY]
@@ -128,7 +128,7 @@ class Tracking(Steering):
         return reachable(wanted, last, self.limits)
 
     def _spin(self, leg: Leg, pose: BasePose, last: Command) -> Command:
-        """It turns the way that the path does, which need not be the shorter one."""
+        """Turn the way that the path does, which need not be the shorter one."""
         yaws = self._poses[leg.first : leg.last + 1, 2]
         yaw = self._poses[self._index, 2] + wrap_angle(pose[2] - self._poses[self._index, 2])
         self._index = leg.first + int(np.abs(yaws - yaw).argmin())

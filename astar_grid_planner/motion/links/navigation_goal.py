@@ -18,7 +18,7 @@ class Ending(NamedTuple):
 
 
 class NavigationGoal:
-    """The planner stamps each path with the time at which it took the goal."""
+    """Knows its paths by their stamp, which is the time at which the planner took the goal."""
 
     def __init__(self, sent_s: float, newest_given_s: float) -> None:
         self.sent_s, self._after_s = sent_s, max(newest_given_s, sent_s - CLOCK_SLACK_S)

@@ -10,7 +10,7 @@ MAX_ROUTE_M = 5000.0
 
 
 class Heartbeat:
-    """Each beat names the planner's run, and a planner that starts again has a new name."""
+    """Hears the planner. Each beat names its run, and a planner that restarts has a new name."""
 
     def __init__(self) -> None:
         self._run = ""
@@ -30,7 +30,7 @@ class Heartbeat:
         return has_restarted and has_goal
 
     def body_problem(self, has_polygon: bool) -> str:
-        """A driver that guards another kind of body than is planned for must not drive."""
+        """Why the driver must not drive, if it guards another kind of body than is planned for."""
         if self.plans_polygon and not has_polygon:
             return "the planner plans for a polygon; give base_driver the same footprint"
         if self._run and has_polygon and not self.plans_polygon:

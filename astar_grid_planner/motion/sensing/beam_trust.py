@@ -67,7 +67,7 @@ class BeamTrust:
         return is_doubted
 
     def on_full_turn(self, began_s: float) -> None:
-        """All bearings have had the same view, so one that saw nothing, unlike others, is blind.
+        """Find the blind bearings: all had the same view, and these alone saw nothing.
 
         Working beams have passed over all that is in range, so the rest of it is open space.
         """

@@ -17,7 +17,7 @@ APART_M, APART_RAD = 0.03, 0.1
 
 
 class FreeSpace:
-    """It keeps the scans themselves, since a grid would blur the last centimetres to a wall."""
+    """The latest scans themselves, since a grid would blur the last centimetres to a wall."""
 
     def __init__(self) -> None:
         self.added = 0
@@ -29,7 +29,7 @@ class FreeSpace:
         """The second is what the first would be if every beam were trusted."""
 
     def add(self, time_s: float, pose: BasePose, beams: Beams, trusted_m: Floats) -> None:
-        """A bearing with no return counts only as far as `trusted_m`."""
+        """Keep a scan. A bearing with no return counts only as far as `trusted_m`."""
         off = self._places[: self.added] - pose
         turns = np.abs(wrap_angles(off[:, 2]))
         same = np.flatnonzero((np.hypot(off[:, 0], off[:, 1]) < APART_M) & (turns < APART_RAD))

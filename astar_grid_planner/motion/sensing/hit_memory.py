@@ -27,7 +27,7 @@ SURE_SHARE_OF_RANGE = 0.85
 
 
 class HitMemory:
-    """A hit goes when a beam has a return at or beyond it. No return is weaker evidence."""
+    """Keeps a hit until a beam has a return at or beyond it. No return is weaker evidence."""
 
     def __init__(self) -> None:
         self.points = no_points()

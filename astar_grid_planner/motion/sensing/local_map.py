@@ -44,7 +44,7 @@ class LocalMap:
         self._add_free_space(time_s, pose, beams)
 
     def on_repeated_scan(self, time_s: float, pose: BasePose, beams: Beams) -> None:
-        """A frozen laser would carry the obstacles along, so the old hits stay where they are."""
+        """Take in a scan without its hits, since a frozen laser would carry obstacles along."""
         self.trust.on_scan(beams, out_of_frame(beams.origin, pose), time_s)
         self.hits.remember_newest()
         self._add_free_space(time_s, pose, beams)

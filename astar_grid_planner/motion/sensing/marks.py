@@ -17,13 +17,13 @@ BLANK_SCAN_S = 5.0
 
 
 class Marks:
-    """They are kept in metres, so the map may change size."""
+    """Places of obstacles. They are kept in metres, so the map may change size."""
 
     def __init__(self) -> None:
         self.points, self._seen_s = no_points(), np.empty(0)
 
     def add(self, new: Floats, time_s: float, grid: GridMap) -> None:
-        """Each cell keeps its newest mark."""
+        """Add marks. Each cell keeps its newest one."""
         if len(new):
             self.points = np.vstack((new, self.points))
             self._seen_s = np.concatenate((np.full(len(new), time_s), self._seen_s))

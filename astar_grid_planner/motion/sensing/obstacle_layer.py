@@ -81,7 +81,7 @@ class ObstacleLayer:
         self._blocked_due_s = None
 
     def on_blocked(self, time_s: float, pose: BasePose, obstacles: Floats) -> Change | None:
-        """A driver that stays blocked gets a new path from where it is.
+        """Ask for a new path from where the driver is, if it stays blocked.
 
         If that did not help, what it stops for may be too near a wall to have been marked.
         """
@@ -98,7 +98,7 @@ class ObstacleLayer:
         return Change.BLOCKED
 
     def _look_again(self, time_s: float) -> None:
-        """Whatever shut the way may have left while it was out of sight, so forget it."""
+        """Forget the marks that are out of sight, since whatever shut the way may have left."""
         # Marks of different ages go one after another, and that counts as one look.
         is_new, before = time_s - self._looked_s > OUT_OF_SIGHT_S, self._count()
         if self._second_looks + is_new <= MOST_SECOND_LOOKS:
@@ -118,7 +118,7 @@ class ObstacleLayer:
             self.seen = Seen(points[first], self._floor.places)
 
     def _marks_to_plan_with(self) -> Floats:
-        """A marked cell is larger than its hit, and no path can start on one."""
+        """Leave out marks at the body: a cell is larger than its hit, and would bar the start."""
         body, pose = self._body, self._pose
         if pose is None or self._count() == 0:
             return NOTHING_SEEN.marks

@@ -24,7 +24,7 @@ MARGIN_M = 0.05
 
 
 class SeenFloor:
-    """The work for a whole map waits until it is needed, since maps may come quickly."""
+    """The floor seen on one map. Its masks are made on first use, since maps may come quickly."""
 
     def __init__(
         self, grid: GridMap, rule: CostRule, is_slam: bool, earlier: SeenFloor | None = None
@@ -71,7 +71,7 @@ class SeenFloor:
         return self._as_walls.are_near(hits, errors_m) & ~is_on_floor
 
     def _is_behind_wall(self, places: Floats, view: View, box: Box) -> Mask:
-        """With a wrong heading, beams seem to pass through a wall that the map has already."""
+        """Which places a mapped wall hides. With a wrong heading, beams seem to pass it."""
         grid, laser = self._grid, out_of_frame(view.beams.origin, view.pose)
         is_wall = grid.data[box] >= wall_threshold(grid, self._rule)
         walls = grid.centres(self._ids_of(is_wall, box)) - laser

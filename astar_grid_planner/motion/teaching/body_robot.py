@@ -39,7 +39,7 @@ class PoseFollower(Follower):
 
 
 class BodyRobot(PointRobot):
-    """Contact is judged with the polygon. A new path puts the body on its first pose."""
+    """A robot whose contact is judged with its polygon. A new path puts it on the first pose."""
 
     def __init__(self, pose: Pose, body: Footprint, walls: Walls | None = None) -> None:
         super().__init__((pose[0], pose[1]), walls)

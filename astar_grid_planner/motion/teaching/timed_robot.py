@@ -39,7 +39,7 @@ class TimedRobot:
             self.robot.walls = walls
 
     def on_body(self, body: Footprint | None) -> None:
-        """None is a point. A robot that changes its body begins its path again."""
+        """Change the body, and begin the path again. None is a point."""
         if body != self._body:
             self._body = body
             if self.robot is not None:
@@ -55,7 +55,7 @@ class TimedRobot:
             self.route, self._route_ns = no_points(), None
 
     def on_route(self, route: Floats, frame: str, planned_ns: int) -> None:
-        """Raises InputError, and changes nothing, if the path is not in the map's frame.
+        """Follow a path. Raises InputError, and changes nothing, if its frame is not the map's.
 
         A robot with a body needs a yaw for each point.
         """
@@ -100,7 +100,7 @@ class TimedRobot:
         robot.follow(self.route[:, :2] if self._body is None else self.route)
 
     def _count_ticks(self, now_ns: int) -> int:
-        """By the clock, so that a late call loses no distance."""
+        """Count by the clock, so that a late call loses no distance."""
         ticks = (now_ns - self.ticked_ns + TICK_NS // 2) // TICK_NS
         if not 0 <= ticks <= MOST_TICKS_AT_ONCE:
             ticks, self.ticked_ns = 0, now_ns

@@ -41,7 +41,7 @@ BY_LOCALISER = StepError(0.5, 0.05)
 
 
 class PoseTracker:
-    """Readings may come a little out of order. Each is taken at its own time."""
+    """Corrects the pose with each reading at its own time, since some come out of order."""
 
     def __init__(self) -> None:
         self.time_s = self.started_s = self._fitted_s = self._scan_s = -math.inf

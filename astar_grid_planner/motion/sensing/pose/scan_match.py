@@ -79,7 +79,7 @@ class SolidWalls:
 
 
 class MapForLaser:
-    """On some maps the walls are drawn as unknown space, and on others that is open floor."""
+    """A map's walls with and without unknown space, which is wall on some maps and not others."""
 
     def __init__(self, grid: GridMap, rule: CostRule) -> None:
         self._grid, self._rule = grid, rule
