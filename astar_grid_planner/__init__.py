@@ -56,7 +56,8 @@ _MODULES = {
     "viz.slides": ["plot"],
 }
 _HOMES = {name: f".{module}" for module, names in _MODULES.items() for name in names}
-__all__ = sorted(_HOMES)
+if not TYPE_CHECKING:  # a type checker would read a computed list as an empty one
+    __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

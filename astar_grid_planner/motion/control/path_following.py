@@ -60,7 +60,7 @@ class PathFollowing:
 
     @property
     def may_move(self) -> bool:
-        """Has it a path, or is it stuck? Then it may try to get clear, even with no path."""
+        """True with a path, and also if it was blocked, since it may then try to get clear."""
         return self.route is not None or self._recovery.is_stuck
 
     def follow(self, route: Floats | None, goal_yaw_rad: float | None) -> None:
