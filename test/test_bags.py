@@ -10,6 +10,7 @@ from skipping import skip_unless_in_ci
 from test_cli import command  # noqa: F401
 
 from astar_grid_planner import load_map
+from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.nav2.bag import NAV2_TYPES
 
 # ruff: noqa: F811
@@ -92,7 +93,7 @@ def saved(command, bag, number, with_parameters=True):
     file = bag.parent / f"{number}{with_parameters}.zip"
     more = ("--params", bag.parent / "nav2.yaml") * with_parameters
     report = json.loads(command("bag", bag, "--plan", number, "--save", file, "--json", *more)[1])
-    return report, load_map(file).capture
+    return report, load_map(file).attached(Capture)
 
 
 def test_each_plan_gets_the_costmap_that_it_was_made_on(command, bag_of):

@@ -29,7 +29,7 @@ from astar_grid_planner import InputError, Planner
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.nav2.answer import SmacAnswer
-from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Nav2Query, capture_bytes
+from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Capture, Nav2Query, capture_bytes
 from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.nav2.replay import GAP_SENTENCES, replay
 from astar_grid_planner.web.view import moment_view
@@ -71,7 +71,7 @@ def test_format_1_opens(folder):
     grid = format_1(folder=folder)
     assert grid.raw_costs.tolist() == [[0, 126, 0], [254, 254, 255]]
     assert (grid.start, grid.goal) == ((1.25, 0.25), (2.25, 0.25))
-    assert replay(grid.capture).report() == {
+    assert replay(grid.attached(Capture)).report() == {
         "reproduces": True,
         "cause": None,
         "nav2_cost_m": 1.25,
@@ -82,12 +82,12 @@ def test_format_1_opens(folder):
 def test_a_path_that_leaves_the_costmap_is_flagged():
     for pose in ("[1.5, 0]", "[1.5, 0, 0]"):
         moved = format_1(FORMAT_1.replace(pose, pose.replace("1.5", "-40")))
-        assert replay(moved.capture).cause == "costmap_changed"
+        assert replay(moved.attached(Capture)).cause == "costmap_changed"
 
 
 def test_a_capture_comes_back_whole():
     whole = replace(GOOD, footprint=Footprint.rectangle(0.5, 0.4), gaps=GAPS)
-    back = opened(capture_bytes(whole)).capture
+    back = opened(capture_bytes(whole)).attached(Capture)
     assert (back.footprint, back.gaps, back.nav2_version) == (whole.footprint, GAPS, "1.3.12 jazzy")
     assert back.parameters == replace(whole.parameters, planner_id="GridBased")
     for old, new in ((whole.query, back.query), (whole.previous.query, back.previous.query)):
@@ -122,7 +122,7 @@ def test_any_value_in_any_field_gives_a_replay_or_a_message(data):
     odd = [None, True, -1, 0, 1e300, float("nan"), "x", "\x1b[2J", [], [[1]], [[9, 9]], {"a": 1}]
     part[data.draw(st.sampled_from(sorted(part)))] = data.draw(st.sampled_from(odd))
     try:
-        text = " ".join(replay(format_1(json.dumps(index)).capture).sentences)
+        text = " ".join(replay(format_1(json.dumps(index)).attached(Capture)).sentences)
     except InputError as error:
         text = str(error)
     assert text and text.isprintable()

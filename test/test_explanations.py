@@ -190,7 +190,9 @@ def test_an_inexact_search_is_never_called_the_best():
 
 def test_measures_of_a_known_route():
     planner = Planner(load_map("u_wall"))
-    measures = measure(planner, planner.plan((3.5, 4.5), (10.5, 4.5)).path, on_grid=True)
+    measures = measure(
+        planner, (result := planner.plan((3.5, 4.5), (10.5, 4.5))).route, result.cost
+    )
     assert tuple(vars(measures).values()) == pytest.approx((17, 17, 0.5, 360))
 
 

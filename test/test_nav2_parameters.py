@@ -156,9 +156,6 @@ def test_a_robots_whole_body_keeps_out_of_a_zone_that_nav2_did_not_inflate(body,
     nav2 = Nav2Parameters(SMAC, COSTMAP | body)
     zoned = costmap_of().patched((130, 0), np.full((50, 20), 254, np.uint8))
     settings = robot_settings(nav2, 0.05, "robot", {"cost_weight": 0.0})
-    path = (
-        Planner(robots_costmap(zoned, nav2, settings), settings)
-        .plan((5.8, 1), (8.5, 1))
-        .poses(0.02)
-    )
+    planner = Planner(robots_costmap(zoned, nav2, settings), settings)
+    path = planner.plan((5.8, 1), (8.5, 1)).route.spaced(0.02)
     assert wall_distances(zoned, zoned.raw_costs == 254, path.points).min() > least_m

@@ -12,7 +12,7 @@ from astar_grid_planner import InputError, Planner, load_map, plot
 from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.nav2.answer import SmacAnswer
-from astar_grid_planner.nav2.vehicle_comparison import compare_vehicles
+from astar_grid_planner.nav2.smac_comparison import TERMS, compare_with_smac
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.vehicle_lines import result_lines
 from astar_grid_planner.web.view import answer_view, moment_view
@@ -103,7 +103,7 @@ def test_the_comparison_measures_smacs_turns_and_says_that_costs_differ():
     angles = np.linspace(0, 1, 11)
     circle = np.column_stack((0.7 + 0.3 * np.sin(angles), 2.9 - 0.3 * np.cos(angles)))
     answer = SmacAnswer("found", smoothed=circle, headings=angles, planning_s=0.1)
-    comparison = compare_vehicles(Planner(PARKING), *ENDS, answer)
+    comparison = compare_with_smac(Planner(PARKING), *ENDS, answer, TERMS["SmacPlannerHybrid"])
     row = comparison.row()
     assert (row["ours_tightest_radius_m"], row["smac_tightest_radius_m"]) == (0.7, 0.3)
     assert (row["ours_cusps"], row["smac_cusps"], row["ours_goal_miss_m"]) == (1, 0, 0)

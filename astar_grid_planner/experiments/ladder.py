@@ -12,7 +12,7 @@ from ..spaces.result import PlanResult
 from ..spaces.se2.settings import VehicleSettings
 from ..spaces.settings import Settings, inflation_radius_for, merge
 from ..text import rounded
-from .measures import Measures, measure, measure_drive
+from .measures import Measures, measure, smoothed_cost_m
 
 SMAC_RUNG = "Smac 2D (a model of it)"
 
@@ -80,6 +80,5 @@ def climb_rung(
     """Keep one at a time: on a large map, a rung's tables and recording take over a gigabyte."""
     planner = Planner(grid, settings)
     result = planner.plan(start, goal, record=record)
-    if isinstance(settings.body, Footprint):
-        return Rung(name, planner, result, measure_drive(planner, result.route, result.cost))
-    return Rung(name, planner, result, measure(planner, result.path, on_grid=not settings.smooth))
+    cost_m = result.cost if result.searched is None else smoothed_cost_m(planner, result.path)
+    return Rung(name, planner, result, measure(planner, result.route, cost_m))

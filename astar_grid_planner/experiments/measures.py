@@ -20,43 +20,30 @@ class Measures:
     length_m: float | None = None
     cost_m: float | None = None
     clearance_m: float | None = None
-    """The least distance from the path to a wall. None on a map with no walls."""
+    """From a polygon, or from a disc's centre, to the nearest wall. None if none is near."""
     turning_deg: float | None = None
 
 
-def measure(planner: Planner, path: Floats, *, on_grid: bool) -> Measures:
-    """With `on_grid`, steps are priced as the search prices them, and otherwise as lines."""
+def measure(planner: Planner, path: Path, cost_m: float | None) -> Measures:
+    """Measure a path for the planner's body. Its cost depends on how it was made, so is given."""
     if len(path) == 0:
         return Measures()
-    grid, corners = planner.grid, corners_only(path)
-    across_m = math.hypot(grid.width, grid.height) * grid.resolution
-    clearance_m = planner.costmap.walls.path_clearance_m(corners.tolist(), across_m)
-    return Measures(
-        float(segment_lengths(path).sum()),
-        step_cost_m(planner, path)
-        if on_grid
-        else Smoother(planner.costmap, planner.settings.cost_weight).line_cost_m(path),
-        clearance_m if clearance_m < across_m else None,
-        math.degrees(turns_rad(corners).sum()),
-    )
+    grid, walls, body = planner.grid, planner.costmap.walls, planner.settings.body
+    if isinstance(body, Footprint):
+        reach_m, turns = 4 * body.outer_radius_m, abs(path.steps()[:, 2])
+        gap_m = body_gaps_m(grid, walls.mask, body, path.rows, reach_m, has_edge=False).min()
+    else:
+        corners = corners_only(path.points)
+        reach_m, turns = math.hypot(grid.width, grid.height) * grid.resolution, turns_rad(corners)
+        gap_m = walls.path_clearance_m(corners.tolist(), reach_m)
+    length_m = float(segment_lengths(path.points).sum())
+    clearance_m = float(gap_m) if gap_m < reach_m else None
+    return Measures(length_m, cost_m, clearance_m, math.degrees(turns.sum()))
 
 
-def measure_drive(planner: Planner, path: Path, cost_m: float | None) -> Measures:
-    """For a vehicle. The clearance is that of its body at the path's poses."""
-    if len(path) == 0:
-        return Measures()
-    walls, body = planner.costmap.walls, planner.settings.body
-    assert isinstance(body, Footprint)
-    reach_m = 4 * body.outer_radius_m
-    clearance_m = body_gaps_m(
-        walls.grid, walls.mask, body, path.rows, reach_m, has_edge=False
-    ).min()
-    return Measures(
-        float(segment_lengths(path.points).sum()),
-        cost_m,
-        float(clearance_m) if clearance_m < reach_m else None,
-        math.degrees(abs(path.steps()[:, 2]).sum()),
-    )
+def smoothed_cost_m(planner: Planner, points: Floats) -> float:
+    """The cost of straight lines, as the smoother prices them."""
+    return Smoother(planner.costmap, planner.settings.cost_weight).line_cost_m(points)
 
 
 def step_cost_m(planner: Planner, centres: Floats) -> float:

@@ -13,8 +13,7 @@ from ..maps.nav2.parameters import SMAC_2D
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
 from ..text import as_sentence, format_number, rounded
-from .smac_comparison import Comparison, PathOffMap, compare_with_smac
-from .vehicle_comparison import compare_vehicles
+from .smac_comparison import TERMS, Comparison, PathOffMap, compare_with_smac
 
 GAP_SENTENCES = {
     "rounded_costs": (
@@ -33,6 +32,7 @@ GAP_SENTENCES = {
 """The first of a capture's gaps in this order is taken for the cause of a difference."""
 ASSUMPTIONS = ("no_parameters", "several_planners")
 """These gaps are told even if the costs agree."""
+DIFFERS = "The replay does not reproduce Nav2's answer."
 SEARCH_FAILURES = ("no valid path", "maximum iterations", "occupied", "lethal", "bounds", "empty")
 
 
@@ -58,7 +58,7 @@ class Replay:
 
 
 def replay(capture: Capture) -> Replay:
-    """Always under the captured parameters, whatever else the user has asked for."""
+    """Ask the query again under the captured parameters, whatever else the user has given."""
     parameters, answer = capture.parameters, capture.query.answer
     if parameters.downsamples:
         return _cannot("downsampled", "Smac searched a downsampled costmap, with larger cells.")
@@ -74,24 +74,22 @@ def replay(capture: Capture) -> Replay:
         text = "It has no raw path. `unsmoothed_plan` was not recorded, or Smac did not plan it."
         return _cannot("no_raw_path", text)
     try:
-        return _judge_path(capture, compare_with_smac(*_asked_again(capture), answer))
+        return _judge_path(capture, _compared(capture))
     except PathOffMap as error:
         return _cannot("costmap_changed", as_sentence(str(error)))
 
 
 def table_of(capture: Capture) -> list[list[str]]:
     """Nav2's path beside ours, as in the live comparison. Empty if it has none to measure."""
-    answer = capture.query.answer
-    if capture.parameters.is_vehicle and len(answer.smoothed):
-        return compare_vehicles(*_asked_again(capture), answer).table()
-    if capture.parameters.kind == SMAC_2D and len(answer.raw):
+    answer, terms = capture.query.answer, TERMS.get(capture.parameters.kind)
+    if terms is not None and len(answer.raw if terms.is_exact else answer.smoothed):
         with suppress(PathOffMap):
-            return compare_with_smac(*_asked_again(capture), answer).table()
+            return _compared(capture).table()
     return []
 
 
 def side_change_of(capture: Capture) -> SideChange | None:
-    """Between Nav2's path and its previous one."""
+    """How Nav2's path passes an obstacle on another side than its previous one, if it does."""
     old, answer = capture.previous, capture.query.answer
     if old is None or answer.outcome != FOUND:
         return None
@@ -106,23 +104,30 @@ def _asked_again(capture: Capture) -> tuple[Planner, Pose, Pose]:
     return Planner(grid), grid.start, grid.goal
 
 
+def _compared(capture: Capture) -> Comparison:
+    terms = TERMS[capture.parameters.kind]
+    return compare_with_smac(*_asked_again(capture), capture.query.answer, terms)
+
+
 def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
-    costs_m = comparison.measures["smac_raw"].cost_m, comparison.optimum_m
+    check = comparison.check
+    assert check is not None
+    costs_m = check.raw_m, check.optimum_m
     theirs, ours = (format_number(each, "m", 3) for each in costs_m)
     grid = capture.query.costmap
     first = grid.data.ravel()[grid.ids_at(comparison.smac.raw[:1])]
-    if comparison.optimum_m is None and first == OCCUPIED:
+    if check.optimum_m is None and first == OCCUPIED:
         text = "Its path starts in an obstacle, which Smac does not check and we refuse."
         return _cannot("start_in_obstacle", text)
-    if comparison.costs_agree and "rounded_costs" not in capture.gaps:
+    if check.agrees and "rounded_costs" not in capture.gaps:
         text = f"The replay reproduces Nav2's cost, {theirs}."
         assumed = [GAP_SENTENCES[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
         return Replay(None, [text, *assumed], *costs_m)
     text = f"On this costmap its raw path costs {theirs}, and a cheapest path costs {ours}."
-    if comparison.crosses_blocked:
+    if check.crosses_blocked:
         text = "On this costmap its raw path crosses a blocked cell."
     cause, why = _gap_to_blame(capture)
-    return Replay(cause, _cannot(cause, text, why).sentences, *costs_m)
+    return Replay(cause, [DIFFERS, text, why], *costs_m)
 
 
 def _replay_failure(capture: Capture) -> Replay:
@@ -148,7 +153,7 @@ def _replay_failure(capture: Capture) -> Replay:
     elif cause == "unknown":
         cause, why = "rounded_ends", "Nav2's log rounds the ends, so they may be in other cells."
     exists = f"A path exists, and costs {format_number(ours.cost, 'm', 3)}."
-    return Replay(cause, _cannot(cause, said, exists, why).sentences, None, ours.cost)
+    return Replay(cause, [DIFFERS, said, exists, why], None, ours.cost)
 
 
 def _gap_to_blame(capture: Capture) -> tuple[str, str]:
@@ -158,8 +163,8 @@ def _gap_to_blame(capture: Capture) -> tuple[str, str]:
 
 def _nav2s_failure(capture: Capture) -> list[str]:
     outcome = capture.query.answer.outcome
-    return [f'Nav2 failed with "{outcome}".'] * (outcome != FOUND)
+    return [] if outcome == FOUND else [f'Nav2 failed with "{outcome}".']
 
 
 def _cannot(cause: str, *why: str) -> Replay:
-    return Replay(cause, ["The replay does not reproduce Nav2's answer.", *why])
+    return Replay(cause, [DIFFERS, *why])

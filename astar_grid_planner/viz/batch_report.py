@@ -8,24 +8,17 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..nav2.vehicle_comparison import NOT_EQUAL
+from ..nav2.smac_comparison import NOT_EQUAL
 from .style import COLOURS
 
 Rows = list[dict[str, Any]]
 
 
-def _is_on_cells(rows: Rows) -> bool:
-    return "costs_agree" in rows[0]
-
-
 def summary(rows: Rows) -> dict[str, Any]:
-    """Times are over the queries that both planners solved."""
+    """Totals of the batch. Lengths and times are over the queries that both planners solved."""
     solved = [row for row in rows if row["ours_outcome"] == row["smac_outcome"] == "found"]
-    report: dict[str, Any] = {
-        "queries": len(rows),
-        "solved_by_both": len(solved),
-    }
-    if _is_on_cells(rows):
+    report: dict[str, Any] = {"queries": len(rows), "solved_by_both": len(solved)}
+    if "costs_agree" in rows[0]:
         report["costs_agree"] = sum(bool(row["costs_agree"]) for row in rows)
         report["smac_stopped_short"] = sum(bool(row["smac_short_m"]) for row in rows)
     else:
@@ -34,15 +27,11 @@ def summary(rows: Rows) -> dict[str, Any]:
             report[f"{who}_total_length_m"] = round(sum(r[f"{who}_length_m"] for r in solved), 2)
         report["note"] = NOT_EQUAL
     for who in ("ours", "smac") if solved else ():
-        report[f"{who}_total_planning_ms"] = round(
-            sum(row[f"{who}_planning_ms"] for row in solved), 1
-        )
-        report[f"{who}_total_round_trip_ms"] = round(
-            sum(row[f"{who}_round_trip_ms"] for row in solved), 1
-        )
-        report[f"{who}_median_round_trip_ms"] = round(
-            statistics.median(row[f"{who}_round_trip_ms"] for row in solved), 2
-        )
+        trips_ms = [row[f"{who}_round_trip_ms"] for row in solved]
+        planning_ms = sum(row[f"{who}_planning_ms"] for row in solved)
+        report[f"{who}_total_planning_ms"] = round(planning_ms, 1)
+        report[f"{who}_total_round_trip_ms"] = round(sum(trips_ms), 1)
+        report[f"{who}_median_round_trip_ms"] = round(statistics.median(trips_ms), 2)
     return report
 
 
@@ -58,14 +47,13 @@ def write_report(rows: Rows, folder: Path, title: str) -> None:
     figure = Figure(figsize=(13, 4.4), layout="constrained")
     cost, time, trip = figure.subplots(1, 3)
     cost.axline((0, 0), slope=1, color=COLOURS["unknown"], label="equal", zorder=0)
-    if _is_on_cells(rows):
+    if "costs_agree" in rows[0]:
         across, up = "optimum_to_smac_end_m", "smac_raw_cost_m"
         cost.set(title="(a) Cost", xlabel="our optimum (m)", ylabel="cost of Smac's raw path (m)")
     else:
         across, up = "ours_length_m", "smac_length_m"
-        cost.set(
-            title="(a) Length; it is not expected to be equal", xlabel="ours (m)", ylabel="Smac (m)"
-        )
+        cost.set_title("(a) Length; it is not expected to be equal")
+        cost.set(xlabel="ours (m)", ylabel="Smac (m)")
     cost.plot(column(across), column(up), "+", color=COLOURS["ink"], label="a query")
     for who, label, shape, colour in (
         ("smac", "Smac", "^", "smac_smooth"),

@@ -22,7 +22,7 @@ from astar_grid_planner import Planner
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.geometry.path import Path
 from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_path, read_poses
-from astar_grid_planner.nav2.vehicle_comparison import tightest_radius_m
+from astar_grid_planner.nav2.smac_comparison import tightest_radius_m
 from astar_grid_planner.planning.suggested_ends import random_ends
 
 pytestmark = WHOLE_NAV2

@@ -20,6 +20,7 @@ from astar_grid_planner.cli.main import main
 from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.explain.sides import between
 from astar_grid_planner.maps.live.message_fields import read_path
+from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.nav2.replay import replay, side_change_of
 from astar_grid_planner.planning.suggested_ends import random_ends
 
@@ -69,7 +70,7 @@ def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, wh
         bus.pause(picker.uniform(0, 1.5))
         found = bool(ask(bus, start, goal).path.poses)
         bus.pause(0.2)
-        capture = load_map(save(bus)).capture
+        capture = load_map(save(bus)).attached(Capture)
         assert capture.nav2_version and capture.footprint.reach_m == pytest.approx(0.234, abs=2e-3)
         assert (capture.query.answer.outcome == "found") == found
         verdicts.append((replay(capture).cause, found))
@@ -87,7 +88,7 @@ def test_a_change_of_sides_and_a_failure_are_saved_unasked_and_open_everywhere(b
         ask(bus, *ends)
     bus.pause(4)
     assert watcher.log.count("Saved") == 2  # the second failure repeats the first
-    moved, failed = (load_map(path).capture for path in sorted(folder.iterdir()))
+    moved, failed = (load_map(path).attached(Capture) for path in sorted(folder.iterdir()))
     change = side_change_of(moved)
     assert (change.cause, change.extra_now_m) == ("appeared", None)
     assert change.place == pytest.approx(SOUTH_DOOR, abs=0.2)

@@ -10,25 +10,24 @@ from rclpy.node import Node
 
 from ...errors import InputError
 from ...experiments.measures import step_cost_m
+from ...files import naming_file
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
 from ...maps.live.message_fields import frame_of, read_grid
+from ...nav2.smac_comparison import Comparison
 from ...options import Option
 from ...planning.planner import Planner
 from ...planning.suggested_ends import random_ends
-from ...spaces.result import PlanResult
 from ...text import rounded
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
-from .smac_link import LINK_SPECS, Interrupted, PathClient, SmacLink, Waiter
+from .smac_link import LINK_SPECS, PathClient, SmacLink, Waiter, model_note
 
 SPECS = LINK_SPECS | {
     "queries": Spec(100, Option("How many", limits=(1, 100_000)), read_only=True),
-    "seed": Spec(
-        1, Option("The same seed gives the same queries", limits=(0, 2**31 - 1)), read_only=True
-    ),
+    "seed": Spec(1, Option("Of the queries", limits=(0, 2**31 - 1)), read_only=True),
     "out": Spec("smac_comparison", Option("A new or empty folder for the report"), read_only=True),
 }
 
@@ -42,17 +41,13 @@ class BatchNode(Node):
     def main(self, spin: Callable[..., bool]) -> int:
         folder = Path(os.path.expanduser(self._config["out"]))
         rows: list[dict[str, Any]] = []
-        try:
+        with naming_file(folder):
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):
-                raise InputError(f"the folder {folder} is not empty; choose another with out")
-        except OSError as error:
-            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+                raise InputError("the folder is not empty; choose another with out")
         try:
             with Progress() as progress:
                 rows.extend(self._rows(Waiter(spin), progress))
-        except Interrupted:
-            return 0
         finally:
             if rows:  # whatever ended the batch, keep what it has
                 write_report(rows, folder, f"{len(rows)} queries, seed {self._config['seed']}")
@@ -62,19 +57,17 @@ class BatchNode(Node):
 
     def _rows(self, wait: Waiter, progress: Progress) -> Iterator[dict[str, Any]]:
         progress.stage("waiting for both planners")
-        smac, ours = (
-            SmacLink(self, self._config, wait),
-            PathClient(self, "astar_planner/compute_path_to_pose", "", wait),
-        )
+        smac = SmacLink(self, self._config, wait)
+        ours = PathClient(self, "astar_planner/compute_path_to_pose", "", wait)
         smac.wait_for_costmap()
-        costmap = smac.costmap()
-        frame = frame_of(costmap)
-        grid = read_grid(costmap)
-        model, note = smac.model(grid.resolution)
-        planner = Planner(grid, **model)
-        self.get_logger().info(note)
+        costmap, live = smac.costmap(), smac.parameters()
+        frame, grid = frame_of(costmap), read_grid(costmap)
+        planner = Planner(grid, **live.model(grid.resolution))
+        self.get_logger().info(model_note(live, grid.resolution))
         queries = random_ends(planner, self._config["queries"], self._config["seed"])
-        self._wait_for_our_planner(wait)
+        # It publishes its costs once `smac_compare` has given it the costmap.
+        what = "astar_planner to get Smac's costmap"
+        wait.for_message(self, OccupancyGrid, "costs", LATCHED, what, 60.0)
         clients: dict[str, SmacLink | PathClient] = {"smac": smac, "ours": ours}
         for client in clients.values():
             client.ask(*queries[0], frame)  # connections and working memory are made on first use
@@ -86,8 +79,8 @@ class BatchNode(Node):
         }
         for index, (start, goal) in enumerate(progress.each(queries, "comparing paths")):
             answers = {who: each[index] for who, each in timed.items()}
-            comparison = smac.compare(planner, start, goal, frame)
-            if not _is_served(planner, comparison.ours, answers["ours"][0].smoothed):
+            comparison = smac.compare(planner, live, start, goal, frame)
+            if not _is_served(planner, comparison, answers["ours"][0].smoothed):
                 raise InputError(
                     "astar_planner is not on Smac's costmap and model; did either change?"
                 )
@@ -97,18 +90,12 @@ class BatchNode(Node):
                 row[f"{who}_round_trip_ms"] = rounded(1000 * round_trip_s)
             yield row
 
-    def _wait_for_our_planner(self, wait: Waiter) -> None:
-        """It publishes its costs once `smac_compare` has given it the costmap."""
-        arrived: list[Any] = []
-        subscription = self.create_subscription(OccupancyGrid, "costs", arrived.append, LATCHED)
-        wait.until(lambda: arrived, "astar_planner to get Smac's costmap", 60.0)
-        self.destroy_subscription(subscription)
 
-
-def _is_served(planner: Planner, result: PlanResult, served: Floats) -> bool:
-    """Did the node answer as this planner does?"""
+def _is_served(planner: Planner, comparison: Comparison, served: Floats) -> bool:
+    """Did the node answer as this planner does? An exact search may break a tie otherwise."""
+    result = comparison.ours
     if result.cost is None or len(served) == 0:
         return result.cost is None
-    if planner.settings.takes_headings:
-        return abs(segment_lengths(served).sum() - segment_lengths(result.path).sum()) < 1e-3
-    return abs(step_cost_m(planner, served) - result.cost) < 1e-4
+    if comparison.terms.is_exact:
+        return abs(step_cost_m(planner, served) - result.cost) < 1e-4
+    return abs(segment_lengths(served).sum() - segment_lengths(result.path).sum()) < 1e-3

@@ -12,8 +12,8 @@ from std_msgs.msg import String
 
 from ...errors import InputError
 from ...maps.live.message_fields import frame_of, read_grid, read_poses
+from ...maps.nav2.parameters import Nav2Parameters
 from ...nav2.smac_comparison import Comparison
-from ...nav2.vehicle_comparison import VehicleComparison
 from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
 from ...planning.settings import make_settings
@@ -24,10 +24,10 @@ from ..conversions.parameters import FROM_PRESET, Parameters
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_route
 from ..rviz.sketch import Sketch, SketchPublisher
-from .smac_link import LINK_SPECS, Interrupted, SmacLink, Waiter
+from .smac_link import LINK_SPECS, SmacLink, Waiter, model_note
 
-TABLE_COLUMNS = (0, 6, 11, 16)
-VEHICLE_COLUMNS = (0, 8, 14)
+TABLE_COLUMNS = {2: (0, 8, 14), 3: (0, 6, 11, 16)}
+"""By the number of paths."""
 
 
 class CompareNode(Node):
@@ -54,68 +54,59 @@ class CompareNode(Node):
     def main(self, spin: Callable[..., bool]) -> int:
         wait = Waiter(spin)
         smac, answered = SmacLink(self, self._config, wait), None
-        try:
-            smac.wait_for_costmap()
-            self._follow_smac(smac, wait)
-            # The same query is not put to Smac twice: it may be busy serving a robot.
-            while spin(lambda: self._query != answered):  # noqa: B023
-                answered = self._query
-                self._compare(smac, wait, answered)
-        except Interrupted:
-            pass
+        smac.wait_for_costmap()
+        self._follow_smac(smac, wait)
+        # The same query is not put to Smac twice: it may be busy serving a robot.
+        while spin(lambda: self._query != answered):  # noqa: B023
+            answered = self._query
+            self._compare(smac, wait, answered)
         return 0
 
-    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, str]:
-        """Bring our planner in line with Smac. Gives a planner on its model, and a note on that."""
-        costmap, old = smac.costmap(), self._planner
+    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, Nav2Parameters]:
+        """Bring our planner in line with Smac. Gives a planner on its model, and its parameters."""
+        costmap, live, old = smac.costmap(), smac.parameters(), self._planner
         grid, self._frame = read_grid(costmap), frame_of(costmap)
-        model, note = smac.model(grid.resolution)
+        model = live.model(grid.resolution)
+        # The size that Nav2 does not use must not stay from before.
+        values = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET} | model
         settings = make_settings(**model)
         if old is None or old.settings != settings:
-            if settings.takes_headings:  # the size that Nav2 does not use must not stay from before
-                model = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET} | model
-            changes = [
-                Parameter(name, value=value).to_parameter_msg() for name, value in model.items()
-            ]
+            changes = [Parameter(n, value=value).to_parameter_msg() for n, value in values.items()]
             wait.call(self._configure, SetParametersAtomically.Request(parameters=changes))
         if old is None or not grid.same_as(old.grid):
             self._costmap.publish(costmap)
             self._walls.publish(messages.walls_message(grid, self._frame))
         elif old.settings == settings:
-            return old, note
+            return old, live
         self._planner = self._planners.get(grid, settings)
-        return self._planner, note
+        return self._planner, live
 
     def _compare(self, smac: SmacLink, wait: Waiter, query: Path) -> None:
-        assert self._planner is not None
         self._show(["Asking Smac..."])
         try:
-            planner, note = self._follow_smac(smac, wait)
+            planner, live = self._follow_smac(smac, wait)
             if len(query.poses) != 2:
                 raise InputError("a query is a Path of two poses")
             start, goal = map(tuple, read_poses(query).tolist())
-            comparison = smac.compare(planner, start, goal, self._frame)
+            comparison = smac.compare(planner, live, start, goal, self._frame)
         except InputError as error:
             self.get_logger().error(f"No comparison: {error}")
             self._show([as_sentence(str(error))])
             return
-        notes = [*comparison.verdict(), note]
+        notes = [*comparison.verdict(), model_note(live, planner.grid.resolution)]
         table = ["".join(f"{cell:18}" for cell in row) for row in comparison.table()]
         self._report.publish(String(data="\n".join([*table, *notes])))
         self.get_logger().info("\n".join(["", *table, *notes]))
         self._show(notes, comparison)
 
-    def _show(
-        self, notes: list[str], comparison: Comparison | VehicleComparison | None = None
-    ) -> None:
+    def _show(self, notes: list[str], comparison: Comparison | None = None) -> None:
         assert self._planner is not None
         sketch, row = Sketch(self._frame, Layout(self._planner.grid.bounds())), ROBOT_ROW - 0.4
         if comparison is not None:
-            columns: tuple[int, ...] = VEHICLE_COLUMNS
-            lines = [("smac_smooth", comparison.smac.smoothed, -1, 0.15, "edge")]
-            if isinstance(comparison, Comparison):
-                columns = TABLE_COLUMNS
-                lines.append(("smac_raw", comparison.smac.raw, -2, 0.5, "trail"))
+            columns, smac = TABLE_COLUMNS[len(comparison.measures)], comparison.smac
+            lines = [("smac_smooth", smac.smoothed, -1, 0.15, "edge")]
+            if "smac_raw" in comparison.measures:
+                lines.append(("smac_raw", smac.raw, -2, 0.5, "trail"))
             for name, path, column, width_rows, layer in lines:
                 key = [sketch.layout.at(row, columns[column] + along) for along in (0, 3)]
                 for line in (path, key):

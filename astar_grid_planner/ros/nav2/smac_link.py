@@ -18,13 +18,14 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from ...errors import InputError
+from ...geometry.polyline import no_points
 from ...geometry.poses import Pose
 from ...maps.live.message_fields import nanoseconds_of, read_path, read_poses
 from ...maps.nav2.answer import FOUND, SmacAnswer
+from ...maps.nav2.parameters import Nav2Parameters
 from ...nav2.control_sets import with_control_set
 from ...nav2.parameter_log import ParameterLog
-from ...nav2.smac_comparison import Comparison, compare_with_smac
-from ...nav2.vehicle_comparison import VehicleComparison, compare_vehicles
+from ...nav2.smac_comparison import TERMS, Comparison, compare_with_smac
 from ...options import Option
 from ...planning.planner import Planner
 from ...text import as_sentence
@@ -47,10 +48,6 @@ COSTMAP_WAIT_S = 180.0
 SETTLE_S = 4.0
 
 
-class Interrupted(Exception):
-    """A signal came while waiting."""
-
-
 class Waiter:
     """Lets a node's `main` read from top to bottom, while the node keeps spinning."""
 
@@ -60,7 +57,7 @@ class Waiter:
     def until(self, ready: Callable[[], Any], what: str, timeout_s: float = 20.0) -> None:
         deadline_s = time.monotonic() + timeout_s
         if not self._spin(lambda: ready() or time.monotonic() > deadline_s):
-            raise Interrupted
+            raise SystemExit(0)  # a signal has come
         if not ready():
             raise InputError(f"waited {timeout_s:g} s for {what}")
 
@@ -71,6 +68,14 @@ class Waiter:
     def result(self, future: Any, what: str, timeout_s: float = 20.0) -> Any:
         self.until(future.done, what, timeout_s)
         return future.result()
+
+    def for_message(
+        self, node: Node, kind: Any, topic: str, qos: Any, what: str, timeout_s: float
+    ) -> None:
+        arrived: list[Any] = []
+        subscription = node.create_subscription(kind, topic, arrived.append, qos)
+        self.until(lambda: arrived, what, timeout_s)
+        node.destroy_subscription(subscription)
 
     def call(self, client: Any, request: Any) -> Any:
         self.until(client.service_is_ready, f"the service {client.srv_name}")
@@ -92,36 +97,29 @@ class PathClient:
         request = ComputePathToPose.Goal(use_start=True, planner_id=self._planner_id)
         request.start, request.goal = (messages.pose_message(end, frame) for end in (start, goal))
         began_s = time.perf_counter()
-        handle = self._wait.result(
-            self._client.send_goal_async(request), f"{self._name} to take the goal"
-        )
+        sent = self._client.send_goal_async(request)
+        handle = self._wait.result(sent, f"{self._name} to take the goal")
         if not handle.accepted:
             raise InputError(f"{self._name} refused the goal; is it active?")
-        result = self._wait.result(
-            handle.get_result_async(), f"a path from {self._name}", ANSWER_WAIT_S
-        ).result
+        ended = handle.get_result_async()
+        result = self._wait.result(ended, f"a path from {self._name}", ANSWER_WAIT_S).result
         round_trip_s = time.perf_counter() - began_s
         if not result.path.poses:
             code = getattr(result, "error_code", None)
-            names = [
-                name for name in dir(result) if name.isupper() and getattr(result, name) == code
-            ]
-            return SmacAnswer(names[0] if names else "FAILED"), round_trip_s
+            names = (name for name in dir(result) if name.isupper())
+            outcome = next((name for name in names if getattr(result, name) == code), "FAILED")
+            return SmacAnswer(outcome), round_trip_s
         self.stamp_ns = nanoseconds_of(result.path.header.stamp)
         planning_s = nanoseconds_of(result.planning_time) / 1e9
         poses = read_poses(result.path)
-        answer = SmacAnswer(
-            FOUND, smoothed=poses[:, :2], planning_s=planning_s, headings=poses[:, 2]
-        )
-        return answer, round_trip_s
+        return SmacAnswer(FOUND, no_points(), poses[:, :2], planning_s, poses[:, 2]), round_trip_s
 
 
 class SmacLink:
     def __init__(self, node: Node, config: Parameters, wait: Waiter) -> None:
         self._node, self._wait, self._plugin = node, wait, config["planner_id"]
-        self._prefix = prefix = config["nav2_namespace"].rstrip("/") + "/" * bool(
-            config["nav2_namespace"]
-        )
+        namespace = config["nav2_namespace"]
+        self._prefix = prefix = f"{namespace.rstrip('/')}/" if namespace else ""
         self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
         self._parameters = ParameterClient(node, prefix)
         self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
@@ -129,35 +127,30 @@ class SmacLink:
         self._is_driving = dict.fromkeys(NAVIGATION_ACTIONS, False)
         for action in NAVIGATION_ACTIONS:
             topic = f"{prefix}{action}/_action/status"
-            node.create_subscription(GoalStatusArray, topic, partial(self._note, action), LATCHED)
+            node.create_subscription(
+                GoalStatusArray, topic, partial(self._on_status, action), LATCHED
+            )
 
     def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
-        """As `PathClient.ask`. planner_server would drop a request of its robot's for ours."""
+        """Ask, unless Nav2 is driving: planner_server would drop its robot's request for ours."""
         if any(self._is_driving.values()):
             raise InputError("Nav2 is driving its robot, so Smac is not asked until it has stopped")
         return self._paths.ask(start, goal, frame)
 
     def wait_for_costmap(self) -> None:
-        """Until its first update, the service gives a blank."""
+        """Wait for a settled costmap. Until its first update, the service gives a blank."""
         # The footprint comes after every update. A costmap comes only to whoever listened in time.
-        topic, arrived = self._prefix + FOOTPRINT_TOPIC, []
-        subscription = self._node.create_subscription(
-            PolygonStamped, topic, lambda _: arrived.append(True), qos_profile_sensor_data
-        )
-        what = f"an update of Nav2's costmap on {subscription.topic_name}"
+        topic = self._node.resolve_topic_name(self._prefix + FOOTPRINT_TOPIC)
+        what = f"an update of Nav2's costmap on {topic}"
         self._node.get_logger().info(f"Waiting up to {COSTMAP_WAIT_S:g} s for {what}.")
-        hint = "Is planner_server active, and is its robot's pose in TF?"
-        self._wait.until(lambda: arrived, f"{what}. {hint}", COSTMAP_WAIT_S)
-        self._node.destroy_subscription(subscription)
+        what += ". Is planner_server active, and is its robot's pose in TF?"
+        qos = qos_profile_sensor_data
+        self._wait.for_message(self._node, PolygonStamped, topic, qos, what, COSTMAP_WAIT_S)
         # Even then a new map blanks it for a moment, and is painted before it is inflated.
-        previous, deadline_s = None, time.monotonic() + SETTLE_S
+        previous, deadline_s = np.empty(0, np.uint8), time.monotonic() + SETTLE_S
         while time.monotonic() < deadline_s:
             costs = np.array(self.costmap().data, dtype=np.uint8)
-            if (
-                len(costs)
-                and costs.min() != costs.max()
-                and np.array_equal(costs, np.asarray(previous))
-            ):
+            if len(costs) and costs.min() != costs.max() and np.array_equal(costs, previous):
                 return
             previous = costs
             self._wait.pause(0.5)
@@ -166,8 +159,8 @@ class SmacLink:
         # Not from the topic, which by default goes stale while only patches are sent.
         return self._wait.call(self._costmap, GetCostmap.Request()).map
 
-    def model(self, resolution: float) -> tuple[dict[str, Any], str]:
-        """Our preset and settings for Smac's live parameters, and what to say about those."""
+    def parameters(self) -> Nav2Parameters:
+        """Its live parameters. Raises InputError if no fair comparison can be made under them."""
         self._wait.until(self._parameters.is_ready, "the parameter services of planner_server")
         log = ParameterLog()
         reading = self._node.executor.create_task(self._parameters.read_into, log)
@@ -182,21 +175,22 @@ class SmacLink:
             raise InputError(
                 "Smac downsamples its costmap, so the two would search different grids"
             )
-        live = with_control_set(live)
-        notes = [f"Smac's tolerance is {live.of_planner('tolerance'):g} m", *live.notes(resolution)]
-        return live.model(resolution), " ".join(map(as_sentence, notes))
+        return with_control_set(live)
 
     def compare(
-        self, planner: Planner, start: Pose, goal: Pose, frame: str
-    ) -> Comparison | VehicleComparison:
-        """`planner` must be on Smac's costmap, with `model`."""
-        if planner.settings.takes_headings:
-            return compare_vehicles(planner, start, goal, self.ask(start, goal, frame)[0])
-        start, goal = start[:2], goal[:2]
-        return compare_with_smac(planner, start, goal, self.ask_with_raw_path(start, goal, frame))
+        self, planner: Planner, live: Nav2Parameters, start: Pose, goal: Pose, frame: str
+    ) -> Comparison:
+        """Ask both. `planner` must be on Smac's costmap, with the model of `live`."""
+        terms = TERMS[live.kind]
+        start, goal = start[: len(terms.axes)], goal[: len(terms.axes)]
+        if terms.is_exact:
+            answer = self._ask_with_raw_path(start, goal, frame)
+        else:
+            answer = self.ask(start, goal, frame)[0]
+        return compare_with_smac(planner, start, goal, answer, terms)
 
-    def ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
-        """From the first call on, Smac also spends time on publishing its raw paths."""
+    def _ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
+        """Also listen for the raw path. From then on, Smac spends time on publishing those."""
         if self._raw_paths is None:
             self._raw_paths = []
             raw = self._node.create_subscription(
@@ -207,12 +201,11 @@ class SmacLink:
         received = self._raw_paths
         received.clear()
         answer = self.ask(start, goal, frame)[0]
-
         if len(answer.smoothed) == 1:
             answer.raw = answer.smoothed  # Humble publishes no raw path for a query in one cell
 
-        def on_ours() -> bool:
-            """Other clients' raw paths come on the same topic. Ours has our stamp and our start."""
+        def has_raw_path() -> bool:
+            """Pick ours by its stamp and its start, since other clients' come here too."""
             while received and not len(answer.raw):
                 path = read_path(message := received.pop())
                 is_alike = path.shape == answer.smoothed.shape
@@ -222,9 +215,14 @@ class SmacLink:
             return len(answer.raw) > 0
 
         if answer.outcome == FOUND:
-            self._wait.until(on_ours, "Smac's raw path on unsmoothed_plan", 5.0)
+            self._wait.until(has_raw_path, "Smac's raw path on unsmoothed_plan", 5.0)
         return answer
 
-    def _note(self, action: str, message: GoalStatusArray) -> None:
+    def _on_status(self, action: str, message: GoalStatusArray) -> None:
         running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
         self._is_driving[action] = any(goal.status in running for goal in message.status_list)
+
+
+def model_note(live: Nav2Parameters, resolution: float) -> str:
+    notes = [f"Smac's tolerance is {live.of_planner('tolerance'):g} m", *live.notes(resolution)]
+    return " ".join(map(as_sentence, notes))
