@@ -303,7 +303,7 @@ def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_
         (drive, {"margin": "-0.01"}, "margin must be 0 or more"),
         (drive, {"users": {"base_driver": {"radius_m": "wide"}}}, "base_driver's radius_m"),
         (drive, {"sim": "false", "goal": "1 1"}, "a real base starts where it stands"),
-        (compare, {"batch": "-1"}, "whole numbers"),
+        (compare, {"batch": "-1"}, "batch must be a whole number"),
         (compare, {"attach": "my robot"}, "attach must be letters"),
         (compare, {"missing": ["nav2_smac_planner"]}, r"install ros-\w+-nav2-smac-planner$"),
     ],

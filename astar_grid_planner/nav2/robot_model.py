@@ -12,12 +12,12 @@ from ..grid.cell_values import INSCRIBED, LETHAL
 from ..grid.costs import nav2_radius_for
 from ..grid.grid_map import GridMap
 from ..grid.reinflation import inflation_of, with_all_inflated
-from ..maps.nav2.parameters import HYBRID, LATTICE, SMAC_2D, Nav2Parameters
+from ..maps.nav2.parameters import MODELS, SMAC_2D, Nav2Parameters
+from ..spaces.built_in import PRESETS
 from ..spaces.settings import Settings, merge
 
 AUTO = "auto"
-VEHICLE_PRESETS = ("car", "lattice")
-ROBOT_PRESETS = (AUTO, "robot", "smac2d", *VEHICLE_PRESETS)
+ROBOT_PRESETS = (AUTO, *(name for name, each in PRESETS.items() if each.radius_m > 0))
 NAVFN_WEIGHT = 4.0
 """NavFn charges 50 + 0.8 x the cell cost. A lower weight leaves a controller no room at a door."""
 
@@ -25,15 +25,15 @@ NAVFN_WEIGHT = 4.0
 def robot_settings(
     nav2: Nav2Parameters, resolution: float, preset: str, given: Mapping[str, Any]
 ) -> Settings:
-    """Nav2's parameters say what the robot is, and the settings that were given beat them."""
+    """Our model of Nav2's robot. The settings that were given beat Nav2's parameters."""
     if preset == AUTO:
-        any_body = "robot" if nav2.is_round else "lattice"
-        preset = {HYBRID: "car", LATTICE: "lattice"}.get(nav2.kind, any_body)
+        preset = MODELS[nav2.kind] if nav2.is_vehicle else "robot" if nav2.is_round else "lattice"
     own: dict[str, Any] = {"allow_unknown": nav2.of_planner("allow_unknown")}
-    if nav2.is_vehicle and preset in VEHICLE_PRESETS:
+    has_polygon = isinstance(PRESETS[preset].body, Footprint)
+    if has_polygon and nav2.is_vehicle:
         own = {"turn_in_place": False} | nav2.model(resolution)
         own["turning_radius_m"] = nav2.turning_radius_m  # not the one that Smac has resized
-    elif preset in VEHICLE_PRESETS:
+    elif has_polygon:
         own |= nav2.body_model()
     else:
         own |= nav2.disc_model()
@@ -45,7 +45,7 @@ def robot_settings(
 
 
 def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -> GridMap:
-    """Nav2 does not inflate keepout zones, so its own planners let the body hang over them."""
+    """Inflate the keepout zones too. Nav2 does not, so its planners let the body overhang them."""
     if isinstance(settings.body, Footprint):
         return with_all_inflated(costmap, nav2.disc_model())
     inflated = with_all_inflated(costmap, disc := inflation_of(settings))
@@ -54,7 +54,7 @@ def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -
 
 
 def is_shut_in(costmap: GridMap, place: Pose) -> bool:
-    """Smac never checks its start. It calls the start occupied if it can take no step from it."""
+    """Is every cell round the place blocked? Only then does Smac call its start occupied."""
     if (cell := costmap.cell_at(place)) is None:
         return False
     around = np.asarray(costmap.raw_costs)[Box.of_cell(*cell).grown(1, costmap.data.shape)]

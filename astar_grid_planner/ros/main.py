@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -18,7 +19,7 @@ CLOCK_CHECK_S = 5.0
 
 
 def catch_stop_signals() -> list[int]:
-    """Gives the list to which each signal is added.
+    """Catch the stop signals, and give the list to which each is added.
 
     rclpy's own handlers close the context at once, and a last zero command could not go out.
     """
@@ -36,7 +37,7 @@ def catch_stop_signals() -> list[int]:
 
 
 def say_if_clock_is_missing(node: Any) -> None:
-    """Simulated time stands still until something publishes it, and the node with it."""
+    """Warn while nothing publishes simulated time, since the node stands still until then."""
     from rclpy.clock import Clock, ClockType
 
     def check() -> None:
@@ -57,8 +58,6 @@ def run(module: str, name: str) -> int:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
         from rclpy.signals import SignalHandlerOptions
-
-        from .conversions.parameters import log_misnamed
     except ImportError as error:
         print(f"error: this needs ROS 2. Source its setup.bash first ({error})", file=sys.stderr)
         return 2
@@ -74,7 +73,6 @@ def run(module: str, name: str) -> int:
 
     try:
         node = getattr(import_module(f".{module}", __package__), name)()
-        log_misnamed(node)
         say_if_clock_is_missing(node)
         executor.add_node(node)
         gc.freeze()  # or each full collection stalls the node to walk all that was imported
@@ -97,53 +95,16 @@ def run(module: str, name: str) -> int:
     return 0
 
 
-def astar_planner() -> int:
-    return run("nodes.planner_node", "PlannerNode")
-
-
-def path_follower() -> int:
-    return run("nodes.follower_node", "FollowerNode")
-
-
-def map_publisher() -> int:
-    return run("nodes.map_publisher_node", "MapPublisherNode")
-
-
-def open_rviz() -> int:
-    return run("rviz.rviz_opener", "RvizOpener")
-
-
-def astar_lab() -> int:
-    return run("nodes.lab_node", "LabNode")
-
-
-def smac_compare() -> int:
-    return run("nav2.compare_node", "CompareNode")
-
-
-def compare_batch() -> int:
-    return run("nav2.compare_batch_node", "BatchNode")
-
-
-def base_driver() -> int:
-    return run("nodes.driver_node", "DriverNode")
-
-
-def base_watchdog() -> int:
-    return run("nodes.watchdog_node", "WatchdogNode")
-
-
-def sim_base() -> int:
-    return run("nodes.sim_base_node", "SimBaseNode")
-
-
-def astar_for_nav2() -> int:
-    return run("nav2.planner_node", "Nav2PlannerNode")
-
-
-def astar_gateway() -> int:
-    return run("nav2.gateway_node", "GatewayNode")
-
-
-def nav2_watcher() -> int:
-    return run("nav2.watcher_node", "WatcherNode")
+astar_planner = partial(run, "nodes.planner_node", "PlannerNode")
+path_follower = partial(run, "nodes.follower_node", "FollowerNode")
+map_publisher = partial(run, "nodes.map_publisher_node", "MapPublisherNode")
+open_rviz = partial(run, "rviz.rviz_opener", "RvizOpener")
+astar_lab = partial(run, "nodes.lab_node", "LabNode")
+smac_compare = partial(run, "nav2.compare_node", "CompareNode")
+compare_batch = partial(run, "nav2.compare_batch_node", "BatchNode")
+base_driver = partial(run, "nodes.driver_node", "DriverNode")
+base_watchdog = partial(run, "nodes.watchdog_node", "WatchdogNode")
+sim_base = partial(run, "nodes.sim_base_node", "SimBaseNode")
+astar_for_nav2 = partial(run, "nav2.planner_node", "Nav2PlannerNode")
+astar_gateway = partial(run, "nav2.gateway_node", "GatewayNode")
+nav2_watcher = partial(run, "nav2.watcher_node", "WatcherNode")

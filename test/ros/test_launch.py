@@ -76,7 +76,7 @@ def test_a_users_map_gets_far_apart_ends_and_arguments_beat_the_parameter_file(b
     assert len(bus.until(lambda: plans)[0]) == 7
     request = GetParameters.Request(names=["algorithm", "weight"])
     algorithm, weight = bus.call(GetParameters, "astar_planner/get_parameters", request).values
-    assert (algorithm.string_value, weight.integer_value) == ("dijkstra", 2)
+    assert (algorithm.string_value, weight.double_value) == ("dijkstra", 2)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ from ...text import printable
 SMAC_2D, HYBRID, LATTICE = "SmacPlanner2D", "SmacPlannerHybrid", "SmacPlannerLattice"
 PLANNER_NODE, COSTMAP_NODE = "planner_server", "global_costmap/global_costmap"
 NAVFN = "NavfnPlanner"
+MODELS = {SMAC_2D: "smac2d", HYBRID: "car", LATTICE: "lattice"}
+"""Our preset for each of Smac's planners."""
 SAME_OUTLINE_M = 0.003
 PLANNER_DEFAULTS = {
     "allow_unknown": True,
@@ -98,7 +100,7 @@ class Nav2Parameters:
 
     @property
     def is_smac(self) -> bool:
-        return self.kind in (SMAC_2D, HYBRID, LATTICE)
+        return self.kind in MODELS
 
     @property
     def is_vehicle(self) -> bool:
@@ -116,9 +118,9 @@ class Nav2Parameters:
         return _value(self.costmap, name, COSTMAP_DEFAULTS[name])
 
     def of_inflation(self, name: str) -> Any:
-        """Without an inflation layer, the radius is 0."""
+        """A parameter of the inflation layer. Without that layer, the radius is 0."""
         for layer in _names(self.costmap, "plugins", ["inflation_layer"]):
-            usual = "InflationLayer" * (layer == "inflation_layer")
+            usual = "InflationLayer" if layer == "inflation_layer" else ""
             is_inflation = "InflationLayer" in _value(self.costmap, f"{layer}.plugin", usual)
             if is_inflation and _value(self.costmap, f"{layer}.enabled", True):
                 return _value(self.costmap, f"{layer}.{name}", INFLATION_DEFAULTS[name])
@@ -138,7 +140,7 @@ class Nav2Parameters:
         return Footprint.read(nav2_padded(corners, self.of_costmap("footprint_padding")))
 
     def with_outline(self, seen: Footprint | None) -> Nav2Parameters:
-        """A footprint that was set by topic shows in `published_footprint`, and in no parameter."""
+        """With the footprint that Nav2 published. One that was set by topic is in no parameter."""
         if seen is None or is_same_outline(seen, self.outline):
             return self
         return replace(
@@ -168,9 +170,10 @@ class Nav2Parameters:
     def model(self, resolution: float) -> dict[str, Any]:
         """Our preset and settings. Any planner but Hybrid and Lattice gets those of Smac 2D."""
         of, disc = self.of_planner, self.disc_model()
-        model = {"allow_unknown": of("allow_unknown")}
+        preset = MODELS.get(self.kind, MODELS[SMAC_2D])
+        model = {"preset": preset, "allow_unknown": of("allow_unknown")}
         if not self.is_vehicle:
-            return {"preset": "smac2d", "cost_weight": of("cost_travel_multiplier"), **model} | disc
+            return model | {"cost_weight": of("cost_travel_multiplier")} | disc
         model |= self.body_model() | {
             "inflation_radius_m": disc["inflation_radius_m"],
             "cost_scaling_per_m": disc["cost_scaling_per_m"],
@@ -181,11 +184,9 @@ class Nav2Parameters:
             "turning_radius_m": self._turning_radii_m(resolution)[1],
         }
         if self.kind == HYBRID:
-            reverses = of("motion_model_for_search") == "REEDS_SHEPP"
-            return model | {"preset": "car", "reverse": reverses}
+            return model | {"reverse": of("motion_model_for_search") == "REEDS_SHEPP"}
         facts = self.lattice or LatticeFacts()
         return model | {
-            "preset": "lattice",
             "turn_in_place": facts.turns_in_place,
             "turn_in_place_penalty_m": round(
                 of("rotation_penalty") * resolution * facts.headings / math.tau, 3
@@ -234,17 +235,17 @@ class Nav2Parameters:
 
     def apply_to(self, grid: GridMap) -> GridMap:
         """The map as this Nav2 would read it, with its model."""
-        if grid.is_costmap or self.of_costmap("track_unknown_space"):
-            laid = grid.with_data(grid.data)
-        else:
-            laid = grid.with_data(np.where(grid.data == UNKNOWN, np.int8(FREE), grid.data))
-        laid.attach(self)
-        laid.model = self.model(grid.resolution)
-        laid.notes = [*grid.notes, *self.notes(grid.resolution)]
-        return laid
+        data = grid.data
+        if not (grid.is_costmap or self.of_costmap("track_unknown_space")):
+            data = np.where(data == UNKNOWN, np.int8(FREE), data)
+        read = grid.with_data(data)
+        read.attach(self)
+        read.model = self.model(grid.resolution)
+        read.notes = [*grid.notes, *self.notes(grid.resolution)]
+        return read
 
     def _turning_radii_m(self, resolution: float) -> tuple[float, float]:
-        """Smac keeps its radius in cells, and says nothing if the map's are of another size."""
+        """The radius that was meant, and the real one: Smac keeps it in cells of its own size."""
         assumed_m = (self.lattice or LatticeFacts()).resolution
         if self.kind == HYBRID:
             assumed_m = self.of_costmap("resolution")
@@ -258,7 +259,7 @@ def is_same_outline(first: Footprint, second: Footprint) -> bool:
 
 
 def _value(values: Mapping[str, Any], name: str, default: Any) -> Any:
-    """Of the same type as the default."""
+    """The value by this name, as the type that the default has."""
     value = values.get(name, default)
     if isinstance(default, bool):
         if str(value).lower() not in (*TRUE, *FALSE):

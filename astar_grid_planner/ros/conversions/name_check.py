@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import InputError
-from .names import meant_name
+from .names import FROM_PRESET, meant_name
 from .nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, our_name, statements
 from .sections import Entry
 
 ROS_NAMES = ("use_sim_time", "start_type_description_service", "qos_overrides")
-NO_FOOTPRINT = ("", "[]", "preset")
+NO_FOOTPRINT = ("", "[]", FROM_PRESET)
 
 
 def name_problems(
@@ -29,7 +29,7 @@ def name_problems(
     own = {each.name for each in entries if each.is_only_for(node, namespace)}
     problems = {}
     for name in sorted(given.keys() - defaults.keys()):
-        if name.partition(".")[0] in ROS_NAMES:
+        if name.partition(".")[0] in ROS_NAMES or given[name] == FROM_PRESET:
             continue
         ours = our_name(name) if name in own else None
         if meant := ours if ours in defaults else meant_name(name, defaults):
@@ -50,7 +50,7 @@ def name_problems(
 def _footprints_only_node(
     given: Mapping[str, Any], entries: Sequence[Entry], node: str, namespace: str
 ) -> str:
-    """The planner and the driver of one base need the same body. Gives the one that has it."""
+    """The other node of this base, if only that one has a footprint. They need the same body."""
     is_for_a_base = node == "base_driver" or given.get("drives_base") is True
     if not is_for_a_base or given.get("footprint", "") not in NO_FOOTPRINT:
         return ""
@@ -83,4 +83,4 @@ def _is_answered(
         # This may be a line of config/params.yaml that was only copied.
         with suppress(InputError):
             return statement.value is None or bool(given[ours] <= statement.number)
-    return any(given.get(name, "") not in ("", "preset") for name in names)
+    return any(given.get(name, "") not in ("", FROM_PRESET) for name in names)

@@ -1,9 +1,11 @@
-"""Tell a misspelt parameter from one that is meant for another node."""
+"""The words that nodes and launch files share, and which one a misspelt name means."""
 
 import difflib
 import re
 from collections.abc import Collection
 
+FROM_PRESET = "preset"
+"""As a parameter's value, it asks for nothing."""
 WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
 UNIT = re.compile(r"(_per|_m|_rad|_s|_s2)+$")
 LEAST_LIKENESS = 0.85

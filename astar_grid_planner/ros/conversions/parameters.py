@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from rcl_interfaces.msg import (
     FloatingPointRange,
@@ -15,20 +14,21 @@ from rcl_interfaces.msg import (
 from rclpy.node import Node
 
 from ...errors import InputError
+from ...geometry.footprint import Footprint
 from ...geometry.poses import Pose
 from ...grid.keepout import Keepout
 from ...maps.keepout_mask import read_mask
+from ...motion.control.driver_settings import RADIUS_OPTION
 from ...options import Option
 from ...planning.settings import OPTIONS
+from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.own import load_space
 from ...spaces.settings import PRESET_OPTION, Settings, merge
 from ...text import as_sentence
 from .name_check import name_problems
+from .names import FROM_PRESET
 from .places import read_place
 from .sections import command_line_entries
-
-FROM_PRESET = "preset"
-WALL_SETTINGS = ("occupied_threshold", "allow_unknown", "cell_values")
-_MISNAMED: WeakKeyDictionary[Node, list[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -51,26 +51,35 @@ KEEPOUT = Spec("", Option("The YAML file of a keepout mask in Nav2's format"), r
 RESOLUTION = Spec(0.0, Option("A cell's size in metres, if the map gives none", limits=(0, 1e6)))
 # Read-only, or anyone on the network could choose a file for this computer to run.
 SEARCH_FILE = Spec("", Option("A Python file with your own search"), read_only=True)
+SPACE_FILE = Spec("", Option("A Python file with your own space, as the preset"), read_only=True)
+PRESET = Spec("teaching", PRESET_OPTION)
+BODY_SPECS = {
+    "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
+    "footprint": Spec("", OPTIONS["footprint"]),
+}
 
 
-def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
-    """`preset`, and settings that follow it until they are given a value."""
+def setting_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
+    """Settings that follow the preset until they are given a value."""
     specs = {name: Spec(FROM_PRESET, OPTIONS[name], type(OPTIONS[name].default)) for name in names}
     if "control_set" in specs:  # or anyone on the network could choose a file for us to read
         specs["control_set"] = replace(specs["control_set"], read_only=True)
-    return {"preset": Spec("teaching", PRESET_OPTION)} | specs
+    return specs
 
 
-def log_misnamed(node: Node) -> None:
-    """Say which names the node has refused. Call it once the node has declared all of its own."""
-    for text in _MISNAMED.pop(node, ()):
-        node.get_logger().error(text)
+def model_specs(names: Iterable[str] = OPTIONS) -> dict[str, Spec]:
+    return {"space": SPACE_FILE, "preset": PRESET} | setting_specs(names)
+
+
+def given_at_start(node: Node) -> dict[str, Any]:
+    """The values from the command line and its files. rclpy has no public list of them."""
+    return {name: each.value for name, each in node._parameter_overrides.items()}
 
 
 class Parameters:
     """The checked values. `on_change(names)` runs after a change, and may refuse it.
 
-    A node may have several. Then only the last knows all its names, and must be checked.
+    In a node that has the parameter `space`, that file is run, and its space is the usual preset.
     A node that `follows_nav2` learns the robot's size from a running Nav2.
     """
 
@@ -81,27 +90,20 @@ class Parameters:
         on_change: Callable[[set[str]], None] | None = None,
         follows_nav2: bool = False,
     ) -> None:
+        given = given_at_start(node)
+        if "space" in specs and given.get("space"):
+            specs = specs | {"preset": replace(PRESET, default=load_space(str(given["space"])))}
         self._node, self._specs, self._on_change = node, specs, on_change
         self._values: dict[str, Any] = {}
         self.problems: dict[str, str] = {}
         """Bad values given at start-up. A node must not act on a default in their place."""
         for name, spec in specs.items():
-            self._declare(name, spec)
-        # ROS ignores a name that no node declares, and rclpy has no public list of those given.
-        given = {name: each.value for name, each in node._parameter_overrides.items()}
-        defaults = {name: None for name in given if node.has_parameter(name)}
-        defaults |= {name: spec.default for name, spec in specs.items()}
-        place = node.get_name(), node.get_namespace()
-        misnamed = name_problems(
-            defaults, given, command_line_entries(sys.argv), *place, follows_nav2
-        )
-        self.problems |= misnamed
-        _MISNAMED[node] = [
-            f"{as_sentence(text)} Set that to go on."
-            if name in specs and not specs[name].read_only
-            else f"{as_sentence(text)} Mend that, and start the node again."
-            for name, text in misnamed.items()
-        ]
+            self._declare(name, spec, given.get(name, spec.default))
+        # ROS would ignore a name that no node declares.
+        defaults = {name: spec.default for name, spec in specs.items()}
+        place, entries = (node.get_name(), node.get_namespace()), command_line_entries(sys.argv)
+        for name, text in name_problems(defaults, given, entries, *place, follows_nav2).items():
+            self._note_problem(name, text)
         node.add_on_set_parameters_callback(self._on_set)
 
     def __getitem__(self, name: str) -> Any:
@@ -111,46 +113,46 @@ class Parameters:
         return merge(maps_own, given=self.given_settings(without) | {"preset": self["preset"]})
 
     def given_settings(self, without: Iterable[str] = ()) -> dict[str, Any]:
-        """Only those of `model_specs`. A driver's `radius_m` and `footprint` are its body."""
+        """Those of `setting_specs` that have a value. A driver's size is its body, and not one."""
         follows_preset = {name for name, spec in self._specs.items() if spec.default == FROM_PRESET}
         names = follows_preset & set(OPTIONS) - set(without)
         return {name: self[name] for name in names if self[name] != FROM_PRESET}
 
+    def body(self) -> float | Footprint:
+        """The polygon or the radius that `BODY_SPECS` give."""
+        return Footprint.read(self["footprint"]) if self["footprint"] else float(self["radius_m"])
+
     def read_keepout(self) -> Keepout | None:
-        """A mask that cannot be read is a problem like any other bad parameter."""
+        """The mask, if there is one. One that cannot be read counts as a bad parameter."""
         try:
             return Keepout(read_mask(self["keepout"])) if self["keepout"] else None
         except InputError as error:
-            self.problems["keepout"] = str(error)
-            self._node.get_logger().error(f"{error}. Start the node again with a good mask.")
+            self._note_problem("keepout", str(error))
             return None
 
     def check_usable(self) -> None:
         if self.problems:
             raise InputError("; ".join(self.problems.values()))
 
-    def _declare(self, name: str, spec: Spec) -> None:
-        # Read the start-up value with no range first: rclpy would raise on a bad one.
-        loose = ParameterDescriptor(dynamic_typing=True)
-        given = self._node.declare_parameter(name, spec.default, loose).value
-        self._node.undeclare_parameter(name)
+    def _note_problem(self, name: str, text: str) -> None:
+        self.problems[name] = text
+        can_be_set = name in self._specs and not self._specs[name].read_only
+        remedy = "Set that to go on." if can_be_set else "Mend that, and start the node again."
+        self._node.get_logger().error(f"{as_sentence(text)} {remedy}")
+
+    def _declare(self, name: str, spec: Spec, given: Any) -> None:
         try:
             self._values[name] = spec.checked(name, given)
         except InputError as error:
-            self.problems[name] = f"the parameter {error}"
-            remedy = (
-                "Start the node again with a good value" if spec.read_only else "Set it to go on"
-            )
-            self._node.get_logger().error(f"{self.problems[name]}. {remedy}.")
+            self._note_problem(name, f"the parameter {error}")
             given = spec.default
             self._values[name] = spec.checked(name, given)
         option, descriptor = spec.option, ParameterDescriptor(dynamic_typing=True)
         descriptor.description = option.description
         descriptor.read_only = spec.read_only
-        allowed = [
-            *map(str, option.choices),
-            *["`preset` follows the preset"] * (spec.default == FROM_PRESET),
-        ]
+        allowed = [*map(str, option.choices)]
+        if spec.default == FROM_PRESET:
+            allowed.append("`preset` follows the preset")
         descriptor.additional_constraints = ", ".join(allowed)
         if option.limits:
             low, high = option.limits

@@ -7,13 +7,20 @@ from ...geometry.footprint import Footprint
 from ...grid.grid_map import GridMap
 from ...motion.control.driver_settings import RADIUS_OPTION
 from ...planning.margins import MARGIN_M, body_and_settings, choose_radii
-from ...planning.settings import OPTIONS, base_settings_for, settings_for
+from ...planning.settings import base_settings_for, settings_for
 from ...spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ...spaces.settings import Settings
+from .arguments import PRESET, VEHICLE, Argument
 from .robot_file import RobotFile
 from .setup import Setup, Values
 
 SIZES = ("radius_m", "footprint")
+RADIUS = Argument(
+    "radius", "", f"The body's; default {ROBOT_RADIUS_M} m", (), "radius_m", finite_number
+)
+MARGIN = Argument(
+    "margin", "", f"Planned beyond the body; default {MARGIN_M} m", read=finite_number
+)
 
 
 class BaseModel(NamedTuple):
@@ -28,35 +35,24 @@ class BaseModel(NamedTuple):
             return {"footprint": str(self.body)}
         return {"radius_m": self.body, "footprint": ""}
 
-    @property
-    def for_planner(self) -> Values:
-        return {"preset": self.settings.preset, **self.settings.given}
-
 
 def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseModel:
-    """Arguments beat `params_file`, and that beats the map's own model."""
-    given = setup.given(preset="preset") | setup.vehicle()
-    if setup["radius"]:
-        if "footprint" in given:
-            raise InputError("give either footprint or radius, not both")
-        given["radius_m"] = finite_number(setup["radius"], "radius")
-    has_size = any(given.get(name, "") != "" for name in SIZES)
-    # The search is left to the node, which also knows `direct`.
-    names = {"preset", *OPTIONS} - {"algorithm", *SIZES}
-    users = setup.users_changes("astar_planner")
-    model = {name: value for name, value in users.items() if name in names and value != "preset"}
-    model |= {name: value for name, value in given.items() if value != ""}
-    model |= {} if has_size else file.body()
+    """The body and its model. Arguments beat `params_file`, and that beats the map's own model."""
+    given = setup.given(PRESET, RADIUS, *VEHICLE)
+    if given.keys() >= {*SIZES}:
+        raise InputError("give either footprint or radius, not both")
+    has_size = bool(given.keys() & {*SIZES})
+    users = {name: value for name, value in setup.users_settings().items() if name not in SIZES}
+    model = users | given | ({} if has_size else file.body())
     world = grid if grid is not None and setup.flag("sim") else _for_real_base(grid, model)
 
     has_polygon = isinstance(base_settings_for(world, **model).body, Footprint)
-    margin_m = finite_number(setup["margin"], "margin") if setup["margin"] else None
     padding_m = file.padding_m()
     if has_polygon and padding_m is not None:
         own_m = file.own_m("astar_planner", "footprint_padding_m")
         model["footprint_padding_m"] = max(padding_m, own_m or 0.0)
-    if margin_m is None:
-        margin_m = MARGIN_M if has_polygon else max(MARGIN_M, padding_m or 0.0)
+    usual_m = MARGIN_M if has_polygon else max(MARGIN_M, padding_m or 0.0)
+    margin_m = setup.given(MARGIN).get("margin", usual_m)
     if not has_polygon:
         model.setdefault("radius_m", _reach_m(settings_for(world)) or ROBOT_RADIUS_M)
     if "radius_m" in model:
@@ -69,7 +65,7 @@ def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseMode
 
 
 def _for_real_base(grid: GridMap | None, model: Values) -> GridMap:
-    """A map may have been saved for another robot, so it can only make this one larger."""
+    """A map with the model that a real base starts from. A saved one can only make it larger."""
     world = GridMap([[0]])
     world.model = {"preset": "robot"}
     if grid is None or "radius_m" in model:
@@ -88,8 +84,6 @@ def _for_real_base(grid: GridMap | None, model: Values) -> GridMap:
 
 
 def _reach_m(settings: Settings) -> float:
-    return (
-        Footprint.read(text).reach_m
-        if (text := vars(settings).get("footprint"))
-        else settings.radius_m
-    )
+    """The radius of a disc that holds the body."""
+    corners = vars(settings).get("footprint")
+    return Footprint.read(corners).reach_m if corners else settings.radius_m

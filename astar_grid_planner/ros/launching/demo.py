@@ -3,42 +3,23 @@
 from ...errors import InputError
 from ...maps.scenes import SCENES
 from ...spaces.settings import merge
-from .arguments import (
-    BOOLEAN,
-    COMMON,
-    GOAL,
-    KEEPOUT,
-    METHOD,
-    PRESET,
-    SEARCH,
-    START,
-    TOLERANCE,
-    VEHICLE,
-    Argument,
-)
+from ..conversions.names import WALL_SETTINGS
+from . import arguments as shared
+from .arguments import BOOLEAN, COMMON, ENDS, PRESET, VEHICLE, Argument
 from .robot_file import RobotFile
-from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, as_parameters
 
+EXPLAIN = Argument("explain", "", "Show why the path was chosen", BOOLEAN)
+QUERY = (shared.METHOD, shared.SEARCH, *ENDS, shared.TOLERANCE, EXPLAIN)
 ARGUMENTS = (
-    Argument(
-        "scene", "", "A teaching scene; u_wall if no other map is given or published", tuple(SCENES)
-    ),
+    Argument("scene", "", "A teaching scene; u_wall if there is no other map", tuple(SCENES)),
     Argument("map", "", "A map file, building, or topic to use another node's map"),
-    METHOD,
-    SEARCH,
-    PRESET,
-    *VEHICLE,
-    START,
-    GOAL,
-    TOLERANCE,
-    KEEPOUT,
-    Argument("explain", "", "Show why the path was chosen", BOOLEAN),
-    *COMMON,
+    *(PRESET, shared.SPACE, *VEHICLE, *QUERY, shared.KEEPOUT, shared.RESOLUTION, *COMMON),
 )
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
-    """A real robot may be running here unseen. So our map and odometry never take its names."""
+    """Our map and odometry never take a real robot's names, since one may be here unseen."""
     if setup["method"] and setup["search"]:
         raise InputError("give either method or search")
     source = setup["map"] or setup["scene"]
@@ -46,34 +27,28 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     setup.remappings["odom"] = "point_robot/odom"
     setup.keep_off_robots_plan("demo/plan", published)
     planner: Values = {"choose_ends": True, "wait_for_viewer": setup.flag("rviz")}
-    model: Values = {"preset": "robot"}
+    maps_own: Values = {"preset": "robot"}
     if "map" in published and source in ("", "topic"):
         source = ""
         setup.notes.append("Using the map topic of another node.")
     else:
         source, grid = setup.open_map(source or "u_wall")
         setup.remappings["map"] = "demo/map"
-        planner, model = planner | grid.own_ends, grid.model
-    preset, vehicle = setup.given(preset="preset"), setup.vehicle()
-    asked = setup.users_changes("astar_planner") | preset | vehicle
-    named = {
-        name: value for name, value in asked.items() if value != "preset" and name != "algorithm"
-    }
-    settings = merge(model, named, given=preset | vehicle)  # a bad one ends the launch early
-    model = {"preset": settings.preset, **settings.given}
-    query = setup.given(algorithm="method") | setup.given_flags(explain="explain") | setup.ends()
-    query |= vehicle
-    query |= setup.goal_tolerance() | setup.keepout("astar_planner") | setup.search_file()
+        planner, maps_own = planner | grid.own_ends, grid.model
+    space, users, preset = setup.space("astar_planner"), setup.users_settings(), setup.given(PRESET)
+    settings = merge(maps_own, space, given=users | preset).changed(**setup.given(*VEHICLE))
+    model = space | as_parameters(settings)
+    query = setup.given(*QUERY) | setup.keepout("astar_planner")
     RobotFile(setup, ["astar_planner", "path_follower"]).refuse_unanswered(
-        "astar_planner", asked | query
+        "astar_planner", users | setup.given(*VEHICLE) | query
     )
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
-    planner_node = setup.node("astar_planner", planner | model, preset | query)
+    follower |= {name: model[name] for name in WALL_SETTINGS if name in model}
     # The radius decides whether a speck of unknown space is a wall, so both must have the same.
-    radius = {"radius_m": planner_node.parameters.get("radius_m", "preset")}
+    same = space | {"preset": settings.preset, "radius_m": settings.radius_m}
     return [
-        *([setup.map_publisher(source, planner_node)] if source else []),
-        planner_node,
-        setup.node("path_follower", follower | model, preset | radius, without=["robot_radius"]),
+        *([setup.map_publisher(source, settings)] if source else []),
+        setup.node("astar_planner", planner | model, query, without=[*users, *space]),
+        setup.node("path_follower", follower, same, without=["robot_radius"]),
         *setup.rviz({}),
     ]

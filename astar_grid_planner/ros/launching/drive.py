@@ -1,59 +1,51 @@
 """What drive.launch.py starts."""
 
-import re
 from collections.abc import Collection
 
 from ...errors import InputError
 from ...grid.grid_map import GridMap
 from ...motion.links.commanding import COMMAND_TYPES
 from ...motion.simulation.lasers import LASERS, USUAL_LASER
-from ...planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M
+from ...planning.margins import BASE_GOAL_TOLERANCE_M
 from ...planning.planner import Planner
 from ...planning.suggested_ends import choose_ends
-from ...spaces.built_in import ROBOT_RADIUS_M
+from ...spaces.built_in import PRESETS
 from ..conversions.names import WALL_SETTINGS
-from .arguments import BOOLEAN, COMMON, GOAL, KEEPOUT, START, TOLERANCE, VEHICLE, Argument
-from .base_model import SIZES, BaseModel, choose_base
+from . import arguments as shared
+from .arguments import BOOLEAN, ENDS, TOLERANCE, Argument, whole_number
+from .base_model import MARGIN, RADIUS, SIZES, BaseModel, choose_base
 from .robot_file import RobotFile
-from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, checked_namespace
+from .setup import ROBOT_TOPICS, NodeDescription, Setup, Values, as_parameters, checked_namespace
 
 REAL_TOPICS = ("cmd_vel", "scan", "map")
+PRESET = Argument(
+    "preset",
+    "",
+    "The planner's model; default: robot, lattice for a footprint, or the map's own vehicle",
+    tuple(name for name, each in PRESETS.items() if each.radius_m and each.exact_ends),
+)
+FRAMES = (
+    Argument("base_frame", "", "The robot's frame in TF; default base_link"),
+    Argument("odom_frame", "", "The frame of its odometry in TF; default odom"),
+)
+FOR_DRIVER = (
+    Argument("scan", "", "Heed the obstacles on scan; default true", BOOLEAN, "use_scan"),
+    Argument("cmd_vel_type", "", "What the base listens for", ("auto", *COMMAND_TYPES)),
+    PRESET,
+)
+FOR_SIMULATOR = (
+    Argument("noise", "", "Give the simulated base the faults of a real one", BOOLEAN),
+    Argument("laser", "", f"Its laser, with noise; default {USUAL_LASER}", tuple(LASERS)),
+    Argument("seed", "", "Of the noise; default 0", read=whole_number),
+)
 ARGUMENTS = (
     Argument("sim", "true", "Drive a simulated base, or your own", BOOLEAN),
     Argument("map", "", "A map file. With sim:=false, a map that is published already wins"),
-    Argument("radius", "", f"Of the robot's body in metres; default {ROBOT_RADIUS_M}"),
-    Argument("footprint", "", "In place of radius: the body's corners, '[[x, y], ...]'"),
-    Argument("margin", "", f"Planned beyond the body; default {MARGIN_M} m"),
-    Argument(
-        "preset",
-        "",
-        "The planner's model; default: robot, lattice for a footprint, or the map's own vehicle",
-        ("robot", "car", "lattice"),
-    ),
-    *(each for each in VEHICLE if each.name != "footprint"),
     Argument("slam", "", "SLAM is still building the map; default auto", ("auto", *BOOLEAN)),
-    Argument("scan", "", "Stop for obstacles on scan, and plan round them; default true", BOOLEAN),
-    Argument("base_frame", "", "The robot's frame in TF; default base_link"),
-    Argument("odom_frame", "", "The frame of its odometry in TF; default odom"),
-    *(
-        Argument(f"{topic}_topic", "", f"Your robot's name for the topic {topic}")
-        for topic in REAL_TOPICS
-    ),
+    *(Argument(f"{name}_topic", "", f"Your robot's name for {name}") for name in REAL_TOPICS),
     Argument("tf_topic", "tf", "With /tf, a robot in a namespace is looked for in the global TF"),
-    Argument(
-        "cmd_vel_type",
-        "",
-        "What the base listens for; default auto",
-        ("auto", *COMMAND_TYPES),
-    ),
-    Argument("noise", "", "Give the simulated base the faults of a real one", BOOLEAN),
-    Argument("laser", "", f"Its laser, with noise; default {USUAL_LASER}", tuple(LASERS)),
-    Argument("seed", "", "Of the noise; default 0"),
-    START,
-    GOAL,
-    TOLERANCE,
-    KEEPOUT,
-    *COMMON,
+    *(RADIUS, MARGIN, *shared.VEHICLE, *FRAMES, *FOR_DRIVER, *FOR_SIMULATOR),
+    *(*ENDS, TOLERANCE, shared.KEEPOUT, shared.RESOLUTION, *shared.COMMON),
 )
 SIMULATED_TOPICS = (
     "cmd_vel",
@@ -67,6 +59,7 @@ SIMULATED_TOPICS = (
     "obstacle_layer",
     "corrected_pose",
     "replan",
+    "plan_failure",
 )
 
 
@@ -74,10 +67,11 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     _refuse_what_has_no_effect(setup)
     tf_topic = _topic(setup, "tf_topic")
     setup.remappings |= {"/tf": tf_topic, "/tf_static": f"{tf_topic}_static"}
-    file = RobotFile(setup, ["astar_planner", "base_driver", *["sim_base"] * setup.flag("sim")])
+    file = RobotFile(
+        setup, ["astar_planner", "base_driver", *(["sim_base"] if setup.flag("sim") else [])]
+    )
     taken = file.nav2_names | set(SIZES)
-    both = setup.given(base_frame="base_frame", odom_frame="odom_frame")
-    both |= setup.keepout("astar_planner", "base_driver")
+    both = setup.given(*FRAMES) | setup.keepout("astar_planner", "base_driver")
     file.check_keepout("keepout" in both)
     maps_model: Values = {}
     if setup.flag("sim"):
@@ -99,14 +93,14 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     clicks = {topic: f"{owner}/{topic}" for topic in ("goal_pose", "clicked_point")}
     planner = setup.node(
         "astar_planner",
-        {"pose_from": "tf", "playback_s": 0.0, "goal_tolerance_m": BASE_GOAL_TOLERANCE_M},
-        both | setup.goal_tolerance() | {"drives_base": True} | base.for_planner,
+        {"pose_from": "tf", "playback_s": 0.0, "goal_tolerance_m": BASE_GOAL_TOLERANCE_M}
+        | as_parameters(base.settings),
+        both | setup.given(TOLERANCE) | {"drives_base": True},
         {f"~/{topic}": private for topic, private in clicks.items()},
-        without=taken,
+        without=[*taken, *setup.users_settings()],
     )
-    drivers = setup.given(cmd_vel_type="cmd_vel_type") | setup.given_flags(use_scan="scan")
+    drivers = setup.given(*FOR_DRIVER) | file.limits(vars(base.settings).get("reverse", False))
     drivers |= {"slam": setup["slam"].lower()} if setup["slam"] else {}
-    drivers |= file.limits(vars(base.settings).get("reverse", False)) | setup.given(preset="preset")
     driver = setup.node(
         "base_driver",
         maps_model | {"preset": base.settings.preset, "pose_from": "tf", "use_scan": True},
@@ -117,10 +111,10 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         },
         without=taken,
     )
-    shared = driver.parameters.keys() & {"cmd_vel_type", "base_frame", "use_sim_time"}
-    watchdog = setup.node("base_watchdog", given={name: driver.parameters[name] for name in shared})
+    same = driver.parameters.keys() & {"cmd_vel_type", "base_frame", "use_sim_time"}
+    watchdog = setup.node("base_watchdog", given={name: driver.parameters[name] for name in same})
     if source:
-        world.insert(0, setup.map_publisher(source, planner))
+        world.insert(0, setup.map_publisher(source, base.settings))
     # Here 2D Pose Estimate is for the localiser, or for the simulated base.
     tools = clicks | {"initialpose": setup.remappings.get("initialpose", "initialpose")}
     rviz = setup.rviz(
@@ -139,41 +133,33 @@ def _refuse_what_has_no_effect(setup: Setup) -> None:
         raise InputError("noise is for the simulated base, and cannot go with sim:=false")
     if (setup["laser"] or setup["seed"]) and not setup.flag("noise"):
         raise InputError("laser and seed need noise:=true")
-    if not re.fullmatch(r"\d{0,9}", setup["seed"], re.ASCII):
-        raise InputError(f"seed must be a whole number of 0 or more, not {setup['seed']!r}")
 
 
 def _topic(setup: Setup, argument: str) -> str:
     if not (name := checked_namespace(setup[argument], argument)):
         raise InputError(f"{argument} must be the name of a topic")
-    return "/" * setup[argument].startswith("/") + name
+    return f"/{name}" if setup[argument].startswith("/") else name
 
 
 def _simulated_base(
     setup: Setup, planner: Planner, model: BaseModel, taken: Collection[str]
 ) -> NodeDescription:
-    start, goal = choose_ends(planner, **setup.ends())
+    start, goal = choose_ends(planner, **setup.given(*ENDS))
     # Nothing meant for the simulated base may reach a real one that shares the network unseen.
     setup.remappings |= {topic: f"sim_base/{topic}" for topic in SIMULATED_TOPICS}
     published = setup.published(*ROBOT_TOPICS)
     setup.keep_off_robots_plan("sim_base/plan", published)
     if published:
         setup.remappings["goal_pose"] = "sim_base/goal_pose"
-    base = {
-        "start": list(start),
-        "goal": list(goal),
-        **model.for_base,
-        "base_frame": setup.in_namespace("sim_base"),
-    }
-    base |= setup.given_flags(noise="noise") | setup.given(laser="laser")
-    base |= {"seed": int(setup["seed"])} if setup["seed"] else {}
+    base = {"start": list(start), "goal": list(goal), "base_frame": setup.in_namespace("sim_base")}
+    base |= model.for_base | setup.given(*FOR_SIMULATOR)
     unknown = {"allow_unknown": planner.settings.allow_unknown}
     return setup.node("sim_base", unknown, base, without=taken)
 
 
 def _map_for_real_base(setup: Setup) -> tuple[str, GridMap | None, bool]:
     """The name and the map that `map` gives, and whether it is for us to publish it."""
-    if setup.ends():
+    if setup.given(*ENDS):
         raise InputError(
             "a real base starts where it stands, and moves only for a goal that you send"
         )

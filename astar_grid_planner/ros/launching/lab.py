@@ -1,29 +1,31 @@
 """What lab.launch.py starts."""
 
+from dataclasses import replace
+
 from ...lab.cases import CASES
 from ...maps.scenes import SCENES
-from .arguments import COMMON, GOAL, METHOD, PRESET, SEARCH, START, Argument
+from ...spaces.settings import merge
+from .arguments import COMMON, ENDS, METHOD, PRESET, RESOLUTION, SEARCH, SPACE, Argument
 from .setup import NodeDescription, Setup
 
+FOR_LAB = (
+    Argument("case", "", "A ready question to open", tuple(CASES)),
+    *(replace(METHOD, parameter="method"), SEARCH, PRESET, SPACE, *ENDS, RESOLUTION),
+)
 ARGUMENTS = (
     Argument("scene", "u_wall", "The scene to open", tuple(SCENES)),
     Argument("map", "", "A map file to open instead"),
-    Argument("case", "", "A ready question to open", tuple(CASES)),
-    METHOD,
-    SEARCH,
-    PRESET,
-    START,
-    GOAL,
     Argument("view", "top", "Open from above, or in the saved 3D view", ("3d",)),
+    *FOR_LAB,
     *COMMON,
 )
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
     source, _ = setup.open_map(setup["map"] or setup["scene"])
-    given = setup.given(preset="preset", method="method", case="case") | setup.ends()
-    given |= setup.search_file() | setup.resolution()
+    space, given = setup.space("astar_lab"), setup.given(*FOR_LAB) | {"map": source}
+    merge(given=setup.given(PRESET))  # an unknown preset ends the launch early
     return [
-        setup.node("astar_lab", {"raised_walls": setup["view"] == "3d"}, given | {"map": source}),
+        setup.node("astar_lab", space | {"raised_walls": setup["view"] == "3d"}, given),
         *setup.rviz({"map": "astar_lab/stage"}, config="lab", view=setup["view"]),
     ]

@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 
 from ...errors import InputError
-from ...nav2.robot_model import AUTO, ROBOT_PRESETS, VEHICLE_PRESETS
-from ...planning.settings import OPTIONS
+from ...nav2.robot_model import AUTO, ROBOT_PRESETS
+from ...search.algorithms import ALGORITHMS
+from ...spaces.built_in import PRESETS
 from .arguments import COMMON, SEARCH, VEHICLE, Argument
 from .setup import PACKAGE, NodeDescription, Setup
 from .trees import write_derived_tree
@@ -15,33 +16,30 @@ TREES = {
     "to_pose": "default_nav_to_pose_bt_xml",
     "through_poses": "default_nav_through_poses_bt_xml",
 }
-ARGUMENTS = (
+FOR_PLANNER = (
     Argument("preset", "", f"The model; {AUTO} follows Nav2's planner and robot", ROBOT_PRESETS),
-    Argument("method", "", "The search; default astar", tuple(OPTIONS["algorithm"].choices)),
-    Argument("search", "", SEARCH.description.partition(";")[0]),
+    Argument("method", "", "The search; default astar", tuple(ALGORITHMS), "algorithm"),
+    SEARCH,
     *(each for each in VEHICLE if each.name != "footprint"),
+)
+ARGUMENTS = (
+    *FOR_PLANNER,
     *(Argument(f"{kind}_tree", "", "Your own behaviour tree; default: Nav2's") for kind in TREES),
-    *(each for each in COMMON if each.name != "resolution"),
+    *COMMON,
 )
 PLANNER = "astar_for_nav2"
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
-    if setup["search"] and (setup["method"] or setup["preset"] in VEHICLE_PRESETS):
+    preset = PRESETS.get(setup["preset"])
+    if setup["search"] and (setup["method"] or (preset and preset.takes_headings)):
         raise InputError("your own search runs on cells, so give no method and no vehicle with it")
     setup.require(["nav2_msgs", "nav2_bt_navigator"], "Planning for Nav2")
-    given = setup.given(preset="preset", algorithm="method") | setup.vehicle() | setup.search_file()
-    lines = [
-        f"    {name}: {json.dumps(str(_derived(setup, kind)))}" for kind, name in TREES.items()
-    ]
-    setup.notes.append(
-        "\n".join(
-            [
-                "Put these lines under bt_navigator's ros__parameters, and then start Nav2:",
-                *lines,
-            ]
-        )
-    )
+    given = setup.given(*FOR_PLANNER)
+    note = "Put these lines under bt_navigator's ros__parameters, and then start Nav2:"
+    for kind, name in TREES.items():
+        note += f"\n    {name}: {json.dumps(str(_derived(setup, kind)))}"
+    setup.notes.append(note)
     # As in Nav2's own launch files, TF is in the robot's namespace.
     setup.remappings |= {"/tf": "tf", "/tf_static": "tf_static"}
     # A demo on the same network must not draw into this picture.

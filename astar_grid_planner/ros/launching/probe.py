@@ -18,9 +18,9 @@ from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
 
 from ...errors import InputError
-from ..conversions.names import meant_name
+from ..conversions.names import FROM_PRESET, meant_name
 from ..conversions.nav2_names import NAV2_NODES
-from ..conversions.parameters import FROM_PRESET
+from ..conversions.parameters import given_at_start
 from .setup import Values
 
 DISCOVERY_S = 1.5
@@ -88,8 +88,7 @@ class Probe:
 
     def _parameters_of(self, full_name: str, path: Path) -> Values:
         with self._node(full_name, "--params-file", str(path)) as node:
-            # rclpy has no public way to tell the file's values from those that it adds itself.
-            return {name: given.value for name, given in node._parameter_overrides.items()}
+            return given_at_start(node)
 
     @contextmanager
     def _node(self, full_name: str, *ros_arguments: str) -> Iterator[Node]:
@@ -119,7 +118,7 @@ def _refuse_misspelt_section(sections: yaml.MappingNode, node: str) -> None:
 
 
 def _drop_undecided(mapping: yaml.MappingNode) -> None:
-    """The word `preset` asks for nothing, so it must not beat a value in an earlier section."""
+    """Remove each value `preset`, which must not beat a value in an earlier section."""
     mapping.value = [(key, value) for key, value in mapping.value if value.value != FROM_PRESET]
     for _, value in mapping.value:
         if isinstance(value, yaml.MappingNode):
@@ -127,7 +126,7 @@ def _drop_undecided(mapping: yaml.MappingNode) -> None:
 
 
 def _move_to_hidden_namespace(sections: yaml.MappingNode, node: str) -> None:
-    """The reading node has the real node's name, and nothing that is running may mistake it."""
+    """Rename the sections, so that nothing that is running takes our reader for the real node."""
     for key, _ in sections.value:
         name = key.value.strip("/")
         is_bare_name = name.split("/")[0] == node.split("/")[0]
@@ -135,6 +134,6 @@ def _move_to_hidden_namespace(sections: yaml.MappingNode, node: str) -> None:
 
 
 def _cause(error: Exception) -> str:
-    """On one line, and without the places in ROS's own source code that it mentions."""
+    """ROS's message on one line, without the places in its source code that it mentions."""
     text = " ".join(str(error).split())
     return re.sub(r"^.*Error: |, at \S+:\d+", "", text)

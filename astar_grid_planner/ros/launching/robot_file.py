@@ -13,16 +13,16 @@ SAME_M = 1e-6
 
 
 class RobotFile:
-    """Where the file says one thing twice, the more careful value counts."""
+    """The robot's body and limits. Where it says one thing twice, the more careful value counts."""
 
     def __init__(self, setup: Setup, nodes: Iterable[str]) -> None:
         self._setup = setup
-        self._ours = {node: _decided(setup.users_parameters(node)) for node in nodes}
+        self._ours = {node: _without_empty(setup.users_parameters(node)) for node in nodes}
         # Under our nodes, footprint is our own name.
         sections = [
             {n: v for n, v in each.items() if n != "footprint"} for each in self._ours.values()
         ]
-        sections += [_decided(setup.users_parameters(node)) for node in NAV2_NODES]
+        sections += [setup.users_parameters(node) for node in NAV2_NODES]
         self._nav2 = [each for section in sections for each in statements(section)]
 
     @property
@@ -31,14 +31,14 @@ class RobotFile:
         return {each.name for each in self._nav2}
 
     def refuse_unanswered(self, node: str, answered: Values) -> None:
-        """For a launch that takes no size or zone from Nav2's words."""
+        """Refuse a size or a zone that is given only in Nav2's words."""
         has_body = any(name in answered for name in ("radius_m", "footprint"))
         for each in self._said("radius_m", "footprint", "footprint_padding_m", "keepout"):
             if each.ours not in answered and (each.ours == "keepout" or not has_body):
                 raise InputError(f"params_file: {each.refusal(f' under {node}')}")
 
     def check_keepout(self, has_mask: bool) -> None:
-        """A filter's mask comes from a server of Nav2's, which may not be running."""
+        """Refuse a keepout filter without our own mask: Nav2's mask server may not be running."""
         if not has_mask and (said := self._said("keepout")):
             raise InputError(
                 f"params_file: {said[0].refusal(' under base_driver')}, or give keepout:=FILE"
@@ -105,8 +105,8 @@ class RobotFile:
         self._setup.notes.append(f"params_file gives {text}.")
 
 
-def _decided(values: Values) -> Values:
-    return {name: value for name, value in values.items() if value not in ("", "preset")}
+def _without_empty(values: Values) -> Values:
+    return {name: value for name, value in values.items() if value != ""}
 
 
 def _footprints(values: Iterable[object]) -> list[Footprint]:

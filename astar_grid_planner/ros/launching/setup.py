@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, NeedsResolution, finite_number
+from ...errors import InputError, NeedsResolution
 from ...grid.grid_map import GridMap
-from ...homework.student.search_file import python_file
 from ...maps.catalog import MAP_NAMES, read_map
 from ...maps.keepout_mask import read_mask
 from ...maps.tables.wall_guess import check_given_ends
-from ...planning.settings import GOAL_TOLERANCE, OPTIONS, settings_for
-from ...spaces.built_in import PRESETS
+from ...planning.settings import OPTIONS, settings_for
+from ...spaces.own import load_space
 from ...spaces.settings import Settings
-from ..conversions.places import read_place
+from ..conversions.names import FROM_PRESET
 from ..conversions.sections import MARKER, Entry
+from .arguments import ENDS, RESOLUTION, SIM_TIME, SPACE, Argument
 
 PACKAGE = "astar_grid_planner"
 ROBOT_TOPICS = ("map", "odom", "plan")
@@ -64,31 +64,16 @@ class Setup:
     def flag(self, name: str) -> bool:
         return self[name].lower() == "true"
 
-    def given(self, **arguments: str) -> Values:
+    def given(self, *arguments: Argument) -> Values:
         """Parameters for the arguments that were given. The rest are left to `params_file`."""
-        return {parameter: self[name] for parameter, name in arguments.items() if self[name]}
+        given = (each for each in arguments if self[each.name])
+        values = {each.parameter or each.name: each.value_of(self[each.name]) for each in given}
+        return {name: value for name, value in values.items() if value != ""}
 
-    def given_flags(self, **arguments: str) -> Values:
-        return {parameter: self.flag(name) for parameter, name in arguments.items() if self[name]}
-
-    def ends(self) -> Values:
-        places = {role: read_place(self[role], role) for role in ("start", "goal")}
-        return {role: list(place) for role, place in places.items() if place}
-
-    def goal_tolerance(self) -> Values:
-        if not self["goal_tolerance"]:
-            return {}
-        given_m = finite_number(self["goal_tolerance"], "goal_tolerance")
-        return {"goal_tolerance_m": GOAL_TOLERANCE.checked("goal_tolerance", given_m, float)}
-
-    def vehicle(self) -> Values:
-        """The settings that the arguments `VEHICLE` give."""
-        names = [name for name in ("footprint", "control_set") if name in self.arguments]
-        given = self.given(**{name: name for name in names})
-        given = {name: OPTIONS[name].checked(name, value, str) for name, value in given.items()}
-        if self["turning_radius"]:
-            given["turning_radius_m"] = finite_number(self["turning_radius"], "turning_radius")
-        return given | self.given_flags(reverse="reverse")
+    def space(self, node: str) -> Values:
+        """The file of a user's space, and its preset. Running it now ends a bad launch early."""
+        file = str(self["space"] or self.users_parameters(node).get("space", ""))
+        return {"space": SPACE.value_of(file), "preset": load_space(file)} if file else {}
 
     def keepout(self, *nodes: str) -> Values:
         """One mask for all these nodes. Reading it now ends a bad launch early."""
@@ -101,24 +86,15 @@ class Setup:
         read_mask(paths[0])
         return {"keepout": paths[0]}
 
-    def search_file(self) -> Values:
-        if not self["search"]:
-            return {}
-        return {"search": str(python_file(self["search"]))}
-
-    def resolution(self) -> Values:
-        given = self["resolution"]
-        return {"resolution": finite_number(given, "resolution")} if given else {}
-
     def open_map(self, source: str) -> tuple[str, GridMap]:
         """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
         name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
         try:
-            grid = read_map(source, **self.resolution())
+            grid = read_map(source, **self.given(RESOLUTION))
         except NeedsResolution as error:
             raise InputError(error.in_words("such as resolution:=0.05")) from None
         settings_for(grid)  # a saved model may hold a bad setting
-        check_given_ends(grid, *(read_place(self[role], role) for role in ("start", "goal")))
+        check_given_ends(grid, *map(self.given(*ENDS).get, ("start", "goal")))
         return name, grid
 
     def in_namespace(self, name: str) -> str:
@@ -128,33 +104,34 @@ class Setup:
         return self.find_published(set(topics), self.namespace)
 
     def keep_off_robots_plan(self, own_topic: str, published: set[str]) -> None:
-        """Nav2's `plan` is only for show, so it is the one plain name that we use when alone."""
+        """Rename `plan` at any sign of a robot. Alone we keep it, as Nav2's is only for show."""
         # A Discovery Server may hide a robot from us, and then we must take it to be there.
         if published or os.environ.get("ROS_DISCOVERY_SERVER"):
             self.remappings["plan"] = own_topic
 
     def shipped_parameters(self, file_name: str, node: str) -> Values:
-        return self.read_parameters(
-            self.find_share(PACKAGE) / "config" / file_name, node, self.namespace
-        )
+        path = self.find_share(PACKAGE) / "config" / file_name
+        return self.read_parameters(path, node, self.namespace)
 
     def users_parameters(self, node: str) -> Values:
         if not self["params_file"]:
             return {}
         path = Path(os.path.expanduser(self["params_file"]))
         try:
-            return self.read_parameters(path, node, self.namespace)
+            values = self.read_parameters(path, node, self.namespace)
         except InputError as error:
             raise InputError(f"params_file: {error}") from None
+        return {name: value for name, value in values.items() if value != FROM_PRESET}
 
     def users_changes(self, node: str) -> Values:
-        """A line that was left as config/params.yaml has it asks for nothing."""
-        shipped = self.shipped_parameters("params.yaml", node)
-        return {
-            name: value
-            for name, value in self.users_parameters(node).items()
-            if value != shipped.get(name)
-        }
+        """The user's parameters, without those that were left as in config/params.yaml."""
+        shipped, users = self.shipped_parameters("params.yaml", node), self.users_parameters(node)
+        return {name: value for name, value in users.items() if value != shipped.get(name)}
+
+    def users_settings(self) -> Values:
+        """The model in `params_file`. The search is left to the node, which also knows `direct`."""
+        names = {"preset", *OPTIONS} - {"algorithm"}
+        return {n: value for n, value in self.users_changes("astar_planner").items() if n in names}
 
     def require(self, packages: Iterable[str], purpose: str) -> None:
         distro = os.environ.get("ROS_DISTRO", "jazzy")
@@ -175,7 +152,7 @@ class Setup:
         ends_launch: bool = False,
         without: Collection[str] = (),
     ) -> NodeDescription:
-        """Later sources win: config/, the launch file's `defaults`, `params_file`, then `given`.
+        """Describe a node. Later sources win: config/, `defaults`, `params_file`, then `given`.
 
         They are merged here because ROS goes by the order in which it first met each section.
         It would let a named section of the first file beat a launch argument. `without` has the
@@ -186,7 +163,7 @@ class Setup:
             self.shipped_parameters("params.yaml", executable)
             | (defaults or {})
             | {name: value for name, value in users.items() if name not in without}
-            | self.given_flags(use_sim_time="use_sim_time")
+            | self.given(SIM_TIME)
             | (given or {})
         )
         remappings = self.remappings | (remappings or {})
@@ -194,20 +171,21 @@ class Setup:
             PACKAGE, executable, self.namespace, parameters, remappings, ends_launch=ends_launch
         )
 
-    def map_publisher(self, source: str, planner: NodeDescription) -> NodeDescription:
-        """It gives the planner the file as that planner's model would read it."""
-        model = planner.parameters
-        inflation = model.get("inflation", "preset")
-        if inflation == "preset":
-            inflation = PRESETS.get(model["preset"], Settings).inflation
-        given = {"map": source} | self.resolution()
-        return self.node("map_publisher", {"as_map_server": inflation == "nav2"}, given)
+    def map_publisher(self, source: str, settings: Settings) -> NodeDescription:
+        """The node that gives the planner the file as these settings would read it."""
+        given = {"map": source} | self.given(RESOLUTION)
+        return self.node("map_publisher", {"as_map_server": settings.follows_nav2}, given)
 
     def rviz(self, remappings: dict[str, str], **parameters: Any) -> list[NodeDescription]:
         if not self.flag("rviz"):
             return []
         self.require(["rviz2"], "rviz:=true")
         return [self.node("open_rviz", given=parameters, remappings=remappings)]
+
+
+def as_parameters(settings: Settings) -> Values:
+    """What a node needs to make the same settings."""
+    return {"preset": settings.preset, **settings.given}
 
 
 def parameter_sections(node: NodeDescription, users_entries: Iterable[Entry]) -> Values:
@@ -221,7 +199,7 @@ def parameter_sections(node: NodeDescription, users_entries: Iterable[Entry]) ->
 
 
 def checked_namespace(text: str, argument: str) -> str:
-    """Without a slash at either end."""
+    """The namespace, without a slash at either end."""
     namespace = text.strip("/")
     if not re.fullmatch(r"([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
         raise InputError(f"{argument} must be letters, digits and _, not {namespace!r}")

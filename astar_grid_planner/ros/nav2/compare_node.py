@@ -20,7 +20,8 @@ from ...planning.settings import make_settings
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import FROM_PRESET, Parameters
+from ..conversions.names import FROM_PRESET
+from ..conversions.parameters import Parameters
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_route
 from ..rviz.sketch import Sketch, SketchPublisher

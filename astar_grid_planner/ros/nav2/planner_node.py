@@ -24,7 +24,7 @@ from ...spaces.result import PlanResult, Status
 from ...spaces.settings import Settings
 from ...text import as_sentence
 from ..conversions import messages
-from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, model_specs
+from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, setting_specs
 from ..nodes.plan_actions import NoPath, PathRequest, PlanActions
 from ..nodes.plan_requests import ERROR_NAMES, on_map, plan_request
 from ..nodes.worker import Worker
@@ -33,7 +33,7 @@ from .fresh_costmap import FreshCostmap, Snapshot
 from .nav2_input import Nav2Input
 from .route_view import RouteView
 
-SPECS = model_specs() | {
+SPECS = setting_specs() | {
     "preset": Spec(AUTO, Option("The model; auto follows Nav2's planner and robot", ROBOT_PRESETS)),
     "search": SEARCH_FILE,
     "max_pose_age_s": Spec(1.0, Option("An older pose of the robot is refused", limits=(0, 600))),

@@ -10,13 +10,11 @@ from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
 from ...errors import InputError
-from ...geometry.footprint import Footprint
 from ...grid.collision.body import body_of
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_poses
 from ...motion.control.driver_settings import (
     DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
-    RADIUS_OPTION,
     SLAM_OPTION,
     Tolerances,
     driver_settings,
@@ -27,10 +25,9 @@ from ...motion.diff_drive import PERIOD_S, STOP, Command, Limits
 from ...motion.links.commanding import DriverHeartbeat
 from ...motion.links.planner_link import Heartbeat, check_route
 from ...planning.replanning import CLOCKS_HINT
-from ...planning.settings import OPTIONS
-from ...spaces.built_in import ROBOT_RADIUS_M
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import KEEPOUT, WALL_SETTINGS, Parameters, Spec, model_specs
+from ..conversions.names import WALL_SETTINGS
+from ..conversions.parameters import BODY_SPECS, KEEPOUT, PRESET, Parameters, Spec, setting_specs
 from ..rviz.base_display import DriverDisplay
 from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import on_jump_back, seconds_now
@@ -41,12 +38,12 @@ from ..topics.scan_input import PlacedScan, ScanInput
 from .navigate_action import NavigateAction
 
 SPECS = (
-    model_specs(WALL_SETTINGS)
+    setting_specs(WALL_SETTINGS)
+    | BODY_SPECS
     | sensor_specs(pose_from="tf", use_scan=True)
     | {name: Spec(DRIVER_DEFAULTS[name], option) for name, option in DRIVER_OPTIONS.items()}
     | {
-        "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
-        "footprint": Spec("", OPTIONS["footprint"]),
+        "preset": PRESET,
         "slam": Spec("auto", SLAM_OPTION),
         "map_file": MAP_FILE,
         "cmd_vel_type": COMMAND_TYPE,
@@ -101,22 +98,21 @@ class DriverNode(Node):
         self._say(state, "")
 
     def _send(self, command: Command, insist: bool) -> None:
-        """The heartbeat goes first, so that the watchdog knows of every command."""
+        """Send a command. The heartbeat goes first, so that the watchdog knows of every one."""
         was_commanding = self._is_commanding
         self._is_commanding = self._output.gate.lets_through(command, insist)
         if self._is_commanding:
             driver = None if self._controller is None else self._controller.driver
             state = driver.state if driver is not None and driver.has_goal else DriveState.IDLE
-            self._own_heartbeat.publish(
-                String(data=str(DriverHeartbeat(state.value, self._output.topic)))
-            )
+            beat = DriverHeartbeat(state.value, self._output.topic)
+            self._own_heartbeat.publish(String(data=str(beat)))
             self._output.send(command, self._config["base_frame"])
         elif was_commanding:
             self._own_heartbeat.publish(String())
 
     def _on_parameters(self, names: set[str]) -> None:
         self._halt(DriveState.IDLE, "a parameter was changed")
-        if names & {"radius_m", "footprint"}:
+        if names & BODY_SPECS.keys():
             self._controller = None
         elif self._controller is not None:
             self._controller.set_rules(self._rules(), seconds_now(self))
@@ -182,12 +178,8 @@ class DriverNode(Node):
         now_s, config = seconds_now(self), self._config
         if self._controller is None:
             # Made here, since simulated time is unknown until the first tick.
-            shape = (
-                Footprint.read(config["footprint"]) if config["footprint"] else config["radius_m"]
-            )
-            self._controller = Controller(
-                body_of(shape), self._rules(), self._keepout, config["use_scan"], now_s
-            )
+            body, rules = body_of(config.body()), self._rules()
+            self._controller = Controller(body, rules, self._keepout, config["use_scan"], now_s)
             self._on_map()
         controller, driver = self._controller, self._controller.driver
         base_problem = (
@@ -211,7 +203,7 @@ class DriverNode(Node):
         self._action.tick(driver, pose, planner_age_s > driver.tolerances.planner_timeout_s, detail)
 
     def _locate(self, controller: Controller) -> str:
-        """Gives why there is no pose, or ""."""
+        """Tell the controller its pose. Gives why there is none, or ""."""
         try:
             reading = self._locator.reading()
         except InputError as error:

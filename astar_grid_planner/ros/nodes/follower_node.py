@@ -20,7 +20,8 @@ from ...viz.counters import journey_readout
 from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import WALL_SETTINGS, Parameters, Spec, model_specs
+from ..conversions.names import WALL_SETTINGS
+from ..conversions.parameters import Parameters, Spec, model_specs
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_robot, symbol_size_m
 from ..rviz.sketch import Sketch, SketchPublisher

@@ -38,7 +38,7 @@ class NavigateAction:
         self._node, self._locator, self._halt = locator.node, locator, halt
         self._goal: NavigationGoal | None = None
         self._client: tuple[Any, Future, Pose] | None = None
-        self._newest_given_s, self._planners_word = -math.inf, ""
+        self._newest_given_s, self._planners_cause = -math.inf, ""
         self._planner_listens, self._next_tick = False, Future()
         self._last_end = Ending(DriveState.IDLE, "")
         try:
@@ -48,7 +48,7 @@ class NavigateAction:
             return
         self._action = NavigateToPose
         self._goals = self._node.create_publisher(PoseStamped, "astar_planner/goal_pose", 10)
-        self._node.create_subscription(String, "planner_status", self._hear_planner, 10)
+        self._node.create_subscription(String, "plan_failure", self._on_failure, 10)
         ActionServer(
             self._node,
             NavigateToPose,
@@ -73,7 +73,7 @@ class NavigateAction:
         self._goal, self._newest_given_s = None, -math.inf
 
     def send_last_answer(self) -> None:
-        """The node is about to end, and a client must not be left waiting."""
+        """Spin until the answer is out, so that no client is left waiting when the node ends."""
         for _ in range(LAST_SPINS if self._goal else 0):
             self._node.executor.spin_once(0.01)
 
@@ -94,9 +94,8 @@ class NavigateAction:
         if must_halt:
             self._halt(*ending)
 
-    def _hear_planner(self, message: String) -> None:
-        if message.data.startswith("No path: "):
-            self._planners_word = message.data.removeprefix("No path: ").rstrip(".")
+    def _on_failure(self, message: String) -> None:
+        self._planners_cause = message.data
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._client is not None and self._client[0] is handle:
@@ -123,7 +122,7 @@ class NavigateAction:
         return result
 
     async def _until_ready(self, handle: Any) -> Ending | None:
-        """A script may send its goal before the other nodes are up. None if it is still wanted."""
+        """Wait for the other nodes, as a script may be early. None if the goal is still wanted."""
         last_end = self._last_end = Ending(DriveState.IDLE, REPLACED)  # for one that still waits
         for _ in range(START_UP_TICKS):
             if handle.is_cancel_requested:
@@ -145,7 +144,7 @@ class NavigateAction:
         goal = self._locator.frames.moved(request.pose.pose, frame_of(request.pose), frame)
         self.end(DriveState.IDLE, REPLACED)
         self._goal = NavigationGoal(seconds_now(self._node), self._newest_given_s)
-        self._client, self._planners_word = (handle, Future(), goal), ""
+        self._client, self._planners_cause = (handle, Future(), goal), ""
         self._goals.publish(messages.pose_message(goal, frame))
         return self._client[1]
 
@@ -157,7 +156,7 @@ class NavigateAction:
         if state is DriveState.ARRIVED and pose is not None:
             detail = f"it ended {format_number(math.dist(pose[:2], goal[:2]), 'm')} from the goal"
         elif state is DriveState.NO_PATH and cause != REPLACED:
-            detail = self._planners_word
+            detail = self._planners_cause
         done.set_result(Ending(state, detail or cause))
 
     def _feedback(self, goal: NavigationGoal, driver: Driver, pose: BasePose | None) -> Any:

@@ -39,7 +39,7 @@ class PlanServices:
         node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
         try:
             # Under the plain names, a running Nav2 would take our answers for its own planner's.
-            PlanActions(node, "" if inputs.takes_nav2_names else "~/", self._answer)
+            PlanActions(node, "" if inputs.parameters["serve_actions"] else "~/", self._answer)
         except ImportError:
             node.get_logger().info("nav2_msgs is not installed, so the actions are not served.")
 

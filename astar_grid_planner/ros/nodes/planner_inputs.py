@@ -17,13 +17,15 @@ from ...options import Option
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import GOAL_TOLERANCE, OPTIONS
-from ...spaces.settings import PRESET_OPTION, Settings
+from ...spaces.settings import Settings
+from ..conversions.names import FROM_PRESET
 from ..conversions.parameters import (
-    FROM_PRESET,
     KEEPOUT,
+    PRESET,
     SEARCH_FILE,
     Parameters,
     Spec,
+    given_at_start,
     model_specs,
 )
 from ..topics.base_map_input import BaseMapInput
@@ -53,31 +55,30 @@ SPECS = (
             False, Option("Hold the first search until RViz is open"), read_only=True
         ),
         "explain": Spec(False, Option("Show why the path was chosen")),
-        "drives_base": Spec(
-            False,
-            Option(
-                "Start where the robot is, insist on a radius, and keep a path while it is good"
-            ),
-            read_only=True,
-        ),
+        "drives_base": Spec(False, Option("Plan for a base, from where it is"), read_only=True),
         "costmap_topic": Spec(
             "", Option("A nav2_msgs/Costmap topic to plan on, in place of map"), read_only=True
         ),
+        "serve_actions": Spec(
+            False, Option("Serve the actions under Nav2's names"), read_only=True
+        ),
     }
 )
-SERVE_ACTIONS = Spec(
-    False, Option("Serve the two planning actions under Nav2's own names"), read_only=True
-)
+
+
+class PoseUnknown(InputError):
+    """A base has no recent pose to start from."""
 
 
 class PlannerInputs:
     def __init__(self, node: Node, on_change: Callable[[Change], None]) -> None:
         self._node, self._on_change = node, on_change
-        naming = Parameters(node, {"serve_actions": SERVE_ACTIONS})
-        self.takes_nav2_names: bool = naming["serve_actions"]
-        # Whoever asks under Nav2's names has a robot, so there the default is a model with a body.
-        preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
-        self.parameters = Parameters(node, SPECS | preset, self._on_parameters)
+        specs = SPECS
+        if given_at_start(node).get("serve_actions") is True:  # so its client has a body
+            specs = specs | {"preset": replace(PRESET, default="robot")}
+        self.parameters = Parameters(node, specs, self._on_parameters)
+        if self.parameters["drives_base"] and self.parameters["space"]:
+            raise InputError("space cannot be used with drives_base: nothing checks its moves")
         self._own_search = self._open_search_file()
         self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
@@ -116,35 +117,34 @@ class PlannerInputs:
         """Why a base may not use the map that has arrived, or ""."""
         return self.maps.problem if isinstance(self.maps, BaseMapInput) else ""
 
-    def pose_problem(self) -> str:
-        """Why a base could not set off if it were given a goal now, or ""."""
+    def lacks_pose(self) -> bool:
+        """Would a base have no pose to set off from, if it were given a goal now?"""
         try:
-            self.replanner.start_from(None, self.map.robot, seconds_now(self._node))
-        except InputError as error:
-            return str(error)
-        return ""
+            self._start_from(None)
+        except PoseUnknown:
+            return True
+        return False
 
     def settings(self) -> Settings:
         self.parameters.check_usable()
         own = {"algorithm": self._own_search.name} if self._own_search else {}
-        settings = self.parameters.settings(
-            self.maps.model | own, without=["algorithm"] * self.is_direct
-        )
+        without = ["algorithm"] if self.is_direct else []
+        settings = self.parameters.settings(self.maps.model | own, without)
         if self.parameters["drives_base"]:
             check_has_body(settings)
         return settings
 
     def query(self, is_watched: bool) -> Query:
-        """Raises InputError if a parameter, the goal or the robot's pose cannot be used."""
-        grid, replanner = self.grid(), self.replanner
+        """What to plan. Raises InputError if a parameter, the goal or the pose cannot be used."""
+        grid = self.grid()
         if self._goal_refusal:
             raise InputError(self._goal_refusal)
         settings, start, goal = self.settings(), self.ends["start"], self.ends["goal"]
-        if goal is None and replanner.drives_base:
+        if goal is None and self.replanner.drives_base:
             start = None  # with nowhere to go, a missing pose is no failure
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
-            start = replanner.start_from(given, self.map.robot, seconds_now(self._node))
+            start = self._start_from(given)
         chooses_ends = self.parameters["choose_ends"]
         return Query(
             grid,
@@ -159,7 +159,7 @@ class PlannerInputs:
         )
 
     def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:
-        """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
+        """Move an end. Raises InputError, and changes nothing, if TF cannot bring it on the map."""
         target = frame if self.maps.grid is None else self.maps.frame
         self.ends[role] = None if pose is None else self.locator.frames.moved(pose, frame, target)
         self._as_given[role] = pose if self.maps.grid is None else self.ends[role], target
@@ -175,6 +175,12 @@ class PlannerInputs:
             self._node.get_logger().info(f"{self._own_search.name} was saved, and runs again.")
             self._start_given_s = seconds_now(self._node)
             self._on_change(Change.START)
+
+    def _start_from(self, given: TimedPose | None) -> Pose | None:
+        try:
+            return self.replanner.start_from(given, self.map.robot, seconds_now(self._node))
+        except InputError as error:
+            raise PoseUnknown(str(error)) from None
 
     def _open_search_file(self) -> WatchedSearch | None:
         if not self.parameters["search"]:
@@ -220,12 +226,12 @@ class PlannerInputs:
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
         if names - set(self.ends):
-            self.map.on_map()
+            self.map.rebuild()
             self._on_change(Change.SETTINGS)
 
     def _on_map(self) -> None:
         with suppress(InputError):  # settings that do not go together; each query will say so
-            self.map.on_map()
+            self.map.rebuild()
         for role, (pose, frame) in self._as_given.items():
             if self.ends[role] is not None and frame != self.maps.frame:
                 try:

@@ -42,12 +42,12 @@ class PlannerMap:
         self._listen()
 
     def robot(self) -> TimedPose:
-        """Raises InputError if there is no pose."""
+        """Where the robot is. Raises InputError if there is no pose."""
         pose, at_ns = self._locator.pose()
         return TimedPose(pose, at_ns / 1e9)
 
-    def on_map(self) -> None:
-        """Also for new settings, which decide how the map is read."""
+    def rebuild(self) -> None:
+        """Read the map again, after it or the settings have changed."""
         if (grid := self._locator.maps.grid) is None:
             self.layers = None
         else:
@@ -57,10 +57,10 @@ class PlannerMap:
         pass
 
     def forget(self) -> None:
-        """The time has jumped back."""
+        """Drop what the laser has seen, since the time has jumped back."""
         self._seen = NOTHING_SEEN
         with suppress(InputError):  # settings that do not go together; each query will say so
-            self.on_map()
+            self.rebuild()
 
     def _listen(self) -> None:
         """Subscribe to what tells of the laser."""
@@ -69,7 +69,7 @@ class PlannerMap:
         return self._config.settings(self._locator.maps.model, without=["algorithm"])
 
     def _set_seen(self, seen: Seen) -> bool:
-        """True if it has new marks."""
+        """Lay this over the map. True if it has new marks."""
         self._seen, before = seen, self.layers
         if before is None or seen is before.seen:
             return False
@@ -119,7 +119,7 @@ class MapWithScans(PlannerMap):
         self._sensing: tuple[DiscBody, Senses, ObstacleLayer] | None = None
         ScanInput(self._locator, self._on_scan)
 
-    def on_map(self) -> None:
+    def rebuild(self) -> None:
         if (grid := self._locator.maps.grid) is not None:
             rule = self._rule()
             body = DiscBody(self._config["body_radius_m"] or rule.radius_m)
@@ -129,7 +129,7 @@ class MapWithScans(PlannerMap):
             senses.set_map(grid, rule)
             layer.set_map(grid, rule, is_slam=False)
             self._seen = layer.seen
-        super().on_map()
+        super().rebuild()
 
     def on_goal(self) -> None:
         if self._sensing is not None:

@@ -33,7 +33,7 @@ from ..rviz.search_display import DisplayState
 from ..topics.clock import on_jump_back
 from .answer_view import VIA_HINT, AnswerView
 from .plan_services import PlanServices
-from .planner_inputs import PlannerInputs
+from .planner_inputs import PlannerInputs, PoseUnknown
 from .planners import NodePlanners
 from .worker import Worker
 
@@ -57,11 +57,12 @@ class PlannerNode(Node):
         self._searches = Worker(self)
         self._planners = NodePlanners(self, inputs.maps, self._replanner.drives_base)
         self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
-        self._base_plan = self._heartbeat = None
+        self._base_plan = self._heartbeat = self._failure = None
         if self._replanner.drives_base:
             # A topic of its own, so that no Path from Nav2 or from a demo ever moves a base.
             self._base_plan = self.create_publisher(PathMessage, "base_plan", 10)
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
+            self._failure = self.create_publisher(String, "plan_failure", 10)
         self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
         self._requests = PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
@@ -69,7 +70,8 @@ class PlannerNode(Node):
         self.create_timer(HEARTBEAT_S, self._beat)
 
         self._jump = on_jump_back(self, self._on_jump)
-        self._waits_for = ""
+        self._lacked_pose: bool | None = None
+        """Whether the pose was missing when the node last said what it waits for, if it waits."""
         self._run_name = uuid.uuid4().hex
         self._start_is_unannounced = inputs.ends["start"] is not None
         self._last_stamp_ns = 0
@@ -90,7 +92,7 @@ class PlannerNode(Node):
         super().destroy_node()
 
     def _new_stamp_ns(self) -> int:
-        """Always rising, even on a paused clock, so that stamps tell our messages apart."""
+        """A stamp that always rises, even on a paused clock, and so tells our messages apart."""
         now_ns = self.get_clock().now().nanoseconds
         clock_was_reset = now_ns < self._last_stamp_ns - 10**9
         self._last_stamp_ns = now_ns if clock_was_reset else max(now_ns, self._last_stamp_ns + 1)
@@ -103,8 +105,8 @@ class PlannerNode(Node):
             body = PRESETS[self._inputs.parameters["preset"]].body
             text = Heartbeat.text(self._run_name, isinstance(body, Footprint))
             self._heartbeat.publish(messages.header(text, self.get_clock().now().nanoseconds))
-            if self._waits_for and self._waits_for != self._what_is_needed(has_goal=False):
-                self._waits_for = ""
+            if self._lacked_pose is not None and self._lacked_pose != self._inputs.lacks_pose():
+                self._lacked_pose = None
                 self._replanner.note(Change.MAP)
             self._plan_if_due()
         if self._inputs.maps.grid is None and (problem := self._inputs.map_problem):
@@ -133,7 +135,7 @@ class PlannerNode(Node):
         self._replanner.note(change)
         self._start_is_unannounced |= change is Change.START
         if change is Change.GOAL:
-            self._goal_given_ns, self._waits_for = self._new_stamp_ns(), ""
+            self._goal_given_ns, self._lacked_pose = self._new_stamp_ns(), None
         if change.is_users:
             self._logged.clear()
             self._view.stop_explaining()
@@ -146,7 +148,7 @@ class PlannerNode(Node):
         try:
             query = self._replanner.next_query(self._read_query)
         except InputError as error:
-            self._fail(grid, str(error))
+            self._fail(grid, error)
             return
         if query is not None:
             job = partial(answer, query, self._planners)
@@ -162,7 +164,7 @@ class PlannerNode(Node):
             if not self._replanner.finish(query, was_answered=error is None):
                 return
             if error is not None:
-                self._fail(query.grid, str(error))
+                self._fail(query.grid, error)
                 return
             answered = done.result()
             if query.chooses_ends:
@@ -192,7 +194,7 @@ class PlannerNode(Node):
             )
 
     def _what_is_needed(self, has_goal: bool) -> str:
-        if self._replanner.drives_base and self._inputs.pose_problem():
+        if self._inputs.lacks_pose():
             config, tf = self._inputs.parameters, self.resolve_topic_name("/tf")
             source = f"from {self._inputs.maps.frame} to {config['base_frame']} on {tf}"
             source = f"TF {source}" if config["pose_from"] == "tf" else "odom"
@@ -201,33 +203,40 @@ class PlannerNode(Node):
                 "localiser, and give it the robot's place with 2D Pose Estimate. If you have, "
                 "check base_frame, namespace, tf_topic and use_sim_time."
             )
-        return (
-            f"Waiting for {'a start (2D Pose Estimate)' if has_goal else 'a goal (2D Goal Pose)'}."
-        )
+        missing = "a start (2D Pose Estimate)" if has_goal else "a goal (2D Goal Pose)"
+        return f"Waiting for {missing}."
 
     def _wait_for_ends(self, answered: Answer, frame: str) -> None:
         planner, start, goal, _ = answered
         message, shown = self._what_is_needed(goal is not None), self._view.display.state
-        self._waits_for = message if goal is None else ""
+        self._lacked_pose = self._inputs.lacks_pose() if goal is None else None
         if self._replanner.route is not None and len(self._replanner.route):
             self._publish_path(frame)
         if shown is None or shown.message != message:
             self._say(message)
         self._view.show(DisplayState(planner.grid, frame, start, goal, message=message), planner)
 
-    def _fail(self, grid: GridMap, cause: str) -> None:
-        frame, message = self._inputs.maps.frame, f"No path: {cause}."
+    def _say_no_path(self, cause: str) -> str:
+        """Tell the user, and a driver, whose client gets the bare cause. Gives the sentence."""
+        if self._failure is not None:
+            self._failure.publish(String(data=cause))
+        self._say(message := f"No path: {cause}.")
+        return message
+
+    def _fail(self, grid: GridMap, error: BaseException) -> None:
+        frame = self._inputs.maps.frame
         self._publish_path(frame)
-        self._say(message)
-        if self._replanner.drives_base and self._inputs.pose_problem():
-            self._waits_for = self._what_is_needed(has_goal=False)
-            message = self._waits_for if cause.startswith("the robot's pose") else message
+        message = self._say_no_path(str(error))
+        if self._inputs.lacks_pose():
+            self._lacked_pose = True
+            if isinstance(error, PoseUnknown):
+                message = self._what_is_needed(has_goal=False)
         self._view.show(DisplayState(grid, frame, None, self._inputs.ends["goal"], message=message))
 
     def _publish_path(
         self, frame: str, path: Path = NO_PATH, route: Floats = NO_PATH.points
     ) -> Header:
-        """The poses carry the time at which the goal was given, so a driver can spot an old one."""
+        """Send a Path. Its poses carry the goal's time, so that a driver can spot an old goal."""
         head = messages.header(frame, self._new_stamp_ns())
         given = messages.header(frame, self._goal_given_ns)
         if self._base_plan is not None:
@@ -239,21 +248,20 @@ class PlannerNode(Node):
 
     def _publish(self, query: Query, frame: str, planner: Planner, result: PlanResult) -> None:
         # A search that only a new map caused is not played, or a SLAM map would stall the robot.
-        playback_s = self._inputs.parameters["playback_s"] * self._replanner.user_is_waiting
+        is_played = self._replanner.user_is_waiting
+        playback_s = self._inputs.parameters["playback_s"] if is_played else 0.0
         self._body.publish(messages.body_message(query.settings.body))
-        head = self._publish_path(
-            frame, path_to_send([result], query.grid.resolution), route_of(result)
-        )
+        path = path_to_send([result], query.grid.resolution)
+        head = self._publish_path(frame, path, route_of(result))
         ends = Path.through([result.start[:2], result.goal[:2]], result.start, result.end)
-        self._query.publish(
-            messages.path_message(ends, messages.header(frame, self._goal_given_ns))
-        )
-        short = f"It stops {format_number(result.short_by_m, 'm')} short of the goal." * bool(
-            result.short_by_m
-        )
+        asked = messages.header(frame, self._goal_given_ns)
+        self._query.publish(messages.path_message(ends, asked))
+        short = ""
+        if result.short_by_m:
+            short = f"It stops {format_number(result.short_by_m, 'm')} short of the goal."
         message = (short or VIA_HINT) if result.cost is not None else ""
         if not result.found:
-            self._say(message := f"No path: {result.message}.")
+            message = self._say_no_path(result.message)
         elif query.direct:
             self._say("No search: the goal is the only waypoint.")
         else:

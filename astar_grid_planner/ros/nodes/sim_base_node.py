@@ -11,24 +11,21 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from ...errors import InputError, finite_number
-from ...geometry.footprint import Footprint
 from ...geometry.poses import Pose
 from ...grid.collision.walls import Walls
 from ...maps.live.message_fields import frame_of, read_pose
-from ...motion.control.driver_settings import RADIUS_OPTION
 from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
 from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
 from ...options import Option
-from ...planning.settings import OPTIONS
-from ...spaces.built_in import ROBOT_RADIUS_M
 from ...spaces.settings import Settings
 from ...text import describe_place
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import FROM_PRESET, Parameters, Spec
+from ..conversions.names import FROM_PRESET
+from ..conversions.parameters import BODY_SPECS, Parameters, Spec
 from ..rviz.base_display import TruthDisplay
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
@@ -39,8 +36,7 @@ SPECS = {
     for name, spec in {
         "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose),
         "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose),
-        "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
-        "footprint": Spec("", OPTIONS["footprint"]),
+        **BODY_SPECS,
         "base_frame": Spec("sim_base", Option("Its frame in TF; two more add _odom and _laser")),
         "allow_unknown": Spec(FROM_PRESET, Option("Unknown space is empty, and not solid"), bool),
         "noise": Spec(False, Option("Give it the faults of a real base")),
@@ -60,12 +56,10 @@ class SimBaseNode(Node):
         self._config.check_usable()
         x, y, yaw = (*(self._config["start"] or (0.0, 0.0)), 0.0)[:3]
         is_noisy = self._config["noise"]
-        faults, laser = (
-            (USUAL_FAULTS, LASERS[self._config["laser"]]) if is_noisy else (NO_FAULTS, EXACT_LASER)
-        )
-        corners = self._config["footprint"]
-        body = Footprint.read(corners) if corners else self._config["radius_m"]
-        self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, self._config["seed"])
+        faults = USUAL_FAULTS if is_noisy else NO_FAULTS
+        laser = LASERS[self._config["laser"]] if is_noisy else EXACT_LASER
+        body, seed = self._config.body(), self._config["seed"]
+        self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, seed)
         self._believed = self._base.pose
         self._maps = MapInput(self, self._on_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
@@ -148,7 +142,7 @@ class SimBaseNode(Node):
         self._publish_pose()
         scan = self._base.scan()
         # A laser at the centre needs no TF, so the exact base also runs where there is no tf2.
-        frame = self._config["base_frame"] + "_laser" * bool(self._base.laser.ahead_m)
+        frame = self._config["base_frame"] + ("_laser" if self._base.laser.ahead_m else "")
         message = LaserScan(header=messages.header(frame, self._timed.now_ns))
         message.angle_min, message.angle_increment = scan.angle_min, scan.angle_increment
         message.angle_max = scan.angle_min + (len(scan.ranges) - 1) * scan.angle_increment
