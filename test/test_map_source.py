@@ -17,8 +17,8 @@ def file(tmp_path):
 
 def source_of(file, *publishers, map_file="", cells=None):
     saved, source = load_map(file), MapSource(map_file)
-    source.on_publishers(publishers)
-    source.on_map(
+    source.set_publishers(publishers)
+    source.set_map(
         GridMap(saved.data if cells is None else cells, saved.resolution, saved.origin), 0.0
     )
     return source
@@ -32,7 +32,7 @@ def test_map_servers_map_waits_for_its_file(file, server):
         "",
         True,
     )
-    source.on_yaml_filename(file)
+    source.set_yaml_filename(file)
     assert source.is_usable(1.0) and np.array_equal(source.unseen, load_map(file).unseen)
 
 
@@ -47,8 +47,8 @@ def test_map_servers_map_waits_for_its_file(file, server):
 def test_without_the_file_the_problem_names_the_argument(file, answer, cause):
     source = source_of(file, MAP_SERVER, map_file="u_wall")
     if answer is not None:
-        source.on_yaml_filename(answer)
-    source.on_publishers([Publisher("slam_toolbox")])  # the map is still map_server's
+        source.set_yaml_filename(answer)
+    source.set_publishers([Publisher("slam_toolbox")])  # the map is still map_server's
     assert not source.is_usable(60.0) and not source.is_from_slam
     assert all(words in source.problem(60.0) for words in (cause, "u_wall is another map", "map:="))
 
@@ -58,7 +58,7 @@ def test_a_map_with_some_unknown_cells_is_not_held_up_and_still_gets_the_rest(fi
     cells[5, 5] = -1
     source = source_of(file, MAP_SERVER, cells=cells)
     assert source.is_usable(0.0)
-    source.on_yaml_filename(file)
+    source.set_yaml_filename(file)
     assert source.unseen.any()
 
 
@@ -66,7 +66,7 @@ def test_another_publisher_is_waited_for_only_until_it_has_a_name(file):
     assert source_of(file, Publisher("map_publisher")).is_usable(0.0)
     source = source_of(file, Publisher(UNNAMED))
     assert not source.is_usable(0.0)
-    source.on_map(source.grid, 2.5)
+    source.set_map(source.grid, 2.5)
     assert source.is_usable(2.5)
 
 

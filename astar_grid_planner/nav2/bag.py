@@ -49,7 +49,7 @@ class Bag:
         return rows
 
     def capture(self, number: int) -> Capture:
-        """Plans count from 1."""
+        """The capture of one plan. They count from 1."""
         chosen: list[Any] = []
 
         def choose(heard: Heard, previous: Heard | None) -> None:
@@ -69,8 +69,9 @@ class Bag:
             prefix = self._choose_namespace(topics)
             log = ParameterLog(prefix, self._parameters)
             recorder = Recorder(log, KEPT_QUERIES, on_query)
-            costmap = prefix + COSTMAP + "_raw" * (f"{prefix}{COSTMAP}_raw" in topics)
-            takers = {
+            raw = f"{prefix}{COSTMAP}_raw"
+            costmap = raw if raw in topics else prefix + COSTMAP
+            callbacks = {
                 costmap: recorder.on_costmap,
                 f"{costmap}_updates": recorder.on_patch,
                 f"{prefix}/global_costmap/published_footprint": recorder.on_outline,
@@ -80,9 +81,9 @@ class Bag:
                 "/parameter_events": log.on_event,
                 "/rosout": recorder.on_log,
             }
-            wanted = [each for each in reader.connections if each.topic in takers]
+            wanted = [each for each in reader.connections if each.topic in callbacks]
             for connection, _, data in reader.messages(wanted):
-                takers[connection.topic](reader.deserialize(data, connection.msgtype))
+                callbacks[connection.topic](reader.deserialize(data, connection.msgtype))
                 if until(recorder):
                     break
         return recorder

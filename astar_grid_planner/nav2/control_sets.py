@@ -8,7 +8,7 @@ from ..spaces.se2.primitives.nav2_control_set import read_control_set
 
 
 def with_control_set(parameters: Nav2Parameters) -> Nav2Parameters:
-    """The file may be on another computer. `Nav2Parameters.notes` then says what is assumed."""
+    """Read its file, if that is on this computer. If not, `notes` says what is assumed."""
     if parameters.kind != LATTICE:
         return parameters
     try:

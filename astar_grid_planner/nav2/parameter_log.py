@@ -22,8 +22,8 @@ class ParameterLog:
         self.planners_logger = f"{self._prefix}{PLANNER_NODE}".strip("/").replace("/", ".")
         self.current = first or Nav2Parameters()
 
-    def on_values(self, node: str, messages: Mapping[str, Any]) -> None:
-        """ParameterValue messages by name. Those of other nodes are ignored."""
+    def set_values(self, node: str, messages: Mapping[str, Any]) -> None:
+        """Note ParameterValue messages by name. Those of other nodes are ignored."""
         if part := {PLANNER_NODE: "planner", COSTMAP_NODE: "costmap"}.get(node):
             values = getattr(self.current, part) | {
                 name: getattr(each, VALUE_FIELDS[each.type])
@@ -35,7 +35,7 @@ class ParameterLog:
     def on_event(self, message: Any) -> None:
         given = (*message.new_parameters, *message.changed_parameters)
         node = message.node.removeprefix(self._prefix)
-        self.on_values(node, {each.name: each.value for each in given})
+        self.set_values(node, {each.name: each.value for each in given})
 
     def on_selector(self, message: Any) -> None:
         self.current = replace(self.current, planner_id=message.data)

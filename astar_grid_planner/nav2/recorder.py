@@ -49,7 +49,7 @@ class Heard:
 
     @property
     def ends(self) -> tuple[Pose, Pose]:
-        """An action's goal cannot be heard, so they are the path's, or those of Nav2's log."""
+        """The ends of the path, or those in Nav2's log. An action's goal cannot be heard."""
         answer = self.answer
         rows = np.column_stack((answer.smoothed, answer.headings)) if len(self.poses) else self.raw
         return self.logged_ends or (tuple(rows[0].tolist()), tuple(rows[-1].tolist()))
@@ -90,7 +90,7 @@ class Recorder:
     def on_costmap(self, message: Any) -> None:
         grid = read_grid(message)
         self._note_stamp("costmap", message)
-        self._costmap_gaps = ["rounded_costs"] * (not grid.is_costmap)
+        self._costmap_gaps = [] if grid.is_costmap else ["rounded_costs"]
         if not grid.is_costmap:
             grid = GridMap.of_costs(as_costs(grid.data), grid.resolution, grid.origin)
         self._become(self._costmap if self._costmap and grid.same_as(self._costmap) else grid)
@@ -113,7 +113,7 @@ class Recorder:
             self._add(message, "poses", poses)
 
     def on_outline(self, message: Any) -> None:
-        """Humble's log does not say where the robot was."""
+        """Note where the robot is, which Humble's log does not say."""
         self._note_stamp("outline", message)
         if corners := [(each.x, each.y) for each in message.polygon.points]:
             self._robot = tuple(np.mean(corners, axis=0).tolist())
@@ -152,7 +152,7 @@ class Recorder:
             heard.after = heard.after or costmap
 
     def _add(self, message: Any, part: str, path: Floats) -> None:
-        """The raw and the smoothed path have one stamp, and may arrive in either order."""
+        """Add a path to the query with its stamp. The raw one may come first or second."""
         self._note_stamp(part, message)
         stamp_ns = nanoseconds_of(message.header.stamp)
         for heard in reversed(self._of_this_run()):
@@ -161,7 +161,8 @@ class Recorder:
                 return
         if new := self._new(stamp_ns):
             setattr(new, part, path)
-            new.gaps += ["several_planners"] * new.parameters.has_unnamed_choice
+            if new.parameters.has_unnamed_choice:
+                new.gaps.append("several_planners")
             self._on_query(new, self.previous(new))
 
     def _new(self, stamp_ns: int) -> Heard | None:
@@ -181,7 +182,7 @@ class Recorder:
 
 
 def changed_sides(heard: Heard, previous: Heard | None) -> bool:
-    """A quick test, with no planning."""
+    """Does the path pass an obstacle on another side than before? This plans nothing."""
     if previous is None or heard.failure:
         return False
     paths = heard.answer.points, previous.answer.points
@@ -189,7 +190,7 @@ def changed_sides(heard: Heard, previous: Heard | None) -> bool:
 
 
 def capture_of(heard: Heard, previous: Heard | None, nav2_version: str) -> Capture:
-    """Raises InputError if Nav2's parameters cannot be used."""
+    """Make the capture. Raises InputError if Nav2's parameters cannot be used."""
     capture = _on_likeliest_costmap(heard, nav2_version)
     if previous is None:
         return capture
@@ -197,15 +198,17 @@ def capture_of(heard: Heard, previous: Heard | None, nav2_version: str) -> Captu
 
 
 def _on_likeliest_costmap(heard: Heard, nav2_version: str) -> Capture:
-    """Nav2 searched the last costmap that it published before its plan, or a later one."""
+    """The capture on the costmap from before the plan, or on the next if only that fits it."""
     before, after, parameters = heard.before, heard.after, with_control_set(heard.parameters)
-    gaps = heard.gaps + ["no_later_costmap"] * (after is None)
-    gaps += ["costmap_changed"] * (after is not None and not after.same_as(before))
+    has_changed = after is not None and not after.same_as(before)
+    gaps = list(heard.gaps)
+    if after is None or has_changed:
+        gaps.append("costmap_changed" if has_changed else "no_later_costmap")
 
     def on(costmap: GridMap) -> Capture:
         query = Nav2Query(costmap, *heard.ends, heard.answer, heard.stamp_ns / 1e9)
         return Capture(query, parameters, None, heard.footprint, nav2_version, tuple(gaps))
 
-    if after is None or "costmap_changed" not in gaps:
+    if after is None or not has_changed:
         return on(before)
     return next((each for each in map(on, (before, after)) if replay(each).reproduces), on(before))

@@ -38,7 +38,7 @@ def catch_stop_signals() -> list[int]:
 
 def say_if_clock_is_missing(node: Any) -> None:
     """Warn while nothing publishes simulated time, since the node stands still until then."""
-    from rclpy.clock import Clock, ClockType
+    from .topics.clock import steady_timer
 
     def check() -> None:
         if node.get_clock().now().nanoseconds == 0:
@@ -46,7 +46,7 @@ def say_if_clock_is_missing(node: Any) -> None:
             node.get_logger().warning(text)
 
     if node.get_parameter("use_sim_time").value:
-        node.create_timer(CLOCK_CHECK_S, check, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(node, CLOCK_CHECK_S, check)
 
 
 def run(module: str, name: str) -> int:

@@ -28,7 +28,7 @@ class SmacAnswer:
         return self.smoothed if len(self.smoothed) else self.raw
 
     def on_centres(self, grid: GridMap) -> "SmacAnswer":
-        """Smac 2D's poses are cell corners, or centres on Humble. A lone pose is a given one."""
+        """Move Smac 2D's poses from cell corners to centres. Humble's are there already."""
         if len(self.raw) == 0:
             return SmacAnswer(self.outcome, planning_s=self.planning_s)
         nudge = 0.25 if len(self.raw) > 1 else 0.0

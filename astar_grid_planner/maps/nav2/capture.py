@@ -83,7 +83,7 @@ def capture_bytes(capture: Capture) -> bytes:
 
 
 def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
-    """It holds only JSON and bytes, and no name in it is ever opened or run."""
+    """Read a capture. It holds only JSON and bytes, and no name in it is ever opened or run."""
     text = _member(archive, folder + INDEX, MAX_INDEX_BYTES)
     if sum(map(text.count, (b",", b"[", b"{"))) > MOST_INDEX_VALUES:
         raise InputError(f"{INDEX} may have at most {MOST_INDEX_VALUES:,} values")

@@ -19,21 +19,17 @@ MARKER = "ros__parameters"
 
 
 def read_parameter_file(name: str | os.PathLike[str], planner_id: str = "") -> Nav2Parameters:
-    """As in ROS, a later section beats an earlier one, and `/**` is for every node."""
+    """Read both nodes. As in ROS, a later section wins, and `/**` is for every node."""
     path = Path(os.path.expanduser(name))
     with naming_file(path):
         values: dict[str, dict[str, Any]] = {node: {} for node in NODES}
         namespaces = set()
-        for keys, value in _entries(path):
-            if MARKER not in keys:
-                continue
-            at = keys.index(MARKER)
-            section = "/".join(key.strip("/") for key in keys[:at])
+        for section, parameter, value in entries_of(_tree(path)):
             for node in NODES:
                 if is_its_own := f"/{section}".endswith(f"/{node}"):
                     namespaces.add(section.removesuffix(node).strip("/*"))
                 if is_its_own or section == "**":
-                    values[node][".".join(keys[at + 1 :])] = value
+                    values[node][parameter] = value
         if not namespaces:
             raise InputError(f"it has no section for Nav2's {' or '.join(NODES)} with {MARKER}")
         if len(robots := sorted(namespaces - {""})) > 1:
@@ -46,12 +42,20 @@ def read_parameter_file(name: str | os.PathLike[str], planner_id: str = "") -> N
         return parameters
 
 
-def _entries(path: Path) -> Iterator[tuple[tuple[str, ...], Any]]:
+def entries_of(tree: Any) -> Iterator[tuple[str, str, Any]]:
+    """Each parameter's section, with no slash at its ends, its dotted name, and its text."""
+    for keys, value in _walk(tree):
+        if MARKER in keys:
+            at = keys.index(MARKER)
+            yield "/".join(key.strip("/") for key in keys[:at]), ".".join(keys[at + 1 :]), value
+
+
+def _tree(path: Path) -> Any:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"a parameter file has at most {MAX_BYTES // 2**20} MB")
-    return _walk(compose_yaml(content))
+    return compose_yaml(content)
 
 
 def _walk(node: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

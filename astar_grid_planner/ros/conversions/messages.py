@@ -1,4 +1,4 @@
-"""Make ROS messages of the core's plain objects. `grid.message_fields` reads them."""
+"""Make ROS messages of the core's plain objects. `maps.live.message_fields` reads them."""
 
 import array
 import math
@@ -108,10 +108,8 @@ def odometry_messages(
 ) -> tuple[Odometry, TransformStamped]:
     odometry = Odometry(header=head, child_frame_id=child_frame)
     write_pose(pose, odometry.pose.pose)
-    odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = (
-        float(speed_m_s),
-        float(turn_rad_s),
-    )
+    twist = odometry.twist.twist
+    twist.linear.x, twist.angular.z = float(speed_m_s), float(turn_rad_s)
     return odometry, transform_message(pose, head, child_frame)
 
 
@@ -119,9 +117,6 @@ def transform_message(pose: Pose, head: Header, child_frame: str) -> TransformSt
     message, place = TransformStamped(header=head, child_frame_id=child_frame), PoseMessage()
     write_pose(pose, place)
     shift = message.transform.translation
-    shift.x, shift.y, message.transform.rotation = (
-        place.position.x,
-        place.position.y,
-        place.orientation,
-    )
+    shift.x, shift.y = place.position.x, place.position.y
+    message.transform.rotation = place.orientation
     return message

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import yaml
 
 from ...errors import InputError
-
-MARKER = "ros__parameters"
+from ...maps.nav2.parameter_file import entries_of
 
 
 class Entry(NamedTuple):
@@ -34,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def file_entries(path: str) -> list[Entry]:
-    """Of a file that ROS's own parser has accepted. That refuses aliases and bad structure."""
+    """Read a file that ROS's own parser has accepted, and so has no alias or bad structure."""
     if not os.path.isfile(path):
         return []  # a pipe, which ROS has emptied
     try:
@@ -42,16 +41,7 @@ def file_entries(path: str) -> list[Entry]:
             documents = list(yaml.compose_all(file, yaml.CBaseLoader))
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
-    return [
-        Entry(
-            "/".join(key.strip("/") for key in keys[: keys.index(MARKER)]),
-            ".".join(keys[keys.index(MARKER) + 1 :]),
-            value,
-        )
-        for document in documents
-        for keys, value in _leaves(document, ())
-        if MARKER in keys
-    ]
+    return [Entry(*each) for document in documents for each in entries_of(document)]
 
 
 def command_line_entries(words: Sequence[str]) -> list[Entry]:
@@ -66,13 +56,3 @@ def command_line_entries(words: Sequence[str]) -> list[Entry]:
             node, _, name = target.rpartition(":")
             entries.append(Entry(node, name, value))
     return entries
-
-
-def _leaves(node: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if isinstance(node, yaml.MappingNode):
-        for key, value in node.value:
-            yield from _leaves(value, (*keys, str(key.value)))
-    elif isinstance(node, yaml.SequenceNode):
-        yield keys, [each.value for each in node.value]
-    else:
-        yield keys, node.value

@@ -11,12 +11,13 @@ from ...errors import InputError, NeedsResolution
 from ...grid.grid_map import GridMap
 from ...maps.catalog import MAP_NAMES, read_map
 from ...maps.keepout_mask import read_mask
+from ...maps.nav2.parameter_file import MARKER
 from ...maps.tables.wall_guess import check_given_ends
 from ...planning.settings import OPTIONS, settings_for
 from ...spaces.own import load_space
 from ...spaces.settings import Settings
 from ..conversions.names import FROM_PRESET
-from ..conversions.sections import MARKER, Entry
+from ..conversions.sections import Entry
 from .arguments import ENDS, RESOLUTION, SIM_TIME, SPACE, Argument
 
 PACKAGE = "astar_grid_planner"

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from nav2_msgs.srv import GetCostmap
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
@@ -21,6 +20,7 @@ from ...errors import InputError
 from ...grid.grid_map import GridMap
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid
 from ..nodes.plan_actions import NoPath
+from ..topics.clock import steady_timer
 
 POLL_S = 0.005
 
@@ -42,9 +42,7 @@ class FreshCostmap:
         self._was_blank = False
         self._copying: Future | None = None
         self._waiting: list[tuple[Callable[[], Any], Future]] = []
-        self._timer = node.create_timer(
-            POLL_S, self._wake, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        self._timer = steady_timer(node, POLL_S, self._wake)
         self._timer.cancel()
 
     def on_update(self) -> None:

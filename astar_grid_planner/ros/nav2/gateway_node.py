@@ -10,13 +10,13 @@ from typing import Any
 
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
 from ...options import Option
 from ..conversions.parameters import Parameters, Spec
-from ..nodes.plan_actions import concluded, failed, planning_actions, serve
+from ..nodes.plan_actions import failed, planning_actions, serve
+from ..topics.clock import steady_timer
 
 PLANNER = "astar_for_nav2"
 CHECK_S = 0.05
@@ -64,26 +64,20 @@ class GatewayNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._relays: dict[bytes, Relay] = {}
-        self.create_timer(CHECK_S, self._check, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, CHECK_S, self._check)
+        self._clients = {}
         for name, action in planning_actions().items():
-            client = ActionClient(self, action, f"{PLANNER}/{name}")
-            serve(self, action, f"~/{name}", self._executor_for(action, client), self._cancel)
+            self._clients[action] = ActionClient(self, action, f"{PLANNER}/{name}")
+            serve(self, action, f"~/{name}", self._relay, self._cancel)
 
-    def _executor_for(self, action: Any, client: ActionClient) -> Any:
-        async def execute(goal: Any) -> Any:
-            has_path, result = False, action.Result()
-            if not goal.is_cancel_requested:
-                has_path, result = await self._relay(action, client, goal)
-            return concluded(goal, has_path, result)
-
-        return execute
-
-    async def _relay(self, action: Any, client: ActionClient, goal: Any) -> Any:
+    async def _relay(self, action: Any, goal: Any) -> Any:
+        if goal.is_cancel_requested:
+            return False, action.Result()
         for older in self._relays.values():
             if older.action is action:
                 older.give_up("UNKNOWN", "a newer request took its place")
         key, deadline_s = bytes(goal.goal_id.uuid), time.monotonic() + self._config["deadline_s"]
-        relay = self._relays[key] = Relay(action, client, goal, deadline_s)
+        relay = self._relays[key] = Relay(action, self._clients[action], goal, deadline_s)
         relay.send_if_possible()
         await relay.ended
         del self._relays[key]

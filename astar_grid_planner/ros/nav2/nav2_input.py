@@ -43,7 +43,7 @@ class Nav2Input:
         ).topic_name
 
     def outline(self) -> Footprint | None:
-        """Nav2 publishes it on the map, so the robot's pose of that time is taken out again."""
+        """The footprint round the robot. Nav2 publishes it on the map, so its pose is taken out."""
         if (message := self._message) is not None:
             with suppress(InputError):  # then the last one holds
                 base = self.log.current.of_costmap("robot_base_frame")
@@ -57,7 +57,7 @@ class Nav2Input:
         return self._outline
 
     def _forget_footprint(self) -> None:
-        """Its stamp would give the pose of the same time in the new run."""
+        """Drop the last one, whose stamp would give the pose of that time in the new run."""
         self._message = None
 
     def _on_footprint(self, message: PolygonStamped) -> None:

@@ -26,11 +26,11 @@ class ParameterClient:
     async def read_into(self, log: ParameterLog) -> None:
         for node, (lister, getter) in self._clients.items():
             names = (await lister.call_async(ListParameters.Request())).result.names
-            log.on_values(node, await _values(getter, names))
+            log.set_values(node, await _values(getter, names))
 
 
 async def _values(client: Any, names: Sequence[str]) -> dict[str, Any]:
-    """A node gives no values at all if one of the names has none yet."""
+    """The values that exist, by halving: a node gives none at all if one name has none yet."""
     values = (await client.call_async(GetParameters.Request(names=names))).values
     if len(values) == len(names) or len(names) == 1:
         return dict(zip(names, values, strict=False))

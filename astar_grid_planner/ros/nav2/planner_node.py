@@ -6,10 +6,8 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from nav_msgs.msg import Path as PathMessage
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from ...errors import InputError
 from ...geometry.poses import Pose
 from ...homework.student.search_file import register_file
 from ...maps.live.message_fields import nanoseconds_of, read_pose
@@ -25,9 +23,10 @@ from ...spaces.settings import Settings
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, setting_specs
-from ..nodes.plan_actions import NoPath, PathRequest, PlanActions
-from ..nodes.plan_requests import ERROR_NAMES, on_map, plan_request
+from ..nodes.plan_actions import NoPath, PathRequest, PlanActions, failing_as
+from ..nodes.plan_requests import ERROR_NAMES, in_frame, plan_request
 from ..nodes.worker import Worker
+from ..topics.clock import steady_timer
 from ..topics.frames import child_pose
 from .fresh_costmap import FreshCostmap, Snapshot
 from .nav2_input import Nav2Input
@@ -60,7 +59,7 @@ class Nav2PlannerNode(Node):
         self._costmap: FreshCostmap = FreshCostmap(self, self._view.show_costmap)
         self._plan = self.create_publisher(PathMessage, "plan", 1)  # not latched, like Nav2's own
         PlanActions(self, "~/", self._answer)
-        self.create_timer(REMINDER_S, self._remind, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, REMINDER_S, self._remind)
         self._remind()
 
     def destroy_node(self) -> None:
@@ -88,15 +87,10 @@ class Nav2PlannerNode(Node):
         self._view.stop_explaining()
         began_s = time.monotonic()
         try:
-            snapshot = await self._costmap.get(
-                request.cancel, self._patience_s, self._is_being_updated
-            )
-            await self._costmap.until(
-                lambda: self._nav2.has_parameters,
-                request.cancel,
-                time.monotonic() + self._patience_s,
-                "Nav2's parameters",
-            )
+            costmap, cancel, patience_s = self._costmap, request.cancel, self._patience_s
+            snapshot = await costmap.get(cancel, patience_s, self._is_being_updated)
+            deadline_s, what = time.monotonic() + self._patience_s, "Nav2's parameters"
+            await costmap.until(lambda: self._nav2.has_parameters, cancel, deadline_s, what)
             nav2, settings = self._model(request.planner_id, snapshot)
             tolerance_m = max(nav2.of_planner("tolerance"), 0.0)
             places = self._places(request, snapshot, nav2)
@@ -108,7 +102,7 @@ class Nav2PlannerNode(Node):
                 request,
             )
         except NoPath as failure:
-            self._view.show_refusal(failure.args[1])
+            self._view.show_refusal(failure.cause)
             raise
         except CancelledError:
             if (elapsed_s := time.monotonic() - began_s) > BRIEF_S:
@@ -127,25 +121,21 @@ class Nav2PlannerNode(Node):
         nav2 = replace(self._nav2.log.current, planner_id=planner_id)
         if nav2.has_unnamed_choice or f"{nav2.plugin_id}.plugin" not in nav2.planner:
             raise NoPath("INVALID_PLANNER", f"planner_server has no planner {planner_id!r}")
-        try:
+        with failing_as("UNKNOWN"):
             self._config.check_usable()
             nav2 = with_control_set(nav2).with_outline(self._nav2.outline())
             preset = self._config["preset"]
             preset = "robot" if self._own and preset == AUTO else preset
             given = self._config.given_settings() | (self._own or {})
             return nav2, robot_settings(nav2, snapshot.grid.resolution, preset, given)
-        except InputError as error:
-            raise NoPath("UNKNOWN", str(error)) from None
 
     def _places(self, request: PathRequest, snapshot: Snapshot, nav2: Nav2Parameters) -> list[Pose]:
         frames, frame = self._nav2.frames, snapshot.frame
-        goals = [on_map(frames, goal, frame, "goal") for goal in request.goals]
+        goals = [in_frame(frames, goal, frame, "goal") for goal in request.goals]
         if request.start is not None:
-            return [on_map(frames, request.start, frame, "start"), *goals]
-        try:
+            return [in_frame(frames, request.start, frame, "start"), *goals]
+        with failing_as("TF_ERROR"):
             transform = frames.lookup(frame, nav2.of_costmap("robot_base_frame"))
-        except InputError as error:
-            raise NoPath("TF_ERROR", str(error)) from None
         stamp_ns = nanoseconds_of(transform.header.stamp)  # 0 if the transform is static
         age_s = (snapshot.stamp_ns - stamp_ns) / 1e9
         if stamp_ns and age_s > self._config["max_pose_age_s"]:
@@ -161,7 +151,7 @@ class Nav2PlannerNode(Node):
 
 
 def _error_name(leg: PlanResult, snapshot: Snapshot, nav2: Nav2Parameters) -> str:
-    """Only some codes start a recovery, so each is the one that Nav2's own planner would give."""
+    """The code that Nav2's own planner would give, since only some codes start a recovery."""
     if leg.status is Status.GOAL_BLOCKED and nav2.of_planner("tolerance") > 0:
         return ERROR_NAMES[Status.NO_PATH]
     is_smacs_case = nav2.kind == SMAC_2D and is_shut_in(snapshot.grid, leg.start)

@@ -16,13 +16,12 @@ from nav2_msgs.srv import GetCostmap
 from nav_msgs.msg import Path as PathMessage
 from rcl_interfaces.msg import Log
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from ...errors import InputError
+from ...files import naming_file
 from ...maps.nav2.capture import capture_bytes
 from ...nav2.recorder import Heard, Recorder, capture_of, changed_sides
 from ...nav2.replay import replay, side_change_of
@@ -30,7 +29,9 @@ from ...options import Option
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, Spec
 from ..nodes.worker import JobFailed, Worker
+from ..topics.clock import steady_timer
 from ..topics.map_input import EVERY_PATCH, patch_type_for
+from ..topics.refusals import refusing
 from .nav2_input import Nav2Input
 
 SPECS = {
@@ -60,10 +61,8 @@ class WatcherNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._folder = Path(os.path.expanduser(str(self._config["out"]))).resolve()
-        try:
+        with naming_file(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write to {self._folder}: {error.strerror}") from None
         package = ElementTree.parse(get_package_share_path("nav2_msgs") / "package.xml")
         self._version = f"{package.findtext('version')} {os.environ.get('ROS_DISTRO', '')}".strip()
         self._nav2: Nav2Input = Nav2Input(self, lambda each: self._recorder.on_outline(each))
@@ -77,9 +76,8 @@ class WatcherNode(Node):
         group = ReentrantCallbackGroup()  # a request waits for the next costmap
         self.create_service(Trigger, "~/save", self._save_newest, callback_group=group)
         self.create_service(Trigger, "~/save_all", self._save_all, callback_group=group)
-        clock = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(CHECK_S, self._check, clock=clock)
-        self.create_timer(REMINDER_S, self._remind, clock=clock)
+        steady_timer(self, CHECK_S, self._check)
+        steady_timer(self, REMINDER_S, self._remind)
         self._remind()
 
     def destroy_node(self) -> None:
@@ -97,17 +95,9 @@ class WatcherNode(Node):
         ]
         if patch := patch_type_for(Costmap):
             topics.append((patch, f"{COSTMAP}_updates", recorder.on_patch, EVERY_PATCH))
-        for kind, topic, take, qos in topics:
-            self.create_subscription(kind, topic, self._guarded(take, topic), qos)
-
-    def _guarded(self, take: Callable[[object], None], source: str) -> Callable[[object], None]:
-        def guarded(message: object) -> None:
-            try:
-                take(message)
-            except InputError as error:
-                self.get_logger().error(f"Refused a message from {source}: {error}.")
-
-        return guarded
+        for kind, topic, callback, qos in topics:
+            guarded = refusing(self, f"a message from {topic}")(callback)
+            self.create_subscription(kind, topic, guarded, qos)
 
     def _remind(self) -> None:
         if not self._nav2.has_parameters:
@@ -123,15 +113,18 @@ class WatcherNode(Node):
             self.get_logger().info(f"Watching Nav2. Captures go to {self._folder}.")
             # Otherwise the whole costmap was sent only once, perhaps long ago.
             if not self._nav2.log.current.of_costmap("always_send_full_costmap"):
-                take = self._guarded(self._recorder.on_costmap, self._whole.srv_name)
-                asked = self._whole.call_async(GetCostmap.Request())
-                asked.add_done_callback(lambda done: take(done.result().map))
+                self.executor.create_task(self._ask_for_costmap)
         self._was_ready, pending, self._pending = is_ready, self._pending, []
         for each in pending:
             if time.monotonic() - each.since_s > (SETTLE_S if each.heard.after else LONGEST_S):
                 each.then()
             else:
                 self._pending.append(each)
+
+    async def _ask_for_costmap(self) -> None:
+        answer = await self._whole.call_async(GetCostmap.Request())
+        with refusing(self, f"a message from {self._whole.srv_name}"):
+            self._recorder.on_costmap(answer.map)
 
     def _on_query(self, heard: Heard, previous: Heard | None) -> None:
         now_s = time.monotonic()
@@ -171,9 +164,8 @@ class WatcherNode(Node):
             response.message = "Nav2 has planned nothing since the watcher got its costmap."
             return response
         settled = Future()
-        self._pending.append(
-            Pending(pairs[-1][0], time.monotonic(), partial(settled.set_result, 0))
-        )
+        settle = partial(settled.set_result, None)
+        self._pending.append(Pending(pairs[-1][0], time.monotonic(), settle))
         await settled
         try:
             lines = await self._worker.result_of(lambda: [self._save(*pair) for pair in pairs])
@@ -188,11 +180,8 @@ class WatcherNode(Node):
         content = capture_bytes(capture)
         paths = (self._folder / f"query_{number:04}.zip" for number in count(1))
         path = next(each for each in paths if not os.path.lexists(each))
-        try:
-            with path.open("xb") as file:
-                file.write(content)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        with naming_file(path), path.open("xb") as file:
+            file.write(content)
         change = side_change_of(capture)
         return " ".join(
             [f"Saved {path}.", *replay(capture).sentences, *(change.sentences if change else ())]

@@ -1,7 +1,8 @@
 """Serve Nav2's two planning actions, for any way of finding a path."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -12,11 +13,26 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
+from ...errors import InputError
+from .worker import JobFailed
+
 MAX_VIAPOINTS = 1000
 
 
 class NoPath(Exception):
-    """Its arguments are the name of Nav2's error code, and the message."""
+    """A request has failed, with the name of one of Nav2's error codes."""
+
+    def __init__(self, code: str, cause: str) -> None:
+        self.code, self.cause = code, cause
+
+
+@contextmanager
+def failing_as(code: str) -> Iterator[None]:
+    """Turn bad input, or a job that failed, into NoPath."""
+    try:
+        yield
+    except (InputError, JobFailed) as error:
+        raise NoPath(code, str(error)) from None
 
 
 class PathRequest(NamedTuple):
@@ -28,7 +44,7 @@ class PathRequest(NamedTuple):
 
 
 def planning_actions() -> dict[str, Any]:
-    """By name. Raises ImportError if nav2_msgs is not installed."""
+    """The action types by name. Raises ImportError if nav2_msgs is not installed."""
     from nav2_msgs.action import ComputePathThroughPoses, ComputePathToPose
 
     return {
@@ -37,7 +53,17 @@ def planning_actions() -> dict[str, Any]:
     }
 
 
-def serve(node: Node, action: Any, name: str, execute: Any, on_cancel: Any) -> None:
+def serve(node: Node, action: Any, name: str, answer: Any, on_cancel: Any) -> None:
+    """Serve one action. `await answer(action, goal)` gives whether it succeeded, and its result."""
+
+    async def execute(goal: Any) -> Any:
+        has_path, result = await answer(action, goal)
+        if goal.is_cancel_requested:
+            goal.canceled()
+            return action.Result()
+        (goal.succeed if has_path else goal.abort)()
+        return result
+
     def accept_cancel(goal: Any) -> CancelResponse:
         on_cancel(bytes(goal.goal_id.uuid))
         return CancelResponse.ACCEPT
@@ -60,15 +86,6 @@ def failed(action: Any, code: str, message: str) -> Any:
     return result
 
 
-def concluded(goal: Any, has_path: bool, result: Any) -> Any:
-    """Give the goal its last state, and give the result to send."""
-    if goal.is_cancel_requested:
-        goal.canceled()
-        return type(result)()
-    (goal.succeed if has_path else goal.abort)()
-    return result
-
-
 class PlanActions:
     """`answer` gives a Path and the nanoseconds spent on it, or raises NoPath or CancelledError."""
 
@@ -78,28 +95,24 @@ class PlanActions:
         self._answer = answer
         self._cancels: dict[bytes, Event] = {}
         for name, action in planning_actions().items():
-            serve(node, action, prefix + name, self._executor_for(action), self._cancel)
+            serve(node, action, prefix + name, self._execute, self._cancel)
 
     def _cancel(self, key: bytes) -> None:
         self._cancels.setdefault(key, Event()).set()  # it may come before its goal is executed
 
-    def _executor_for(self, action: Any) -> Any:
-        async def execute(goal: Any) -> Any:
-            key, result, has_path = bytes(goal.goal_id.uuid), action.Result(), False
-            try:
-                request = _read(goal.request, self._cancels.setdefault(key, Event()))
-                result.path, time_ns = await self._answer(request)
-                result.planning_time = Duration(sec=time_ns // 10**9, nanosec=time_ns % 10**9)
-                has_path = True
-            except NoPath as error:
-                result = failed(action, *error.args)
-            except CancelledError:
-                pass
-            finally:
-                del self._cancels[key]
-            return concluded(goal, has_path, result)
-
-        return execute
+    async def _execute(self, action: Any, goal: Any) -> tuple[bool, Any]:
+        key, result = bytes(goal.goal_id.uuid), action.Result()
+        try:
+            request = _read(goal.request, self._cancels.setdefault(key, Event()))
+            result.path, time_ns = await self._answer(request)
+        except NoPath as error:
+            return False, failed(action, error.code, error.cause)
+        except CancelledError:
+            return False, result
+        finally:
+            del self._cancels[key]
+        result.planning_time = Duration(sec=time_ns // 10**9, nanosec=time_ns % 10**9)
+        return True, result
 
 
 def _read(request: Any, cancel: Event) -> PathRequest:
@@ -111,6 +124,5 @@ def _read(request: Any, cancel: Event) -> PathRequest:
         raise NoPath("NO_VIAPOINTS_GIVEN", "the list of goals is empty")
     if len(goals) > MAX_VIAPOINTS:
         raise NoPath("UNKNOWN", f"there are {len(goals)} goals; the limit is {MAX_VIAPOINTS}")
-    return PathRequest(
-        request.start if request.use_start else None, goals, request.planner_id, cancel
-    )
+    start = request.start if request.use_start else None
+    return PathRequest(start, goals, request.planner_id, cancel)

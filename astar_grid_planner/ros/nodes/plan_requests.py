@@ -6,15 +6,14 @@ from concurrent.futures import CancelledError
 
 from geometry_msgs.msg import PoseStamped
 
-from ...errors import InputError
 from ...geometry.poses import Pose
 from ...maps.live.message_fields import frame_of, read_pose
 from ...planning.legs import plan_legs
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult, Status
 from ..topics.frames import Frames
-from .plan_actions import NoPath, PathRequest
-from .worker import JobFailed, Worker
+from .plan_actions import PathRequest, failing_as
+from .worker import Worker
 
 ERROR_NAMES = {
     Status.START_OUTSIDE: "START_OUTSIDE_MAP",
@@ -27,14 +26,11 @@ ERROR_NAMES = {
 }
 
 
-def on_map(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pose:
-    code = "UNKNOWN"  # NaN is not an error of TF
-    try:
+def in_frame(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pose:
+    with failing_as("UNKNOWN"):  # NaN is not an error of TF
         read_pose(message.pose, f"the {role}'s")
-        code = "TF_ERROR"
+    with failing_as("TF_ERROR"):
         return frames.moved(message.pose, frame_of(message), frame)
-    except InputError as error:
-        raise NoPath(code, str(error)) from None
 
 
 async def plan_request(
@@ -56,7 +52,5 @@ async def plan_request(
             raise CancelledError
         return planner, legs, time.perf_counter_ns() - began_ns
 
-    try:
+    with failing_as("UNKNOWN"):
         return await worker.result_of(work)
-    except JobFailed as error:
-        raise NoPath("UNKNOWN", str(error)) from None

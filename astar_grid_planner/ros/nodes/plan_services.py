@@ -21,8 +21,8 @@ from ...planning.legs import path_to_send
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult
 from ..conversions import messages
-from .plan_actions import NoPath, PathRequest, PlanActions
-from .plan_requests import ERROR_NAMES, on_map, plan_request
+from .plan_actions import NoPath, PathRequest, PlanActions, failing_as
+from .plan_requests import ERROR_NAMES, in_frame, plan_request
 from .planner_inputs import PlannerInputs
 from .planners import NodePlanners
 from .worker import JobFailed, Worker
@@ -59,7 +59,7 @@ class PlanServices:
         try:
             return await self._path(request, tolerance_m)
         except NoPath as failure:
-            self._node.get_logger().warning(f"No path for a client: {failure.args[1]}")
+            self._node.get_logger().warning(f"No path for a client: {failure.cause}")
             raise
 
     async def _path(self, request: PathRequest, tolerance_m: float) -> tuple[PathMessage, int]:
@@ -67,14 +67,12 @@ class PlanServices:
         if request.planner_id not in PLANNER_IDS:
             message = f"planner_id must be GridBased or empty, not {request.planner_id!r}"
             raise NoPath("INVALID_PLANNER", message)
-        try:
+        with failing_as("UNKNOWN"):
             grid, settings = inputs.grid(), inputs.settings()
-        except InputError as error:
-            raise NoPath("UNKNOWN", str(error)) from None
         if not tolerance_m > 0:
             tolerance_m = inputs.parameters["goal_tolerance_m"]
         places = [self._start(request.start)]
-        places += [on_map(inputs.locator.frames, goal, frame, "goal") for goal in request.goals]
+        places += [in_frame(inputs.locator.frames, goal, frame, "goal") for goal in request.goals]
         planner, legs, time_ns = await plan_request(
             self.worker, lambda: self._planners.get(grid, settings), places, tolerance_m, request
         )
@@ -87,7 +85,7 @@ class PlanServices:
         return messages.path_message(path_to_send(legs, grid.resolution), head), time_ns
 
     def _explain_later(self, planner: Planner, result: PlanResult) -> None:
-        """It can take seconds, and the client is waiting to start a recovery."""
+        """Log why there is no path, later: it can take seconds, and the client is waiting."""
         self._stop_explaining.set()
         cancel = self._stop_explaining = Event()
 
@@ -101,13 +99,11 @@ class PlanServices:
     def _start(self, given: PoseStamped | None) -> Pose:
         locator = self._inputs.locator
         if given is not None:
-            return on_map(locator.frames, given, self._inputs.maps.frame, "start")
+            return in_frame(locator.frames, given, self._inputs.maps.frame, "start")
         try:
             return locator.pose_from_tf()[0]
         except InputError as error:
             if locator.odometry is None:
                 raise NoPath("TF_ERROR", f"use_start is false, and {error}") from None
-        try:
+        with failing_as("UNKNOWN"):
             return locator.pose()[0]  # the demo's robot, which is never base_link
-        except InputError as error:
-            raise NoPath("UNKNOWN", str(error)) from None

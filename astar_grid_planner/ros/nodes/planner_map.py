@@ -22,6 +22,7 @@ from ..conversions.parameters import Parameters
 from ..conversions.seen_cloud import read_seen
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator
+from ..topics.refusals import refusing
 from ..topics.scan_input import PlacedScan, ScanInput
 
 
@@ -98,14 +99,10 @@ class MapFromDriver(PlannerMap):
             self._corrected = TimedPose(read_pose(message.pose, "its"), time_s)
 
     def _on_layer(self, message: PointCloud2) -> None:
-        try:
-            has_more = self._set_seen(read_seen(message))
-        except InputError as error:
-            self._locator.node.get_logger().error(f"Refused the obstacle layer: {error}")
-            return
-        # The request for a new path may have come before the layer that allows one.
-        if has_more or self._replanner.lacks_route:
-            self._on_change(Change.MAP)
+        with refusing(self._locator.node, "the obstacle layer"):
+            # The request for a new path may have come before the layer that allows one.
+            if self._set_seen(read_seen(message)) or self._replanner.lacks_route:
+                self._on_change(Change.MAP)
 
     def _on_request(self, message: String) -> None:
         if message.data in (Change.BLOCKED.value, Change.CLEARED.value):

@@ -31,6 +31,7 @@ from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..rviz.search_display import DisplayState
 from ..topics.clock import on_jump_back
+from ..topics.refusals import refusing
 from .answer_view import VIA_HINT, AnswerView
 from .plan_services import PlanServices
 from .planner_inputs import PlannerInputs, PoseUnknown
@@ -285,7 +286,5 @@ class PlannerNode(Node):
 
     def _on_via(self, message: PointStamped) -> None:
         frames, frame = self._inputs.locator.frames, self._inputs.maps.frame
-        try:
+        with refusing(self, "the point"):
             self._view.explain(frames.moved(message.point, frame_of(message), frame))
-        except InputError as error:
-            self.get_logger().error(f"Refused the point: {error}")

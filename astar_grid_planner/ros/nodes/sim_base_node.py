@@ -29,6 +29,7 @@ from ..conversions.parameters import BODY_SPECS, Parameters, Spec
 from ..rviz.base_display import TruthDisplay
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
+from ..topics.refusals import refusing
 
 STEP_S = 0.04
 SPECS = {
@@ -64,9 +65,8 @@ class SimBaseNode(Node):
         self._maps = MapInput(self, self._on_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
         self._true_pose = self.create_publisher(PoseStamped, "~/true_pose", 10)
-        self._display = (
-            TruthDisplay(self, self._maps) if is_noisy and self._config["localise"] else None
-        )
+        shows_truth = is_noisy and self._config["localise"]
+        self._display = TruthDisplay(self, self._maps) if shows_truth else None
         self._scan = self.create_publisher(LaserScan, "~/scan", qos_profile_sensor_data)
         self._goal = self.create_publisher(PoseStamped, "~/goal_pose", 1)
         self._transforms = TransformSender(self)
@@ -84,33 +84,24 @@ class SimBaseNode(Node):
 
     def _on_map(self) -> None:
         if (grid := self._maps.grid) is not None:
-            body = Settings(
-                radius_m=self._config["radius_m"],
-                allow_unknown=self._config["allow_unknown"] is True,
-            )
+            is_empty = self._config["allow_unknown"] is True
+            body = Settings(radius_m=self._config["radius_m"], allow_unknown=is_empty)
             self._base.world = World(grid, Walls.of(grid, body).mask)
 
     def _on_driver_state(self, _: String) -> None:
         self._driver_is_up = True
 
     def _on_command(self, message: Twist) -> None:
-        try:
-            command = Command(
-                finite_number(message.linear.x, "linear.x"),
-                finite_number(message.angular.z, "angular.z"),
-            )
-        except InputError as error:
-            self.get_logger().error(f"Refused the command: {error}")
-            command = STOP
+        command, ahead, turn = STOP, message.linear.x, message.angular.z
+        with refusing(self, "the command"):
+            command = Command(finite_number(ahead, "linear.x"), finite_number(turn, "angular.z"))
         self._timed.on_command(command, self._now_ns())
 
     def _on_place(self, message: PoseWithCovarianceStamped) -> None:
-        try:
+        with refusing(self, "the new place"):
             if frame_of(message) not in ("", self._maps.frame):
                 raise InputError(f"it is in the frame '{frame_of(message)}'")
             self._base.pose = read_pose(message.pose.pose, "its")
-        except InputError as error:
-            self.get_logger().error(f"Refused the new place: {error}")
 
     def _publish_pose(self) -> None:
         self._timed.advance(self._now_ns())

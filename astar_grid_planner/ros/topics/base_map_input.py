@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from rcl_interfaces.srv import GetParameters
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
 from ...grid.grid_map import GridMap
+from .clock import steady_timer
 from .map_input import MapInput
 from .map_source import UNNAMED, MapSource, Publisher
 
@@ -38,24 +38,24 @@ class BaseMapInput(MapInput):
         self._client: Any = None
         self._asked: Future | None = None
         self._asked_s = 0.0
-        node.create_timer(CHECK_S, self._check, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(node, CHECK_S, self._check)
 
     @property
     def grid(self) -> GridMap | None:
         return self._grid
 
     def _accept(self, grid: GridMap, message: Any, channel: int) -> None:
-        self._source.on_publishers(self._publishers())
+        self._source.set_publishers(self._publishers())
         sending = message.header.stamp, message.info
         if sending != self._last_sending or not grid.same_as(self._source.grid):
             self._last_sending = sending
             self._forget_question()
-            self._source.on_map(grid, time.monotonic())
+            self._source.set_map(grid, time.monotonic())
         super()._accept(grid, message, channel)
         self._update()
 
     def _check(self) -> None:
-        self._source.on_publishers(self._publishers())
+        self._source.set_publishers(self._publishers())
         self._update()
 
     def _publishers(self) -> list[Publisher]:
@@ -90,7 +90,7 @@ class BaseMapInput(MapInput):
     def _on_answer(self, answered: Future) -> None:
         if self._asked is not None and answered is self._asked:
             values, self._asked = answered.result().values, None
-            self._source.on_yaml_filename(values[0].string_value if values else "")
+            self._source.set_yaml_filename(values[0].string_value if values else "")
             self._update()
 
     def _update(self) -> None:

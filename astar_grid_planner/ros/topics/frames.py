@@ -43,10 +43,8 @@ class RestartingBuffer:
         self._buffer, self._on_restart, self.stamps = buffer, on_restart, TransformStamps()
 
     def set_transform(self, transform: TransformStamped, authority: str) -> None:
-        child, stamp_ns = (
-            transform.child_frame_id.lstrip("/"),
-            nanoseconds_of(transform.header.stamp),
-        )
+        child = transform.child_frame_id.lstrip("/")
+        stamp_ns = nanoseconds_of(transform.header.stamp)
         if self.stamps.has_restarted(child, frame_of(transform), stamp_ns):
             self._on_restart()
         self._buffer.set_transform(transform, authority)
@@ -98,7 +96,7 @@ class Frames:
         return transform
 
     def _is_from_before_the_jump(self, transform: TransformStamped) -> bool:
-        """One may still have been on its way, and tf2 would take it for the newest."""
+        """Was it still on its way at the jump? tf2 would take such a transform for the newest."""
         now_s = seconds_now(self._node)
         is_ahead = nanoseconds_of(transform.header.stamp) / 1e9 > now_s + AFTER_JUMP_S
         return is_ahead and now_s - self._jumped_s < AFTER_JUMP_S
@@ -122,12 +120,11 @@ class Frames:
     def moved_in_3d(
         self, pose: PoseMessage, source: str, target: str, name: str = "its"
     ) -> PoseMessage:
-        """A pose that names no frame is in the target's."""
+        """The pose in the target frame, where one that names no frame is already."""
         read_pose(pose, name)  # refuses NaN, on which tf2_geometry_msgs would crash
         if source in ("", target):
             return pose
-        transform = self.lookup(target, source)
-        return do_transform_pose(pose, transform)
+        return do_transform_pose(pose, self.lookup(target, source))
 
 
 class TransformSender:

@@ -61,7 +61,7 @@ class Locator:
             return self.pose_from_tf(at_ns)
         if self.odometry is None:
             raise InputError("no odometry has arrived")
-        pose = read_pose(self._on_map(self.odometry), "the odometry's")
+        pose = read_pose(self._in_map_frame(self.odometry), "the odometry's")
         return pose, nanoseconds_of(self.odometry.header.stamp)
 
     def pose_from_tf(self, at_ns: int = 0) -> tuple[BasePose, int]:
@@ -70,12 +70,12 @@ class Locator:
         return pose, nanoseconds_of(transform.header.stamp)
 
     def sensor_pose(self, frame: str, at_ns: int) -> PoseMessage:
-        """With its tilt. A sensor in the odometry's own frame needs no TF."""
+        """Its pose on the map, with its tilt. A sensor in the odometry's frame needs no TF."""
         if self.odometry is not None and frame == self.odometry.child_frame_id:
-            return self._on_map(self.odometry)
+            return self._in_map_frame(self.odometry)
         return child_pose(self.frames.lookup(self.maps.frame, frame, at_ns))
 
-    def _on_map(self, odometry: Odometry) -> PoseMessage:
+    def _in_map_frame(self, odometry: Odometry) -> PoseMessage:
         return self.frames.moved_in_3d(
             odometry.pose.pose, frame_of(odometry), self.maps.frame, "the odometry's"
         )

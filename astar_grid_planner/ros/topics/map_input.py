@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import HistoryPolicy, QoSProfile
 from rclpy.subscription import SubscriptionEventCallbacks
@@ -17,6 +16,8 @@ from ...grid.grid_map import GridMap
 from ...maps.live.live_map import LiveMap
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid, read_patch
 from ..conversions.messages import LATCHED
+from .clock import steady_timer
+from .refusals import refusing
 
 EVERY_PATCH = QoSProfile(history=HistoryPolicy.KEEP_ALL)
 """A newer map replaces an older one, but a lost patch is a lost wall."""
@@ -40,11 +41,10 @@ class MapInput:
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         for channel, qos in enumerate((LATCHED, 1)):
             subscription = node.create_subscription(
-                message_type, topic, partial(self._take, channel), qos, event_callbacks=quiet
+                message_type, topic, partial(self._on_message, channel), qos, event_callbacks=quiet
             )
         self.topic: str = subscription.topic_name
-        clock = Clock(clock_type=ClockType.STEADY_TIME)
-        self._burst = node.create_timer(BURST_S, self._report_patches, clock=clock)
+        self._burst = steady_timer(node, BURST_S, self._report_patches)
         self._burst.cancel()
         self._has_unreported_patches = False
         self.model: dict[str, Any] = {}
@@ -55,8 +55,9 @@ class MapInput:
             node.get_logger().warning(f"Patches on {self.topic}_updates are not heard: {error}")
             return
         if patch_type is not None:
+            name = f"{self.topic}_updates"
             node.create_subscription(
-                patch_type, f"{self.topic}_updates", self._patch, EVERY_PATCH, event_callbacks=quiet
+                patch_type, name, self._on_patch, EVERY_PATCH, event_callbacks=quiet
             )
 
     @property
@@ -73,7 +74,7 @@ class MapInput:
         others = (name for name in names if name.endswith("/map") and name != self.topic)
         return [name for name in others if self._node.count_publishers(name)]
 
-    def _take(self, channel: int, message: Any) -> None:
+    def _on_message(self, channel: int, message: Any) -> None:
         try:
             grid = read_grid(message)
         except InputError as error:
@@ -87,15 +88,10 @@ class MapInput:
         if self._live.on_map(grid, frame, stamp_ns, channel, time.monotonic()):
             self._report()
 
-    def _patch(self, message: Any) -> None:
-        try:
-            has_changed = len(message.data) > 0 and self._live.on_patch(
-                read_patch(message), time.monotonic()
-            )
-        except InputError as error:
-            self._node.get_logger().error(f"Refused the patch on {self.topic}_updates: {error}.")
-            return
-        self._has_unreported_patches |= has_changed
+    def _on_patch(self, message: Any) -> None:
+        with refusing(self._node, f"the patch on {self.topic}_updates"):
+            if len(message.data) and self._live.on_patch(read_patch(message), time.monotonic()):
+                self._has_unreported_patches = True
         if self._burst.is_canceled():
             self._report_patches()
 

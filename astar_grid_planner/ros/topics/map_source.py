@@ -74,8 +74,8 @@ class MapSource:
         is_settled = self.grid is None or self._is_found or self._has_answer
         return bool(self.map_server) and not is_settled
 
-    def on_map(self, grid: GridMap, now_s: float) -> None:
-        """The files are read again for each map, since `load_map` may follow an edit."""
+    def set_map(self, grid: GridMap, now_s: float) -> None:
+        """Begin again with this map, and read its file anew: `load_map` may follow an edit."""
         self.grid, self._since_s, self.unseen = grid, now_s, None
         self._has_unknown = bool((grid.data == UNKNOWN).any())
         self._is_found = self._has_answer = False
@@ -87,13 +87,13 @@ class MapSource:
         if self._map_file and not self.is_from_slam:
             self._try_file(self._map_file)
 
-    def on_publishers(self, publishers: Sequence[Publisher]) -> None:
+    def set_publishers(self, publishers: Sequence[Publisher]) -> None:
         self._publishers = publishers
         self.map_server = self._running_map_server or self.map_server
         if self._are_named:
             self._unnamed_since_s = None
 
-    def on_yaml_filename(self, name: str) -> None:
+    def set_yaml_filename(self, name: str) -> None:
         self._has_answer = True
         # The name comes from the network, so no other kind of file is opened.
         if name.lower().endswith(YAML_SUFFIXES):

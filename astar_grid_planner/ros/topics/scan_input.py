@@ -34,12 +34,12 @@ class ScanInput:
         self._waiting: list[LaserScan] = []
         self._problem, self._has_heard = "", False
         self._topic = locator.node.create_subscription(
-            LaserScan, "scan", self._take, qos_profile_sensor_data
+            LaserScan, "scan", self._on_message, qos_profile_sensor_data
         ).topic_name
         locator.node.create_timer(RETRY_S, self._place_waiting)
 
     def why_none(self) -> str:
-        """For when there is no recent scan."""
+        """Why there is no recent scan."""
         if self._has_heard:
             return self._problem or f"no recent scan has come on {self._topic}"
         return (
@@ -47,7 +47,7 @@ class ScanInput:
             "Only a robot with no laser needs scan:=false"
         )
 
-    def _take(self, message: LaserScan) -> None:
+    def _on_message(self, message: LaserScan) -> None:
         self._has_heard = True
         if len(self._waiting) >= MOST_WAITING:
             logger = self._locator.node.get_logger()
@@ -75,8 +75,6 @@ class ScanInput:
         reading, turn = self._locator.reading(at_ns), laser.orientation
         axes = axes_from_above((turn.x, turn.y, turn.z, turn.w)) @ axes_of(reading.pose).T
         place = step_between(reading.pose, (laser.position.x, laser.position.y, 0.0))[:2]
-        angles, limits = (
-            (message.angle_min, message.angle_increment),
-            (message.range_min, message.range_max),
-        )
+        angles = message.angle_min, message.angle_increment
+        limits = message.range_min, message.range_max
         return PlacedScan(at_ns / 1e9, reading, Scan(message.ranges, *angles, *limits, place), axes)
