@@ -31,7 +31,7 @@ from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.nav2.answer import SmacAnswer
 from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Capture, Nav2Query, capture_bytes
 from astar_grid_planner.maps.uploads import read_uploaded
-from astar_grid_planner.nav2.replay import GAP_SENTENCES, replay
+from astar_grid_planner.nav2.replay import replay
 from astar_grid_planner.web.view import moment_view
 
 # ruff: noqa: F811
@@ -86,14 +86,14 @@ def test_a_path_that_leaves_the_costmap_is_flagged():
 
 
 def test_a_capture_comes_back_whole():
-    whole = replace(GOOD, footprint=Footprint.rectangle(0.5, 0.4), gaps=GAPS)
+    whole = replace(GOOD, footprint=Footprint.rectangle(0.5, 0.4), gaps=tuple(GAPS))
     back = opened(capture_bytes(whole)).attached(Capture)
-    assert (back.footprint, back.gaps, back.nav2_version) == (whole.footprint, GAPS, "1.3.12 jazzy")
+    assert (back.footprint, back.gaps) == (whole.footprint, whole.gaps)
+    assert back.nav2_version == "1.3.12 jazzy"
     assert back.parameters == replace(whole.parameters, planner_id="GridBased")
     for old, new in ((whole.query, back.query), (whole.previous.query, back.previous.query)):
         assert new.costmap.same_as(old.costmap) and (new.start, new.goal) == (old.start, old.goal)
         assert np.array_equal(new.answer.raw, old.answer.raw)
-    assert set(GAP_SENTENCES) == set(GAPS)
 
 
 @pytest.mark.parametrize(

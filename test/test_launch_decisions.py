@@ -1,6 +1,7 @@
 """What each launch file would start. None of this needs ROS."""
 
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import yaml
@@ -9,6 +10,7 @@ from astar_grid_planner import InputError, load_map
 from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
+from astar_grid_planner.spaces.built_in import PRESETS
 
 CLICKS = ("goal_pose", "initialpose", "clicked_point")
 ROOT = Path(__file__).resolve().parent.parent
@@ -362,3 +364,43 @@ def test_a_table_whose_ends_lie_on_its_ones_is_refused(started, launch, tmp_path
     (table := tmp_path / "floor.csv").write_text("1,1,1\n0,0,1\n1,1,1\n")
     with pytest.raises(InputError, match="swap the 0s and 1s"):
         started(launch, map=str(table), start="0.5 0.5", goal="0.5 2.5")
+
+
+def test_an_argument_replaces_the_other_size_in_the_demos_file(started):
+    box = "[[0.3, 0.2], [0.3, -0.2], [-0.3, -0.2], [-0.3, 0.2]]"
+    users = {"astar_planner": {"radius_m": 0.3}}
+    planner = started(demo, scene="parking", users=users, footprint=box)["astar_planner"]
+    assert planner.parameters["footprint"] == box
+    assert "radius_m" not in planner.parameters
+
+
+@pytest.mark.parametrize("launch", [demo, drive, compare])
+def test_the_default_of_a_setting_that_does_not_apply_changes_nothing(started, launch):
+    assert started(launch, map="open", reverse="false") == started(launch, map="open")
+
+
+@mock.patch.dict(PRESETS)
+def test_a_users_space_is_the_preset_unless_another_is_named(started, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "from astar_grid_planner import Space, register_space\n"
+        "class Mine(Space):\n    neighbours = pose = state_at = print\n"
+        "register_space('mine', Mine)\n"
+    )
+    for launch, names in ((demo, ["astar_planner", "path_follower"]), (lab, ["astar_lab"])):
+        in_file = {names[0]: {"space": str(file)}}
+        for situation, preset in (
+            ({"space": str(file)}, "mine"),
+            ({"users": in_file}, "mine"),
+            ({"space": str(file), "preset": "octile"}, "octile"),
+            ({"space": str(file), "users": {names[0]: {"preset": "octile"}}}, "octile"),
+        ):
+            for given in (started(launch, **situation)[name].parameters for name in names):
+                assert (given["space"], given["preset"]) == (str(file), preset)
+        for situation, words in (({"space": "lost.py"}, "lost"), ({"preset": "x"}, "must be one")):
+            with pytest.raises(InputError, match=words):
+                started(launch, **situation)
+
+
+def test_an_image_with_no_scale_is_answered_in_a_launchs_words(started):
+    with pytest.raises(InputError, match=r"such as resolution:=0\.05$"):
+        started(demo, map=str(ROOT / "docs/images/compare.png"))

@@ -8,28 +8,13 @@ from ..explain.side_change import Route, SideChange, find_side_change
 from ..geometry.poses import Pose
 from ..grid.cell_values import OCCUPIED
 from ..maps.nav2.answer import FOUND
-from ..maps.nav2.capture import Capture
+from ..maps.nav2.capture import GAPS, Capture
 from ..maps.nav2.parameters import SMAC_2D
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
 from ..text import as_sentence, format_number, rounded
 from .smac_comparison import TERMS, Comparison, PathOffMap, compare_with_smac
 
-GAP_SENTENCES = {
-    "rounded_costs": (
-        "Only `costmap` was recorded, not `costmap_raw`. Obstacles and blocked cells are exact, "
-        "but each other cell cost may be up to 2 too low."
-    ),
-    "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
-    "several_planners": "Nav2 has several planners, and we assume that the first made this path.",
-    "costmap_changed": (
-        "The costmap changed between the two times at which Nav2 published it, "
-        "so Nav2 may have searched one that it never published."
-    ),
-    "patches": "Nav2 sent its costmap in patches, and one may have been lost.",
-    "no_later_costmap": "Nav2 may have searched a newer costmap than the last that it published.",
-}
-"""The first of a capture's gaps in this order is taken for the cause of a difference."""
 ASSUMPTIONS = ("no_parameters", "several_planners")
 """These gaps are told even if the costs agree."""
 DIFFERS = "The replay does not reproduce Nav2's answer."
@@ -121,7 +106,7 @@ def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
         return _cannot("start_in_obstacle", text)
     if check.agrees and "rounded_costs" not in capture.gaps:
         text = f"The replay reproduces Nav2's cost, {theirs}."
-        assumed = [GAP_SENTENCES[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
+        assumed = [GAPS[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
         return Replay(None, [text, *assumed], *costs_m)
     text = f"On this costmap its raw path costs {theirs}, and a cheapest path costs {ours}."
     if check.crosses_blocked:
@@ -157,7 +142,7 @@ def _replay_failure(capture: Capture) -> Replay:
 
 
 def _gap_to_blame(capture: Capture) -> tuple[str, str]:
-    known = ((gap, text) for gap, text in GAP_SENTENCES.items() if gap in capture.gaps)
+    known = ((gap, text) for gap, text in GAPS.items() if gap in capture.gaps)
     return next(known, ("unknown", "The capture shows no cause for the difference."))
 
 

@@ -58,6 +58,8 @@ def run(module: str, name: str) -> int:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
         from rclpy.signals import SignalHandlerOptions
+
+        from .nodes.worker import close_workers
     except ImportError as error:
         print(f"error: this needs ROS 2. Source its setup.bash first ({error})", file=sys.stderr)
         return 2
@@ -89,6 +91,7 @@ def run(module: str, name: str) -> int:
         # Launch repeats the terminal's Ctrl-C, which must not interrupt Python's own exit.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
+        close_workers()
         if node is not None:
             node.destroy_node()
         rclpy.try_shutdown()

@@ -187,6 +187,20 @@ def test_a_node_that_is_run_by_hand_refuses_what_it_would_pass_over(tmp_path):
         assert "laser_max_range" not in driver.log
 
 
+def test_a_line_left_at_preset_asks_for_nothing_even_if_there_is_no_such_setting(tmp_path):
+    text = "/**/astar_planner: {ros__parameters: {shortest_in_open: preset}}"
+    (tmp_path / "mine.yaml").write_text(text)
+    with Bus() as bus:
+        code = "from astar_grid_planner.ros.main import astar_planner; astar_planner()"
+        words = "-p", "choose_ends:=true", "--params-file", tmp_path / "mine.yaml"
+        planner = bus.run(
+            sys.executable, "-c", code, "--ros-args", "-r", f"__ns:=/{bus.namespace}", *words
+        )
+        bus.start("map_publisher")
+        bus.until(lambda: "Found" in planner.log or "ERROR" in planner.log)
+        assert "ERROR" not in planner.log
+
+
 def test_the_planners_own_names_are_all_known_to_it():
     with Bus() as bus:
         planner = bus.start("astar_planner", serve_actions=False, weight=2.0, use_sim_time=False)

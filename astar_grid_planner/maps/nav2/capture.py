@@ -26,15 +26,21 @@ MAX_INDEX_BYTES = 32 * 2**20
 MOST_INDEX_VALUES = 1_000_000
 MOST_CELLS_OUTSIDE = 10_000
 LONGEST_PATH_CELLS = 200_000
-GAPS = (
-    "rounded_costs",
-    "no_parameters",
-    "several_planners",
-    "patches",
-    "costmap_changed",
-    "no_later_costmap",
-)
-"""What the recording may lack. `nav2.replay` has a sentence for each."""
+GAPS = {
+    "rounded_costs": (
+        "Only `costmap` was recorded, not `costmap_raw`. Obstacles and blocked cells are exact, "
+        "but each other cell cost may be up to 2 too low."
+    ),
+    "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
+    "several_planners": "Nav2 has several planners, and we assume that the first made this path.",
+    "costmap_changed": (
+        "The costmap changed between the two times at which Nav2 published it, "
+        "so Nav2 may have searched one that it never published."
+    ),
+    "patches": "Nav2 sent its costmap in patches, and one may have been lost.",
+    "no_later_costmap": "Nav2 may have searched a newer costmap than the last that it published.",
+}
+"""What a recording may lack. The first in this order is taken for the cause of a difference."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +121,7 @@ def _index_of(capture: Capture) -> dict[str, Any]:
 
 def _read_one(archive: zipfile.ZipFile, costs_name: str, index: Any) -> Capture:
     gaps = tuple(_field(index, "gaps", list))
-    if unknown := [gap for gap in gaps if gap not in GAPS]:
+    if unknown := [gap for gap in gaps if str(gap) not in GAPS]:
         raise InputError(f"gaps may hold {', '.join(GAPS)}, not {unknown[0]!r:.60}")
     parameters = Nav2Parameters(
         _field(index, "planner_server", dict),

@@ -47,11 +47,18 @@ class Spec:
         return self.option.checked(name, value, self.kind or type(self.default))
 
 
-KEEPOUT = Spec("", Option("The YAML file of a keepout mask in Nav2's format"), read_only=True)
-RESOLUTION = Spec(0.0, Option("A cell's size in metres, if the map gives none", limits=(0, 1e6)))
+def parameter(
+    default: Any, description: str, kind: Any = None, *, read_only: bool = False, **facts: Any
+) -> Spec:
+    """A parameter that only a node has. `facts` are an Option's."""
+    return Spec(default, Option(description, **facts), kind, read_only)
+
+
+KEEPOUT = parameter("", "The YAML file of a keepout mask in Nav2's format", read_only=True)
+RESOLUTION = parameter(0.0, "A cell's size in metres, if the map gives none", limits=(0, 1e6))
 # Read-only, or anyone on the network could choose a file for this computer to run.
-SEARCH_FILE = Spec("", Option("A Python file with your own search"), read_only=True)
-SPACE_FILE = Spec("", Option("A Python file with your own space, as the preset"), read_only=True)
+SEARCH_FILE = parameter("", "A Python file with your own search", read_only=True)
+SPACE_FILE = parameter("", "A Python file with your own space, as the preset", read_only=True)
 PRESET = Spec("teaching", PRESET_OPTION)
 BODY_SPECS = {
     "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),

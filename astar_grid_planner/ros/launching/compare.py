@@ -131,25 +131,20 @@ def _robot(setup: Setup, grid: GridMap, plugin: str) -> Values:
         raise InputError("Smac Lattice has the turning radius of its file; give a control_set")
     for name in given.keys() - preset.options.keys():
         if given[name] != OPTIONS[name].default:
-            choices = (
-                key for key, each in PLUGINS.items() if name in PRESETS[MODELS[each]].options
-            )
-            raise InputError(f"{name} needs planner:={' or planner:='.join(choices)}")
+            users_of_it = (key for key in PLUGINS if name in PRESETS[MODELS[PLUGINS[key]]].options)
+            raise InputError(f"{name} needs planner:={' or planner:='.join(users_of_it)}")
     layers = [grid.model]
     if "footprint" not in preset.options:
-        layers += [
-            {"radius_m": settings_for(grid).radius_m or ROBOT_RADIUS_M},
-            setup.users_settings(),
-        ]
+        layers.append({"radius_m": settings_for(grid).radius_m or ROBOT_RADIUS_M})
+        layers.append(setup.users_settings())
     if "robot_radius" in users:
         layers.append({"radius_m": finite_number(users["robot_radius"], "robot_radius")})
     if users.get("footprint", "[]") != "[]" and "footprint" in preset.options:
         layers.append({"footprint": users["footprint"]})
     settings = merge(*layers, given=given | {"preset": preset.preset})
     ours, body = vars(settings), settings.body
-    values = {
-        BAND: users.get(BAND, inflation_radius_for(getattr(body, "reach_m", settings.radius_m)))
-    }
+    reach_m = body.reach_m if isinstance(body, Footprint) else body
+    values = {BAND: users.get(BAND, inflation_radius_for(reach_m))}
     if not ours.get("footprint"):
         values["robot_radius"] = settings.radius_m
     if isinstance(body, Footprint):
@@ -171,18 +166,17 @@ def _nav2(
     map_server = {"yaml_filename": str(setup.scratch_folder / "map.yaml")}
 
     base_frame = f"{namespace}/smac_base"
-    planner_server: Values = {}
-    for node in ("planner_server", COSTMAP_NODE):
-        planner_server |= setup.shipped_parameters("nav2.yaml", node) | setup.users_parameters(node)
     separator = "/" if os.environ.get("ROS_DISTRO") == "humble" else "::"
-    if setup["planner"] or "GridBased.plugin" not in setup.users_parameters("planner_server"):
-        planner_server["GridBased.plugin"] = f"nav2_smac_planner{separator}{plugin}"
-    planner_server |= {
+    chosen = {"GridBased.plugin": f"nav2_smac_planner{separator}{plugin}"}
+    planner_server = {
+        **setup.shipped_parameters("nav2.yaml", "planner_server"),
+        **setup.shipped_parameters("nav2.yaml", COSTMAP_NODE),
+        **(_users_nav2(setup) | chosen if setup["planner"] else chosen | _users_nav2(setup)),
         "use_sim_time": False,
         "robot_base_frame": base_frame,
         "static_layer.map_topic": f"/{namespace}/map",
+        **overrides,
     }
-    planner_server |= overrides
     managed = ["map_server", "planner_server"]
     manager = {"autostart": True, "bond_timeout": 0.0, "node_names": managed}
 

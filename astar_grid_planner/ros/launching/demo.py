@@ -38,10 +38,9 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     space, users, preset = setup.space("astar_planner"), setup.users_settings(), setup.given(PRESET)
     settings = merge(maps_own, space, given=users | preset).changed(**setup.given(*VEHICLE))
     model = space | as_parameters(settings)
-    query = setup.given(*QUERY) | setup.keepout("astar_planner")
-    RobotFile(setup, ["astar_planner", "path_follower"]).refuse_unanswered(
-        "astar_planner", users | setup.given(*VEHICLE) | query
-    )
+    file = RobotFile(setup, ["astar_planner", "path_follower"])
+    file.refuse_size("astar_planner", users | setup.given(*VEHICLE))
+    query = setup.given(*QUERY) | file.keepout("astar_planner")
     follower = {"wait_for_search": True, "robot_frame": setup.in_namespace("point_robot")}
     follower |= {name: model[name] for name in WALL_SETTINGS if name in model}
     # The radius decides whether a speck of unknown space is a wall, so both must have the same.

@@ -67,12 +67,10 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     _refuse_what_has_no_effect(setup)
     tf_topic = _topic(setup, "tf_topic")
     setup.remappings |= {"/tf": tf_topic, "/tf_static": f"{tf_topic}_static"}
-    file = RobotFile(
-        setup, ["astar_planner", "base_driver", *(["sim_base"] if setup.flag("sim") else [])]
-    )
+    simulator = ["sim_base"] if setup.flag("sim") else []
+    file = RobotFile(setup, ["astar_planner", "base_driver", *simulator])
     taken = file.nav2_names | set(SIZES)
-    both = setup.given(*FRAMES) | setup.keepout("astar_planner", "base_driver")
-    file.check_keepout("keepout" in both)
+    both = setup.given(*FRAMES) | file.keepout("astar_planner", "base_driver")
     maps_model: Values = {}
     if setup.flag("sim"):
         frame = setup.in_namespace("sim_base")

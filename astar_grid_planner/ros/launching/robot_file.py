@@ -1,9 +1,11 @@
 """What `params_file` says about the robot, in our words or in Nav2's."""
 
+import os
 from collections.abc import Iterable
 
 from ...errors import InputError, finite_number
 from ...geometry.footprint import Footprint
+from ...maps.keepout_mask import read_mask
 from ...motion.control.driver_settings import DRIVER_OPTIONS
 from ...planning.settings import OPTIONS
 from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements
@@ -30,19 +32,27 @@ class RobotFile:
         """Those that this class answers for, so that no node needs to see them."""
         return {each.name for each in self._nav2}
 
-    def refuse_unanswered(self, node: str, answered: Values) -> None:
-        """Refuse a size or a zone that is given only in Nav2's words."""
-        has_body = any(name in answered for name in ("radius_m", "footprint"))
-        for each in self._said("radius_m", "footprint", "footprint_padding_m", "keepout"):
-            if each.ours not in answered and (each.ours == "keepout" or not has_body):
-                raise InputError(f"params_file: {each.refusal(f' under {node}')}")
+    def refuse_size(self, node: str, answered: Values) -> None:
+        """Refuse a size that is given only in Nav2's words."""
+        if not answered.keys() & {"radius_m", "footprint"}:
+            for each in self._said("radius_m", "footprint", "footprint_padding_m"):
+                if each.ours not in answered:
+                    raise InputError(f"params_file: {each.refusal(f' under {node}')}")
 
-    def check_keepout(self, has_mask: bool) -> None:
-        """Refuse a keepout filter without our own mask: Nav2's mask server may not be running."""
-        if not has_mask and (said := self._said("keepout")):
-            raise InputError(
-                f"params_file: {said[0].refusal(' under base_driver')}, or give keepout:=FILE"
-            )
+    def keepout(self, *nodes: str) -> Values:
+        """One mask for all these nodes. Reading it now ends a bad launch early."""
+        given = self._setup["keepout"]
+        sources = [given] if given else [self._ours[node].get("keepout") for node in nodes]
+        paths = {os.path.abspath(os.path.expanduser(str(each))) for each in sources if each}
+        if len(paths) > 1:
+            raise InputError(f"params_file gives {' and '.join(nodes)} different keepout masks")
+        if paths:
+            read_mask(path := paths.pop())
+            return {"keepout": path}
+        if said := self._said("keepout"):  # the server of Nav2's mask may not be running
+            refusal = said[0].refusal(f" under {nodes[-1]}")
+            raise InputError(f"params_file: {refusal}, or give keepout:=FILE")
+        return {}
 
     def own_m(self, node: str, name: str) -> float | None:
         value = self._ours.get(node, {}).get(name)

@@ -10,7 +10,6 @@ from typing import Any
 from ...errors import InputError, NeedsResolution
 from ...grid.grid_map import GridMap
 from ...maps.catalog import MAP_NAMES, read_map
-from ...maps.keepout_mask import read_mask
 from ...maps.nav2.parameter_file import MARKER
 from ...maps.tables.wall_guess import check_given_ends
 from ...planning.settings import OPTIONS, settings_for
@@ -75,17 +74,6 @@ class Setup:
         """The file of a user's space, and its preset. Running it now ends a bad launch early."""
         file = str(self["space"] or self.users_parameters(node).get("space", ""))
         return {"space": SPACE.value_of(file), "preset": load_space(file)} if file else {}
-
-    def keepout(self, *nodes: str) -> Values:
-        """One mask for all these nodes. Reading it now ends a bad launch early."""
-        given = (self["keepout"], *(self.users_parameters(node).get("keepout") for node in nodes))
-        paths = [os.path.abspath(os.path.expanduser(str(source))) for source in given if source]
-        if not paths:
-            return {}
-        if not self["keepout"] and len(set(paths)) > 1:
-            raise InputError(f"params_file gives {' and '.join(nodes)} different keepout masks")
-        read_mask(paths[0])
-        return {"keepout": paths[0]}
 
     def open_map(self, source: str) -> tuple[str, GridMap]:
         """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""

@@ -15,20 +15,19 @@ from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
 from ...maps.live.message_fields import frame_of, read_grid
 from ...nav2.smac_comparison import Comparison
-from ...options import Option
 from ...planning.planner import Planner
 from ...planning.suggested_ends import random_ends
 from ...text import rounded
 from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from .smac_link import LINK_SPECS, PathClient, SmacLink, Waiter, model_note
 
 SPECS = LINK_SPECS | {
-    "queries": Spec(100, Option("How many", limits=(1, 100_000)), read_only=True),
-    "seed": Spec(1, Option("Of the queries", limits=(0, 2**31 - 1)), read_only=True),
-    "out": Spec("smac_comparison", Option("A new or empty folder for the report"), read_only=True),
+    "queries": parameter(100, "How many", limits=(1, 100_000), read_only=True),
+    "seed": parameter(1, "Of the queries", limits=(0, 2**31 - 1), read_only=True),
+    "out": parameter("smac_comparison", "A new or empty folder for the report", read_only=True),
 }
 
 

@@ -20,7 +20,7 @@ from ...errors import InputError
 from ...grid.grid_map import GridMap
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid
 from ..nodes.plan_actions import NoPath
-from ..topics.clock import steady_timer
+from ..topics.waits import Waits
 
 POLL_S = 0.005
 
@@ -41,9 +41,7 @@ class FreshCostmap:
         self._settled: Snapshot | None = None
         self._was_blank = False
         self._copying: Future | None = None
-        self._waiting: list[tuple[Callable[[], Any], Future]] = []
-        self._timer = steady_timer(node, POLL_S, self._wake)
-        self._timer.cancel()
+        self._waits = Waits(node, POLL_S)
 
     def on_update(self) -> None:
         if self._copying is not None:
@@ -70,25 +68,13 @@ class FreshCostmap:
     async def until(
         self, is_done: Callable[[], Any], cancel: Event, deadline_s: float, what: str
     ) -> None:
-        woken = Future()
-        self._waiting.append(
-            (lambda: is_done() or cancel.is_set() or time.monotonic() > deadline_s, woken)
+        await self._waits.until(
+            lambda: is_done() or cancel.is_set() or time.monotonic() > deadline_s
         )
-        self._timer.reset()
-        self._wake()
-        await woken
         if cancel.is_set():
             raise CancelledError
         if not is_done():
             raise NoPath("TIMEOUT", f"we waited too long for {what}")
-
-    def _wake(self) -> None:
-        for is_over, woken in self._waiting:
-            if is_over():
-                woken.set_result(None)
-        self._waiting = [each for each in self._waiting if not each[1].done()]
-        if not self._waiting:
-            self._timer.cancel()
 
     def _settle(self, copied: Future) -> None:
         if copied.cancelled() or (new := self._read(copied)) is None:

@@ -5,7 +5,7 @@ promise that, so this process does nothing else. It also keeps the deadline if t
 """
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -13,49 +13,17 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ...options import Option
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from ..nodes.plan_actions import failed, planning_actions, serve
-from ..topics.clock import steady_timer
+from ..topics.waits import Waits
 
 PLANNER = "astar_for_nav2"
-CHECK_S = 0.05
+CHECK_S = 0.02
 SPECS = {
-    "deadline_s": Spec(
-        5.0, Option("A request that takes longer fails with TIMEOUT", limits=(0.1, 600))
+    "deadline_s": parameter(
+        5.0, "A request that takes longer fails with TIMEOUT", limits=(0.1, 600)
     )
 }
-
-
-@dataclass(eq=False)
-class Relay:
-    """One request on its way. `ended` gets whether it succeeded, and its result."""
-
-    action: Any
-    client: ActionClient
-    goal: Any
-    deadline_s: float
-    ended: Future = field(default_factory=Future)
-    sent: Future | None = None
-
-    def send_if_possible(self) -> None:
-        if self.sent is None and self.client.server_is_ready():
-            self.sent = self.client.send_goal_async(self.goal.request)
-            self.sent.add_done_callback(self._follow)
-
-    def give_up(self, code: str, message: str) -> None:
-        if not self.ended.done():
-            self.ended.set_result((False, failed(self.action, code, message)))
-            if self.sent is not None:
-                self.sent.add_done_callback(lambda sent: sent.result().cancel_goal_async())
-
-    def _follow(self, sent: Future) -> None:
-        sent.result().get_result_async().add_done_callback(self._finish)
-
-    def _finish(self, done: Future) -> None:
-        if not self.ended.done():
-            answer = done.result()
-            self.ended.set_result((answer.status == GoalStatus.STATUS_SUCCEEDED, answer.result))
 
 
 class GatewayNode(Node):
@@ -63,38 +31,44 @@ class GatewayNode(Node):
         super().__init__("astar_gateway")
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
-        self._relays: dict[bytes, Relay] = {}
-        steady_timer(self, CHECK_S, self._check)
-        self._clients = {}
+        self._waits = Waits(self, CHECK_S)
+        self._clients: dict[Any, ActionClient] = {}
+        self._newest: dict[Any, Any] = {}
+        """The last request for each action."""
         for name, action in planning_actions().items():
             self._clients[action] = ActionClient(self, action, f"{PLANNER}/{name}")
-            serve(self, action, f"~/{name}", self._relay, self._cancel)
+            serve(self, action, f"~/{name}", self._relay, lambda _: None)
 
-    async def _relay(self, action: Any, goal: Any) -> Any:
-        if goal.is_cancel_requested:
-            return False, action.Result()
-        for older in self._relays.values():
-            if older.action is action:
-                older.give_up("UNKNOWN", "a newer request took its place")
-        key, deadline_s = bytes(goal.goal_id.uuid), time.monotonic() + self._config["deadline_s"]
-        relay = self._relays[key] = Relay(action, self._clients[action], goal, deadline_s)
-        relay.send_if_possible()
-        await relay.ended
-        del self._relays[key]
-        return relay.ended.result()
+    async def _relay(self, action: Any, goal: Any) -> tuple[bool, Any]:
+        client, limit_s, sent = self._clients[action], self._config["deadline_s"], None
+        deadline_s = time.monotonic() + limit_s
+        if not goal.is_cancel_requested:
+            self._newest[action] = goal
 
-    def _cancel(self, key: bytes) -> None:
-        if relay := self._relays.get(key):
-            relay.give_up("UNKNOWN", "it was cancelled")
+        def is_unwanted() -> bool:
+            return bool(goal.is_cancel_requested) or self._newest[action] is not goal
 
-    def _check(self) -> None:
-        for relay in self._relays.values():
-            if relay.ended.done():
-                continue
-            if time.monotonic() < relay.deadline_s:
-                relay.send_if_possible()
-                continue
-            late = f"gave no answer within deadline_s, {self._config['deadline_s']:g} s"
-            message = f"{PLANNER} {'is not running' if relay.sent is None else late}"
-            self.get_logger().warning(f"No path: {message}.")
-            relay.give_up("TIMEOUT", message)
+        def is_over() -> bool:
+            return is_unwanted() or time.monotonic() > deadline_s
+
+        await self._waits.until(lambda: is_over() or client.server_is_ready())
+        if not is_over():
+            sent = client.send_goal_async(goal.request)
+            if await self._is_done(sent, is_over):
+                ended = sent.result().get_result_async()
+                if await self._is_done(ended, is_over):
+                    answer = ended.result()
+                    return answer.status == GoalStatus.STATUS_SUCCEEDED, answer.result
+            sent.add_done_callback(lambda sent: sent.result().cancel_goal_async())
+        if is_unwanted():  # a cancelled request gets no message
+            return False, failed(action, "UNKNOWN", "a newer request took its place")
+        cause = (
+            "is not running" if sent is None else f"gave no answer within deadline_s, {limit_s:g} s"
+        )
+        self.get_logger().warning(f"No path: {PLANNER} {cause}.")
+        return False, failed(action, "TIMEOUT", f"{PLANNER} {cause}")
+
+    async def _is_done(self, future: Future, is_over: Callable[[], bool]) -> bool:
+        future.add_done_callback(lambda _: self._waits.wake())
+        await self._waits.until(lambda: future.done() or is_over())
+        return bool(future.done())

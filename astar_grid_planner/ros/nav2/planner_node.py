@@ -14,15 +14,12 @@ from ...maps.live.message_fields import nanoseconds_of, read_pose
 from ...maps.nav2.parameters import SMAC_2D, Nav2Parameters
 from ...nav2.control_sets import with_control_set
 from ...nav2.robot_model import AUTO, ROBOT_PRESETS, is_shut_in, robot_settings, robots_costmap
-from ...options import Option
-from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.planner_cache import PlannerCache
 from ...spaces.result import PlanResult, Status
 from ...spaces.settings import Settings
-from ...text import as_sentence
 from ..conversions import messages
-from ..conversions.parameters import SEARCH_FILE, Parameters, Spec, setting_specs
+from ..conversions.parameters import SEARCH_FILE, Parameters, parameter, setting_specs
 from ..nodes.plan_actions import NoPath, PathRequest, PlanActions, failing_as
 from ..nodes.plan_requests import ERROR_NAMES, in_frame, plan_request
 from ..nodes.worker import Worker
@@ -33,9 +30,11 @@ from .nav2_input import Nav2Input
 from .route_view import RouteView
 
 SPECS = setting_specs() | {
-    "preset": Spec(AUTO, Option("The model; auto follows Nav2's planner and robot", ROBOT_PRESETS)),
+    "preset": parameter(
+        AUTO, "The model; auto follows Nav2's planner and robot", choices=ROBOT_PRESETS
+    ),
     "search": SEARCH_FILE,
-    "max_pose_age_s": Spec(1.0, Option("An older pose of the robot is refused", limits=(0, 600))),
+    "max_pose_age_s": parameter(1.0, "An older pose of the robot is refused", limits=(0, 600)),
 }
 NICENESS = 5
 """On a small computer, Nav2's control loops must come before our searching and drawing."""
@@ -49,8 +48,6 @@ class Nav2PlannerNode(Node):
     def __init__(self) -> None:
         os.nice(NICENESS)  # before any thread is started, since each thread has its own
         super().__init__("astar_for_nav2")
-        if not COMPILED:
-            self.get_logger().warning(as_sentence(NOT_COMPILED))
         self._config = Parameters(self, SPECS, follows_nav2=True)
         self._own = self._config["search"] and {"algorithm": register_file(self._config["search"])}
         self._worker, self._planners = Worker(self), PlannerCache()
@@ -61,11 +58,6 @@ class Nav2PlannerNode(Node):
         PlanActions(self, "~/", self._answer)
         steady_timer(self, REMINDER_S, self._remind)
         self._remind()
-
-    def destroy_node(self) -> None:
-        self._worker.close()
-        self._view.close()
-        super().destroy_node()
 
     @property
     def _patience_s(self) -> float:

@@ -46,10 +46,6 @@ class RouteView:
     def _forget_route(self) -> None:
         self._earlier = self._goal = None
 
-    def close(self) -> None:
-        self._view.worker.close()
-        self._sides.close()
-
     def stop_explaining(self) -> None:
         self._view.stop_explaining()
 

@@ -26,20 +26,17 @@ from ...maps.nav2.parameters import Nav2Parameters
 from ...nav2.control_sets import with_control_set
 from ...nav2.parameter_log import ParameterLog
 from ...nav2.smac_comparison import TERMS, Comparison, compare_with_smac
-from ...options import Option
 from ...planning.planner import Planner
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from .nav2_input import FOOTPRINT_TOPIC
 from .parameter_client import ParameterClient
 
 LINK_SPECS = {
-    "nav2_namespace": Spec(
-        "nav2", Option("Where planner_server runs; / is the root"), read_only=True
-    ),
-    "planner_id": Spec("GridBased", Option("The name of its Smac plugin"), read_only=True),
+    "nav2_namespace": parameter("nav2", "Where planner_server runs; / is the root", read_only=True),
+    "planner_id": parameter("GridBased", "The name of its Smac plugin", read_only=True),
 }
 NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0

@@ -2,12 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from concurrent import futures
-from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ament_index_python.packages import get_package_share_path
@@ -17,7 +13,6 @@ from nav_msgs.msg import Path as PathMessage
 from rcl_interfaces.msg import Log
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
-from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
@@ -25,20 +20,20 @@ from ...files import naming_file
 from ...maps.nav2.capture import capture_bytes
 from ...nav2.recorder import Heard, Recorder, capture_of, changed_sides
 from ...nav2.replay import replay, side_change_of
-from ...options import Option
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from ..nodes.worker import JobFailed, Worker
 from ..topics.clock import steady_timer
 from ..topics.map_input import EVERY_PATCH, patch_type_for
 from ..topics.refusals import refusing
+from ..topics.waits import Waits
 from .nav2_input import Nav2Input
 
 SPECS = {
-    "out": Spec("nav2_captures", Option("The folder for the captures"), read_only=True),
-    "keep": Spec(10, Option("How many queries are kept", limits=(1, 1000)), read_only=True),
-    "max_unasked": Spec(
-        100, Option("The most captures that it saves without being asked", limits=(0, 100_000))
+    "out": parameter("nav2_captures", "The folder for the captures", read_only=True),
+    "keep": parameter(10, "How many queries are kept", limits=(1, 1000), read_only=True),
+    "max_unasked": parameter(
+        100, "The most captures that it saves without being asked", limits=(0, 100_000)
     ),
 }
 COSTMAP = "global_costmap/costmap_raw"
@@ -47,12 +42,6 @@ SETTLE_S, LONGEST_S = 0.3, 3.0
 SAME_FAILURE_S = 60.0
 """Nav2's recoveries repeat a failed query many times."""
 CHECK_S, REMINDER_S = 0.1, 10.0
-
-
-class Pending(NamedTuple):
-    heard: Heard
-    since_s: float
-    then: Callable[[], None]
 
 
 class WatcherNode(Node):
@@ -69,7 +58,7 @@ class WatcherNode(Node):
         self._recorder: Recorder = Recorder(self._nav2.log, self._config["keep"], self._on_query)
         self._recorder.footprint = self._nav2.outline
         self._worker, self._unasked, self._was_ready = Worker(self), 0, False
-        self._pending: list[Pending] = []
+        self._waits = Waits(self, CHECK_S)
         self._failed_s: dict[object, float] = {}
         self._whole = self.create_client(GetCostmap, "global_costmap/get_costmap")
         self._listen()
@@ -79,10 +68,6 @@ class WatcherNode(Node):
         steady_timer(self, CHECK_S, self._check)
         steady_timer(self, REMINDER_S, self._remind)
         self._remind()
-
-    def destroy_node(self) -> None:
-        self._worker.close()
-        super().destroy_node()
 
     def _listen(self) -> None:
         recorder = self._recorder
@@ -114,12 +99,7 @@ class WatcherNode(Node):
             # Otherwise the whole costmap was sent only once, perhaps long ago.
             if not self._nav2.log.current.of_costmap("always_send_full_costmap"):
                 self.executor.create_task(self._ask_for_costmap)
-        self._was_ready, pending, self._pending = is_ready, self._pending, []
-        for each in pending:
-            if time.monotonic() - each.since_s > (SETTLE_S if each.heard.after else LONGEST_S):
-                each.then()
-            else:
-                self._pending.append(each)
+        self._was_ready = is_ready
 
     async def _ask_for_costmap(self) -> None:
         answer = await self._whole.call_async(GetCostmap.Request())
@@ -133,9 +113,15 @@ class WatcherNode(Node):
             if (key := (heard.run, heard.failure, heard.ends[1])) in self._failed_s:
                 return
             self._failed_s[key] = now_s
-        self._pending.append(Pending(heard, now_s, partial(self._save_if_odd, heard, previous)))
+        self.executor.create_task(self._save_if_odd, heard, previous)
 
-    def _save_if_odd(self, heard: Heard, previous: Heard | None) -> None:
+    async def _until_settled(self, heard: Heard) -> None:
+        since_s = time.monotonic()
+        await self._waits.until(
+            lambda: time.monotonic() - since_s > (SETTLE_S if heard.after else LONGEST_S)
+        )
+
+    async def _save_if_odd(self, heard: Heard, previous: Heard | None) -> None:
         def job() -> str:
             if not (heard.failure or changed_sides(heard, previous)):
                 return ""
@@ -144,13 +130,12 @@ class WatcherNode(Node):
                 return "A query failed or changed sides. It is not saved: see max_unasked."
             return self._save(heard, previous)
 
-        self._worker.start(job, self._report)
-
-    def _report(self, done: futures.Future[str]) -> None:
-        if error := done.exception():
+        await self._until_settled(heard)
+        try:
+            if text := await self._worker.result_of(job):
+                self.get_logger().info(text)
+        except JobFailed as error:
             self.get_logger().error(f"Could not save a capture: {error}")
-        elif done.result():
-            self.get_logger().info(done.result())
 
     async def _save_newest(self, _: object, response: Trigger.Response) -> Trigger.Response:
         return await self._save_last(1, response)
@@ -163,10 +148,7 @@ class WatcherNode(Node):
         if not pairs:
             response.message = "Nav2 has planned nothing since the watcher got its costmap."
             return response
-        settled = Future()
-        settle = partial(settled.set_result, None)
-        self._pending.append(Pending(pairs[-1][0], time.monotonic(), settle))
-        await settled
+        await self._until_settled(pairs[-1][0])
         try:
             lines = await self._worker.result_of(lambda: [self._save(*pair) for pair in pairs])
             response.success, response.message = True, "\n".join(lines)

@@ -6,15 +6,14 @@ from rclpy.node import Node
 from ...errors import InputError
 from ...grid.cost_rule import with_unseen_unknown
 from ...maps.catalog import read_map
-from ...options import Option
 from ..conversions.messages import LATCHED, grid_message
-from ..conversions.parameters import RESOLUTION, Parameters, Spec
+from ..conversions.parameters import RESOLUTION, Parameters, parameter
 
 SPECS = {
-    "map": Spec("u_wall", Option("A scene or a map file")),
+    "map": parameter("u_wall", "A scene or a map file"),
     "resolution": RESOLUTION,
-    "frame": Spec("map", Option("The map's frame")),
-    "as_map_server": Spec(False, Option("Publish grey 205 as free where free_thresh makes it so")),
+    "frame": parameter("map", "The map's frame"),
+    "as_map_server": parameter(False, "Publish grey 205 as free where free_thresh makes it so"),
 }
 
 

@@ -33,7 +33,7 @@ PLANNER_IDS = ("", "GridBased")
 class PlanServices:
     def __init__(self, node: Node, inputs: PlannerInputs, planners: NodePlanners) -> None:
         self._node, self._inputs, self._planners = node, inputs, planners
-        self.worker, self.explainer = Worker(node), Worker(node)
+        self._worker, self._explainer = Worker(node), Worker(node)
         self._stop_explaining = Event()
         group = ReentrantCallbackGroup()  # a request that waits must not hold up the node
         node.create_service(GetPlan, "get_plan", self._get_plan, callback_group=group)
@@ -74,7 +74,7 @@ class PlanServices:
         places = [self._start(request.start)]
         places += [in_frame(inputs.locator.frames, goal, frame, "goal") for goal in request.goals]
         planner, legs, time_ns = await plan_request(
-            self.worker, lambda: self._planners.get(grid, settings), places, tolerance_m, request
+            self._worker, lambda: self._planners.get(grid, settings), places, tolerance_m, request
         )
         if not legs[-1].found:
             self._explain_later(planner, legs[-1])
@@ -94,7 +94,7 @@ class PlanServices:
                 lines = about_obstruction(done.result())
                 self._node.get_logger().info(" ".join(["Why no path?", *lines]))
 
-        self.explainer.start(lambda: why_no_path(planner, result, cancel), say)
+        self._explainer.start(lambda: why_no_path(planner, result, cancel), say)
 
     def _start(self, given: PoseStamped | None) -> Pose:
         locator = self._inputs.locator

@@ -13,7 +13,6 @@ from ...geometry.poses import Pose
 from ...grid.grid_map import GridMap
 from ...homework.student.file_watch import WatchedSearch
 from ...maps.live.message_fields import frame_of
-from ...options import Option
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import GOAL_TOLERANCE, OPTIONS
@@ -27,6 +26,7 @@ from ..conversions.parameters import (
     Spec,
     given_at_start,
     model_specs,
+    parameter,
 )
 from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import seconds_now
@@ -39,29 +39,26 @@ SPECS = (
     | {"algorithm": Spec(FROM_PRESET, replace(OPTIONS["algorithm"], choices=METHODS), str)}
     | sensor_specs(pose_from="odom", use_scan=False)
     | {
-        "start": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
-        "goal": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
+        "start": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
+        "goal": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
         "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
         "keepout": KEEPOUT,
         "search": SEARCH_FILE,
         "map_file": MAP_FILE,
-        "body_radius_m": Spec(
-            0.0,
-            Option("With use_scan: the radius without its margin; 0 for radius_m", limits=(0, 10)),
+        "body_radius_m": parameter(
+            0.0, "With use_scan: the radius without its margin; 0 for radius_m", limits=(0, 10)
         ),
-        "choose_ends": Spec(False, Option("Pick a missing start or goal on the first map")),
-        "playback_s": Spec(4.0, Option("The longest that a search takes to play", limits=(0, 600))),
-        "wait_for_viewer": Spec(
-            False, Option("Hold the first search until RViz is open"), read_only=True
+        "choose_ends": parameter(False, "Pick a missing start or goal on the first map"),
+        "playback_s": parameter(4.0, "The longest that a search takes to play", limits=(0, 600)),
+        "wait_for_viewer": parameter(
+            False, "Hold the first search until RViz is open", read_only=True
         ),
-        "explain": Spec(False, Option("Show why the path was chosen")),
-        "drives_base": Spec(False, Option("Plan for a base, from where it is"), read_only=True),
-        "costmap_topic": Spec(
-            "", Option("A nav2_msgs/Costmap topic to plan on, in place of map"), read_only=True
+        "explain": parameter(False, "Show why the path was chosen"),
+        "drives_base": parameter(False, "Plan for a base, from where it is", read_only=True),
+        "costmap_topic": parameter(
+            "", "A nav2_msgs/Costmap topic to plan on, in place of map", read_only=True
         ),
-        "serve_actions": Spec(
-            False, Option("Serve the actions under Nav2's names"), read_only=True
-        ),
+        "serve_actions": parameter(False, "Serve the actions under Nav2's names", read_only=True),
     }
 )
 

@@ -19,7 +19,6 @@ from ...geometry.poses import Floats
 from ...grid.grid_map import GridMap
 from ...maps.live.message_fields import frame_of
 from ...motion.links.planner_link import Heartbeat
-from ...planning.compilation import COMPILED, NOT_COMPILED
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
@@ -44,8 +43,6 @@ HEARTBEAT_S = 0.25
 class PlannerNode(Node):
     def __init__(self) -> None:
         super().__init__("astar_planner")
-        if not COMPILED:
-            self.get_logger().warning(as_sentence(NOT_COMPILED))
         self._query = self.create_publisher(PathMessage, "query", LATCHED)
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
         self._body = self.create_publisher(Polygon, "planned_body", LATCHED)
@@ -65,7 +62,7 @@ class PlannerNode(Node):
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
             self._failure = self.create_publisher(String, "plan_failure", 10)
         self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
-        self._requests = PlanServices(self, inputs, self._planners)
+        PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
             self.create_subscription(PointStamped, topic, self._on_via, 10)
         self.create_timer(HEARTBEAT_S, self._beat)
@@ -84,13 +81,6 @@ class PlannerNode(Node):
         # rclpy walks every event handler on every wake-up, which slows a client's round trip.
         quiet = PublisherEventCallbacks(use_default_callbacks=False)
         return super().create_publisher(*arguments, **{"event_callbacks": quiet} | options)
-
-    def destroy_node(self) -> None:
-        for part in (self._planners, self._view, self._requests):
-            part.worker.close()
-        self._requests.explainer.close()
-        self._searches.close()
-        super().destroy_node()
 
     def _new_stamp_ns(self) -> int:
         """A stamp that always rises, even on a paused clock, and so tells our messages apart."""

@@ -16,11 +16,11 @@ class NodePlanners(PlannerCache):
 
     def __init__(self, node: Node, maps: MapInput, drives_base: bool) -> None:
         super().__init__(drives_base)
-        self._logger, self._maps, self.worker = node.get_logger(), maps, Worker(node)
+        self._logger, self._maps, self._worker = node.get_logger(), maps, Worker(node)
 
     def count(self, planner: Planner, result: PlanResult) -> None:
         if (bare_map := self._maps.grid) is not None and self.landmarks_fall_due(planner, result):
-            self.worker.start(lambda: self.build_landmarks(planner, bare_map), self._report)
+            self._worker.start(lambda: self.build_landmarks(planner, bare_map), self._report)
 
     def _report(self, done: Future[bool]) -> None:
         if done.result():

@@ -19,13 +19,12 @@ from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
-from ...options import Option
 from ...spaces.settings import Settings
 from ...text import describe_place
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.names import FROM_PRESET
-from ..conversions.parameters import BODY_SPECS, Parameters, Spec
+from ..conversions.parameters import BODY_SPECS, Parameters, parameter
 from ..rviz.base_display import TruthDisplay
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
@@ -35,15 +34,15 @@ STEP_S = 0.04
 SPECS = {
     name: replace(spec, read_only=True)
     for name, spec in {
-        "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose),
-        "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose),
+        "start": parameter("0 0", "Where the base begins: x y [yaw]", Pose),
+        "goal": parameter("", "A first goal to send once the driver is ready", Pose),
         **BODY_SPECS,
-        "base_frame": Spec("sim_base", Option("Its frame in TF; two more add _odom and _laser")),
-        "allow_unknown": Spec(FROM_PRESET, Option("Unknown space is empty, and not solid"), bool),
-        "noise": Spec(False, Option("Give it the faults of a real base")),
-        "laser": Spec(USUAL_LASER, Option("The laser that it has with noise", tuple(LASERS))),
-        "seed": Spec(0, Option("Of the noise", limits=(0, 2**31))),
-        "localise": Spec(True, Option("Publish its place on the map; false leaves that to yours")),
+        "base_frame": parameter("sim_base", "Its frame in TF; two more add _odom and _laser"),
+        "allow_unknown": parameter(FROM_PRESET, "Unknown space is empty, and not solid", bool),
+        "noise": parameter(False, "Give it the faults of a real base"),
+        "laser": parameter(USUAL_LASER, "The laser that it has with noise", choices=tuple(LASERS)),
+        "seed": parameter(0, "Of the noise", limits=(0, 2**31)),
+        "localise": parameter(True, "Publish its place on the map; false leaves that to yours"),
     }.items()
 }
 

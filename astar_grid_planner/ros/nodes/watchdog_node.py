@@ -8,15 +8,14 @@ from std_msgs.msg import String
 from ...motion.diff_drive import STOP
 from ...motion.links.commanding import DriverHeartbeat, Watchdog
 from ...motion.teaching.follower import TICK_S
-from ...options import Option
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from ..topics.clock import seconds_now
 from ..topics.command_output import COMMAND_TYPE, CommandOutput
 
 SPECS = {
-    "driver_timeout_s": Spec(0.4, Option("Send zero after this long a silence", limits=(0.2, 10))),
+    "driver_timeout_s": parameter(0.4, "Send zero after this long a silence", limits=(0.2, 10)),
     "cmd_vel_type": COMMAND_TYPE,
-    "base_frame": Spec("base_link", Option("The frame of a TwistStamped")),
+    "base_frame": parameter("base_link", "The frame of a TwistStamped"),
 }
 
 

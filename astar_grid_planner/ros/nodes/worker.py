@@ -15,6 +15,12 @@ from ...errors import InputError
 Result = TypeVar("Result")
 QUICK_S = 0.005
 """Waiting this long for an answer is cheaper than a round through the executor."""
+_CLOSING = threading.Lock()
+
+
+def close_workers() -> None:
+    """From now on, a job that ends must not touch its node."""
+    _CLOSING.acquire()
 
 
 class JobFailed(Exception):
@@ -32,7 +38,6 @@ class Worker:
         self._jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._finished: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._wake = node.create_guard_condition(self._deliver)
-        self._closing = threading.Lock()
         threading.Thread(target=self._work, daemon=True).start()
 
     def start(
@@ -49,10 +54,6 @@ class Worker:
             await resumed
         return outcome.result()
 
-    def close(self) -> None:
-        """From now on, a job that ends must not touch the node."""
-        self._closing.acquire()
-
     def _submit(self, job: Callable[[], Result]) -> futures.Future[Result]:
         outcome: futures.Future[Result] = futures.Future()
         self._jobs.put((job, outcome))
@@ -61,7 +62,7 @@ class Worker:
     def _when_done(self, outcome: futures.Future[Any], then: Callable[[Any], None]) -> None:
         def hand_over(done: futures.Future[Any]) -> None:
             self._finished.put(lambda: then(done))
-            with self._closing:
+            with _CLOSING:
                 self._wake.trigger()
 
         outcome.add_done_callback(hand_over)

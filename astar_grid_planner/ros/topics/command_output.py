@@ -16,15 +16,14 @@ from ...motion.links.commanding import (
     choose_command_type,
     may_use_discovery_server,
 )
-from ...options import Option
 from ..conversions.messages import header
-from ..conversions.parameters import Spec
+from ..conversions.parameters import parameter
 
 TYPES = {"twist": Twist, "twist_stamped": TwistStamped}
 TYPE_NAMES = {"geometry_msgs/msg/Twist": "twist", "geometry_msgs/msg/TwistStamped": "twist_stamped"}
 
-COMMAND_TYPE = Spec(
-    "auto", Option("auto takes the type that the base listens for", ("auto", *COMMAND_TYPES))
+COMMAND_TYPE = parameter(
+    "auto", "auto takes the type that the base listens for", choices=("auto", *COMMAND_TYPES)
 )
 
 

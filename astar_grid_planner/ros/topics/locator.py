@@ -10,22 +10,21 @@ from rclpy.qos import qos_profile_sensor_data
 from ...errors import InputError
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
 from ...motion.diff_drive import BasePose
-from ...options import Option
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, Spec, parameter
 from .frames import Frames, child_pose
 from .map_input import MapInput
 
-MAP_FILE = Spec("", Option("The file of the map that map_server publishes"), read_only=True)
+MAP_FILE = parameter("", "The file of the map that map_server publishes", read_only=True)
 
 
 def sensor_specs(pose_from: str, use_scan: bool) -> dict[str, Spec]:
     return {
-        "pose_from": Spec(
-            pose_from, Option("Where the robot's pose comes from", ("tf", "odom")), read_only=True
+        "pose_from": parameter(
+            pose_from, "Where the robot's pose comes from", choices=("tf", "odom"), read_only=True
         ),
-        "base_frame": Spec("base_link", Option("The robot's frame in TF")),
-        "odom_frame": Spec("odom", Option("The frame of its odometry in TF, if it has one")),
-        "use_scan": Spec(use_scan, Option("Take obstacles from the scan topic"), read_only=True),
+        "base_frame": parameter("base_link", "The robot's frame in TF"),
+        "odom_frame": parameter("odom", "The frame of its odometry in TF, if it has one"),
+        "use_scan": parameter(use_scan, "Take obstacles from the scan topic", read_only=True),
     }
 
 
