@@ -1,7 +1,10 @@
 """The body, speeds and zones that drive.launch.py gives its nodes. None of this needs ROS."""
 
+import json
+
 import pytest
 from test_launch_decisions import started, topic_of  # noqa: F401
+from test_vehicle_inputs import control_set
 
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.maps.saved_map import map_server_files
@@ -214,3 +217,10 @@ def test_a_simulated_driver_tells_no_real_planner_what_it_sees(started, topic):
     nodes = started(drive, map="open")
     topics = {topic_of(nodes[name], topic) for name in ("astar_planner", "base_driver")}
     assert topics == {f"sim_base/{topic}"}
+
+
+def test_a_control_set_replaces_the_files_turning_radius(started, tmp_path):
+    (file := tmp_path / "set.json").write_text(json.dumps(control_set()))
+    users = {"astar_planner": {"turning_radius_m": 0.9}}
+    nodes = started(drive, sim="false", users=users, footprint=BOX, control_set=str(file))
+    assert planners_settings(nodes).turning_radius_m == 0.5

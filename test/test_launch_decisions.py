@@ -1,7 +1,6 @@
 """What each launch file would start. None of this needs ROS."""
 
 from pathlib import Path
-from unittest import mock
 
 import pytest
 import yaml
@@ -10,7 +9,6 @@ from astar_grid_planner import InputError, load_map
 from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
-from astar_grid_planner.spaces.built_in import PRESETS
 
 CLICKS = ("goal_pose", "initialpose", "clicked_point")
 ROOT = Path(__file__).resolve().parent.parent
@@ -379,18 +377,13 @@ def test_the_default_of_a_setting_that_does_not_apply_changes_nothing(started, l
     assert started(launch, map="open", reverse="false") == started(launch, map="open")
 
 
-@mock.patch.dict(PRESETS)
-def test_a_users_space_is_the_preset_unless_another_is_named(started, tmp_path):
-    (file := tmp_path / "mine.py").write_text(
-        "from astar_grid_planner import Space, register_space\n"
-        "class Mine(Space):\n    neighbours = pose = state_at = print\n"
-        "register_space('mine', Mine)\n"
-    )
+def test_a_users_space_is_the_preset_unless_another_is_named(started):
+    file = ROOT / "test/turning_space.py"
     for launch, names in ((demo, ["astar_planner", "path_follower"]), (lab, ["astar_lab"])):
         in_file = {names[0]: {"space": str(file)}}
         for situation, preset in (
-            ({"space": str(file)}, "mine"),
-            ({"users": in_file}, "mine"),
+            ({"space": str(file)}, "turning"),
+            ({"users": in_file}, "turning"),
             ({"space": str(file), "preset": "octile"}, "octile"),
             ({"space": str(file), "users": {names[0]: {"preset": "octile"}}}, "octile"),
         ):

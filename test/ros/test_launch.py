@@ -19,6 +19,7 @@ from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.maps.live.message_fields import read_grid, read_path, read_poses
 from astar_grid_planner.maps.saved_map import map_server_files
 
+TURNING = pathlib.Path(__file__).parents[1] / "turning_space.py"
 pytestmark = needs("ros2launch", "astar_grid_planner")
 
 
@@ -208,46 +209,12 @@ def test_a_students_search_drives_the_robot_through_their_maze_each_time_it_is_s
     assert [plan.tolist() for plan in plans] == [way, way]
 
 
-TURNING = """
-import math
-from astar_grid_planner import Space, register_space
-
-WAYS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
-
-class Turning(Space):
-    def __init__(self, costmap):
-        self.costmap = costmap
-
-    def neighbours(self, state):
-        x, y, dx, dy = state
-        yield from [((x, y, -dy, dx), 2.0), ((x, y, dy, -dx), 2.0)]
-        if self.costmap.is_open(x + dx, y + dy):
-            yield (x + dx, y + dy, dx, dy), self.costmap.grid.resolution
-
-    def pose(self, state):
-        x, y, dx, dy = state
-        return *self.costmap.grid.centre((x, y)), math.atan2(dy, dx)
-
-    def state_at(self, pose):
-        quarters = round(pose[2] / (math.pi / 2)) if len(pose) > 2 else 0
-        return *self.costmap.grid.cell_at(pose), *WAYS[quarters % 4]
-
-register_space("turning", Turning)
-"""
-
-
-@pytest.fixture
-def turning(tmp_path):
-    (tmp_path / "turning.py").write_text(TURNING)
-    return tmp_path / "turning.py"
-
-
-def test_a_users_space_is_the_demos_preset_and_its_path_is_followed(bus, turning):
+def test_a_users_space_is_the_demos_preset_and_its_path_is_followed(bus):
     plans = bus.listen(Path, "plan", keep=read_poses)
     states = bus.listen(String, "follower_state", keep=text_of)
     odometry = bus.listen(Odometry, "point_robot/odom", latched=False, keep=place_of)
     bus.listen(MarkerArray, "search_markers")
-    launch = bus.launch("demo", scene="open", space=turning, start="1.5 1.5 0", goal="4.5 3.5 1.57")
+    launch = bus.launch("demo", scene="open", space=TURNING, start="1.5 1.5 0", goal="4.5 3.5 1.57")
     bus.until(lambda: "arrived" in states)
     east, north = [(x, 1.5, 0) for x in (1.5, 2.5, 3.5, 4.5)], (1.5, 2.5, 3.5)
     assert plans[0] == pytest.approx(np.array(east + [(4.5, y, np.pi / 2) for y in north]))
@@ -255,25 +222,25 @@ def test_a_users_space_is_the_demos_preset_and_its_path_is_followed(bus, turning
     assert "under turning" in launch.log
     assert "ERROR" not in launch.log
     for node in ("astar_planner", "path_follower"):
-        assert not bus.set(node, space=str(turning)).successful
+        assert not bus.set(node, space=str(TURNING)).successful
     assert bus.set("astar_planner", preset="octile").successful
     bus.until(lambda: "under octile" in launch.log)
 
 
-def test_a_users_space_is_the_labs_preset(bus, turning):
+def test_a_users_space_is_the_labs_preset(bus):
     readouts = bus.listen(String, "astar_lab/readout", keep=text_of)
-    launch = bus.launch("lab", space=turning)
+    launch = bus.launch("lab", space=TURNING)
     bus.until(lambda: readouts)
     request = GetParameters.Request(names=["preset"])
     (preset,) = bus.call(GetParameters, "astar_lab/get_parameters", request).values
     assert preset.string_value == "turning"
     assert bus.set("astar_lab", preset="octile").successful
     assert bus.set("astar_lab", preset="turning").successful
-    assert not bus.set("astar_lab", space=str(turning)).successful
+    assert not bus.set("astar_lab", space=str(TURNING)).successful
     assert "ERROR" not in launch.log
 
 
-def test_a_users_space_never_plans_for_a_base(bus, turning):
-    planner = bus.start("astar_planner", space=turning, drives_base=True)
+def test_a_users_space_never_plans_for_a_base(bus):
+    planner = bus.start("astar_planner", space=TURNING, drives_base=True)
     assert planner.popen.wait(60) == 2
     assert "space cannot be used with drives_base" in planner.log

@@ -12,7 +12,7 @@ from ...spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ...spaces.settings import Settings
 from .arguments import PRESET, VEHICLE, Argument
 from .robot_file import RobotFile
-from .setup import Setup, Values
+from .setup import Setup, Values, as_parameters
 
 SIZES = ("radius_m", "footprint")
 RADIUS = Argument(
@@ -38,42 +38,41 @@ class BaseModel(NamedTuple):
 
 def choose_base(setup: Setup, file: RobotFile, grid: GridMap | None) -> BaseModel:
     """The body and its model. Arguments beat `params_file`, and that beats the map's own model."""
-    given = setup.given(PRESET, RADIUS, *VEHICLE)
-    if given.keys() >= {*SIZES}:
+    size = setup.given(RADIUS, *(each for each in VEHICLE if each.name in SIZES))
+    if len(size) > 1:
         raise InputError("give either footprint or radius, not both")
-    has_size = bool(given.keys() & {*SIZES})
+    # A planner that asks for more room than the margin gives keeps that room.
+    planners_m = None if size else file.own_m("astar_planner", "radius_m")
+    size = size or file.body()
+    world = grid if grid is not None and setup.flag("sim") else _for_real_base(grid, size)
     users = {name: value for name, value in setup.users_settings().items() if name not in SIZES}
-    model = users | given | ({} if has_size else file.body())
-    world = grid if grid is not None and setup.flag("sim") else _for_real_base(grid, model)
+    settings = base_settings_for(world, **users | setup.given(PRESET) | size)
+    settings = settings.changed(**setup.given(*VEHICLE))
 
-    has_polygon = isinstance(base_settings_for(world, **model).body, Footprint)
-    padding_m = file.padding_m()
-    if has_polygon and padding_m is not None:
+    padding_m, margin_m = file.padding_m(), MARGIN_M
+    if not isinstance(settings.body, Footprint):
+        margin_m = max(margin_m, padding_m or 0.0)
+        size = size or {"radius_m": _reach_m(settings_for(world)) or ROBOT_RADIUS_M}
+        settings = settings.changed(**size)
+    elif padding_m is not None:
         own_m = file.own_m("astar_planner", "footprint_padding_m")
-        model["footprint_padding_m"] = max(padding_m, own_m or 0.0)
-    usual_m = MARGIN_M if has_polygon else max(MARGIN_M, padding_m or 0.0)
-    margin_m = setup.given(MARGIN).get("margin", usual_m)
-    if not has_polygon:
-        model.setdefault("radius_m", _reach_m(settings_for(world)) or ROBOT_RADIUS_M)
-    if "radius_m" in model:
-        # A planner that asks for more room than the margin gives keeps that room.
-        planners_m = None if has_size else file.own_m("astar_planner", "radius_m")
-        radii = choose_radii(model["radius_m"], margin_m)
+        settings = settings.changed(footprint_padding_m=max(padding_m, own_m or 0.0))
+    margin_m = setup.given(MARGIN).get("margin", margin_m)
+    if "radius_m" in size:
+        radii = choose_radii(size["radius_m"], margin_m)
         RADIUS_OPTION.checked("radius", radii.body_m, float)
         margin_m = max(radii.planned_m, planners_m or 0.0) - radii.body_m
-    return BaseModel(*body_and_settings(world, model, margin_m))
+    return BaseModel(*body_and_settings(world, as_parameters(settings), margin_m))
 
 
-def _for_real_base(grid: GridMap | None, model: Values) -> GridMap:
+def _for_real_base(grid: GridMap | None, size: Values) -> GridMap:
     """A map with the model that a real base starts from. A saved one can only make it larger."""
     world = GridMap([[0]])
     world.model = {"preset": "robot"}
-    if grid is None or "radius_m" in model:
+    if grid is None or "radius_m" in size:
         return world
     own = settings_for(grid)
-    if isinstance(own.body, Footprint) and (
-        "footprint" in model or _reach_m(own) >= ROBOT_RADIUS_M
-    ):
+    if isinstance(own.body, Footprint) and (size or _reach_m(own) >= ROBOT_RADIUS_M):
         # What is not about the vehicle, such as allow_unknown, must not reach a real base.
         names = own.options.keys() - PRESETS["robot"].options.keys()
         names |= {"preset", "radius_m", "footprint_padding_m"}

@@ -118,7 +118,7 @@ class Nav2PlannerNode(Node):
             nav2 = with_control_set(nav2).with_outline(self._nav2.outline())
             preset = self._config["preset"]
             preset = "robot" if self._own and preset == AUTO else preset
-            given = self._config.given_settings() | (self._own or {})
+            given = (self._own or {}) | self._config.given_settings()
             return nav2, robot_settings(nav2, snapshot.grid.resolution, preset, given)
 
     def _places(self, request: PathRequest, snapshot: Snapshot, nav2: Nav2Parameters) -> list[Pose]:
