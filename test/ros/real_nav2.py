@@ -1,4 +1,4 @@
-"""A whole real Nav2 on its loopback simulator, in a hall with two doors."""
+"""A real Nav2 on its loopback simulator, in a hall with two doors. It may only plan."""
 
 from bus import needs  # isort: skip
 import json
@@ -18,16 +18,15 @@ SERVERS = {
     "behavior_server": "nav2_behaviors",
     "bt_navigator": "nav2_bt_navigator",
 }
-WHOLE_NAV2 = needs(
-    *SERVERS.values(),
-    "nav2_loopback_sim",
-    "nav2_simple_commander",
-    "nav2_smac_planner",
-    "nav2_navfn_planner",
-    "sensor_msgs_py",
-    "nav2_regulated_pure_pursuit_controller",
-    "astar_grid_planner",
+PLANNING = (
+    *("nav2_planner", "nav2_smac_planner", "nav2_navfn_planner", "nav2_loopback_sim"),
+    *("nav2_simple_commander", "sensor_msgs_py", "astar_grid_planner"),
 )
+PLANNING_NAV2 = needs(*PLANNING)
+WHOLE_NAV2 = needs(*PLANNING, *SERVERS.values(), "nav2_regulated_pure_pursuit_controller")
+CAN_DRIVE = not WHOLE_NAV2.args[0]
+if not CAN_DRIVE:
+    SERVERS = {"planner_server": "nav2_planner"}
 START = (2.0, 1.5, 0.0)
 
 

@@ -13,7 +13,7 @@ import rclpy
 import shapely
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, door, hall
-from real_nav2 import WHOLE_NAV2, RealNav2, across
+from real_nav2 import CAN_DRIVE, PLANNING_NAV2, WHOLE_NAV2, RealNav2, across
 from std_msgs.msg import String
 from test_nav2 import at, outcome, send
 from vehicle_oracle import RECTANGLE
@@ -25,7 +25,7 @@ from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_pat
 from astar_grid_planner.nav2.smac_comparison import tightest_radius_m
 from astar_grid_planner.planning.suggested_ends import random_ends
 
-pytestmark = WHOLE_NAV2
+pytestmark = PLANNING_NAV2
 GATEWAY = "astar_gateway/"
 BREADTH_FIRST = """
 def search(start, goal, neighbours, heuristic):
@@ -49,10 +49,15 @@ class Robot(RealNav2):
     def __init__(self, bus, folder, launch=(), **options):
         from nav2_simple_commander.robot_navigator import BasicNavigator
 
-        self.launch = bus.launch("nav2", **dict(launch))
+        if CAN_DRIVE:
+            self.launch = bus.launch("nav2", **dict(launch))
+        else:  # the launch file needs the navigator's trees
+            bus.start("astar_gateway")
+            status = {"planner_status": "astar_for_nav2/planner_status"}
+            self.launch = bus.start("astar_for_nav2", status, **dict(launch))
         bus.until(lambda: "Waiting for Nav2" in self.launch.log)
         trees = dict(re.findall(r'(default_nav_\w+): "(.+)"', self.launch.log))
-        assert len(trees) == 2
+        assert len(trees) == 2 or not CAN_DRIVE
         self.said = bus.listen(String, "astar_for_nav2/planner_status", keep=text_of)
         self.nav2s_own_goals = [
             bus.listen(GoalStatusArray, f"compute_path_{kind}/_action/status")
@@ -121,6 +126,7 @@ def time_acceptances(bus):
     return times_ms
 
 
+@WHOLE_NAV2
 def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     zone = (6.0, 0.1, 6.6, 2.4)
     robot = robot(filters=["keepout"], planner={"plugin": "nav2_navfn_planner::NavfnPlanner"})
@@ -151,6 +157,7 @@ def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     assert min(planned_m, least_m) > 0.22
 
 
+@WHOLE_NAV2
 def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
     # If the controller stops at the door while the costmap is being rebuilt, Nav2 gives up.
     robot = robot(world=hall(door(SOUTH_DOOR)), follower={"desired_linear_vel": 0.35})
@@ -210,7 +217,8 @@ def test_a_new_request_takes_the_place_of_an_old_one_and_a_deadline_holds(robot,
     assert outcome(robot.bus, cancelled).status == GoalStatus.STATUS_CANCELED
     file.write_text(BREADTH_FIRST)
     assert robot.bus.set("astar_gateway", deadline_s=10.0).successful
-    assert robot.arrives((3.8, 1.2, 0.0)), robot.logs
+    assert robot.ask(goal=at(3.8, 1.2)).status == GoalStatus.STATUS_SUCCEEDED
+    assert not CAN_DRIVE or robot.arrives((3.8, 1.2, 0.0)), robot.logs
 
 
 def test_a_stale_pose_or_a_stalled_costmap_gives_no_path(robot):
@@ -225,12 +233,14 @@ def test_a_stale_pose_or_a_stalled_costmap_gives_no_path(robot):
         assert result.error_code == code and words in result.error_msg
 
 
+@WHOLE_NAV2
 def test_a_body_with_corners_gets_the_lattice(robot):
     robot = robot(body={"footprint": str(Footprint.read(RECTANGLE))})
     assert robot.arrives((8.0, 5.0, 1.57)), robot.logs
     assert any("under lattice, 0.8 x 0.5 m" in text for text in robot.said)
 
 
+@WHOLE_NAV2
 def test_nav2s_hybrid_planner_gets_the_car(robot):
     hybrid = {"plugin": "nav2_smac_planner::SmacPlannerHybrid", "minimum_turning_radius": 0.6}
     hybrid |= {"lookup_table_size": 2.0}

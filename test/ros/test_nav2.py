@@ -209,3 +209,11 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.set("astar/astar_planner", goal="9 9")
         bus.until(lambda: "Nav2 is driving its robot" in launch.log)
         assert len(asked) == before > 0
+
+
+@CODES
+def test_the_gateway_says_that_its_planner_is_not_running():
+    with Bus() as bus:
+        bus.start("astar_gateway", deadline_s=0.5)
+        result = outcome(bus, send(bus, "astar_gateway/", goal=at(1, 1))).result
+        assert (result.error_code, result.error_msg) == (207, "astar_for_nav2 is not running")

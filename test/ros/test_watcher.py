@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatusArray
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, hall
-from real_nav2 import WHOLE_NAV2, RealNav2, across
+from real_nav2 import PLANNING_NAV2, RealNav2, across
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from test_nav2 import at, outcome, send
@@ -24,7 +24,7 @@ from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.nav2.replay import replay, side_change_of
 from astar_grid_planner.planning.suggested_ends import random_ends
 
-pytestmark = WHOLE_NAV2
+pytestmark = PLANNING_NAV2
 
 
 @pytest.fixture
