@@ -32,15 +32,15 @@ class GatewayNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._waits = Waits(self, CHECK_S)
-        self._clients: dict[Any, ActionClient] = {}
+        self._planners: dict[Any, ActionClient] = {}
         self._newest: dict[Any, Any] = {}
         """The last request for each action."""
         for name, action in planning_actions().items():
-            self._clients[action] = ActionClient(self, action, f"{PLANNER}/{name}")
+            self._planners[action] = ActionClient(self, action, f"{PLANNER}/{name}")
             serve(self, action, f"~/{name}", self._relay, lambda _: None)
 
     async def _relay(self, action: Any, goal: Any) -> tuple[bool, Any]:
-        client, limit_s, sent = self._clients[action], self._config["deadline_s"], None
+        client, limit_s, sent = self._planners[action], self._config["deadline_s"], None
         deadline_s = time.monotonic() + limit_s
         if not goal.is_cancel_requested:
             self._newest[action] = goal
