@@ -154,12 +154,11 @@ class Parameters:
             self._note_problem(name, f"the parameter {error}")
             given = spec.default
             self._values[name] = spec.checked(name, given)
-        option, descriptor = spec.option, ParameterDescriptor(dynamic_typing=True)
-        descriptor.description = option.description
-        descriptor.read_only = spec.read_only
-        allowed = [*map(str, option.choices)]
+        option, allowed = spec.option, [*map(str, spec.option.choices)]
         if spec.default == FROM_PRESET:
             allowed.append("`preset` follows the preset")
+        descriptor = ParameterDescriptor(dynamic_typing=True, read_only=spec.read_only)
+        descriptor.description = option.description
         descriptor.additional_constraints = ", ".join(allowed)
         if option.limits:
             low, high = option.limits
@@ -179,9 +178,7 @@ class Parameters:
                 if each.name in self._specs
             }
             self._values = self._values | changes
-            self.problems = {
-                name: text for name, text in self.problems.items() if name not in changes
-            }
+            self.problems = {n: text for n, text in self.problems.items() if n not in changes}
             if changes and self._on_change is not None:
                 self._on_change(set(changes))
         except InputError as error:

@@ -13,7 +13,7 @@ from ...experiments.measures import step_cost_m
 from ...files import naming_file
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
-from ...maps.live.message_fields import frame_of, read_grid
+from ...maps.live.message_fields import frame_of
 from ...nav2.smac_comparison import Comparison
 from ...planning.planner import Planner
 from ...planning.suggested_ends import random_ends
@@ -22,7 +22,7 @@ from ...viz.batch_report import summary, write_report
 from ...viz.progress import Progress
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, parameter
-from .smac_link import LINK_SPECS, PathClient, SmacLink, Waiter, model_note
+from .smac_link import LINK_SPECS, PathClient, SmacLink, Waiter
 
 SPECS = LINK_SPECS | {
     "queries": parameter(100, "How many", limits=(1, 100_000), read_only=True),
@@ -59,10 +59,9 @@ class BatchNode(Node):
         smac = SmacLink(self, self._config, wait)
         ours = PathClient(self, "astar_planner/compute_path_to_pose", "", wait)
         smac.wait_for_costmap()
-        costmap, live = smac.costmap(), smac.parameters()
-        frame, grid = frame_of(costmap), read_grid(costmap)
-        planner = Planner(grid, **live.model(grid.resolution))
-        self.get_logger().info(model_note(live, grid.resolution))
+        state = smac.state()
+        planner, frame = state.planner, frame_of(state.costmap)
+        self.get_logger().info(state.note)
         queries = random_ends(planner, self._config["queries"], self._config["seed"])
         # It publishes its costs once `smac_compare` has given it the costmap.
         what = "astar_planner to get Smac's costmap"
@@ -78,7 +77,7 @@ class BatchNode(Node):
         }
         for index, (start, goal) in enumerate(progress.each(queries, "comparing paths")):
             answers = {who: each[index] for who, each in timed.items()}
-            comparison = smac.compare(planner, live, start, goal, frame)
+            comparison = smac.compare(state, start, goal)
             if not _is_served(planner, comparison, answers["ours"][0].smoothed):
                 raise InputError(
                     "astar_planner is not on Smac's costmap and model; did either change?"

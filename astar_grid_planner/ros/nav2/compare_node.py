@@ -11,12 +11,9 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from ...errors import InputError
-from ...maps.live.message_fields import frame_of, read_grid, read_poses
-from ...maps.nav2.parameters import Nav2Parameters
+from ...maps.live.message_fields import frame_of, read_poses
 from ...nav2.smac_comparison import Comparison
 from ...planning.planner import Planner
-from ...planning.planner_cache import PlannerCache
-from ...planning.settings import make_settings
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -25,7 +22,7 @@ from ..conversions.parameters import Parameters
 from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.search_markers import draw_route
 from ..rviz.sketch import Sketch, SketchPublisher
-from .smac_link import LINK_SPECS, SmacLink, Waiter, model_note
+from .smac_link import LINK_SPECS, SmacLink, SmacState, Waiter
 
 TABLE_COLUMNS = {2: (0, 8, 14), 3: (0, 6, 11, 16)}
 """By the number of paths."""
@@ -45,7 +42,6 @@ class CompareNode(Node):
         )
         self.create_subscription(Path, "query", self._on_query, LATCHED)
         self._query: Path | None = None
-        self._planners = PlannerCache()
         self._planner: Planner | None = None
         self._frame = "map"
 
@@ -63,38 +59,35 @@ class CompareNode(Node):
             self._compare(smac, wait, answered)
         return 0
 
-    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> tuple[Planner, Nav2Parameters]:
-        """Bring our planner in line with Smac. Gives a planner on its model, and its parameters."""
-        costmap, live, old = smac.costmap(), smac.parameters(), self._planner
-        grid, self._frame = read_grid(costmap), frame_of(costmap)
-        model = live.model(grid.resolution)
-        # The size that Nav2 does not use must not stay from before.
-        values = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET} | model
-        settings = make_settings(**model)
-        if old is None or old.settings != settings:
+    def _follow_smac(self, smac: SmacLink, wait: Waiter) -> SmacState:
+        """Bring `astar_planner` in line with what Smac plans on now, and give that."""
+        state, old = smac.state(), self._planner
+        new, self._frame = state.planner, frame_of(state.costmap)
+        if old is None or old.settings != new.settings:
+            # The size that Nav2 does not use must not stay from before.
+            values = {"footprint": FROM_PRESET, "radius_m": FROM_PRESET}
+            values |= state.parameters.model(new.grid.resolution)
             changes = [Parameter(n, value=value).to_parameter_msg() for n, value in values.items()]
             wait.call(self._configure, SetParametersAtomically.Request(parameters=changes))
-        if old is None or not grid.same_as(old.grid):
-            self._costmap.publish(costmap)
-            self._walls.publish(messages.walls_message(grid, self._frame))
-        elif old.settings == settings:
-            return old, live
-        self._planner = self._planners.get(grid, settings)
-        return self._planner, live
+        if old is None or not new.grid.same_as(old.grid):
+            self._costmap.publish(state.costmap)
+            self._walls.publish(messages.walls_message(new.grid, self._frame))
+        self._planner = new
+        return state
 
     def _compare(self, smac: SmacLink, wait: Waiter, query: Path) -> None:
         self._show(["Asking Smac..."])
         try:
-            planner, live = self._follow_smac(smac, wait)
+            state = self._follow_smac(smac, wait)
             if len(query.poses) != 2:
                 raise InputError("a query is a Path of two poses")
             start, goal = map(tuple, read_poses(query).tolist())
-            comparison = smac.compare(planner, live, start, goal, self._frame)
+            comparison = smac.compare(state, start, goal)
         except InputError as error:
             self.get_logger().error(f"No comparison: {error}")
             self._show([as_sentence(str(error))])
             return
-        notes = [*comparison.verdict(), model_note(live, planner.grid.resolution)]
+        notes = [*comparison.verdict(), state.note]
         table = ["".join(f"{cell:18}" for cell in row) for row in comparison.table()]
         self._report.publish(String(data="\n".join([*table, *notes])))
         self.get_logger().info("\n".join(["", *table, *notes]))

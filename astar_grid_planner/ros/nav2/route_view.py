@@ -10,7 +10,6 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from ...errors import InputError
 from ...explain.side_change import Route, SideChange, find_side_change
 from ...geometry.poses import Pose
 from ...maps.live.message_fields import frame_of
@@ -22,6 +21,7 @@ from ..nodes.answer_view import VIA_HINT, AnswerView
 from ..nodes.worker import Worker
 from ..rviz.search_display import DisplayState
 from ..topics.frames import Frames
+from ..topics.refusals import refusing
 from .fresh_costmap import Snapshot
 
 READY = "Nav2's costmap has arrived. Send Nav2 a goal (2D Goal Pose)."
@@ -107,9 +107,7 @@ class RouteView:
         self._status.publish(String(data=text))
 
     def _on_via(self, message: PointStamped) -> None:
-        try:
+        with refusing(self._node, "the point"):
             if self._snapshot is not None:
                 via = self._frames.moved(message.point, frame_of(message), self._snapshot.frame)
                 self._view.explain(via)
-        except InputError as error:
-            self._node.get_logger().error(f"Refused the point: {error}")

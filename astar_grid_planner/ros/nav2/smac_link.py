@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from action_msgs.msg import GoalStatus, GoalStatusArray
@@ -20,13 +20,15 @@ from rclpy.qos import qos_profile_sensor_data
 from ...errors import InputError
 from ...geometry.polyline import no_points
 from ...geometry.poses import Pose
-from ...maps.live.message_fields import nanoseconds_of, read_path, read_poses
+from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid, read_path, read_poses
 from ...maps.nav2.answer import FOUND, SmacAnswer
 from ...maps.nav2.parameters import Nav2Parameters
 from ...nav2.control_sets import with_control_set
 from ...nav2.parameter_log import ParameterLog
 from ...nav2.smac_comparison import TERMS, Comparison, compare_with_smac
 from ...planning.planner import Planner
+from ...planning.planner_cache import PlannerCache
+from ...planning.settings import make_settings
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
@@ -112,13 +114,27 @@ class PathClient:
         return SmacAnswer(FOUND, no_points(), poses[:, :2], planning_s, poses[:, 2]), round_trip_s
 
 
+class SmacState(NamedTuple):
+    """What Smac plans on at one time, and our planner on the same."""
+
+    costmap: Costmap
+    parameters: Nav2Parameters
+    planner: Planner
+
+    @property
+    def note(self) -> str:
+        notes = self.parameters.notes(self.planner.grid.resolution)
+        tolerance = f"Smac's tolerance is {self.parameters.of_planner('tolerance'):g} m"
+        return " ".join(map(as_sentence, [tolerance, *notes]))
+
+
 class SmacLink:
     def __init__(self, node: Node, config: Parameters, wait: Waiter) -> None:
         self._node, self._wait, self._plugin = node, wait, config["planner_id"]
         namespace = config["nav2_namespace"]
         self._prefix = prefix = f"{namespace.rstrip('/')}/" if namespace else ""
         self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
-        self._parameters = ParameterClient(node, prefix)
+        self._parameters, self._planners = ParameterClient(node, prefix), PlannerCache()
         self._costmap = node.create_client(GetCostmap, f"{prefix}global_costmap/get_costmap")
         self._raw_paths: list[Path] | None = None
         self._is_driving = dict.fromkeys(NAVIGATION_ACTIONS, False)
@@ -146,17 +162,23 @@ class SmacLink:
         # Even then a new map blanks it for a moment, and is painted before it is inflated.
         previous, deadline_s = np.empty(0, np.uint8), time.monotonic() + SETTLE_S
         while time.monotonic() < deadline_s:
-            costs = np.array(self.costmap().data, dtype=np.uint8)
+            costs = np.array(self._get_costmap().data, dtype=np.uint8)
             if len(costs) and costs.min() != costs.max() and np.array_equal(costs, previous):
                 return
             previous = costs
             self._wait.pause(0.5)
 
-    def costmap(self) -> Costmap:
+    def state(self) -> SmacState:
+        costmap, live = self._get_costmap(), self._get_parameters()
+        grid = read_grid(costmap)
+        settings = make_settings(**live.model(grid.resolution))
+        return SmacState(costmap, live, self._planners.get(grid, settings))
+
+    def _get_costmap(self) -> Costmap:
         # Not from the topic, which by default goes stale while only patches are sent.
         return self._wait.call(self._costmap, GetCostmap.Request()).map
 
-    def parameters(self) -> Nav2Parameters:
+    def _get_parameters(self) -> Nav2Parameters:
         """Its live parameters. Raises InputError if no fair comparison can be made under them."""
         self._wait.until(self._parameters.is_ready, "the parameter services of planner_server")
         log = ParameterLog()
@@ -174,17 +196,14 @@ class SmacLink:
             )
         return with_control_set(live)
 
-    def compare(
-        self, planner: Planner, live: Nav2Parameters, start: Pose, goal: Pose, frame: str
-    ) -> Comparison:
-        """Ask both. `planner` must be on Smac's costmap, with the model of `live`."""
-        terms = TERMS[live.kind]
+    def compare(self, state: SmacState, start: Pose, goal: Pose) -> Comparison:
+        terms, frame = TERMS[state.parameters.kind], frame_of(state.costmap)
         start, goal = start[: len(terms.axes)], goal[: len(terms.axes)]
         if terms.is_exact:
             answer = self._ask_with_raw_path(start, goal, frame)
         else:
             answer = self.ask(start, goal, frame)[0]
-        return compare_with_smac(planner, start, goal, answer, terms)
+        return compare_with_smac(state.planner, start, goal, answer, terms)
 
     def _ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
         """Also listen for the raw path. From then on, Smac spends time on publishing those."""
@@ -218,8 +237,3 @@ class SmacLink:
     def _on_status(self, action: str, message: GoalStatusArray) -> None:
         running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
         self._is_driving[action] = any(goal.status in running for goal in message.status_list)
-
-
-def model_note(live: Nav2Parameters, resolution: float) -> str:
-    notes = [f"Smac's tolerance is {live.of_planner('tolerance'):g} m", *live.notes(resolution)]
-    return " ".join(map(as_sentence, notes))

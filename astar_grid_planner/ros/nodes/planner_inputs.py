@@ -32,7 +32,7 @@ from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import seconds_now
 from ..topics.locator import MAP_FILE, Locator, sensor_specs
 from ..topics.map_input import MapInput
-from .planner_map import kind_of_map
+from .planner_map import MapFromDriver, MapWithScans, PlannerMap
 
 SPECS = (
     model_specs()
@@ -80,7 +80,8 @@ class PlannerInputs:
         self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
         self.replanner = Replanner(self.parameters["drives_base"])
-        kind = kind_of_map(self.parameters)
+        kind = MapWithScans if self.parameters["use_scan"] else PlannerMap
+        kind = MapFromDriver if self.parameters["drives_base"] else kind
         self.map = kind(self.locator, self.parameters, on_change, self.replanner)
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
@@ -142,14 +143,13 @@ class PlannerInputs:
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
             start = self._start_from(given)
-        chooses_ends = self.parameters["choose_ends"]
         return Query(
             grid,
             settings,
             start,
             goal,
             self.is_direct,
-            chooses_ends,
+            self.parameters["choose_ends"],
             is_watched,
             goal_tolerance_m=self.parameters["goal_tolerance_m"],
             unmarked=None if self.map.layers is None else self.map.layers.unmarked,
@@ -198,25 +198,23 @@ class PlannerInputs:
         return MapInput(self._node, self._on_map)
 
     def _on_start(self, message: PoseWithCovarianceStamped) -> None:
-        try:
-            self.set_end("start", message.pose.pose, frame_of(message))
-        except InputError as error:
-            self._refuse("start", error)
-        else:
+        if self._try_end("start", message.pose.pose, frame_of(message)):
             self._on_change(Change.START)
 
     def _on_goal(self, message: PoseStamped) -> None:
-        try:
-            self.set_end("goal", message.pose, frame_of(message))
-        except InputError as error:
-            self._refuse("goal", error)
+        self._try_end("goal", message.pose, frame_of(message))
         self._on_change(Change.GOAL)
 
-    def _refuse(self, role: str, error: InputError) -> None:
-        self._node.get_logger().error(f"Refused the {role}: {error}")
-        if role == "goal":
-            # The user no longer wants the old goal, so the robot must not go on to it.
-            self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
+    def _try_end(self, role: str, pose: Pose | PoseMessage | None, frame: str) -> bool:
+        try:
+            self.set_end(role, pose, frame)
+        except InputError as error:
+            self._node.get_logger().error(f"Refused the {role}: {error}")
+            if role == "goal":
+                # The user no longer wants the old goal, so the robot must not go on to it.
+                self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
+            return False
+        return True
 
     def _on_parameters(self, names: set[str]) -> None:
         for role in sorted(names & set(self.ends), reverse=True):
@@ -230,10 +228,7 @@ class PlannerInputs:
         with suppress(InputError):  # settings that do not go together; each query will say so
             self.map.rebuild()
         for role, (pose, frame) in self._as_given.items():
-            if self.ends[role] is not None and frame != self.maps.frame:
-                try:
-                    self.set_end(role, pose, frame)
-                except InputError as error:
-                    self.ends[role] = None
-                    self._refuse(role, error)
+            must_move = self.ends[role] is not None and frame != self.maps.frame
+            if must_move and not self._try_end(role, pose, frame):
+                self.ends[role] = None
         self._on_change(Change.MAP)

@@ -146,9 +146,3 @@ class MapWithScans(PlannerMap):
             change = layer.on_view(view, placed.time_s, self._replanner.lacks_route)
             if self._set_seen(layer.seen) or change:
                 self._on_change(change or Change.MAP)
-
-
-def kind_of_map(parameters: Parameters) -> type[PlannerMap]:
-    if parameters["drives_base"]:
-        return MapFromDriver
-    return MapWithScans if parameters["use_scan"] else PlannerMap
