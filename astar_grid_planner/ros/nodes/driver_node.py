@@ -13,7 +13,6 @@ from ...errors import InputError
 from ...grid.collision.body import body_of
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_poses
 from ...motion.control.driver_settings import (
-    DRIVER_DEFAULTS,
     DRIVER_OPTIONS,
     SLAM_OPTION,
     Tolerances,
@@ -41,7 +40,7 @@ SPECS = (
     setting_specs(WALL_SETTINGS)
     | BODY_SPECS
     | sensor_specs(pose_from="tf", use_scan=True)
-    | {name: Spec(DRIVER_DEFAULTS[name], option) for name, option in DRIVER_OPTIONS.items()}
+    | {name: Spec(option.default, option) for name, option in DRIVER_OPTIONS.items()}
     | {
         "preset": PRESET,
         "slam": Spec("auto", SLAM_OPTION),
