@@ -15,6 +15,7 @@ from test_nav2 import at, outcome, send
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.maps.live.message_fields import read_path
+from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.ros.conversions.messages import header, stamp_of, transform_message
 from astar_grid_planner.ros.topics.frames import Frames, TransformSender
 
@@ -111,6 +112,6 @@ def test_paths_and_captures_are_of_the_new_run(bus, tmp_path):
     path = read_path(our_path())
     assert path[0] == pytest.approx((3.5, 5.5))
     assert path[:, 1].min() < 2.2  # by the door that is still open
-    capture = load_map(answer.message.split()[1].removesuffix(".")).capture
+    capture = load_map(answer.message.split()[1].removesuffix(".")).attached(Capture)
     assert capture.previous is None
     assert capture.footprint.middle == pytest.approx(Footprint.read(BOX).middle, abs=0.01)
