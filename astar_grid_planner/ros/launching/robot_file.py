@@ -1,9 +1,11 @@
 """What `params_file` says about the robot, in our words or in Nav2's."""
 
+import os
 from collections.abc import Iterable
 
 from ...errors import InputError, finite_number
 from ...geometry.footprint import Footprint
+from ...maps.keepout_mask import read_mask
 from ...motion.control.driver_settings import DRIVER_OPTIONS
 from ...planning.settings import OPTIONS
 from ..conversions.nav2_names import LIMIT_NAMES, NAV2_NODES, Statement, statements
@@ -13,16 +15,16 @@ SAME_M = 1e-6
 
 
 class RobotFile:
-    """Where the file says one thing twice, the more careful value counts."""
+    """The robot's body and limits. Where it says one thing twice, the more careful value counts."""
 
     def __init__(self, setup: Setup, nodes: Iterable[str]) -> None:
         self._setup = setup
-        self._ours = {node: _decided(setup.users_parameters(node)) for node in nodes}
+        self._ours = {node: _without_empty(setup.users_parameters(node)) for node in nodes}
         # Under our nodes, footprint is our own name.
         sections = [
             {n: v for n, v in each.items() if n != "footprint"} for each in self._ours.values()
         ]
-        sections += [_decided(setup.users_parameters(node)) for node in NAV2_NODES]
+        sections += [setup.users_parameters(node) for node in NAV2_NODES]
         self._nav2 = [each for section in sections for each in statements(section)]
 
     @property
@@ -30,19 +32,27 @@ class RobotFile:
         """Those that this class answers for, so that no node needs to see them."""
         return {each.name for each in self._nav2}
 
-    def refuse_unanswered(self, node: str, answered: Values) -> None:
-        """For a launch that takes no size or zone from Nav2's words."""
-        has_body = any(name in answered for name in ("radius_m", "footprint"))
-        for each in self._said("radius_m", "footprint", "footprint_padding_m", "keepout"):
-            if each.ours not in answered and (each.ours == "keepout" or not has_body):
-                raise InputError(f"params_file: {each.refusal(f' under {node}')}")
+    def refuse_size(self, node: str, answered: Values) -> None:
+        """Refuse a size that is given only in Nav2's words."""
+        if not answered.keys() & {"radius_m", "footprint"}:
+            for each in self._said("radius_m", "footprint", "footprint_padding_m"):
+                if each.ours not in answered:
+                    raise InputError(f"params_file: {each.refusal(f' under {node}')}")
 
-    def check_keepout(self, has_mask: bool) -> None:
-        """A filter's mask comes from a server of Nav2's, which may not be running."""
-        if not has_mask and (said := self._said("keepout")):
-            raise InputError(
-                f"params_file: {said[0].refusal(' under base_driver')}, or give keepout:=FILE"
-            )
+    def keepout(self, *nodes: str) -> Values:
+        """One mask for all these nodes. Reading it now ends a bad launch early."""
+        given = self._setup["keepout"]
+        sources = [given] if given else [self._ours[node].get("keepout") for node in nodes]
+        paths = {os.path.abspath(os.path.expanduser(str(each))) for each in sources if each}
+        if len(paths) > 1:
+            raise InputError(f"params_file gives {' and '.join(nodes)} different keepout masks")
+        if paths:
+            read_mask(path := paths.pop())
+            return {"keepout": path}
+        if said := self._said("keepout"):  # the server of Nav2's mask may not be running
+            refusal = said[0].refusal(f" under {nodes[-1]}")
+            raise InputError(f"params_file: {refusal}, or give keepout:=FILE")
+        return {}
 
     def own_m(self, node: str, name: str) -> float | None:
         value = self._ours.get(node, {}).get(name)
@@ -105,8 +115,8 @@ class RobotFile:
         self._setup.notes.append(f"params_file gives {text}.")
 
 
-def _decided(values: Values) -> Values:
-    return {name: value for name, value in values.items() if value not in ("", "preset")}
+def _without_empty(values: Values) -> Values:
+    return {name: value for name, value in values.items() if value != ""}
 
 
 def _footprints(values: Iterable[object]) -> list[Footprint]:

@@ -13,76 +13,75 @@ from ...geometry.poses import Pose
 from ...grid.grid_map import GridMap
 from ...homework.student.file_watch import WatchedSearch
 from ...maps.live.message_fields import frame_of
-from ...options import Option
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
 from ...planning.settings import GOAL_TOLERANCE, OPTIONS
-from ...spaces.settings import PRESET_OPTION, Settings
+from ...spaces.settings import Settings
+from ..conversions.names import FROM_PRESET
 from ..conversions.parameters import (
-    FROM_PRESET,
     KEEPOUT,
+    PRESET,
     SEARCH_FILE,
     Parameters,
     Spec,
+    given_at_start,
     model_specs,
+    parameter,
 )
 from ..topics.base_map_input import BaseMapInput
 from ..topics.clock import seconds_now
 from ..topics.locator import MAP_FILE, Locator, sensor_specs
 from ..topics.map_input import MapInput
-from .planner_map import kind_of_map
+from .planner_map import MapFromDriver, MapWithScans, PlannerMap
 
 SPECS = (
     model_specs()
     | {"algorithm": Spec(FROM_PRESET, replace(OPTIONS["algorithm"], choices=METHODS), str)}
     | sensor_specs(pose_from="odom", use_scan=False)
     | {
-        "start": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
-        "goal": Spec("", Option("x y [yaw] in the map's frame; a click replaces it"), Pose),
+        "start": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
+        "goal": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
         "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
         "keepout": KEEPOUT,
         "search": SEARCH_FILE,
         "map_file": MAP_FILE,
-        "body_radius_m": Spec(
-            0.0,
-            Option("With use_scan: the radius without its margin; 0 for radius_m", limits=(0, 10)),
+        "body_radius_m": parameter(
+            0.0, "With use_scan: the radius without its margin; 0 for radius_m", limits=(0, 10)
         ),
-        "choose_ends": Spec(False, Option("Pick a missing start or goal on the first map")),
-        "playback_s": Spec(4.0, Option("The longest that a search takes to play", limits=(0, 600))),
-        "wait_for_viewer": Spec(
-            False, Option("Hold the first search until RViz is open"), read_only=True
+        "choose_ends": parameter(False, "Pick a missing start or goal on the first map"),
+        "playback_s": parameter(4.0, "The longest that a search takes to play", limits=(0, 600)),
+        "wait_for_viewer": parameter(
+            False, "Hold the first search until RViz is open", read_only=True
         ),
-        "explain": Spec(False, Option("Show why the path was chosen")),
-        "drives_base": Spec(
-            False,
-            Option(
-                "Start where the robot is, insist on a radius, and keep a path while it is good"
-            ),
-            read_only=True,
+        "explain": parameter(False, "Show why the path was chosen"),
+        "drives_base": parameter(False, "Plan for a base, from where it is", read_only=True),
+        "costmap_topic": parameter(
+            "", "A nav2_msgs/Costmap topic to plan on, in place of map", read_only=True
         ),
-        "costmap_topic": Spec(
-            "", Option("A nav2_msgs/Costmap topic to plan on, in place of map"), read_only=True
-        ),
+        "serve_actions": parameter(False, "Serve the actions under Nav2's names", read_only=True),
     }
 )
-SERVE_ACTIONS = Spec(
-    False, Option("Serve the two planning actions under Nav2's own names"), read_only=True
-)
+
+
+class PoseUnknown(InputError):
+    """A base has no recent pose to start from."""
 
 
 class PlannerInputs:
     def __init__(self, node: Node, on_change: Callable[[Change], None]) -> None:
         self._node, self._on_change = node, on_change
-        naming = Parameters(node, {"serve_actions": SERVE_ACTIONS})
-        self.takes_nav2_names: bool = naming["serve_actions"]
-        # Whoever asks under Nav2's names has a robot, so there the default is a model with a body.
-        preset = {"preset": Spec("robot", PRESET_OPTION)} if self.takes_nav2_names else {}
-        self.parameters = Parameters(node, SPECS | preset, self._on_parameters)
+        specs = SPECS
+        if given_at_start(node).get("serve_actions") is True:  # so its client has a body
+            specs = specs | {"preset": replace(PRESET, default="robot")}
+        self.parameters = Parameters(node, specs, self._on_parameters)
+        if self.parameters["drives_base"] and self.parameters["space"]:
+            raise InputError("space cannot be used with drives_base: nothing checks its moves")
         self._own_search = self._open_search_file()
         self.maps = self._map_input()
         self.locator = Locator(node, self.parameters, self.maps)
         self.replanner = Replanner(self.parameters["drives_base"])
-        kind = kind_of_map(self.parameters)
+        kind = MapWithScans if self.parameters["use_scan"] else PlannerMap
+        kind = MapFromDriver if self.parameters["drives_base"] else kind
         self.map = kind(self.locator, self.parameters, on_change, self.replanner)
         self.ends: dict[str, Pose | None] = {
             role: self.parameters[role] for role in ("start", "goal")
@@ -116,50 +115,48 @@ class PlannerInputs:
         """Why a base may not use the map that has arrived, or ""."""
         return self.maps.problem if isinstance(self.maps, BaseMapInput) else ""
 
-    def pose_problem(self) -> str:
-        """Why a base could not set off if it were given a goal now, or ""."""
+    def lacks_pose(self) -> bool:
+        """Would a base have no pose to set off from, if it were given a goal now?"""
         try:
-            self.replanner.start_from(None, self.map.robot, seconds_now(self._node))
-        except InputError as error:
-            return str(error)
-        return ""
+            self._start_from(None)
+        except PoseUnknown:
+            return True
+        return False
 
     def settings(self) -> Settings:
         self.parameters.check_usable()
         own = {"algorithm": self._own_search.name} if self._own_search else {}
-        settings = self.parameters.settings(
-            self.maps.model | own, without=["algorithm"] * self.is_direct
-        )
+        without = ["algorithm"] if self.is_direct else []
+        settings = self.parameters.settings(self.maps.model | own, without)
         if self.parameters["drives_base"]:
             check_has_body(settings)
         return settings
 
     def query(self, is_watched: bool) -> Query:
-        """Raises InputError if a parameter, the goal or the robot's pose cannot be used."""
-        grid, replanner = self.grid(), self.replanner
+        """What to plan. Raises InputError if a parameter, the goal or the pose cannot be used."""
+        grid = self.grid()
         if self._goal_refusal:
             raise InputError(self._goal_refusal)
         settings, start, goal = self.settings(), self.ends["start"], self.ends["goal"]
-        if goal is None and replanner.drives_base:
+        if goal is None and self.replanner.drives_base:
             start = None  # with nowhere to go, a missing pose is no failure
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
-            start = replanner.start_from(given, self.map.robot, seconds_now(self._node))
-        chooses_ends = self.parameters["choose_ends"]
+            start = self._start_from(given)
         return Query(
             grid,
             settings,
             start,
             goal,
             self.is_direct,
-            chooses_ends,
+            self.parameters["choose_ends"],
             is_watched,
             goal_tolerance_m=self.parameters["goal_tolerance_m"],
             unmarked=None if self.map.layers is None else self.map.layers.unmarked,
         )
 
     def set_end(self, role: str, pose: Pose | PoseMessage | None, frame: str = "") -> None:
-        """Raises InputError, and changes nothing, if the pose cannot be brought onto the map."""
+        """Move an end. Raises InputError, and changes nothing, if TF cannot bring it on the map."""
         target = frame if self.maps.grid is None else self.maps.frame
         self.ends[role] = None if pose is None else self.locator.frames.moved(pose, frame, target)
         self._as_given[role] = pose if self.maps.grid is None else self.ends[role], target
@@ -175,6 +172,12 @@ class PlannerInputs:
             self._node.get_logger().info(f"{self._own_search.name} was saved, and runs again.")
             self._start_given_s = seconds_now(self._node)
             self._on_change(Change.START)
+
+    def _start_from(self, given: TimedPose | None) -> Pose | None:
+        try:
+            return self.replanner.start_from(given, self.map.robot, seconds_now(self._node))
+        except InputError as error:
+            raise PoseUnknown(str(error)) from None
 
     def _open_search_file(self) -> WatchedSearch | None:
         if not self.parameters["search"]:
@@ -195,42 +198,37 @@ class PlannerInputs:
         return MapInput(self._node, self._on_map)
 
     def _on_start(self, message: PoseWithCovarianceStamped) -> None:
-        try:
-            self.set_end("start", message.pose.pose, frame_of(message))
-        except InputError as error:
-            self._refuse("start", error)
-        else:
+        if self._try_end("start", message.pose.pose, frame_of(message)):
             self._on_change(Change.START)
 
     def _on_goal(self, message: PoseStamped) -> None:
-        try:
-            self.set_end("goal", message.pose, frame_of(message))
-        except InputError as error:
-            self._refuse("goal", error)
+        self._try_end("goal", message.pose, frame_of(message))
         self._on_change(Change.GOAL)
 
-    def _refuse(self, role: str, error: InputError) -> None:
-        self._node.get_logger().error(f"Refused the {role}: {error}")
-        if role == "goal":
-            # The user no longer wants the old goal, so the robot must not go on to it.
-            self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
+    def _try_end(self, role: str, pose: Pose | PoseMessage | None, frame: str) -> bool:
+        try:
+            self.set_end(role, pose, frame)
+        except InputError as error:
+            self._node.get_logger().error(f"Refused the {role}: {error}")
+            if role == "goal":
+                # The user no longer wants the old goal, so the robot must not go on to it.
+                self.ends["goal"], self._goal_refusal = None, f"the goal was refused: {error}"
+            return False
+        return True
 
     def _on_parameters(self, names: set[str]) -> None:
         for role in sorted(names & set(self.ends), reverse=True):
             self.set_end(role, self.parameters[role])
             self._on_change(Change(role))
         if names - set(self.ends):
-            self.map.on_map()
+            self.map.rebuild()
             self._on_change(Change.SETTINGS)
 
     def _on_map(self) -> None:
         with suppress(InputError):  # settings that do not go together; each query will say so
-            self.map.on_map()
+            self.map.rebuild()
         for role, (pose, frame) in self._as_given.items():
-            if self.ends[role] is not None and frame != self.maps.frame:
-                try:
-                    self.set_end(role, pose, frame)
-                except InputError as error:
-                    self.ends[role] = None
-                    self._refuse(role, error)
+            must_move = self.ends[role] is not None and frame != self.maps.frame
+            if must_move and not self._try_end(role, pose, frame):
+                self.ends[role] = None
         self._on_change(Change.MAP)

@@ -22,6 +22,7 @@ from ..conversions.parameters import Parameters
 from ..conversions.seen_cloud import read_seen
 from ..topics.clock import seconds_now
 from ..topics.locator import Locator
+from ..topics.refusals import refusing
 from ..topics.scan_input import PlacedScan, ScanInput
 
 
@@ -42,12 +43,12 @@ class PlannerMap:
         self._listen()
 
     def robot(self) -> TimedPose:
-        """Raises InputError if there is no pose."""
+        """Where the robot is. Raises InputError if there is no pose."""
         pose, at_ns = self._locator.pose()
         return TimedPose(pose, at_ns / 1e9)
 
-    def on_map(self) -> None:
-        """Also for new settings, which decide how the map is read."""
+    def rebuild(self) -> None:
+        """Read the map again, after it or the settings have changed."""
         if (grid := self._locator.maps.grid) is None:
             self.layers = None
         else:
@@ -57,10 +58,10 @@ class PlannerMap:
         pass
 
     def forget(self) -> None:
-        """The time has jumped back."""
+        """Drop what the laser has seen, since the time has jumped back."""
         self._seen = NOTHING_SEEN
         with suppress(InputError):  # settings that do not go together; each query will say so
-            self.on_map()
+            self.rebuild()
 
     def _listen(self) -> None:
         """Subscribe to what tells of the laser."""
@@ -69,7 +70,7 @@ class PlannerMap:
         return self._config.settings(self._locator.maps.model, without=["algorithm"])
 
     def _set_seen(self, seen: Seen) -> bool:
-        """True if it has new marks."""
+        """Lay this over the map. True if it has new marks."""
         self._seen, before = seen, self.layers
         if before is None or seen is before.seen:
             return False
@@ -98,14 +99,10 @@ class MapFromDriver(PlannerMap):
             self._corrected = TimedPose(read_pose(message.pose, "its"), time_s)
 
     def _on_layer(self, message: PointCloud2) -> None:
-        try:
-            has_more = self._set_seen(read_seen(message))
-        except InputError as error:
-            self._locator.node.get_logger().error(f"Refused the obstacle layer: {error}")
-            return
-        # The request for a new path may have come before the layer that allows one.
-        if has_more or self._replanner.lacks_route:
-            self._on_change(Change.MAP)
+        with refusing(self._locator.node, "the obstacle layer"):
+            # The request for a new path may have come before the layer that allows one.
+            if self._set_seen(read_seen(message)) or self._replanner.lacks_route:
+                self._on_change(Change.MAP)
 
     def _on_request(self, message: String) -> None:
         if message.data in (Change.BLOCKED.value, Change.CLEARED.value):
@@ -119,7 +116,7 @@ class MapWithScans(PlannerMap):
         self._sensing: tuple[DiscBody, Senses, ObstacleLayer] | None = None
         ScanInput(self._locator, self._on_scan)
 
-    def on_map(self) -> None:
+    def rebuild(self) -> None:
         if (grid := self._locator.maps.grid) is not None:
             rule = self._rule()
             body = DiscBody(self._config["body_radius_m"] or rule.radius_m)
@@ -129,7 +126,7 @@ class MapWithScans(PlannerMap):
             senses.set_map(grid, rule)
             layer.set_map(grid, rule, is_slam=False)
             self._seen = layer.seen
-        super().on_map()
+        super().rebuild()
 
     def on_goal(self) -> None:
         if self._sensing is not None:
@@ -149,9 +146,3 @@ class MapWithScans(PlannerMap):
             change = layer.on_view(view, placed.time_s, self._replanner.lacks_route)
             if self._set_seen(layer.seen) or change:
                 self._on_change(change or Change.MAP)
-
-
-def kind_of_map(parameters: Parameters) -> type[PlannerMap]:
-    if parameters["drives_base"]:
-        return MapFromDriver
-    return MapWithScans if parameters["use_scan"] else PlannerMap

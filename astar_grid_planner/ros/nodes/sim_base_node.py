@@ -11,42 +11,38 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from ...errors import InputError, finite_number
-from ...geometry.footprint import Footprint
 from ...geometry.poses import Pose
 from ...grid.collision.walls import Walls
 from ...maps.live.message_fields import frame_of, read_pose
-from ...motion.control.driver_settings import RADIUS_OPTION
 from ...motion.diff_drive import ORIGIN, STOP, Command, moved_by, step_between
 from ...motion.simulation.base import NO_FAULTS, USUAL_FAULTS, SimulatedBase
 from ...motion.simulation.lasers import EXACT_LASER, LASERS, USUAL_LASER
 from ...motion.simulation.timed_base import FirstGoal, TimedBase
 from ...motion.simulation.world import World
-from ...options import Option
-from ...planning.settings import OPTIONS
-from ...spaces.built_in import ROBOT_RADIUS_M
 from ...spaces.settings import Settings
 from ...text import describe_place
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import FROM_PRESET, Parameters, Spec
+from ..conversions.names import FROM_PRESET
+from ..conversions.parameters import BODY_SPECS, Parameters, parameter
 from ..rviz.base_display import TruthDisplay
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
+from ..topics.refusals import refusing
 
 STEP_S = 0.04
 SPECS = {
     name: replace(spec, read_only=True)
     for name, spec in {
-        "start": Spec("0 0", Option("Where the base begins: x y [yaw]"), Pose),
-        "goal": Spec("", Option("A first goal to send once the driver is ready"), Pose),
-        "radius_m": Spec(ROBOT_RADIUS_M, RADIUS_OPTION),
-        "footprint": Spec("", OPTIONS["footprint"]),
-        "base_frame": Spec("sim_base", Option("Its frame in TF; two more add _odom and _laser")),
-        "allow_unknown": Spec(FROM_PRESET, Option("Unknown space is empty, and not solid"), bool),
-        "noise": Spec(False, Option("Give it the faults of a real base")),
-        "laser": Spec(USUAL_LASER, Option("The laser that it has with noise", tuple(LASERS))),
-        "seed": Spec(0, Option("Of the noise", limits=(0, 2**31))),
-        "localise": Spec(True, Option("Publish its place on the map; false leaves that to yours")),
+        "start": parameter("0 0", "Where the base begins: x y [yaw]", Pose),
+        "goal": parameter("", "A first goal to send once the driver is ready", Pose),
+        **BODY_SPECS,
+        "base_frame": parameter("sim_base", "Its frame in TF; two more add _odom and _laser"),
+        "allow_unknown": parameter(FROM_PRESET, "Unknown space is empty, and not solid", bool),
+        "noise": parameter(False, "Give it the faults of a real base"),
+        "laser": parameter(USUAL_LASER, "The laser that it has with noise", choices=tuple(LASERS)),
+        "seed": parameter(0, "Of the noise", limits=(0, 2**31)),
+        "localise": parameter(True, "Publish its place on the map; false leaves that to yours"),
     }.items()
 }
 
@@ -60,19 +56,16 @@ class SimBaseNode(Node):
         self._config.check_usable()
         x, y, yaw = (*(self._config["start"] or (0.0, 0.0)), 0.0)[:3]
         is_noisy = self._config["noise"]
-        faults, laser = (
-            (USUAL_FAULTS, LASERS[self._config["laser"]]) if is_noisy else (NO_FAULTS, EXACT_LASER)
-        )
-        corners = self._config["footprint"]
-        body = Footprint.read(corners) if corners else self._config["radius_m"]
-        self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, self._config["seed"])
+        faults = USUAL_FAULTS if is_noisy else NO_FAULTS
+        laser = LASERS[self._config["laser"]] if is_noisy else EXACT_LASER
+        body, seed = self._config.body(), self._config["seed"]
+        self._base = SimulatedBase((x, y, yaw), body, None, faults, laser, seed)
         self._believed = self._base.pose
         self._maps = MapInput(self, self._on_map)
         self._odometry = self.create_publisher(Odometry, "~/odom", 10)
         self._true_pose = self.create_publisher(PoseStamped, "~/true_pose", 10)
-        self._display = (
-            TruthDisplay(self, self._maps) if is_noisy and self._config["localise"] else None
-        )
+        shows_truth = is_noisy and self._config["localise"]
+        self._display = TruthDisplay(self, self._maps) if shows_truth else None
         self._scan = self.create_publisher(LaserScan, "~/scan", qos_profile_sensor_data)
         self._goal = self.create_publisher(PoseStamped, "~/goal_pose", 1)
         self._transforms = TransformSender(self)
@@ -90,33 +83,24 @@ class SimBaseNode(Node):
 
     def _on_map(self) -> None:
         if (grid := self._maps.grid) is not None:
-            body = Settings(
-                radius_m=self._config["radius_m"],
-                allow_unknown=self._config["allow_unknown"] is True,
-            )
+            is_empty = self._config["allow_unknown"] is True
+            body = Settings(radius_m=self._config["radius_m"], allow_unknown=is_empty)
             self._base.world = World(grid, Walls.of(grid, body).mask)
 
     def _on_driver_state(self, _: String) -> None:
         self._driver_is_up = True
 
     def _on_command(self, message: Twist) -> None:
-        try:
-            command = Command(
-                finite_number(message.linear.x, "linear.x"),
-                finite_number(message.angular.z, "angular.z"),
-            )
-        except InputError as error:
-            self.get_logger().error(f"Refused the command: {error}")
-            command = STOP
+        command, ahead, turn = STOP, message.linear.x, message.angular.z
+        with refusing(self, "the command"):
+            command = Command(finite_number(ahead, "linear.x"), finite_number(turn, "angular.z"))
         self._timed.on_command(command, self._now_ns())
 
     def _on_place(self, message: PoseWithCovarianceStamped) -> None:
-        try:
+        with refusing(self, "the new place"):
             if frame_of(message) not in ("", self._maps.frame):
                 raise InputError(f"it is in the frame '{frame_of(message)}'")
             self._base.pose = read_pose(message.pose.pose, "its")
-        except InputError as error:
-            self.get_logger().error(f"Refused the new place: {error}")
 
     def _publish_pose(self) -> None:
         self._timed.advance(self._now_ns())
@@ -148,7 +132,7 @@ class SimBaseNode(Node):
         self._publish_pose()
         scan = self._base.scan()
         # A laser at the centre needs no TF, so the exact base also runs where there is no tf2.
-        frame = self._config["base_frame"] + "_laser" * bool(self._base.laser.ahead_m)
+        frame = self._config["base_frame"] + ("_laser" if self._base.laser.ahead_m else "")
         message = LaserScan(header=messages.header(frame, self._timed.now_ns))
         message.angle_min, message.angle_increment = scan.angle_min, scan.angle_increment
         message.angle_max = scan.angle_min + (len(scan.ranges) - 1) * scan.angle_increment
