@@ -225,7 +225,7 @@ def test_a_move_is_blocked_just_when_the_disc_closes_on_a_post(seed):
             closes = (np.diff(gaps_m) < -1e-12) | (gaps_m[1:] == 0)
             closing_m = min(closing_m, gaps_m[1:][closes].min(initial=np.inf))
         if abs(closing_m - 0.22) > 0.001:
-            assert walls_of(grid).block(move[[0, -1]], 0.22) == (closing_m < 0.22)
+            assert walls_of(grid).in_collision(move[[0, -1]], 0.22) == (closing_m < 0.22)
 
 
 def test_the_simulated_base_cannot_pass_a_wall():
