@@ -10,22 +10,21 @@ from rclpy.qos import qos_profile_sensor_data
 from ...errors import InputError
 from ...maps.live.message_fields import frame_of, nanoseconds_of, read_pose
 from ...motion.diff_drive import BasePose
-from ...options import Option
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, Spec, parameter
 from .frames import Frames, child_pose
 from .map_input import MapInput
 
-MAP_FILE = Spec("", Option("The file of the map that map_server publishes"), read_only=True)
+MAP_FILE = parameter("", "The file of the map that map_server publishes", read_only=True)
 
 
 def sensor_specs(pose_from: str, use_scan: bool) -> dict[str, Spec]:
     return {
-        "pose_from": Spec(
-            pose_from, Option("Where the robot's pose comes from", ("tf", "odom")), read_only=True
+        "pose_from": parameter(
+            pose_from, "Where the robot's pose comes from", choices=("tf", "odom"), read_only=True
         ),
-        "base_frame": Spec("base_link", Option("The robot's frame in TF")),
-        "odom_frame": Spec("odom", Option("The frame of its odometry in TF, if it has one")),
-        "use_scan": Spec(use_scan, Option("Take obstacles from the scan topic"), read_only=True),
+        "base_frame": parameter("base_link", "The robot's frame in TF"),
+        "odom_frame": parameter("odom", "The frame of its odometry in TF, if it has one"),
+        "use_scan": parameter(use_scan, "Take obstacles from the scan topic", read_only=True),
     }
 
 
@@ -61,7 +60,7 @@ class Locator:
             return self.pose_from_tf(at_ns)
         if self.odometry is None:
             raise InputError("no odometry has arrived")
-        pose = read_pose(self._on_map(self.odometry), "the odometry's")
+        pose = read_pose(self._in_map_frame(self.odometry), "the odometry's")
         return pose, nanoseconds_of(self.odometry.header.stamp)
 
     def pose_from_tf(self, at_ns: int = 0) -> tuple[BasePose, int]:
@@ -70,12 +69,12 @@ class Locator:
         return pose, nanoseconds_of(transform.header.stamp)
 
     def sensor_pose(self, frame: str, at_ns: int) -> PoseMessage:
-        """With its tilt. A sensor in the odometry's own frame needs no TF."""
+        """Its pose on the map, with its tilt. A sensor in the odometry's frame needs no TF."""
         if self.odometry is not None and frame == self.odometry.child_frame_id:
-            return self._on_map(self.odometry)
+            return self._in_map_frame(self.odometry)
         return child_pose(self.frames.lookup(self.maps.frame, frame, at_ns))
 
-    def _on_map(self, odometry: Odometry) -> PoseMessage:
+    def _in_map_frame(self, odometry: Odometry) -> PoseMessage:
         return self.frames.moved_in_3d(
             odometry.pose.pose, frame_of(odometry), self.maps.frame, "the odometry's"
         )
