@@ -4,13 +4,48 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import InputError
+from ..explain.sentences import Flags, Words, flag_of
 from ..options import Option
+from ..planning.settings import OPTIONS
 from ..search.algorithms import ALGORITHMS
-from ..viz.style import NUMBER_CELLS
+from ..spaces.relaxation import Changes
+from ..text import describe_pose, format_setting
+from .picture import fits_numbers
 from .session import TOOLS, LabSession
 
 SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
-VEHICLE_CONTROLS = ("footprint", "turning_radius_m", "reverse")
+LABELS = {name: option.label for name, option in OPTIONS.items() if option.label}
+"""The settings that have a control on the page."""
+LABELS |= {"weight": "Weight of h", "reverse": "May reverse"}
+SETTINGS = [
+    name
+    for name, option in OPTIONS.items()
+    if name != "algorithm" and (option.label or option.choices or option.default != "")
+]
+"""Those that can be changed at all. Other free text may name a file, which no request may do."""
+
+
+class LabWords(Words):
+    """For the page: the name of a control, or else how to start the lab with a flag."""
+
+    def name(self, setting: str) -> str:
+        return LABELS.get(setting) or flag_of(setting)
+
+    def order(self, values: Changes) -> str:
+        orders, flags = [], {}
+        for name, value in values.items():
+            if name in TOOLS:
+                orders.append(f"use {TOOLS[name]} to put it at {describe_pose(value)}")
+            elif name == "algorithm":
+                orders.append(f"set Method to {value}")
+            elif name not in LABELS:
+                flags[name] = value
+            elif isinstance(value, bool):
+                orders.append(f"{'tick' if value else 'untick'} {LABELS[name]}")
+            else:
+                orders.append(f"set {LABELS[name]} to {format_setting(value)}")
+        restart = [f"start the lab again on this map, and {Flags().order(flags)}"] if flags else []
+        return ", then ".join(restart + orders)
 
 
 def use_control(lab: LabSession, name: str, value: Any = None) -> None:
@@ -33,22 +68,20 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
         idle.update(dict.fromkeys(names, reason) if is_idle else {})
 
     uses_h = any(ALGORITHMS[pane.planner.settings.algorithm].uses_heuristic for pane in lab.panes)
-    note(settings.heuristic == "zero", "The heuristic is zero.", "weight")
+    note(vars(settings).get("heuristic") == "zero", "The heuristic is zero.", "weight")
     title = ALGORITHMS[settings.algorithm].title
     note(not uses_h, f"{title} uses no heuristic.", "heuristic", "weight")
     is_level = not lab.panes[0].planner.costmap.has_graded_costs and not settings.allow_unknown
     note(is_level, "No cell of this map costs extra.", "cost_weight")
     note(lab.picked is None, "Pick a cell with Inspect first.", "explain_picked")
     note(question.direct, "Nothing is searched.", "explain", "explain_picked", "cost_weight")
-    note(settings.neighbours == 4, "This preset has no diagonal moves.", "corner_cutting")
-    note(question.grid.data.size > NUMBER_CELLS, "The cells are too small.", "show_numbers")
-    if settings.is_vehicle:
-        note(True, "A vehicle's search has no numbers in cells.", "show_numbers")
-        note(True, "This is for a search over cells.", "heuristic", "corner_cutting")
-        note(bool(settings.footprint), "The footprint gives the size.", "radius_m")
-        note(bool(settings.control_set), "The control set gives it.", "turning_radius_m")
-    else:
-        note(True, "Choose the preset car or lattice.", *VEHICLE_CONTROLS)
+    note(vars(settings).get("neighbours") == 4, "There are no diagonal moves.", "corner_cutting")
+    note(not fits_numbers(lab.panes[0]), "There is no room for numbers.", "show_numbers")
+    for name, option in settings.options.items():
+        is_named = option.default == "" != getattr(settings, name)
+        note(is_named, f"The {name.replace('_', ' ')} decides it.", *option.replaces)
+    unused = [name for name in SETTINGS if name not in settings.options]
+    note(True, f"The preset {settings.preset} has no use for it.", *unused)
     if lab.panes[0].is_route_only:
         note(True, "The search is not recorded yet.", "step", "speed")
     else:
@@ -67,6 +100,10 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
 
 def _set_checked(name: str, option: Option, kind: type) -> Callable[[LabSession, Any], None]:
     return lambda lab, value: setattr(lab, name, option.checked(name, value, kind))
+
+
+def _set_setting(name: str) -> Callable[[LabSession, Any], None]:
+    return lambda lab, value: lab.set_setting(name, value)
 
 
 ACTIONS: dict[str, Callable[[LabSession], None]] = {
@@ -94,14 +131,7 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "case": LabSession.set_case,
     "method": LabSession.set_method,
     "preset": LabSession.set_preset,
-    "heuristic": lambda lab, value: lab.set_setting("heuristic", value),
-    "weight": lambda lab, value: lab.set_setting("weight", value),
-    "corner_cutting": lambda lab, value: lab.set_setting("corner_cutting", value),
-    "radius_m": lambda lab, value: lab.set_setting("radius_m", value),
-    "cost_weight": lambda lab, value: lab.set_setting("cost_weight", value),
-    "footprint": lambda lab, value: lab.set_setting("footprint", value),
-    "turning_radius_m": lambda lab, value: lab.set_setting("turning_radius_m", value),
-    "reverse": lambda lab, value: lab.set_setting("reverse", value),
+    **{name: _set_setting(name) for name in SETTINGS},
     "other_method": LabSession.set_other_method,
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),

@@ -3,26 +3,26 @@
 import math
 from typing import Any
 
+from ..explain.sentences import Words, sections
+from ..maps.nav2.capture import Capture
 from ..planning.methods import DIRECT, method_title
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
-from ..search.trace import CellFigures
-from ..spaces.result import Status
-from ..spaces.se2.tree import Tree
+from ..search.trace import CellFigures, Trace
+from ..spaces.result import PlanResult, Status
+from ..spaces.view import View
 from ..text import as_sentence, format_number
 from ..viz.counters import journey_readout, route_counters, search_counters
-from ..viz.style import NUMBER_CELLS
-from ..viz.vehicle_lines import heuristics_note
+from ..viz.scene import view_of
 from .cases import CASES
+from .controls import SETTINGS
+from .picture import detail_of
 from .question import Pane
 from .session import LabSession
 
-QUEUE_ROWS = 4
-LIMITS = (
-    "The shortest grid path is not the shortest path in continuous space, nor a trajectory "
-    "for a vehicle with size and turning limits. The number of expanded cells is not the "
-    "computing time."
-)
+QUEUE_ROWS, MOST_RIVALS = 4, 40
+ROUNDING_M = 1e-6
+"""Costs that are nearer to each other differ only by rounding."""
 
 
 def settings_on_show(lab: LabSession) -> dict[str, Any]:
@@ -32,16 +32,9 @@ def settings_on_show(lab: LabSession) -> dict[str, Any]:
         "scene": lab.scene,
         "method": lab.method,
         "preset": settings.preset,
-        "heuristic": settings.heuristic,
-        "weight": settings.weight,
-        "corner_cutting": settings.corner_cutting,
+        **{name: getattr(settings, name) for name in SETTINGS if name in settings.options},
         "side_by_side": lab.question.side_by_side,
         "other_method": lab.question.other_method,
-        "radius_m": settings.radius_m,
-        "cost_weight": settings.cost_weight,
-        "footprint": settings.footprint,
-        "turning_radius_m": settings.turning_radius_m,
-        "reverse": settings.reverse,
         "show_numbers": lab.show_numbers,
         "tool": lab.tool,
         "speed": lab.speed,
@@ -55,86 +48,37 @@ def counters(lab: LabSession, pane: Pane) -> dict[str, str]:
     return dict.fromkeys(("expanded", "frontier"), "not counted") | route_counters(pane.result)
 
 
-def state_name(pane: Pane, state: Any) -> str:
-    """A vehicle's state is named by its pose: metres, metres and degrees."""
-    if not isinstance(tree := pane.result.recording, Tree):
-        return str(state)
-    if state == tree.space.goal:
-        return "the goal"
-    x, y, yaw = tree.space.pose(state)
-    return f"({x:.2f}, {y:.2f}, {round(math.degrees(yaw))})"
-
-
-def cell_row(pane: Pane, figures: CellFigures) -> dict[str, str]:
-    is_pose = isinstance(pane.result.recording, Tree)
-    row = {
-        "x, y, degrees" if is_pose else "cell": state_name(pane, figures.cell),
-        "g": format_number(figures.g),
-        "h": format_number(figures.h),
-        "f": format_number(figures.f),
-    }
-    if is_pose:
-        return row | {"gear": {1: "forwards", -1: "backwards", 0: "none"}[figures.cell.gear]}
-    return row | {"parent": "none" if figures.parent is None else str(figures.parent)}
+def _row(view: View, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
+    name, *others = view.columns(trace, figures).items()
+    numbers = ((letter, format_number(getattr(figures, letter))) for letter in "ghf")
+    return dict((name, *numbers, *others))
 
 
 def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
-    recording, step = pane.result.recording, pane.step_at(lab.step)
-    if lab.picked is None or recording is None:
+    view, trace = view_of(pane.result), pane.result.recording
+    if lab.picked is None or trace is None:
         return None
-    if isinstance(recording, Tree):
-        if (cheapest := recording.cheapest_near(lab.picked, step)) is None:
-            return {"cell": str(lab.picked), "state": "no pose discovered"}
-        return cell_row(pane, cheapest) | {"state": "its cheapest pose"}
-    figures, planner = recording.figures(lab.picked, step), pane.planner
-    state = "not discovered" if planner.costmap.is_open(*lab.picked) else "blocked"
-    if figures.g is not None:
-        waits = planner.grid.id_of(lab.picked) in recording.frontier_ids(step)
-        state = "frontier" if waits else "expanded"
-    return cell_row(pane, figures) | {"state": state}
+    figures, state = view.pick(trace, lab.picked, pane.step_at(lab.step))
+    return (_row(view, trace, figures) if figures else {"cell": str(lab.picked)}) | {"state": state}
 
 
-def shows_numbers(lab: LabSession, pane: Pane) -> bool:
-    fits = pane.planner.grid.data.size <= NUMBER_CELLS and not pane.planner.settings.is_vehicle
-    return lab.show_numbers and fits and pane.result.recording is not None
-
-
-def cell_numbers(lab: LabSession, pane: Pane) -> list[CellFigures]:
-    recording = pane.result.recording
-    if recording is None or not shows_numbers(lab, pane):
-        return []
-    return recording.discovered(pane.step_at(lab.step))
-
-
-def parts_of_f(pane: Pane, figures: CellFigures) -> str:
-    """What a cell shows below its f."""
-    g, h = format_number(figures.g), format_number(figures.h)
-    return f"{g} + {h}" if _adds_g_and_h(pane) else f"g = {g}"
-
-
-def numbers_key(lab: LabSession) -> str:
-    if not shows_numbers(lab, lab.panes[0]):
-        return ""
-    if _adds_g_and_h(lab.panes[0]):
-        return "A cell shows f, with g + h below it. With numbers, the path is green."
-    return "A cell shows f, with g below it. Here f is not g + h. With numbers, the path is green."
-
-
-def _adds_g_and_h(pane: Pane) -> bool:
-    return ALGORITHMS[pane.planner.settings.algorithm].adds_g_and_h
+def numbers_key(lab: LabSession, pane: Pane) -> str:
+    trace, detail = pane.result.recording, detail_of(lab, pane)
+    return " ".join(view_of(pane.result).key(trace, detail)) if trace and detail.numbers else ""
 
 
 def map_hint(lab: LabSession) -> str:
     """How the map's file was read. A capture's notes say whether it is what Nav2 saw."""
     grid = lab.question.grid
-    return " ".join(map(as_sentence, grid.notes)) if grid.capture or lab.tool == "inspect" else ""
+    is_shown = lab.tool == "inspect" or grid.attached(Capture)
+    return " ".join(map(as_sentence, grid.notes)) if is_shown else ""
 
 
 def case_hint(lab: LabSession) -> str:
     if lab.case is None:
         return ""
     edited = " This map has your edits; Restore map takes them away."
-    return CASES[lab.case].hint + edited * lab.editor.is_edited
+    return CASES[lab.case].hint + (edited if lab.editor.is_edited else "")
 
 
 def model_hint(lab: LabSession) -> str:
@@ -143,78 +87,74 @@ def model_hint(lab: LabSession) -> str:
     return f"To get your own settings back, choose {lab.scene} under Scene."
 
 
-def queue_top(lab: LabSession, pane: Pane) -> tuple[list[CellFigures], str]:
-    """The best frontier cells, and why the first of them wins."""
-    queue, reason = _queue_top(pane, pane.step_at(lab.step))
-    return queue, f"{method_title(pane.method)}: {reason}" if len(lab.panes) > 1 else reason
-
-
-def _queue_top(pane: Pane, step: int) -> tuple[list[CellFigures], str]:
-    result = pane.result
+def queue_top(lab: LabSession, pane: Pane) -> tuple[list[dict[str, str]], str]:
+    """The best states of the frontier as rows of a table, and why the first of them wins."""
+    result, trace, step = pane.result, pane.result.recording, pane.step_at(lab.step)
+    view, rows = view_of(result), []
     if pane.is_route_only:
-        return [], "This search is long, so only its result is shown. Press End or Run to see it."
-    if result.recording is None:
+        reason = "This search is long, so only its result is shown. Press End or Run to see it."
+    elif trace is None:
         no_search = "Nothing is searched. The goal is the robot's only waypoint."
-        return [], no_search if result.found else as_sentence(result.message)
-    queue = result.recording.queue(step, QUEUE_ROWS)
-    if step == result.pops:
-        return queue, _why_it_is_over(pane)
-    reason = _why_it_is_next(pane, queue, result.recording.current(step + 1))
-    if ALGORITHMS[pane.method].uses_heuristic and (note := heuristics_note(result.recording, step)):
-        reason += f" At the {'pose just expanded' if step else 'start'}, {note}"
-    return queue, reason
+        reason = no_search if result.found else as_sentence(result.message)
+    else:
+        queue = trace.queue(step, MOST_RIVALS)
+        rows = [_row(view, trace, figures) for figures in queue[:QUEUE_ROWS]]
+        if step == trace.pops:
+            reason = _why_it_is_over(result, trace)
+        else:
+            reason = f"{_why_it_is_next(view, trace, step, queue)} {view.note(trace, step)}".strip()
+    return rows, _whose(lab, pane) + reason
 
 
-def _why_it_is_over(pane: Pane) -> str:
-    result, order = pane.result, ALGORITHMS[pane.method].order
-    if result.status is Status.SEARCH_FAILED:
+def _whose(lab: LabSession, pane: Pane) -> str:
+    return f"{method_title(pane.method)}: " if len(lab.panes) > 1 else ""
+
+
+def _why_it_is_over(result: PlanResult, trace: Trace[Any]) -> str:
+    failure, is_students = result.failure, trace.order is Order.UNKNOWN
+    if failure is None and not is_students:
+        return view_of(result).ending(trace)
+    if failure is None:
+        unseen = "The lab cannot see the steps of this code, so it shows only the path."
+        return "Your code returned its path here." if trace.pops else unseen
+    if failure.status is Status.SEARCH_FAILED:
         return "Your search failed here."
-    if result.status is Status.GAVE_UP or not (result.found or result.is_proven):
-        return as_sentence(result.message.rpartition(": ")[2])
-    if (
-        result.found
-        and isinstance(tree := result.recording, Tree)
-        and not len(tree.analytic_expansion)
-    ):
-        return "A second search, from the goal, found the path first."
-    if not result.found:
-        return "The frontier is empty, so there is no path."
-    if result.pops == 0:
-        return "The lab cannot see the steps of this code, so it shows only the path."
-    last = "start" if order is Order.SMALLEST_F_THEN_G else "goal"
-    return f"The {last} was expanded, so the search is over."
+    if not failure.is_proven:
+        return as_sentence(failure.describe())
+    if is_students and len(trace.frontier_ids(trace.pops)):
+        return "Your code returned no path before its frontier was empty. By luck, there is none."
+    return "The frontier is empty, so there is no path."
 
 
-def _why_it_is_next(pane: Pane, queue: list[CellFigures], chosen: Any) -> str:
-    first, order = queue[0], ALGORITHMS[pane.method].order
-    is_pose = isinstance(pane.result.recording, Tree)
+def _why_it_is_next(view: View, trace: Trace[Any], step: int, queue: list[CellFigures]) -> str:
+    (first, *others), order = queue, trace.order
+    name, f = view.name(trace, first.cell), format_number(first.f)
     if order is Order.UNKNOWN:
-        best = f"The smallest f is {format_number(first.f)}, at {first.cell}."
-        return f"Your code takes {chosen} next. {best}"
-    tie, name = (first.g, "g") if order is Order.SMALLEST_F_THEN_G else (first.h, "h")
-    if len(queue) == 1:
-        reason = f"it is the only {'pose' if is_pose else 'cell'} in the frontier"
+        return f"Your code takes {trace.current(step + 1)} next. The smallest f is {f}, at {name}."
+    letter = "g" if order is Order.SMALLEST_F_THEN_G else "h"
+    tied = [each for each in others if (each.f or 0) - (first.f or 0) < ROUNDING_M]
+    lead_m = min((getattr(e, letter) - getattr(first, letter) for e in tied), default=0)
+    if not others:
+        reason = f"it is the only {view.noun} in the frontier"
     elif not order.uses_f:
         reason = "it has waited longest" if order is Order.OLDEST else "it was added last"
-    elif first.f != queue[1].f:
+    elif not tied:
         reason = f"it has the smallest f, {format_number(first.f, decimals=4)}"
-    elif first.h != queue[1].h:
-        f, value = format_number(first.f), format_number(tie)
-        reason = f"f is tied at {f}, and it has the smallest {name}, {value}"
-    elif is_pose:
-        reason = "f and h are tied, and it was discovered first"
+    elif lead_m > ROUNDING_M:
+        value = format_number(getattr(first, letter))
+        reason = f"f is tied at {f}, and it has the smallest {letter}, {value}"
+    elif lead_m == 0 and tied[0].f == first.f:
+        reason = f"f and {letter} are tied, {view.tie_rule(trace)}"
     else:
-        reason = f"f and {name} are tied, so the smallest y wins, and then the smallest x"
-    return as_sentence(f"{state_name(pane, first.cell)} is next: {reason}")
+        reason = f"f is tied at {f} but for rounding, and that puts it first"
+    return as_sentence(f"{name} is next: {reason}")
 
 
 def guarantee(lab: LabSession, pane: Pane) -> str:
     if pane.method == DIRECT:
         return ""
-    settings = pane.planner.settings
-    if not settings.is_vehicle:
-        return ALGORITHMS[pane.method].guarantee
-    return pane.result.guarantee if lab.shows_route(pane) else settings.guarantee(False)
+    is_open = lab.shows_route(pane) and not pane.result.is_proven
+    return pane.result.guarantee if is_open else view_of(pane.result).guarantee()
 
 
 def search_title(pane: Pane) -> str:
@@ -227,11 +167,10 @@ def failure_note(lab: LabSession) -> str:
     return next((f"{result.message}." for result in failed), "")
 
 
-def why(lab: LabSession) -> dict[str, str]:
+def why(lab: LabSession, words: Words) -> dict[str, str]:
     """Each question that was asked, with its answer."""
-    sections = lab.explanation.sections if lab.explanation else {}
-    whose = f"{method_title(lab.method)}: " * (len(lab.panes) > 1)
-    return {whose + question: " ".join(answer) for question, answer in sections.items()}
+    answers = sections(lab.explanation, words) if lab.explanation else {}
+    return {_whose(lab, lab.panes[0]) + asked: " ".join(lines) for asked, lines in answers.items()}
 
 
 def cost_note(lab: LabSession) -> str:
@@ -239,29 +178,27 @@ def cost_note(lab: LabSession) -> str:
     pane = lab.panes[0]
     if pane.result.cost is None or not lab.shows_route(pane):
         return ""
-    note = _about_cost(pane, pane.result.cost, lab.optimum_m)
-    return f"{method_title(pane.method)}: {note}" if note and len(lab.panes) > 1 else note
+    note = _about_cost(pane.result, pane.result.cost, lab.optimum_m)
+    return note and _whose(lab, pane) + note
 
 
-def _about_cost(pane: Pane, cost_m: float, optimum_m: float | None) -> str:
-    if pane.result.steered is not None:
-        return f"With its penalties, this path costs {format_number(cost_m, 'm')}."
-    if optimum_m is None:
-        if math.isclose(cost_m, pane.result.length or 0, abs_tol=1e-4):
+def _about_cost(result: PlanResult, cost_m: float, optimum_m: float | None) -> str:
+    if result.optimal:
+        if math.isclose(cost_m, result.length or 0, abs_tol=1e-4):
             return ""
-        then = " The path is smoothed afterwards." * pane.result.settings.smooth
+        then = " The path is smoothed afterwards." if result.settings.smooth else ""
         return f"The search finds the lowest cost, {format_number(cost_m, 'm')}.{then}"
-    above_m, is_students = cost_m - optimum_m, ALGORITHMS[pane.method].order is Order.UNKNOWN
-    if above_m < -1e-6:
+    if optimum_m is None:
+        return f"With its penalties, this path costs {format_number(cost_m, 'm')}."
+    if (above_m := cost_m - optimum_m) < -ROUNDING_M:
         return f"This path is {format_number(-above_m, 'm')} cheaper than any grid path."
-    if above_m < 1e-6:
-        return "This is a cheapest path" + (
-            "." if is_students else ", but that was not guaranteed."
-        )
+    if above_m < ROUNDING_M:
+        is_students = ALGORITHMS[result.settings.algorithm].order is Order.UNKNOWN
+        return f"This is a cheapest path{'' if is_students else ', but that was not guaranteed'}."
     return (
         f"This path costs {format_number(above_m, 'm')} ({100 * above_m / optimum_m:.1f}%) "
-        f"more than the cheapest, {format_number(optimum_m, 'm')}."
-    ) + " An astar(grid, ...) gets no cell costs and no diagonals." * is_students
+        f"more than the cheapest, {format_number(optimum_m, 'm')}. {result.remark}"
+    ).strip()
 
 
 def robot_note(lab: LabSession) -> str:
@@ -274,7 +211,9 @@ def robot_note(lab: LabSession) -> str:
 
 
 def motion_readout(lab: LabSession) -> dict[str, str]:
-    figures = journey_readout(lab.robot, lab.question.goal) | {
+    figures = journey_readout(
+        lab.robot, lab.question.goal, lab.question.settings.takes_headings
+    ) | {
         "length with no walls": format_number(_lower_bound_m(lab), "m"),
         "planned length": format_number(lab.panes[0].result.length, "m"),
     }
@@ -288,16 +227,9 @@ def motion_readout(lab: LabSession) -> dict[str, str]:
 
 def _lower_bound_m(lab: LabSession) -> float | None:
     """The shortest that this model's path could be on an empty map."""
-    question = lab.question
-    start, goal = question.grid.cell_at(question.start), question.grid.cell_at(question.goal)
-    if start is None or goal is None:
+    question, pane = lab.question, lab.panes[0]
+    if not (question.grid.cell_at(question.start) and question.grid.cell_at(question.goal)):
         return None
-    if (
-        isinstance(tree := lab.panes[0].result.recording, Tree)
-        and not question.settings.turn_in_place
-    ):
-        return tree.space.shortest_curve()[0] * question.grid.resolution
-    is_free = question.direct or ALGORITHMS[question.settings.algorithm].is_any_angle
-    if is_free or question.settings.smooth or question.settings.exact_ends:
+    if question.direct:
         return math.dist(question.start[:2], question.goal[:2])
-    return lab.panes[0].planner.space.least_cost_m(start, goal)
+    return view_of(pane.result).least_length_m(pane.result, pane.planner.family)

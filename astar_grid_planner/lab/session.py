@@ -27,7 +27,6 @@ from ..planning.methods import DIRECT, with_method
 from ..planning.settings import OPTIONS, settings_for
 from ..spaces.settings import PRESET_OPTION
 from ..text import describe_place
-from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
@@ -129,10 +128,6 @@ class LabSession:
     def shows_route(self, pane: Pane) -> bool:
         """The path is a spoiler until the search has ended or its robot was sent off."""
         return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
-
-    def lines(self, pane: Pane) -> Lines:
-        """What to draw of a vehicle's search now."""
-        return result_lines(pane.result, None if self.shows_route(pane) else self.step)
 
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""

@@ -150,4 +150,4 @@ class Search(Stepper[State]):
         return CellFigures(state, self.g[state], h, f, self.parent.get(state))
 
     def trace(self) -> Trace[State]:
-        return Trace(self._writer.offers(), self._numbering, self.rank, self.order)
+        return Trace(self._writer.offers(), self._numbering, self.rank, self.space, self.order)

@@ -103,7 +103,7 @@ class DStarLite(Stepper[State]):
         return self.g[self.start] if self.is_over and self.g[self.start] < inf else None
 
     def trace(self) -> Trace[State]:
-        return Trace(self._writer.offers(), self._numbering, self.rank, self.order)
+        return Trace(self._writer.offers(), self._numbering, self.rank, self.space, self.order)
 
     def _key(self, state: State) -> Key:
         best = min(self.g[state], self.rhs[state])

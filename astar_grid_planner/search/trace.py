@@ -2,15 +2,16 @@
 
 import heapq
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..geometry.poses import Floats
+from ..geometry.poses import Floats, Pose
 from .order import Order
-from .space import Numbering, State
+from .space import Numbering, Space, State
 
 Ids = NDArray[np.int32]
 Rank = Callable[[Any, float], tuple[float, float]]
@@ -87,9 +88,11 @@ class Trace(Generic[State]):
         offers: Relaxations,
         numbering: Numbering[State],
         rank: Rank,
+        space: Space[State] | None,
         order: Order = Order.SMALLEST_F,
     ) -> None:
         self._offers, self._numbering, self._rank, self.order = offers, numbering, rank, order
+        self.space = space
         popped = offers.was_popped
         self.pops = int(np.count_nonzero(popped))
         self._expanded: Ids = np.empty(self.pops, dtype=np.int32)
@@ -130,11 +133,34 @@ class Trace(Generic[State]):
             return CellFigures(state, None, self._rank(state, 0.0)[1], None, None)
         return self._figures(entries[-1])
 
-    def discovered(self, step: int) -> list[CellFigures]:
-        """The figures of every state that has a g. Meant for small searches."""
-        known = self._offers.ids[: self._made_by(step)].tolist()
-        newest = {state_id: entry for entry, state_id in enumerate(known)}
+    def discovered(self, step: int, among: Any = None) -> list[CellFigures]:
+        """The figures of every state that has a g. In a large search, give the ids to look at."""
+        known = self._offers.ids[: self._made_by(step)]
+        entries = np.arange(len(known)) if among is None else np.flatnonzero(np.isin(known, among))
+        newest = dict(zip(known[entries].tolist(), entries.tolist(), strict=True))
         return [self._figures(entry) for entry in newest.values()]
+
+    def pose(self, state: State) -> Pose:
+        if self.space is None:
+            raise InputError("these states have no poses; search a Space, with Search.over")
+        return self.space.pose(state)
+
+    @cached_property
+    def poses(self) -> Floats:
+        """A row for each entry: x, y and perhaps a yaw."""
+        ids, rows = np.unique(self._offers.ids, return_inverse=True)
+        states = map(self._numbering.state_of, ids.tolist())
+        return np.array([self.pose(state) for state in states], dtype=np.float64)[rows]
+
+    def entries(self, step: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows of `poses` that have been expanded, and those in the frontier."""
+        is_expanded = self._offers.was_popped & (self._offers.ended_at <= self._checked(step))
+        return np.flatnonzero(is_expanded), self._waiting(step)
+
+    def cheapest(self, step: int, is_wanted: Callable[[Floats], Any]) -> CellFigures | None:
+        """Of the discovered states whose rows of `poses` are wanted."""
+        entries = np.flatnonzero(is_wanted(self.poses[: self._made_by(step)]))
+        return self._figures(entries[self._offers.g[entries].argmin()]) if len(entries) else None
 
     def queue(self, step: int, count: int) -> list[CellFigures]:
         """The first `count` frontier states, in the order of the search."""

@@ -3,7 +3,6 @@
 import math
 
 from ..geometry.poses import Pose
-from ..motion.teaching.body_robot import BodyRobot
 from ..motion.teaching.point_robot import PointRobot
 from ..spaces.result import PlanResult, Status
 from ..text import describe_place, describe_yaw, format_number
@@ -37,13 +36,14 @@ def route_counters(result: PlanResult) -> dict[str, str]:
     return {"path length": length} | ({} if cost == length else {"cost": cost})
 
 
-def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
+def journey_readout(robot: PointRobot, goal: Pose | None, with_heading: bool) -> dict[str, str]:
     waypoint = robot.next_waypoint
     aim = {"next waypoint": describe_place(waypoint) if waypoint else "none"}
-    if isinstance(robot, BodyRobot):
+    if with_heading:
         aim = {"heading": describe_yaw(robot.heading_rad)}
+    is_reversing = robot.state == "moving" and robot.direction < 0
     return {
-        "state": robot.state + " backwards" * (robot.state == "moving" and robot.direction < 0),
+        "state": "moving backwards" if is_reversing else robot.state,
         "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
         "position": describe_place(robot.position),
         **aim,

@@ -1,33 +1,30 @@
-"""Draw a map, a search, a path and a trail on one set of matplotlib axes."""
+"""Draw a map, and layers over it, on one set of matplotlib axes."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from matplotlib.image import AxesImage
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, ScaledTranslation
-from numpy.typing import ArrayLike, NDArray
-from scipy import ndimage
+from numpy.typing import NDArray
 
-from ..geometry.poses import Floats, Pose
-from ..grid.cell_values import INSCRIBED, LETHAL, NO_INFORMATION
+from ..grid.cell_values import LETHAL, NO_INFORMATION
 from ..grid.costmap import Costmap
-from ..grid.grid_map import Cell, Mask
-from ..search.trace import FRONTIER, SETTLED, Trace
-from ..spaces.result import PlanResult
-from ..spaces.se2.tree import Tree
+from ..grid.grid_map import Mask
+from ..spaces.layers import EDGE_PX, LEVELS, SHAPES, SYMBOL_CELLS, Kind, Layer, Style, legend
 from ..text import without_controls
-from .style import COLOURS, SYMBOL_CELLS, floor_picture, rgb
-from .vehicle_lines import LAYERS, Lines, result_lines
+from .style import COLOURS, floor_legend, floor_picture, rgb
 
 MOST_PIXELS = 1200
 """Along each side. A figure shows no more, and matplotlib would need gigabytes for more."""
-SEARCH_TINTS = np.zeros((3, 4), dtype=np.uint8)
-SEARCH_TINTS[SETTLED] = (*rgb("settled"), 110)
+KEEPOUT = Style("keepout", Kind.CELLS, "keepout", "keepout zone", "floor")
+SOLID = {"dash_offset": 0, "dash_list": None}
 
 
 def plain_text(text: str) -> str:
@@ -36,166 +33,119 @@ def plain_text(text: str) -> str:
 
 
 class MapDrawing:
-    """The `show_` methods can be called again, to make the frames of an animation."""
+    """`scale` makes lines and symbols smaller, for a small panel."""
 
-    def __init__(
-        self, axes: Axes, costmap: Costmap, ends: PlanResult | None, scale: float = 1
-    ) -> None:
-        self.axes, self.grid = axes, costmap.grid
-        self._symbols = self.grid.data.size <= SYMBOL_CELLS
+    def __init__(self, axes: Axes, costmap: Costmap, scale: float = 1) -> None:
+        self.axes, self.grid, self._pixel_pt = axes, costmap.grid, 0.7 * scale
         self._block = math.ceil(max(self.grid.data.shape) / MOST_PIXELS)
         indices, palette = floor_picture(costmap)
         self._frame_known_space(indices != NO_INFORMATION)
-        is_wall = self.thinned_mask(indices == LETHAL)
-        indices = np.where(is_wall, LETHAL, self.thinned(indices))
-        self.image(palette[indices])
-        self._legend_floor(indices)
-        if (zones := self.grid.keepout) is not None:
-            self.image(self.thinned(zones)[..., None] * np.array((*rgb("keepout"), 255), np.uint8))
-            self.marks("s", "keepout", 9, label="keepout zone")
-        self._settled_area = self.image(np.zeros((1, 1, 4)))
-        cell_pt = scale * 170 / max(self.grid.width, self.grid.height)
-        self._settled = self.marks(
-            "x" if self._symbols else "s", "settled", cell_pt * 0.8, mew=2 * scale
-        )
-        ring = {"mec": COLOURS["frontier"], "mfc": "none", "mew": 2.5 * scale}
-        outline = [withStroke(linewidth=4 * scale, foreground=COLOURS["ink"])]
-        self._frontier = (
-            self.marks("o", "frontier", cell_pt, path_effects=outline, **ring)
-            if self._symbols
-            else self.marks("o", "frontier", 1.5)
-        )
-        self._trail = self.line("trail", linewidth=7 * scale**2 if self._symbols else 5)
-        self._casing = self.line("ink", linewidth=3.4 * scale)
-        self._route = self.line("route", linewidth=1.7 * scale, linestyle=(0, (2.5, 2)))
-        self._robot = self.marks("o", "trail", 10 * scale, mec=COLOURS["ink"], zorder=6)
-        self._scale, self._layers = scale, dict[str, LineCollection]()
-        self._body = self.line("trail", linewidth=3 * scale, zorder=6)
-        if ends is not None:
-            self.show_ends(ends.start, ends.goal, scale)
+        sampled = indices[:: self._block, :: self._block]
+        indices = np.where(self._thinned(indices == LETHAL), LETHAL, sampled)
+        self._image(palette[indices])
+        self.keys = {key.label: key for key in floor_legend(indices)}
+        """The legend so far."""
+        if self.grid.keepout is not None:
+            self.show([KEEPOUT.of(self.grid.keepout)])
 
-    def show_ends(self, start: Pose, goal: Pose, scale: float = 1) -> None:
-        self.mark(start, "s", "start", scale * 11, mec="white", label="start")
-        self.mark(goal, "*", "goal", scale * 19, mec="white", label="goal")
+    def show(self, layers: Iterable[Layer]) -> list[Artist]:
+        """Gives what it has drawn, which a film removes again for its next frame."""
+        layers = [each for each in layers if len(each.data)]
+        self.keys |= {key.label: key for key in legend(layers)}
+        self.axes.apply_aspect()
+        metre_pt = 72 * self.axes.bbox.width / self.axes.figure.dpi / np.ptp(self.axes.get_xlim())
+        cell_px = metre_pt * self.grid.resolution / self._pixel_pt
+        return [artist for layer in layers for artist in self._draw(layer, cell_px)]
 
-    def thinned(self, cells: NDArray[Any]) -> NDArray[Any]:
-        """On a large map, the middle one of each block of cells."""
-        rows, columns = (
-            np.minimum(np.arange(0, size, self._block) + self._block // 2, size - 1)
-            for size in cells.shape
-        )
-        return cells[np.ix_(rows, columns)]
-
-    def thinned_mask(self, cells: Mask) -> Mask:
-        """A thin line of marked cells, such as a wall, must not fall between those drawn."""
-        return self.thinned(ndimage.maximum_filter(cells, self._block))
-
-    def image(self, pixels: ArrayLike, **style: Any) -> AxesImage:
-        """Lay an array of any size over the whole map, turned as the map is."""
-        origin, along_x, _, along_y = self.grid.corners()
-        frame = Affine2D.from_values(*(along_x - origin), *(along_y - origin), *origin)
-        return self.axes.imshow(
-            np.asarray(pixels),
-            origin="lower",
-            extent=(0, 1, 0, 1),
-            transform=frame + self.axes.transData,
-            interpolation="nearest" if self._symbols else "antialiased",
-            **style,
-        )
-
-    def marks(self, shape: str, colour: str, size_pt: float, **style: Any) -> Line2D:
-        return self.line(colour, linestyle="", marker=shape, markersize=size_pt, **style)
-
-    def mark(self, place: Pose, shape: str, colour: str, size_pt: float, **style: Any) -> None:
-        self.marks(shape, colour, size_pt, zorder=7, **style).set_data([place[0]], [place[1]])
-
-    def line(self, colour: str, **style: Any) -> Line2D:
-        return self.axes.plot([], [], color=COLOURS[colour], **style)[0]
-
-    def show_result(self, result: PlanResult, step: int | None = None) -> None:
-        """The search after `step` expansions, and at its end the path."""
-        self.show_search(result.recording, step)
-        self.show_lines(result_lines(result, step))
-        self.show_route(result.path if step is None or step >= result.pops_done else [])
-
-    def show_lines(self, lines: Lines) -> None:
-        """A vehicle's search. A layer that is left out is hidden."""
-        for rank, (name, layer) in enumerate(LAYERS.items()):
-            if lines.get(name) and name not in self._layers:
-                self._layers[name] = LineCollection(
-                    [],
-                    colors=COLOURS[layer.colour],
-                    linewidths=0.8 * layer.width * self._scale,
-                    linestyles="dashed" if layer.is_dashed else "solid",
-                    label=layer.label,
-                    zorder=1.5 + rank / 100 + layer.covers_path,
-                )
-                self.axes.add_collection(self._layers[name], autolim=False)
-            if name in self._layers:
-                self._layers[name].set_segments(lines.get(name, []))
-
-    def show_body(self, lines: list[Floats]) -> None:
-        gap = np.full((1, 2), np.nan)
-        self._body.set_data(*np.vstack([part for line in lines for part in (line, gap)]).T)
-
-    def show_search(self, recording: Trace[Cell] | None, step: int | None = None) -> None:
-        """Of a search over cells."""
-        if recording is None or isinstance(recording, Tree):
-            return
-        step = recording.pops if step is None else step
-        self._settled.set_label("expanded")
-        self._frontier.set_label("frontier")
-        self._frontier.set_data(*self.grid.centres(recording.frontier_ids(step)).T)
-        if self._symbols:
-            self._settled.set_data(*self.grid.centres(recording.settled_ids(step)).T)
-        else:
-            self._settled.set(markersize=8, alpha=0.45, markeredgewidth=0)
-            picture = self.thinned(recording.picture(step, self.grid.data.shape))
-            self._settled_area.set_data(SEARCH_TINTS[picture % FRONTIER])
-
-    def show_route(self, path: ArrayLike) -> None:
-        for line in (self._casing, self._route):
-            line.set_data(*np.reshape(path, (-1, 2)).T)
-
-    def show_trail(self, trail: ArrayLike, label: str = "trail") -> None:
-        points = np.reshape(trail, (-1, 2))
-        self._trail.set_data(*points.T)
-        self._trail.set_label(label)
-        self._robot.set_data(*points[-1:].T)
-
-    def legend_entries(self) -> tuple[list[Any], list[str]]:
-        handles, labels = self.axes.get_legend_handles_labels()
-        if np.size(self._route.get_xdata()):
-            return [*handles, (self._casing, self._route)], [*labels, "path"]
-        return list(handles), labels
+    def handles(self) -> list[Line2D]:
+        return [self._line(key, 0, [(0, 0)]) for key in self.keys.values()]
 
     def add_legend(self, below: Axes | None = None) -> None:
         """Under the map, or under other axes, clear of their labels."""
         axes = below or self.axes
         under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
-        style: dict[str, Any] = {"frameon": False, "markerscale": 0.9, "labelspacing": 0.9}
+        style: dict[str, Any] = {"frameon": False, "labelspacing": 0.9, "handles": self.handles()}
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
-        handles, labels = self.legend_entries()
         width_in = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
-        columns = int(np.clip(width_in / (0.65 + 0.055 * max(map(len, labels), default=0)), 2, 5))
-        axes.legend(handles, labels, bbox_transform=under_labels, ncol=columns, **place, **style)
+        if self.keys:
+            columns = int(np.clip(width_in / (0.65 + 0.055 * max(map(len, self.keys))), 2, 5))
+            axes.legend(bbox_transform=under_labels, ncol=columns, **place, **style)
 
-    def _legend_floor(self, indices: np.ndarray) -> None:
-        present = np.bincount(indices.ravel(), minlength=256) > 0
-        for colour, label, is_present in (
-            ("wall", "wall", present[LETHAL]),
-            ("unknown", "unknown", present[NO_INFORMATION]),
-            ("too_near", "too near a wall", present[INSCRIBED]),
-            ("costly", "costs extra", present[1:INSCRIBED].any()),
-        ):
-            if is_present:
-                self.marks("s", colour, 9, label=label)
+    def _draw(self, layer: Layer, cell_px: float) -> list[Artist]:
+        style, data, texts = layer
+        common: dict[str, Any] = {"zorder": _zorder(style), "alpha": style.alpha}
+        if style.kind is Kind.CELLS:
+            colour = np.array((*rgb(style.colour), 255), np.uint8)
+            return [self._image(self._thinned(data)[..., None] * colour, **common)]
+        common["color"] = COLOURS[style.colour]
+        if style.kind is Kind.POLYGONS:
+            polygons = PolyCollection(data, linewidths=0, **common)
+            polygons.set_path_effects(self._edge(style, 0))
+            return [self.axes.add_collection(polygons, autolim=False)]
+        if style.kind is Kind.LABELS:
+            common |= {"ha": "center", "va": "center", "clip_on": True}
+            common["size"] = style.size_px(cell_px) * self._pixel_pt
+            common["weight"] = "bold" if style.is_bold else "normal"
+            labels = zip(data.tolist(), texts, strict=True)
+            return [self.axes.text(x, y, text, **common) for (x, y), text in labels if text]
+        if style.kind is Kind.LINES:
+            data = np.vstack([part for line in data for part in (line, [np.nan] * 2)][:-1])
+        return [self.axes.add_line(self._line(style, cell_px, data))]
+
+    def _line(self, style: Style, cell_px: float, points: Any) -> Line2D:
+        """Lines, or marks."""
+        width_pt = size_pt = style.size_px(cell_px) * self._pixel_pt
+        line = Line2D(*np.transpose(points), color=COLOURS[style.colour], label=style.label)
+        if style.kind is Kind.MARKS:
+            width_pt = style.hollow and max(style.hollow * size_pt, self._pixel_pt)
+            shape = Path([*SHAPES[style.shape], (0, 0)], closed=True)
+            line.set(linestyle="", marker=shape, markersize=2 * size_pt, markeredgewidth=width_pt)
+            line.set_markerfacecolor("none" if style.hollow else COLOURS[style.colour])
+        elif style.is_dashed:
+            line.set_linestyle((0, (2.2, 1.6)))
+        line.set(linewidth=width_pt, alpha=style.alpha, zorder=_zorder(style))
+        line.set_path_effects(self._edge(style, width_pt))
+        return line
+
+    def _edge(self, style: Style, width_pt: float) -> list[Any]:
+        if not style.edge:
+            return []
+        width_pt += 2 * EDGE_PX * self._pixel_pt
+        return [withStroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID)]
+
+    def _thinned(self, cells: Mask) -> Mask:
+        """On a large map, blocks of cells. A thin wall must not fall between those drawn."""
+        for axis, size in enumerate(cells.shape):
+            cells = np.logical_or.reduceat(cells, np.arange(0, size, self._block), axis)
+        return cells
+
+    def _image(self, pixels: NDArray[Any], **style: Any) -> Artist:
+        """Lay an array of any size over the whole map, turned as the map is."""
+        origin, along_x, _, along_y = self.grid.corners()
+        frame = Affine2D.from_values(*(along_x - origin), *(along_y - origin), *origin)
+        return self.axes.imshow(
+            pixels,
+            origin="lower",
+            extent=(0, 1, 0, 1),
+            transform=frame + self.axes.transData,
+            interpolation="nearest" if self.grid.data.size <= SYMBOL_CELLS else "antialiased",
+            **style,
+        )
 
     def _frame_known_space(self, known: Mask) -> None:
         """Maps from SLAM are often a small building in a wide unknown margin."""
         columns, rows = (np.flatnonzero(known.any(axis) | ~known.any()) for axis in (0, 1))
-        box = [(x, y) for x in (columns[0], columns[-1] + 1) for y in (rows[0], rows[-1] + 1)]
+        self.frame(range(columns[0], columns[-1] + 1), range(rows[0], rows[-1] + 1))
+        self.axes.set(xlabel="x (m)", ylabel="y (m)")
+
+    def frame(self, columns: range, rows: range) -> None:
+        """Show only these cells."""
+        box = [(x, y) for x in (columns.start, columns.stop) for y in (rows.start, rows.stop)]
         corners = self.grid.to_metres(box)
         (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
         self.axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
-        self.axes.set(xlabel="x (m)", ylabel="y (m)")
+
+
+def _zorder(style: Style) -> float:
+    """Above the map, and below the axes' frame."""
+    return 1 + LEVELS.index(style.level) / 10

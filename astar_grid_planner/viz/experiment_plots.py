@@ -11,14 +11,17 @@ from matplotlib.ticker import LogFormatter, MaxNLocator
 from ..experiments.bench import Row, by_algorithm, extra_cost_percent
 from ..experiments.discovery import Discovery
 from ..experiments.heuristics import HeuristicReport
-from ..grid.grid_map import Mask
 from ..planning.methods import method_title
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
+from ..spaces.layers import Kind, Style
 from .drawing import MapDrawing, plain_text
-from .plots import journey
-from .style import COLOURS, rgb
+from .plots import journey, journey_layers
+from .scene import CAUSE, end_layers
+from .style import COLOURS, swatch
 
+UNSEEN = Style("unseen", Kind.CELLS, "floor", level="floor", alpha=0.75)
+AGAIN = Style("again", Kind.MARKS, "ink", "planned again", "edge", 8, shape="diamond")
 MARKERS = "osD^vP*X"
 MOST_MARKS = 40
 WORK_TITLES = {"astar": "A* from scratch", "dstar_lite": "D* Lite"}
@@ -37,13 +40,12 @@ def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
         ("Consistent", report.consistent, report.drops, report.worst_drop, "h falls too fast"),
     )
     for axes, (name, holds, cells, worst, label) in zip(figure.subplots(1, 2), panels, strict=True):
-        drawing = MapDrawing(axes, planner.costmap, None)
+        drawing = MapDrawing(axes, planner.costmap)
         axes.set_title(f"{name}? {'Yes' if holds else 'No'}")
-        drawing.mark(planner.grid.centre(report.goal), "*", "goal", 19, mec="white", label="goal")
+        drawing.show(end_layers(planner.grid, None, planner.grid.centre(report.goal)))
         if worst is not None:
-            _tint(drawing, cells, "rviz_added", label)
-            style: dict[str, Any] = {"mfc": "none", "mew": 3, "label": "the worst cell"}
-            drawing.mark(planner.grid.centre(worst.cell), "o", "current", 20, **style)
+            ring = CAUSE._replace(label="the worst cell").of(planner.grid.centre(worst.cell))
+            drawing.show([Style("faults", Kind.CELLS, "rviz_added", label).of(cells), ring])
         drawing.add_legend()
     text = "\n".join(report.sentences())
     figure.axes[0].text(0, 1.1, text, transform=figure.axes[0].transAxes, size=12)
@@ -53,14 +55,13 @@ def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
 def discovery_figure(found: Discovery, range_m: float) -> Figure:
     figure, run = Figure(figsize=(14, 6), layout="constrained"), found.run
     map_axes, work_axes = figure.subplots(1, 2, gridspec_kw={"width_ratios": (3, 2)})
-    drawing, grid = MapDrawing(map_axes, run.planner.costmap, run.result), run.planner.grid
-    veil = np.array((*rgb("floor"), 190), np.uint8)
-    drawing.image(~drawing.thinned(found.seen)[..., None] * veil)
+    drawing, grid = MapDrawing(map_axes, run.planner.costmap), run.planner.grid
     if (run.planner.costmap.walls.mask & ~found.seen).any():
-        drawing.marks("s", "wall", 9, alpha=0.25, markeredgewidth=0, label="wall, never seen")
-    drawing.show_trail(run.trail)
-    if 0 < len(again := [grid.centre(cell) for cell in found.planned_at[1:]]) < MOST_MARKS:
-        drawing.marks("D", "ink", 8, zorder=5, label="planned again").set_data(*np.transpose(again))
+        faint = swatch("wall", "wall, never seen")._replace(alpha=1 - UNSEEN.alpha)
+        drawing.keys[faint.label] = faint
+    drawing.show([UNSEEN.of(~found.seen), *end_layers(grid, run.result.start, run.result.goal)])
+    again = [grid.centre(cell) for cell in found.planned_at[1:]]
+    drawing.show([*journey_layers(run), AGAIN.of(again if len(again) < MOST_MARKS else [])])
     heading = f"{grid.name}, {method_title(run.method)}, sensing {range_m:g} m"
     map_axes.set_title(plain_text(f"{heading}\n{journey(run).replace('_', ' ')}"))
     drawing.add_legend()
@@ -112,10 +113,3 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     panels[2].legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.suptitle(plain_text(textwrap.fill(title, 120)))
     return figure
-
-
-def _tint(drawing: MapDrawing, cells: Mask, colour: str, label: str) -> None:
-    if cells.any():
-        shown = drawing.thinned_mask(cells)
-        drawing.image(shown[..., None] * np.array((*rgb(colour), 255), np.uint8))
-        drawing.marks("s", colour, 9, label=label)

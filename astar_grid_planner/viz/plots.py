@@ -15,18 +15,20 @@ from PIL import Image
 from ..experiments.ladder import Rung
 from ..experiments.runs import Run
 from ..explain.explanation import Explanation
-from ..explain.obstruction import Obstruction
-from ..geometry.polyline import distances_along, stretch
+from ..explain.sentences import Flags, sections
 from ..grid.grid_map import GridMap
 from ..motion.teaching.follower import TICK_S
 from ..planning.planner import Planner
+from ..spaces.layers import Kind, Layer, Style, legend
+from ..spaces.view import TRAIL, robot_layers
 from ..text import format_number
 from .counters import summary
 from .drawing import MapDrawing, plain_text
 from .progress import Progress
-from .style import COLOURS, extra_cost_ceiling_m
-from .vehicle_lines import outline
+from .scene import layers_of
+from .style import COLOURS
 
+BELIEVED = Style("believed", Kind.LINES, "believed", "believed trail", "edge", 1.5)
 CLOSE_UP_M = 0.5
 FILM_FRAMES = 40
 """For the search, and as many again for the motion."""
@@ -35,9 +37,8 @@ FILM_FRAMES = 40
 def reference_figure(runs: list[Run]) -> Figure:
     figure = Figure(figsize=(12, 11), layout="constrained")
     for axes, run in zip(figure.subplots(3, 3).ravel(), runs, strict=True):
-        drawing = MapDrawing(axes, run.planner.costmap, run.result, scale=0.65)
-        drawing.show_result(run.result)
-        drawing.show_trail(run.trail)
+        drawing = MapDrawing(axes, run.planner.costmap, scale=0.65)
+        drawing.show(layers_of(run.result) + journey_layers(run))
         axes.set(
             title=f"{run.planner.grid.name}, {run.method}\n{journey(run)}", xlabel="", ylabel=""
         )
@@ -50,12 +51,11 @@ def run_figure(run: Run) -> Figure:
     planner, result, driven = run.planner, run.result, bool(run.commands)
     figure = Figure(figsize=(8, 9.5 if driven else 6.8), layout="constrained")
     rows = figure.add_gridspec(3, 1, height_ratios=(5, 1, 1)) if driven else figure.add_gridspec()
-    drawing = MapDrawing(figure.add_subplot(rows[0]), planner.costmap, result)
-    drawing.show_result(replace(result, recording=None) if run.believed_trail else result)
-    if planner.settings.is_vehicle and run.poses:
-        drawing.show_body(outline(planner.settings.body, run.poses[-1]))
+    drawing = MapDrawing(figure.add_subplot(rows[0]), planner.costmap)
+    layers = layers_of(replace(result, recording=None) if run.believed_trail else result)
+    layers += journey_layers(run)
+    drawing.show(layers)
     title = summary(result) if result.length is not None or not result.found else "no search"
-    drawing.show_trail(run.trail)
     title += f"\n{journey(run)}"
     if driven:
         times_s = TICK_S * np.arange(1, run.ticks + 1)
@@ -63,7 +63,7 @@ def run_figure(run: Run) -> Figure:
         speed_axes.plot(times_s, [command.speed_m_s for command in run.commands])
         speed_axes.set(ylabel="speed (m/s)")
         if run.believed_trail:
-            _show_pose_errors(drawing, error_axes, run)
+            _show_pose_errors(drawing, error_axes, run, layers)
         else:
             error_axes.plot(times_s, 1000 * np.array(run.errors_m))
             error_axes.set(xlabel="time (s)", ylabel="tracking\nerror (mm)")
@@ -73,7 +73,7 @@ def run_figure(run: Run) -> Figure:
     return figure
 
 
-def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run) -> None:
+def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run, layers: list[Layer]) -> None:
     """Centimetres are lost on a whole map, so the place of the worst error is shown close up."""
     errors_m = run.position_errors_m()
     for name, colour, height in (("believed", "believed", 0.7), ("corrected", "start", 0.3)):
@@ -81,24 +81,12 @@ def _show_pose_errors(drawing: MapDrawing, error_axes: Axes, run: Run) -> None:
         error_axes.plot(TICK_S * np.arange(run.ticks), 1000 * errors_m[name], **style)
         error_axes.text(1.02, height, f"{name} pose", transform=error_axes.transAxes, **style)
     error_axes.set(xlabel="time (s)", ylabel="position\nerror (mm)")
-    close_up = MapDrawing(
-        drawing.axes.inset_axes((1.04, 0.25, 0.5, 0.5)), run.planner.costmap, None
-    )
-    close_up.show_route(run.result.path)
-    for each in (drawing, close_up):
-        each.show_trail(run.trail, label="true trail")
-        believed = each.line("believed", linewidth=1, label="believed trail", zorder=5)
-        believed.set_data(*np.transpose(run.believed_trail))
+    close_up = MapDrawing(drawing.axes.inset_axes((1.04, 0.25, 0.5, 0.5)), run.planner.costmap)
+    close_up.show(each for each in layers if each.style.kind is Kind.LINES)
     x, y = run.trail[errors_m["believed"].argmax()]
     close_up.axes.set(xlim=(x - CLOSE_UP_M, x + CLOSE_UP_M), ylim=(y - CLOSE_UP_M, y + CLOSE_UP_M))
-    close_up.axes.set(
-        title=f"{2 * CLOSE_UP_M:g} m around the\nworst error",
-        xlabel="",
-        ylabel="",
-        xticks=[],
-        yticks=[],
-        anchor="W",
-    )
+    close_up.axes.set_title(f"{2 * CLOSE_UP_M:g} m around the\nworst error")
+    close_up.axes.set(xlabel="", ylabel="", xticks=[], yticks=[], anchor="W")
     drawing.axes.indicate_inset_zoom(close_up.axes, edgecolor=COLOURS["ink"], zorder=8)
 
 
@@ -114,45 +102,21 @@ class LadderFigure:
         self._entries: dict[str, Any] = {}
 
     def add(self, rung: Rung) -> None:
-        drawing = MapDrawing(self._panels.pop(0), rung.planner.costmap, rung.result, scale=0.65)
-        drawing.show_result(rung.result)
+        drawing = MapDrawing(self._panels.pop(0), rung.planner.costmap, scale=0.65)
+        drawing.show(layers_of(rung.result))
         drawing.axes.set(title=f"{rung.name}\n{summary(rung.result)}", xlabel="", ylabel="")
-        handles, labels = drawing.legend_entries()
-        self._entries |= dict(zip(labels, handles, strict=True)) | self._entries
+        self._entries |= dict(zip(drawing.keys, drawing.handles(), strict=True)) | self._entries
         style: dict[str, Any] = {"loc": "center", "frameon": False, "title": "Axes in metres"}
         self._spare.legend(self._entries.values(), self._entries, **style)
 
 
 def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
     figure = Figure(figsize=(9, 7.8), layout="constrained")
-    result, others, detour = explanation.result, explanation.alternatives, explanation.detour
-    drawing = MapDrawing(figure.add_subplot(), planner.costmap, result)
-    if others is not None:
-        ceiling_m = extra_cost_ceiling_m(others.optimum_m, others.runner_up_extra_m)
-        shown = np.ma.masked_greater(drawing.thinned(others.extra_m), ceiling_m)
-        shading = drawing.image(shown, cmap="YlGnBu_r", vmin=0, vmax=ceiling_m, alpha=0.8)
-        figure.colorbar(shading, label="extra cost of passing through the cell (m)", shrink=0.6)
-        if len(others.runner_up):
-            runner_up = drawing.line(
-                "runner_up", linewidth=5, linestyle=(0, (1, 1)), label="runner-up"
-            )
-            runner_up.set_data(*others.runner_up.T)
-        drawing.show_route(result.path)
-    if result.settings.is_vehicle:
-        drawing.show_result(result)
-    if (capture := planner.grid.capture) is not None and len(capture.query.answer.smoothed):
-        captured = drawing.line("smac_smooth", linewidth=1.5, label="Nav2's path", zorder=7)
-        captured.set_data(*capture.query.answer.smoothed.T)
-    if detour is not None:
-        drawing.line("via", linewidth=2).set_data(*detour.path.T)
-        drawing.mark(detour.via, "D", "via", 9, mec="white", label="via")
-    obstruction = explanation.obstruction or (detour and detour.obstruction)
-    if obstruction:
-        drawing.show_search(result.recording if explanation.obstruction else None)
-        _mark_obstruction(drawing, obstruction)
+    drawing = MapDrawing(figure.add_subplot(), planner.costmap)
+    drawing.show(layers_of(explanation))
     text = [
         textwrap.fill(" ".join([question, *answer]), 100)
-        for question, answer in explanation.sections.items()
+        for question, answer in sections(explanation, Flags()).items()
     ]
     figure.suptitle(plain_text("\n".join(text)), x=0.03, ha="left", fontsize=11)
     drawing.add_legend()
@@ -171,35 +135,33 @@ def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> Non
     figure = Figure(figsize=(8, 6.8), dpi=90)
     figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
     canvas = FigureCanvasAgg(figure)
-    drawing = MapDrawing(figure.add_subplot(), planner.costmap, run.result)
+    drawing = MapDrawing(figure.add_subplot(), planner.costmap)
     recording, frames, durations_ms = run.result.recording, [], []
 
-    def add_frame(title: str, duration_ms: int) -> None:
+    def add_frame(layers: list[Layer], title: str, duration_ms: int) -> None:
+        drawn = drawing.show(layers)
         drawing.axes.set_title(plain_text(f"{planner.grid.name}, {run.method}\n{title}"))
         canvas.draw()
         frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize())
         durations_ms.append(duration_ms)
+        for artist in drawn:
+            artist.remove()
 
-    drawing.show_result(run.result, min(1, run.result.pops_done))  # so that the legend has all
-    drawing.show_result(run.result)
-    drawing.show_trail(run.trail[:1])
+    finished = layers_of(run.result)
+    keys = legend(layers_of(run.result, 1) + finished + journey_layers(run))
+    drawing.keys |= {key.label: key for key in keys}
     drawing.add_legend()
     if recording is not None:
         for step in progress.each(_spread(recording.pops), "filming the search"):
-            drawing.show_result(run.result, step)
-            add_frame(f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}", 140)
-        add_frame(summary(run.result), 1200)
-    trail = np.array(run.trail)
-    done_m = distances_along(trail)[-1]
+            counts = f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}"
+            add_frame(layers_of(run.result, step), counts, 140)
+        add_frame(finished, summary(run.result), 1200)
     for tick in progress.each(_spread(run.ticks), "filming the motion"):
-        so_far_m = min(tick * TICK_S, done_m)
-        if planner.settings.is_vehicle and run.poses:
-            poses = np.array(run.poses[: tick + 1])
-            so_far_m = distances_along(poses[:, :2])[-1]
-            drawing.show_body(outline(planner.settings.body, tuple(poses[-1])))
-        drawing.show_trail(trail[: tick + 1] if run.commands else stretch(trail, 0, so_far_m))
-        add_frame(f"motion time {tick * TICK_S:.1f} s", 100)
-    add_frame(journey(run), 2500)
+        poses = run.poses[: tick + 1]
+        so_far = replace(run, poses=poses, trail=[run.trail[0], *(pose[:2] for pose in poses)])
+        so_far.believed_trail = run.believed_trail[: tick + 1]
+        add_frame(finished + journey_layers(so_far), f"motion time {tick * TICK_S:.1f} s", 100)
+    add_frame(finished + journey_layers(run), journey(run), 2500)
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations_ms, loop=0)
 
 
@@ -213,7 +175,10 @@ def journey(run: Run) -> str:
     )
 
 
-def _mark_obstruction(drawing: MapDrawing, obstruction: Obstruction) -> None:
-    drawing.mark(obstruction.place, "o", "current", 20, mfc="none", mew=3, label="the cause")
-    if (nearest := obstruction.nearest_reachable) is not None:
-        drawing.mark(nearest, "^", "trail", 11, mec=COLOURS["ink"], label="nearest reachable")
+def journey_layers(run: Run) -> list[Layer]:
+    pose, body = (run.poses or run.trail)[-1], run.planner.settings.body
+    trail, *robot = robot_layers(run.planner.grid, run.trail, pose, body)
+    if not run.believed_trail:
+        return [trail, *robot]
+    true = TRAIL._replace(label="true trail").of(trail.data)
+    return [true, BELIEVED.of([np.array(run.believed_trail)]), *robot]

@@ -3,55 +3,35 @@
 import numbers as number_types
 import os
 import textwrap
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..geometry.polyline import no_points
-from ..geometry.poses import Floats, Pose
+from ..geometry.poses import Floats
 from ..grid.costmap import Costmap
-from ..grid.grid_map import GridMap, number_table
+from ..grid.grid_map import Cell, GridMap, number_table
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
-from ..search.algorithms import ALGORITHMS
 from ..search.stepper import Stepper
-from ..search.trace import Trace
+from ..spaces.layers import SYMBOL_CELLS, Detail, Kind, Style
 from ..spaces.result import PlanResult
-from ..spaces.se2.binned_search import BinnedSearch
-from ..spaces.se2.running import segments_through
-from .cell_labels import CellLabels
 from .counters import summary
 from .drawing import MapDrawing, plain_text
-from .style import COLOURS, SYMBOL_CELLS
-from .vehicle_lines import Lines, heuristics_note, outline, result_lines, tree_lines
+from .scene import end_layers, layers_of, rules, view_of
+from .style import COLOURS
 
 FIGURE_INCHES = (8, 6.8)
-
-
-@dataclass
-class Subject:
-    """What there is to draw, whatever it was given as."""
-
-    costmap: Costmap
-    title: str
-    ends: tuple[Pose, Pose] | None = None
-    trace: Trace[Any] | None = None
-    adds_g_and_h: bool = True
-    uses_h: bool = True
-    path: Floats | None = None
-    outcome: str = ""
-    """Said in place of the counters, once the search is over."""
-    lines_at: Callable[[int], Lines] | None = None
-    """For a vehicle: what to draw after a number of expansions."""
+WINDOW_CELLS = (10, 7)
+"""The part of a large map that is shown, so that its numbers can be read."""
+MOST_SIDE_CELLS = 30
+OWN_PATH = Style("own", Kind.LINES, "trail", "your path", "ends", 4)
 
 
 def plot(
@@ -76,34 +56,31 @@ def plot(
         raise InputError(f"load the map first: plot(load_map({os.fspath(what)!r}))")
     if is_table and path is None and ((ax is not None and ax.images) or _is_path(what)):
         return _lone_path(_points(what), ax)
-    subject = _table(what) if is_table else _subject(what)
-    own_path = no_points() if path is None else _points(path)
-    if subject.trace is None and (step is not None or numbers or parents or order):
+    (costmap, what), detail = _with_costmap(what), Detail(numbers, parents, order)
+    own_path, grid = no_points() if path is None else _points(path), costmap.grid
+    has_trace = isinstance(what, Stepper) or getattr(what, "recording", None) is not None
+    if not has_trace and (step is not None or detail.writes):
         raise InputError("step, numbers, parents and order need a search that has run")
-    if subject.lines_at is not None and (numbers or parents or order):
-        raise InputError(
-            "numbers, parents and order are for cells; a vehicle's tree has step alone"
-        )
+    if detail.writes and not view_of(what).writes_in_cells:
+        raise InputError("numbers, parents and order are for cells; this search has step alone")
     if step is not None and not (isinstance(step, number_types.Integral) and step >= 0):
         raise InputError(f"step must be a whole number, 0 or more, not {step!r:.60}")
-    drawing = MapDrawing(ax or _new_axes(), subject.costmap, None)
-    lines = [
-        textwrap.fill(subject.title, 80),
-        *_show_search(drawing, subject, step, numbers, parents, order),
-    ]
+    drawing, lines = MapDrawing(ax or _new_axes(), costmap), ["" if is_table else grid.name]
+    if isinstance(what, PlanResult | Stepper):
+        lines = _show_search(drawing, what, step, detail)
+    else:
+        drawing.show(end_layers(grid, grid.start, grid.goal))
     if len(own_path):
-        line = drawing.line("trail", linewidth=3, label="your path", zorder=5)
-        line.set_data(*own_path.T[::-1] if is_table else own_path.T)
-    is_small = drawing.grid.data.size <= SYMBOL_CELLS
-    if grid_lines or (grid_lines is None and (is_small or numbers or parents or order)):
-        _rule_cells(drawing)
+        drawing.show([OWN_PATH.of([own_path[:, ::-1] if is_table else own_path])])
+    if grid_lines or (grid_lines is None and (grid.data.size <= SYMBOL_CELLS or detail.writes)):
+        drawing.show([rules(grid)])
     if is_table:
         drawing.axes.set(xlabel="column", ylabel="row", ylim=drawing.axes.get_ylim()[::-1])
         for axis in (drawing.axes.xaxis, drawing.axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    drawing.axes.set_title(plain_text("\n".join(lines)), fontsize=11)
-    if drawing.legend_entries()[0]:
-        drawing.add_legend()
+    title = "\n".join(textwrap.fill(line, 80) for line in lines if line)
+    drawing.axes.set_title(plain_text(title), fontsize=11)
+    drawing.add_legend()
     return drawing.axes
 
 
@@ -115,126 +92,57 @@ def slide(what: Any, **detail: Any) -> Figure:
 
 
 def _show_search(
-    drawing: MapDrawing,
-    subject: Subject,
-    step: int | None,
-    numbers: bool,
-    parents: bool,
-    order: bool,
+    drawing: MapDrawing, what: PlanResult | Stepper[Any], step: int | None, detail: Detail
 ) -> list[str]:
-    """Gives the lines of the title that describe it."""
-    trace, ends, grid = subject.trace, subject.ends, drawing.grid
-    last = 0 if trace is None else trace.pops
-    step = last if step is None else min(int(step), last)
-    lines, path = [subject.outcome], subject.path if step == last else None
-    if trace is not None and (step < last or not subject.outcome):
-        lines = [
-            f"step {step:,}: {step:,} expanded, {len(trace.frontier_ids(step)):,} in the frontier"
-        ]
-    if subject.lines_at is not None:
-        drawing.show_lines(subject.lines_at(step))
-        lines.append(heuristics_note(trace, step) if path is None else "")
-    if trace is None or ends is None or not (numbers or parents or order):
-        drawing.show_search(trace, step)
-        drawing.show_route([] if path is None else path)
-        if ends is not None:
-            drawing.show_ends(*ends)
-        return list(filter(None, lines))
-    labels = CellLabels(
-        drawing, trace, step, trace.current(max(step, 1)) or grid.cell_at(ends[0]) or (0, 0)
-    )
-    keys = [labels.numbers(subject.adds_g_and_h, subject.uses_h)] if numbers else []
-    keys += ([labels.order()] if order else []) + ([labels.parents()] if parents else [])
-    keys += ["Only a part of the map is shown."] * labels.is_cropped
-    if path is not None and len(path):
-        is_on_centres = np.allclose(grid.points_to_cells(path) % 1, 0.5)  # else it grazes walls
-        band = drawing.line(
-            "pale_route", linewidth=(0.45 if is_on_centres else 0.12) * labels.cell_pt, zorder=1.5
-        )
-        drawing.line("pale_route", linewidth=8, label="path")
-        band.set_data(*path.T)
-    start, goal = (tuple(np.add(end[:2], 0.3 * grid.resolution)) for end in ends)
-    drawing.show_ends(start, goal, min(labels.cell_pt / 50, 1))
-    return [*lines, *filter(None, (keys[0], " ".join(keys[1:])))]
-
-
-def _subject(what: GridMap | Planner | PlanResult | Stepper[Any]) -> Subject:
+    """Gives the lines of the title."""
+    view, grid = view_of(what), drawing.grid
     if isinstance(what, PlanResult):
-        return _result(what)
-    if isinstance(what, Stepper):
-        return _stepper(what)
-    costmap = what.costmap if isinstance(what, Planner) else Costmap(what, settings_for(what))
-    grid = costmap.grid
-    return Subject(
-        costmap, grid.name, (grid.start, grid.goal) if grid.start and grid.goal else None
-    )
-
-
-def _result(result: PlanResult) -> Subject:
-    if result.map_record is None:
-        raise InputError("this result has no search to draw")
-    grid, settings, trace = result.map_record.grid(), result.settings, result.recording
-    if trace is None:
-        planner = Planner(grid, settings)
-        costmap = planner.costmap
-        result = replace(
-            result, recording=planner.plan(result.start, result.goal, record=True).recording
-        )
-        trace = result.recording
+        trace, title, outcome = what.recording, f"{grid.name}, {what.settings.brief}", summary(what)
     else:
-        costmap = Costmap(grid, settings)
-    algorithm = ALGORITHMS[settings.algorithm]
-    return Subject(
-        costmap,
-        f"{grid.name}, {settings.brief}",
-        (result.start, result.goal),
-        trace,
-        algorithm.adds_g_and_h,
-        algorithm.uses_heuristic,
-        result.path,
-        summary(result),
-        partial(result_lines, result) if settings.is_vehicle else None,
-    )
+        trace, title, outcome = what.trace(), grid.name, ""
+    if trace is None:
+        drawing.show(layers_of(what))
+        return [title, outcome]
+    step = trace.pops if step is None else min(int(step), trace.pops)
+    keys, lines = view.key(trace, detail), [title, outcome]
+    if step < trace.pops or not outcome:
+        waiting = len(trace.frontier_ids(step))
+        counts = f"step {step:,}: {step:,} expanded, {waiting:,} in the frontier"
+        lines = [title, counts, view.note(trace, step)]
+    if detail.writes and max(grid.data.shape) > MOST_SIDE_CELLS:
+        window = _window(grid, trace.current(step) or trace.discovered(0)[0].cell)
+        drawing.frame(*window)
+        detail, keys = detail._replace(window=window), [*keys, "Only a part of the map is shown."]
+    drawing.show(layers_of(what, step, detail))
+    return [*lines, *keys[:1], " ".join(keys[1:])]
 
 
-def _stepper(search: Stepper[Any]) -> Subject:
-    space = search.space
-    if space is None or not isinstance(costmap := getattr(space, "costmap", None), Costmap):
-        raise InputError("only a search on a map can be drawn; planner.stepper(...) gives one")
-    if isinstance(search, BinnedSearch):
-        return _vehicles_stepper(search)
-    return Subject(
-        costmap,
-        costmap.grid.name,
-        (space.pose(search.start), space.pose(search.goal)),
-        search.trace(),
-        search.adds_g_and_h(),
-        search.uses_heuristic(),
-        np.reshape([space.pose(state) for state in search.route()], (-1, 2)),
-    )
+def _window(grid: GridMap, around: Cell) -> tuple[range, range]:
+    sizes = np.array((grid.width, grid.height))
+    firsts = np.minimum(around - np.array(WINDOW_CELLS) // 2, sizes - WINDOW_CELLS).clip(0)
+    columns, rows = map(range, firsts, np.minimum(firsts + WINDOW_CELLS, sizes))
+    return columns, rows
 
 
-def _vehicles_stepper(search: BinnedSearch) -> Subject:
-    space, tree, states = search.space, search.trace(), search.route()
-    ends = {
-        f"{role}_body": outline(space.clearance.body, end)
-        for role, end in zip(("start", "goal"), space.ends, strict=True)
-    }
-    path = space.points_of(space.start, segments_through(space, states)) if states else None
-    return Subject(
-        space.costmap,
-        space.grid.name,
-        space.ends,
-        tree,
-        path=path,
-        lines_at=lambda step: tree_lines(tree, step) | ends,
-    )
-
-
-def _table(rows: Any) -> Subject:
-    """Its cells' centres lie on whole numbers, so that the axes count rows and columns."""
-    grid = GridMap(number_table(rows, "what you plot") != 0, origin=(-0.5, -0.5))
-    return Subject(Costmap(grid, settings_for(grid)), "")
+def _with_costmap(what: Any) -> tuple[Costmap, Any]:
+    """The map to draw it on. A result comes back with its search recorded."""
+    if isinstance(what, PlanResult):
+        grid = what.query.map_record.grid()
+        if what.recording is not None:
+            return Costmap(grid, what.settings), what
+        planner = Planner(grid, what.settings)
+        again = planner.plan(what.start, what.goal, record=True)
+        return planner.costmap, replace(what, recording=again.recording, pops_done=again.pops_done)
+    if isinstance(what, Stepper):
+        if not isinstance(costmap := getattr(what.family or what.space, "costmap", None), Costmap):
+            raise InputError("only a search on a map can be drawn; planner.stepper(...) gives one")
+        return costmap, what
+    if isinstance(what, Planner):
+        return what.costmap, what
+    if not isinstance(what, GridMap):
+        # A table's cells have their centres on whole numbers, so the axes count rows and columns.
+        what = GridMap(number_table(what, "what you plot") != 0, origin=(-0.5, -0.5))
+    return Costmap(what, settings_for(what)), what
 
 
 def _is_path(what: Any) -> bool:
@@ -252,22 +160,10 @@ def _points(path: Any) -> Floats:
 
 def _lone_path(points: Floats, ax: Axes | None) -> Axes:
     ax = ax or _new_axes()
-    ax.plot(
-        *points.T[::-1] if ax.get_ylabel() == "row" else points.T,
-        color=COLOURS["trail"],
-        linewidth=3,
-        zorder=5,
-    )
+    x, y = points.T[::-1] if ax.get_ylabel() == "row" else points.T
+    ax.plot(x, y, color=COLOURS["trail"], linewidth=3, zorder=5)
     ax.set_aspect("equal")
     return ax
-
-
-def _rule_cells(drawing: MapDrawing) -> None:
-    grid = drawing.grid
-    lines = [[(x, 0), (x, grid.height)] for x in range(grid.width + 1)]
-    lines += [[(0, y), (grid.width, y)] for y in range(grid.height + 1)]
-    rules = LineCollection(list(grid.to_metres(lines)), colors="#0004", linewidths=0.6, zorder=1.8)
-    drawing.axes.add_collection(rules, autolim=False)
 
 
 def _new_axes() -> Axes:

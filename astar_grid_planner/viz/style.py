@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from ..grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION
 from ..grid.costmap import Costmap
-from ..spaces.settings import Settings
+from ..spaces.layers import Kind, Style
+from .scene import view_on
 
 COLOURS = {
     "start": "#12873f",
@@ -18,7 +19,6 @@ COLOURS = {
     "ink": "#16181d",
     "trail": "#f07800",
     "pale_route": "#bfe8c8",
-    "pale_frontier": "#ffeb99",
     "pale_settled": "#d5dcf5",
     "pale_trail": "#ffd3a3",
     "runner_up": "#ff4f9a",
@@ -48,10 +48,6 @@ COLOURS = {
     "smac_raw": "#2e9fe6",
     "smac_smooth": "#e65100",
 }
-EXTRA_COST_BANDS = ("nearly_best", "close", "dear", "dearest")
-SYMBOL_CELLS = 2500
-"""Up to this many cells, each is large enough to hold a ring or a cross."""
-NUMBER_CELLS = 400
 
 
 def rgb(name: str) -> tuple[int, int, int]:
@@ -59,12 +55,9 @@ def rgb(name: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
-def too_near_cost(costmap: Costmap) -> int:
-    """How to show cells that a disc may not enter. A body with corners reaches into them."""
-    rule = costmap.rule
-    if not (isinstance(rule, Settings) and rule.is_vehicle):
-        return INSCRIBED
-    return MAX_GRADED * (costmap.is_ready_made or rule.inflation_radius_m > rule.radius_m)
+def swatch(colour: str, label: str) -> Style:
+    """The key to a colour of the map itself."""
+    return Style("legend", Kind.CELLS, colour, label).key
 
 
 def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
@@ -72,12 +65,18 @@ def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8
     palette = np.linspace(rgb("floor"), rgb("costly"), MAX_GRADED + 1)
     palette = np.vstack((palette, rgb("too_near"), rgb("wall"), rgb("unknown")))
     indices = costmap.costs.copy()
-    indices[costmap.blocked] = too_near_cost(costmap)
+    indices[costmap.blocked] = view_on(costmap.grid, costmap.rule).too_near_cost(costmap)
     indices[costmap.walls.mask] = LETHAL
     indices[costmap.unknown] = NO_INFORMATION
     return indices, palette.astype(np.uint8)
 
 
-def extra_cost_ceiling_m(optimum_m: float, runner_up_extra_m: float | None) -> float:
-    """The extra cost at which the picture fades out: far enough to show the runner-up."""
-    return max(0.25 * optimum_m, 1.5 * (runner_up_extra_m or 0), 1e-3)
+def floor_legend(indices: NDArray[np.uint8]) -> list[Style]:
+    """The keys to those colours that a floor picture has."""
+    entries = (
+        ("wall", "wall", indices == LETHAL),
+        ("unknown", "unknown", indices == NO_INFORMATION),
+        ("too_near", "too near a wall", indices == INSCRIBED),
+        ("costly", "costs extra", (indices > 0) & (indices < INSCRIBED)),
+    )
+    return [swatch(colour, label) for colour, label, cells in entries if cells.any()]

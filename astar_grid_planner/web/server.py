@@ -16,7 +16,7 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from ..errors import InputError, finite_number
+from ..errors import InputError, NeedsResolution, finite_number
 from ..experiments.runs import reference_runs
 from ..lab.keeping.keeper import Keeper
 from ..lab.keeping.work_folder import WorkFolder
@@ -142,8 +142,10 @@ def create_app(lab: LabSession, port: int) -> Flask:
             with one_at_a_time:
                 lab.add_map(grid)
                 keeper.keep()
+        except NeedsResolution as error:
+            abort(400, f"{error.in_words('under Cell size')}.")
         except InputError as error:
-            abort(400, str(error).replace("such as --resolution 0.05", "under Cell size") + ".")
+            abort(400, f"{error}.")
         return _json({})
 
     @app.get("/api/reference")

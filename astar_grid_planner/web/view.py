@@ -2,19 +2,19 @@
 
 import base64
 import io
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..geometry.polyline import corners_only
-from ..geometry.poses import Floats
-from ..grid.grid_map import Cell, GridMap
+from ..grid.grid_map import GridMap
 from ..lab import readout
 from ..lab.brush import brush_cells
 from ..lab.cases import CASES
-from ..lab.controls import idle_controls
+from ..lab.controls import LABELS, LabWords, idle_controls
+from ..lab.picture import pane_layers
 from ..lab.question import Pane
 from ..lab.session import LabSession
 from ..motion.teaching.follower import TICK_S, TICKS_PER_S
@@ -22,38 +22,55 @@ from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS
-from ..spaces.se2.tree import Tree
+from ..spaces.layers import LEVELS, SHAPES, Kind, Layer, legend
 from ..text import as_sentence, describe_place, format_number
-from ..viz.style import COLOURS, NUMBER_CELLS, floor_picture, rgb
-from ..viz.vehicle_lines import LAYERS, robot_outline
+from ..viz.scene import WHY, numbering, rules, view_of
+from ..viz.style import COLOURS, floor_legend, floor_picture, rgb
 
-MOST_FRONTIER_RINGS = 1500
+MOST_MARKS = 5000
 MOST_PLOT_POINTS = 400
 MOST_PLOT_MARKS = 20
 MOST_LISTED_WAYPOINTS = 300
-SEARCH_PALETTE = np.array([(0, 0, 0), rgb("settled"), rgb("frontier")], dtype=np.uint8)
-SEARCH_OPACITY = bytes([0, 110, 255])
 
 
 def options_view(lab: LabSession) -> dict[str, Any]:
     return {
         "colours": COLOURS,
+        "shapes": {name: corners.tolist() for name, corners in SHAPES.items()},
+        "levels": LEVELS,
         "cases": {name: case.question for name, case in CASES.items()},
         "choices": {
             "other_method": list(OPTIONS["algorithm"].choices),
             "method": list(METHODS),
             "preset": list(PRESETS),
-            "heuristic": OPTIONS["heuristic"].choices,
         },
-        "limits": readout.LIMITS,
-        "layers": {name: layer._asdict() for name, layer in LAYERS.items()},
+        "settings": [
+            _control(name) for name in sorted(LABELS, key=lambda n: not OPTIONS[n].choices)
+        ],
     }
+
+
+def _control(name: str) -> dict[str, Any]:
+    """With the attributes of its `<input>`, unless it is a list of choices."""
+    option, is_length = OPTIONS[name], name.endswith("_m")
+    field: dict[str, Any] = {"type": "checkbox" if isinstance(option.default, bool) else "text"}
+    if option.limits:
+        step = 0.05 if is_length else 1 if isinstance(option.default, int) else 0.5
+        field = {
+            "type": "number",
+            "min": int(option.limits[0]),
+            "max": option.limits[1],
+            "step": step,
+        }
+    label = f"{LABELS[name]} (m)" if is_length else LABELS[name]
+    return {"name": name, "label": label, "choices": list(option.choices), "field": field}
 
 
 def answer_view(lab: LabSession) -> dict[str, Any]:
     """What changes only when the path is planned again."""
     grid, first = lab.question.grid, lab.panes[0]
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
+    indices, palette = floor_picture(first.planner.costmap)
     return {
         "name": grid.name,
         "scenes": lab.scenes,
@@ -63,13 +80,11 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "size": [grid.width, grid.height],
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
-        "floor": _png(*floor_picture(first.planner.costmap)),
-        "start": lab.question.start[:2],
-        "goal": lab.question.goal[:2],
-        "radius_m": lab.question.settings.radius_m,
-        "is_vehicle": lab.question.settings.is_vehicle,
-        "fits_numbers": grid.data.size <= NUMBER_CELLS,
-        "routes": [corners_only(pane.result.path).tolist() for pane in lab.panes],
+        "floor": _png(indices, palette, bits=8),
+        "legend": [key._asdict() for key in floor_legend(indices)],
+        "close_up": [_layer_view(grid, each) for each in (rules(grid), numbering(grid))],
+        "takes_headings": lab.question.settings.takes_headings,
+        "limits": view_of(first.result).limits,
     }
 
 
@@ -79,6 +94,9 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     stride = len(lab.goal_distances_m) // MOST_PLOT_POINTS + 1
     ticks = [*range(0, robot.ticks, stride), robot.ticks]
     hint = readout.case_hint(lab) or readout.map_hint(lab)
+    layers = [pane_layers(lab, pane) for pane in lab.panes]
+    keys = legend((each for each in layers[0] if each.style.name != WHY), with_empty=True)
+    why_keys = legend(each for each in layers[0] if each.style.name == WHY)
     return {
         "answer_id": lab.answer_id,
         "values": readout.settings_on_show(lab),
@@ -87,71 +105,48 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
-        "hint": " ".join(filter(None, (hint, readout.model_hint(lab), readout.numbers_key(lab)))),
+        "hint": f"{hint} {readout.model_hint(lab)}".strip(),
         "is_model_set_aside": lab.is_model_set_aside,
         "failure": readout.failure_note(lab),
-        "why": readout.why(lab),
-        "why_marks": _why_marks(lab),
+        "why": readout.why(lab, LabWords()),
+        "legend": [key._asdict() for key in keys],
+        "why_legend": [key._asdict() for key in why_keys],
         "robot_note": readout.robot_note(lab),
-        "picked": _centre(grid, lab.picked),
-        "panes": [_pane_view(lab, pane) for pane in lab.panes],
+        "picked": lab.picked and grid.centre(lab.picked),
+        "panes": [_pane_view(lab, *each) for each in zip(lab.panes, layers, strict=True)],
         "cost_note": readout.cost_note(lab),
         "motion": readout.motion_readout(lab),
-        "trail": corners_only(np.array(robot.trail)).tolist(),
-        "body": _rounded(robot_outline(robot)),
         "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
         "plot_marks": _plot_marks(lab),
         "waypoints": _waypoints_view(lab),
     }
 
 
-def _pane_view(lab: LabSession, pane: Pane) -> dict[str, Any]:
-    grid, recording, step = lab.question.grid, pane.result.recording, pane.step_at(lab.step)
+def _pane_view(lab: LabSession, pane: Pane, layers: list[Layer]) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
-    view: dict[str, Any] = {
+    return {
         "title": readout.search_title(pane),
-        "guarantee": readout.guarantee(lab, pane),
+        "guarantee": f"{readout.guarantee(lab, pane)} {readout.numbers_key(lab, pane)}".strip(),
         "counters": readout.counters(lab, pane),
-        "shows_route": lab.shows_route(pane),
-        "queue": [readout.cell_row(pane, figures) for figures in queue],
+        "queue": queue,
         "reason": reason,
         "picked": readout.picked_cell(lab, pane),
-        "numbers": [
-            {
-                "at": grid.centre(figures.cell),
-                "f": format_number(figures.f),
-                "parts": readout.parts_of_f(pane, figures),
-            }
-            for figures in readout.cell_numbers(lab, pane)
-        ],
+        "layers": [_layer_view(lab.question.grid, each) for each in layers if len(each.data)],
     }
-    view["lines"] = {name: _rounded(lines) for name, lines in lab.lines(pane).items()}
-    if recording is not None and not isinstance(recording, Tree):
-        frontier = recording.frontier_ids(step)
-        view["frontier"] = grid.centres(
-            frontier[:: len(frontier) // MOST_FRONTIER_RINGS + 1]
-        ).tolist()
-        view["search"] = _png(
-            recording.picture(step, grid.data.shape), SEARCH_PALETTE, transparency=SEARCH_OPACITY
-        )
-        view["current"] = _centre(grid, recording.current(step))
-        view["parent"] = _centre(grid, lab.picked and recording.figures(lab.picked, step).parent)
-    return view
 
 
-def _why_marks(lab: LabSession) -> dict[str, Any]:
-    """What an explanation speaks of, to be drawn on the first map."""
-    if (explanation := lab.explanation) is None:
-        return {}
-    others, detour = explanation.alternatives, explanation.detour
-    blocked = explanation.obstruction or (detour and detour.obstruction)
-    marks = {
-        "runner_up": others and not detour and corners_only(others.runner_up).tolist(),
-        "via": detour and corners_only(detour.path).tolist(),
-        "cause": blocked and blocked.place,
-        "nearest": blocked and blocked.nearest_reachable,
-    }
-    return {name: mark for name, mark in marks.items() if mark}
+def _layer_view(grid: GridMap, layer: Layer) -> dict[str, Any]:
+    style, data, texts = layer
+    decimals = 2 - math.floor(math.log10(grid.resolution))
+    if style.kind is Kind.CELLS:
+        palette = np.array([rgb(style.colour)] * 2, dtype=np.uint8)
+        data = _png(data.view(np.uint8), palette, bits=1, transparency=0)
+    elif isinstance(data, np.ndarray):
+        stride = len(data) // MOST_MARKS + 1 if style.kind is Kind.MARKS else 1
+        data = data[::stride].round(decimals).tolist()
+    else:
+        data = [np.round(each, decimals).tolist() for each in data]
+    return {"style": style._asdict(), "data": data, "texts": texts}
 
 
 def _plot_marks(lab: LabSession) -> list[dict[str, Any]]:
@@ -176,17 +171,9 @@ def _waypoints_view(lab: LabSession) -> dict[str, Any]:
     return {"total": total, "first": first, "next": follower.next_index, "places": list(places)}
 
 
-def _rounded(lines: list[Floats]) -> list[Any]:
-    return [line.round(3).tolist() for line in lines]
-
-
-def _centre(grid: GridMap, cell: Cell | None) -> tuple[float, float] | None:
-    return cell and grid.centre(cell)
-
-
 def _png(indices: NDArray[np.uint8], palette: NDArray[np.uint8], **options: Any) -> str:
     """Row 0 stays first: the page draws the picture through the map's frame."""
     image, file = Image.fromarray(indices), io.BytesIO()
     image.putpalette(palette.tobytes())
-    image.save(file, "PNG", compress_level=1, bits=8, **options)
+    image.save(file, "PNG", compress_level=1, **options)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

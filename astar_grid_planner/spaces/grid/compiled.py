@@ -58,7 +58,7 @@ class GridKernel(ABC):
         else:
             outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
         if rank is not None and not outcome.was_cancelled:
-            outcome.trace = Trace(self.offers(search, space), space.numbering(), rank)
+            outcome.trace = Trace(self.offers(search, space), space.numbering(), rank, space)
         space.idle_kernels[type(search)].append(search)
         return outcome
 

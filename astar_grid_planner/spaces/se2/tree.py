@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ...geometry.polyline import no_points
 from ...geometry.poses import Floats
-from ...grid.grid_map import Cell
 from ...search.space import Numbering
-from ...search.trace import CellFigures, Ids, Relaxations, Trace
+from ...search.trace import Ids, Relaxations, Trace
 from ..kernels.layout import AT_GOAL
 from .space import VehicleSpace, VehicleState
 
@@ -31,6 +31,8 @@ class StateRows(Numbering[VehicleState]):
 class Tree(Trace[VehicleState]):
     """Each offer has an id of its own, which is its row of `states`."""
 
+    space: VehicleSpace
+
     def __init__(
         self,
         offers: Relaxations,
@@ -38,32 +40,35 @@ class Tree(Trace[VehicleState]):
         space: VehicleSpace,
         rank: Callable[[VehicleState, float], tuple[float, float]],
     ) -> None:
-        super().__init__(offers, StateRows(states), rank)
-        self.space, self._states = space, states
+        super().__init__(offers, StateRows(states), rank, space)
+        self._states = states
 
-    def settled_ids(self, step: int) -> Ids:
-        return self._expanded[: self._checked(step)]
+    @cached_property
+    def poses(self) -> Floats:
+        """The goal's row has no yaw of its own, and no arc leads to it."""
+        grid, headings = self.space.grid, self._states[:, 2].astype(int)
+        yaws = np.take(self.space.yaws, headings, mode="clip") + grid.origin[2]
+        return np.column_stack((grid.to_metres(self._states[:, :2]), yaws))
 
-    def ancestors(self, ids: Ids) -> Ids:
-        is_ancestor = np.zeros(len(self._states), dtype=np.bool_)
-        while len(ids := self._offers.parents[ids[ids > 0]]):
-            ids = np.unique(ids[~is_ancestor[ids]])
-            is_ancestor[ids] = True
-        return np.flatnonzero(is_ancestor).astype(np.int32)
+    def with_ancestors(self, ids: Any, tips: Any) -> Ids:
+        """These ids, and all that lead to them or to the tips."""
+        is_chosen, last = np.zeros(len(self._states), dtype=np.bool_), np.append(ids, tips)
+        while len(last := self._offers.parents[last[last > 0]]):
+            last = np.unique(last[~is_chosen[last]])
+            is_chosen[last] = True
+        return np.union1d(ids, np.flatnonzero(is_chosen))
 
-    def arcs(self, ids: Ids) -> Floats:
+    def arcs(self, ids: Any) -> Floats:
         """The moves that led to these states, N x ARC_POINTS x 2, in metres. Meant for drawing."""
         ids = ids[(ids > 0) & (self._states[ids, 2] != AT_GOAL)]
-        ends = self._states[self._offers.parents[ids]], self._states[ids]
-        yaws = [np.array(self.space.yaws)[each[:, 2].astype(int)] for each in ends]
-        before, after = (np.column_stack((np.cos(yaw), np.sin(yaw))) for yaw in yaws)
-        first, last = (each[:, :2] for each in ends)
+        ends = self.poses[self._offers.parents[ids]], self.poses[ids]
+        before, after = (np.column_stack((np.cos(end[:, 2]), np.sin(end[:, 2]))) for end in ends)
+        first, last = (end[:, :2] for end in ends)
         # A Bezier curve along both headings. Backwards, the pull is negative.
         pull = ((last - first) * (before + after)).sum(axis=1, keepdims=True) / 5.6
         handles = np.stack((first, first + pull * before, last - pull * after, last), axis=1)
         t = np.linspace(0, 1, ARC_POINTS)[:, None]
-        blend = np.hstack(((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3))
-        return self.space.grid.to_metres(blend @ handles)
+        return np.hstack(((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3)) @ handles
 
     @cached_property
     def analytic_expansion(self) -> Floats:
@@ -73,14 +78,6 @@ class Tree(Trace[VehicleState]):
         last = self._state(int(self._offers.parents[self._expanded[-1]]))
         _, segments = self.space.vehicle.analytic_expansion(self.space.in_cells(last), last.gear)
         return self.space.points_of(last, segments)
-
-    def cheapest_near(self, cell: Cell, step: int) -> CellFigures | None:
-        """Of the states that were discovered in this cell, or else within half a bin of it."""
-        gaps = np.abs(self._states[: self._made_by(step), :2] - np.add(cell, 0.5)).max(axis=1)
-        for reach in (0.5, self.space.clearance.bin_side / 2):
-            if len(near := np.flatnonzero(gaps <= reach)):
-                return self._figures(int(near[self._offers.g[near].argmin()]))
-        return None
 
     def furthest(self) -> VehicleState:
         """The expanded state from which a disc has the least way to go."""

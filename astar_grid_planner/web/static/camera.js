@@ -1,6 +1,6 @@
 // Which part of the map is in view. Both panes share it, so they zoom and pan together.
 
-export const MARGIN_PX = 20; // for the numbers of the columns and rows
+const MARGIN_PX = 20; // for the numbers of the columns and rows
 
 export const camera = { x: 0, y: 0, zoom: 1 };
 

@@ -2,10 +2,9 @@
 
 import { fit, keepInView, zoomBy } from "./camera.js";
 import { listenToKeys } from "./keys.js";
-import { drawPane } from "./map_view.js";
+import { drawPane, fillLegend, looks } from "./map_view.js";
 import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
-import { colours, fillLegend, fillWhyLegend, layers } from "./symbols.js";
 
 const FRAME_MS = 50;
 const PULSE_MS = 400;
@@ -37,13 +36,12 @@ async function picture(src) {
 
 async function control(order) {
   const reply = await ask("/api/control", { ...order, lab_id: options.lab_id, answer_id: moment?.answer_id });
-  for (const pane of reply.panes) pane.search &&= await picture(pane.search);
+  const cells = reply.panes.flatMap((pane) => pane.layers).filter(({ style }) => style.kind === "cells");
+  await Promise.all(cells.map(async (layer) => (layer.data = await picture(layer.data))));
   if (reply.answer) {
     reply.answer.floor = await picture(reply.answer.floor);
-    reply.answer.blank = new OffscreenCanvas(...(reply.panes[0].search ? [1, 1] : reply.answer.size));
     if (`${reply.answer.bounds}` !== `${answer?.bounds}`) fit(reply.answer);
     answer = reply.answer;
-    fillLegend($("#legend"), answer.is_vehicle);
   }
   moment = reply;
   if (order.name === "continue_work") showContinued();
@@ -111,7 +109,7 @@ function send(name, value) {
 
 function redraw() {
   const strokes = orders.filter(({ name }) => STROKES.includes(name)).map(({ value }) => value);
-  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment, index, { strokes, tool, arrow }));
+  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment.panes[index].layers, { strokes, tool, arrow }));
 }
 
 function zoom(factor) {
@@ -123,7 +121,7 @@ function zoom(factor) {
 const lab = {
   answer: () => answer,
   draws: () => BRUSHES.includes(tool),
-  aims: () => answer.is_vehicle && ENDS.includes(tool),
+  aims: () => answer.takes_headings && ENDS.includes(tool),
   aim(from, to, isDone) {
     arrow = isDone ? null : [from, to];
     if (isDone && to) send(tool, [...from, Math.atan2(to[1] - from[1], to[0] - from[0])]);
@@ -153,7 +151,8 @@ function show() {
     fillList(panes.children[index].querySelector("dl"), pane.counters);
   });
   if (orders.length === 0) tool = moment.values.tool;
-  fillWhyLegend($("#why-legend"), moment.why_marks);
+  fillLegend($("#legend"), [...moment.legend, ...answer.legend]);
+  fillLegend($("#why-legend"), moment.why_legend);
   showPanels(moment, answer, orders.length === 0);
   redraw();
 }
@@ -177,7 +176,17 @@ function showContinued() {
   $("#continued").hidden = false;
 }
 
+function addSetting({ name, label, choices, field }) {
+  const input = choices.length ? element("select") : element("input", "", { ...field, spellcheck: false });
+  input.append(...choices.map((choice) => new Option(choice)));
+  input.dataset.value = name;
+  const [isSwitch, whole] = [input.type === "checkbox", element("label", ` ${label} `)];
+  whole[isSwitch ? "prepend" : "append"](input);
+  $(isSwitch ? "#open" : ".switches").before(whole);
+}
+
 function wire() {
+  options.settings.forEach(addSetting);
   for (const [name, question] of Object.entries(options.cases)) {
     const button = element("button", question, { onclick: () => send("case", name) });
     $("#cases").appendChild(button).dataset.case = name;
@@ -217,9 +226,7 @@ function wire() {
 }
 
 options = await ask("/api/options");
-Object.assign(colours, options.colours);
-Object.assign(layers, options.layers);
-$("#limits").textContent = options.limits;
+Object.assign(looks, options);
 showReference(options.reference);
 offerEarlierWork(options.earlier_work);
 wire();

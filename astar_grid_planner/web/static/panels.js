@@ -77,8 +77,9 @@ function showControls(moment, settled) {
   // While orders are still on their way, the server's values lag behind the user's hand.
   for (const input of settled ? $$("[data-value]") : []) {
     const value = values[input.dataset.value];
+    (input.closest("label") ?? input).hidden = value === undefined; // the preset has no such setting
     if (input.type === "checkbox") input.checked = value;
-    else if (!(input.dataset.typing && input === document.activeElement) && input.value !== `${value}`) input.value = value;
+    else if (!(input.dataset.typing && input === document.activeElement) && input.value !== `${value}`) input.value = value ?? "";
   }
   if (settled) {
     $("#speed").value = Math.log10(values.speed);
@@ -120,10 +121,9 @@ export function showPanels(moment, answer, settled) {
   $("#not-kept").textContent = moment.not_kept;
   $("#failure").textContent = moment.failure;
   fillList($("#why"), moment.why);
-  const { hint, vehicleHint } = $(`[data-tool=${moment.values.tool}]`).dataset;
-  $("#hint").textContent = moment.hint || (answer.is_vehicle && vehicleHint) || hint;
-  $("#limits").hidden = answer.is_vehicle;
-  $("#vehicle").hidden = !answer.is_vehicle;
+  const { hint, headingHint } = $(`[data-tool=${moment.values.tool}]`).dataset;
+  $("#hint").textContent = moment.hint || (answer.takes_headings && headingHint) || hint;
+  $("#limits").textContent = answer.limits;
   showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;
   $("#robot-note").textContent = moment.robot_note;

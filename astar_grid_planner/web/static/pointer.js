@@ -1,4 +1,4 @@
-// Mouse and touch on a map: click, draw, aim a vehicle, pan and zoom.
+// Mouse and touch on a map: click, draw, give a heading, pan and zoom.
 
 import { camera, metresToPixels, zoomBy } from "./camera.js";
 import { holdLayout } from "./panels.js";
