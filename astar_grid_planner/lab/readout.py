@@ -70,7 +70,7 @@ def numbers_key(lab: LabSession, pane: Pane) -> str:
 def map_hint(lab: LabSession) -> str:
     """How the map's file was read. A capture's notes say whether it is what Nav2 saw."""
     grid = lab.question.grid
-    is_shown = lab.tool == "inspect" or grid.attached(Capture)
+    is_shown = lab.tool == "inspect" or grid.attached(Capture) is not None
     return " ".join(map(as_sentence, grid.notes)) if is_shown else ""
 
 

@@ -179,6 +179,7 @@ class LabSession:
 
     def reset_motion(self) -> None:
         self.robot = point_robot_for(self.panes[0].planner, self.panes[0].result)
+        self.robot.heading_rad = (*self.panes[0].result.start, 0.0)[2]
         self.motion_running, self.robot_was_sent, self._spare_s = False, False, 0.0
         self.goal_distances_m = [math.dist(self.robot.position, self.question.goal[:2])]
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..geometry.poses import Floats
 
-LEVELS = ("floor", "band", "area", "cells", "trail", "casing", "route", "edge", "ends", "text")
-"""From the bottom up. An edge lies one level below its layer."""
-EDGE_PX = 1.2
+LEVELS = ("floor", "band", "area", "cells", "trail", "route", "edge", "ends", "text")
+"""From the bottom up."""
+EDGE_PX = 1.4
 SYMBOL_CELLS = 2500
 """Up to this many cells, each is large enough to hold a ring or a cross."""
 NUMBER_CELLS = 400

@@ -31,7 +31,7 @@ TRAIL = Style("trail", Kind.LINES, "trail", "trail", "trail", 9)
 ROBOT = Style("robot", Kind.MARKS, "trail", "", "text", 6, 0.16, "disc", edge="ink")
 BODY = Style("robot", Kind.LINES, "ink", "", "text", 2)
 TINT = Style("settled", Kind.CELLS, "settled_area", "expanded", "floor", alpha=0.2)
-EXPANDED = Style("settled", Kind.POLYGONS, "settled", "expanded")
+EXPANDED = Style("settled", Kind.POLYGONS, "settled_area", "expanded")
 FRONTIER = Style("frontier", Kind.POLYGONS, "frontier", "frontier", edge="ink")
 CURRENT = Style("current", Kind.POLYGONS, "current", "just expanded", "edge")
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
+from matplotlib.patheffects import Normal, Stroke
 from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import NDArray
 
@@ -111,7 +111,7 @@ class MapDrawing:
         if not style.edge:
             return []
         width_pt += 2 * EDGE_PX * self._pixel_pt
-        return [withStroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID)]
+        return [Stroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID), Normal()]
 
     def _thinned(self, cells: Mask) -> Mask:
         """On a large map, blocks of cells. A thin wall must not fall between those drawn."""

@@ -158,7 +158,7 @@ def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> Non
         add_frame(finished, summary(run.result), 1200)
     for tick in progress.each(_spread(run.ticks), "filming the motion"):
         poses = run.poses[: tick + 1]
-        so_far = replace(run, poses=poses, trail=[run.trail[0], *(pose[:2] for pose in poses)])
+        so_far = replace(run, poses=poses, trail=[run.trail[0], *((x, y) for x, y, *_ in poses)])
         so_far.believed_trail = run.believed_trail[: tick + 1]
         add_frame(finished + journey_layers(so_far), f"motion time {tick * TICK_S:.1f} s", 100)
     add_frame(finished + journey_layers(run), journey(run), 2500)

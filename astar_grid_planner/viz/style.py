@@ -76,7 +76,7 @@ def floor_legend(indices: NDArray[np.uint8]) -> list[Style]:
     entries = (
         ("wall", "wall", indices == LETHAL),
         ("unknown", "unknown", indices == NO_INFORMATION),
-        ("too_near", "too near a wall", indices == INSCRIBED),
+        ("too_near", "too near", indices == INSCRIBED),
         ("costly", "costs extra", (indices > 0) & (indices < INSCRIBED)),
     )
     return [swatch(colour, label) for colour, label, cells in entries if cells.any()]

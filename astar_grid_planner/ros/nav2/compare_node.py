@@ -11,21 +11,26 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from ...errors import InputError
+from ...geometry.polyline import corners_only
 from ...maps.live.message_fields import frame_of, read_poses
 from ...nav2.smac_comparison import Comparison
 from ...planning.planner import Planner
+from ...spaces.layers import Kind, Style
+from ...spaces.view import ROUTE
 from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.names import FROM_PRESET
 from ..conversions.parameters import Parameters
+from ..rviz.layer_markers import draw_layer
 from ..rviz.layout import ROBOT_ROW, Layout
-from ..rviz.search_markers import draw_route
 from ..rviz.sketch import Sketch, SketchPublisher
 from .smac_link import LINK_SPECS, SmacLink, SmacState, Waiter
 
 TABLE_COLUMNS = {2: (0, 8, 14), 3: (0, 6, 11, 16)}
 """By the number of paths."""
+SMOOTHED = Style("smac_smooth", Kind.LINES, "smac_smooth", level="edge", px=3)
+RAW = Style("smac_raw", Kind.LINES, "smac_raw", level="trail", px=10)
 
 
 class CompareNode(Node):
@@ -98,18 +103,12 @@ class CompareNode(Node):
         sketch, row = Sketch(self._frame, Layout(self._planner.grid.bounds())), ROBOT_ROW - 0.4
         if comparison is not None:
             columns, smac = TABLE_COLUMNS[len(comparison.measures)], comparison.smac
-            lines = [("smac_smooth", smac.smoothed, -1, 0.15, "edge")]
+            lines = [(ROUTE._replace(name="table"), [], 1), (SMOOTHED, [smac.smoothed], -1)]
             if "smac_raw" in comparison.measures:
-                lines.append(("smac_raw", smac.raw, -2, 0.5, "trail"))
-            for name, path, column, width_rows, layer in lines:
-                key = [sketch.layout.at(row, columns[column] + along) for along in (0, 3)]
-                for line in (path, key):
-                    sketch.line(name, line, name, width_rows, layer)
-            draw_route(
-                sketch,
-                np.array([sketch.layout.at(row, columns[1] + along) for along in (0, 3)]),
-                "table",
-            )
+                lines.append((RAW, [smac.raw], -2))
+            for style, paths, column in lines:
+                key = np.array([sketch.layout.at(row, columns[column] + along) for along in (0, 3)])
+                draw_layer(sketch, style.of([*map(corners_only, paths), key]))
             row = sketch.table("table", comparison.table(), row + 0.9, columns) + 0.2
         sketch.paragraphs("verdict", [" ".join(notes)], row, colour="settled")
         self._markers.publish(sketch)

@@ -10,6 +10,7 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
 from ...explain.explanation import Explanation, explain
+from ...explain.sentences import sections
 from ...geometry.poses import Pose
 from ...grid.cell_values import INSCRIBED, PUBLISHED_INSCRIBED, Occupancy, as_occupancy
 from ...grid.costmap import Costmap
@@ -17,13 +18,17 @@ from ...grid.grid_map import GridMap
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult
-from ...viz.style import too_near_cost
+from ...viz.scene import view_on
 from ..conversions.messages import LATCHED, grid_message
 from ..rviz.search_display import DisplayState, SearchDisplay
 from .worker import JobFailed, Worker
 
 Result = TypeVar("Result")
 VIA_HINT = "Use Publish Point on a place to ask why the path does not pass it."
+
+
+def _too_near_cost(costmap: Costmap) -> int:
+    return view_on(costmap.grid, costmap.rule).too_near_cost(costmap)
 
 
 class AnswerView:
@@ -54,7 +59,7 @@ class AnswerView:
         self._planner, self._stop_recording = planner, None
         costmap = self._costs_of if planner is None else planner.costmap
         state.has_costs = (
-            costmap is not None and costmap.has_graded_costs and too_near_cost(costmap) > 0
+            costmap is not None and costmap.has_graded_costs and _too_near_cost(costmap) > 0
         )
         self._show_graded_costs(True)
         self.display.play(state, playback_s, when_played)
@@ -90,8 +95,8 @@ class AnswerView:
         def present(explanation: Explanation) -> None:
             state.explanation = explanation
             self._show_graded_costs(explanation.alternatives is None)
-            sections = explanation.sections.items()
-            self._say(" ".join(" ".join([question, *answer]) for question, answer in sections))
+            answers = sections(explanation).items()
+            self._say(" ".join(" ".join([question, *answer]) for question, answer in answers))
 
         self._add_later(
             "explain this answer", lambda: explain(planner, result, via, cancel), present, cancel
@@ -106,7 +111,7 @@ class AnswerView:
             self.display.stand_beside(costmap.grid)
             self._costs_of, grid, shown = costmap, costmap.grid, as_occupancy(costmap.costs)
             shown[costmap.costs == INSCRIBED] = as_occupancy(
-                np.full(1, too_near_cost(costmap), np.uint8)
+                np.full(1, _too_near_cost(costmap), np.uint8)
             )
             is_mapped = costmap.walls.mask
             if bare is not None and bare.data.shape == shown.shape:

@@ -15,17 +15,16 @@ from ...motion.teaching.follower import TICK_S
 from ...motion.teaching.point_robot import PointRobot
 from ...motion.teaching.timed_robot import TimedRobot
 from ...options import Option
+from ...spaces.view import robot_layers
 from ...text import describe_place
 from ...viz.counters import journey_readout
-from ...viz.vehicle_lines import robot_outline
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.names import WALL_SETTINGS
 from ..conversions.parameters import Parameters, Spec, model_specs
+from ..rviz.layer_markers import draw_layers
 from ..rviz.layout import ROBOT_ROW, Layout
-from ..rviz.search_markers import draw_robot, symbol_size_m
 from ..rviz.sketch import Sketch, SketchPublisher
-from ..rviz.vehicle_markers import draw_body
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
 
@@ -123,17 +122,13 @@ class FollowerNode(Node):
         self._trail.publish(messages.path_message(Path.through(trail), head))
         if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
-            if outline := robot_outline(robot):
-                sketch.line("trail", trail, "trail", 0.33, "trail")
-                draw_body(sketch, outline)
-            else:
-                draw_robot(
-                    sketch, robot.position, 0.18 * symbol_size_m(sketch, self._maps.grid), trail
-                )
+            grid, body = self._maps.grid, getattr(robot, "body", 0.0)
+            draw_layers(sketch, robot_layers(grid, trail, pose, body), grid)
             goal = tuple(timed.route[-1].tolist()) if len(timed.route) else None
             sketch.text("readout", "Robot", ROBOT_ROW, colour="settled", size=1.4)
             state = {} if timed.state == "moving" else {"state": timed.state}
-            sketch.readout("readout", journey_readout(robot, goal) | state, ROBOT_ROW + 1.5)
+            figures = journey_readout(robot, goal, with_heading=bool(body))
+            sketch.readout("readout", figures | state, ROBOT_ROW + 1.5)
             self._markers.publish(sketch)
 
     def _announce(self, state: str, robot: PointRobot | None) -> None:

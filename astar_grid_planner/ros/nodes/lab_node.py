@@ -23,12 +23,13 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from ...errors import InputError
+from ...explain.sentences import Words
 from ...geometry.poses import Point, Pose
 from ...grid.cell_values import UNKNOWN
 from ...grid.grid_map import GridMap
 from ...lab import readout
 from ...lab.cases import CASES
-from ...lab.controls import ACTIONS, idle_controls, use_control
+from ...lab.controls import ACTIONS, SETTINGS, idle_controls, use_control
 from ...lab.keeping.keeper import CONTINUE, Keeper
 from ...lab.keeping.work_folder import WorkFolder
 from ...lab.session import SPEED, TOOLS, LabSession
@@ -38,11 +39,19 @@ from ...options import Option
 from ...planning.methods import METHODS
 from ...planning.settings import OPTIONS
 from ...spaces.built_in import PRESETS
+from ...spaces.layers import SYMBOL_CELLS
 from ...text import as_sentence
-from ...viz.style import SYMBOL_CELLS
 from ..conversions import messages
 from ..conversions.messages import LATCHED
-from ..conversions.parameters import RESOLUTION, SEARCH_FILE, Parameters, Spec
+from ..conversions.names import FROM_PRESET
+from ..conversions.parameters import (
+    RESOLUTION,
+    SEARCH_FILE,
+    SPACE_FILE,
+    Parameters,
+    Spec,
+    setting_specs,
+)
 from ..rviz.lab_buttons import Button, lab_buttons
 from ..rviz.lab_picture import draw_lab, floor_greys
 from ..rviz.lab_stage import Placement, place_on_stage
@@ -56,19 +65,13 @@ SPECS = {
     "map": Spec("u_wall", Option("The scene or map file to open"), read_only=True),
     "resolution": replace(RESOLUTION, read_only=True),
     "search": SEARCH_FILE,
+    "space": SPACE_FILE,
     "save_folder": Spec(".", Option("Where save_map writes; it never overwrites a file")),
     "case": Spec("", Option("Open a ready question", ("", *CASES))),
     "scene": Spec("", Option("The scene on show, or `your map`")),
     "preset": Spec("", Option("The model; at start-up, the map's own", ("", *PRESETS))),
     "method": Spec("astar", Option("The search, or direct for none", METHODS)),
-    "heuristic": Spec("auto", OPTIONS["heuristic"]),
-    "weight": Spec(1.0, OPTIONS["weight"]),
-    "corner_cutting": Spec(False, OPTIONS["corner_cutting"]),
-    "radius_m": Spec(0.0, OPTIONS["radius_m"]),
-    "cost_weight": Spec(1.0, OPTIONS["cost_weight"]),
-    "footprint": Spec("", OPTIONS["footprint"]),
-    "turning_radius_m": Spec(0.4, OPTIONS["turning_radius_m"]),
-    "reverse": Spec(False, OPTIONS["reverse"]),
+    **setting_specs(SETTINGS),
     "side_by_side": Spec(False, Option("Show a second search beside the first")),
     "other_method": Spec(
         "dijkstra", replace(OPTIONS["algorithm"], description="That second search")
@@ -201,15 +204,15 @@ class LabNode(Node):
 
     def _controls_among(self, names: set[str]) -> list[tuple[str, Any]]:
         """In the order of SPECS, since a case or a scene resets the rest."""
-        controls = names - {"map", "resolution", "search", "save_folder"}
+        controls = names - {"map", "resolution", "search", "space", "save_folder"}
         values = ((name, self._config[name]) for name in SPECS if name in controls)
-        return [(name, value) for name, value in values if value not in ("", None)]
+        return [(name, value) for name, value in values if value not in ("", None, FROM_PRESET)]
 
     def _on_tool(self, control: str, position: Any, message: Any) -> None:
         if frame_of(message) in ("", FRAME):
             given = position(message)
             point, yaw = getattr(given, "position", given), []
-            if control != "click" and self._lab.question.settings.is_vehicle:
+            if control != "click" and self._lab.question.settings.takes_headings:
                 yaw = [2 * math.atan2(given.orientation.z, given.orientation.w)]
             self._use_at(control, (point.x, point.y), *yaw)
         else:
@@ -306,7 +309,7 @@ class LabNode(Node):
                 "next": readout.queue_top(lab, lab.panes[0])[1],
                 "motion": readout.motion_readout(lab),
                 "note": readout.failure_note(lab) or readout.robot_note(lab),
-                "why": readout.why(lab),
+                "why": readout.why(lab, Words()),
                 "earlier_work": list(self._earlier_work.values()),
                 "not_kept": self._keeper.problem,
             }

@@ -3,27 +3,37 @@
 import math
 from collections import deque
 
+import numpy as np
 from rclpy.duration import Duration
 from rclpy.node import Node
 
+from ...geometry.footprint import Footprint
 from ...geometry.poses import Point
-from ...grid.collision.body import Body, PolygonBody
 from ...motion.control.driver import Driver
 from ...motion.control.states import DriveState
 from ...motion.diff_drive import BasePose
+from ...spaces.layers import Kind, Style
+from ...spaces.view import robot_layers
 from ...text import as_sentence, format_number
-from ...viz.vehicle_lines import outline
+from ...viz.style import swatch
 from ..topics.map_input import MapInput
+from .layer_markers import draw_layer, draw_layers, draw_legend
 from .layout import ROBOT_ROW, Layout
-from .search_markers import draw_robot
-from .sketch import SQUARE, Sketch, SketchPublisher
-from .vehicle_markers import draw_body
+from .sketch import Sketch, SketchPublisher
 
 TRAIL_STEP_M = 0.1
 LIFETIME = Duration(seconds=2).to_msg()
 """The figures of a driver that has died must not stay on show."""
-KEY_ROW, KEY_COLUMN = ROBOT_ROW + 1.5, 13
+KEY_ROW, KEY_COLUMN, KEY_WIDTH = ROBOT_ROW + 1.5, 13, 8
 """The keys stand beside the figures: two lines of the driver's, then the simulator's."""
+KEYS = (
+    Style("key", Kind.LINES, "goal", "scan", px=3, is_dashed=True),
+    swatch("rviz_added", "mark or keepout"),
+)
+TRAILS = (
+    Style("true trail", Kind.LINES, "start", "true trail", "ends", 1.6),
+    Style("believed trail", Kind.LINES, "believed", "believed trail", "ends", 1.6),
+)
 
 
 class Trail:
@@ -51,7 +61,9 @@ class DriverDisplay:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
         if pose is not None:
-            self._draw_base(sketch, driver.body, pose)
+            grid, corners = self._maps.grid, driver.body.outline(0, driver.body.reach_m / 4)
+            body = Footprint(tuple(map(tuple, corners.tolist())))
+            draw_layers(sketch, robot_layers(grid, self._trail.up_to(pose), pose, body), grid)
         steering = driver.steering
         readout = {
             "state": driver.state.value,
@@ -62,11 +74,7 @@ class DriverDisplay:
                 steering.length_m - steering.done_m if steering else None, "m"
             ),
         }
-        dots = [sketch.layout.at(KEY_ROW, KEY_COLUMN + column) for column in (0.2, 0.6, 1.0)]
-        sketch.filled("key", dots, SQUARE, 0.08 * sketch.row_m, "goal", "cells")
-        patch = sketch.layout.at(KEY_ROW + 0.95, KEY_COLUMN + 0.6)
-        sketch.filled("key", patch, SQUARE, 0.3 * sketch.row_m, "rviz_added", "cells")
-        sketch.table("key", [["scan"], ["mark or keepout"]], KEY_ROW, [KEY_COLUMN + 1.5])
+        draw_legend(sketch, KEYS, KEY_ROW, KEY_COLUMN, KEY_WIDTH)
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)
         row = sketch.readout("readout", readout, ROBOT_ROW + 1.5)
         colour = "ink" if driver.state is DriveState.DRIVING else "goal"
@@ -78,14 +86,6 @@ class DriverDisplay:
         for marker in sketch.markers:
             marker.lifetime = LIFETIME
         self._markers.publish(sketch)
-
-    def _draw_base(self, sketch: Sketch, body: Body, pose: BasePose) -> None:
-        trail = self._trail.up_to(pose)
-        if isinstance(body, PolygonBody):
-            sketch.line("trail", trail, "trail", 0.45, "trail")
-            draw_body(sketch, outline(body.footprint, pose))
-        else:
-            draw_robot(sketch, pose, body.reach_m, trail)
 
 
 class TruthDisplay:
@@ -99,13 +99,9 @@ class TruthDisplay:
         if self._maps.grid is None or not self._markers.is_watched:
             return
         sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
-        lines = (("true trail", "start", true), ("believed trail", "believed", believed))
-        row = KEY_ROW + 1.9
-        for (name, colour, pose), trail in zip(lines, self._trails, strict=True):
-            key = [sketch.layout.at(row, KEY_COLUMN + column) for column in (0, 1.2)]
-            for path in (trail.up_to(pose), key):
-                sketch.line(name, path, colour, 0.08, "film")
-            row = sketch.table(name, [[name]], row, [KEY_COLUMN + 1.5])
+        for style, pose, trail in zip(TRAILS, (true, believed), self._trails, strict=True):
+            draw_layer(sketch, style.of([np.array(trail.up_to(pose))]))
+        row = draw_legend(sketch, TRAILS, KEY_ROW + 1.8, KEY_COLUMN, KEY_WIDTH)
         error = format_number(1000 * math.dist(true[:2], believed[:2]), "mm", 0)
         sketch.text("error", f"{error} apart", row, KEY_COLUMN + 1.5)
         self._markers.publish(sketch)

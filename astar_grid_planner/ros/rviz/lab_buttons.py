@@ -34,7 +34,8 @@ class Button:
 def lab_buttons(
     lab: LabSession, walls_are_raised: bool, earlier_work: dict[str, str]
 ) -> list[Button]:
-    values, buttons = settings_on_show(lab), []
+    values = {name: option.default for name, option in OPTIONS.items()} | settings_on_show(lab)
+    buttons = []
     row, column = 0.0, 0.0
 
     def new_row(at_row: float, at_column: float = 0) -> None:
@@ -53,6 +54,10 @@ def lab_buttons(
 
     def switch(name: str, label: str, width: float, is_on: bool) -> None:
         add(name, f"[{'x' if is_on else '  '}] {label}", width, value=not is_on, is_on=is_on)
+
+    def toggle(name: str, is_running: bool) -> None:
+        action = "pause" if is_running else "run"
+        add(f"{name}_toggle", action.capitalize(), 4, f"{name}_{action}")
 
     new_row(0, STAGE_COLUMN)
     add("case", "Questions...", 5.5, menu={case.question: name for name, case in CASES.items()})
@@ -83,18 +88,10 @@ def lab_buttons(
         works = {f"{number}. {description}": name for number, (name, description) in numbered}
         add(CONTINUE, "Continue earlier work...", 10.5, menu=works, is_on=True)
     new_row(1.5)
-    for name, label in (
-        ("search_reset", "Reset"),
-        ("search_back", "Back"),
-        ("search_step", "Step"),
-    ):
-        add(name, label, 4)
-    add(
-        "search_toggle",
-        "Pause" if lab.search_running else "Run",
-        4,
-        "search_pause" if lab.search_running else "search_run",
-    )
+    add("search_reset", "Reset", 4)
+    add("search_back", "Back", 4)
+    add("search_step", "Step", 4)
+    toggle("search", lab.search_running)
     add("search_end", "End", 4)
     new_row(3)
     add("seek", f"step {lab.step:,}: click to seek", SEEK_WIDTH, "step")
@@ -104,10 +101,5 @@ def lab_buttons(
     new_row(21.1)
     add("motion_reset", "Reset", 4)
     add("motion_tick", "One tick", 4)
-    add(
-        "motion_toggle",
-        "Pause" if lab.motion_running else "Run",
-        4,
-        "motion_pause" if lab.motion_running else "motion_run",
-    )
+    toggle("motion", lab.motion_running)
     return buttons

@@ -17,17 +17,18 @@ from visualization_msgs.msg import (
 )
 
 from ...geometry.poses import Floats, Point
-from ...lab.readout import shows_numbers
+from ...lab.picture import detail_of
 from ...lab.session import LabSession
 from ...viz.patches import patches
 from ..conversions.messages import header
 from .lab_buttons import Button
-from .lab_picture import DISPLAY_HEIGHT_M, LABEL_LIFT, button_corners, robot_ball
+from .lab_picture import LABEL_LIFT, button_corners
 from .lab_stage import Placement
 from .layout import Layout
-from .search_markers import TWO_TRIANGLES
-from .sketch import Sketch
+from .sketch import FILM_LEVEL, Sketch, triangles_of
 
+DISPLAY_HEIGHT_M = 0.8
+"""Of raised walls, and of the robot. It changes no result."""
 FILM_ALPHA = 0.02
 """What takes the clicks is a nearly clear film, laid over what the markers draw."""
 SIDES = np.array(
@@ -70,24 +71,25 @@ class LabMouse:
         costmap = lab.panes[0].planner.costmap
         walls = costmap.walls.mask & ~costmap.unknown
         for placement in placements:
-            self._film(sketch, placement.drawn.corners()[TWO_TRIANGLES])
+            self._film(sketch, triangles_of([placement.drawn.corners()]))
             if raise_walls and walls.any():
                 _raise(sketch, placement, patches(walls)[0])
         self._insert("maps", sketch.markers, [], self._on_map)
 
     def move_robot(self, lab: LabSession, placement: Placement) -> None:
         x, y = placement.to_stage(lab.robot.position)[0].tolist()
-        if lab.robot.ticks == 0 and shows_numbers(lab, lab.panes[0]):
+        if lab.robot.ticks == 0 and detail_of(lab, lab.panes[0]).numbers:
             x, y = (each + 0.32 * placement.drawn.resolution for each in (x, y))  # off the numbers
         place = PointMessage(x=x, y=y, z=DISPLAY_HEIGHT_M * placement.scale)
         if place != self._robot_place:
-            ball = robot_ball(Sketch(self._frame, self._layout), placement)
+            size_m = 0.3 * max(placement.drawn.resolution, 1.6 * self._layout.row_m)
+            ball = Sketch(self._frame, self._layout).marker("robot", Marker.SPHERE, "trail", size_m)
             ball.pose.position = self._robot_place = place
             self._insert("robot", [ball], [], self._on_robot)
         self._server.applyChanges()
 
     def _film(self, sketch: Sketch, corners: Floats) -> None:
-        sketch.triangles("film", corners, "route", "film", FILM_ALPHA)
+        sketch.triangles("film", corners, "route", FILM_LEVEL, FILM_ALPHA)
 
     def _insert(
         self, name: str, markers: list[Marker], menu: list[str], take: Callable[[Any], None]
@@ -130,7 +132,7 @@ def _raise(sketch: Sketch, placement: Placement, rectangles: Floats) -> None:
     base = placement.drawn.to_metres(inset.reshape(-1, 2)).reshape(-1, 4, 2)
     heights = np.repeat((0.0, DISPLAY_HEIGHT_M * placement.scale), 4)
     boxes = np.dstack((np.hstack((base, base)), np.broadcast_to(heights, (len(base), 8))))
-    for corners, colour in ((np.add(TWO_TRIANGLES, 4), "wall"), (SIDES, "wall_side")):
+    for corners, colour in (([4, 5, 6, 4, 6, 7], "wall"), (SIDES, "wall_side")):
         marker = sketch.marker("walls", Marker.TRIANGLE_LIST, colour, 1.0)
         marker.points = [
             PointMessage(x=x, y=y, z=z) for x, y, z in boxes[:, corners].reshape(-1, 3).tolist()

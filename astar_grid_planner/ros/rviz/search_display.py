@@ -2,23 +2,25 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from ...explain.explanation import Explanation
+from ...explain.sentences import sections
 from ...geometry.poses import Floats, Pose
 from ...grid.grid_map import GridMap
 from ...planning.methods import method_title
+from ...spaces.layers import NUMBER_CELLS, SYMBOL_CELLS, legend
 from ...spaces.result import PlanResult
+from ...spaces.view import ROUTE, TRAIL
 from ...viz.counters import search_counters
-from ...viz.style import SYMBOL_CELLS
-from ...viz.vehicle_lines import Lines, heuristics_note, result_lines
-from . import search_markers as draw
+from ...viz.scene import WHY, end_layers, layers_of, numbering, rules, view_of
+from ...viz.style import swatch
+from .layer_markers import draw_layers, draw_legend
 from .layout import ANSWER_ROW, Layout
 from .sketch import Sketch, SketchPublisher
-from .vehicle_markers import draw_lines
 
 FRAME_S = 0.1
 POLL_S = 0.25
@@ -26,8 +28,6 @@ LEAST_POPS_PER_S = 8.0
 VIEWER_WAIT_S = 30.0
 VIEWER_OPENING_S = 2.0
 """RViz subscribes about this long before its window shows anything."""
-SEARCH_KEYS = ("frontier", "expanded", "just expanded", "costs extra")
-"""What the picture of extra costs takes the place of."""
 
 
 @dataclass
@@ -116,46 +116,42 @@ class SearchDisplay:
 
 
 def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
-    grid, result, finished = state.grid, state.result, share == 1
-    sketch = Sketch(state.frame, layout)
-    explanation = state.explanation if finished else None
-    shows_extra_costs = bool(explanation and explanation.alternatives)
-    lines: Lines = {}
-    draw.draw_cell_lines(sketch, grid)
-    sketch.text(
-        "counters",
-        method_title(state.method, result.settings if result else None)
-        if state.method
-        else "Planner",
-        0,
-        colour="settled",
-        size=1.4,
-    )
+    grid, result, sketch = state.grid, state.result, Sketch(state.frame, layout)
+    explanation = state.explanation if share == 1 else None
+    title = state.method and method_title(state.method, result.settings if result else None)
+    sketch.text("counters", title or "Planner", 0, colour="settled", size=1.4)
+    layers = end_layers(grid, state.start, state.goal)
     if result is not None:
-        step = int(share * result.pops_done)
-        if result.recording is not None and not shows_extra_costs:
-            draw.draw_search(sketch, grid, result.recording, step)
-        draw_lines(sketch, lines := result_lines(result, step))
-        if finished:
-            for path in (*state.earlier_legs, result.path):
-                draw.draw_route(sketch, path)
-        counters = search_counters(result, step)
-        counters_text = [f"{name}: {value}" for name, value in counters.items()]
-        if "cost" in counters:
-            counters_text[-2:] = [", ".join(counters_text[-2:])]
-        sketch.paragraphs("counters", counters_text, 1.5)
+        step, shown = (
+            int(share * result.pops_done),
+            replace(result, start=state.start or result.start),
+        )
+        layers = layers_of(replace(explanation, result=shown) if explanation else shown, step)
+        layers.append(ROUTE.of(state.earlier_legs if share == 1 else []))
+        counters = [f"{name}: {value}" for name, value in search_counters(result, step).items()]
+        sketch.paragraphs("counters", [*counters[:2], ", ".join(counters[2:])], 1.5)
         sketch.paragraphs("model", [f"model: {result.settings.brief}"], 4.2)
-        if not finished:
-            sketch.paragraphs("message", [heuristics_note(result.recording, step)], ANSWER_ROW)
-    is_small, hidden = grid.data.size <= SYMBOL_CELLS, SEARCH_KEYS * shows_extra_costs
-    draw.draw_legend(sketch, 6.4, is_small, state.has_costs, lines=lines, hidden=hidden)
-    for role, pose in (("start", state.start), ("goal", state.goal)):
-        if pose is not None:
-            draw.draw_end(sketch, role, pose, draw.symbol_size_m(sketch, grid))
+        if result.recording is not None and share < 1:
+            sketch.paragraphs("message", [view_of(result).note(result.recording, step)], ANSWER_ROW)
+    draw_layers(sketch, layers, grid)
+    if grid.data.size <= NUMBER_CELLS:
+        draw_layers(sketch, [rules(grid), numbering(grid)], grid)
+    keys = [*legend(each for each in layers if each.style.name != WHY), TRAIL.key]
+    keys.append(swatch("wall", "wall"))
+    if grid.data.size > SYMBOL_CELLS:
+        keys.append(swatch("rviz_unknown", "unknown"))
+    if state.has_costs:
+        keys.append(swatch("rviz_too_near", "too near"))
+    if state.has_costs and not (explanation and explanation.alternatives):
+        keys.append(swatch("rviz_costly", "costs extra"))
+    draw_legend(sketch, keys, 6.4)
     if explanation is not None:
-        draw.draw_explanation(sketch, grid, explanation)
-    elif finished:
-        is_hint = result is not None and result.found
-        colour = "wall" if is_hint else "settled" if state.goal is None else "goal"
+        row: float = ANSWER_ROW
+        draw_legend(sketch, legend(each for each in layers if each.style.name == WHY), row - 4)
+        for question, answer in sections(explanation).items():
+            row = sketch.paragraphs(WHY, [question], row, colour="settled")
+            row = sketch.paragraphs(WHY, [" ".join(answer)], row)
+    elif share == 1:
+        colour = "wall" if result and result.found else "settled" if state.goal is None else "goal"
         sketch.paragraphs("message", [state.message], ANSWER_ROW, colour=colour)
     return sketch

@@ -19,7 +19,7 @@ CROSSES = Style("settled", Kind.MARKS, "settled", "expanded", cells=0.22, shape=
 RINGS = Style("frontier", Kind.MARKS, "frontier", "frontier", "cells", 0, 0.3, "disc", 0.38, "ink")
 DOTS = RINGS._replace(px=1.7, shape="dot", hollow=0)
 AREA = TINT._replace(alpha=0.6, shape="cross")
-WAITING = TINT._replace(name="frontier", colour="frontier", label="frontier", alpha=0.25)
+WAITING = TINT._replace(name="frontier", colour="frontier", label="", alpha=0.25)
 CURRENT = Style("current", Kind.MARKS, "current", "just expanded", "edge", 5, 0.46, "square", 0.13)
 BAND = Style("route", Kind.LINES, "pale_route", "path", "band", cells=0.6)
 NUMBERS = Style("numbers", Kind.LABELS, "ink", level="text", cells=0.23)

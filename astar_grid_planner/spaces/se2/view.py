@@ -76,7 +76,7 @@ class VehicleView(View):
         if states := search.route():
             segments_m = split(segments_through(space, states), 1, 0.1) * (cell_m, cell_m, 1)
             poses = poses_along(space.ends[0], segments_m)
-        return *space.ends, Path.of_poses(poses)
+        return space.ends[0], space.ends[1], Path.of_poses(poses)
 
     def note(self, trace: Any, step: int) -> str:
         space, state = trace.space, trace.current(step) or trace.space.start

@@ -182,7 +182,7 @@ function addSetting({ name, label, choices, field }) {
   input.dataset.value = name;
   const [isSwitch, whole] = [input.type === "checkbox", element("label", ` ${label} `)];
   whole[isSwitch ? "prepend" : "append"](input);
-  $(isSwitch ? "#open" : ".switches").before(whole);
+  $(isSwitch || input.type === "text" ? "#open" : ".switches").before(whole);
 }
 
 function wire() {

@@ -3,7 +3,7 @@
 import { metresToPixels } from "./camera.js";
 
 const CLOSE_UP_PX = 14; // from this cell size, cells hold symbols and have lines between them
-const EDGE_PX = 1.2;
+const EDGE_PX = 1.4;
 const MOST_MARKS = 1500;
 
 export const looks = {}; // the server's colours, shapes and levels
