@@ -3,6 +3,7 @@
 import json
 import math
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from browsers import Chromium, Firefox, until
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.catalog import SHIPPED_MAPS
+from astar_grid_planner.spaces.own import load_space
+from astar_grid_planner.viz.style import rgb
 
 only_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
 
@@ -449,3 +452,27 @@ def test_the_car_is_parked_with_a_drag(ui):
     assert ui.lab.question.goal == pytest.approx((3.8, 1.1, -math.pi / 2), abs=0.03)
     ui.press("#motion-run")
     until(lambda: ui.read("#motion", "state", "heading") == ["arrived", "-90 deg"])
+
+
+@only_chromium
+def test_a_users_space_is_drawn_at_its_poses_and_takes_a_heading(ui):
+    def is_yellow(x, y):
+        ((left, top),), box = ui.pixels((x, y)), ui.box("#panes canvas")
+        area = f"{left - box['x']}, {top - box['y']}, 1, 1"
+        values = ui.one("#panes canvas", f"[...each.getContext('2d').getImageData({area}).data]")
+        return tuple(values[:3]) == rgb("frontier")
+
+    load_space(Path(__file__).with_name("turning_space.py"))
+    ui.tab.reload()
+    ui.settle()
+    ui.choose("preset", "turning")
+    assert ui.all("[data-value=heuristic], [data-value=radius_m]", "each.offsetWidth > 0") == [
+        False,
+        True,
+    ]
+    ui.press("[data-action=search_step]", 2)
+    north, south, east, bottom_row = (4, 4.3), (4, 3.7), (4.3, 4), (1, 0)
+    assert [is_yellow(*each) for each in (north, south, east, bottom_row)] == [1, 1, 0, 0]
+    ui.press("[data-tool=goal]")
+    ui.drag((8, 2), (8, 3))
+    assert ui.lab.question.goal == pytest.approx((8.5, 2.5, math.pi / 2), abs=0.03)

@@ -9,13 +9,17 @@ import pytest
 from nav2_world import captured, query_in
 from PIL import Image
 
-from astar_grid_planner import GridMap, InputError, Planner, load_map
+from astar_grid_planner import ALGORITHMS, GridMap, InputError, Planner, load_map
 from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
-from astar_grid_planner.lab.controls import idle_controls, use_control
+from astar_grid_planner.lab.controls import LabWords, idle_controls, use_control
+from astar_grid_planner.lab.picture import pane_layers
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.saved_map import map_server_files
-from astar_grid_planner.web.view import moment_view
+from astar_grid_planner.planning.settings import OPTIONS
+from astar_grid_planner.search.algorithms import Algorithm
+from astar_grid_planner.search.variants import Dijkstra
+from astar_grid_planner.web.view import moment_view, options_view
 
 
 def lab_after(*controls, source="u_wall", **given):
@@ -323,15 +327,149 @@ def test_a_scene_brings_its_own_preset_and_a_switch_that_is_put_back_follows_the
     assert used(lab, ("preset", "smac2d")).question.settings.corner_cutting
 
 
-def test_greedy_shows_no_sum_that_is_false():
+def test_greedy_beside_astar_has_a_key_for_each_and_shows_no_sum_that_is_false():
     lab = lab_after(
-        ("method", "greedy"), ("side_by_side", True), ("show_numbers", True), ("step", 9)
+        ("method", "greedy"), ("other_method", "astar"), ("show_numbers", True), ("step", 9)
     )
-    greedy, dijkstra = moment_view(lab)["panes"]
-    assert all(cell["parts"].startswith("g = ") for cell in greedy["numbers"])
-    assert len(dijkstra["numbers"]) > 9
-    for cell in dijkstra["numbers"]:
-        assert sum(map(float, cell["parts"].split("+"))) == float(cell["f"])
+    greedy, astar = panes = moment_view(lab)["panes"]
+    assert "f, with g below it" in greedy["guarantee"]
+    assert "f, with g + h below it" in astar["guarantee"]
+    (_, below_greedy), (f, sums) = (
+        [each["texts"] for each in pane["layers"] if each["texts"]] for pane in panes
+    )
+    assert below_greedy and all(text.startswith("g = ") for text in below_greedy)
+    assert len(f) > 9
+    assert [sum(map(float, text.split("+"))) for text in sums] == list(map(float, f))
+
+
+def test_a_subclass_that_overrides_estimate_shows_its_h(monkeypatch):
+    class Eastwards(Dijkstra):
+        def estimate(self, state):
+            return float(abs(self.goal[0] - state[0]))
+
+    monkeypatch.setitem(ALGORITHMS, "east", Algorithm("east", "East", Eastwards))
+    lab = lab_after(("method", "east"), ("show_numbers", True))
+    (pane,) = moment_view(lab)["panes"]
+    assert pane["queue"][0]["h"] == "7" and "g + h" in pane["guarantee"]
+    assert ["0 + 7"] in [each["texts"] for each in pane["layers"]]
+    assert "uses no heuristic" not in " ".join(idle_controls(lab).values())
+
+
+def reasons(lab):
+    for step in range(lab.last_step):
+        use_control(lab, "step", step)
+        yield lab.panes[0].result.recording.queue(step, 2), readout.queue_top(lab, lab.panes[0])[1]
+
+
+def test_an_exact_tie_under_euclidean_gets_the_taught_rule():
+    lab = lab_after(("step", 35), preset="octile", heuristic="euclidean")
+    reason = readout.queue_top(lab, lab.panes[0])[1]
+    assert "f is tied at 14.66, and it has the smallest h" in reason
+
+
+@pytest.mark.parametrize("scene", ["u_wall", "diagonal_gap"])
+def test_rounding_is_never_called_the_smallest_f(scene):
+    for (first, *others), reason in reasons(lab_after(source=scene, algorithm="theta")):
+        assert ("smallest f" in reason) == any(each.f - first.f > 1e-6 for each in others)
+
+
+def test_dstar_lite_breaks_a_tie_by_g():
+    said = [reason for _, reason in reasons(lab_after(algorithm="dstar_lite"))]
+    assert any("smallest g" in each for each in said)
+    assert not any("smallest h" in each for each in said)
+
+
+BREADTH_FIRST = """
+def search(start, goal, neighbours, heuristic):
+    paths = {start: [start]}
+    queue = [start]
+    for count, state in enumerate(queue):
+        if state == goal or count == LIMIT:
+            break
+        for other, _ in neighbours(state):
+            if other not in paths:
+                paths[other] = paths[state] + [other]
+                queue.append(other)
+    return paths.get(goal, [])
+"""
+
+
+def students_lab(tmp_path, scene, limit):
+    (file := tmp_path / "mine.py").write_text(BREADTH_FIRST.replace("LIMIT", str(limit)))
+    return used(LabSession(scene, search_file=str(file)), "search_end")
+
+
+def test_a_students_search_that_ignores_costs_is_not_excused(tmp_path):
+    lab = students_lab(tmp_path, "costly_shortcut", None)
+    assert "more than the cheapest" in readout.cost_note(lab)
+    assert "astar(grid" not in readout.cost_note(lab)
+    assert readout.queue_top(lab, lab.panes[0])[1].endswith("Your code returned its path here.")
+
+
+def test_a_students_search_that_stops_early_is_told_so(tmp_path):
+    lab = students_lab(tmp_path, "sealed", 1)
+    assert counters(lab)[1] == "3"
+    assert "before its frontier was empty" in readout.queue_top(lab, lab.panes[0])[1]
+    lab = students_lab(tmp_path, "sealed", None)
+    assert counters(lab)[1] == "0"
+    assert "The frontier is empty" in readout.queue_top(lab, lab.panes[0])[1]
+
+
+def drawn(lab, label):
+    layers = pane_layers(lab, lab.panes[0])
+    return [np.array(each).tolist() for s, data, _ in layers if s.label == label for each in data]
+
+
+@pytest.mark.parametrize(
+    ("place", "words", "causes"),
+    [
+        ((3.5, 5.5), "can be reached, but there is no path from it", 1),
+        ((8.5, 4.5), "cannot be reached from the start.", 1),
+        ((5.5, 4.5), "is in a wall", 2),
+    ],
+)
+def test_why_not_through_a_cell_when_there_is_no_path_at_all(place, words, causes):
+    lab = lab_after(("click", place), "explain_picked", source="sealed")
+    no_path, through = moment_view(lab)["why"].values()
+    assert "walled in" in no_path and words in through
+    assert (drawn(lab, "via"), len(drawn(lab, "the cause"))) == ([list(place)], causes)
+    assert drawn(used(lab, ("click", (0.5, 0.5))), "via") == []
+
+
+def test_a_capture_shows_both_paths_under_its_own_model():
+    capture, lab = captured(query_in()), lab_after(("weight", 3), ("cost_weight", 9))
+    lab.add_map(capture.as_map())
+    assert lab.question.settings == Planner(capture.as_map()).settings
+    assert drawn(lab, "Nav2's path") == []
+    assert drawn(used(lab, "search_end"), "Nav2's path") == [capture.query.answer.points.tolist()]
+    assert {"path", "Nav2's path"} <= {key["label"] for key in moment_view(lab)["legend"]}
+
+
+def test_each_setting_with_a_label_has_a_control_and_none_can_name_a_file():
+    controls = {each["name"]: each for each in options_view(LabSession("open"))["settings"]}
+    assert controls.keys() == {name for name, option in OPTIONS.items() if option.label}
+    assert controls["weight"]["label"] == "Weight of h"
+    with pytest.raises(InputError, match="no control"):
+        lab_after(("preset", "lattice"), ("control_set", "mine.json"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"radius_m": 0.2}, "Set Radius to 0.2."),
+        (
+            {"reverse": True, "turning_radius_m": 1},
+            "Tick May reverse, then set Turning radius to 1.",
+        ),
+        ({"goal": [1, 2]}, "Use Move goal to put it at (1, 2) m."),
+        (
+            {"allow_unknown": True},
+            "Start the lab again on this map, and add --allow-unknown to the command.",
+        ),
+    ],
+)
+def test_a_remedy_names_a_control_or_else_a_flag(changes, words):
+    assert LabWords().how(changes, LabSession("open").panes[0].result) == words
 
 
 def test_a_robot_with_no_route_says_so():

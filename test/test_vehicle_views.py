@@ -13,13 +13,17 @@ from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.nav2.answer import SmacAnswer
 from astar_grid_planner.nav2.smac_comparison import TERMS, compare_with_smac
+from astar_grid_planner.viz.scene import layers_of
 from astar_grid_planner.viz.slides import slide
-from astar_grid_planner.viz.vehicle_lines import result_lines
 from astar_grid_planner.web.view import answer_view, moment_view
 
 # ruff: noqa: F811
 PARKING = load_map("parking")
 ENDS = PARKING.start, PARKING.goal
+
+
+def result_lines(result, step=None):
+    return {style.name: list(data) for style, data, _ in layers_of(result, step) if len(data)}
 
 
 def test_the_tree_grows_with_both_heuristics_and_ends_with_the_curve_and_the_body():
@@ -53,6 +57,9 @@ def test_a_result_and_a_stepper_are_plotted():
     assert labels(search) >= {"h round the walls", "h with no walls", "frontier"}
     with pytest.raises(InputError, match="for cells"):
         plot(search, numbers=True)
+    list(search)
+    assert labels(search) >= {"the body", "backwards", "final curve", "path"}
+    assert result_lines(search)["route"][0][-1] == pytest.approx(PARKING.goal[:2])
 
 
 def test_the_lab_moves_between_cells_and_vehicles():
@@ -75,7 +82,9 @@ def test_the_lab_moves_between_cells_and_vehicles():
     ]:
         use_control(lab, control, value)
         use_control(lab, "motion_tick")
-        assert answer_view(lab)["is_vehicle"] == bool(moment_view(lab)["body"]) == is_vehicle
+        styles = [each["style"] for each in moment_view(lab)["panes"][0]["layers"]]
+        has_body = any((each["name"], each["kind"]) == ("robot", "lines") for each in styles)
+        assert answer_view(lab)["takes_headings"] == has_body == is_vehicle
         assert ("reverse" in idle_controls(lab)) != is_vehicle
 
 

@@ -1,5 +1,7 @@
 """The layers of a pane of the lab: its search, the explanation, the robot and the picked cell."""
 
+import numpy as np
+
 from ..spaces.layers import NUMBER_CELLS, Detail, Kind, Layer, Style
 from ..spaces.view import robot_layers
 from ..viz.scene import layers_of, view_of
@@ -43,5 +45,6 @@ def pane_layers(lab: LabSession, pane: Pane) -> list[Layer]:
             and found.parent
         ):
             line = [trace.pose(state)[:2] for state in (found.cell, found.parent)]
-            layers += [TO_PARENT.of([line]), PARENT.of(line[1])]
+            on_border = [PARENT.of(np.mean(line, axis=0))]  # a line would cross the numbers
+            layers += on_border if detail.numbers else [TO_PARENT.of([line]), PARENT.of(line[1])]
     return layers

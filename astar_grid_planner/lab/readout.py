@@ -144,7 +144,7 @@ def _why_it_is_next(view: View, trace: Trace[Any], step: int, queue: list[CellFi
         value = format_number(getattr(first, letter))
         reason = f"f is tied at {f}, and it has the smallest {letter}, {value}"
     elif lead_m == 0 and tied[0].f == first.f:
-        reason = f"f and {letter} are tied, {view.tie_rule(trace)}"
+        reason = f"f and {letter} are tied, {view.tie_rule}"
     else:
         reason = f"f is tied at {f} but for rounding, and that puts it first"
     return as_sentence(f"{name} is next: {reason}")
@@ -157,7 +157,7 @@ def guarantee(lab: LabSession, pane: Pane) -> str:
     return pane.result.guarantee if is_open else view_of(pane.result).guarantee()
 
 
-def search_title(pane: Pane) -> str:
+def title(pane: Pane) -> str:
     return method_title(pane.method, pane.planner.settings)
 
 

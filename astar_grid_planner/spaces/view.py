@@ -14,7 +14,6 @@ from ..grid.costmap import Costmap
 from ..grid.grid_map import Cell, GridMap
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
-from ..search.space import Space
 from ..search.stepper import Stepper
 from ..search.trace import CellFigures, Trace
 from .layers import Detail, Kind, Layer, Style
@@ -40,6 +39,8 @@ class View:
     """The default shows each state at its pose, as an arrowhead if that has a heading."""
 
     noun = "state"
+    tie_rule = "and it was discovered first"
+    """Why a state wins when all its numbers are tied."""
     writes_in_cells = False
     """Can it show what `Detail.writes` asks for?"""
     limits = ""
@@ -97,11 +98,6 @@ class View:
         """The state that stands for a cell, and what to call it."""
         found = self._cheapest(trace, cell, step, 0.5)
         return found, f"its cheapest {self.noun}" if found else f"no {self.noun} discovered"
-
-    def tie_rule(self, trace: Trace[Any]) -> str:
-        """Why a state wins when all its numbers are tied."""
-        is_own = getattr(type(trace.space), "numbering", None) is not Space.numbering
-        return "and it has the smallest id" if is_own else "and it was discovered first"
 
     def ending(self, trace: Trace[Any]) -> str:
         """Why a search that has found a path is over."""

@@ -15,15 +15,9 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
         nothing = dict.fromkeys(("expanded", "frontier", "path length"), "none")
         return nothing if result.length is None else nothing | route_counters(result)
     step = min(step, last)
-    counters = {
-        "expanded" if result.took_documented_order else "expanded, faster order": format_number(
-            step
-        ),
-        "frontier": format_number(len(recording.frontier_ids(step)))
-        if recording
-        else "not recorded",
-        "path length": "not yet",
-    }
+    waiting = format_number(len(recording.frontier_ids(step))) if recording else "not recorded"
+    expanded = "expanded" if result.took_documented_order else "expanded, faster order"
+    counters = {expanded: format_number(step), "frontier": waiting, "path length": "not yet"}
     return counters | route_counters(result) if step == last else counters
 
 
@@ -55,10 +49,9 @@ def journey_readout(robot: PointRobot, goal: Pose | None, with_heading: bool) ->
 
 
 def summary(result: PlanResult) -> str:
-    outcome = (
-        format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
-    )
-    short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
-    return f"{outcome}{short}" + (
-        "" if result.known_pops is None else f", {result.pops:,} expanded"
-    )
+    parts = [format_number(result.length, "m") if result.found else str(result.status)]
+    if result.short_by_m:
+        parts.append(f"{format_number(result.short_by_m, 'm')} short")
+    if result.known_pops is not None:
+        parts.append(f"{result.pops:,} expanded")
+    return ", ".join(parts).replace("_", " ")

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -30,16 +29,11 @@ WORK_TITLES = {"astar": "A* from scratch", "dstar_lite": "D* Lite"}
 def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
     figure = Figure(figsize=(14, 6.4))
     panels = (
-        (
-            "Admissible",
-            report.admissible,
-            report.overestimates,
-            report.worst_overestimate,
-            "h is too high",
-        ),
-        ("Consistent", report.consistent, report.drops, report.worst_drop, "h falls too fast"),
+        ("Admissible", report.admissible, report.overestimates, report.worst_overestimate),
+        ("Consistent", report.consistent, report.drops, report.worst_drop),
     )
-    for axes, (name, holds, cells, worst, label) in zip(figure.subplots(1, 2), panels, strict=True):
+    labels, all_axes = ("h is too high", "h falls too fast"), figure.subplots(1, 2)
+    for axes, (name, holds, cells, worst), label in zip(all_axes, panels, labels, strict=True):
         drawing = MapDrawing(axes, planner.costmap)
         axes.set_title(f"{name}? {'Yes' if holds else 'No'}")
         drawing.show(end_layers(planner.grid, None, planner.grid.centre(report.goal)))
@@ -85,18 +79,10 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     for name, own in by_algorithm(rows).items():
         index = list(ALGORITHMS).index(name)  # so that each looks the same on every slide
         found = [row for row in own if extra_cost_percent(row) is not None]
-        style: dict[str, Any] = {
-            "marker": MARKERS[index % len(MARKERS)],
-            "color": f"C{index}",
-            "linestyle": "",
-            "mfc": "none",
-        }
+        marker = f"{MARKERS[index % len(MARKERS)]}C{index % 10}"
         measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
         for axes, values in zip(panels, np.array(measures, float).reshape(-1, 3).T, strict=True):
-            label = plain_text(method_title(name))
-            axes.plot(
-                [row["optimum_m"] for row in found], values, markersize=5, label=label, **style
-            )
+            axes.plot([row["optimum_m"] for row in found], values, marker, markersize=5, mfc="none")
     panels[0].set(title="Work", ylabel="cells expanded")
     panels[1].set(title="Time", ylabel="time for one query (ms)")
     panels[2].set(title="Path quality", ylabel="cost above the cheapest grid path (%)")
@@ -107,9 +93,8 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
             axes.yaxis.set_major_formatter("{x:,g}")
             axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
     lines = panels[0].get_lines()
-    labels = [
-        f" {line.get_label()}" for line in lines
-    ]  # matplotlib hides a label that begins with _
+    # matplotlib hides a label that begins with _
+    labels = [f" {plain_text(method_title(name))}" for name in by_algorithm(rows)]
     panels[2].legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.suptitle(plain_text(textwrap.fill(title, 120)))
     return figure

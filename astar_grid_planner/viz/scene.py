@@ -83,14 +83,16 @@ def rules(grid: GridMap) -> Layer:
     return RULES.of(grid.to_metres(lines))
 
 
-def numbering(grid: GridMap) -> Layer:
-    """The numbers of a small map's columns and rows."""
-    columns, rows = grid.data.shape[::-1] if grid.data.size <= NUMBER_CELLS else (0, 0)
+def ruled(grid: GridMap) -> list[Layer]:
+    """On a small map: those lines, and the numbers of its columns and rows."""
+    rows, columns = grid.data.shape
+    if grid.data.size > NUMBER_CELLS:
+        return []
     outside = -0.025 * max(rows, columns / 2)
     places = [(x + 0.5, outside) for x in range(columns)]
     places += [(outside, y + 0.5) for y in range(rows)]
     texts = [str(number) for count in (columns, rows) for number in range(count)]
-    return NUMBERING.of([grid.to_metres(place) for place in places], texts)
+    return [rules(grid), NUMBERING.of(grid.to_metres(places), texts)]
 
 
 def _extra_costs(others: Alternatives) -> list[Layer]:

@@ -24,7 +24,7 @@ from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS
 from ..spaces.layers import LEVELS, SHAPES, Kind, Layer, legend
 from ..text import as_sentence, describe_place, format_number
-from ..viz.scene import WHY, numbering, rules, view_of
+from ..viz.scene import WHY, ruled, rules, view_of
 from ..viz.style import COLOURS, floor_legend, floor_picture, rgb
 
 MOST_MARKS = 5000
@@ -82,7 +82,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "bounds": grid.bounds(),
         "floor": _png(indices, palette, bits=8),
         "legend": [key._asdict() for key in floor_legend(indices)],
-        "close_up": [_layer_view(grid, each) for each in (rules(grid), numbering(grid))],
+        "close_up": [_layer_view(grid, each) for each in ruled(grid) or [rules(grid)]],
         "takes_headings": lab.question.settings.takes_headings,
         "limits": view_of(first.result).limits,
     }
@@ -125,7 +125,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
 def _pane_view(lab: LabSession, pane: Pane, layers: list[Layer]) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
     return {
-        "title": readout.search_title(pane),
+        "title": readout.title(pane),
         "guarantee": f"{readout.guarantee(lab, pane)} {readout.numbers_key(lab, pane)}".strip(),
         "counters": readout.counters(lab, pane),
         "queue": queue,

@@ -54,7 +54,7 @@ from ..conversions.parameters import (
 )
 from ..rviz.lab_buttons import Button, lab_buttons
 from ..rviz.lab_picture import draw_lab, floor_greys
-from ..rviz.lab_stage import Placement, place_on_stage
+from ..rviz.lab_stage import moved, place_on_stage
 from ..rviz.layout import LAB_PANEL_ROWS_WIDE, Layout, lab_stage
 from ..rviz.sketch import Sketch, SketchPublisher
 from ..topics.frames import TransformSender
@@ -106,7 +106,7 @@ class LabNode(Node):
         self._stage = lab_stage(grid.bounds())
         self._layout = Layout(self._stage, LAB_PANEL_ROWS_WIDE)
         self._raises_walls = config["raised_walls"] or grid.data.size <= SYMBOL_CELLS
-        self._placements: list[Placement] = []
+        self._copies: list[GridMap] = []
         self._placed_for: tuple[str, bool] | None = None
         self._advanced_at_s = time.monotonic()
         self._message, self._is_out_of_date = "", True
@@ -221,8 +221,9 @@ class LabNode(Node):
             )
 
     def _use_at(self, control: str, stage_place: Point, *yaw: float) -> None:
-        for placement in self._placements:
-            if (place := placement.from_stage(stage_place)) is not None:
+        for drawn in self._copies:
+            if drawn.cell_at(stage_place) is not None:
+                place = moved(stage_place, drawn, self._lab.question.grid).tolist()
                 self._try(control, (*place, *yaw))
 
     def _press(self, name: str, menu_index: int | None, place: Point) -> None:
@@ -258,27 +259,24 @@ class LabNode(Node):
             self._placed_for = lab.answer_id, self._raises_walls
             self._lay_floors()
         sketch = Sketch(FRAME, self._layout)
-        draw_lab(
-            sketch, lab, self._placements, self._buttons(), self._message or self._keeper.problem
-        )
+        draw_lab(sketch, lab, self._copies, self._buttons(), self._message or self._keeper.problem)
         self._markers.publish(sketch)
         self._readout.publish(String(data=self._readout_json()))
         if self._mouse is not None:
-            self._mouse.move_robot(lab, self._placements[0])
+            self._mouse.move_robot(lab, self._copies[0])
         self._sync_parameters()
 
     def _lay_floors(self) -> None:
         lab = self._lab
-        self._placements = place_on_stage(lab.question.grid, self._stage, len(lab.panes))
+        self._copies = place_on_stage(lab.question.grid, self._stage, len(lab.panes))
         floors = [
-            messages.grid_message(each.drawn, FRAME, floor_greys(lab.panes[0]))
-            for each in self._placements
+            messages.grid_message(each, FRAME, floor_greys(lab.panes[0])) for each in self._copies
         ]
         speck = messages.grid_message(GridMap([[UNKNOWN]], 1e-4, self._stage[:2]), FRAME)
         for publisher, floor in zip(self._floors, [*floors, speck], strict=False):
             publisher.publish(floor)
         if self._mouse is not None:
-            self._mouse.offer_maps(lab, self._placements, self._raises_walls)
+            self._mouse.offer_maps(lab, self._copies, self._raises_walls)
 
     def _sync_parameters(self) -> None:
         """Make `ros2 param get` tell what the mouse has done."""

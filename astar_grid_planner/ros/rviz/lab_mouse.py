@@ -17,19 +17,20 @@ from visualization_msgs.msg import (
 )
 
 from ...geometry.poses import Floats, Point
+from ...grid.grid_map import GridMap
 from ...lab.picture import detail_of
 from ...lab.session import LabSession
 from ...viz.patches import patches
 from ..conversions.messages import header
 from .lab_buttons import Button
 from .lab_picture import LABEL_LIFT, button_corners
-from .lab_stage import Placement
+from .lab_stage import moved
 from .layout import Layout
 from .sketch import FILM_LEVEL, Sketch, triangles_of
 
 DISPLAY_HEIGHT_M = 0.8
 """Of raised walls, and of the robot. It changes no result."""
-FILM_ALPHA = 0.02
+FILM_ALPHA = 0.001
 """What takes the clicks is a nearly clear film, laid over what the markers draw."""
 SIDES = np.array(
     [(a, b, b + 4, a, b + 4, a + 4) for a, b in ((0, 1), (1, 2), (2, 3), (3, 0))]
@@ -66,23 +67,23 @@ class LabMouse:
             sketch.markers[0].pose.position.z = LABEL_LIFT * sketch.row_m
             self._insert(button.name, sketch.markers, list(button.menu), self._on_button)
 
-    def offer_maps(self, lab: LabSession, placements: list[Placement], raise_walls: bool) -> None:
+    def offer_maps(self, lab: LabSession, copies: list[GridMap], raise_walls: bool) -> None:
         sketch = Sketch(self._frame, self._layout)
         costmap = lab.panes[0].planner.costmap
         walls = costmap.walls.mask & ~costmap.unknown
-        for placement in placements:
-            self._film(sketch, triangles_of([placement.drawn.corners()]))
+        for drawn in copies:
+            self._film(sketch, triangles_of([drawn.corners()]))
             if raise_walls and walls.any():
-                _raise(sketch, placement, patches(walls)[0])
+                _raise(sketch, drawn, patches(walls)[0], _height_m(lab, drawn))
         self._insert("maps", sketch.markers, [], self._on_map)
 
-    def move_robot(self, lab: LabSession, placement: Placement) -> None:
-        x, y = placement.to_stage(lab.robot.position)[0].tolist()
+    def move_robot(self, lab: LabSession, drawn: GridMap) -> None:
+        x, y = moved(lab.robot.position, lab.question.grid, drawn).tolist()
         if lab.robot.ticks == 0 and detail_of(lab, lab.panes[0]).numbers:
-            x, y = (each + 0.32 * placement.drawn.resolution for each in (x, y))  # off the numbers
-        place = PointMessage(x=x, y=y, z=DISPLAY_HEIGHT_M * placement.scale)
+            x, y = (each + 0.32 * drawn.resolution for each in (x, y))  # off the numbers
+        place = PointMessage(x=x, y=y, z=_height_m(lab, drawn))
         if place != self._robot_place:
-            size_m = 0.3 * max(placement.drawn.resolution, 1.6 * self._layout.row_m)
+            size_m = 0.3 * max(drawn.resolution, 1.6 * self._layout.row_m)
             ball = Sketch(self._frame, self._layout).marker("robot", Marker.SPHERE, "trail", size_m)
             ball.pose.position = self._robot_place = place
             self._insert("robot", [ball], [], self._on_robot)
@@ -126,11 +127,15 @@ class LabMouse:
             self._click((self._robot_place.x, self._robot_place.y))
 
 
-def _raise(sketch: Sketch, placement: Placement, rectangles: Floats) -> None:
+def _height_m(lab: LabSession, drawn: GridMap) -> float:
+    return DISPLAY_HEIGHT_M * drawn.resolution / lab.question.grid.resolution
+
+
+def _raise(sketch: Sketch, drawn: GridMap, rectangles: Floats, height_m: float) -> None:
     # A little inside their cells, so that a click on a wall's side lands in that wall.
     inset = rectangles + 0.02 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
-    base = placement.drawn.to_metres(inset.reshape(-1, 2)).reshape(-1, 4, 2)
-    heights = np.repeat((0.0, DISPLAY_HEIGHT_M * placement.scale), 4)
+    base = drawn.to_metres(inset)
+    heights = np.repeat((0.0, height_m), 4)
     boxes = np.dstack((np.hstack((base, base)), np.broadcast_to(heights, (len(base), 8))))
     for corners, colour in (([4, 5, 6, 4, 6, 7], "wall"), (SIDES, "wall_side")):
         marker = sketch.marker("walls", Marker.TRIANGLE_LIST, colour, 1.0)

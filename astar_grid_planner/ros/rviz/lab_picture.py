@@ -5,21 +5,21 @@ from numpy.typing import NDArray
 
 from ...geometry.poses import Floats
 from ...grid.cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, OCCUPIED, UNKNOWN
+from ...grid.grid_map import GridMap
 from ...lab import readout
 from ...lab.cases import CASES
 from ...lab.controls import idle_controls
 from ...lab.picture import pane_layers
 from ...lab.question import Pane
 from ...lab.session import LabSession
-from ...spaces.layers import NUMBER_CELLS, legend
+from ...spaces.layers import legend
 from ...text import format_number
-from ...viz.scene import numbering, rules, view_of
+from ...viz.scene import ruled, view_of
 from ...viz.style import floor_picture, swatch
 from .lab_buttons import Button
-from .lab_stage import Placement
 from .layer_markers import draw_layers, draw_legend
 from .layout import STAGE_COLUMN
-from .sketch import Sketch, triangles_of
+from .sketch import TEXT_LEVEL, Sketch, triangles_of
 
 LABEL_LIFT = 0.2
 """In rows. In the 3D view, a label that lay on its button would be half sunk in it."""
@@ -42,17 +42,12 @@ def button_corners(sketch: Sketch, button: Button, share: float = 1.0) -> Floats
 
 
 def draw_lab(
-    sketch: Sketch,
-    lab: LabSession,
-    placements: list[Placement],
-    buttons: list[Button],
-    message: str,
+    sketch: Sketch, lab: LabSession, copies: list[GridMap], buttons: list[Button], message: str
 ) -> None:
     grid, idle = lab.question.grid, idle_controls(lab)
     all_layers = [pane_layers(lab, pane) for pane in lab.panes]
-    ruled = [rules(grid), numbering(grid)] if grid.data.size <= NUMBER_CELLS else []
-    for pane, placement, layers in zip(lab.panes, placements, all_layers, strict=True):
-        draw_layers(sketch, layers + ruled, grid, placement.drawn)
+    for pane, drawn, layers in zip(lab.panes, copies, all_layers, strict=True):
+        draw_layers(sketch, layers + ruled(grid), grid, drawn)
         _draw_heading(sketch, lab, pane)
     keys = [*legend(all_layers[0]), swatch("wall", "wall")]
     if lab.panes[0].planner.costmap.has_graded_costs:
@@ -62,10 +57,10 @@ def draw_lab(
         sketch.text("help", readout.numbers_key(lab, pane), row, STAGE_COLUMN + PANE_WIDTH * index)
     for button in buttons:
         fill, colour = ("settled", "route") if button.is_on else ("route", "ink")
-        sketch.triangles("buttons", button_corners(sketch, button), fill, 0)
+        sketch.triangles("buttons", button_corners(sketch, button), fill, TEXT_LEVEL - 1)
         if button.name == "seek" and lab.step:
             done = button_corners(sketch, button, lab.step / lab.last_step)
-            sketch.triangles("buttons", done, "frontier", 1)
+            sketch.triangles("buttons", done, "frontier", TEXT_LEVEL - 0.5)
         middle = sketch.layout.at(button.row, button.column + button.width / 2)
         colour = "unknown" if button.control in idle else colour
         label = sketch.centred_text("buttons", button.label, middle, 0.8 * sketch.row_m, colour)
@@ -79,7 +74,7 @@ def _draw_heading(sketch: Sketch, lab: LabSession, pane: Pane) -> None:
     counters = "   ".join(f"{name} {value}" for name, value in figures.items())
     column = STAGE_COLUMN + PANE_WIDTH * lab.panes.index(pane)
     row, indent = (3, 0) if is_paired else (3.2, 9)
-    sketch.text("counters", readout.search_title(pane), row, column, "settled", 1.2)
+    sketch.text("counters", readout.title(pane), row, column, "settled", 1.2)
     sketch.text("counters", counters, row + is_paired, column + indent)
     sketch.text("counters", cost, row, column + (10 if is_paired else 31))
 

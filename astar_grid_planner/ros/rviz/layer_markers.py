@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...geometry.poses import Floats
 from ...grid.grid_map import GridMap
 from ...spaces.layers import EDGE_PX, LEVELS, SHAPES, Kind, Layer, Style
 from ...viz.patches import patches
+from .lab_stage import moved
 from .layout import PANEL_ROWS_WIDE
 from .sketch import Sketch, triangles_of
 
@@ -25,16 +27,12 @@ def draw_layers(
 ) -> None:
     """`drawn` is the same map moved and scaled, if it is not shown in its true place."""
     drawn = drawn or grid
-
-    def moved(points: Any) -> Any:
-        cells = grid.points_to_cells(np.reshape(points, (-1, 2)))
-        return drawn.to_metres(cells).reshape(np.shape(points))
-
+    move = partial(moved, source=grid, target=drawn)
     for style, data, texts in layers:
         if style.kind is Kind.CELLS:
             style, data = style._replace(kind=Kind.POLYGONS), drawn.to_metres(patches(data)[0])
         elif drawn is not grid:
-            data = moved(data) if isinstance(data, np.ndarray) else list(map(moved, data))
+            data = move(data) if isinstance(data, np.ndarray) else list(map(move, data))
         draw_layer(sketch, Layer(style, data, texts), drawn.resolution)
 
 

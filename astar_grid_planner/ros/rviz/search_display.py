@@ -12,11 +12,11 @@ from ...explain.sentences import sections
 from ...geometry.poses import Floats, Pose
 from ...grid.grid_map import GridMap
 from ...planning.methods import method_title
-from ...spaces.layers import NUMBER_CELLS, SYMBOL_CELLS, legend
+from ...spaces.layers import legend
 from ...spaces.result import PlanResult
 from ...spaces.view import ROUTE, TRAIL
 from ...viz.counters import search_counters
-from ...viz.scene import WHY, end_layers, layers_of, numbering, rules, view_of
+from ...viz.scene import WHY, end_layers, layers_of, ruled, view_of
 from ...viz.style import swatch
 from .layer_markers import draw_layers, draw_legend
 from .layout import ANSWER_ROW, Layout
@@ -133,12 +133,10 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         sketch.paragraphs("model", [f"model: {result.settings.brief}"], 4.2)
         if result.recording is not None and share < 1:
             sketch.paragraphs("message", [view_of(result).note(result.recording, step)], ANSWER_ROW)
-    draw_layers(sketch, layers, grid)
-    if grid.data.size <= NUMBER_CELLS:
-        draw_layers(sketch, [rules(grid), numbering(grid)], grid)
+    draw_layers(sketch, layers + ruled(grid), grid)
     keys = [*legend(each for each in layers if each.style.name != WHY), TRAIL.key]
     keys.append(swatch("wall", "wall"))
-    if grid.data.size > SYMBOL_CELLS:
+    if grid.data.min() < 0:
         keys.append(swatch("rviz_unknown", "unknown"))
     if state.has_costs:
         keys.append(swatch("rviz_too_near", "too near"))

@@ -28,6 +28,11 @@ def triangles_of(polygons: ArrayLike) -> Floats:
     return corners[:, fan].reshape(-1, 2)
 
 
+def _colour(name: str, alpha: float) -> ColorRGBA:
+    red, green, blue = (part / 255 for part in rgb(name))
+    return ColorRGBA(r=red, g=green, b=blue, a=alpha)
+
+
 class Sketch:
     """One frame of markers. `name` is a marker's namespace, which RViz lets people switch off."""
 
@@ -42,8 +47,7 @@ class Sketch:
     ) -> Marker:
         self._counts[name] = self._counts.get(name, -1) + 1
         marker = Marker(header=self._header, ns=name, id=self._counts[name], type=kind)
-        red, green, blue = (part / 255 for part in rgb(colour))
-        marker.color = ColorRGBA(r=red, g=green, b=blue, a=alpha)
+        marker.color = _colour(colour, alpha)
         marker.scale.x = marker.scale.y = marker.scale.z = float(size_m)
         self.markers.append(marker)
         return marker
@@ -55,7 +59,7 @@ class Sketch:
         if np.size(corners):
             marker = self.marker(name, Marker.TRIANGLE_LIST, colour, 1.0, alpha)
             marker.points = self.points(corners, level)
-            marker.colors = [marker.color] * len(marker.points)
+            marker.colors = [_colour(colour, 1.0)] * len(marker.points)
 
     def centred_text(
         self, name: str, text: str, place: Sequence[float], height_m: float, colour: str = "ink"
@@ -111,8 +115,8 @@ class Sketch:
         return self.table(name, values.items(), row, (column, column + 8))
 
     def points(self, places: ArrayLike, level: float) -> list[Point]:
-        """Half levels lie 5 mm apart at least, or they would show through each other."""
-        z = max(0.012 * self.row_m, 0.005) * (1 + 2 * level)
+        """Half levels that lay closer than 7 mm would show through each other."""
+        z = max(0.02 * self.row_m, 0.007) * (1 + 2 * level)
         pairs = np.asarray(places, dtype=np.float64).reshape(-1, 2).tolist()
         return [Point(x=x, y=y, z=z) for x, y in pairs]
 

@@ -28,6 +28,7 @@ PARENTS = Style("parents", Kind.POLYGONS, "settled", level="edge")
 
 class CellView(View):
     noun = "cell"
+    tie_rule = "so the smallest y wins, and then the smallest x"
     writes_in_cells = True
     limits = (
         "The shortest grid path is not the shortest path in continuous space, nor a trajectory "
@@ -85,9 +86,6 @@ class CellView(View):
             return figures, "not discovered" if trace.space.costmap.is_open(*cell) else "blocked"
         waits = self.grid.id_of(cell) in trace.frontier_ids(step)
         return figures, "frontier" if waits else "expanded"
-
-    def tie_rule(self, trace: Trace[Cell]) -> str:
-        return "so the smallest y wins, and then the smallest x"
 
     def least_length_m(self, result: PlanResult, family: Any) -> float:
         if family.algorithm.is_any_angle or result.settings.smooth or result.settings.exact_ends:

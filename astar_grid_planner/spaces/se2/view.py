@@ -98,9 +98,6 @@ class VehicleView(View):
     def columns(self, trace: Any, figures: CellFigures) -> dict[str, str]:
         return super().columns(trace, figures) | {"gear": GEARS[figures.cell.gear]}
 
-    def tie_rule(self, trace: Any) -> str:
-        return "and it was discovered first"
-
     def ending(self, trace: Any) -> str:
         if len(trace.analytic_expansion):
             return super().ending(trace)
