@@ -446,7 +446,7 @@ def test_a_capture_shows_both_paths_under_its_own_model():
 
 
 def test_each_setting_with_a_label_has_a_control_and_none_can_name_a_file():
-    controls = {each["name"]: each for each in options_view(LabSession("open"))["settings"]}
+    controls = {each["name"]: each for each in options_view()["settings"]}
     assert controls.keys() == {name for name, option in OPTIONS.items() if option.label}
     assert controls["weight"]["label"] == "Weight of h"
     with pytest.raises(InputError, match="no control"):

@@ -94,4 +94,4 @@ def test_the_lab_shows_its_queue_its_picked_cell_and_why():
     assert pane["reason"].endswith("f and h are tied, and it was discovered first.")
     assert (pane["picked"]["x, y, degrees"], pane["picked"]["g"]) == ("(4.50, 4.50, 0)", "1")
     use_control(lab, "explain_picked")
-    assert "costs 39 m" in " ".join(moment_view(lab)["why"].values())
+    assert "costs 31 m" in " ".join(moment_view(lab)["why"].values())

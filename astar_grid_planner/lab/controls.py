@@ -1,6 +1,7 @@
 """The lab's controls by name. The page, RViz, services and parameters all go through here."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..errors import InputError
@@ -78,7 +79,7 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
     note(vars(settings).get("neighbours") == 4, "There are no diagonal moves.", "corner_cutting")
     note(not fits_numbers(lab.panes[0]), "There is no room for numbers.", "show_numbers")
     for name, option in settings.options.items():
-        is_named = option.default == "" != getattr(settings, name)
+        is_named = option.default == "" and bool(getattr(settings, name))
         note(is_named, f"The {name.replace('_', ' ')} decides it.", *option.replaces)
     unused = [name for name in SETTINGS if name not in settings.options]
     note(True, f"The preset {settings.preset} has no use for it.", *unused)
@@ -102,8 +103,8 @@ def _set_checked(name: str, option: Option, kind: type) -> Callable[[LabSession,
     return lambda lab, value: setattr(lab, name, option.checked(name, value, kind))
 
 
-def _set_setting(name: str) -> Callable[[LabSession, Any], None]:
-    return lambda lab, value: lab.set_setting(name, value)
+def _set_setting(name: str, lab: LabSession, value: Any) -> None:
+    lab.set_setting(name, value)
 
 
 ACTIONS: dict[str, Callable[[LabSession], None]] = {
@@ -131,7 +132,7 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "case": LabSession.set_case,
     "method": LabSession.set_method,
     "preset": LabSession.set_preset,
-    **{name: _set_setting(name) for name in SETTINGS},
+    **{name: partial(_set_setting, name) for name in SETTINGS},
     "other_method": LabSession.set_other_method,
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),

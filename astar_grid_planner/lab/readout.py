@@ -75,16 +75,13 @@ def map_hint(lab: LabSession) -> str:
 
 
 def case_hint(lab: LabSession) -> str:
-    if lab.case is None:
-        return ""
-    edited = " This map has your edits; Restore map takes them away."
-    return CASES[lab.case].hint + (edited if lab.editor.is_edited else "")
-
-
-def model_hint(lab: LabSession) -> str:
-    if not lab.is_model_set_aside:
-        return ""
-    return f"To get your own settings back, choose {lab.scene} under Scene."
+    """What to do in a question, and how it differs from the user's own map."""
+    hints = [CASES[lab.case].hint] if lab.case else []
+    if lab.case and lab.editor.is_edited:
+        hints.append("This map has your edits; Restore map takes them away.")
+    if lab.is_model_set_aside:
+        hints.append(f"To get your own settings back, choose {lab.scene} under Scene.")
+    return " ".join(hints)
 
 
 def queue_top(lab: LabSession, pane: Pane) -> tuple[list[dict[str, str]], str]:
@@ -112,17 +109,16 @@ def _whose(lab: LabSession, pane: Pane) -> str:
 
 def _why_it_is_over(result: PlanResult, trace: Trace[Any]) -> str:
     failure, is_students = result.failure, trace.order is Order.UNKNOWN
-    if failure is None and not is_students:
-        return view_of(result).ending(trace)
-    if failure is None:
-        unseen = "The lab cannot see the steps of this code, so it shows only the path."
-        return "Your code returned its path here." if trace.pops else unseen
-    if failure.status is Status.SEARCH_FAILED:
+    if result.status is Status.SEARCH_FAILED:
         return "Your search failed here."
+    if trace.pops == 0 and is_students:
+        return "The lab cannot see the steps of this code, so it shows only its answer."
+    if failure is None:
+        return "Your code returned its path here." if is_students else view_of(result).ending(trace)
     if not failure.is_proven:
         return as_sentence(failure.describe())
     if is_students and len(trace.frontier_ids(trace.pops)):
-        return "Your code returned no path before its frontier was empty. By luck, there is none."
+        return "Your code stopped early: it returned no path before its frontier was empty."
     return "The frontier is empty, so there is no path."
 
 
@@ -211,12 +207,9 @@ def robot_note(lab: LabSession) -> str:
 
 
 def motion_readout(lab: LabSession) -> dict[str, str]:
-    figures = journey_readout(
-        lab.robot, lab.question.goal, lab.question.settings.takes_headings
-    ) | {
-        "length with no walls": format_number(_lower_bound_m(lab), "m"),
-        "planned length": format_number(lab.panes[0].result.length, "m"),
-    }
+    figures = journey_readout(lab.robot, lab.question.goal, lab.question.settings.takes_headings)
+    figures["length with no walls"] = format_number(_lower_bound_m(lab), "m")
+    figures["planned length"] = format_number(lab.panes[0].result.length, "m")
     if lab.robot.state == "moving" and not lab.motion_running:
         figures["state"] = "paused"
     if not lab.shows_route(lab.panes[0]):

@@ -39,7 +39,7 @@ def mark_figure(mark: Mark) -> Figure:
         axes.set_title(f"{title}: {'it gives no answer' if has_stopped else outcome}")
     paragraphs = [f"{mark.file}: {mark.message}", mark.wrong_step]
     if case.size[0] <= MOST_NUMBERED_CELLS:
-        unseen = " The steps of your search could not be seen." * (not trial.expansions)
+        unseen = "" if trial.expansions else " The steps of your search could not be seen."
         paragraphs.append(f"#1 was expanded first, #2 second, and so on.{unseen}")
     text = "\n".join(textwrap.fill(each, 120) for each in paragraphs if each)
     figure.suptitle(plain_text(text + "\n"), x=0.03, ha="left")

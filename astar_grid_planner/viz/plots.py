@@ -35,13 +35,12 @@ FILM_FRAMES = 40
 
 
 def reference_figure(runs: list[Run]) -> Figure:
-    figure = Figure(figsize=(12, 11), layout="constrained")
+    figure = Figure(figsize=(12, 12.5), layout="constrained")
     for axes, run in zip(figure.subplots(3, 3).ravel(), runs, strict=True):
         drawing = MapDrawing(axes, run.planner.costmap, scale=0.65)
         drawing.show(layers_of(run.result) + journey_layers(run))
-        axes.set(
-            title=f"{run.planner.grid.name}, {run.method}\n{journey(run)}", xlabel="", ylabel=""
-        )
+        title = f"{run.planner.grid.name}, {run.method}\n{journey(run)}"
+        axes.set(title=title, xlabel="", ylabel="")
         if run is runs[3]:  # the run that shows every symbol
             drawing.add_legend(below=figure.axes[-2])
     return figure
@@ -170,9 +169,8 @@ def _spread(last: int) -> list[int]:
 
 
 def journey(run: Run) -> str:
-    return (
-        f"{run.outcome} after {format_number(run.travelled_m, 'm')} in {run.ticks * TICK_S:.1f} s"
-    )
+    travelled = format_number(run.travelled_m, "m")
+    return f"{run.outcome} after {travelled} in {run.ticks * TICK_S:.1f} s"
 
 
 def journey_layers(run: Run) -> list[Layer]:

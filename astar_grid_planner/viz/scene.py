@@ -7,9 +7,10 @@ from ..geometry.path import NO_PATH
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..maps.nav2.capture import Capture
+from ..search.space import Space
 from ..search.stepper import Stepper
 from ..spaces.family import Alternatives
-from ..spaces.layers import NUMBER_CELLS, Detail, Kind, Layer, Style
+from ..spaces.layers import NUMBER_CELLS, Detail, Kind, Layer, Style, legend
 from ..spaces.relaxation import Cause
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
@@ -41,7 +42,8 @@ def view_of(what: PlanResult | Stepper[Any]) -> View:
     if what.family is not None:
         return view_on(what.family.grid, what.family.settings)
     space: Any = what.space  # no Planner made the search, but one may have made its space
-    return view_on(space.costmap.grid, getattr(space, "rule", None))
+    is_plain = type(space).numbering is Space.numbering
+    return view_on(space.costmap.grid, None if is_plain else getattr(space, "rule", None))
 
 
 def layers_of(
@@ -74,6 +76,12 @@ def layers_of(
 def end_layers(grid: GridMap, start: Pose | None, goal: Pose | None) -> list[Layer]:
     """Whichever ends there are, before any search."""
     return [style.of(end[:2]) for style, end in ((START, start), (GOAL, goal)) if end]
+
+
+def legends(layers: list[Layer], with_empty: bool = False) -> tuple[list[Style], list[Style]]:
+    """The keys to the picture, and those that stand beside an explanation's words."""
+    plain = legend((each for each in layers if each.style.name != WHY), with_empty)
+    return plain, legend(each for each in layers if each.style.name == WHY)
 
 
 def rules(grid: GridMap) -> Layer:

@@ -95,7 +95,7 @@ def create_app(lab: LabSession, port: int) -> Flask:
     @app.get("/api/options")
     def options() -> Any:
         own = {"lab_id": lab_id, "reference": reference_rows, "earlier_work": keeper.offers()}
-        return _json(options_view(lab) | own)
+        return _json(options_view() | own)
 
     @app.post("/api/control")
     def control() -> Any:

@@ -22,9 +22,9 @@ from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS
-from ..spaces.layers import LEVELS, SHAPES, Kind, Layer, legend
+from ..spaces.layers import LEVELS, SHAPES, Kind, Layer
 from ..text import as_sentence, describe_place, format_number
-from ..viz.scene import WHY, ruled, rules, view_of
+from ..viz.scene import legends, ruled, rules, view_of
 from ..viz.style import COLOURS, floor_legend, floor_picture, rgb
 
 MOST_MARKS = 5000
@@ -33,7 +33,7 @@ MOST_PLOT_MARKS = 20
 MOST_LISTED_WAYPOINTS = 300
 
 
-def options_view(lab: LabSession) -> dict[str, Any]:
+def options_view() -> dict[str, Any]:
     return {
         "colours": COLOURS,
         "shapes": {name: corners.tolist() for name, corners in SHAPES.items()},
@@ -44,9 +44,7 @@ def options_view(lab: LabSession) -> dict[str, Any]:
             "method": list(METHODS),
             "preset": list(PRESETS),
         },
-        "settings": [
-            _control(name) for name in sorted(LABELS, key=lambda n: not OPTIONS[n].choices)
-        ],
+        "settings": sorted(map(_control, LABELS), key=lambda control: not control["choices"]),
     }
 
 
@@ -56,12 +54,8 @@ def _control(name: str) -> dict[str, Any]:
     field: dict[str, Any] = {"type": "checkbox" if isinstance(option.default, bool) else "text"}
     if option.limits:
         step = 0.05 if is_length else 1 if isinstance(option.default, int) else 0.5
-        field = {
-            "type": "number",
-            "min": int(option.limits[0]),
-            "max": option.limits[1],
-            "step": step,
-        }
+        low, high = option.limits
+        field = {"type": "number", "min": int(low), "max": high, "step": step}
     label = f"{LABELS[name]} (m)" if is_length else LABELS[name]
     return {"name": name, "label": label, "choices": list(option.choices), "field": field}
 
@@ -70,14 +64,14 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
     """What changes only when the path is planned again."""
     grid, first = lab.question.grid, lab.panes[0]
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
+    notes = grid.notes if COMPILED else [*grid.notes, NOT_COMPILED]
     indices, palette = floor_picture(first.planner.costmap)
     return {
         "name": grid.name,
         "scenes": lab.scenes,
         "model": lab.question.settings.model,
-        "notes": [as_sentence(note) for note in grid.notes + [NOT_COMPILED] * (not COMPILED)],
+        "notes": [as_sentence(note) for note in notes],
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
-        "size": [grid.width, grid.height],
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
         "floor": _png(indices, palette, bits=8),
@@ -93,10 +87,8 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     grid, robot = lab.question.grid, lab.robot
     stride = len(lab.goal_distances_m) // MOST_PLOT_POINTS + 1
     ticks = [*range(0, robot.ticks, stride), robot.ticks]
-    hint = readout.case_hint(lab) or readout.map_hint(lab)
     layers = [pane_layers(lab, pane) for pane in lab.panes]
-    keys = legend((each for each in layers[0] if each.style.name != WHY), with_empty=True)
-    why_keys = legend(each for each in layers[0] if each.style.name == WHY)
+    keys, why_keys = legends(layers[0], with_empty=True)
     return {
         "answer_id": lab.answer_id,
         "values": readout.settings_on_show(lab),
@@ -105,7 +97,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
-        "hint": f"{hint} {readout.model_hint(lab)}".strip(),
+        "hint": readout.case_hint(lab) or readout.map_hint(lab),
         "is_model_set_aside": lab.is_model_set_aside,
         "failure": readout.failure_note(lab),
         "why": readout.why(lab, LabWords()),

@@ -69,10 +69,8 @@ class DriverDisplay:
             "state": driver.state.value,
             "speed": format_number(driver.command.speed_m_s, "m/s"),
             "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
-            "tracking error": format_number(1000 * steering.error_m if steering else None, "mm", 0),
-            "still to go": format_number(
-                steering.length_m - steering.done_m if steering else None, "m"
-            ),
+            "tracking error": format_number(steering and 1000 * steering.error_m, "mm", 0),
+            "still to go": format_number(steering and steering.length_m - steering.done_m, "m"),
         }
         draw_legend(sketch, KEYS, KEY_ROW, KEY_COLUMN, KEY_WIDTH)
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)

@@ -99,7 +99,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
     sketch.paragraphs("panel", [readout.cost_note(lab)], 17.6, colour="current")
     sketch.text("panel", "Robot", 19.7, colour="settled", size=1.4)
     sketch.readout("motion", readout.motion_readout(lab), 22.5)
-    hint, first = f"{readout.case_hint(lab)} {readout.model_hint(lab)}".strip(), lab.panes[0]
+    hint, first = readout.case_hint(lab), lab.panes[0]
     if message := message or readout.failure_note(lab) or readout.robot_note(lab):
         texts, colour = [message], "goal"
     elif hint:

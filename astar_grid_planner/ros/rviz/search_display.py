@@ -12,11 +12,10 @@ from ...explain.sentences import sections
 from ...geometry.poses import Floats, Pose
 from ...grid.grid_map import GridMap
 from ...planning.methods import method_title
-from ...spaces.layers import legend
 from ...spaces.result import PlanResult
 from ...spaces.view import ROUTE, TRAIL
 from ...viz.counters import search_counters
-from ...viz.scene import WHY, end_layers, layers_of, ruled, view_of
+from ...viz.scene import WHY, end_layers, layers_of, legends, ruled, view_of
 from ...viz.style import swatch
 from .layer_markers import draw_layers, draw_legend
 from .layout import ANSWER_ROW, Layout
@@ -122,10 +121,8 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     sketch.text("counters", title or "Planner", 0, colour="settled", size=1.4)
     layers = end_layers(grid, state.start, state.goal)
     if result is not None:
-        step, shown = (
-            int(share * result.pops_done),
-            replace(result, start=state.start or result.start),
-        )
+        step = int(share * result.pops_done)
+        shown = replace(result, start=state.start or result.start)
         layers = layers_of(replace(explanation, result=shown) if explanation else shown, step)
         layers.append(ROUTE.of(state.earlier_legs if share == 1 else []))
         counters = [f"{name}: {value}" for name, value in search_counters(result, step).items()]
@@ -134,8 +131,8 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
         if result.recording is not None and share < 1:
             sketch.paragraphs("message", [view_of(result).note(result.recording, step)], ANSWER_ROW)
     draw_layers(sketch, layers + ruled(grid), grid)
-    keys = [*legend(each for each in layers if each.style.name != WHY), TRAIL.key]
-    keys.append(swatch("wall", "wall"))
+    keys, why_keys = legends(layers)
+    keys += [TRAIL.key, swatch("wall", "wall")]
     if grid.data.min() < 0:
         keys.append(swatch("rviz_unknown", "unknown"))
     if state.has_costs:
@@ -145,7 +142,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     draw_legend(sketch, keys, 6.4)
     if explanation is not None:
         row: float = ANSWER_ROW
-        draw_legend(sketch, legend(each for each in layers if each.style.name == WHY), row - 4)
+        draw_legend(sketch, why_keys, row - 4)
         for question, answer in sections(explanation).items():
             row = sketch.paragraphs(WHY, [question], row, colour="settled")
             row = sketch.paragraphs(WHY, [" ".join(answer)], row)

@@ -110,7 +110,7 @@ class CellView(View):
 
         def write(style: Style, offset: Pose, texts: list[str]) -> None:
             """A long text shrinks, to fit its cell."""
-            height = min(style.cells, 1.4 / max([1, *map(len, texts)]))
+            height = min(style.cells, (1.2 if style.is_bold else 1.5) / max([1, *map(len, texts)]))
             places = grid.to_metres(cells + 0.5) + grid.resolution * np.array(offset)
             layers.append(style._replace(cells=height).of(places, texts))
 

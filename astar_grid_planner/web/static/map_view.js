@@ -4,6 +4,7 @@ import { metresToPixels } from "./camera.js";
 
 const CLOSE_UP_PX = 14; // from this cell size, cells hold symbols and have lines between them
 const EDGE_PX = 1.4;
+const SPECK_PX = 3;
 const MOST_MARKS = 1500;
 
 export const looks = {}; // the server's colours, shapes and levels
@@ -28,6 +29,14 @@ function paint(pen, style, figures, width) {
 }
 
 function paintMarks(pen, style, places, radius) {
+  // Specks come by the thousand, and squares are much quicker to draw than a path.
+  if (radius < SPECK_PX && style.edge) {
+    for (const [colour, half] of [[style.edge, radius + EDGE_PX / 2], [style.colour, radius]]) {
+      pen.fillStyle = looks.colours[colour];
+      places.forEach(({ x, y }) => pen.fillRect(x - half, y - half, 2 * half, 2 * half));
+    }
+    return;
+  }
   const figures = places.map(({ x, y }) => looks.shapes[style.shape].map(([right, up]) => ({ x: x + radius * right, y: y - radius * up })));
   paint(pen, style, figures, style.hollow && Math.max(style.hollow * radius, 1.5));
 }
