@@ -156,5 +156,5 @@ def robot_layers(grid: GridMap, trail: Any, pose: Pose, body: float | Footprint)
     is_convex = math.isclose(body.polygon.area, body.polygon.convex_hull.area)
     fill = Style("robot", Kind.POLYGONS, "trail", level="ends", alpha=0.75)
     if is_convex:
-        return [behind, fill.of(lines[:1]), BODY.of(lines)]
+        return [behind, fill.of([body.at(pose)]), BODY.of(lines)]
     return [behind, BODY._replace(colour="trail", px=3, edge="ink").of(lines)]

@@ -65,12 +65,14 @@ class DriverDisplay:
             body = Footprint(tuple(map(tuple, corners.tolist())))
             draw_layers(sketch, robot_layers(grid, self._trail.up_to(pose), pose, body), grid)
         steering = driver.steering
+        error_mm = 1000 * steering.error_m if steering else None
+        to_go_m = steering.length_m - steering.done_m if steering else None
         readout = {
             "state": driver.state.value,
             "speed": format_number(driver.command.speed_m_s, "m/s"),
             "turn rate": format_number(driver.command.turn_rad_s, "rad/s"),
-            "tracking error": format_number(steering and 1000 * steering.error_m, "mm", 0),
-            "still to go": format_number(steering and steering.length_m - steering.done_m, "m"),
+            "tracking error": format_number(error_mm, "mm", 0),
+            "still to go": format_number(to_go_m, "m"),
         }
         draw_legend(sketch, KEYS, KEY_ROW, KEY_COLUMN, KEY_WIDTH)
         sketch.text("readout", "Base", ROBOT_ROW, colour="settled", size=1.4)

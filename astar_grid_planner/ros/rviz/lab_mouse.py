@@ -30,7 +30,7 @@ from .sketch import FILM_LEVEL, Sketch, triangles_of
 
 DISPLAY_HEIGHT_M = 0.8
 """Of raised walls, and of the robot. It changes no result."""
-FILM_ALPHA = 0.001
+FILM_ALPHA = 0.0004
 """What takes the clicks is a nearly clear film, laid over what the markers draw."""
 SIDES = np.array(
     [(a, b, b + 4, a, b + 4, a + 4) for a, b in ((0, 1), (1, 2), (2, 3), (3, 0))]

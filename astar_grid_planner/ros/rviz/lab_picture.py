@@ -21,7 +21,7 @@ from .layer_markers import draw_layers, draw_legend
 from .layout import STAGE_COLUMN
 from .sketch import TEXT_LEVEL, Sketch, triangles_of
 
-LABEL_LIFT = 0.2
+LABEL_LIFT = 0.32
 """In rows. In the 3D view, a label that lay on its button would be half sunk in it."""
 PANE_WIDTH = 19.3
 TABLE_COLUMNS = (0, 7.5, 10.3, 13.1, 15.9)
@@ -50,7 +50,8 @@ def draw_lab(
         draw_layers(sketch, layers + ruled(grid), grid, drawn)
         _draw_heading(sketch, lab, pane)
     keys = [*legend(all_layers[0]), swatch("wall", "wall")]
-    if lab.panes[0].planner.costmap.has_graded_costs:
+    costmap = lab.panes[0].planner.costmap
+    if costmap.has_graded_costs and view_of(lab.panes[0].result).too_near_cost(costmap):
         keys.append(swatch("unknown", "greyer floor costs more"))
     row = draw_legend(sketch, keys, 33.1, STAGE_COLUMN, -STAGE_COLUMN)
     for index, pane in enumerate(lab.panes):

@@ -22,15 +22,13 @@ TEXT_LEVEL, FILM_LEVEL = LEVELS.index("text"), len(LEVELS) - 0.5
 
 
 def triangles_of(polygons: ArrayLike) -> Floats:
-    """The corners of triangles that cover convex polygons, which are N x corners x 2."""
+    """The corners of triangles that cover convex polygons, which are N x corners x 2.
+
+    No corner may be repeated: RViz may leave out a marker that has a triangle with no area.
+    """
     corners = np.asarray(polygons, dtype=np.float64)
     fan = [index for last in range(2, corners.shape[1]) for index in (0, last - 1, last)]
     return corners[:, fan].reshape(-1, 2)
-
-
-def _colour(name: str, alpha: float) -> ColorRGBA:
-    red, green, blue = (part / 255 for part in rgb(name))
-    return ColorRGBA(r=red, g=green, b=blue, a=alpha)
 
 
 class Sketch:
@@ -47,7 +45,8 @@ class Sketch:
     ) -> Marker:
         self._counts[name] = self._counts.get(name, -1) + 1
         marker = Marker(header=self._header, ns=name, id=self._counts[name], type=kind)
-        marker.color = _colour(colour, alpha)
+        red, green, blue = (part / 255 for part in rgb(colour))
+        marker.color = ColorRGBA(r=red, g=green, b=blue, a=alpha)
         marker.scale.x = marker.scale.y = marker.scale.z = float(size_m)
         self.markers.append(marker)
         return marker
@@ -55,11 +54,11 @@ class Sketch:
     def triangles(
         self, name: str, corners: ArrayLike, colour: str, level: float, alpha: float = 1.0
     ) -> None:
-        """RViz shades triangles by its light, unless each corner has a colour of its own."""
+        """RViz shades them, unless each corner has a colour too. It multiplies the two alphas."""
         if np.size(corners):
-            marker = self.marker(name, Marker.TRIANGLE_LIST, colour, 1.0, alpha)
+            marker = self.marker(name, Marker.TRIANGLE_LIST, colour, 1.0, alpha**0.5)
             marker.points = self.points(corners, level)
-            marker.colors = [_colour(colour, 1.0)] * len(marker.points)
+            marker.colors = [marker.color] * len(marker.points)
 
     def centred_text(
         self, name: str, text: str, place: Sequence[float], height_m: float, colour: str = "ink"
