@@ -132,7 +132,7 @@ def save_figure(figure: Figure, path: Path) -> None:
 def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> None:
     """A GIF of the search and then the motion, which rests on the last frame of each."""
     figure = Figure(figsize=(8, 6.8), dpi=90)
-    figure.subplots_adjust(0.09, 0.2, 0.97, 0.91)  # fixed, or the map would shift between frames
+    figure.subplots_adjust(0.09, 0.25, 0.97, 0.91)  # fixed, or the map would shift in the film
     canvas = FigureCanvasAgg(figure)
     drawing = MapDrawing(figure.add_subplot(), planner.costmap)
     recording, frames, durations_ms = run.result.recording, [], []

@@ -21,7 +21,7 @@ from .layer_markers import draw_layers, draw_legend
 from .layout import STAGE_COLUMN
 from .sketch import TEXT_LEVEL, Sketch, triangles_of
 
-LABEL_LIFT = 0.32
+LABEL_LIFT = 0.2
 """In rows. In the 3D view, a label that lay on its button would be half sunk in it."""
 PANE_WIDTH = 19.3
 TABLE_COLUMNS = (0, 7.5, 10.3, 13.1, 15.9)
