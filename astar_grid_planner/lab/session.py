@@ -27,7 +27,6 @@ from ..planning.methods import DIRECT, with_method
 from ..planning.settings import OPTIONS, settings_for
 from ..spaces.settings import PRESET_OPTION
 from ..text import describe_place
-from ..viz.vehicle_lines import Lines, result_lines
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
@@ -130,10 +129,6 @@ class LabSession:
         """The path is a spoiler until the search has ended or its robot was sent off."""
         return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
 
-    def lines(self, pane: Pane) -> Lines:
-        """What to draw of a vehicle's search now."""
-        return result_lines(pane.result, None if self.shows_route(pane) else self.step)
-
     def advance(self, elapsed_s: float) -> bool:
         """Let time pass. True if anything moved."""
         if self._own is not None and self._own.was_saved() and self._shows(self._own.name):
@@ -184,6 +179,7 @@ class LabSession:
 
     def reset_motion(self) -> None:
         self.robot = point_robot_for(self.panes[0].planner, self.panes[0].result)
+        self.robot.heading_rad = (*self.panes[0].result.start, 0.0)[2]
         self.motion_running, self.robot_was_sent, self._spare_s = False, False, 0.0
         self.goal_distances_m = [math.dist(self.robot.position, self.question.goal[:2])]
 

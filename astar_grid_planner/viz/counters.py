@@ -3,7 +3,6 @@
 import math
 
 from ..geometry.poses import Pose
-from ..motion.teaching.body_robot import BodyRobot
 from ..motion.teaching.point_robot import PointRobot
 from ..spaces.result import PlanResult, Status
 from ..text import describe_place, describe_yaw, format_number
@@ -16,15 +15,9 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
         nothing = dict.fromkeys(("expanded", "frontier", "path length"), "none")
         return nothing if result.length is None else nothing | route_counters(result)
     step = min(step, last)
-    counters = {
-        "expanded" if result.took_documented_order else "expanded, faster order": format_number(
-            step
-        ),
-        "frontier": format_number(len(recording.frontier_ids(step)))
-        if recording
-        else "not recorded",
-        "path length": "not yet",
-    }
+    waiting = format_number(len(recording.frontier_ids(step))) if recording else "not recorded"
+    expanded = "expanded" if result.took_documented_order else "expanded, faster order"
+    counters = {expanded: format_number(step), "frontier": waiting, "path length": "not yet"}
     return counters | route_counters(result) if step == last else counters
 
 
@@ -37,13 +30,14 @@ def route_counters(result: PlanResult) -> dict[str, str]:
     return {"path length": length} | ({} if cost == length else {"cost": cost})
 
 
-def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
+def journey_readout(robot: PointRobot, goal: Pose | None, with_heading: bool) -> dict[str, str]:
     waypoint = robot.next_waypoint
     aim = {"next waypoint": describe_place(waypoint) if waypoint else "none"}
-    if isinstance(robot, BodyRobot):
+    if with_heading:
         aim = {"heading": describe_yaw(robot.heading_rad)}
+    is_reversing = robot.state == "moving" and robot.direction < 0
     return {
-        "state": robot.state + " backwards" * (robot.state == "moving" and robot.direction < 0),
+        "state": "moving backwards" if is_reversing else robot.state,
         "motion time": f"{robot.motion_s:.1f} s, tick {robot.ticks}",
         "position": describe_place(robot.position),
         **aim,
@@ -55,10 +49,9 @@ def journey_readout(robot: PointRobot, goal: Pose | None) -> dict[str, str]:
 
 
 def summary(result: PlanResult) -> str:
-    outcome = (
-        format_number(result.length, "m") if result.found else result.status.value.replace("_", " ")
-    )
-    short = f", {format_number(result.short_by_m, 'm')} short" if result.short_by_m else ""
-    return f"{outcome}{short}" + (
-        "" if result.known_pops is None else f", {result.pops:,} expanded"
-    )
+    parts = [format_number(result.length, "m") if result.found else str(result.status)]
+    if result.short_by_m:
+        parts.append(f"{format_number(result.short_by_m, 'm')} short")
+    if result.known_pops is not None:
+        parts.append(f"{result.pops:,} expanded")
+    return ", ".join(parts).replace("_", " ")
