@@ -165,9 +165,10 @@ def _about_detour(explanation: Explanation, detour: Detour, words: Words | None)
         lead = "That place cannot be reached from the start."
         if detour.role == "start":
             lead = "That place can be reached, but there is no path from it to the goal."
-        if explanation.obstruction and detour.obstruction.cause is not Cause.VIA:
-            return [lead]
-        return [lead, *about_obstruction(detour.obstruction, words, detour.role)]
+        why = about_obstruction(detour.obstruction, words, detour.role)
+        if detour.obstruction.cause is Cause.VIA:
+            return why
+        return [lead] if explanation.obstruction else [lead, *why]
     which = "The cheapest path" if detour.is_cheapest else "The path that the search finds"
     text = f"{which} through it costs {format_number(detour.cost_m, 'm')}"
     if (extra_m := explanation.extra_m) is None:

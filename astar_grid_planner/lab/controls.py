@@ -17,7 +17,6 @@ from .session import TOOLS, LabSession
 SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
 LABELS = {name: option.label for name, option in OPTIONS.items() if option.label}
 """The settings that have a control on the page."""
-LABELS |= {"weight": "Weight of h", "reverse": "May reverse"}
 SETTINGS = [
     name
     for name, option in OPTIONS.items()

@@ -36,7 +36,7 @@ class Settings(CostRule):
         1.0,
         "Multiplies h; above 1, A* is quicker but may miss the cheapest path",
         limits=(0, 100),
-        label="Weight",
+        label="Weight of h",
         is_search=True,
     )
     cost_weight: float = setting(

@@ -131,7 +131,7 @@ def _with_costmap(what: Any) -> tuple[Costmap, Any]:
         if what.recording is not None:
             return Costmap(grid, what.settings), what
         planner = Planner(grid, what.settings)
-        again = planner.plan(what.start, what.goal, record=True)
+        again = planner.family.answer(what.query, record=True, any_order=False, cancel=None)
         return planner.costmap, replace(what, recording=again.recording, pops_done=again.pops_done)
     if isinstance(what, Stepper):
         if not isinstance(costmap := getattr(what.family or what.space, "costmap", None), Costmap):

@@ -58,9 +58,7 @@ class AnswerView:
             self._stop_recording.set()
         self._planner, self._stop_recording = planner, None
         costmap = self._costs_of if planner is None else planner.costmap
-        state.has_costs = (
-            costmap is not None and costmap.has_graded_costs and _too_near_cost(costmap) > 0
-        )
+        state.too_near_cost = _too_near_cost(costmap) if costmap and costmap.has_graded_costs else 0
         self._show_graded_costs(True)
         self.display.play(state, playback_s, when_played)
         self._record_if_watched()

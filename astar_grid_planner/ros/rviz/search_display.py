@@ -1,5 +1,6 @@
 """Play a finished search in RViz, one whole frame at a time."""
 
+from ...grid.cell_values import INSCRIBED
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +42,8 @@ class DisplayState:
     result: PlanResult | None = None
     message: str = ""
     explanation: Explanation | None = None
-    has_costs: bool = False
+    too_near_cost: int = 0
+    """The cost at which cells near a wall are shown. 0 if no cell costs extra."""
     earlier_legs: Sequence[Floats] = ()
     """Of a path through several poses, whose last leg `result` is."""
 
@@ -135,9 +137,9 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
     keys += [TRAIL.key, swatch("wall", "wall")]
     if grid.data.min() < 0:
         keys.append(swatch("rviz_unknown", "unknown"))
-    if state.has_costs:
+    if state.too_near_cost == INSCRIBED:
         keys.append(swatch("rviz_too_near", "too near"))
-    if state.has_costs and not (explanation and explanation.alternatives):
+    if state.too_near_cost and not (explanation and explanation.alternatives):
         keys.append(swatch("rviz_costly", "costs extra"))
     draw_legend(sketch, keys, 6.4)
     if explanation is not None:

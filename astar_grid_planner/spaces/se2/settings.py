@@ -53,7 +53,7 @@ class VehicleSettings(LimitedSettings):
         label="Turning radius",
         nav2=("minimum_turning_radius",),
     )
-    reverse: bool = setting(False, "Let the vehicle drive backwards", label="Reverse")
+    reverse: bool = setting(False, "Let the vehicle drive backwards", label="May reverse")
     turn_penalty: float = setting(
         1.2, "Multiplies the cost of an arc", limits=(1, 100), nav2=("non_straight_penalty",)
     )
