@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,14 +10,17 @@ from matplotlib.ticker import LogFormatter, MaxNLocator
 from ..experiments.bench import Row, by_algorithm, extra_cost_percent
 from ..experiments.discovery import Discovery
 from ..experiments.heuristics import HeuristicReport
-from ..grid.grid_map import Mask
 from ..planning.methods import method_title
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
+from ..spaces.layers import Kind, Style
 from .drawing import MapDrawing, plain_text
-from .plots import journey
-from .style import COLOURS, rgb
+from .plots import journey, journey_layers
+from .scene import CAUSE, end_layers
+from .style import COLOURS, swatch
 
+UNSEEN = Style("unseen", Kind.CELLS, "floor", level="floor", alpha=0.75)
+AGAIN = Style("again", Kind.MARKS, "ink", "planned again", "edge", 8, shape="diamond")
 MARKERS = "osD^vP*X"
 MOST_MARKS = 40
 WORK_TITLES = {"astar": "A* from scratch", "dstar_lite": "D* Lite"}
@@ -27,23 +29,17 @@ WORK_TITLES = {"astar": "A* from scratch", "dstar_lite": "D* Lite"}
 def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
     figure = Figure(figsize=(14, 6.4))
     panels = (
-        (
-            "Admissible",
-            report.admissible,
-            report.overestimates,
-            report.worst_overestimate,
-            "h is too high",
-        ),
-        ("Consistent", report.consistent, report.drops, report.worst_drop, "h falls too fast"),
+        ("Admissible", report.admissible, report.overestimates, report.worst_overestimate),
+        ("Consistent", report.consistent, report.drops, report.worst_drop),
     )
-    for axes, (name, holds, cells, worst, label) in zip(figure.subplots(1, 2), panels, strict=True):
-        drawing = MapDrawing(axes, planner.costmap, None)
+    labels, all_axes = ("h is too high", "h falls too fast"), figure.subplots(1, 2)
+    for axes, (name, holds, cells, worst), label in zip(all_axes, panels, labels, strict=True):
+        drawing = MapDrawing(axes, planner.costmap)
         axes.set_title(f"{name}? {'Yes' if holds else 'No'}")
-        drawing.mark(planner.grid.centre(report.goal), "*", "goal", 19, mec="white", label="goal")
+        drawing.show(end_layers(planner.grid, None, planner.grid.centre(report.goal)))
         if worst is not None:
-            _tint(drawing, cells, "rviz_added", label)
-            style: dict[str, Any] = {"mfc": "none", "mew": 3, "label": "the worst cell"}
-            drawing.mark(planner.grid.centre(worst.cell), "o", "current", 20, **style)
+            ring = CAUSE._replace(label="the worst cell").of(planner.grid.centre(worst.cell))
+            drawing.show([Style("faults", Kind.CELLS, "rviz_added", label).of(cells), ring])
         drawing.add_legend()
     text = "\n".join(report.sentences())
     figure.axes[0].text(0, 1.1, text, transform=figure.axes[0].transAxes, size=12)
@@ -53,14 +49,13 @@ def heuristic_figure(planner: Planner, report: HeuristicReport) -> Figure:
 def discovery_figure(found: Discovery, range_m: float) -> Figure:
     figure, run = Figure(figsize=(14, 6), layout="constrained"), found.run
     map_axes, work_axes = figure.subplots(1, 2, gridspec_kw={"width_ratios": (3, 2)})
-    drawing, grid = MapDrawing(map_axes, run.planner.costmap, run.result), run.planner.grid
-    veil = np.array((*rgb("floor"), 190), np.uint8)
-    drawing.image(~drawing.thinned(found.seen)[..., None] * veil)
+    drawing, grid = MapDrawing(map_axes, run.planner.costmap), run.planner.grid
     if (run.planner.costmap.walls.mask & ~found.seen).any():
-        drawing.marks("s", "wall", 9, alpha=0.25, markeredgewidth=0, label="wall, never seen")
-    drawing.show_trail(run.trail)
-    if 0 < len(again := [grid.centre(cell) for cell in found.planned_at[1:]]) < MOST_MARKS:
-        drawing.marks("D", "ink", 8, zorder=5, label="planned again").set_data(*np.transpose(again))
+        faint = swatch("wall", "wall, never seen")._replace(alpha=1 - UNSEEN.alpha)
+        drawing.keys[faint.label] = faint
+    drawing.show([UNSEEN.of(~found.seen), *end_layers(grid, run.result.start, run.result.goal)])
+    again = [grid.centre(cell) for cell in found.planned_at[1:]]
+    drawing.show([*journey_layers(run), AGAIN.of(again if len(again) < MOST_MARKS else [])])
     heading = f"{grid.name}, {method_title(run.method)}, sensing {range_m:g} m"
     map_axes.set_title(plain_text(f"{heading}\n{journey(run).replace('_', ' ')}"))
     drawing.add_legend()
@@ -84,18 +79,10 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     for name, own in by_algorithm(rows).items():
         index = list(ALGORITHMS).index(name)  # so that each looks the same on every slide
         found = [row for row in own if extra_cost_percent(row) is not None]
-        style: dict[str, Any] = {
-            "marker": MARKERS[index % len(MARKERS)],
-            "color": f"C{index}",
-            "linestyle": "",
-            "mfc": "none",
-        }
+        marker = f"{MARKERS[index % len(MARKERS)]}C{index % 10}"
         measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
         for axes, values in zip(panels, np.array(measures, float).reshape(-1, 3).T, strict=True):
-            label = plain_text(method_title(name))
-            axes.plot(
-                [row["optimum_m"] for row in found], values, markersize=5, label=label, **style
-            )
+            axes.plot([row["optimum_m"] for row in found], values, marker, markersize=5, mfc="none")
     panels[0].set(title="Work", ylabel="cells expanded")
     panels[1].set(title="Time", ylabel="time for one query (ms)")
     panels[2].set(title="Path quality", ylabel="cost above the cheapest grid path (%)")
@@ -106,16 +93,8 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
             axes.yaxis.set_major_formatter("{x:,g}")
             axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
     lines = panels[0].get_lines()
-    labels = [
-        f" {line.get_label()}" for line in lines
-    ]  # matplotlib hides a label that begins with _
+    # matplotlib hides a label that begins with _
+    labels = [f" {plain_text(method_title(name))}" for name in by_algorithm(rows)]
     panels[2].legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.suptitle(plain_text(textwrap.fill(title, 120)))
     return figure
-
-
-def _tint(drawing: MapDrawing, cells: Mask, colour: str, label: str) -> None:
-    if cells.any():
-        shown = drawing.thinned_mask(cells)
-        drawing.image(shown[..., None] * np.array((*rgb(colour), 255), np.uint8))
-        drawing.marks("s", colour, 9, label=label)
