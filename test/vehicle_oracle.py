@@ -96,3 +96,70 @@ def random_pose(grid, corners, random):
         pose = x, y, random.uniform(-math.pi, math.pi)
         if grid.cell_at(pose) and least_gap_m(grid, corners, [pose]) > 0.012:
             return pose
+
+
+def random_drive(random, radius_m, reverses, spins):
+    """Two to six lines, arcs and turns in place, each as (metres ahead, radians turned)."""
+    segments, gear = [], 1
+    for _ in range(random.integers(2, 7)):
+        if reverses and random.random() < 0.25:
+            gear = -gear
+        kind, turn = random.random(), random.choice([-1, 1]) * random.uniform(0.1, 1.6)
+        if kind < 0.4:
+            segments.append((gear * random.uniform(0.3, 3), 0))
+        elif kind < 0.55 and spins:
+            segments.append((0, turn))
+        else:
+            segments.append((gear * abs(turn) * radius_m * random.uniform(1, 4), turn))
+    return segments
+
+
+def walls_round(segments, corners, resolution, random, room_m):
+    """A map and a drive's two ends. It is free 5 to 10 cm round the swept body, and in two rooms."""
+    poses = [(0.0, 0.0, random.uniform(-math.pi, math.pi))]
+    for ahead_m, turn in segments:
+        count = math.ceil(max(abs(ahead_m), abs(turn)) / 0.02)
+        for _ in range(count):
+            (x, y, yaw), half = poses[-1], turn / count / 2
+            chord_m = ahead_m / count * np.sinc(half / math.pi)
+            x, y = x + chord_m * math.cos(yaw + half), y + chord_m * math.sin(yaw + half)
+            poses.append((x, y, math.remainder(yaw + 2 * half, math.tau)))
+    rows = np.array(poses)
+    bodies = shapely.polygons(turned(corners, rows[:, 2]) + rows[:, None, :2])
+    free = shapely.union_all(shapely.buffer(bodies, random.uniform(0.05, 0.1), quad_segs=4))
+    free = free.union(shapely.MultiPoint(rows[[0, -1], :2]).buffer(room_m))
+    bounds = np.reshape(shapely.GeometryCollection([free, shapely.LineString(rows)]).bounds, (2, 2))
+    origin = bounds[0] - resolution * random.uniform(1, 2, 2)
+    width, height = ((bounds[1] - origin) / resolution + 2).astype(int)
+    y, x = np.mgrid[:height, :width] * resolution + origin[::-1, None, None]
+    shapely.prepare(free)
+    is_free = shapely.intersects(free, shapely.box(x, y, x + resolution, y + resolution))
+    grid = GridMap(np.where(is_free, 0, 100).astype(np.int8), resolution, tuple(origin))
+    return grid, (poses[0], poses[-1])
+
+
+DRIVES = ("winding", "straight", "between rooms")
+
+
+def tight_query(seed, drive, resolution=None, **fixed):
+    """A map, a vehicle's settings and two ends between which that vehicle has a path."""
+    random = np.random.default_rng([seed, DRIVES.index(drive)])
+    vehicle = {
+        "footprint": list(BODIES.values())[random.integers(len(BODIES))],
+        "turning_radius_m": random.choice([0.3, 0.5, 1.0]),
+        "reverse": random.random() < 0.5,
+        "turn_in_place": random.random() < 0.5,
+    } | fixed
+    segments = random_drive(
+        random, vehicle["turning_radius_m"], vehicle["reverse"], vehicle["turn_in_place"]
+    )
+    room_m = 0
+    if drive == "straight":
+        segments = [(random.uniform(2, 15), 0)]
+    elif drive == "between rooms":
+        first, last = ((abs(t) * vehicle["turning_radius_m"], t) for t in random.uniform(-3, 3, 2))
+        room_m = random.uniform(2, 4)
+        segments = [first, (2 * room_m + random.uniform(2, 8), 0), last]
+    resolution = resolution or random.choice([0.025, 0.05, 0.05, 0.1])
+    grid, ends = walls_round(segments, vehicle["footprint"], resolution, random, room_m)
+    return grid, vehicle, ends

@@ -60,14 +60,14 @@ class ClearanceMap:
         return new
 
     def turned_round(self) -> ClearanceMap:
-        """For the same body with its back to the front."""
+        """The map for the same body with its back to the front."""
         new = copy.copy(self)
         new.body = self.body.turned_round()
         new._edges = _edges(new.body, self.grid.resolution)
         return new
 
     def in_cells(self, pose: Pose) -> tuple[float, float, float]:
-        """With no yaw, the pose gets an infinite one, which stands for any heading."""
+        """The pose in the grid's frame. With no yaw it gets an infinite one: any heading."""
         x, y = self.grid.to_cells(pose[0], pose[1])
         return x, y, wrap_angle(pose[2]) - self.grid.origin[2] if len(pose) > 2 else math.inf
 
@@ -79,7 +79,7 @@ class ClearanceMap:
         return x, y
 
     def connects(self, start: Pose, goal: Pose) -> bool:
-        """False proves that there is no path: not even the disc inside the body has one."""
+        """Has the disc inside the body a path? If not, that proves that the body has none."""
         first, last = (
             self._regions.label_at([*map(int, self.middle(pose))]) for pose in (start, goal)
         )
@@ -120,7 +120,7 @@ def _edges(body: Footprint, cell_m: float) -> np.ndarray:
 
 
 def _blocks(closed: np.ndarray, costs: np.ndarray, side: int) -> np.ndarray:
-    """Each block has the cost of its cheapest open cell."""
+    """Square blocks of cells, each with the cost of its cheapest open cell."""
     blocks = np.where(closed, np.uint8(layout.CLOSED_BLOCK), np.minimum(costs, LETHAL))
     for _ in range(2):
         least = blocks[::side].copy()

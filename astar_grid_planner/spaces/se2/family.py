@@ -6,7 +6,6 @@ import copy
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from threading import Event
 from time import perf_counter
@@ -25,11 +24,11 @@ from ...search.trace import Trace
 from ..family import CANCELLED, Family
 from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query, Status
-from .bidirectional import BidirectionalSearch
+from .bidirectional import run_in_turns
 from .binned_search import BinnedSearch
 from .car import CarSpace
 from .clearance_map import ClearanceMap
-from .ends import VehicleEnds, fits, fitting_places, fitting_yaws, gap_m, place_ends, ring_places
+from .ends import VehicleEnds, fitting_places, fitting_yaws, gap_m, place_ends, ring_places
 from .kernels.shortcut_kernel import shortened
 from .lattice import LatticeSpace, control_set_for
 from .relaxations import vehicle_relaxations
@@ -80,13 +79,16 @@ class VehicleFamily(Family):
             failure = Failure(Status.NO_PATH, goal, "no gap is as wide as the body")
             return PlanResult(query, ends.start, goal, failure)
         limit, start = self.settings.max_expansions, ends.start
-        first = shown = self._search(self.clearance, ends, limit, cancel)
-        budget = min(limit - first.pops_in_all, RETRY_POPS) * (first.status is Status.NO_PATH)
+        shown, pops = run_in_turns(
+            self.algorithm, self._spaces(self.clearance, ends), limit, cancel
+        )
+        budget = min(limit - pops, RETRY_POPS) if shown.status is Status.NO_PATH else 0
         for clearance, other_ends in self._retries(ends, len(query.start) == 2) if budget else ():
-            retry = self._search(clearance, other_ends, budget, cancel)
+            spaces = self._spaces(clearance, other_ends)
+            retry, pops = run_in_turns(self.algorithm, spaces, budget, cancel)
             if retry.status in (Status.FOUND, Status.CANCELLED):
                 shown, start = retry, other_ends.start
-            if shown is retry or (budget := budget - retry.pops_in_all) <= 0:
+            if shown is retry or (budget := budget - pops) <= 0:
                 break
         if shown.status is Status.CANCELLED:
             failure = Failure(Status.CANCELLED, goal, CANCELLED)
@@ -115,7 +117,7 @@ class VehicleFamily(Family):
         return *next(fitting_places(self.clearance, start, within_m), start[:2]), *start[2:]
 
     def random_end(self, place: Point, random: np.random.Generator) -> Pose | None:
-        """It has room to turn round. Any heading is as likely."""
+        """A pose with any heading, if the body has the clearance to turn round there."""
         pose = *place, random.uniform(-math.pi, math.pi)
         spare = 0.9 * self.clearance.body.outer_radius_m / self.grid.resolution
         is_roomy = self.clearance.new_body().is_far_from_walls(
@@ -154,17 +156,17 @@ class VehicleFamily(Family):
     def is_path_valid(self, poses: Floats) -> bool:
         """Does the body keep its padding along these poses of a path? It may begin too near."""
         clearance, first = self.clearance, tuple(poses[0].tolist())
-        if (room_m := gap_m(clearance, first)) < LEAST_PADDING_M:
+        if (start_gap_m := gap_m(clearance, first)) < LEAST_PADDING_M:
             return False
         steps = Path.of_poses(poses).steps()
         steps[:, :2] /= clearance.grid.resolution * np.sinc(
             steps[:, 2:] / math.tau
         )  # chords to arcs
-        body = clearance.new_body(clearance.in_cells(first), room_m)
+        body = clearance.new_body(clearance.in_cells(first), start_gap_m)
         return bool(body.can_follow(clearance.in_cells(first), steps.tolist()))
 
     def _stepper(self, ends: VehicleEnds) -> BinnedSearch:
-        return readable_search(self.algorithm, self._space(self.clearance, ends))
+        return readable_search(self.algorithm, next(self._spaces(self.clearance, ends)))
 
     def _may_connect(self, ends: VehicleEnds) -> bool:
         clearance, goals = self.clearance, iter([ends.goal])
@@ -187,25 +189,9 @@ class VehicleFamily(Family):
         for share in FINER_BINS:
             yield clearance.with_bins(share), ends
 
-    def _space(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace:
-        return CarSpace(clearance, *ends)
-
-    def _space_turned_round(self, clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleSpace:
-        return CarSpace(clearance, start, goal)
-
-    def _space_from_goal(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace | None:
-        """Driving from the goal with the body turned round is driving to it, back in time."""
-        if len(ends.goal) == 2 or not fits(clearance, ends.start):
-            return None
-        first, last = ((x, y, wrap_angle(yaw) + math.pi) for x, y, yaw in (ends.goal, ends.start))
-        return self._space_turned_round(clearance.turned_round(), first, last)
-
-    def _search(
-        self, clearance: ClearanceMap, ends: VehicleEnds, limit: int, cancel: Event | None
-    ) -> BidirectionalSearch:
-        attempt = BidirectionalSearch(self.algorithm, self._space(clearance, ends))
-        attempt.run_to_end(partial(self._space_from_goal, clearance, ends), limit, cancel)
-        return attempt
+    def _spaces(self, clearance: ClearanceMap, ends: VehicleEnds) -> Iterator[VehicleSpace]:
+        """The spaces whose searches take turns. Each is made only when it is needed."""
+        yield CarSpace(clearance, *ends)
 
     def _with_path(self, result: PlanResult, space: VehicleSpace, segments: Floats) -> PlanResult:
         grid, start = space.grid, space.in_cells(space.start)
@@ -233,11 +219,9 @@ class LatticeFamily(VehicleFamily):
         super().__init__(costmap, settings)
         self._control_set = control_set_for(self.clearance)
 
-    def _space(self, clearance: ClearanceMap, ends: VehicleEnds) -> VehicleSpace:
-        return LatticeSpace(self._control_set, clearance, *ends)
-
-    def _space_turned_round(self, clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleSpace:
-        return LatticeSpace(self._control_set.turned_round(), clearance, start, goal)
+    def _spaces(self, clearance: ClearanceMap, ends: VehicleEnds) -> Iterator[VehicleSpace]:
+        yield LatticeSpace(self._control_set, clearance, *ends)
+        yield from super()._spaces(clearance, ends)
 
 
 def _as_path(segments_m: Floats, result: PlanResult, cell_m: float, widest_m: float) -> Path:

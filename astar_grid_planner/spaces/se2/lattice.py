@@ -52,7 +52,7 @@ class LatticeSpace(VehicleSpace):
         return _primitive_set(self.control_set, self.clearance.bin_side, self.rule.reverse)
 
     def make_first_moves(self) -> list[tuple[Primitive, ...]]:
-        """The start is not on the lattice. A short curve joins it to states that lie ahead."""
+        """Short curves from the start, which is not on the lattice, to states that lie ahead."""
         yaws, joins = self.primitive_set.yaws, []
         nearest = sorted(
             range(len(yaws)), key=lambda each: abs(wrap_angle(yaws[each] - self.yaws[-1]))
@@ -65,8 +65,12 @@ class LatticeSpace(VehicleSpace):
             joins += self._gentle_turns(nearest[:3])
         return [tuple(joins)] * LEVELS
 
+    def turned_round(self, start: Pose, goal: Pose) -> VehicleSpace:
+        control_set, clearance = self.control_set.turned_round(), self.clearance.turned_round()
+        return LatticeSpace(control_set, clearance, start, goal)
+
     def _gentle_turns(self, headings: list[int]) -> list[Primitive]:
-        """Beside a wall, a tight turn would swing the tail into it."""
+        """Wide arcs onto the lattice. Beside a wall, a tight one would swing the tail into it."""
         x, y, yaw = self.in_cells(self.start)
         centre, moves = (0.5 - x % 1, 0.5 - y % 1), list[Primitive]()
         for heading, radii, gear in product(
@@ -83,7 +87,7 @@ class LatticeSpace(VehicleSpace):
         return moves
 
     def _join(self, move: Primitive) -> list[Primitive]:
-        """To where this move ends from the start's cell, or further on if that needs a loop."""
+        """A curve to where this move ends from the start's cell, or further on to avoid a loop."""
         start = self.in_cells(self.start)
         x, y = math.floor(start[0]) + 0.5 + move.dx, math.floor(start[1]) + 0.5 + move.dy
         lines = [
@@ -106,7 +110,7 @@ class LatticeSpace(VehicleSpace):
 
 @lru_cache(maxsize=16)
 def _primitive_set(control_set: ControlSet, bin_side: float, reverses: bool) -> PrimitiveSet:
-    """Near walls a bin is one cell, so there no state of the lattice is lost."""
+    """The control set with its bins. Near walls a bin is one cell, so no state is lost."""
     choices = [
         (*moves, *(move.backwards() for move in moves if reverses and (move.dx or move.dy)))
         for moves in control_set.moves

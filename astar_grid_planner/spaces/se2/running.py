@@ -43,11 +43,15 @@ class SlicedSearch(Protocol):
     @property
     def pops(self) -> int: ...
 
+    @property
+    def goal_g(self) -> float | None:
+        """The cost of the best path so far, in the search's own unit."""
+
     def advance(self, most_pops: int) -> int:
-        """RUNNING, FOUND or EXHAUSTED."""
+        """Expand some states, and give RUNNING, FOUND or EXHAUSTED."""
 
     def segments(self) -> Floats:
-        """Of the path that was found."""
+        """The segments of the best path so far."""
 
     def tree(self) -> Tree: ...
 
@@ -66,6 +70,10 @@ class ReadableSearch:
     def pops(self) -> int:
         return self._search.pops
 
+    @property
+    def goal_g(self) -> float | None:
+        return self._search.g.get(self._space.goal)
+
     def advance(self, most_pops: int) -> int:
         for _ in range(most_pops):
             self._search.step()
@@ -74,7 +82,10 @@ class ReadableSearch:
         return layout.FOUND if self._search.route() else layout.EXHAUSTED
 
     def segments(self) -> Floats:
-        return segments_through(self._space, self._search.route())
+        states, parent = [self._space.goal], self._search.parent
+        while states[-1] in parent:
+            states.append(parent[states[-1]])
+        return segments_through(self._space, states[::-1])
 
     def tree(self) -> Tree:
         return self._search.trace()
@@ -100,6 +111,10 @@ class CompiledSearch:
     @property
     def pops(self) -> int:
         return int(self._kernel.pops)
+
+    @property
+    def goal_g(self) -> float | None:
+        return self._kernel.goal_g()
 
     def advance(self, most_pops: int) -> int:
         return int(self._kernel.advance(most_pops))

@@ -18,10 +18,9 @@ from .kernels.curve_kernel import Curves
 from .kernels.vehicle_kernel import Vehicle
 from .primitives.primitive_set import Primitive, PrimitiveSet
 
-CURVE_TRIES = 3
 NEAR_RADII = 4
 NEAR_BODIES = 3
-"""A curve to the goal is tried from within this many turning radii, or radii of the body."""
+"""An analytic expansion is tried within this many turning radii, or radii of the body."""
 
 
 class VehicleState(NamedTuple):
@@ -46,7 +45,7 @@ class FreshIds(Numbering[VehicleState]):
 class VehicleSpace(Space[VehicleState]):
     """The ends are poses in metres, at which the body fits. The goal may have no yaw.
 
-    `start_gap_m` is the room round the body at the start, if that is less than its padding.
+    `start_gap_m` is the clearance round the body at the start, if that is less than its padding.
     """
 
     reopens = False
@@ -73,6 +72,10 @@ class VehicleSpace(Space[VehicleState]):
     def make_first_moves(self) -> Sequence[Sequence[Primitive]]:
         """For each level, the moves from the start's own heading."""
 
+    @abstractmethod
+    def turned_round(self, start: Pose, goal: Pose) -> VehicleSpace:
+        """The space between these ends for the same vehicle with its back to the front."""
+
     def moves(self, state: VehicleState) -> Sequence[Primitive]:
         level = self.vehicle.level(*self.in_cells(state))
         if state.heading == self.start.heading:
@@ -84,7 +87,7 @@ class VehicleSpace(Space[VehicleState]):
             yield neighbour, cost_m
 
     def steps(self, state: VehicleState) -> Iterator[tuple[VehicleState, float, Sequence[Segment]]]:
-        """Each move that keeps the body clear. Near the goal, a curve to it is one more."""
+        """Each move that keeps the body clear. The analytic expansion is one more."""
         pose = self.in_cells(state)
         for move in self.moves(state):
             if self.vehicle.body.can_follow(pose, list(move.segments)):
@@ -96,7 +99,7 @@ class VehicleSpace(Space[VehicleState]):
             yield self.goal, self.to_metres(cost), segments
 
     def bin_of(self, state: VehicleState) -> tuple[int, ...]:
-        """States in one bin are so alike that a search keeps only the cheapest."""
+        """The state's bin. States in one are so alike that a search keeps only the cheapest."""
         if state == self.goal:
             return ()
         level = self.vehicle.level(*self.in_cells(state))
@@ -113,20 +116,20 @@ class VehicleSpace(Space[VehicleState]):
         return self.to_metres(self.vehicle.estimate(*self.in_cells(state), state.gear))
 
     def obstacle_heuristic(self, state: VehicleState) -> tuple[float, Floats]:
-        """The first heuristic, with its points: the cost for a disc that needs no steering."""
+        """The cost round the walls for a disc that needs no steering, and its points."""
         first, last = map(self.clearance.middle, (self.in_cells(state), self._target))
         cost, centres = self.vehicle.distances.way(*first)
         points = [first, *centres[1:-1], last] if centres else [first]
         return cost * self.grid.resolution, self.grid.to_metres(points)
 
     def nonholonomic_heuristic(self, state: VehicleState) -> tuple[float, Floats]:
-        """The second heuristic, with its points: the cheapest curve if there were no walls."""
+        """The cost of the cheapest curve if there were no walls, and its points."""
         pose = self.in_cells(state)
         price, segments = self.vehicle.nonholonomic_heuristic(pose, state.gear, self._target)
         return price * self.grid.resolution, self.points_of(state, segments)
 
     def points_of(self, state: VehicleState, segments: ArrayLike) -> Floats:
-        """Enough of them to draw these segments."""
+        """Enough points, in metres, to draw these segments."""
         poses = poses_along(self.in_cells(state), split(segments, math.inf, 0.1))
         return self.grid.to_metres(poses[:, :2])
 
@@ -141,7 +144,7 @@ class VehicleSpace(Space[VehicleState]):
         return x_m, y_m, math.remainder(yaw + self.grid.origin[2], math.tau)
 
     def to_metres(self, units: Any) -> Any:
-        """From the kernels' whole numbers, for one cost or an array."""
+        """Convert a cost, or an array of costs, from the kernels' whole numbers."""
         return units / COST_UNITS * self.grid.resolution
 
     def rounded(self, cost_m: float) -> float:
@@ -169,9 +172,9 @@ class VehicleSpace(Space[VehicleState]):
             self.costmap.buffers[0],
             clearance.weights,
         )
-        vehicle.aim(self._target, rule.weight, clearance.bin_side)
-        vehicle.tries, vehicle.curves.slides = CURVE_TRIES, self.primitive_set.slides
-        vehicle.near = max(
+        near = max(
             NEAR_RADII * self.radius, NEAR_BODIES * clearance.body.outer_radius_m / cell_m, 3
         )
+        vehicle.aim(self._target, rule.weight, clearance.bin_side, near)
+        vehicle.curves.slides = self.primitive_set.slides
         return vehicle

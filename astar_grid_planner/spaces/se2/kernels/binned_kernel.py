@@ -1,4 +1,4 @@
-"""The search of `vehicles/binned_search.py`, step for step. Compiled by Cython.
+"""The search of `se2/binned_search.py`, step for step. Compiled by Cython.
 
 Its arrays grow with the states that it discovers. A hash table finds the state in each bin.
 """
@@ -99,10 +99,14 @@ class BinnedKernel:
             np.asarray(self.g)[: self.count],
         )
 
+    def goal_g(self) -> int | None:
+        """The cost of the best path to the goal so far."""
+        return None if self.goal < 0 else self.g[self.goal]
+
     def route(self) -> list:
-        """The rows of the log from the start to the goal."""
+        """The rows of the log along the best path to the goal so far."""
         rows: list = []
-        row: cython.int = self.goal if self.outcome == layout.FOUND else -1
+        row: cython.int = self.goal
         while row >= 0:
             rows.append(row)
             row = self.states[row, layout.STATE_PARENT]
@@ -153,13 +157,13 @@ class BinnedKernel:
         move: cython.int
         for move in range(self.firsts[choice], self.firsts[choice + 1]):
             self._relax(row, move)
-        self._try_final_curve(row)
+        self._try_analytic_expansion(row)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _relax(self, row: cython.int, move: cython.int) -> cython.void:
-        """The cheap reasons to drop a move come first, and the test of the walls last."""
+        """Offer the state that a move leads to. The walls are tested last, as that is slow."""
         x: cython.double = self.places[row, 0]
         y: cython.double = self.places[row, 1]
         yaw: cython.double = self.yaws[self.states[row, layout.STATE_HEADING]]
@@ -192,7 +196,7 @@ class BinnedKernel:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _try_final_curve(self, row: cython.int) -> cython.void:
+    def _try_analytic_expansion(self, row: cython.int) -> cython.void:
         below: cython.longlong = ANY_COST if self.goal < 0 else self.g[self.goal] - self.g[row]
         cost: cython.longlong = self.vehicle.finish(
             self.places[row, 0],
@@ -219,7 +223,7 @@ class BinnedKernel:
         gear: cython.int,
         level: cython.int,
     ) -> cython.void:
-        """Into the first free row, which `_discover` may then keep."""
+        """Write a state into the first free row, which `_discover` may then keep."""
         self.places[self.count, 0], self.places[self.count, 1] = x, y
         self.states[self.count, layout.STATE_HEADING] = heading
         self.states[self.count, layout.STATE_GEAR] = gear
@@ -284,7 +288,7 @@ class BinnedKernel:
 
 
 def _grown(array: np.ndarray, rows: int) -> np.ndarray:
-    """The new rows are not written, so they take no memory yet."""
+    """A copy with more rows. The new ones are not written, so they take no memory yet."""
     grown = np.empty((rows, *array.shape[1:]), dtype=array.dtype)
     grown[: len(array)] = array
     return grown

@@ -14,7 +14,7 @@ cdef class Body:
     cdef void slide(self, double ahead, double left, double turn) noexcept nogil
     cdef void stay(self) noexcept nogil
     cdef bint can_drive(self, double ahead, double left, double turn) noexcept nogil
-    cdef bint has_room(self, double margin) noexcept nogil
+    cdef bint has_clearance(self, double margin) noexcept nogil
     cdef double _padding(self) noexcept nogil
-    cdef double _room(self, double x, double y) noexcept nogil
+    cdef double _clearance_at(self, double x, double y) noexcept nogil
     cdef bint _is_near_wall(self, double x, double y, double dx, double dy, double margin) noexcept nogil

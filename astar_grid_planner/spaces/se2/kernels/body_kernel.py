@@ -22,10 +22,10 @@ HALF_DIAGONAL = cython.declare(cython.double, 0.70711)
 class Body:
     """`put` gives it a pose. `slide` shows it one motion on from there, and `stay` leaves it so."""
 
-    def __init__(self, floor_arrays: tuple, edges: np.ndarray, sizes: tuple) -> None:
+    def __init__(self, map_arrays: tuple, edges: np.ndarray, sizes: tuple) -> None:
         """A row of `edges` is a corner, the direction to the next, and the distance to it."""
-        self.clearance, self.walls = floor_arrays
-        if floor_arrays[0].shape != floor_arrays[1].shape or edges.shape[1] != 5:
+        self.clearance, self.walls = map_arrays
+        if map_arrays[0].shape != map_arrays[1].shape or edges.shape[1] != 5:
             raise ValueError("the arrays do not fit each other")
         self.edges = edges.data
         self.middle_ahead, self.middle_left, self.inner, self.outer, self.reach = sizes[:5]
@@ -33,17 +33,17 @@ class Body:
         self.allow_start(0.0, 0.0, self.padding)
 
     def allow_start(self, x: float, y: float, padding: float) -> None:
-        """A body that starts nearer to a wall than its padding may be so near while it leaves."""
+        """Use this smaller padding near the start, so that a body beside a wall can leave."""
         self.start_x, self.start_y, self.start_padding = x, y, min(padding, self.padding)
 
     def is_far_from_walls(self, x: float, y: float, yaw: float, margin: float) -> bool:
         """True only if every wall is this far outside the body's outer circle."""
         self.put(x, y, yaw)
-        return self._room(self.middle_x, self.middle_y) > self.outer + margin
+        return self._clearance_at(self.middle_x, self.middle_y) > self.outer + margin
 
     def outline_fits(self, x: float, y: float, yaw: float, spare: float = 0.0) -> bool:
         self.put(x, y, yaw)
-        return self.has_room(self.padding + 2 * self.finest + spare)
+        return self.has_clearance(self.padding + 2 * self.finest + spare)
 
     def can_follow(self, start: tuple, segments: list) -> bool:
         self.put(start[0], start[1], start[2])
@@ -81,7 +81,10 @@ class Body:
     def can_drive(
         self, ahead: cython.double, left: cython.double, turn: cython.double
     ) -> cython.bint:
-        """A stretch is clear if, half way, the body has more room than any corner will move."""
+        """Is this segment clear?
+
+        A stretch is, if half way the body has more clearance than any corner will move.
+        """
         travel: cython.double = abs(ahead) + abs(left) + abs(turn) * self.reach
         done: cython.double = 0
         share: cython.double = 1
@@ -90,25 +93,25 @@ class Body:
             half_way: cython.double = done + share / 2
             self.slide(ahead * half_way, left * half_way, turn * half_way)
             padding: cython.double = self._padding()
-            if self.has_room(padding + travel * share / 2):
+            if self.has_clearance(padding + travel * share / 2):
                 done += share
                 share *= 1.5
                 continue
-            if travel * share <= 2 * self.finest or not self.has_room(padding + self.finest):
+            if travel * share <= 2 * self.finest or not self.has_clearance(padding + self.finest):
                 return False
             if share == 1:  # most moves that hit a wall end in it, and that is quick to see
                 self.slide(ahead, left, turn)
-                if not self.has_room(self._padding()):
+                if not self.has_clearance(self._padding()):
                     return False
             share /= 2
         return True
 
-    def has_room(self, margin: cython.double) -> cython.bint:
+    def has_clearance(self, margin: cython.double) -> cython.bint:
         """Is the outline further than this from the walls? For a wide margin, no may be wrong."""
-        room: cython.double = self._room(self.middle_x, self.middle_y) - margin
-        if room > self.outer:
+        clearance: cython.double = self._clearance_at(self.middle_x, self.middle_y) - margin
+        if clearance > self.outer:
             return True
-        if room + 2.1 * HALF_DIAGONAL < self.inner:
+        if clearance + 2.1 * HALF_DIAGONAL < self.inner:
             return False
         edge: cython.Py_ssize_t
         for edge in range(self.edges.shape[0]):
@@ -119,7 +122,7 @@ class Body:
             x, y = x + self.x, y + self.y
             left: cython.double = self.edges[edge, 4]
             while left > 0:
-                step: cython.double = self._room(x, y) - margin
+                step: cython.double = self._clearance_at(x, y) - margin
                 if step < 0.5:
                     step = min(left, 1)
                     if margin > self.padding + 1:
@@ -135,8 +138,8 @@ class Body:
         is_leaving: cython.bint = dx * dx + dy * dy < 4 * self.reach * self.reach
         return self.start_padding if is_leaving else self.padding
 
-    def _room(self, x: cython.double, y: cython.double) -> cython.double:
-        """No wall is nearer to the point than this."""
+    def _clearance_at(self, x: cython.double, y: cython.double) -> cython.double:
+        """A lower bound on the distance from the point to the walls."""
         if not (0 <= x < self.walls.shape[1] and 0 <= y < self.walls.shape[0]):
             return -HALF_DIAGONAL
         units: cython.double = self.clearance[
@@ -152,7 +155,7 @@ class Body:
         dy: cython.double,
         margin: cython.double,
     ) -> cython.bint:
-        """Exact, for a short segment. Everything off the map is a wall."""
+        """Is a wall within `margin` of this short segment? Everything off the map is a wall."""
         left: cython.double = min(x, x + dx) - margin
         right: cython.double = max(x, x + dx) + margin
         bottom: cython.double = min(y, y + dy) - margin
@@ -177,7 +180,7 @@ class Body:
 def _squared_gap(
     x: cython.double, y: cython.double, dx: cython.double, dy: cython.double
 ) -> cython.double:
-    """From a segment to the square of side 1 round (0, 0)."""
+    """The squared distance from a segment to the square of side 1 round (0, 0)."""
     if (
         abs(2 * x + dx) <= 1 + abs(dx)
         and abs(2 * y + dy) <= 1 + abs(dy)

@@ -67,7 +67,7 @@ class Curves:
     def price(
         self, ahead: cython.double, left: cython.double, turn: cython.double, gear: cython.int
     ) -> cython.double:
-        """What a segment costs on free floor, after driving in this gear."""
+        """What a segment costs in free space, after driving in this gear."""
         length: cython.double = abs(ahead) if left == 0 else sqrt(ahead * ahead + left * left)
         if length == 0:
             return self.spin_cost * abs(turn)

@@ -12,8 +12,9 @@ cdef class Vehicle:
     cdef unsigned char[:, ::1] costs
     cdef double[::1] weights
     cdef double bin_side, goal_x, goal_y, goal_yaw, h_weight
-    cdef public double near, longest
-    cdef public int tries
+    cdef double near, longest, region_x, region_y, region_radius
+    cdef double arc, turn, line
+    cdef double[:, ::1] approach
     cdef readonly int gear
     cdef int curve
 
@@ -23,5 +24,6 @@ cdef class Vehicle:
     cdef long long finish(self, double x, double y, double yaw, int gear, long long below) noexcept nogil
     cpdef long long estimate(self, double x, double y, double yaw, int gear) noexcept nogil
     cpdef int level(self, double x, double y, double yaw) noexcept nogil
+    cdef long long _stop_short(self, double x, double y, double yaw, int gear, double radius, long long below) noexcept nogil
     cdef double _find(self, int gear, double to_x, double to_y, double to_yaw, bint only_cheapest) noexcept nogil
     cdef double _weight(self) noexcept nogil

@@ -15,22 +15,27 @@ if cython.compiled:
     from cython.cimports.astar_grid_planner.spaces.se2.kernels.goal_distance_kernel import (
         GoalDistances,
     )
+    from cython.cimports.libc.math import hypot, remainder
 else:
+    from math import hypot, remainder
+
     from ...kernels import layout
     from .body_kernel import Body
     from .curve_kernel import Curves
     from .goal_distance_kernel import GoalDistances
 
 NONE = cython.declare(cython.double, math.inf)
+TAU = cython.declare(cython.double, math.tau)
 ANY_COST = 2**62
+CURVE_TRIES = cython.declare(cython.int, 3)
+"""An analytic expansion tests this many of the cheapest curves against the walls."""
+SHORT_PENALTY = cython.declare(cython.double, 20)
+"""In a goal region, ending a cell further from its centre costs as much as driving this many."""
+LEAST_STEP = cython.declare(cython.double, 0.1)
 
 
 class Vehicle:
-    """Costs are in COST_UNITS, and -1 means that a thing cannot be done.
-
-    A state within `near` of the goal tries a curve to it: the cheapest few, `tries` of them,
-    that are no longer than `longest`.
-    """
+    """Costs are in COST_UNITS, and -1 means that a thing cannot be done."""
 
     def __init__(
         self,
@@ -44,36 +49,38 @@ class Vehicle:
             raise ValueError("each cell cost needs a weight")
         self.body, self.curves, self.distances = body, curves, distances
         self.costs, self.weights = costs, weights.data
-        self.bin_side, self.near, self.longest, self.tries = 1.0, NONE, NONE, 1
+        self.bin_side, self.longest, self.region_radius = 1.0, NONE, 0.0
+        self.approach = np.zeros((2, 3)).data
 
-    def aim(self, goal: tuple, h_weight: float, bin_side: float) -> None:
+    def aim(self, goal: tuple, h_weight: float, bin_side: float, near: float) -> None:
+        """Set the goal. A state that is `near` it tries an analytic expansion."""
         self.goal_x, self.goal_y, self.goal_yaw = goal
-        self.h_weight, self.bin_side = h_weight, bin_side
+        self.h_weight, self.bin_side, self.near = h_weight, bin_side, near
+
+    def allow_region(self, x: float, y: float, radius: float) -> None:
+        """Let a path also end anywhere in this disc, with the goal's heading."""
+        self.region_x, self.region_y, self.region_radius = x, y, radius
 
     def cost_of(self, pose: tuple, segments: object, gear: int = 0) -> int:
-        """Whether or not the body can drive them. It sets `gear`."""
+        """What segments cost, whether or not the body can drive them. It sets `gear`."""
         rows: cython.double[:, ::1] = np.array(segments, dtype=np.float64).reshape(-1, 3).data
         return self.cost(pose[0], pose[1], pose[2], gear, rows, 0, rows.shape[0])
 
-    def price(self, segments: list) -> float:
-        """What they cost on free floor, in cells, from rest."""
-        total, gear = 0.0, 0
-        for ahead, left, turn in segments:
-            total += self.curves.price(ahead, left, turn, gear)
-            gear = (ahead > 0) - (ahead < 0) or gear
-        return total
-
     def analytic_expansion(self, pose: tuple, gear: int) -> tuple:
-        """Its cost and its segments, or None and []."""
+        """The cost and the segments of a clear curve that ends the path, or None and []."""
         cost = self.finish(pose[0], pose[1], pose[2], gear, ANY_COST)
-        return (None, []) if cost < 0 else (cost, self.curves.segments_of(self.curve))
+        if cost < 0:
+            return None, []
+        if self.curve < 0:
+            return cost, [(self.arc, 0.0, self.turn), (self.line, 0.0, 0.0)]
+        return cost, self.curves.segments_of(self.curve)
 
     def clear_curve(self, pose: tuple, to: tuple, longest: float) -> list:
-        """The segments of the cheapest that the body can drive, from rest. [] if there is none."""
+        """The segments of the cheapest clear curve from rest, no longer than `longest`, or []."""
         x, y, yaw = pose
-        self.longest, usual = longest, self.longest
+        self.longest = longest
         cost = self.join(x, y, yaw, 0, to[0], to[1], to[2], ANY_COST, layout.MOST_CURVES)
-        self.longest = usual
+        self.longest = NONE
         return [] if cost < 0 else self.curves.segments_of(self.curve)
 
     def nonholonomic_heuristic(self, pose: tuple, gear: int, to: tuple) -> tuple:
@@ -92,7 +99,7 @@ class Vehicle:
         first: cython.int,
         end: cython.int,
     ) -> cython.longlong:
-        """It reads the cells under the body's middle, twice in a bin, and sets `gear`."""
+        """Price segments by the cells under the body's middle, twice in a bin. It sets `gear`."""
         total: cython.double = 0
         row: cython.int
         sample: cython.int
@@ -179,35 +186,87 @@ class Vehicle:
         gear: cython.int,
         below: cython.longlong,
     ) -> cython.longlong:
+        """The cost of an analytic expansion. `curve` is -1 if that stops short of the goal."""
         dx: cython.double = self.goal_x - x
         dy: cython.double = self.goal_y - y
-        if dx * dx + dy * dy > self.near * self.near:
-            return -1
-        return self.join(
-            x, y, yaw, gear, self.goal_x, self.goal_y, self.goal_yaw, below, self.tries
-        )
+        cost: cython.longlong = -1
+        if dx * dx + dy * dy <= self.near * self.near:
+            cost = self.join(
+                x, y, yaw, gear, self.goal_x, self.goal_y, self.goal_yaw, below, CURVE_TRIES
+            )
+        if cost >= 0 or self.region_radius == 0:
+            return cost
+        steer: cython.int
+        for steer in range(-1, 2):  # an arc backwards, a turn in place, and an arc forwards
+            if steer == 1 or (self.curves.reverses if steer else self.curves.spins):
+                short: cython.longlong = self._stop_short(
+                    x, y, yaw, gear, steer * self.curves.radius, below
+                )
+                if 0 <= short < below:
+                    self.arc, self.line = self.approach[0, 0], self.approach[1, 0]
+                    cost, below, self.curve = short, short, -1
+        return cost
 
     def estimate(
         self, x: cython.double, y: cython.double, yaw: cython.double, gear: cython.int
     ) -> cython.longlong:
-        """h is the larger of two: round the walls with no steering, and steering with no walls."""
+        """h: the larger of the obstacle and the non-holonomic heuristic, times the weight."""
         self.body.put(x, y, yaw)
-        round_walls: cython.double = self.distances.at(self.body.middle_x, self.body.middle_y)
-        self.curves.enough = round_walls = 0 if round_walls == NONE else round_walls
-        steering: cython.double = self._find(gear, self.goal_x, self.goal_y, self.goal_yaw, True)
+        obstacle: cython.double = self.distances.at(self.body.middle_x, self.body.middle_y)
+        self.curves.enough = obstacle = 0 if obstacle == NONE else obstacle
+        curve: cython.double = self._find(gear, self.goal_x, self.goal_y, self.goal_yaw, True)
         self.curves.enough = -1
-        larger: cython.double = max(round_walls, steering)
+        larger: cython.double = max(obstacle, curve)
         return cython.cast(cython.longlong, self.h_weight * larger * layout.COST_UNITS)
 
     def level(self, x: cython.double, y: cython.double, yaw: cython.double) -> cython.int:
-        """0 with half a bin of room round the body. Each level above that has half the room."""
+        """0 with half a bin of clearance round the body. Each level above has half as much."""
         self.body.put(x, y, yaw)
         margin: cython.double = self.bin_side / 2
         level: cython.int = 0
-        while level < layout.LEVELS - 1 and not self.body.has_room(self.body.padding + margin):
+        while level < layout.LEVELS - 1 and not self.body.has_clearance(self.body.padding + margin):
             level += 1
             margin /= 2
         return level
+
+    def _stop_short(
+        self,
+        x: cython.double,
+        y: cython.double,
+        yaw: cython.double,
+        gear: cython.int,
+        radius: cython.double,
+        below: cython.longlong,
+    ) -> cython.longlong:
+        """The cost, with its penalty, of an `approach` that ends in the goal region.
+
+        That is a turn to the goal's heading, and a line as near to the centre as the walls allow.
+        """
+        self.turn = 0 if self.goal_yaw == NONE else remainder(self.goal_yaw - yaw, TAU)
+        arc: cython.double = radius * abs(self.turn)
+        self.body.put(x, y, yaw)
+        self.body.slide(arc, 0, self.turn)
+        dx: cython.double = self.region_x - self.body.x
+        dy: cython.double = self.region_y - self.body.y
+        ahead: cython.double = dx * self.body.cosine + dy * self.body.sine
+        aside: cython.double = dy * self.body.cosine - dx * self.body.sine
+        most: cython.double = min(max(ahead, -self.near if self.curves.reverses else 0), self.near)
+        short: cython.double = hypot(ahead - most, aside)
+        if short > self.region_radius or SHORT_PENALTY * short * layout.COST_UNITS >= below:
+            return -1
+        self.approach[0, layout.AHEAD], self.approach[0, layout.TURN] = arc, self.turn
+        line: cython.double = 0
+        step: cython.double = most
+        while line != most and abs(step) > LEAST_STEP:  # bisect for the longest clear line
+            self.approach[1, layout.AHEAD] = line + step
+            if self.can_drive(x, y, yaw, self.approach, 0, 2):
+                line += step
+            step /= 2
+        self.approach[1, layout.AHEAD], short = line, hypot(ahead - line, aside)
+        if short > self.region_radius or not self.can_drive(x, y, yaw, self.approach, 0, 1):
+            return -1
+        cost: cython.longlong = self.cost(x, y, yaw, gear, self.approach, 0, 2)
+        return cost + cython.cast(cython.longlong, SHORT_PENALTY * short * layout.COST_UNITS)
 
     def _find(
         self,
@@ -217,7 +276,7 @@ class Vehicle:
         to_yaw: cython.double,
         only_cheapest: cython.bint,
     ) -> cython.double:
-        """From where the body is."""
+        """List the curves from where the body is to a pose, and give the least price."""
         dx: cython.double = to_x - self.body.x
         dy: cython.double = to_y - self.body.y
         ahead: cython.double = dx * self.body.cosine + dy * self.body.sine

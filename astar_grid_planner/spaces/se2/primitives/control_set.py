@@ -47,8 +47,8 @@ def segments_to(dx: float, dy: float, yaw: float, turn: float) -> tuple[Segment,
     if (tangent := min(before, after)) < 1e-9:
         return None
     arc = tangent / math.tan(turn / 2) * turn, 0.0, turn
-    lines = [[(each - tangent, 0.0, 0.0)] * (each - tangent > 1e-9) for each in (before, after)]
-    return (*lines[0], arc, *lines[1])
+    segments = (before - tangent, 0.0, 0.0), arc, (after - tangent, 0.0, 0.0)
+    return tuple(each for each in segments if each is arc or each[0] > 1e-9)
 
 
 def tightest_radius(segments: tuple[Segment, ...]) -> float:
@@ -79,7 +79,7 @@ def generate_control_set(radius: float, step: float, turns_in_place: bool) -> Co
 def shortest_turn(
     yaw: float, turn: float, heading: int, radius: float, centre: tuple[float, float] = (0, 0)
 ) -> Primitive | None:
-    """It ends on a cell's centre near the end of the tightest arc. `centre` is the nearest now."""
+    """The shortest such turn that ends on a cell's centre. `centre` leads to the nearest one."""
     chord = 2 * radius * math.sin(abs(turn) / 2)
     x, y = round(chord * math.cos(yaw + turn / 2)), round(chord * math.sin(yaw + turn / 2))
     columns, rows = (

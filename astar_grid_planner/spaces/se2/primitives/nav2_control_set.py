@@ -75,7 +75,7 @@ def _parse(text: str) -> ControlSetFile:
 def _move(
     primitive: Any, name: str, yaws: tuple[float, ...], resolution: float
 ) -> tuple[int, Primitive]:
-    """The file's poses are rounded, so the exact move is worked out from its two ends."""
+    """A primitive and its first heading, from its two ends, as the file's poses are rounded."""
     keys = "start_angle_index", "end_angle_index"
     indices = [
         finite_number(_field(primitive, key, name, object), f"{key} in {name}") for key in keys
@@ -108,7 +108,7 @@ def _move(
 
 
 def _exact(yaw: float) -> float:
-    """A heading is the direction to a near cell. Saving the file may have cut its digits."""
+    """Snap a heading to the direction of a near cell, as the file may have cut its digits."""
     reach = np.arange(-16, 17)
     errors = (np.arctan2(reach[:, None], reach) - yaw + math.pi) % math.tau - math.pi
     error = float(errors.flat[np.abs(errors).argmin()])
