@@ -4,21 +4,25 @@ import json
 import math
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from threading import Event
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from vehicle_oracle import (
     BODIES,
+    DRIVES,
     MODELS,
     RECTANGLE,
     check_path,
     cluttered_map,
     least_gap_m,
     random_pose,
+    tight_query,
 )
 
 from astar_grid_planner import (
@@ -31,6 +35,7 @@ from astar_grid_planner import (
     register,
 )
 from astar_grid_planner.geometry.segments import poses_along
+from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.planning.legs import path_to_send, plan_legs
 from astar_grid_planner.spaces.se2.kernels.curve_kernel import Curves
 
@@ -59,14 +64,53 @@ def test_curves_are_as_long_as_ompls_and_end_on_the_goal(reverses, column):
         )
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_in_open_space_a_path_is_at_most_a_tenth_longer_than_ompls_curve(model):
-    planner = Planner(HALL, turning_radius_m=1.0, **MODELS[model])
-    for x, y, yaw, dubins, reeds_shepp in OMPL[np.abs(OMPL[:, :2]).max(axis=1) < 15].tolist():
-        result = planner.plan((0, 0, 0), (x, y, yaw))
-        curve_m = reeds_shepp if model == "reeds_shepp" else dubins
-        assert result.length <= 1.1 * curve_m + 1e-6
-        assert model == "lattice" or result.length >= curve_m - 1e-5
+@pytest.mark.parametrize(("reverse", "column"), [(False, 3), (True, 4)])
+def test_in_open_space_a_car_with_no_penalties_takes_ompls_curve(reverse, column):
+    free = {"turn_penalty": 1, "reverse_penalty": 1, "direction_change_penalty_m": 0}
+    planner = Planner(HALL, "car", turning_radius_m=1.0, reverse=reverse, **free)
+    for row in OMPL[np.hypot(*OMPL[:, :2].T) < 4].tolist():
+        assert planner.plan((0, 0, 0), row[:3]).length == pytest.approx(row[column], abs=1e-4)
+
+
+def test_in_open_space_the_default_penalties_count_as_given_ones_do():
+    usual = Planner(HALL, "car", reverse=True)
+    given = Planner(HALL, "car", reverse=True, reverse_penalty=2.0001)
+    for goal in [(-5.5, 0, 0), *OMPL[np.abs(OMPL[:, :2]).max(axis=1) < 15, :3].tolist()]:
+        cost = given.plan((0, 0, 0), goal).cost
+        assert usual.plan((0, 0, 0), goal).cost == pytest.approx(cost, rel=1e-3)
+    assert usual.plan((0, 0, 0), (-5.5, 0, 0)).cost < 2 * 5.5
+
+
+def test_a_saved_map_that_holds_a_deleted_setting_still_opens(tmp_path):
+    for name, content in map_server_files(PARKING, "old").items():
+        (tmp_path / name).write_bytes(content)
+    saved = yaml.safe_load((tmp_path / "old.yaml").read_text())
+    assert saved["astar_grid_planner"]["format"] == 2
+    saved["astar_grid_planner"]["model"]["shortest_in_open"] = False
+    (tmp_path / "old.yaml").write_text(yaml.safe_dump(saved))
+    assert Planner(load_map(tmp_path / "old.yaml")).plan(PARKING.start, PARKING.goal).found
+
+
+@pytest.mark.parametrize("radius_m", [0.2, 0.5, 1.0])
+def test_a_base_that_can_turn_in_place_drives_no_loop_to_a_near_goal(radius_m):
+    planner, angles = (
+        Planner(HALL, "lattice", turning_radius_m=radius_m),
+        np.arange(12) * math.pi / 6,
+    )
+    assert planner.plan((0, 0, 0), (-0.1, 0, 0)).length == pytest.approx(0.1)
+    for distance_m, bearing, yaw in product((0.02, 0.1, 0.3), angles, angles):
+        goal = distance_m * math.cos(bearing), distance_m * math.sin(bearing), yaw
+        result = planner.plan((0, 0, 0), goal)
+        turns = sum(abs(math.remainder(each, math.tau)) for each in (bearing, yaw - bearing))
+        assert result.cost <= distance_m + turns * planner.settings.turn_in_place_penalty_m + 1e-5
+        assert result.length < math.tau * radius_m
+
+
+@pytest.mark.parametrize("drive", DRIVES)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_lattice_finds_a_path_between_walls_that_were_built_round_a_drive(seed, drive):
+    grid, vehicle, ends = tight_query(seed, drive, resolution=0.05)
+    check_path(grid, Planner(grid, "lattice", **vehicle).plan(*ends), vehicle["footprint"], *ends)
 
 
 def test_penalties_decide_whether_it_reverses():
@@ -130,9 +174,11 @@ def test_most_generated_queries_have_a_path():
 def test_the_readable_and_the_compiled_search_take_the_same_steps(seed, algorithm):
     _, _, planner, ends = generated_query(seed, algorithm=algorithm, max_expansions=300)
     result = planner.plan(*ends, record=True)
-    if (tree := result.recording) is None or tree.space.clearance is not planner.vehicle.clearance:
+    if (tree := result.recording) is None or tree.space.clearance is not planner.family.clearance:
         return  # it was refused at once, or repeated with smaller bins
     search = planner.stepper(*ends)
+    if type(tree.space) is not type(search.space) or tree.space.ends != search.space.ends:
+        return  # the path was found off the lattice, or with another first heading
     steps = [search.step() for _ in range(tree.pops)]
     assert [step.cell for step in steps] == tree.expanded(tree.pops)
     assert search.frontier == tree.frontier(tree.pops)
@@ -230,6 +276,50 @@ def test_a_start_with_no_yaw_may_face_away_from_the_goal(preset):
 def test_the_goal_tolerance_helps_when_the_steering_is_the_cause():
     result = Planner(PARKING, reverse=False).plan(PARKING.start, PARKING.goal, goal_tolerance_m=2)
     assert result.found and 0.5 < result.short_by_m <= 2 and result.goal[2] == PARKING.goal[2]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_car_within_the_goal_tolerance_makes_no_detour_and_still_takes_the_heading(reverse):
+    planner = Planner(HALL, "car", turning_radius_m=1.0, reverse=reverse)
+
+    def plan(goal, start=(0, 0, 0)):
+        result = planner.plan(start, goal, goal_tolerance_m=0.25)
+        check_path(HALL, result, RECTANGLE, start, (*result.goal[:2], *goal[2:]))
+        assert planner.replay(result).path.tolist() == result.path.tolist()
+        return result
+
+    for stays in (plan((-0.02, 0.01, 0)), plan((0, 0.1)), plan((0.1, 0, 2), start=(0, 0))):
+        assert stays.path.tolist() == [[0, 0]]
+        assert stays.short_by_m == math.hypot(*stays.query.goal[:2])
+    assert plan((-0.02, 0.05, 0.1)).length == pytest.approx(0.1)
+    assert plan((0.2, 0, 0)).short_by_m == plan((0.02, 0.01, 2)).short_by_m == 0
+
+
+def test_a_base_that_can_turn_in_place_goes_to_the_exact_goal_within_the_tolerance():
+    result = Planner(HALL, "lattice").plan((0, 0, 0), (-0.1, 0.05, 1), goal_tolerance_m=0.25)
+    assert result.found and result.short_by_m == 0
+
+
+def unreachable_goal(seed):
+    """A generated query whose exact goal has no path, and a tolerance."""
+    grid, corners, planner, (start, _) = generated_query(seed, max_expansions=60_000)
+    random = np.random.default_rng([seed, 2])
+    for _ in range(20):
+        place = grid.to_metres(random.uniform(0, (grid.width, grid.height))).tolist()
+        goal = (*place, random.uniform(-math.pi, math.pi))[: random.choice([2, 3, 3, 3])]
+        if not planner.plan(start, goal).found:
+            break
+    return grid, corners, planner, start, goal, random.choice([0.25, 0.5, 1.0])
+
+
+def least_short_m(planner, start, goal, tolerance_m):
+    """By brute force: plan to each point of a mesh within the tolerance, the nearest first."""
+    offsets = tolerance_m / 6 * np.mgrid[-6:7, -6:7].reshape(2, -1).T
+    for dx, dy in sorted(offsets.tolist(), key=lambda offset: math.hypot(*offset)):
+        nearer = goal[0] + dx, goal[1] + dy, *goal[2:]
+        if math.hypot(dx, dy) < tolerance_m and planner.plan(start, nearer).found:
+            return math.hypot(dx, dy)
+    return math.inf
 
 
 def test_a_start_that_is_boxed_in_is_found_out_at_once():

@@ -115,7 +115,7 @@ def random_drive(random, radius_m, reverses, spins):
 
 
 def walls_round(segments, corners, resolution, random, room_m):
-    """A map and a drive's two ends. It is free 5 to 10 cm round the swept body, and in two rooms."""
+    """A map and a drive's two ends. It is free 5 to 10 cm round the body, and in two rooms."""
     poses = [(0.0, 0.0, random.uniform(-math.pi, math.pi))]
     for ahead_m, turn in segments:
         count = math.ceil(max(abs(ahead_m), abs(turn)) / 0.02)

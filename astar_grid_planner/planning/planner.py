@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import logging
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -29,12 +28,10 @@ from ..spaces.grid.family import GridFamily
 from ..spaces.grid.line_cost import line_cost_m
 from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
-from ..spaces.result import PlanResult, Query, Status
+from ..spaces.result import PlanResult, Query
 from ..spaces.settings import Settings
 from .compilation import COMPILED, NOT_COMPILED
 from .settings import GOAL_TOLERANCE, make_settings, settings_for
-
-NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
 
 @cache
@@ -161,15 +158,7 @@ class Planner:
         if goal_tolerance_m != 0:
             GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         query = self.query(start, goal, goal_tolerance_m)
-        result = self.family.solve(query, query.goal, record, not record, cancel)
-        if goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
-            return result
-        for pose in self.family.goal_candidates(result.start, query.goal, goal_tolerance_m):
-            if math.dist(pose[:2], query.goal[:2]) <= goal_tolerance_m:
-                nearer = self.family.solve(query, pose, record, not record, cancel)
-                if nearer.status in NOT_ABOUT_THE_GOAL:
-                    return nearer
-        return result
+        return self.family.answer(query, record, not record, cancel)
 
     def query(
         self, start: Sequence[float], goal: Sequence[float], goal_tolerance_m: float = 0.0
@@ -184,7 +173,10 @@ class Planner:
         if result.recording is not None:
             return result
         query = result.query._replace(asked_s=perf_counter())
-        return self.family.solve(query, result.goal, True, True, cancel)
+        recorded = self.family.answer(query, True, True, cancel)
+        if recorded.goal == result.goal:
+            return recorded
+        return self.family.solve(query, result.goal, True, True, cancel)  # a caller chose this end
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Any]:
         """The readable search for this query, before its first step."""

@@ -28,6 +28,7 @@ from .view import View
 GAVE_UP = "the search gave up at its limit of {:,} expanded states, so a path may still exist"
 CANCELLED = "the search was cancelled"
 MOST_GOAL_CANDIDATES = 12
+NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 
 
 class Alternatives(NamedTuple):
@@ -80,6 +81,20 @@ class Family:
         search = self._stepper(ends)
         search.family = self
         return search
+
+    def answer(
+        self, query: Query, record: bool, any_order: bool, cancel: Event | None
+    ) -> PlanResult:
+        """Plan to the query's goal, or else to the nearest candidate within its tolerance."""
+        result = self.solve(query, query.goal, record, any_order, cancel)
+        if query.goal_tolerance_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
+            return result
+        for pose in self.goal_candidates(result.start, query.goal, query.goal_tolerance_m):
+            if math.dist(pose[:2], query.goal[:2]) <= query.goal_tolerance_m:
+                nearer = self.solve(query, pose, record, any_order, cancel)
+                if nearer.status in NOT_ABOUT_THE_GOAL:
+                    return nearer
+        return result
 
     def solve(
         self, query: Query, goal: Pose, record: bool, any_order: bool, cancel: Event | None

@@ -25,6 +25,8 @@ BUDGET_POPS = 6_000
 """When one of the two has run out of states, the other may go on for this long at most."""
 OFF_LATTICE_AFTER_POPS = 20_000
 """When a search off the lattice joins in. A tight passage may fit none of a lattice's headings."""
+NEARER_POPS = 20_000
+"""A search that has a path into a goal region looks for a better one for this long."""
 EXHAUSTED = "the search has tried every pose that it can reach"
 SHUT_IN = "a second search, from the goal, has tried every pose that leads there"
 
@@ -50,11 +52,12 @@ class BidirectionalSearch:
     def advance(self, most_pops: int) -> None:
         """Give the next of the two searches its turn."""
         run = self._runs.popleft()
+        old_g = run.goal_g
         ending = run.advance(min(most_pops, self._limit - self.pops_in_all))
         if run is not self.run:
             self.pops_from_goal = run.pops
         if ending == layout.FOUND:
-            self.status, self.message = Status.FOUND, ""
+            self.status, self.message, self._limit = Status.FOUND, "", 0
             self.segments = run.segments() if run is self.run else run.segments()[::-1] * (1, 1, -1)
             return
         if ending == layout.RUNNING:
@@ -62,7 +65,11 @@ class BidirectionalSearch:
         elif self.status is Status.GAVE_UP:
             self.status, self.message = Status.NO_PATH, EXHAUSTED if run is self.run else SHUT_IN
             self._limit = self.pops_in_all + min(10 * run.pops, BUDGET_POPS)
-        if not self._is_two_way and (self.run.pops >= BACKWARD_AFTER_POPS or not self._runs):
+        if self.space.vehicle.region_radius:
+            if run.goal_g != old_g:
+                self.status, self.segments = Status.FOUND, run.segments()
+                self._limit = run.pops + NEARER_POPS
+        elif not self._is_two_way and (self.run.pops >= BACKWARD_AFTER_POPS or not self._runs):
             self._is_two_way = True
             self._begin_from_goal()
 
@@ -90,7 +97,7 @@ def run_in_turns(
         search = min(running, key=lambda each: each.pops_in_all)
         search.advance(min(SLICE_POPS, limit - pops))
         pops = sum(each.pops_in_all for each in begun)
-        if search.status is Status.FOUND:
+        if search.status is Status.FOUND and not search.is_running:
             return search, pops
         if not first.is_running or first.pops_in_all >= OFF_LATTICE_AFTER_POPS:
             begun += islice(searches, 1)

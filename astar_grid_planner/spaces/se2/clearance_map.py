@@ -20,6 +20,7 @@ from ..grid.regions import NO_REGION, Regions
 from ..grid.units import cell_weights
 from ..kernels import layout
 from .kernels.body_kernel import Body
+from .kernels.curve_kernel import Curves
 from .kernels.goal_distance_kernel import GoalDistances, block_steps
 from .settings import VehicleSettings
 
@@ -92,6 +93,12 @@ class ClearanceMap:
         new = Body((self._cells.data, self.costmap.walls.buffer), self._edges, sizes)
         new.allow_start(start[0], start[1], START_SHARE * start_gap_m / cell_m)
         return new
+
+    def new_curves(self) -> Curves:
+        rule, cell_m = self.rule, self.grid.resolution
+        in_metres = rule.direction_change_penalty_m, rule.turn_in_place_penalty_m
+        penalties = rule.turn_penalty, rule.reverse_penalty, *(each / cell_m for each in in_metres)
+        return Curves(rule.turning_radius_m / cell_m, rule.reverse, rule.turn_in_place, penalties)
 
     def new_distances(self, start: Pose, goal: Pose) -> GoalDistances:
         ends = self.middle(start), self.middle(goal)

@@ -9,19 +9,21 @@ import numpy as np
 from ...geometry.footprint import placed
 from ...geometry.polyline import wrap_angle
 from ...geometry.poses import Point, Pose
+from ...geometry.segments import poses_along
 from ...grid.boxes import Box
 from ...grid.collision.body_contact import NearbyWalls
 from ...text import describe_place, describe_pose
 from ..refusals import kind_of, off_map
-from ..result import Failure, Status
+from ..result import Failure, Query, Status
 from .clearance_map import FINEST_M, ClearanceMap
 from .settings import LEAST_PADDING_M
 
 HEADINGS = 72
-RINGS, RING_PLACES = 4, 16
 NO_ROOM = "has no room for the body, with any heading"
 MOST_STEPS = 60
 """Each way, in the search for a place where the body fits."""
+DETOUR_FACTOR = 2
+"""A curve is a detour if it is over this many times as long as the straight distance."""
 
 
 class VehicleEnds(NamedTuple):
@@ -31,7 +33,7 @@ class VehicleEnds(NamedTuple):
 
 
 def place_ends(clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleEnds | Failure:
-    """A start with no yaw is given one. A goal with none keeps all at which the body fits."""
+    """Check that the body fits at both ends. A start with no yaw is given one."""
     for role, pose in (("start", start), ("goal", goal)):
         if clearance.grid.cell_at(pose) is None:
             return off_map(clearance.costmap, pose, role)
@@ -50,14 +52,14 @@ def place_ends(clearance: ClearanceMap, start: Pose, goal: Pose) -> VehicleEnds 
 
 
 def gap_m(clearance: ClearanceMap, pose: Pose) -> float:
-    """The room round the body. It is infinite if that is well above the padding."""
+    """The clearance round the body. It is infinite if that is well above the padding."""
     reach_m = 2 * (clearance.rule.padding_m + FINEST_M)
     if clearance.new_body().is_far_from_walls(
         *clearance.in_cells(pose), reach_m / clearance.grid.resolution
     ):
         return math.inf
-    room_m = float(_walls_near(clearance, pose, reach_m).gaps_m(clearance.body, pose)[0])
-    return room_m if room_m < reach_m else math.inf
+    body_gap_m = float(_walls_near(clearance, pose, reach_m).gaps_m(clearance.body, pose)[0])
+    return body_gap_m if body_gap_m < reach_m else math.inf
 
 
 def fits(clearance: ClearanceMap, pose: Pose) -> bool:
@@ -69,12 +71,12 @@ def fits(clearance: ClearanceMap, pose: Pose) -> bool:
 
 
 def nearest_wall(clearance: ClearanceMap, pose: Pose) -> Point:
-    """For a pose at which the body does not fit."""
+    """The nearest point of a wall, for a pose at which the body does not fit."""
     return _walls_near(clearance, pose, 2 * clearance.rule.padding_m).nearest(clearance.body, pose)
 
 
 def fitting_yaws(clearance: ClearanceMap, place: Pose) -> Iterator[float]:
-    """The nearest to the place's own yaw come first."""
+    """The yaws at which the body fits there, the nearest to the place's own first."""
     yaws = [
         wrap_angle(clearance.grid.origin[2] + turn * math.tau / HEADINGS)
         for turn in range(HEADINGS)
@@ -87,7 +89,7 @@ def fitting_yaws(clearance: ClearanceMap, place: Pose) -> Iterator[float]:
 def fitting_places(
     clearance: ClearanceMap, pose: Pose, within_m: float, spare_m: float = 0.0
 ) -> Iterator[Point]:
-    """Near this pose and with its heading, the nearest first. `spare_m` adds to the padding."""
+    """Where the body fits with this heading, the nearest first. `spare_m` adds to the padding."""
     grid = clearance.grid
     within_m = min(within_m, math.hypot(grid.width, grid.height) * grid.resolution)
     step_m = max(min(grid.resolution, clearance.body.inner_radius_m) / 2, within_m / MOST_STEPS)
@@ -95,7 +97,7 @@ def fitting_places(
     offsets = step_m * np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
     distances_m = np.hypot(*offsets.T)
     order = np.argsort(distances_m, kind="stable")[1 : np.count_nonzero(distances_m <= within_m)]
-    yaws = pose[2:] or [turn * math.tau / 8 for turn in range(8)]
+    yaws = pose[2:] or [grid.origin[2] + turn * math.tau / 16 for turn in range(16)]
     body, spare = clearance.new_body(), spare_m / grid.resolution
     for x, y in (offsets[order] + pose[:2]).tolist():
         poses = (
@@ -107,29 +109,32 @@ def fitting_places(
             yield x, y
 
 
-def ring_places(
-    clearance: ClearanceMap, start: Pose, goal: Pose, within_m: float
-) -> Iterator[Point]:
-    """For a goal that the steering cannot reach: on a few rings round it, where a disc gets first.
+def without_detour(clearance: ClearanceMap, query: Query, ends: VehicleEnds) -> VehicleEnds:
+    """These ends, unless the start is within the goal tolerance and their goal needs a detour.
 
-    A ring that is much smaller than a turn would change nothing.
+    The vehicle then only turns to the goal's heading, if that leaves it within the tolerance.
     """
-    within_m = min(within_m, math.dist(start[:2], goal[:2])) * (1 - 1e-9)
-    from_start = clearance.new_distances(clearance.in_cells(goal), clearance.in_cells(start))
-    angles = (*goal, 0.0)[2] + np.arange(RING_PLACES) * math.tau / RING_PLACES
-    for radius_m in np.linspace(0, within_m, RINGS + 1).tolist():
-        if radius_m < clearance.rule.turning_radius_m / 2:
-            continue
-        ring = goal[:2] + radius_m * np.column_stack((np.cos(angles), np.sin(angles)))
-        ways = {
-            (x, y): from_start.cost(*clearance.middle(clearance.in_cells((x, y, *goal[2:]))))
-            for x, y in ring.tolist()
-            if clearance.grid.cell_at((x, y))
-            and (len(goal) == 2 or fits(clearance, (x, y, goal[2])))
-        }
-        yield from sorted((each for each in ways if ways[each] < math.inf), key=ways.__getitem__)[
-            :2
-        ]
+    start, goal, rule, cell_m = ends.start, ends.goal, clearance.rule, clearance.grid.resolution
+    if not math.dist(start[:2], query.goal[:2]) < query.goal_tolerance_m:
+        return ends
+    length, _ = clearance.new_curves().between(*map(clearance.in_cells, (start, goal)))
+    if len(query.start) == 2 and len(goal) > 2 and fits(clearance, (*query.start, goal[2])):
+        start = (*query.start, goal[2])
+    turn = wrap_angle(goal[2] - start[2]) if len(goal) > 2 else 0.0
+    arc_m = 0.0 if rule.turn_in_place else rule.turning_radius_m * abs(turn)
+    if length * cell_m <= arc_m + DETOUR_FACTOR * math.dist(start[:2], goal[:2]) + FINEST_M:
+        return ends
+    for ahead_m in (arc_m, -arc_m) if rule.reverse else (arc_m,):
+        x, y, yaw = poses_along(start, [(ahead_m, 0, turn)])[-1].tolist()
+        if (
+            math.dist((x, y), query.goal[:2]) <= query.goal_tolerance_m
+            and fits(clearance, (x, y, yaw))
+            and clearance.new_body().can_follow(
+                clearance.in_cells(start), [(ahead_m / cell_m, 0, turn)]
+            )
+        ):
+            return VehicleEnds(start, (x, y, *goal[2:]), gap_m(clearance, start))
+    return ends
 
 
 def _walls_near(clearance: ClearanceMap, pose: Pose, reach_m: float) -> NearbyWalls:
@@ -139,7 +144,7 @@ def _walls_near(clearance: ClearanceMap, pose: Pose, reach_m: float) -> NearbyWa
 
 
 def _heading_to_leave(clearance: ClearanceMap, start: Pose, goal: Pose) -> float:
-    """Of those at which the body fits, the one that faces the way to the goal best."""
+    """The heading that best faces the way to the goal, of those at which the body fits."""
     ends = clearance.in_cells(start), clearance.in_cells(goal)
     distances, grid = clearance.new_distances(*ends), clearance.grid
     ahead_m = min(clearance.body.outer_radius_m, math.dist(start, goal[:2]))
@@ -158,7 +163,7 @@ def _heading_to_leave(clearance: ClearanceMap, start: Pose, goal: Pose) -> float
     return min(fitting_yaws(clearance, start), key=way_left)
 
 
-def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> Failure:
+def _overlap(clearance: ClearanceMap, role: str, pose: Pose, body_gap_m: float) -> Failure:
     place, grid = nearest_wall(clearance, pose), clearance.grid
     x, y = grid.to_cells(*place)
     near = Box.of_cell(math.floor(x), math.floor(y)).grown(1, grid.data.shape)
@@ -168,9 +173,9 @@ def _overlap(clearance: ClearanceMap, role: str, pose: Pose, room_m: float) -> F
         kind_of(clearance.costmap, near, walls) if is_inside and walls.any() else "the map's edge"
     )
     cause = f"overlaps {kind} at {describe_place(place)}"
-    if room_m > 0:
+    if body_gap_m > 0:
         cause = (
-            f"is {room_m:.2g} m from {kind} at {describe_place(place)}, "
+            f"is {body_gap_m:.2g} m from {kind} at {describe_place(place)}, "
             f"and its padding is {clearance.rule.padding_m:g} m"
         )
     reason = f"at {{}} {describe_pose(pose)}, the body {cause}"

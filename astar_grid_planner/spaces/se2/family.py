@@ -21,14 +21,14 @@ from ...geometry.segments import length_of, poses_along, split
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
 from ...search.trace import Trace
-from ..family import CANCELLED, Family
+from ..family import CANCELLED, NOT_ABOUT_THE_GOAL, Family
 from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query, Status
-from .bidirectional import run_in_turns
+from .bidirectional import BidirectionalSearch, run_in_turns
 from .binned_search import BinnedSearch
 from .car import CarSpace
 from .clearance_map import ClearanceMap
-from .ends import VehicleEnds, fitting_places, fitting_yaws, gap_m, place_ends, ring_places
+from .ends import VehicleEnds, fitting_places, fitting_yaws, gap_m, place_ends, without_detour
 from .kernels.shortcut_kernel import shortened
 from .lattice import LatticeSpace, control_set_for
 from .relaxations import vehicle_relaxations
@@ -42,8 +42,6 @@ FINER_BINS = (1 / 2, 1 / 4)
 OTHER_HEADINGS = 16
 RETRY_POPS = 60_000
 """A search that runs out of states is repeated in other ways, for this long in all."""
-CANDIDATE_CLEARANCES = (0, 0.25, 0.5)
-"""The nearest place where the body fits may be too tight to drive into, so roomier ones follow."""
 POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
 SHORTCUT_STRIDES = (4, 3)
 
@@ -70,43 +68,28 @@ class VehicleFamily(Family):
     def ends(self, start: Pose, goal: Pose) -> VehicleEnds | Failure:
         return place_ends(self.clearance, start, goal)
 
+    def answer(
+        self, query: Query, record: bool, any_order: bool, cancel: Event | None
+    ) -> PlanResult:
+        """If neither the goal nor its candidate is reached, search for the whole goal region."""
+        result, within_m = super().answer(query, record, any_order, cancel), query.goal_tolerance_m
+        if within_m == 0 or result.status in NOT_ABOUT_THE_GOAL:
+            return result
+        aim = self._nearest_pose(result.start, query.goal, within_m)
+        if aim is None or isinstance(ends := self.ends(query.start, aim), Failure):
+            return result
+        nearer = self._search(query, ends, record, cancel, is_to_region=True)
+        return nearer if nearer.status in NOT_ABOUT_THE_GOAL else result
+
     def solve(
         self, query: Query, goal: Pose, record: bool, any_order: bool, cancel: Event | None
     ) -> PlanResult:
         if isinstance(ends := self.ends(query.start, goal), Failure):
             return PlanResult(query, query.start, goal, ends)
-        if not self._may_connect(ends):
+        if not self._may_connect(ends.start, goal):
             failure = Failure(Status.NO_PATH, goal, "no gap is as wide as the body")
             return PlanResult(query, ends.start, goal, failure)
-        limit, start = self.settings.max_expansions, ends.start
-        shown, pops = run_in_turns(
-            self.algorithm, self._spaces(self.clearance, ends), limit, cancel
-        )
-        budget = min(limit - pops, RETRY_POPS) if shown.status is Status.NO_PATH else 0
-        for clearance, other_ends in self._retries(ends, len(query.start) == 2) if budget else ():
-            spaces = self._spaces(clearance, other_ends)
-            retry, pops = run_in_turns(self.algorithm, spaces, budget, cancel)
-            if retry.status in (Status.FOUND, Status.CANCELLED):
-                shown, start = retry, other_ends.start
-            if shown is retry or (budget := budget - pops) <= 0:
-                break
-        if shown.status is Status.CANCELLED:
-            failure = Failure(Status.CANCELLED, goal, CANCELLED)
-            return PlanResult(query, start, goal, failure, pops_done=shown.run.pops)
-        result = PlanResult(
-            query,
-            start,
-            goal,
-            pops_done=shown.run.pops,
-            recording=shown.run.tree() if record else None,
-            pops_from_goal=shown.pops_from_goal,
-        )
-        if shown.status is Status.FOUND:
-            return self._with_path(result, shown.space, shown.segments)
-        reason = shown.message
-        if shown.status is Status.NO_PATH and not self.settings.reverse:
-            reason += ", driving forwards only"
-        return replace(result, failure=Failure(shown.status, goal, reason, is_proven=False))
+        return self._search(query, without_detour(self.clearance, query, ends), record, cancel)
 
     def nearest_reachable(self, start: Pose, goal: Pose) -> Iterator[Pose]:
         return iter(())  # only a search of every pose could tell
@@ -136,22 +119,9 @@ class VehicleFamily(Family):
         return tuple(self.clearance.body.middle_at(pose).tolist()) if len(pose) > 2 else pose
 
     def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Pose]:
-        """Places that may replace a goal, the nearest first. Each may cost a whole search."""
-        if self.clearance.grid.cell_at(start) is None:
-            return
-        if len(start) == 2:
-            start = (*start, *islice(fitting_yaws(self.clearance, start), 1))
-
-        def may_connect(place: Point) -> bool:
-            return self._may_connect(VehicleEnds(start, (*place, *goal[2:]), math.inf))
-
-        places = set(ring_places(self.clearance, start, goal, within_m))
-        for share in CANDIDATE_CLEARANCES:
-            spare_m = share * min(within_m, self.clearance.body.outer_radius_m)
-            nearby = fitting_places(self.clearance, goal, within_m, spare_m)
-            places.update(islice(filter(may_connect, nearby), 1))
-        for place in sorted(places, key=lambda place: (math.dist(place, goal[:2]), place)):
-            yield *place, *goal[2:]
+        """The nearest pose at which the body fits, unless that is the goal itself."""
+        if (pose := self._nearest_pose(start, goal, within_m)) and pose != goal:
+            yield pose
 
     def is_path_valid(self, poses: Floats) -> bool:
         """Does the body keep its padding along these poses of a path? It may begin too near."""
@@ -168,13 +138,72 @@ class VehicleFamily(Family):
     def _stepper(self, ends: VehicleEnds) -> BinnedSearch:
         return readable_search(self.algorithm, next(self._spaces(self.clearance, ends)))
 
-    def _may_connect(self, ends: VehicleEnds) -> bool:
-        clearance, goals = self.clearance, iter([ends.goal])
-        if len(ends.goal) == 2:
-            goals = ((*ends.goal, yaw) for yaw in fitting_yaws(clearance, ends.goal))
+    def _may_connect(self, start: Pose, goal: Pose) -> bool:
+        """Has the disc inside the body a path? A goal with no yaw may have any that fits."""
+        clearance, goals = self.clearance, iter([goal])
+        if len(goal) == 2:
+            goals = ((*goal, yaw) for yaw in fitting_yaws(clearance, goal))
         return any(
-            clearance.connects(clearance.in_cells(ends.start), clearance.in_cells(g)) for g in goals
+            clearance.connects(clearance.in_cells(start), clearance.in_cells(g)) for g in goals
         )
+
+    def _nearest_pose(self, start: Pose, goal: Pose, within_m: float) -> Pose | None:
+        """The nearest to the goal at which the body fits, and to which its disc has a path."""
+        if isinstance(ends := self.ends(start, goal), Failure):
+            if ends.role == "start":
+                return None
+        elif self._may_connect(ends.start, goal):
+            return goal
+        if len(start) == 2:
+            start = (*start, *islice(fitting_yaws(self.clearance, start), 1))
+        poses = ((*place, *goal[2:]) for place in fitting_places(self.clearance, goal, within_m))
+        return next((pose for pose in poses if self._may_connect(start, pose)), None)
+
+    def _search(
+        self,
+        query: Query,
+        ends: VehicleEnds,
+        record: bool,
+        cancel: Event | None,
+        is_to_region: bool = False,
+    ) -> PlanResult:
+        def run(
+            clearance: ClearanceMap, ends: VehicleEnds, limit: int
+        ) -> tuple[BidirectionalSearch, int]:
+            spaces = self._spaces(clearance, ends)
+            if is_to_region:
+                spaces = iter(
+                    [CarSpace(clearance, *ends).with_region(query.goal, query.goal_tolerance_m)]
+                )
+            return run_in_turns(self.algorithm, spaces, limit, cancel)
+
+        limit = self.settings.max_expansions
+        shown, pops = run(self.clearance, ends, limit)
+        budget = min(limit - pops, RETRY_POPS) if shown.status is Status.NO_PATH else 0
+        for other in self._retries(ends, len(query.start) == 2) if budget else ():
+            retry, pops = run(*other, budget)
+            if retry.status in (Status.FOUND, Status.CANCELLED):
+                shown = retry
+            if shown is retry or (budget := budget - pops) <= 0:
+                break
+        start, goal = shown.space.ends
+        if shown.status is Status.CANCELLED:
+            failure = Failure(Status.CANCELLED, goal, CANCELLED)
+            return PlanResult(query, start, goal, failure, pops_done=shown.run.pops)
+        result = PlanResult(
+            query,
+            start,
+            shown.space.end_of(shown.segments) if is_to_region else goal,
+            pops_done=shown.run.pops,
+            recording=shown.run.tree() if record else None,
+            pops_from_goal=shown.pops_from_goal,
+        )
+        if shown.status is Status.FOUND:
+            return self._with_path(result, shown.space, shown.segments)
+        reason = shown.message
+        if shown.status is Status.NO_PATH and not self.settings.reverse:
+            reason += ", driving forwards only"
+        return replace(result, failure=Failure(shown.status, goal, reason, is_proven=False))
 
     def _retries(
         self, ends: VehicleEnds, is_start_free: bool

@@ -76,6 +76,17 @@ class VehicleSpace(Space[VehicleState]):
     def turned_round(self, start: Pose, goal: Pose) -> VehicleSpace:
         """The space between these ends for the same vehicle with its back to the front."""
 
+    def with_region(self, centre: Pose, radius_m: float) -> VehicleSpace:
+        """Let a path also end anywhere in this disc, with the goal's heading."""
+        radius = radius_m / self.grid.resolution * (1 - 1e-9)  # rounding must not leave the disc
+        self.vehicle.allow_region(*self.clearance.in_cells(centre)[:2], radius)
+        return self
+
+    def end_of(self, segments: Floats) -> Pose:
+        """Where these segments lead from the start, in metres, with the goal's yaw if any."""
+        place = poses_along(self.in_cells(self.start), segments)[-1, :2]
+        return *self.grid.to_metres(place).tolist(), *self.ends[1][2:]
+
     def moves(self, state: VehicleState) -> Sequence[Primitive]:
         level = self.vehicle.level(*self.in_cells(state))
         if state.heading == self.start.heading:
@@ -155,19 +166,14 @@ class VehicleSpace(Space[VehicleState]):
 
     def shortest_curve(self) -> tuple[float, list[Segment]]:
         """The Dubins or Reeds-Shepp curve between the ends, with its length in cells."""
-        (x, y, yaw), (to_x, to_y, to_yaw) = self.in_cells(self.start), self._target
-        cos, sin, dx, dy = math.cos(yaw), math.sin(yaw), to_x - x, to_y - y
         curves = Curves(self.radius, self.rule.reverse)
-        length, segments = curves.cheapest(dx * cos + dy * sin, dy * cos - dx * sin, to_yaw - yaw)
-        return length, segments
+        return curves.between(self.in_cells(self.start), self._target)
 
     def _new_vehicle(self, start: Pose, start_gap_m: float) -> Vehicle:
         clearance, rule, cell_m = self.clearance, self.rule, self.grid.resolution
-        per_metre = rule.direction_change_penalty_m, rule.turn_in_place_penalty_m
-        penalties = rule.turn_penalty, rule.reverse_penalty, *(each / cell_m for each in per_metre)
         vehicle = Vehicle(
             clearance.new_body(start, start_gap_m),
-            Curves(self.radius, rule.reverse, rule.turn_in_place, penalties),
+            clearance.new_curves(),
             clearance.new_distances(start, self._target),
             self.costmap.buffers[0],
             clearance.weights,

@@ -50,10 +50,15 @@ class Curves:
         self.count, self.enough, self.slides = 0, -1.0, False
 
     def cheapest(self, x: float, y: float, yaw: float, gear: int = 0) -> tuple:
-        """Its length, and its segments."""
+        """The length and the segments of the cheapest curve."""
         self.find(x, y, yaw, gear, True)
         curve = self.take()
         return self.lengths[curve], self.segments_of(curve)
+
+    def between(self, start: tuple, goal: tuple) -> tuple:
+        """The same as `cheapest`, from any pose."""
+        dx, dy, cosine, sine = goal[0] - start[0], goal[1] - start[1], cos(start[2]), sin(start[2])
+        return self.cheapest(dx * cosine + dy * sine, dy * cosine - dx * sine, goal[2] - start[2])
 
     def segments_of(self, curve: cython.int) -> list:
         if not 0 <= curve < self.count:

@@ -12,7 +12,8 @@ cdef class Vehicle:
     cdef unsigned char[:, ::1] costs
     cdef double[::1] weights
     cdef double bin_side, goal_x, goal_y, goal_yaw, h_weight
-    cdef double near, longest, region_x, region_y, region_radius
+    cdef double near, longest, region_x, region_y
+    cdef readonly double region_radius
     cdef double arc, turn, line
     cdef double[:, ::1] approach
     cdef readonly int gear
