@@ -13,6 +13,8 @@ from .primitives.nav2_control_set import read_control_set
 LEAST_PADDING_M = 0.001
 """Straight lines between a path's poses cut its arcs by less than this."""
 LEAST_BIN_M = 0.005
+TURN_IN_PLACE_SHARE = 0.8
+"""By default, a turn in place costs at most this share of the tightest arc's length."""
 
 
 class FootprintOption(Option):
@@ -68,7 +70,7 @@ class VehicleSettings(LimitedSettings):
     )
     exact_ends: bool = True
     turn_in_place: bool = False
-    turn_in_place_penalty_m: float = 0.6
+    turn_in_place_penalty_m: float = 0.4
     control_set: str = ""
 
     @property
@@ -130,7 +132,7 @@ class VehicleSettings(LimitedSettings):
 class LatticeSettings(VehicleSettings):
     turn_in_place: bool = setting(False, "Let a lattice turn in place, as a differential drive can")
     turn_in_place_penalty_m: float = setting(
-        0.6, "The cost of turning one radian in place", limits=(0, 100)
+        0.4, "The cost of turning one radian in place", limits=(0, 100)
     )
     control_set: str = setting(
         "",
@@ -153,3 +155,9 @@ class LatticeSettings(VehicleSettings):
             if self.given.get(name, value) != value:
                 raise InputError(f"the control set has {name}={value}; leave out one of the two")
         return super().decided() | turns
+
+    def following(self) -> dict[str, Any]:
+        """Keep a turn in place cheaper than the tightest arc, or a loop would replace it."""
+        most_m = round(TURN_IN_PLACE_SHARE * self.turning_radius_m, 6)
+        penalty_m = min(LatticeSettings.turn_in_place_penalty_m, most_m)
+        return super().following() | {"turn_in_place_penalty_m": penalty_m}
