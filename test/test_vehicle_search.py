@@ -250,7 +250,7 @@ def test_a_start_may_be_inside_the_padding_and_a_goal_may_not():
     planner = Planner(grid, "car", footprint_padding_m=0.08, reverse=True)
     result = planner.plan(near, far)
     check_path(grid, result, RECTANGLE, near, far)
-    poses = result.poses().rows
+    poses = np.column_stack((result.path, result.headings))
     assert least_gap_m(grid, RECTANGLE, poses[np.hypot(*(result.path - near[:2]).T) > 1.1]) > 0.079
     assert "0.06 m from the map's edge" in planner.plan(far, near).message
     nearer = planner.plan(far, near, goal_tolerance_m=0.2)
@@ -320,6 +320,17 @@ def least_short_m(planner, start, goal, tolerance_m):
         if math.hypot(dx, dy) < tolerance_m and planner.plan(start, nearer).found:
             return math.hypot(dx, dy)
     return math.inf
+
+
+@pytest.mark.parametrize("seed", range(5, 25))
+def test_the_goal_tolerance_ends_within_a_decimetre_of_the_nearest_reachable_pose(seed):
+    grid, corners, planner, start, goal, tolerance_m = unreachable_goal(seed)
+    result = planner.plan(start, goal, goal_tolerance_m=tolerance_m)
+    if result.found:
+        check_path(grid, result, corners, start, (*result.goal[:2], *goal[2:]))
+        assert result.short_by_m <= tolerance_m
+        tolerance_m = max(result.short_by_m - 0.1, 0)
+    assert least_short_m(planner, start, goal, tolerance_m) == math.inf
 
 
 def test_a_start_that_is_boxed_in_is_found_out_at_once():
