@@ -14,6 +14,9 @@ from astar_grid_planner.spaces.se2.primitives.nav2_control_set import read_contr
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 from vehicle_oracle import DRIVES, check_path, tight_query
 
+CHECK_EVERY = 20
+"""One path in this many is checked with shapely, which takes about a second."""
+
 
 def models(files: list[Path]) -> dict[str, tuple[dict, dict]]:
     """For each name, the Planner's settings and what they fix in the queries."""
@@ -35,12 +38,12 @@ def models(files: list[Path]) -> dict[str, tuple[dict, dict]]:
 
 
 def solve(seed: int, drive: str, model: dict, fixed: dict) -> tuple[bool, float]:
-    """Whether a path was found, and the seconds that it took. A found path is checked."""
+    """Whether a path was found, and the seconds that it took."""
     grid, vehicle, ends = tight_query(seed, drive, **fixed)
     planner, began_s = Planner(grid, **model, **vehicle), perf_counter()
     result = planner.plan(*ends)
     took_s = perf_counter() - began_s
-    if result.found:
+    if result.found and seed % CHECK_EVERY == 0:
         check_path(grid, result, vehicle["footprint"], *ends, may_slide="control_set" in model)
     return result.found, took_s
 
@@ -48,7 +51,7 @@ def solve(seed: int, drive: str, model: dict, fixed: dict) -> tuple[bool, float]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("control_sets", nargs="*", type=Path, help="from Nav2's lattice generator")
-    parser.add_argument("--queries", type=int, default=200, help="for each row")
+    parser.add_argument("--queries", type=int, default=250, help="for each row")
     parser.add_argument("--seed", type=int, default=10_000, help="of the first query")
     arguments = parser.parse_args()
     seeds = np.arange(arguments.queries) + arguments.seed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from threading import Event
@@ -24,7 +24,7 @@ from ...search.trace import Trace
 from ..family import CANCELLED, NOT_ABOUT_THE_GOAL, Family
 from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query, Status
-from .bidirectional import BidirectionalSearch, run_in_turns
+from .bidirectional import run_in_turns
 from .binned_search import BinnedSearch
 from .car import CarSpace
 from .clearance_map import ClearanceMap
@@ -44,6 +44,7 @@ RETRY_POPS = 60_000
 """A search that runs out of states is repeated in other ways, for this long in all."""
 POSE_SPACING_M, POSE_SPACING_RAD = 0.1, 0.05
 SHORTCUT_STRIDES = (4, 3)
+Spaces = Callable[[ClearanceMap, VehicleEnds], Iterator[VehicleSpace]]
 
 
 class VehicleFamily(Family):
@@ -78,7 +79,11 @@ class VehicleFamily(Family):
         aim = self._nearest_pose(result.start, query.goal, within_m)
         if aim is None or isinstance(ends := self.ends(query.start, aim), Failure):
             return result
-        nearer = self._search(query, ends, record, cancel, is_to_region=True)
+
+        def to_region(clearance: ClearanceMap, ends: VehicleEnds) -> Iterator[VehicleSpace]:
+            yield CarSpace(clearance, *ends).with_region(query.goal, within_m)
+
+        nearer = self._search(query, ends, to_region, record, cancel)
         return nearer if nearer.status in NOT_ABOUT_THE_GOAL else result
 
     def solve(
@@ -89,7 +94,8 @@ class VehicleFamily(Family):
         if not self._may_connect(ends.start, goal):
             failure = Failure(Status.NO_PATH, goal, "no gap is as wide as the body")
             return PlanResult(query, ends.start, goal, failure)
-        return self._search(query, without_detour(self.clearance, query, ends), record, cancel)
+        ends = without_detour(self.clearance, query, ends)
+        return self._search(query, ends, self._spaces, record, cancel)
 
     def nearest_reachable(self, start: Pose, goal: Pose) -> Iterator[Pose]:
         return iter(())  # only a search of every pose could tell
@@ -160,28 +166,13 @@ class VehicleFamily(Family):
         return next((pose for pose in poses if self._may_connect(start, pose)), None)
 
     def _search(
-        self,
-        query: Query,
-        ends: VehicleEnds,
-        record: bool,
-        cancel: Event | None,
-        is_to_region: bool = False,
+        self, query: Query, ends: VehicleEnds, spaces: Spaces, record: bool, cancel: Event | None
     ) -> PlanResult:
-        def run(
-            clearance: ClearanceMap, ends: VehicleEnds, limit: int
-        ) -> tuple[BidirectionalSearch, int]:
-            spaces = self._spaces(clearance, ends)
-            if is_to_region:
-                spaces = iter(
-                    [CarSpace(clearance, *ends).with_region(query.goal, query.goal_tolerance_m)]
-                )
-            return run_in_turns(self.algorithm, spaces, limit, cancel)
-
         limit = self.settings.max_expansions
-        shown, pops = run(self.clearance, ends, limit)
+        shown, pops = run_in_turns(self.algorithm, spaces(self.clearance, ends), limit, cancel)
         budget = min(limit - pops, RETRY_POPS) if shown.status is Status.NO_PATH else 0
         for other in self._retries(ends, len(query.start) == 2) if budget else ():
-            retry, pops = run(*other, budget)
+            retry, pops = run_in_turns(self.algorithm, spaces(*other), budget, cancel)
             if retry.status in (Status.FOUND, Status.CANCELLED):
                 shown = retry
             if shown is retry or (budget := budget - pops) <= 0:
@@ -193,7 +184,7 @@ class VehicleFamily(Family):
         result = PlanResult(
             query,
             start,
-            shown.space.end_of(shown.segments) if is_to_region else goal,
+            shown.space.end_of(shown.segments) if shown.space.vehicle.region_radius else goal,
             pops_done=shown.run.pops,
             recording=shown.run.tree() if record else None,
             pops_from_goal=shown.pops_from_goal,

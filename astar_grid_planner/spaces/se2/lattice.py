@@ -2,21 +2,19 @@
 
 import math
 from functools import lru_cache
-from itertools import product
 
 from ...errors import InputError
 from ...geometry.polyline import wrap_angle
 from ...geometry.poses import Pose
 from ..kernels.layout import LEVELS
 from .clearance_map import ClearanceMap
-from .primitives.control_set import ControlSet, generate_control_set, shortest_turn
+from .primitives.control_set import ControlSet, generate_control_set
 from .primitives.nav2_control_set import read_control_set
 from .primitives.primitive_set import Primitive, PrimitiveSet
 from .space import VehicleSpace
 
 MOST_JOIN_STRETCH = 1.25
 """A curve from the start onto the lattice is at most this many times the straight distance."""
-GENTLE_RADII = (4, 12)
 MOST_JOIN_STEPS = 12
 
 
@@ -61,30 +59,11 @@ class LatticeSpace(VehicleSpace):
             for move in self.primitive_set.choices[heading * LEVELS]:
                 if (move.dx or move.dy) and (rank < 2 or move.heading == heading):
                     joins += self._join(move)
-        if self.vehicle.level(*self.in_cells(self.start)) > 0:
-            joins += self._gentle_turns(nearest[:3])
         return [tuple(joins)] * LEVELS
 
     def turned_round(self, start: Pose, goal: Pose) -> VehicleSpace:
         control_set, clearance = self.control_set.turned_round(), self.clearance.turned_round()
         return LatticeSpace(control_set, clearance, start, goal)
-
-    def _gentle_turns(self, headings: list[int]) -> list[Primitive]:
-        """Wide arcs onto the lattice. Beside a wall, a tight one would swing the tail into it."""
-        x, y, yaw = self.in_cells(self.start)
-        centre, moves = (0.5 - x % 1, 0.5 - y % 1), list[Primitive]()
-        for heading, radii, gear in product(
-            headings, GENTLE_RADII, (1, -1)[: 1 + self.rule.reverse]
-        ):
-            turn, to_centre = (
-                wrap_angle(self.yaws[heading] - yaw),
-                (gear * centre[0], gear * centre[1]),
-            )
-            if abs(turn) > 0.1 and (
-                move := shortest_turn(yaw, turn, heading, radii * self.radius, to_centre)
-            ):
-                moves.append(move if gear == 1 else move.backwards())
-        return moves
 
     def _join(self, move: Primitive) -> list[Primitive]:
         """A curve to where this move ends from the start's cell, or further on to avoid a loop."""

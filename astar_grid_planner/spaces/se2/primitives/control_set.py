@@ -69,25 +69,20 @@ def generate_control_set(radius: float, step: float, turns_in_place: bool) -> Co
         for change in (1, -1, 2, -2):
             other = (heading + change) % len(yaws)
             turn = wrap_angle(yaws[other] - yaw)
-            moves += filter(None, [shortest_turn(yaw, turn, other, radius)])
+            moves += filter(None, [_shortest_turn(yaw, turn, other, radius)])
             if turns_in_place and abs(change) == 1:
                 moves.append(Primitive(0, 0, other, ((0.0, 0.0, turn),)))
         all_moves.append(tuple(moves))
     return ControlSet(yaws, tuple(all_moves))
 
 
-def shortest_turn(
-    yaw: float, turn: float, heading: int, radius: float, centre: tuple[float, float] = (0, 0)
-) -> Primitive | None:
-    """The shortest such turn that ends on a cell's centre. `centre` leads to the nearest one."""
+def _shortest_turn(yaw: float, turn: float, heading: int, radius: float) -> Primitive | None:
+    """The shortest move with this turn that ends on a cell's centre."""
     chord = 2 * radius * math.sin(abs(turn) / 2)
     x, y = round(chord * math.cos(yaw + turn / 2)), round(chord * math.sin(yaw + turn / 2))
-    columns, rows = (
-        [at + each + n for n in range(-5, 6)] for at, each in zip((x, y), centre, strict=True)
-    )
     moves = [
         Primitive(dx, dy, heading, segments)
-        for dx, dy in itertools.product(columns, rows)
+        for dx, dy in itertools.product(range(x - 5, x + 6), range(y - 5, y + 6))
         if (dx or dy)
         and (segments := segments_to(dx, dy, yaw, turn))
         and tightest_radius(segments) >= radius
