@@ -11,7 +11,7 @@ from common import print_table, report
 from memory import process_bytes
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.planning.suggested_ends import random_poses
+from astar_grid_planner.planning.suggested_ends import random_ends
 
 MODELS = {"car": {"reverse": True}, "lattice": {}}
 LIMITS = (50_000, 200_000)
@@ -52,7 +52,7 @@ def in_new_process(*arguments: object) -> tuple[float, float]:
 def main() -> None:
     # Or the C library would serve a search from memory that it has kept, and no peak would show.
     os.environ |= {"MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_TRIM_THRESHOLD_": "65536"}
-    queries = random_poses(Planner(floor(1), "car"), 20, seed=1)
+    queries = random_ends(Planner(floor(1), "car"), 20, seed=1)
     longest = [max(queries, key=lambda ends: np.hypot(*np.subtract(*ends)[:2]))]
     rows, targets = [], {}
     for preset in MODELS:
