@@ -2,21 +2,19 @@
 
 import math
 from functools import lru_cache
-from itertools import product
 
 from ...errors import InputError
 from ...geometry.polyline import wrap_angle
 from ...geometry.poses import Pose
 from ..kernels.layout import LEVELS
 from .clearance_map import ClearanceMap
-from .primitives.control_set import ControlSet, generate_control_set, shortest_turn
+from .primitives.control_set import ControlSet, generate_control_set
 from .primitives.nav2_control_set import read_control_set
 from .primitives.primitive_set import Primitive, PrimitiveSet
 from .space import VehicleSpace
 
 MOST_JOIN_STRETCH = 1.25
 """A curve from the start onto the lattice is at most this many times the straight distance."""
-GENTLE_RADII = (4, 12)
 MOST_JOIN_STEPS = 12
 
 
@@ -52,7 +50,7 @@ class LatticeSpace(VehicleSpace):
         return _primitive_set(self.control_set, self.clearance.bin_side, self.rule.reverse)
 
     def make_first_moves(self) -> list[tuple[Primitive, ...]]:
-        """The start is not on the lattice. A short curve joins it to states that lie ahead."""
+        """Short curves from the start, which is not on the lattice, to states that lie ahead."""
         yaws, joins = self.primitive_set.yaws, []
         nearest = sorted(
             range(len(yaws)), key=lambda each: abs(wrap_angle(yaws[each] - self.yaws[-1]))
@@ -61,29 +59,14 @@ class LatticeSpace(VehicleSpace):
             for move in self.primitive_set.choices[heading * LEVELS]:
                 if (move.dx or move.dy) and (rank < 2 or move.heading == heading):
                     joins += self._join(move)
-        if self.vehicle.level(*self.in_cells(self.start)) > 0:
-            joins += self._gentle_turns(nearest[:3])
         return [tuple(joins)] * LEVELS
 
-    def _gentle_turns(self, headings: list[int]) -> list[Primitive]:
-        """Beside a wall, a tight turn would swing the tail into it."""
-        x, y, yaw = self.in_cells(self.start)
-        centre, moves = (0.5 - x % 1, 0.5 - y % 1), list[Primitive]()
-        for heading, radii, gear in product(
-            headings, GENTLE_RADII, (1, -1)[: 1 + self.rule.reverse]
-        ):
-            turn, to_centre = (
-                wrap_angle(self.yaws[heading] - yaw),
-                (gear * centre[0], gear * centre[1]),
-            )
-            if abs(turn) > 0.1 and (
-                move := shortest_turn(yaw, turn, heading, radii * self.radius, to_centre)
-            ):
-                moves.append(move if gear == 1 else move.backwards())
-        return moves
+    def turned_round(self, start: Pose, goal: Pose) -> VehicleSpace:
+        control_set, clearance = self.control_set.turned_round(), self.clearance.turned_round()
+        return LatticeSpace(control_set, clearance, start, goal)
 
     def _join(self, move: Primitive) -> list[Primitive]:
-        """To where this move ends from the start's cell, or further on if that needs a loop."""
+        """A curve to where this move ends from the start's cell, or further on to avoid a loop."""
         start = self.in_cells(self.start)
         x, y = math.floor(start[0]) + 0.5 + move.dx, math.floor(start[1]) + 0.5 + move.dy
         lines = [
@@ -106,7 +89,7 @@ class LatticeSpace(VehicleSpace):
 
 @lru_cache(maxsize=16)
 def _primitive_set(control_set: ControlSet, bin_side: float, reverses: bool) -> PrimitiveSet:
-    """Near walls a bin is one cell, so there no state of the lattice is lost."""
+    """The control set with its bins. Near walls a bin is one cell, so no state is lost."""
     choices = [
         (*moves, *(move.backwards() for move in moves if reverses and (move.dx or move.dy)))
         for moves in control_set.moves
