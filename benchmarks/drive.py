@@ -62,7 +62,7 @@ class Site:
             goal = self._place(random, TIGHT_M if kind == "goal" else (TIGHT_M[0], math.inf), start)
             result = self.planner.plan(start, goal)
             if result.found and ROUTE_M[0] <= result.length <= ROUTE_M[1]:
-                inner = result.poses(0.05).points[12:-12]
+                inner = result.route.spaced(0.05).points[12:-12]
                 if kind != "door" or min(map(self._gap_m, inner), default=1) <= TIGHT_M[1]:
                     return start, goal, kind
         raise AssertionError

@@ -227,7 +227,7 @@ def test_any_wrong_value_gives_a_lab_or_an_input_error(index, value):
     except InputError:
         assert session.scene == "u_wall"
     else:
-        assert answer_view(session)["size"] == [3, 2]
+        assert answer_view(session) and session.question.grid.data.shape == (2, 3)
 
 
 def test_a_request_cannot_name_a_file_outside_the_folder(work_folder):

@@ -12,8 +12,8 @@ from astar_grid_planner.planning.legs import path_to_send, plan_legs
 from astar_grid_planner.planning.planner_cache import PlannerCache
 from astar_grid_planner.planning.replanning import (
     Change,
-    Query,
     Replanner,
+    Request,
     TimedPose,
     answer,
     route_is_still_good,
@@ -22,7 +22,7 @@ from astar_grid_planner.planning.settings import make_settings
 from astar_grid_planner.spaces.built_in import PRESETS
 
 ROOM = GridMap(np.zeros((80, 100)), 0.05)
-ACROSS = Query(ROOM, PRESETS["robot"], (1.0, 2.0), (4.0, 2.0))
+ACROSS = Request(ROOM, PRESETS["robot"], (1.0, 2.0), (4.0, 2.0))
 
 
 def with_wall(rows, columns, grid=ROOM):
@@ -31,12 +31,12 @@ def with_wall(rows, columns, grid=ROOM):
     return grid.with_data(data)
 
 
-def after(replanner, change, query=ACROSS):
+def after(replanner, change, request=ACROSS):
     """What a node does for one change."""
     replanner.note(change)
-    query = replanner.next_query(lambda: query)
-    answered = answer(query, PlannerCache())
-    assert replanner.finish(query, was_answered=True)
+    request = replanner.next_request(lambda: request)
+    answered = answer(request, PlannerCache())
+    assert replanner.finish(request, was_answered=True)
     if answered.result is not None:
         replanner.sent(answered.result.path)
     return answered
@@ -49,16 +49,16 @@ def no_pose():
 @pytest.mark.parametrize("change", Change)
 def test_only_a_users_change_cancels_a_search_and_each_change_gets_an_answer(change):
     replanner = Replanner(drives_base=False)
-    assert replanner.next_query(lambda: ACROSS) is None
+    assert replanner.next_request(lambda: ACROSS) is None
     replanner.note(Change.GOAL)
-    first = replanner.next_query(lambda: replace(ACROSS, cancel=threading.Event()))
+    first = replanner.next_request(lambda: replace(ACROSS, cancel=threading.Event()))
     replanner.note(change)
-    assert replanner.next_query(lambda: ACROSS) is None
+    assert replanner.next_request(lambda: ACROSS) is None
     assert first.cancel.is_set() == (change.value in ("start", "goal", "settings"))
     assert replanner.finish(first, was_answered=True) != first.cancel.is_set()
-    second = replanner.next_query(lambda: ACROSS)
+    second = replanner.next_request(lambda: ACROSS)
     assert replanner.finish(second, was_answered=True)
-    assert replanner.next_query(lambda: ACROSS) is None
+    assert replanner.next_request(lambda: ACROSS) is None
 
 
 def test_a_base_keeps_its_route_until_the_map_blocks_it_or_the_user_asks():
@@ -92,21 +92,21 @@ def test_a_path_waits_for_a_recording_only_with_a_viewer_and_no_base(
 
 
 def test_ends_are_chosen_once_and_never_for_a_base():
-    query, replanner = replace(ACROSS, goal=None, chooses_ends=True), Replanner(drives_base=False)
-    assert after(replanner, Change.MAP, query).result.found
-    assert after(replanner, Change.MAP, query).goal is None
-    assert after(Replanner(drives_base=True), Change.MAP, query).goal is None
+    request, replanner = replace(ACROSS, goal=None, chooses_ends=True), Replanner(drives_base=False)
+    assert after(replanner, Change.MAP, request).result.found
+    assert after(replanner, Change.MAP, request).goal is None
+    assert after(Replanner(drives_base=True), Change.MAP, request).goal is None
 
 
 def test_a_lost_pose_refuses_a_user_but_only_delays_the_look_at_a_new_map():
     replanner = Replanner(drives_base=True)
     replanner.note(Change.GOAL)
     with pytest.raises(InputError, match="no transform"):
-        replanner.next_query(no_pose)
+        replanner.next_request(no_pose)
     after(replanner, Change.GOAL)
     replanner.note(Change.MAP)
-    assert replanner.next_query(no_pose) is None
-    assert replanner.next_query(lambda: ACROSS).old_route is replanner.route
+    assert replanner.next_request(no_pose) is None
+    assert replanner.next_request(lambda: ACROSS).old_route is replanner.route
 
 
 def test_where_a_route_starts():
@@ -211,7 +211,7 @@ def test_a_base_gets_landmarks_sooner_but_not_over_and_over(monkeypatch):
 
 def test_a_vehicle_that_seems_to_be_a_little_way_into_a_wall_gets_a_path_only_as_a_base():
     room = GridMap(np.pad(np.zeros((56, 96)), 2, constant_values=100), 0.05)
-    query = Query(room, PRESETS["lattice"], (1.0, 0.33, 0.0), (4.0, 2.0, 0.0))
-    results = [after(Replanner(is_base), Change.GOAL, query).result for is_base in (False, True)]
+    request = Request(room, PRESETS["lattice"], (1.0, 0.33, 0.0), (4.0, 2.0, 0.0))
+    results = [after(Replanner(is_base), Change.GOAL, request).result for is_base in (False, True)]
     assert [each.status for each in results] == ["start_blocked", "found"]
     assert 0.35 < results[1].start[1] < 0.42

@@ -3,8 +3,6 @@
 import cython
 import numpy as np
 
-COMPILED = cython.compiled
-
 
 def beyond_reach(reach_cells: int) -> int:
     return 4 * reach_cells * reach_cells + 1

@@ -3,7 +3,6 @@
 import cython
 import numpy as np
 
-COMPILED = cython.compiled
 UNKNOWN = cython.declare(cython.uchar, 255)
 
 

@@ -18,7 +18,7 @@ from ..planning.layered_map import LayeredMap
 from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_settings
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
-from ..planning.replanning import Change, Query, Replanner, answer, route_of
+from ..planning.replanning import Change, Replanner, Request, answer, route_of
 from ..planning.settings import GOAL_TOLERANCE, OPTIONS
 from ..text import format_number
 from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
@@ -212,12 +212,12 @@ class Navigator:
                 self._replanner.note(Change.MAP)
         for change in self._controller.pop_changes():
             self._replanner.note(change)
-        if (query := self._replanner.next_query(self._query)) is None:
+        if (request := self._replanner.next_request(self._request)) is None:
             return
         try:
-            result = answer(query, self._planners).result
+            result = answer(request, self._planners).result
         finally:
-            self._replanner.finish(query, was_answered=True)
+            self._replanner.finish(request, was_answered=True)
         if result is not None:
             self.plans += 1
             self._why_no_route, self.short_by_m = result.message, result.short_by_m
@@ -225,8 +225,8 @@ class Navigator:
             goal_yaw_rad = (*result.goal, None)[2]
             self._controller.on_path(route, goal_yaw_rad, self._goal_given_s, self._time_s)
 
-    def _query(self) -> Query:
-        return Query(
+    def _request(self) -> Request:
+        return Request(
             self._layers.grid,
             self._settings,
             self.pose,

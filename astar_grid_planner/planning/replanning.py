@@ -55,7 +55,7 @@ class TimedPose(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Query:
+class Request:
     grid: GridMap
     settings: Settings
     start: Pose | None
@@ -88,7 +88,7 @@ class Answer(NamedTuple):
 
 
 class Replanner:
-    """Hands out one query at a time. Tell it of each change, each answer and each path sent."""
+    """Hands out one request at a time. Tell it of each change, each answer and each path sent."""
 
     def __init__(self, drives_base: bool) -> None:
         self.drives_base = drives_base
@@ -96,7 +96,7 @@ class Replanner:
         """The last one that was sent."""
         self.user_is_waiting = True
         """False while only the map has changed since that path."""
-        self._running: Query | None = None
+        self._running: Request | None = None
         self._changes: set[Change] = set()
         self._has_chosen_ends = False
 
@@ -112,13 +112,13 @@ class Replanner:
             if self._running is not None:
                 self._running.cancel.set()
 
-    def next_query(self, read_inputs: Callable[[], Query]) -> Query | None:
+    def next_request(self, read_inputs: Callable[[], Request]) -> Request | None:
         """None if there is nothing to do now. Raises InputError if the user must be refused."""
         if self._running is not None or not self._changes:
             return None
         changes, self._changes = self._changes, set()
         try:
-            query = read_inputs()
+            request = read_inputs()
         except InputError:
             if self.user_is_waiting:
                 raise
@@ -128,8 +128,8 @@ class Replanner:
         if self.drives_base:
             # It never waits for a recording, and is never sent to a place that nobody chose.
             old_route = None if self.user_is_waiting or Change.BLOCKED in changes else self.route
-            query = replace(
-                query,
+            request = replace(
+                request,
                 is_watched=False,
                 chooses_ends=False,
                 old_route=old_route,
@@ -137,14 +137,14 @@ class Replanner:
                 start_tolerance_m=START_TOLERANCE_M,
                 seeks_shorter=Change.CLEARED in changes,
             )
-        self._running = replace(query, chooses_ends=False) if self._has_chosen_ends else query
+        self._running = replace(request, chooses_ends=False) if self._has_chosen_ends else request
         return self._running
 
-    def finish(self, query: Query, was_answered: bool) -> bool:
-        """True if what came of the query is still wanted."""
+    def finish(self, request: Request, was_answered: bool) -> bool:
+        """True if what came of the request is still wanted."""
         self._running = None
-        is_wanted = not query.cancel.is_set()
-        self._has_chosen_ends |= is_wanted and was_answered and query.chooses_ends
+        is_wanted = not request.cancel.is_set()
+        self._has_chosen_ends |= is_wanted and was_answered and request.chooses_ends
         return is_wanted
 
     def sent(self, route: Floats) -> None:
@@ -179,32 +179,32 @@ def check_has_body(settings: Settings) -> None:
         raise InputError("radius_m is 0, but a real base has a body; use the preset robot")
 
 
-def answer(query: Query, planners: PlannerCache) -> Answer:
+def answer(request: Request, planners: PlannerCache) -> Answer:
     """The slow part, which may run on another thread."""
-    planner, start, goal = planners.get(query.grid, query.settings), query.start, query.goal
-    if query.chooses_ends:
+    planner, start, goal = planners.get(request.grid, request.settings), request.start, request.goal
+    if request.chooses_ends:
         start, goal = choose_ends(planner, start, goal)
     if start is None or goal is None:
         return Answer(planner, start, goal)
-    old = query.old_route
+    old = request.old_route
     old = old if old is not None and route_is_still_good(planner, old, start) else None
-    if old is not None and not query.seeks_shorter:
+    if old is not None and not request.seeks_shorter:
         return Answer(planner, start, goal)
     result = find_route(
         planner,
-        planner.family.start_that_fits(start, query.start_tolerance_m)
-        if query.start_tolerance_m
+        planner.family.start_that_fits(start, request.start_tolerance_m)
+        if request.start_tolerance_m
         else start,
         goal,
-        direct=query.direct,
-        goal_tolerance_m=query.goal_tolerance_m,
-        record=query.is_watched,
-        cancel=query.cancel,
+        direct=request.direct,
+        goal_tolerance_m=request.goal_tolerance_m,
+        record=request.is_watched,
+        cancel=request.cancel,
     )
-    if query.unmarked is not None and (result.short_by_m or not result.found):
-        result = _with_marks_blamed(planner, query.unmarked, result, goal)
-    if query.stops_near_goal and result.short_by_m:
-        result = _ended_here(planner, result, goal, query.goal_tolerance_m) or result
+    if request.unmarked is not None and (result.short_by_m or not result.found):
+        result = _with_marks_blamed(planner, request.unmarked, result, goal)
+    if request.stops_near_goal and result.short_by_m:
+        result = _ended_here(planner, result, goal, request.goal_tolerance_m) or result
     if old is not None and not _is_much_better(result, old, goal):
         return Answer(planner, start, goal)
     return Answer(planner, start, goal, result)

@@ -116,7 +116,9 @@ class Family:
             return
         flood = ALGORITHMS["dijkstra"].stepper(self.space, ends[0], object())
         poses = {}
-        while flood.pops < self.most_pops and (state := flood.step()) is not None:
+        while (state := flood.step()) is not None:
+            if flood.pops > self.most_pops:
+                return  # a nearer one may lie among the states that were not reached
             pose = self.space.pose(state.cell)
             poses[(*pose[:2], *(goal[2:] or pose[2:]))] = math.dist(pose[:2], goal[:2])
         yield from sorted(poses, key=poses.__getitem__)[:MOST_GOAL_CANDIDATES]

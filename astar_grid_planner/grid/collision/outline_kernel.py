@@ -2,11 +2,7 @@
 
 import cython
 import numpy as np
-
-if cython.compiled:
-    from cython.cimports.libc.math import cos, sin, sqrt
-else:
-    from math import cos, sin, sqrt
+from cython.cimports.libc.math import cos, sin, sqrt
 
 
 @cython.final

@@ -1,13 +1,8 @@
 """Exact geometry against the squares of wall cells, in cell coordinates. Compiled by Cython."""
 
 import cython
+from cython.cimports.libc.math import sqrt
 
-if cython.compiled:
-    from cython.cimports.libc.math import sqrt
-else:
-    from math import sqrt
-
-COMPILED = cython.compiled
 GRAZE = cython.declare(cython.double, 1e-9)
 """Squares are grown by this much, so that a line through a corner touches it."""
 MISS = cython.declare(cython.double, 2.0)

@@ -2,11 +2,7 @@
 
 import cython
 import numpy as np
-
-if cython.compiled:
-    from cython.cimports.libc.math import atan2, floor, sqrt
-else:
-    from math import atan2, floor, sqrt
+from cython.cimports.libc.math import atan2, floor, sqrt
 
 TAU = cython.declare(cython.double, 6.283185307179586)
 

@@ -2,11 +2,7 @@
 
 import cython
 import numpy as np
-
-if cython.compiled:
-    from cython.cimports.libc.math import cos, floor, sin, sqrt
-else:
-    from math import cos, floor, sin, sqrt
+from cython.cimports.libc.math import cos, floor, sin, sqrt
 
 NEVER = cython.declare(cython.double, 1e30)
 

@@ -14,7 +14,7 @@ from ...grid.grid_map import GridMap
 from ...homework.student.file_watch import WatchedSearch
 from ...maps.live.message_fields import frame_of
 from ...planning.methods import DIRECT, METHODS
-from ...planning.replanning import Change, Query, Replanner, TimedPose, check_has_body
+from ...planning.replanning import Change, Replanner, Request, TimedPose, check_has_body
 from ...planning.settings import GOAL_TOLERANCE, OPTIONS
 from ...spaces.settings import Settings
 from ..conversions.names import FROM_PRESET
@@ -132,7 +132,7 @@ class PlannerInputs:
             check_has_body(settings)
         return settings
 
-    def query(self, is_watched: bool) -> Query:
+    def request(self, is_watched: bool) -> Request:
         """What to plan. Raises InputError if a parameter, the goal or the pose cannot be used."""
         grid = self.grid()
         if self._goal_refusal:
@@ -143,7 +143,7 @@ class PlannerInputs:
         else:
             given = None if start is None else TimedPose(start, self._start_given_s)
             start = self._start_from(given)
-        return Query(
+        return Request(
             grid,
             settings,
             start,

@@ -22,7 +22,7 @@ from ...motion.links.planner_link import Heartbeat
 from ...planning.legs import path_to_send
 from ...planning.methods import DIRECT
 from ...planning.planner import Planner
-from ...planning.replanning import Answer, Change, Query, answer, route_of
+from ...planning.replanning import Answer, Change, Request, answer, route_of
 from ...spaces.built_in import PRESETS
 from ...spaces.result import PlanResult, Status
 from ...text import as_sentence, format_number
@@ -137,31 +137,31 @@ class PlannerNode(Node):
         if grid is None:
             return
         try:
-            query = self._replanner.next_query(self._read_query)
+            request = self._replanner.next_request(self._read_request)
         except InputError as error:
             self._fail(grid, error)
             return
-        if query is not None:
-            job = partial(answer, query, self._planners)
-            self._searches.start(job, partial(self._finish, query, frame))
+        if request is not None:
+            job = partial(answer, request, self._planners)
+            self._searches.start(job, partial(self._finish, request, frame))
 
-    def _read_query(self) -> Query:
+    def _read_request(self) -> Request:
         self._announce_start()
-        return self._inputs.query(self._view.display.expects_viewer)
+        return self._inputs.request(self._view.display.expects_viewer)
 
-    def _finish(self, query: Query, frame: str, done: Future[Answer]) -> None:
+    def _finish(self, request: Request, frame: str, done: Future[Answer]) -> None:
         try:
             error = done.exception()
-            if not self._replanner.finish(query, was_answered=error is None):
+            if not self._replanner.finish(request, was_answered=error is None):
                 return
             if error is not None:
-                self._fail(query.grid, error)
+                self._fail(request.grid, error)
                 return
             answered = done.result()
-            if query.chooses_ends:
+            if request.chooses_ends:
                 self._adopt_ends(answered)
             if answered.result is not None:
-                self._publish(query, frame, answered.planner, answered.result)
+                self._publish(request, frame, answered.planner, answered.result)
             elif answered.start is None or answered.goal is None:
                 self._wait_for_ends(answered, frame)
             self._view.show_costs(answered.planner.costmap, frame, self._inputs.maps.grid)
@@ -237,12 +237,12 @@ class PlannerNode(Node):
         self._replanner.sent(route)
         return head
 
-    def _publish(self, query: Query, frame: str, planner: Planner, result: PlanResult) -> None:
+    def _publish(self, request: Request, frame: str, planner: Planner, result: PlanResult) -> None:
         # A search that only a new map caused is not played, or a SLAM map would stall the robot.
         is_played = self._replanner.user_is_waiting
         playback_s = self._inputs.parameters["playback_s"] if is_played else 0.0
-        self._body.publish(messages.body_message(query.settings.body))
-        path = path_to_send([result], query.grid.resolution)
+        self._body.publish(messages.body_message(request.settings.body))
+        path = path_to_send([result], request.grid.resolution)
         head = self._publish_path(frame, path, route_of(result))
         ends = Path.through([result.start[:2], result.goal[:2]], result.start, result.end)
         asked = messages.header(frame, self._goal_given_ns)
@@ -253,17 +253,19 @@ class PlannerNode(Node):
         message = (short or VIA_HINT) if result.cost is not None else ""
         if not result.found:
             message = self._say_no_path(result.message)
-        elif query.direct:
+        elif request.direct:
             self._say("No search: the goal is the only waypoint.")
         else:
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
-            states = "poses" if query.settings.takes_headings else "cells"
+            states = "poses" if request.settings.takes_headings else "cells"
             is_counted = result.took_documented_order and result.pops
             work = f" ({result.pops:,} {states} expanded)" if is_counted else ""
             self._say(f"Found {length}{work} under {result.model}. {short}".strip())
-        method = DIRECT if query.direct else query.settings.algorithm
-        state = DisplayState(query.grid, frame, result.start, result.goal, method, result, message)
+        method = DIRECT if request.direct else request.settings.algorithm
+        state = DisplayState(
+            request.grid, frame, result.start, result.goal, method, result, message
+        )
         self._view.show(state, planner, playback_s, partial(self._played.publish, head))
         # An explanation would take what the laser has seen for a wall, and advise a smaller robot.
         if (failure := result.failure) is None:

@@ -1,6 +1,5 @@
 """Play a finished search in RViz, one whole frame at a time."""
 
-from ...grid.cell_values import INSCRIBED
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from rclpy.node import Node
 from ...explain.explanation import Explanation
 from ...explain.sentences import sections
 from ...geometry.poses import Floats, Pose
+from ...grid.cell_values import INSCRIBED
 from ...grid.grid_map import GridMap
 from ...planning.methods import method_title
 from ...spaces.result import PlanResult

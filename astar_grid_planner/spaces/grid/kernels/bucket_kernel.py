@@ -16,7 +16,6 @@ else:
     from .log_kernel import Log
     from .tables_kernel import GridTables
 
-COMPILED = cython.compiled
 RING = cython.declare(cython.int, 4096)
 """The number of buckets, a power of two."""
 LONGEST_RUN = cython.declare(cython.int, 16)

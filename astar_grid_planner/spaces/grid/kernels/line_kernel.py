@@ -2,13 +2,11 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import sqrt
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
-    from cython.cimports.libc.math import sqrt
 else:
-    from math import sqrt
-
     from ...kernels import layout
 
 UNSAFE = cython.declare(cython.double, 1e300)

@@ -5,6 +5,7 @@ Given jump points, it is jump point search: the same loop, with moves that run o
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import sqrt
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
@@ -12,17 +13,12 @@ if cython.compiled:
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.log_kernel import Log
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.tables_kernel import GridTables
     from cython.cimports.astar_grid_planner.spaces.kernels.heap_kernel import Heap
-    from cython.cimports.libc.math import sqrt
 else:
-    from math import sqrt
-
     from ...kernels import layout
     from ...kernels.heap_kernel import Heap
     from .jump_kernel import JumpPoints
     from .log_kernel import Log
     from .tables_kernel import GridTables
-
-COMPILED = cython.compiled
 
 
 @cython.final

@@ -3,8 +3,6 @@
 import cython
 import numpy as np
 
-COMPILED = cython.compiled
-
 
 def group_runs(
     edges: cython.longlong[::1], row_length: cython.longlong, diagonally: cython.bint

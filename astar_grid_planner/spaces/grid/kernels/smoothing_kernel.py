@@ -10,8 +10,6 @@ else:
     from ...kernels import layout
     from .line_kernel import LinePricer
 
-COMPILED = cython.compiled
-
 
 def points_to_keep(pricer: LinePricer, points: cython.double[:, ::1]) -> object:
     """Mark the points that remain when each reaches as far ahead as a safe, cheap line can."""

@@ -2,6 +2,7 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import sqrt
 
 from ...kernels.layout import STRAIGHTER
 
@@ -11,17 +12,13 @@ if cython.compiled:
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.log_kernel import Log
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.tables_kernel import GridTables
     from cython.cimports.astar_grid_planner.spaces.kernels.heap_kernel import Heap
-    from cython.cimports.libc.math import sqrt
 else:
-    from math import sqrt
-
     from ...kernels import layout
     from ...kernels.heap_kernel import Heap
     from .line_kernel import LinePricer
     from .log_kernel import Log
     from .tables_kernel import GridTables
 
-COMPILED = cython.compiled
 SLACK = cython.declare(cython.double, STRAIGHTER)
 STEPS_PER_EXPANSION = 100
 """Lines of sight make one expansion about as slow as this many of A*'s."""

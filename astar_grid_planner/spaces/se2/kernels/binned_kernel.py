@@ -5,20 +5,17 @@ Its arrays grow with the states that it discovers. A hash table finds the state 
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import floor
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
     from cython.cimports.astar_grid_planner.spaces.kernels.heap_kernel import Heap
     from cython.cimports.astar_grid_planner.spaces.se2.kernels.vehicle_kernel import Vehicle
-    from cython.cimports.libc.math import floor
 else:
-    from math import floor
-
     from ...kernels import layout
     from ...kernels.heap_kernel import Heap
     from .vehicle_kernel import Vehicle
 
-COMPILED = cython.compiled
 FIRST_CAPACITY = 1 << 11
 ANY_COST = cython.declare(cython.longlong, 2**62)
 

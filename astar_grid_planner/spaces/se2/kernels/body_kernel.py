@@ -6,13 +6,11 @@ so a body that begins clear stays clear inside too.
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import cos, sin, sqrt
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
-    from cython.cimports.libc.math import cos, sin, sqrt
 else:
-    from math import cos, sin, sqrt
-
     from ...kernels import layout
 
 HALF_DIAGONAL = cython.declare(cython.double, 0.70711)

@@ -13,13 +13,11 @@ import math
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import acos, atan2, cos, floor, sin, sqrt
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
-    from cython.cimports.libc.math import acos, atan2, cos, floor, sin, sqrt
 else:
-    from math import acos, atan2, cos, floor, sin, sqrt
-
     from ...kernels import layout
 
 TAU = cython.declare(cython.double, math.tau)

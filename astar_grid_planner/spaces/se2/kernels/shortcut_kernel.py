@@ -13,7 +13,6 @@ else:
     from ...kernels import layout
     from .vehicle_kernel import Vehicle
 
-COMPILED = cython.compiled
 LEAST_SAVING = cython.declare(cython.longlong, layout.COST_UNITS // 50)
 
 

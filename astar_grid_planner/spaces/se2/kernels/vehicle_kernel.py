@@ -7,6 +7,7 @@ import math
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import hypot, remainder
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
@@ -15,10 +16,7 @@ if cython.compiled:
     from cython.cimports.astar_grid_planner.spaces.se2.kernels.goal_distance_kernel import (
         GoalDistances,
     )
-    from cython.cimports.libc.math import hypot, remainder
 else:
-    from math import hypot, remainder
-
     from ...kernels import layout
     from .body_kernel import Body
     from .curve_kernel import Curves
