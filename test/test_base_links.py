@@ -12,7 +12,7 @@ from astar_grid_planner.motion.control.driver_settings import Tolerances
 from astar_grid_planner.motion.control.states import DriveState
 from astar_grid_planner.motion.diff_drive import STOP, Command, Limits
 from astar_grid_planner.motion.links.commanding import CommandGate, Watchdog, choose_command_type
-from astar_grid_planner.motion.links.navigation_goal import NavigationGoal
+from astar_grid_planner.motion.links.navigation_goal import Ending, NavigationGoal
 from astar_grid_planner.motion.links.planner_link import Heartbeat, check_route
 
 
@@ -126,7 +126,7 @@ def test_a_navigation_goal_ends_with_its_own_drive_and_not_with_an_earlier_one()
 
 def test_a_goal_that_was_called_off_or_refused_never_gets_its_route():
     cancelled, driver = goal_and_driver()
-    cancelled.end(DriveState.STOPPED_BY_USER)
+    cancelled.end(Ending.of(DriveState.STOPPED_BY_USER))
     refused = goal_and_driver()[0]
     assert refused.admits_route(10.01, True, 10.2)
     assert [refused.watch(driver, False, now_s) for now_s in (11, 13, 14)] == [False, True, False]

@@ -23,8 +23,7 @@ def bag_command(options: Namespace) -> int:
 
 
 def _list(bag: Bag, options: Namespace) -> int:
-    with Progress() as progress:
-        progress.stage("reading the bag")
+    with Progress("reading the bag"):
         rows = [row | {"outcome": printable(row["outcome"])} for row in bag.rows()]
     if bag.missed:
         logging.getLogger(__name__).warning("plans before the first costmap are left out")
@@ -38,8 +37,7 @@ def _list(bag: Bag, options: Namespace) -> int:
 
 
 def _save(bag: Bag, options: Namespace) -> int:
-    with Progress() as progress:
-        progress.stage("reading the bag")
+    with Progress("reading the bag"):
         capture = bag.capture(options.plan)
         verdict = replay(capture)
     options.save.write_bytes(capture_bytes(capture))

@@ -33,8 +33,7 @@ def bench_command(options: Namespace) -> int:
     def model(grid: GridMap) -> Settings:
         return merge(grid.model, {"documented_order": True}, given=model_from(options))
 
-    with Progress() as progress:
-        progress.stage("choosing the queries")
+    with Progress("choosing the queries") as progress:
         problems, experiment = _problems(options), Experiment(list(dict.fromkeys(names)), model)
         if options.csv:
             check_replaceable(options.csv)

@@ -102,8 +102,7 @@ def compare_command(options: Namespace) -> int:
         if picture:
             picture.add(rung)
 
-    with Progress() as progress:
-        progress.stage("choosing the start and the goal")
+    with Progress("choosing the start and the goal") as progress:
         ends = choose_ends(Planner(grid, "robot", radius_m=radius_m), options.start, options.goal)
         for name, settings in progress.each(list(ladder.items()), "planning with each model"):
             add_rung(climb_rung(name, settings, grid, *ends, record=bool(picture)))
@@ -141,8 +140,7 @@ def _print_captured(capture: Capture) -> None:
 def lab_command(options: Namespace) -> int:
     from ..web.server import serve
 
-    with Progress() as progress:
-        progress.stage("opening the lab")
+    with Progress("opening the lab"):
         lab = LabSession(
             options.map,
             model_from(options),

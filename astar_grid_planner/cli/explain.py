@@ -25,8 +25,7 @@ def explain_command(options: Namespace) -> int:
     planner, result = plan_query(options)
     parts: list[Answers] = []
     names = names_for(planner.grid, planner.settings)
-    with Progress() as progress:
-        progress.stage("following the cost weight")
+    with Progress("following the cost weight") as progress:
         flips = find_flips(planner, result) if options.flips else None
         progress.stage("explaining")
         if (capture := planner.grid.attached(Capture)) is not None:

@@ -135,8 +135,7 @@ def heuristic_command(options: Namespace) -> int:
         if "heuristic" in given:
             raise InputError("give either --heuristic or --function")
         given["heuristic"] = _own_heuristic(options.function)
-    with Progress() as progress:
-        progress.stage("checking every cell")
+    with Progress("checking every cell"):
         planner = Planner(grid, settings_for(grid, **given))
         report = check_heuristic(planner, choose_ends(planner, None, options.goal)[1])
     if options.json:

@@ -49,8 +49,7 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
         raise InputError("a driven base has a body: use --preset robot, or give a --radius")
     if has_body and options.noise:
         settings = settings.with_margin(MARGIN_M)
-    with Progress() as progress:
-        progress.stage("preparing the map")
+    with Progress("preparing the map") as progress:
         planner = planner_for(options, grid, settings)
         progress.stage("choosing the start and the goal")
         ends = choose_ends(planner, options.start, options.goal)
@@ -66,8 +65,7 @@ def exit_code(planner: Planner, result: PlanResult) -> int:
     if result.found:
         return 0
     is_sound = result.status in (Status.NO_PATH, Status.GAVE_UP, Status.SEARCH_FAILED)
-    with Progress() as progress:
-        progress.stage("looking for the cause")
+    with Progress("looking for the cause"):
         sentences = about_obstruction(why_no_path(planner, result), Flags())
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2

@@ -31,8 +31,7 @@ def run_command(options: Namespace) -> int:
     planner, result = plan_query(options)
     method = options.algorithm or planner.settings.algorithm
     report: dict[str, Any] = {"model": result.model} | shortfall(options, result)
-    with Progress() as progress:
-        progress.stage("following the path")
+    with Progress("following the path") as progress:
         if options.robot == "point":
             run = runs.run_point_robot(planner, result, method)
         elif options.noise:

@@ -55,6 +55,5 @@ def pictures(module: str) -> ModuleType:
 
 def save_plot(options: Namespace, draw: Callable[[], Any]) -> None:
     if options.plot:
-        with Progress() as progress:
-            progress.stage("drawing")
+        with Progress("drawing"):
             pictures("plots").save_figure(draw(), options.plot)

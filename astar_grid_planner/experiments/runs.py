@@ -1,7 +1,5 @@
 """Plan, then follow: one run, and the table of nine."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field, replace
 from itertools import islice

@@ -1,7 +1,5 @@
 """The lab: one map and query, a search to step through and a robot to run. It draws nothing."""
 
-from __future__ import annotations
-
 import math
 import uuid
 from dataclasses import replace

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..geometry.footprint import Footprint
-from ..geometry.polyline import corners_only, nearest_on_path, segment_lengths, stretch
+from ..geometry.polyline import corners_only, nearest_on_path, segment_lengths, stretch, wrap_angles
 from ..geometry.poses import Floats, Pose
 from ..grid.costs import TOUCH_M
 from ..grid.grid_map import GridMap
@@ -252,7 +252,7 @@ def _ahead_of(robot: Pose, route: Floats) -> Floats:
     if route.shape[1] == 3:
         # A path that reverses passes a place twice, but with two headings.
         off = route - robot
-        off[:, 2] = HEADING_WEIGHT_M * ((off[:, 2] + math.pi) % math.tau - math.pi)
+        off[:, 2] = HEADING_WEIGHT_M * wrap_angles(off[:, 2])
         return route[np.linalg.norm(off, axis=1).argmin() :]
     return stretch(route, nearest_on_path(route, np.array(robot[:2]))[1])
 

@@ -24,8 +24,10 @@ Item = TypeVar("Item")
 class Progress:
     """Use it in a `with` block, and print results only after that."""
 
+    def __init__(self, text: str = "working") -> None:
+        self._text, self._began_s, self._done = text, time.monotonic(), Event()
+
     def __enter__(self) -> Progress:
-        self._text, self._began_s, self._done = "working", time.monotonic(), Event()
         self._thread = Thread(target=self._show, daemon=True)
         self._thread.start()
         return self

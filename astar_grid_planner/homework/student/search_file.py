@@ -1,7 +1,5 @@
 """A student's file as an algorithm. It is read again for every query."""
 
-from __future__ import annotations
-
 import math
 import os
 from concurrent.futures import CancelledError

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ..control.driver import Driver
 from ..control.states import CAUSES, DriveState
 
-REPLACED = "another goal replaced it"
 CLOCK_SLACK_S = 0.1
 SECOND_TRY_S = 2.0
 """After a refusal, the planner has this long to see more or to forget old marks."""
@@ -15,6 +14,14 @@ ANSWER_S = 30.0
 class Ending(NamedTuple):
     state: DriveState
     cause: str
+    is_replaced: bool = False
+
+    @classmethod
+    def of(cls, state: DriveState, cause: str = "") -> "Ending":
+        return cls(state, cause or CAUSES.get(state, ""))
+
+
+REPLACED = Ending(DriveState.IDLE, "another goal replaced it", is_replaced=True)
 
 
 class NavigationGoal:
@@ -37,11 +44,11 @@ class NavigationGoal:
             self.routes += not is_empty
             return self.ending is None
         if self.given_s is not None and given_s > self.given_s:
-            self.end(DriveState.IDLE, REPLACED)
+            self.end(REPLACED)
         return True
 
-    def end(self, state: DriveState, cause: str = "") -> None:
-        self.ending = self.ending or Ending(state, cause or CAUSES.get(state, ""))
+    def end(self, ending: Ending) -> None:
+        self.ending = self.ending or ending
 
     def watch(self, driver: Driver, planner_is_lost: bool, now_s: float) -> bool:
         """Note how the drive has ended. True if it ends now, and the driver must be stopped."""
@@ -49,10 +56,10 @@ class NavigationGoal:
             return False
         if self.routes:
             if not driver.has_goal:
-                self.end(driver.state, driver.decision.detail)
+                self.end(Ending.of(driver.state, driver.decision.detail))
             return False
         if planner_is_lost:
-            self.end(DriveState.PLANNER_LOST)
+            self.end(Ending.of(DriveState.PLANNER_LOST))
         elif now_s - self._answered_s > (ANSWER_S if self.given_s is None else SECOND_TRY_S):
-            self.end(DriveState.NO_PATH)
+            self.end(Ending.of(DriveState.NO_PATH))
         return self.ending is not None

@@ -1,14 +1,12 @@
 """What `astar_for_nav2` shows: the costmap, each search, and why a path failed or moved."""
 
 import math
-from collections import deque
 from concurrent.futures import Future
 from functools import partial
 
 from geometry_msgs.msg import PointStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
-from std_msgs.msg import String
 
 from ...explain.side_change import Route, SideChange, find_side_change
 from ...geometry.poses import Pose
@@ -32,9 +30,7 @@ class RouteView:
     def __init__(self, node: Node, frames: Frames) -> None:
         self._node, self._frames = node, frames
         self._walls = node.create_publisher(OccupancyGrid, "~/walls", LATCHED)
-        self._status = node.create_publisher(String, "planner_status", LATCHED)
-        self._logged: deque[str] = deque(maxlen=3)
-        self._view, self._sides = AnswerView(node, False, self._say), Worker(node)
+        self._view, self._sides = AnswerView(node, False), Worker(node)
         node.create_subscription(PointStamped, "~/clicked_point", self._on_via, 10)
         self._snapshot: Snapshot | None = None
         self._earlier: Route | None = None
@@ -66,7 +62,7 @@ class RouteView:
         self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame, names))
 
     def _show_text(self, text: str) -> None:
-        self._say(text)
+        self._view.say(text)
         if (snapshot := self._snapshot) is not None:
             self._view.show(DisplayState(snapshot.grid, snapshot.frame, None, None, message=text))
 
@@ -78,7 +74,7 @@ class RouteView:
             self._goal, self._notice = last.goal, ""
         message = (self._notice or VIA_HINT) if last.found else f"No path: {last.message}."
         found = f"Found a path to {describe_place(last.goal)} under {settings.brief}."
-        self._say(found if last.found else message)
+        self._view.say(found if last.found else message)
         state = DisplayState(
             planner.grid, frame, legs[0].start, last.goal, settings.algorithm, last, message
         )
@@ -97,14 +93,7 @@ class RouteView:
     def _note_side_change(self, done: Future[SideChange | None]) -> None:
         if (change := done.result()) is not None:
             self._notice = " ".join(change.sentences)
-            self._say(self._notice)
-
-    def _say(self, text: str) -> None:
-        """Nav2 asks again every second, and the log needs only what is new."""
-        if text not in self._logged:
-            self._node.get_logger().info(text)
-        self._logged.append(text)
-        self._status.publish(String(data=text))
+            self._view.say(self._notice)
 
     def _on_via(self, message: PointStamped) -> None:
         with refusing(self._node, "the point"):

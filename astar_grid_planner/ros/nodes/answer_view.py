@@ -1,5 +1,6 @@
 """What a viewer sees of the planner's last answer: its search, its costs and its explanation."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from threading import Event
@@ -8,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
+from std_msgs.msg import String
 
 from ...explain.explanation import Explanation, explain
 from ...explain.sentences import sections
@@ -34,8 +36,11 @@ def _too_near_cost(costmap: Costmap) -> int:
 class AnswerView:
     """All of its slow work comes after the Path has been sent, on a thread of its own."""
 
-    def __init__(self, node: Node, waits_for_viewer: bool, say: Callable[[str], None]) -> None:
-        self._logger, self._say, self.worker = node.get_logger(), say, Worker(node)
+    def __init__(self, node: Node, waits_for_viewer: bool) -> None:
+        self._logger, self.worker = node.get_logger(), Worker(node)
+        self._status = node.create_publisher(String, "planner_status", LATCHED)
+        self.logged: deque[str] = deque(maxlen=3)
+        """Each new map or request may bring the same words again, and the log needs them once."""
         self.display = SearchDisplay(node, waits_for_viewer, self._record_if_watched)
         self._costs = node.create_publisher(OccupancyGrid, "costs", LATCHED)
         self._costs_of: Costmap | None = None
@@ -45,6 +50,12 @@ class AnswerView:
         """The one that gave the result on display."""
         self._stop_recording: Event | None = None
         self._stop_explaining = Event()
+
+    def say(self, text: str) -> None:
+        if text not in self.logged:
+            self._logger.info(text)
+        self.logged.append(text)
+        self._status.publish(String(data=text))
 
     def show(
         self,
@@ -94,7 +105,7 @@ class AnswerView:
             state.explanation = explanation
             self._show_graded_costs(explanation.alternatives is None)
             answers = sections(explanation).items()
-            self._say(" ".join(" ".join([question, *answer]) for question, answer in answers))
+            self.say(" ".join(" ".join([question, *answer]) for question, answer in answers))
 
         self._add_later(
             "explain this answer", lambda: explain(planner, result, via, cancel), present, cancel

@@ -22,6 +22,7 @@ from ...motion.control.states import DriveState
 from ...motion.controller import Controller
 from ...motion.diff_drive import PERIOD_S, STOP, Command, Limits
 from ...motion.links.commanding import DriverHeartbeat
+from ...motion.links.navigation_goal import Ending
 from ...motion.links.planner_link import Heartbeat, check_route
 from ...planning.replanning import CLOCKS_HINT
 from ..conversions.messages import LATCHED
@@ -68,7 +69,7 @@ class DriverNode(Node):
         self.create_service(Trigger, "~/stop", self._serve_stop)
         # rclpy cannot remap an action, but this way its name follows the usual remapping rules.
         action_name = self.resolve_topic_name("~/navigate_to_pose")
-        self._action = NavigateAction(self._locator, action_name, self._halt)
+        self._action = NavigateAction(self._locator, action_name, self._end)
         self._scans = ScanInput(self._locator, self._on_scan) if self._config["use_scan"] else None
         self._ticker = self.create_timer(PERIOD_S, self._tick)
         self._jump = on_jump_back(self, self._on_jump)
@@ -90,11 +91,14 @@ class DriverNode(Node):
         super().destroy_node()
 
     def _halt(self, state: DriveState, cause: str = "") -> None:
+        self._end(Ending.of(state, cause))
+
+    def _end(self, ending: Ending) -> None:
         self._send(STOP, insist=True)
         if self._controller is not None:
-            self._controller.driver.give_up(state, seconds_now(self))
-        self._action.end(state, cause)
-        self._say(state, "")
+            self._controller.driver.give_up(ending.state, seconds_now(self))
+        self._action.end(ending)
+        self._say(ending.state, "")
 
     def _send(self, command: Command, insist: bool) -> None:
         """Send a command. The heartbeat goes first, so that the watchdog knows of every one."""

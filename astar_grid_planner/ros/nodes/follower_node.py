@@ -27,6 +27,7 @@ from ..rviz.layout import ROBOT_ROW, Layout
 from ..rviz.sketch import Sketch, SketchPublisher
 from ..topics.frames import TransformSender
 from ..topics.map_input import MapInput
+from ..topics.refusals import refusing
 
 REAL_FRAMES = ("base_link", "base_footprint", "odom", "map", "")
 
@@ -69,18 +70,13 @@ class FollowerNode(Node):
             self._timed.on_map(walls, self._maps.frame)
 
     def _on_start(self, message: PoseStamped) -> None:
-        try:
+        with refusing(self, "the start"):
             pose = read_pose(message.pose, "its")
-        except InputError as error:
-            self.get_logger().error(f"Refused the start: {error}")
-            return
-        self._timed.on_start(pose, nanoseconds_of(message.header.stamp))
+            self._timed.on_start(pose, nanoseconds_of(message.header.stamp))
 
     def _on_body(self, message: Polygon) -> None:
-        try:
+        with refusing(self, "the body"):
             self._timed.on_body(messages.read_body(message))
-        except InputError as error:
-            self.get_logger().error(f"Refused the body: {error}")
 
     def _on_path(self, message: PathMessage) -> None:
         frame, planned_ns = frame_of(message), nanoseconds_of(message.header.stamp)

@@ -16,7 +16,6 @@ from typing import Any
 
 from geometry_msgs.msg import PointStamped, PoseStamped, PoseWithCovarianceStamped
 from nav_msgs.msg import OccupancyGrid
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
@@ -57,6 +56,7 @@ from ..rviz.lab_picture import draw_lab, floor_greys
 from ..rviz.lab_stage import moved, place_on_stage
 from ..rviz.layout import LAB_PANEL_ROWS_WIDE, Layout, lab_stage
 from ..rviz.sketch import Sketch, SketchPublisher
+from ..topics.clock import steady_timer
 from ..topics.frames import TransformSender
 
 FRAME = "lab"
@@ -152,7 +152,7 @@ class LabNode(Node):
             self._mouse.offer_buttons(self._buttons())
         else:
             self.get_logger().warning("interactive_markers is missing: use services and parameters")
-        self.create_timer(FRAME_S, self._next_frame, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, FRAME_S, self._next_frame)
 
     def _use(self, control: str, value: Any = None) -> None:
         self._advance()
@@ -251,7 +251,7 @@ class LabNode(Node):
         self._advance()
         lab, head = self._lab, messages.header(FRAME, self.get_clock().now().nanoseconds)
         # Any transform at all makes the frame known, which keeps RViz's status clear.
-        self._transforms.send(messages.odometry_messages((0, 0), 0, 0, head, f"{FRAME}_stage")[1])
+        self._transforms.send(messages.transform_message((0, 0), head, f"{FRAME}_stage"))
         if not self._is_out_of_date:
             return
         self._is_out_of_date = False

@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...geometry.poses import Pose
 from ...maps.live.message_fields import frame_of
 from ...motion.control.driver import Driver
-from ...motion.control.states import CAUSES, DriveState
+from ...motion.control.states import DriveState
 from ...motion.diff_drive import BasePose
 from ...motion.links.navigation_goal import REPLACED, Ending, NavigationGoal
 from ...text import format_number
@@ -32,9 +32,7 @@ FAILED = 1
 class NavigateAction:
     """The goal goes to the planner like any other. `halt` stops the base and drops its goal."""
 
-    def __init__(
-        self, locator: Locator, name: str, halt: Callable[[DriveState, str], None]
-    ) -> None:
+    def __init__(self, locator: Locator, name: str, halt: Callable[[Ending], None]) -> None:
         self._node, self._locator, self._halt = locator.node, locator, halt
         self._goal: NavigationGoal | None = None
         self._client: tuple[Any, Future, Pose] | None = None
@@ -63,10 +61,10 @@ class NavigateAction:
         now_s = seconds_now(self._node)
         return self._goal is None or self._goal.admits_route(given_s, is_empty, now_s)
 
-    def end(self, state: DriveState, cause: str = "") -> None:
-        self._last_end = Ending(state, cause or CAUSES.get(state, ""))
+    def end(self, ending: Ending) -> None:
+        self._last_end = ending
         if self._goal is not None:
-            self._goal.end(state, cause)
+            self._goal.end(ending)
             self._answer(None, "")
 
     def forget_times(self) -> None:
@@ -92,26 +90,26 @@ class NavigateAction:
             return
         self._answer(pose, detail if ending.state is driver.state else "")
         if must_halt:
-            self._halt(*ending)
+            self._halt(ending)
 
     def _on_failure(self, message: String) -> None:
         self._planners_cause = message.data
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._client is not None and self._client[0] is handle:
-            self._halt(DriveState.STOPPED_BY_USER, "")
+            self._halt(Ending.of(DriveState.STOPPED_BY_USER))
         return CancelResponse.ACCEPT
 
     async def _execute(self, handle: Any) -> Any:
         try:
             ending: Ending = await self._until_ready(handle) or await self._begin(handle)
         except InputError as error:
-            self._halt(DriveState.NO_PATH, REPLACED)  # the user no longer wants the old goal
+            self._halt(REPLACED._replace(state=DriveState.NO_PATH))  # the old goal is unwanted too
             ending = Ending(DriveState.NO_PATH, f"the goal was refused: {error}")
         result, has_arrived = self._action.Result(), ending.state is DriveState.ARRIVED
         if hasattr(result, "error_code"):  # Humble's result has none
             result.error_code = 0 if has_arrived else FAILED
-            is_plain = has_arrived or ending.cause == REPLACED
+            is_plain = has_arrived or ending.is_replaced
             result.error_msg = ending.cause if is_plain else f"{ending.state}: {ending.cause}"
         if handle.is_cancel_requested:
             handle.canceled()
@@ -123,10 +121,10 @@ class NavigateAction:
 
     async def _until_ready(self, handle: Any) -> Ending | None:
         """Wait for the other nodes, as a script may be early. None if the goal is still wanted."""
-        last_end = self._last_end = Ending(DriveState.IDLE, REPLACED)  # for one that still waits
+        last_end = self._last_end = Ending(*REPLACED)  # a new one, for a goal that still waits
         for _ in range(START_UP_TICKS):
             if handle.is_cancel_requested:
-                return Ending(DriveState.STOPPED_BY_USER, CAUSES[DriveState.STOPPED_BY_USER])
+                return Ending.of(DriveState.STOPPED_BY_USER)
             if self._last_end is not last_end:
                 return self._last_end
             has_map = self._locator.maps.grid is not None
@@ -142,7 +140,7 @@ class NavigateAction:
         if self._locator.maps.grid is None:
             raise InputError(f"no map has come on {self._locator.maps.topic}")
         goal = self._locator.frames.moved(request.pose.pose, frame_of(request.pose), frame)
-        self.end(DriveState.IDLE, REPLACED)
+        self.end(REPLACED)
         self._goal = NavigationGoal(seconds_now(self._node), self._newest_given_s)
         self._client, self._planners_cause = (handle, Future(), goal), ""
         self._goals.publish(messages.pose_message(goal, frame))
@@ -152,12 +150,12 @@ class NavigateAction:
         if self._client is None or self._goal is None or self._goal.ending is None:
             return
         (_, done, goal), self._client = self._client, None
-        state, cause = self._goal.ending
+        state, cause, is_replaced = self._goal.ending
         if state is DriveState.ARRIVED and pose is not None:
             detail = f"it ended {format_number(math.dist(pose[:2], goal[:2]), 'm')} from the goal"
-        elif state is DriveState.NO_PATH and cause != REPLACED:
+        elif state is DriveState.NO_PATH and not is_replaced:
             detail = self._planners_cause
-        done.set_result(Ending(state, detail or cause))
+        done.set_result(Ending(state, detail or cause, is_replaced))
 
     def _feedback(self, goal: NavigationGoal, driver: Driver, pose: BasePose | None) -> Any:
         feedback, now_ns = self._action.Feedback(), self._node.get_clock().now().nanoseconds

@@ -1,7 +1,6 @@
 """`astar_planner`: plan whenever an input changes, publish the Path, then show the search."""
 
 import uuid
-from collections import deque
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -47,9 +46,6 @@ class PlannerNode(Node):
         self._placed = self.create_publisher(PoseStamped, "start_pose", LATCHED)
         self._body = self.create_publisher(Polygon, "planned_body", LATCHED)
         self._played = self.create_publisher(Header, "search_played", LATCHED)
-        self._status = self.create_publisher(String, "planner_status", LATCHED)
-        self._logged: deque[str] = deque(maxlen=2)
-        """The last outcome and its explanation. Each new map may bring the same ones again."""
         self._inputs = inputs = PlannerInputs(self, self._on_change)
         self._replanner = inputs.replanner
         self._searches = Worker(self)
@@ -61,7 +57,7 @@ class PlannerNode(Node):
             self._base_plan = self.create_publisher(PathMessage, "base_plan", 10)
             self._heartbeat = self.create_publisher(Header, "planner_heartbeat", 1)
             self._failure = self.create_publisher(String, "plan_failure", 10)
-        self._view = AnswerView(self, inputs.parameters["wait_for_viewer"], self._say)
+        self._view = AnswerView(self, inputs.parameters["wait_for_viewer"])
         PlanServices(self, inputs, self._planners)
         for topic in ("clicked_point", "~/clicked_point"):
             self.create_subscription(PointStamped, topic, self._on_via, 10)
@@ -75,7 +71,7 @@ class PlannerNode(Node):
         self._last_stamp_ns = 0
         # A goal from a parameter file counts as old, so that no start-up ever moves a base.
         self._goal_given_ns = 1 if self._heartbeat else self._new_stamp_ns()
-        self._say(f"Waiting for a map on {inputs.maps.topic}.")
+        self._view.say(f"Waiting for a map on {inputs.maps.topic}.")
 
     def create_publisher(self, *arguments: Any, **options: Any) -> Any:
         # rclpy walks every event handler on every wake-up, which slows a client's round trip.
@@ -101,8 +97,8 @@ class PlannerNode(Node):
                 self._replanner.note(Change.MAP)
             self._plan_if_due()
         if self._inputs.maps.grid is None and (problem := self._inputs.map_problem):
-            if (text := as_sentence(problem)) not in self._logged:
-                self._say(text)
+            if (text := as_sentence(problem)) not in self._view.logged:
+                self._view.say(text)
         elif self._inputs.maps.grid is None:
             waiting = f"Still waiting for a map on {self._inputs.maps.topic}."
             if self._replanner.drives_base and (others := self._inputs.maps.other_topics()):
@@ -116,19 +112,13 @@ class PlannerNode(Node):
             self._inputs.set_end("goal", None)
             self._on_change(Change.GOAL)
 
-    def _say(self, text: str) -> None:
-        if text not in self._logged:
-            self.get_logger().info(text)
-        self._logged.append(text)
-        self._status.publish(String(data=text))
-
     def _on_change(self, change: Change) -> None:
         self._replanner.note(change)
         self._start_is_unannounced |= change is Change.START
         if change is Change.GOAL:
             self._goal_given_ns, self._lacked_pose = self._new_stamp_ns(), None
         if change.is_users:
-            self._logged.clear()
+            self._view.logged.clear()
             self._view.stop_explaining()
         self._plan_if_due()
 
@@ -204,14 +194,14 @@ class PlannerNode(Node):
         if self._replanner.route is not None and len(self._replanner.route):
             self._publish_path(frame)
         if shown is None or shown.message != message:
-            self._say(message)
+            self._view.say(message)
         self._view.show(DisplayState(planner.grid, frame, start, goal, message=message), planner)
 
     def _say_no_path(self, cause: str) -> str:
         """Tell the user, and a driver, whose client gets the bare cause. Gives the sentence."""
         if self._failure is not None:
             self._failure.publish(String(data=cause))
-        self._say(message := f"No path: {cause}.")
+        self._view.say(message := f"No path: {cause}.")
         return message
 
     def _fail(self, grid: GridMap, error: BaseException) -> None:
@@ -254,14 +244,14 @@ class PlannerNode(Node):
         if not result.found:
             message = self._say_no_path(result.message)
         elif request.direct:
-            self._say("No search: the goal is the only waypoint.")
+            self._view.say("No search: the goal is the only waypoint.")
         else:
             length = format_number(result.length, "m")
             # Counting the pops of a faster search would hold up the next one.
             states = "poses" if request.settings.takes_headings else "cells"
             is_counted = result.took_documented_order and result.pops
             work = f" ({result.pops:,} {states} expanded)" if is_counted else ""
-            self._say(f"Found {length}{work} under {result.model}. {short}".strip())
+            self._view.say(f"Found {length}{work} under {result.model}. {short}".strip())
         method = DIRECT if request.direct else request.settings.algorithm
         state = DisplayState(
             request.grid, frame, result.start, result.goal, method, result, message

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from ...explain.explanation import Explanation
@@ -18,6 +17,7 @@ from ...spaces.view import ROUTE, TRAIL
 from ...viz.counters import search_counters
 from ...viz.scene import WHY, end_layers, layers_of, legends, ruled, view_of
 from ...viz.style import swatch
+from ..topics.clock import steady_timer
 from .layer_markers import draw_layers, draw_legend
 from .layout import ANSWER_ROW, Layout
 from .sketch import Sketch, SketchPublisher
@@ -54,9 +54,8 @@ class SearchDisplay:
     def __init__(self, node: Node, waits_for_viewer: bool, on_poll: Callable[[], None]) -> None:
         self._publisher = SketchPublisher(node, "search_markers")
         # On the wall clock: a paused simulation must not freeze the picture.
-        clock = Clock(clock_type=ClockType.STEADY_TIME)
-        node.create_timer(POLL_S, on_poll, clock=clock)
-        self._timer = node.create_timer(FRAME_S, self._next_frame, clock=clock)
+        steady_timer(node, POLL_S, on_poll)
+        self._timer = steady_timer(node, FRAME_S, self._next_frame)
         self._timer.cancel()
         self._curtain_s = time.monotonic() + VIEWER_WAIT_S * waits_for_viewer
         """Nothing plays before this time."""

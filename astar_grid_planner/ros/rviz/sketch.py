@@ -86,18 +86,10 @@ class Sketch:
             middle = x + spaces * SPACE_SHARE * height_m / 2, y - height_m / 2
             self.centred_text(name, f"{text}\n{' ' * spaces}", middle, height_m, colour)
 
-    def paragraphs(
-        self,
-        name: str,
-        texts: Iterable[str],
-        row: float,
-        column: float = 0,
-        colour: str = "ink",
-        width: int = LINE_CHARACTERS,
-    ) -> float:
+    def paragraphs(self, name: str, texts: Iterable[str], row: float, colour: str = "ink") -> float:
         """Gives the next free row."""
-        for line in (line for text in texts for line in textwrap.wrap(text, width)):
-            self.text(name, line, row, column, colour)
+        for line in (line for text in texts for line in textwrap.wrap(text, LINE_CHARACTERS)):
+            self.text(name, line, row, colour=colour)
             row += 0.9
         return row
 
@@ -110,8 +102,8 @@ class Sketch:
             row += 0.95
         return row
 
-    def readout(self, name: str, values: Mapping[str, str], row: float, column: float = 0) -> float:
-        return self.table(name, values.items(), row, (column, column + 8))
+    def readout(self, name: str, values: Mapping[str, str], row: float) -> float:
+        return self.table(name, values.items(), row, (0, 8))
 
     def points(self, places: ArrayLike, level: float) -> list[Point]:
         """Half levels that lay closer than 7 mm would show through each other."""

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-import numpy as np
-
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
 from ...grid.grid_map import Cell
 from ...search.outcome import Outcome
-from ...search.trace import NEVER, Rank, Relaxations, Trace
+from ...search.trace import Rank, Relaxations, Trace
 from ..kernels import layout
-from ..kernels.running import run_to_end
+from ..kernels.running import relaxations, run_to_end
 from .any_angle import AnyAngleSpace, places_by_pattern
 from .kernels.bucket_kernel import BucketSearch
 from .kernels.ordered_kernel import OrderedSearch
@@ -43,7 +41,9 @@ class GridKernel(ABC):
         return space.grid.to_metres(centres), length_m, cost
 
     def offers(self, search: Any, space: GridSpace) -> Relaxations:
-        return _offers(space, *search.log.take())
+        g, links = search.log.take()
+        ids, parents, ends = links.T[[layout.LINK_CELL, layout.LINK_PARENT, layout.LINK_END]]
+        return relaxations(ids, space.to_metres(g), parents, ends)
 
     def run(
         self, space: GridSpace, start: Cell, goal: Cell, rank: Rank | None, cancel: Event | None
@@ -120,15 +120,3 @@ def _borrow(space: GridSpace, kind: type) -> Any:
         return space.idle_kernels.setdefault(kind, []).pop()
     except IndexError:
         return kind(space.grid.data.size)
-
-
-def _offers(space: GridSpace, g: Any, links: Any) -> Relaxations:
-    ids, parents, ends = (
-        np.ascontiguousarray(links[:, link])
-        for link in (layout.LINK_CELL, layout.LINK_PARENT, layout.LINK_END)
-    )
-    # A kernel makes its offers while it expands their parent.
-    made_at = ends[parents]
-    made_at[0] = 0
-    ended_at = np.where(ends == layout.WAITING, np.int32(NEVER), np.abs(ends))
-    return Relaxations(ids, space.to_metres(g), parents, made_at, ended_at, ends > 0)

@@ -1,7 +1,5 @@
 """Theta* (Nash, Daniel, Koenig and Felner, 2007): A* whose paths may run at any angle."""
 
-from __future__ import annotations
-
 from ...errors import InputError
 from ...grid.grid_map import Cell
 from ...search.best_first import Search

@@ -3,8 +3,6 @@
 A vehicle's moves may end anywhere, so A* alone would never meet a state twice, and never stop.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import cache, cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """The families of poses: a car, and a lattice."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Callable, Iterator
@@ -15,7 +13,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.path import Path
-from ...geometry.polyline import wrap_angle
+from ...geometry.polyline import wrap_angle, wrap_angles
 from ...geometry.poses import Floats, Point, Pose
 from ...geometry.segments import length_of, poses_along, split
 from ...grid.boxes import Box
@@ -250,7 +248,7 @@ def _as_path(segments_m: Floats, result: PlanResult, cell_m: float, widest_m: fl
     steps = split(segments_m, min(cell_m, POSE_SPACING_M), most_turn_rad)
     poses = poses_along((*result.start[:2], wrap_angle(result.start[2])), steps)
     poses[0] = result.start
-    poses[1:, 2] = (poses[1:, 2] + math.pi) % math.tau - math.pi
+    poses[1:, 2] = wrap_angles(poses[1:, 2])
     # A pose within a micrometre of the one before it would only be noise to a follower.
     poses = poses[np.append(True, np.abs(steps).max(axis=1, initial=0) > 1e-6)]
     if len(poses) > 1:

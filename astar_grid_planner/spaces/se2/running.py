@@ -11,9 +11,9 @@ from ...geometry.segments import Segment, as_rows
 from ...search.algorithms import Algorithm
 from ...search.best_first import Search
 from ...search.order import Order
-from ...search.trace import NEVER, Relaxations
 from ..grid.compiled import InOrder
 from ..kernels import layout
+from ..kernels.running import relaxations
 from .binned_search import BinnedSearch, with_bins
 from .kernels.binned_kernel import BinnedKernel
 from .primitives.primitive_set import PrimitiveTable
@@ -130,10 +130,6 @@ class CompiledSearch:
     def tree(self) -> Tree:
         (places, states, g), space = self._kernel.log(), self._space
         parents, ends = states[:, layout.STATE_PARENT].copy(), states[:, layout.STATE_END]
-        made_at = ends[parents]
-        made_at[0] = 0
-        ended_at = np.where(ends == layout.WAITING, np.int32(NEVER), np.abs(ends))
-        ids = np.arange(len(g), dtype=np.int32)
-        offers = Relaxations(ids, space.to_metres(g), parents, made_at, ended_at, ends > 0)
+        offers = relaxations(np.arange(len(g), dtype=np.int32), space.to_metres(g), parents, ends)
         rows = np.column_stack((places, states[:, : layout.STATE_LEVEL]))
         return Tree(offers, rows, space, readable_search(self._algorithm, space).rank)

@@ -12,7 +12,7 @@ import shapely
 
 from ....errors import InputError, finite_number
 from ....files import naming_file, read_lines
-from ....geometry.polyline import wrap_angle
+from ....geometry.polyline import wrap_angle, wrap_angles
 from ....geometry.segments import poses_along, split
 from .control_set import ControlSet, segments_to, tightest_radius
 from .primitive_set import Primitive
@@ -110,7 +110,7 @@ def _move(
 def _exact(yaw: float) -> float:
     """Snap a heading to the direction of a near cell, as the file may have cut its digits."""
     reach = np.arange(-16, 17)
-    errors = (np.arctan2(reach[:, None], reach) - yaw + math.pi) % math.tau - math.pi
+    errors = wrap_angles(np.arctan2(reach[:, None], reach) - yaw)
     error = float(errors.flat[np.abs(errors).argmin()])
     return yaw + error if abs(error) < 1e-4 else yaw
 
