@@ -59,7 +59,7 @@ def format_setting(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, tuple):
-        return " ".join(f"{each:.16g}" for each in value)  # a pose
+        return " ".join(repr(float(each)).removesuffix(".0") for each in value)  # a pose
     return f"{value:g}" if isinstance(value, int | float) else str(value)
 
 

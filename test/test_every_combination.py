@@ -99,10 +99,11 @@ class Question:
             self.start, self.goal, goal_tolerance_m=self.tolerance_m, record=True
         )
 
-    def legs(self, places, **changes):
+    def legs(self, places, tolerance_m=0.0, **changes):
         planner, legs = self.planner(**changes), []
         for goal in places[1:]:
-            legs.append(planner.plan(legs[-1].end if legs else places[0], goal))
+            start = legs[-1].end if legs else places[0]
+            legs.append(planner.plan(start, goal, goal_tolerance_m=tolerance_m))
             if not legs[-1].found:
                 break
         return legs
@@ -122,7 +123,8 @@ def check_obstruction(question, found, places):
             name: v for name, v in changes.items() if not name.startswith(("start", "goal"))
         }
         ends = moved(places[0], "start", changes), *places[1:-1], moved(places[-1], "goal", changes)
-        assert question.legs(ends, **settings)[-1].found, changes
+        tolerance_m = question.tolerance_m if len(places) == 2 else 0.0
+        assert question.legs(ends, tolerance_m, **settings)[-1].found, changes
     if found.nearest_reachable is not None:
         assert planner.plan(result.start, np.round(found.nearest_reachable, 3)).found
     cell = planner.grid.cell_at(found.place)
@@ -168,8 +170,12 @@ def check_detour(question, explanation):
         assert not question.legs(places)[-1].found
         check_obstruction(question, detour.obstruction, places)
     elif result.found:
-        legs = question.legs(places, **{"algorithm": "dijkstra"} if detour.is_cheapest else {})
-        assert detour.cost_m == pytest.approx(sum(leg.cost for leg in legs))
+        search, ways = {"algorithm": "dijkstra"} if detour.is_cheapest else {}, [question.via]
+        if question.given["preset"] == "turning":  # it may pass the place with any heading
+            ways = [(*question.via, turn * math.pi / 2) for turn in range(4)]
+        tries = (question.legs((result.start, via, result.goal), **search) for via in ways)
+        costs_m = (sum(leg.cost for leg in legs) for legs in tries if legs[-1].found)
+        assert detour.cost_m == pytest.approx(min(costs_m))
 
 
 def check_changes(question, planner, explanation):

@@ -24,6 +24,7 @@ from astar_grid_planner import (
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.explain.explanation import explain
 from astar_grid_planner.explain.flips import find_flips
+from astar_grid_planner.explain.reroute import RerouteSearch
 from astar_grid_planner.explain.sentences import sections
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.planning.settings import make_settings
@@ -217,3 +218,40 @@ def test_a_result_never_changes(algorithm):
     for array in (result.path, result.grid_path, result.headings, result.directions):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 0
+
+
+@pytest.mark.parametrize(
+    "search", [{"algorithm": "theta"}, {"algorithm": "astar"}, {"weight": 1.2}]
+)
+def test_the_change_that_reroutes_is_the_nearest_for_the_users_own_search(search):
+    grid, via = load_map("costly_shortcut"), (5.5, 4.5)
+    planner = Planner(grid, **search)
+    answer, _ = said(planner, grid.start, grid.goal, via)
+    (change,) = RerouteSearch.of(planner, answer).reroutes("cost_weight")
+    assert [
+        Planner(grid, cost_weight=weight, **search).plan(grid.start, grid.goal).length < 9.01
+        for weight in (change.new, change.new + 0.01)
+    ] == [True, False]
+
+
+def test_remedies_are_found_under_the_goal_tolerance():
+    cells = np.zeros((80, 80))
+    cells[:, 70:] = 100
+    planner = Planner(GridMap(cells, 0.05), "car")
+    answer, _ = said(planner, (1, 2, 0), (3.2, 2, np.pi), goal_tolerance_m=0.3)
+    assert answer.obstruction.report()["would_pass"]["reverse"] is True
+
+
+def test_the_rim_of_a_vehicles_goal_tolerance_counts():
+    cells = np.zeros((80, 80))
+    cells[:, 70:] = 100
+    planner = Planner(GridMap(cells, 0.05), "car")
+    result = planner.plan((1, 2, 0), (3.275, 2, 0), goal_tolerance_m=0.195)
+    assert 0.18 < result.short_by_m <= 0.195
+
+
+def test_a_vehicle_is_not_blamed_for_what_stops_any_disc():
+    cells = np.zeros((80, 120))
+    cells[:, 60], cells[37:43, 60] = 100, -1
+    answer, _ = said(Planner(GridMap(cells, 0.05), "car"), (0.42, 2, np.pi), (5, 2, 0))
+    assert answer.obstruction.cause == "unknown" and len(answer.obstruction.remedies[0].parts) > 1

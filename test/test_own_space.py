@@ -17,6 +17,8 @@ from astar_grid_planner import (
     register_space,
 )
 from astar_grid_planner.cli.main import main
+from astar_grid_planner.explain.explanation import explain
+from astar_grid_planner.planning.settings import settings_for
 from astar_grid_planner.spaces.own import load_space
 
 FILE = Path(__file__).with_name("turning_space.py")
@@ -99,3 +101,71 @@ def test_a_mistake_in_the_file_is_named(old, new, words, tmp_path, capsys):
 def test_a_setting_that_it_cannot_use_is_refused():
     with pytest.raises(InputError, match="smooth does not apply to the preset turning"):
         Planner(load_map("u_wall"), load_space(FILE), smooth=True)
+
+
+def stepping(name, *steps):
+    """The preset of a space over cells that has only these steps."""
+
+    class Steps(Space):
+        def __init__(self, costmap):
+            self.costmap = costmap
+
+        def neighbours(self, state):
+            cells = ((state[0] + dx, state[1] + dy) for dx, dy in steps)
+            return [(cell, 1.0) for cell in cells if self.costmap.is_open(*cell)]
+
+        def pose(self, state):
+            return self.costmap.grid.centre(state)
+
+        def state_at(self, pose):
+            return self.costmap.grid.cell_at(pose)
+
+    register_space(name, Steps)
+    return name
+
+
+def explained(planner, start, goal, via=None):
+    return explain(planner, planner.plan(start, goal), via)
+
+
+def test_the_map_is_blamed_only_if_a_trial_shows_it():
+    room, zone = GridMap(np.zeros((3, 5))), GridMap(np.tile([0, 0, 100, 0, 0], (3, 1)))
+    east = Planner(room, stepping("east", (1, 0)), keepout=zone)
+    assert explained(east, (0.5, 1.5), (4.5, 1.5)).obstruction.cause == "keepout"
+    assert explained(east, (4.5, 1.5), (0.5, 1.5)).obstruction.cause == "moves"
+    assert explained(Planner(zone, "east"), (0.5, 1.5), (4.5, 1.5)).obstruction.cause == "walls"
+    jumper = Planner(zone, stepping("jump", (2, 0)))
+    assert explained(jumper, (1.5, 1.5), (4.5, 1.5)).obstruction.cause == "moves"
+
+
+def test_a_path_does_not_go_through_a_cell_that_it_jumps_over():
+    planner = Planner(GridMap([[0, 100, 0]]), stepping("jump", (2, 0)))
+    assert explained(planner, (0.5, 0.5), (2.5, 0.5), (1.5, 0.5)).detour.obstruction.cause == "via"
+
+
+def test_a_place_on_the_way_may_be_passed_with_any_heading():
+    planner, via = Planner(load_map("u_wall"), load_space(FILE)), (0.5, 6.5)
+    costs_m = [
+        planner.plan(EAST[0], pose).cost + planner.plan(pose, EAST[1]).cost
+        for pose in ((*via, turn * math.pi / 2) for turn in range(4))
+    ]
+    assert explained(planner, *EAST, via).detour.cost_m == min(costs_m) < max(costs_m)
+
+
+def test_a_goal_heading_that_cannot_be_reached_is_named(tmp_path):
+    turns = "[((x, y, -dy, dx), 2.0), ((x, y, dy, -dx), 2.0)]"
+    (tmp_path / "straight.py").write_text(
+        FILE.read_text().replace(turns, "[]").replace('"turning"', '"straight"')
+    )
+    planner = Planner(GridMap(np.zeros((3, 3))), load_space(tmp_path / "straight.py"))
+    found = explained(planner, (2.5, 0.5, math.pi), (0.5, 0.5)).obstruction
+    assert (found.cause, found.nearest_reachable) == ("heading", None)
+    assert planner.plan((2.5, 0.5, math.pi), (0.5, 0.5, *found.remedies[0].changes.values())).found
+
+
+def test_a_map_that_was_saved_for_an_absent_space_opens_with_another_preset():
+    grid = load_map("u_wall")
+    grid.model = {"preset": "absent", "max_expansions": 10, "occupied_threshold": 80}
+    assert settings_for(grid, "teaching").model == "teaching (occupied_threshold=80)"
+    with pytest.raises(InputError, match="give the file of that space"):
+        Planner(grid)

@@ -103,7 +103,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--turning-radius", type=float, metavar="M", help="for the last row; default: 0.4"
     )
     explain = command("explain", "Say why this path, why not another, or why there is none.")
-    _add_place(explain, "via", "X Y: ask why the path does not pass this place")
+    _add_place(explain, "via", "X Y, and perhaps a yaw: ask why the path does not pass this place")
     explain.add_argument(
         "--flips",
         action="store_true",

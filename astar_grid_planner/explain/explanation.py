@@ -123,20 +123,25 @@ def _detour(
     asked = planner
     if (is_cheapest or result.status is Status.SEARCH_FAILED) and not result.optimal:
         asked = Planner(planner.grid, planner.settings.exact() or planner.settings)
-    places, passage = (result.start, via, result.goal), _passage(planner, result, via)
+    passage = _passage(planner, result, via)
     if passage is not Passage.NONE and not is_cheapest:
         return Detour(via, result.grid_path, result.cost, passage=passage)
-    legs = plan_legs(asked, places, cancel=cancel)
-    if not_cancelled(legs[-1]).found:
-        path, cost_m = (
-            np.vstack([leg.grid_path for leg in legs]),
-            sum(leg.cost or 0 for leg in legs),
-        )
-        return Detour(via, path, cost_m, is_cheapest, passage)
+    ways = [
+        (result.start, each, result.goal) for each in asked.family.ways_through(result.start, via)
+    ]
+    tries = ((plan_legs(asked, places, cancel=cancel), places) for places in ways)
+    legs, places = min(tries, key=lambda each: _cost_m(each[0]))
+    if legs[-1].found:
+        path = np.vstack([leg.grid_path for leg in legs])
+        return Detour(via, path, _cost_m(legs), is_cheapest, passage)
     blocked, role = why_no_path(planner, legs[-1], cancel, places), "start" if legs[1:] else "goal"
     if blocked.cause == role:
         blocked = replace(blocked, cause=Cause.VIA)
     return Detour(via, no_points(), passage=passage, obstruction=blocked, role=role)
+
+
+def _cost_m(legs: list[PlanResult]) -> float:
+    return sum(leg.cost or 0 for leg in legs) if not_cancelled(legs[-1]).found else np.inf
 
 
 def _passage(planner: Planner, result: PlanResult, via: Pose) -> Passage:
@@ -148,6 +153,9 @@ def _passage(planner: Planner, result: PlanResult, via: Pose) -> Passage:
         ):
             # Each point is inside a stretch, since a diagonal step only touches two other cells.
             points = densified(path, grid.resolution / 2)
-            if cell_id in grid.ids_at(np.vstack((path, 0.63 * points[1:] + 0.37 * points[:-1]))):
+            between = (
+                no_points() if planner.family.may_jump else 0.63 * points[1:] + 0.37 * points[:-1]
+            )
+            if cell_id in grid.ids_at(np.vstack((path, between))):
                 return passage
     return Passage.NONE

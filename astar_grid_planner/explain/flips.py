@@ -64,9 +64,10 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
     space = planner.grid_space("--flips")
     if space.rule.step_cost is not None:
         raise InputError("cost_weight has no effect under a step_cost; leave that out")
-    if not planner.family.guarantees_optimum:
+    weighted = GridSpace(space.costmap, replace(space.rule, cost_weight=1))
+    if not planner.family.guarantees_optimum or planner.family.algorithm.refusal(weighted):
         raise InputError(
-            "--flips follows the cheapest path; "
+            "--flips follows the cheapest path under every cost weight; "
             "use the algorithm astar, with the heuristic auto at weight 1"
         )
     if not result.found:

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
+import numpy as np
+
 from ..geometry.poses import Point, Pose
+from ..grid.grid_map import GridMap
 from ..planning.planner import Planner
 from ..spaces.relaxation import Cause, Relaxation
 from ..spaces.result import PlanResult, Status
@@ -20,8 +23,6 @@ INTO_UNKNOWN = Relaxation(
     lambda _: "allow_unknown",
     "Unknown space is in the way, and it gets no further than {place}.",
 )
-OF_THE_MAP = (Cause.NARROW, Cause.UNKNOWN, Cause.BODY)
-"""Where one of these relaxations helps, what stops a disc stops the robot too."""
 NO_REMEDY = "It gets no further than {place}, and no change that was tried gives a path."
 
 
@@ -68,7 +69,9 @@ def why_no_path(
     x, y = failure.place[:2]
     if failure.status in (Status.SEARCH_FAILED, Status.CANCELLED):
         return Obstruction(result, Cause.SEARCH, (x, y))
-    trials = Trials(planner, places or (result.query.start, result.goal), cancel)
+    trials = Trials(
+        planner, places or (result.query.start, result.goal), cancel, result.query.goal_tolerance_m
+    )
     relaxations = planner.family.relaxations(result)
     if places:
         relaxations = [each for each in relaxations if not each.moves_an_end]
@@ -91,9 +94,14 @@ def _blockage(trials: Trials, result: PlanResult, remedies: Sequence[Remedy]) ->
     planner, family, zones = trials.planner, trials.planner.family, trials.planner.grid.keepout
     disc = planner.disc()
     ends = family.middle(result.start), family.middle(result.goal)
-    is_same = disc is planner and len(trials.places) == 2
+    is_same = disc is planner and len(trials.places) == 2 and not trials.tolerance_m
     on_disc = trials if is_same else Trials(disc, ends, trials.cancel)
     shut = find_blockage(on_disc) if on_disc.plan({}).status is Status.NO_PATH else None
+    loosened = {each.cause: each for remedy in remedies[:1] for each, _ in remedy.parts}
+    # What stops a disc stops any robot, unless it can jump. Then a trial must show the cause.
+    if shut is not None and family.may_jump and shut.cause not in loosened:
+        is_shown = shut.cause is Cause.WALLS and not remedies and _passes_with_no_walls(trials)
+        shut = shut if is_shown else None
     if shut is not None and (shut.cause in (Cause.WALLS, Cause.KEEPOUT) or not remedies):
         return shut
     if not remedies:
@@ -102,11 +110,19 @@ def _blockage(trials: Trials, result: PlanResult, remedies: Sequence[Remedy]) ->
     first, trial = remedies[0].parts[0][0], trials.plan(remedies[0].changes)
     if first is NO_ZONES and zones is not None:
         return Blockage(Cause.KEEPOUT, nearest_to(planner.grid, zones, trial.path), IN_ZONE)
-    if shut is not None and first.cause in OF_THE_MAP:
-        is_body = (shut.cause, first.cause) == (Cause.NARROW, Cause.BODY)
-        return Blockage(Cause.BODY, shut.place, first.finding) if is_body else shut
+    if shut is not None:
+        body = loosened.get(Cause.BODY) if shut.cause is Cause.NARROW else None
+        return Blockage(Cause.BODY, shut.place, body.finding) if body else shut
     x, y, *_ = first.place(trial) or _furthest(trials, result)
     return Blockage(first.cause, (x, y), first.finding)
+
+
+def _passes_with_no_walls(trials: Trials) -> bool:
+    grid = trials.planner.grid
+    empty = GridMap(np.zeros_like(grid.data), grid.resolution, grid.origin)
+    return (
+        Trials(Planner(empty, trials.planner.settings), trials.places, trials.cancel).plan({}).found
+    )
 
 
 def _furthest(trials: Trials, result: PlanResult) -> Point:
@@ -124,6 +140,10 @@ def _nearest_reachable(trials: Trials, result: PlanResult) -> Pose | None:
     """It has been planned to, as it is printed."""
     planner = trials.variant({})
     for pose in planner.family.nearest_reachable(result.start, result.goal):
+        if planner.family.may_jump and planner.grid.cell_at(pose) == planner.grid.cell_at(
+            result.goal
+        ):
+            return None  # it is the goal's heading that fails, and not its place
         printed = [round(each, 3) for each in pose]
         if not_cancelled(planner.plan(result.start, printed, cancel=trials.cancel)).found:
             return pose

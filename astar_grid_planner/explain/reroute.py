@@ -13,6 +13,7 @@ from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
 from ..planning.planner import Planner
 from ..spaces.result import PlanResult
+from ..spaces.settings import Settings
 from ..text import format_number, format_setting
 from .explanation import Explanation, Passage
 from .sides import between
@@ -71,15 +72,11 @@ class RerouteSearch:
         """The nearest winning value below the present one, and the nearest above it."""
         old = getattr(self._planner.settings, name)
         for ladder in self._ladders(name, old):
-            if (new := self._first_winner(name, old, ladder)) is not None:
-                # The claim is about the user's own search, which may break a tie in another way.
-                try:
-                    planner = Planner(self._planner.grid, self._planner.settings, **{name: new})
-                except InputError:
-                    continue  # that search cannot run on the changed model
-                result = self._plan(planner, record=True)
-                if self._goes_that_way(planner, result):
-                    yield Reroute(name, old, new, result.length)
+            if (new := self._first_winner(name, old, ladder)) is None:
+                continue
+            # The claim is about the user's own search, which may break a tie in another way.
+            if result := self._going_that_way(self._planner.settings, name, new, record=True):
+                yield Reroute(name, old, new, result.length)
 
     def _ladders(self, name: str, old: Any) -> list[list[Any]]:
         if name == "allow_unknown":
@@ -100,16 +97,26 @@ class RerouteSearch:
             loser = winner
         return None
 
-    def _plan(self, planner: Planner, record: bool = False) -> PlanResult:
-        query = self._result.query
-        return planner.plan(
+    def _wins(self, name: str, value: Any) -> bool:
+        """Any search that finds a cheapest path may stand in for the user's, if that one does."""
+        own = self._planner.settings
+        settings = (self._result.optimal and own.exact()) or own
+        return self._going_that_way(settings.changed(smooth=False), name, value) is not None
+
+    def _going_that_way(
+        self, settings: Settings, name: str, value: Any, record: bool = False
+    ) -> PlanResult | None:
+        try:
+            planner, query = (
+                Planner(self._planner.grid, settings, **{name: value}),
+                self._result.query,
+            )
+        except InputError:
+            return None  # that search cannot run on the changed model
+        result = planner.plan(
             query.start, query.goal, goal_tolerance_m=query.goal_tolerance_m, record=record
         )
-
-    def _wins(self, name: str, value: Any) -> bool:
-        exact = self._planner.settings.exact()
-        planner = Planner(self._planner.grid, exact, smooth=False, **{name: value})
-        return self._goes_that_way(planner, self._plan(planner))
+        return result if self._goes_that_way(planner, result) else None
 
     def _goes_that_way(self, planner: Planner, result: PlanResult) -> bool:
         """Through the place, or in sight of it after changing to its side of an obstacle."""

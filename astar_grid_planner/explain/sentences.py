@@ -129,7 +129,12 @@ def _about_path(explanation: Explanation) -> list[str]:
         gap = f"{format_number(extra_m, 'm', 3)} more than"
         gap = "the same as" if extra_m < SAME_COST_M else gap
         best = "the cheapest from cell to cell" if _has_lines(result) else "the cheapest"
-        lines.append(f"The runner-up, on the other side of an obstacle, costs {gap} {best}.")
+        side = "on the other side of an obstacle"
+        if (
+            result.cost or 0
+        ) > others.optimum_m + SAME_COST_M:  # then it may be on this path's side
+            side += " from the cheapest path"
+        lines.append(f"The runner-up, {side}, costs {gap} {best}.")
     elif others is not None:
         lines.append("There is no runner-up: no obstacle can be passed on its other side.")
     return lines

@@ -28,8 +28,15 @@ class Remedy(NamedTuple):
 class Trials:
     """The path runs through `places` in their order. A trial raises CancelledError on a cancel."""
 
-    def __init__(self, planner: Planner, places: Sequence[Pose], cancel: Event | None) -> None:
+    def __init__(
+        self,
+        planner: Planner,
+        places: Sequence[Pose],
+        cancel: Event | None,
+        tolerance_m: float = 0.0,
+    ) -> None:
         self.planner, self.places, self.cancel = planner, places, cancel
+        self.tolerance_m = tolerance_m
         self._settings, self._results = planner.settings.for_trials(), dict[str, PlanResult]()
 
     def variant(self, changes: Changes, base: Settings | None = None) -> Planner:
@@ -44,7 +51,9 @@ class Trials:
         if (key := repr(sorted(changes.items()))) not in self._results:
             start, *between, goal = self.places
             places = moved(start, "start", changes), *between, moved(goal, "goal", changes)
-            self._results[key] = plan_legs(self.variant(changes), places, cancel=self.cancel)[-1]
+            self._results[key] = plan_legs(
+                self.variant(changes), places, self.tolerance_m, self.cancel
+            )[-1]
         return not_cancelled(self._results[key])
 
     def remedies(self, relaxations: Sequence[Relaxation]) -> list[Remedy]:

@@ -208,7 +208,8 @@ def robot_note(lab: LabSession) -> str:
 
 def motion_readout(lab: LabSession) -> dict[str, str]:
     figures = journey_readout(lab.robot, lab.question.goal, lab.question.settings.takes_headings)
-    figures["length with no walls"] = format_number(_lower_bound_m(lab), "m")
+    if (least_m := _lower_bound_m(lab)) is not None:
+        figures["length with no walls"] = format_number(least_m, "m")
     figures["planned length"] = format_number(lab.panes[0].result.length, "m")
     if lab.robot.state == "moving" and not lab.motion_running:
         figures["state"] = "paused"

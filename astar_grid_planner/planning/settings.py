@@ -30,7 +30,10 @@ def make_settings(preset: str = "teaching", **given: Any) -> Settings:
 def settings_for(grid: GridMap, preset: str | None = None, **given: Any) -> Settings:
     """The map's own model. `preset` replaces only its preset, and the keywords beat both."""
     try:
-        own = make_settings(**grid.model)
+        if str(grid.model.get("preset", "teaching")) in PRESETS:
+            own = make_settings(**grid.model)
+        else:  # it was saved for a user's space
+            own = merge(grid.model, given={} if preset is None else {"preset": preset})
     except InputError as error:
         raise InputError(f"in the model of the map {grid.name}: {error}") from None
     return own.changed(**given) if preset is None else own.changed(preset=preset, **given)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -51,6 +52,8 @@ class Family:
     penalties = ""
     """What a path costs beyond its length, in words. Empty if the costs are a user's own."""
     guarantees_optimum = False
+    may_jump = False
+    """Can a move pass over a wall? Then a path is only in the cells where its states are."""
 
     def __init__(self, costmap: Costmap, settings: Settings) -> None:
         self.costmap, self.settings, self.grid = costmap, settings, costmap.grid
@@ -112,16 +115,12 @@ class Family:
 
     def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Pose]:
         """Poses that may replace a goal that cannot be reached, the nearest first."""
-        if isinstance(ends := self.ends(start, start), Failure):
-            return
-        flood = ALGORITHMS["dijkstra"].stepper(self.space, ends[0], object())
-        poses = {}
-        while (state := flood.step()) is not None:
-            if flood.pops > self.most_pops:
-                return  # a nearer one may lie among the states that were not reached
-            pose = self.space.pose(state.cell)
-            poses[(*pose[:2], *(goal[2:] or pose[2:]))] = math.dist(pose[:2], goal[:2])
-        yield from sorted(poses, key=poses.__getitem__)[:MOST_GOAL_CANDIDATES]
+        poses = dict.fromkeys((*p[:2], *(goal[2:] or p[2:])) for p in self._reachable(start))
+        yield from sorted(poses, key=lambda p: math.dist(p[:2], goal[:2]))[:MOST_GOAL_CANDIDATES]
+
+    def ways_through(self, start: Pose, place: Pose) -> list[Pose]:
+        """The poses that a path through this place may have there."""
+        return [place]
 
     def nearest_reachable(self, start: Pose, goal: Pose) -> Iterator[Pose]:
         """Candidates for the nearest place that has a path, however far off it is."""
@@ -157,6 +156,17 @@ class Family:
     def middle(self, pose: Pose) -> Pose:
         """The centre of the widest disc inside the body."""
         return pose[:2]
+
+    def _reachable(self, start: Pose) -> list[Pose]:
+        """The pose of each state that has a path. Empty if there are too many to list them all."""
+        if isinstance(ends := self.ends(start, start), Failure):
+            return []
+        flood = ALGORITHMS["dijkstra"].stepper(self.space, ends[0], object())
+        poses = [
+            self.space.pose(each.cell)
+            for each in takewhile(lambda _: flood.pops <= self.most_pops, flood)
+        ]
+        return poses if flood.is_over else []
 
     def _stepper(self, ends: Any) -> Stepper[Any]:
         return self.algorithm.stepper(self.space, *ends)

@@ -13,14 +13,16 @@ from ..files import python_file
 from ..geometry.poses import Pose
 from ..grid.costmap import Costmap
 from ..search.space import Space
+from ..text import describe_heading
 from .built_in import PRESETS
 from .family import Family
 from .refusals import not_open
-from .relaxation import Cause, Relaxation, limit_relaxations
+from .relaxation import Cause, Choices, Relaxation, limit_relaxations
 from .result import Failure, PlanResult
 from .settings import LimitedSettings, Settings
 
 RADIUS_STEPS = 20
+CONTRACT = "Its class must take a costmap, and a state must be hashable, as a tuple is"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
@@ -53,8 +55,10 @@ def naming_faults(function: Callable[..., Any]) -> Any:
                 each for each in frames if not each.filename.startswith((_PACKAGE, "<frozen"))
             ]
             where = "".join(f" at {each.filename}, line {each.lineno}" for each in theirs[:1])
+            # With no line of theirs to show, it is we who could not use what they gave.
+            hint = f". {CONTRACT}" if isinstance(error, TypeError) and not theirs else ""
             raise InputError(
-                f"your space failed{where}: {type(error).__name__}: {error}"
+                f"your space failed{where}: {type(error).__name__}: {error}{hint}"
             ) from error
 
     return guarded
@@ -62,7 +66,9 @@ def naming_faults(function: Callable[..., Any]) -> Any:
 
 class OwnFamily(Family):
     settings: OwnSettings
+    may_jump = True
     solve = naming_faults(Family.solve)
+    _reachable = naming_faults(Family._reachable)
 
     def __init__(self, costmap: Costmap, settings: OwnSettings) -> None:
         super().__init__(costmap, settings)
@@ -83,12 +89,30 @@ class OwnFamily(Family):
             states.append(state)
         return tuple(states)
 
+    def ways_through(self, start: Pose, place: Pose) -> list[Pose]:
+        """With no yaw, `state_at` would choose just one of the states in that cell."""
+        reached, cell = self._reachable(start) if len(place) == 2 else [], self.grid.cell_at(place)
+        return [*dict.fromkeys(p for p in reached if self.grid.cell_at(p) == cell)] or [place]
+
     def relaxations(self, result: PlanResult) -> list[Relaxation]:
         own_m = self.settings.radius_m
         radii_m = sorted({round(own_m * step / RADIUS_STEPS, 3) for step in range(RADIUS_STEPS)})
         steps = [{"radius_m": radius_m} for radius_m in radii_m if radius_m < own_m]
         smaller = Relaxation(Cause.NARROW, steps, "a radius of {radius_m:g} m".format_map)
-        return [*limit_relaxations(result), smaller]
+        others = (
+            self.ways_through(result.start, result.goal[:2])
+            if self.grid.cell_at(result.goal)
+            else []
+        )
+        yaws = [int(1000 * pose[2]) / 1000 for pose in others[::-1] if len(pose) > 2]
+        heading = Choices(
+            Cause.HEADING,
+            [{"goal_yaw_rad": yaw} for yaw in yaws],
+            lambda changes: f"a heading of {describe_heading(changes['goal_yaw_rad'])} at the goal",
+            "It can reach {place}, but only with another heading.",
+            moves_an_end=True,
+        )
+        return [*limit_relaxations(result), heading, smaller]
 
 
 def register_space(name: str, space: type[Space[Any]]) -> None:

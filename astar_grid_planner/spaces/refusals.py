@@ -37,6 +37,8 @@ def _too_near(costmap: Costmap, pose: Pose) -> str:
     if clearance_m >= reach_m or radius_m == 0:
         return "is in a cell that the costmap marks as too near an obstacle"
     where = f"is {clearance_m:.3g} m from {_nearest_obstacle(costmap, pose, clearance_m)}"
+    if costmap.rule.follows_nav2:
+        return f"{where}, and Nav2's inflation, which goes by cell centres, blocks its cell"
     if clearance_m > radius_m + TOUCH_M:
         return f"{where}, in a cell with no room for a robot of radius {radius_m:g} m"
     return f"{where}, too near for a robot of radius {radius_m:g} m"

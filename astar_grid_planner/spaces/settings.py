@@ -161,6 +161,11 @@ def merge(*layers: Given, given: Given) -> Settings:
     one in `given` is refused: a footprint that is passed over would let the body hit a wall.
     """
     names = [layer["preset"] for layer in (*layers, given) if "preset" in layer]
+    if names and "preset" not in given and isinstance(names[-1], str) and names[-1] not in PRESETS:
+        raise InputError(
+            f"the preset {names[-1]!r:.40} is not known here; "
+            "give the file of that space, or choose another preset"
+        )
     preset = PRESETS[PRESET_OPTION.checked("preset", names[-1] if names else "teaching")]
     options, values = preset.options, dict[str, Any]()
     for name in given.keys() - options.keys() - {"preset"}:

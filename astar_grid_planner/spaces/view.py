@@ -55,12 +55,14 @@ class View:
         ids = self.grid.ids_at(trace.poses[expanded])
         reached = np.zeros(self.grid.data.shape, dtype=np.bool_)
         reached.ravel()[ids[ids >= 0]] = True
-        return [
-            TINT.of(reached),
-            EXPANDED.of(self._pointers(trace.poses[thinned(expanded)])),
-            FRONTIER.of(self._pointers(trace.poses[thinned(frontier)])),
-            CURRENT.of([] if current is None else self._pointers([trace.pose(current)])),
-        ]
+        shown = {
+            EXPANDED: trace.poses[thinned(expanded)],
+            FRONTIER: trace.poses[thinned(frontier)],
+            CURRENT: trace.poses[:0] if current is None else [trace.pose(current)],
+        }
+        shape = "triangle" if trace.poses.shape[1] == 3 else "diamond"
+        states = (style._replace(shape=shape).of(self._pointers(p)) for style, p in shown.items())
+        return [TINT.of(reached), *states]
 
     def path(self, route: Path, detail: Detail) -> list[Layer]:
         return [ROUTE.of([corners_only(route.points)] if len(route) else [])]
@@ -108,10 +110,9 @@ class View:
         """What a learner may rely on, before the search has run."""
         return ALGORITHMS[self.settings.algorithm].guarantee
 
-    def least_length_m(self, result: PlanResult, family: Any) -> float:
-        """The shortest that the path could be with no walls."""
-        ends = result.path[[0, -1]] if result.found else (result.start[:2], result.goal[:2])
-        return math.dist(*ends)
+    def least_length_m(self, result: PlanResult, family: Any) -> float | None:
+        """The shortest that the path could be with no walls, if that is known with no search."""
+        return None
 
     def too_near_cost(self, costmap: Costmap) -> int:
         """How to show the cells that a disc may not enter."""

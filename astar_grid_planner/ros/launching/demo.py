@@ -22,7 +22,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
     """Our map and odometry never take a real robot's names, since one may be here unseen."""
     if setup["method"] and setup["search"]:
         raise InputError("give either method or search")
-    source = setup["map"] or setup["scene"]
+    source, space = setup["map"] or setup["scene"], setup.space("astar_planner")
     published = {"map"} if source == "topic" else setup.published(*ROBOT_TOPICS)
     setup.remappings["odom"] = "point_robot/odom"
     setup.keep_off_robots_plan("demo/plan", published)
@@ -35,7 +35,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         source, grid = setup.open_map(source or "u_wall")
         setup.remappings["map"] = "demo/map"
         planner, maps_own = planner | grid.own_ends, grid.model
-    space, users, preset = setup.space("astar_planner"), setup.users_settings(), setup.given(PRESET)
+    users, preset = setup.users_settings(), setup.given(PRESET)
     settings = merge(maps_own, space, given=users | preset).changed(**setup.given(*VEHICLE))
     model = space | as_parameters(settings)
     file = RobotFile(setup, ["astar_planner", "path_follower"])

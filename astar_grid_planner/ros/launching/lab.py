@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ...lab.cases import CASES
 from ...maps.scenes import SCENES
-from ...spaces.settings import merge
 from .arguments import COMMON, ENDS, METHOD, PRESET, RESOLUTION, SEARCH, SPACE, Argument
 from .setup import NodeDescription, Setup
 
@@ -22,9 +21,8 @@ ARGUMENTS = (
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
-    source, _ = setup.open_map(setup["map"] or setup["scene"])
-    space, given = setup.space("astar_lab"), setup.given(*FOR_LAB) | {"map": source}
-    merge(given=setup.given(PRESET))  # an unknown preset ends the launch early
+    space = setup.space("astar_lab")  # first, since the map may have been saved for it
+    given = setup.given(*FOR_LAB) | {"map": setup.open_map(setup["map"] or setup["scene"])[0]}
     return [
         setup.node("astar_lab", space | {"raised_walls": setup["view"] == "3d"}, given),
         *setup.rviz({"map": "astar_lab/stage"}, config="lab", view=setup["view"]),

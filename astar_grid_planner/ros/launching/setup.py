@@ -82,7 +82,7 @@ class Setup:
             grid = read_map(source, **self.given(RESOLUTION))
         except NeedsResolution as error:
             raise InputError(error.in_words("such as resolution:=0.05")) from None
-        settings_for(grid)  # a saved model may hold a bad setting
+        settings_for(grid, self.arguments.get("preset") or None)  # a saved model may be bad
         check_given_ends(grid, *map(self.given(*ENDS).get, ("start", "goal")))
         return name, grid
 

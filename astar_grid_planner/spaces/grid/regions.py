@@ -46,11 +46,10 @@ class Regions:
         passed = bisect.bisect_right(self._edges, cell[1] * (self._shape[1] + 1) + cell[0])
         return int(self._labels.item(passed // 2)) if passed % 2 else NO_REGION
 
-    def labels_at(self, open_cells: NDArray[np.intp]) -> NDArray[np.int32]:
-        """`label_at` for N x 2 cells, which must all be open."""
-        places = open_cells[:, 1] * (self._shape[1] + 1) + open_cells[:, 0]
-        labels: NDArray[np.int32] = self._labels[self._runs[:, 0].searchsorted(places, "right") - 1]
-        return labels
+    def labels_at(self, cells: NDArray[np.intp]) -> NDArray[np.int32]:
+        """`label_at` for N x 2 cells."""
+        passed = self._runs.ravel().searchsorted(cells @ (1, self._shape[1] + 1), "right")
+        return np.append(self._labels, NO_REGION)[np.where(passed % 2, passed // 2, -1)]
 
     def largest(self) -> int:
         """The label of the region with the most cells."""

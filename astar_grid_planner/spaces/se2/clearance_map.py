@@ -6,6 +6,7 @@ import copy
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ...geometry.footprint import Footprint, placed
 from ...geometry.polyline import wrap_angle
@@ -79,12 +80,12 @@ class ClearanceMap:
         x, y = placed([np.divide(self.body.middle, self.grid.resolution)], pose)[0].tolist()
         return x, y
 
-    def connects(self, start: Pose, goal: Pose) -> bool:
-        """Has the disc inside the body a path? If not, that proves that the body has none."""
-        first, last = (
-            self._regions.label_at([*map(int, self.middle(pose))]) for pose in (start, goal)
-        )
-        return first == last != NO_REGION
+    def connects(self, start: Pose, goals: ArrayLike) -> NDArray[np.bool_]:
+        """To which of these poses has the disc inside the body a path? The body has no others."""
+        middles = placed([self.body.middle], np.vstack((start, goals)))[:, 0]
+        labels = self._regions.labels_at(self.grid.points_to_cells(middles).astype(int))
+        is_joined: NDArray[np.bool_] = (labels[1:] == labels[0]) & (labels[0] != NO_REGION)
+        return is_joined
 
     def new_body(self, start: Pose = (0, 0), start_gap_m: float = math.inf) -> Body:
         body, cell_m = self.body, self.grid.resolution

@@ -87,9 +87,16 @@ def fitting_yaws(clearance: ClearanceMap, place: Pose) -> Iterator[float]:
 
 
 def fitting_places(
-    clearance: ClearanceMap, pose: Pose, within_m: float, spare_m: float = 0.0
+    clearance: ClearanceMap,
+    pose: Pose,
+    within_m: float,
+    spare_m: float = 0.0,
+    start: Pose | None = None,
 ) -> Iterator[Point]:
-    """Where the body fits with this heading, the nearest first. `spare_m` adds to the padding."""
+    """Where the body fits with this heading, the nearest first.
+
+    `spare_m` adds to the padding. With a `start`, its disc must have a path from there.
+    """
     grid = clearance.grid
     within_m = min(within_m, math.hypot(grid.width, grid.height) * grid.resolution)
     step_m = max(min(grid.resolution, clearance.body.inner_radius_m) / 2, within_m / MOST_STEPS)
@@ -97,16 +104,17 @@ def fitting_places(
     offsets = step_m * np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
     distances_m = np.hypot(*offsets.T)
     order = np.argsort(distances_m, kind="stable")[1 : np.count_nonzero(distances_m <= within_m)]
+    angles = np.linspace(0, math.tau, 8 * count, endpoint=False)
+    rim = (within_m - 1e-9) * np.column_stack((np.cos(angles), np.sin(angles)))
     yaws = pose[2:] or [grid.origin[2] + turn * math.tau / 16 for turn in range(16)]
+    places = np.vstack((offsets[order], rim)) + pose[:2]
+    poses = np.column_stack((places.repeat(len(yaws), axis=0), np.tile(yaws, len(places))))
     body, spare = clearance.new_body(), spare_m / grid.resolution
-    for x, y in (offsets[order] + pose[:2]).tolist():
-        poses = (
-            (x, y, yaw)
-            for yaw in yaws
-            if body.outline_fits(*clearance.in_cells((x, y, yaw)), spare)
-        )
-        if grid.cell_at((x, y)) and any(fits(clearance, each) for each in poses):
-            yield x, y
+    for x, y, yaw in poses if start is None else poses[clearance.connects(start, poses)]:
+        each = float(x), float(y), float(yaw)
+        has_room = grid.cell_at(each) and body.outline_fits(*clearance.in_cells(each), spare)
+        if has_room and fits(clearance, each):
+            yield each[:2]
 
 
 def without_detour(clearance: ClearanceMap, query: Query, ends: VehicleEnds) -> VehicleEnds:

@@ -4,7 +4,6 @@ import copy
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
 from threading import Event
 from time import perf_counter
 from typing import Any
@@ -144,12 +143,8 @@ class VehicleFamily(Family):
 
     def _may_connect(self, start: Pose, goal: Pose) -> bool:
         """Has the disc inside the body a path? A goal with no yaw may have any that fits."""
-        clearance, goals = self.clearance, iter([goal])
-        if len(goal) == 2:
-            goals = ((*goal, yaw) for yaw in fitting_yaws(clearance, goal))
-        return any(
-            clearance.connects(clearance.in_cells(start), clearance.in_cells(g)) for g in goals
-        )
+        yaws = goal[2:] or fitting_yaws(self.clearance, goal)
+        return any(self.clearance.connects(start, (*goal[:2], yaw))[0] for yaw in yaws)
 
     def _nearest_pose(self, start: Pose, goal: Pose, within_m: float) -> Pose | None:
         """The nearest to the goal at which the body fits, and to which its disc has a path."""
@@ -159,9 +154,9 @@ class VehicleFamily(Family):
         elif self._may_connect(ends.start, goal):
             return goal
         if len(start) == 2:
-            start = (*start, *islice(fitting_yaws(self.clearance, start), 1))
-        poses = ((*place, *goal[2:]) for place in fitting_places(self.clearance, goal, within_m))
-        return next((pose for pose in poses if self._may_connect(start, pose)), None)
+            start = (*start, next(fitting_yaws(self.clearance, start), 0.0))
+        place = next(fitting_places(self.clearance, goal, within_m, start=start), None)
+        return place and (*place, *goal[2:])
 
     def _search(
         self, query: Query, ends: VehicleEnds, spaces: Spaces, record: bool, cancel: Event | None

@@ -30,7 +30,9 @@ def vehicle_refusal(algorithm: Algorithm) -> str:
 
 
 def _only(algorithm: Algorithm) -> str:
-    return f"{algorithm.name} runs only on a grid; car and lattice take astar, dijkstra or greedy"
+    return (
+        f"the search {algorithm.name} runs only on a grid; vehicles take astar, dijkstra or greedy"
+    )
 
 
 def readable_search(algorithm: Algorithm, space: VehicleSpace) -> BinnedSearch:

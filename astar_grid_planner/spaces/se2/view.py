@@ -1,5 +1,6 @@
 """How a vehicle's search is shown: a tree of arcs, both heuristics, and the body."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -108,7 +109,7 @@ class VehicleView(View):
 
     def least_length_m(self, result: PlanResult, family: Any) -> float:
         if not isinstance(result.recording, Tree) or self.settings.turn_in_place:
-            return super().least_length_m(result, family)
+            return math.dist(result.start[:2], result.goal[:2])
         return result.recording.space.shortest_curve()[0] * self.grid.resolution
 
     def too_near_cost(self, costmap: Costmap) -> int:
