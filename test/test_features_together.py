@@ -255,3 +255,13 @@ def test_a_vehicle_is_not_blamed_for_what_stops_any_disc():
     cells[:, 60], cells[37:43, 60] = 100, -1
     answer, _ = said(Planner(GridMap(cells, 0.05), "car"), (0.42, 2, np.pi), (5, 2, 0))
     assert answer.obstruction.cause == "unknown" and len(answer.obstruction.remedies[0].parts) > 1
+
+
+@pytest.mark.parametrize(("goal", "has_slot"), [((5.9, 2, 0), False), ((5, 2, 0), True)])
+def test_the_door_that_a_remedy_opens_is_named(goal, has_slot):
+    cells = np.zeros((80, 120))
+    cells[:, 60], cells[30:50, 60], cells[70:76, 60] = 100, -1, 0 if has_slot else 100
+    planner = Planner(GridMap(cells, 0.05), "car")
+    answer, (text,) = said(planner, (1, 2, 0), goal, goal_tolerance_m=0.5)
+    assert answer.obstruction.cause == "unknown" and 1.5 < answer.obstruction.place[1] < 2.5
+    assert ("overlaps the map's edge" in text) != has_slot

@@ -377,6 +377,19 @@ def test_the_default_of_a_setting_that_does_not_apply_changes_nothing(started, l
     assert started(launch, map="open", reverse="false") == started(launch, map="open")
 
 
+@pytest.mark.parametrize("launch", [demo, lab])
+def test_a_map_saved_for_an_absent_space_opens_under_another(started, launch, tmp_path):
+    grid = load_map("u_wall")
+    grid.model = {"preset": "absent"}
+    for name, content in map_server_files(grid, "saved").items():
+        (tmp_path / name).write_bytes(content)
+    saved = str(tmp_path / "saved.yaml")
+    nodes = started(launch, map=saved, space=str(ROOT / "test/turning_space.py"))
+    assert "turning" in [node.parameters.get("preset") for node in nodes.values()]
+    with pytest.raises(InputError, match="give the file of that space"):
+        started(launch, map=saved)
+
+
 def test_a_users_space_is_the_preset_unless_another_is_named(started):
     file = ROOT / "test/turning_space.py"
     for launch, names in ((demo, ["astar_planner", "path_follower"]), (lab, ["astar_lab"])):

@@ -169,3 +169,10 @@ def test_a_map_that_was_saved_for_an_absent_space_opens_with_another_preset():
     assert settings_for(grid, "teaching").model == "teaching (occupied_threshold=80)"
     with pytest.raises(InputError, match="give the file of that space"):
         Planner(grid)
+
+
+def test_the_largest_radius_is_given_to_the_millimetre():
+    cells = np.zeros((5, 7))
+    cells[[0, 1, 3, 4], 3] = 100
+    planner = Planner(GridMap(cells), stepping("east", (1, 0)), radius_m=0.6)
+    assert explained(planner, (1.5, 2.5), (5.5, 2.5)).obstruction.largest_radius_m == 0.499

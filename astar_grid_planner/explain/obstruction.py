@@ -13,7 +13,7 @@ from ..planning.planner import Planner
 from ..spaces.relaxation import Cause, Relaxation
 from ..spaces.result import PlanResult, Status
 from ..text import rounded
-from .blockage import IN_ZONE, Blockage, find_blockage, nearest_to
+from .blockage import IN_UNKNOWN, IN_ZONE, Blockage, find_blockage, nearest_to
 from .trials import Remedy, Trials, not_cancelled
 
 NO_ZONES = Relaxation(Cause.KEEPOUT, [{"keepout": None}], lambda _: "no keepout zones")
@@ -84,9 +84,22 @@ def why_no_path(
         blockage = _blockage(trials, result, remedies)
     elif failure.role == "goal" and remedies and remedies[0].changes.keys() == {"goal_yaw_rad"}:
         blockage = Blockage(Cause.HEADING, (x, y), "")
+    elif failure.role == "goal" and (nearer := _within_tolerance(trials, remedies)):
+        blockage = _blockage(trials, nearer, remedies)
     else:
         blockage = Blockage(Cause(failure.role), (x, y), "")
     return Obstruction(result, *blockage, remedies, _nearest_reachable(trials, result))
+
+
+def _within_tolerance(trials: Trials, remedies: Sequence[Remedy]) -> PlanResult | None:
+    """The failure to reach the place at which the first remedy's path stops short of the goal."""
+    if not (trials.tolerance_m and remedies) or any(
+        each.moves_an_end for each, _ in remedies[0].parts
+    ):
+        return None
+    trial = trials.plan(remedies[0].changes)
+    nearer = trials.variant({}).plan(trials.places[0], trial.goal, cancel=trials.cancel)
+    return nearer if not_cancelled(nearer).status is Status.NO_PATH else None
 
 
 def _blockage(trials: Trials, result: PlanResult, remedies: Sequence[Remedy]) -> Blockage:
@@ -110,6 +123,9 @@ def _blockage(trials: Trials, result: PlanResult, remedies: Sequence[Remedy]) ->
     first, trial = remedies[0].parts[0][0], trials.plan(remedies[0].changes)
     if first is NO_ZONES and zones is not None:
         return Blockage(Cause.KEEPOUT, nearest_to(planner.grid, zones, trial.path), IN_ZONE)
+    if first is INTO_UNKNOWN and shut is not None and shut.cause is Cause.NARROW:
+        place = nearest_to(planner.grid, planner.costmap.unknown, trial.path)
+        return Blockage(Cause.UNKNOWN, place, IN_UNKNOWN)
     if shut is not None:
         body = loosened.get(Cause.BODY) if shut.cause is Cause.NARROW else None
         return Blockage(Cause.BODY, shut.place, body.finding) if body else shut

@@ -67,7 +67,7 @@ def sections(explanation: Explanation, words: Words | None = None) -> dict[str, 
     else:
         found = {"Why this path?": _about_path(explanation)}
     if (detour := explanation.detour) is not None:
-        question = f"Why not through {describe_place(detour.via)}?"
+        question = f"Why not through {_describe(detour.via, explanation.result)}?"
         found[question] = _about_detour(explanation, detour, words)
     return found
 
@@ -80,7 +80,7 @@ def about_obstruction(found: Obstruction, words: Words | None = None, via: str =
     lines = []
     if found.cause is Cause.SEARCH:
         return [f"{result.message}."]  # it begins with a file's name
-    if not found.finding or result.status is Status.GAVE_UP:
+    if not found.finding or failure.role or result.status is Status.GAVE_UP:
         lines.append(as_sentence(failure.describe(names.get(failure.role, ""))))
     if finding := found.finding.format(place=describe_place(found.place), **names):
         lines.append(finding[0].upper() + finding[1:])
@@ -167,9 +167,11 @@ def _about_detour(explanation: Explanation, detour: Detour, words: Words | None)
     if detour.passage is Passage.BEFORE_SMOOTHING:
         return ["The search did go through that cell. Only the straightened path leaves it out."]
     if detour.obstruction is not None:
-        lead = "That place cannot be reached from the start."
+        has_yaw = len(detour.via) > 2 and explanation.result.settings.takes_headings
+        that = "That place, with that heading," if has_yaw else "That place"
+        lead = f"{that} cannot be reached from the start."
         if detour.role == "start":
-            lead = "That place can be reached, but there is no path from it to the goal."
+            lead = f"{that} can be reached, but there is no path from it to the goal."
         why = about_obstruction(detour.obstruction, words, detour.role)
         if detour.obstruction.cause is Cause.VIA:
             return why

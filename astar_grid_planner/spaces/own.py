@@ -21,7 +21,6 @@ from .relaxation import Cause, Choices, Relaxation, limit_relaxations
 from .result import Failure, PlanResult
 from .settings import LimitedSettings, Settings
 
-RADIUS_STEPS = 20
 CONTRACT = "Its class must take a costmap, and a state must be hashable, as a tuple is"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
@@ -95,9 +94,7 @@ class OwnFamily(Family):
         return [*dict.fromkeys(p for p in reached if self.grid.cell_at(p) == cell)] or [place]
 
     def relaxations(self, result: PlanResult) -> list[Relaxation]:
-        own_m = self.settings.radius_m
-        radii_m = sorted({round(own_m * step / RADIUS_STEPS, 3) for step in range(RADIUS_STEPS)})
-        steps = [{"radius_m": radius_m} for radius_m in radii_m if radius_m < own_m]
+        steps = [{"radius_m": mm / 1000} for mm in range(round(1000 * self.settings.radius_m))]
         smaller = Relaxation(Cause.NARROW, steps, "a radius of {radius_m:g} m".format_map)
         others = (
             self.ways_through(result.start, result.goal[:2])

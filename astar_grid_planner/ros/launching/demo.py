@@ -32,7 +32,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         source = ""
         setup.notes.append("Using the map topic of another node.")
     else:
-        source, grid = setup.open_map(source or "u_wall")
+        source, grid = setup.open_map(source or "u_wall", space.get("preset"))
         setup.remappings["map"] = "demo/map"
         planner, maps_own = planner | grid.own_ends, grid.model
     users, preset = setup.users_settings(), setup.given(PRESET)

@@ -22,7 +22,8 @@ ARGUMENTS = (
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
     space = setup.space("astar_lab")  # first, since the map may have been saved for it
-    given = setup.given(*FOR_LAB) | {"map": setup.open_map(setup["map"] or setup["scene"])[0]}
+    source, _ = setup.open_map(setup["map"] or setup["scene"], space.get("preset"))
+    given = setup.given(*FOR_LAB) | {"map": source}
     return [
         setup.node("astar_lab", space | {"raised_walls": setup["view"] == "3d"}, given),
         *setup.rviz({"map": "astar_lab/stage"}, config="lab", view=setup["view"]),

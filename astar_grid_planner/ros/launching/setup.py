@@ -75,14 +75,14 @@ class Setup:
         file = str(self["space"] or self.users_parameters(node).get("space", ""))
         return {"space": SPACE.value_of(file), "preset": load_space(file)} if file else {}
 
-    def open_map(self, source: str) -> tuple[str, GridMap]:
+    def open_map(self, source: str, own_preset: str | None = None) -> tuple[str, GridMap]:
         """The map's name for the nodes, and the map. Reading it now ends a bad launch early."""
         name = source if source in MAP_NAMES else os.path.abspath(os.path.expanduser(source))
         try:
             grid = read_map(source, **self.given(RESOLUTION))
         except NeedsResolution as error:
             raise InputError(error.in_words("such as resolution:=0.05")) from None
-        settings_for(grid, self.arguments.get("preset") or None)  # a saved model may be bad
+        settings_for(grid, self.arguments.get("preset") or own_preset)  # a saved model may be bad
         check_given_ends(grid, *map(self.given(*ENDS).get, ("start", "goal")))
         return name, grid
 
