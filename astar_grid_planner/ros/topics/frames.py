@@ -124,7 +124,8 @@ class Frames:
         read_pose(pose, name)  # refuses NaN, on which tf2_geometry_msgs would crash
         if source in ("", target):
             return pose
-        return do_transform_pose(pose, self.lookup(target, source))
+        transform = self.lookup(target, source)  # first, since it refuses if there is no tf2
+        return do_transform_pose(pose, transform)
 
 
 class TransformSender:
