@@ -52,7 +52,7 @@ class SearchDisplay:
     """`on_poll()` runs a few times a second, since a viewer may come at any time."""
 
     def __init__(self, node: Node, waits_for_viewer: bool, on_poll: Callable[[], None]) -> None:
-        self._publisher = SketchPublisher(node, "search_markers")
+        self._node, self._publisher = node, SketchPublisher(node, "search_markers")
         # On the wall clock: a paused simulation must not freeze the picture.
         steady_timer(node, POLL_S, on_poll)
         self._timer = steady_timer(node, FRAME_S, self._next_frame)
@@ -103,11 +103,11 @@ class SearchDisplay:
         if self._publisher.is_watched:
             self._curtain_s = min(self._curtain_s, now_s + VIEWER_OPENING_S)
         elapsed_s = now_s - max(self._began_s, self._curtain_s)
-        if elapsed_s < 0:
-            self._publisher.publish(_frame(self.state, self._layout, 0.0))
-            return
-        share = elapsed_s / self._duration_s if elapsed_s < self._duration_s else 1.0
-        self._publisher.publish(_frame(self.state, self._layout, share))
+        share = (
+            1.0 if elapsed_s >= self._duration_s else max(elapsed_s, 0) / (self._duration_s or 1)
+        )
+        has_robot = self._node.count_publishers(self._node.resolve_topic_name("robot_markers")) > 0
+        self._publisher.publish(_frame(self.state, self._layout, share, has_robot))
         if share == 1:
             self._timer.cancel()
             when_played, self._when_played = self._when_played, None
@@ -115,7 +115,7 @@ class SearchDisplay:
                 when_played()
 
 
-def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
+def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -> Sketch:
     grid, result, sketch = state.grid, state.result, Sketch(state.frame, layout)
     explanation = state.explanation if share == 1 else None
     title = state.method and method_title(state.method, result.settings if result else None)
@@ -133,7 +133,7 @@ def _frame(state: DisplayState, layout: Layout, share: float) -> Sketch:
             sketch.paragraphs("message", [view_of(result).note(result.recording, step)], ANSWER_ROW)
     draw_layers(sketch, layers + ruled(grid), grid)
     keys, why_keys = legends(layers)
-    keys += [TRAIL.key, swatch("wall", "wall")]
+    keys += [*([TRAIL.key] if has_robot else []), swatch("wall", "wall")]
     if grid.data.min() < 0:
         keys.append(swatch("rviz_unknown", "unknown"))
     if state.too_near_cost == INSCRIBED:
