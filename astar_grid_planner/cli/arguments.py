@@ -13,7 +13,7 @@ from ..maps.catalog import MAP_NAMES
 from ..motion.simulation.lasers import LASERS, USUAL_LASER
 from ..planning.compilation import COMPILED
 from ..planning.methods import METHODS
-from ..planning.settings import GOAL_TOLERANCE, OPTIONS
+from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ..spaces.own import load_space
 
@@ -111,16 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_model(explain)
     for each in (plan, run, explain):
-        each.add_argument(
-            "--goal-tolerance",
-            type=float,
-            default=0.0,
-            metavar="M",
-            help=f"{GOAL_TOLERANCE.description}; default: 0",
-        )
-        each.add_argument(
-            "--keepout", metavar="MASK", help="the YAML file of a keepout mask in Nav2's format"
-        )
+        _add_keepout(each)
     lab = command("lab", "Open the lab in a browser.")
     lab.add_argument("--port", type=int, default=0, help="default: any free port")
     lab.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -133,20 +124,54 @@ def build_parser() -> argparse.ArgumentParser:
     _add_bench(command("bench", "Compare algorithms on many queries.", ends=False))
     purpose = "List Nav2's plans in a rosbag, or save one as a capture."
     _add_bag(commands.add_parser("bag", help=purpose, description=purpose, epilog=EXIT_CODES))
+    purpose = "Read Nav2's parameter files, and name their mistakes."
+    _add_params(commands.add_parser("params", help=purpose, description=purpose, epilog=EXIT_CODES))
     return parser
+
+
+def _add_params(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("params", nargs="+", metavar="FILE", help="a later file beats an earlier")
+    parser.add_argument("--map", metavar="MAP", help="also check them on this map")
+    _add_resolution(parser)
+    _add_keepout(parser)
+    parser.add_argument("--control-set", metavar="FILE", help="Smac Lattice's, if it is not found")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    _add_nav2_choices(parser)
+
+
+def _add_keepout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--keepout", metavar="MASK", help="the YAML file of a keepout mask in Nav2's format"
+    )
+    parser.add_argument(
+        "--no-keepout",
+        dest="keepout",
+        action="store_const",
+        const=False,
+        help="leave out the mask that Nav2's parameters name",
+    )
 
 
 def _add_bag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", metavar="BAG", help="the folder of a bag, in MCAP or SQLite")
     parser.add_argument("--plan", type=int, metavar="N", help="its number in the list")
     parser.add_argument("--save", type=_output(".zip"), metavar="FILE.zip", help="the capture")
-    parser.add_argument("--namespace", help="which robot's, if the bag has several")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     _add_nav2_file(parser)
 
 
 def _add_nav2_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--params", metavar="FILE", help="take the model from Nav2's parameters")
+    parser.add_argument(
+        "--params",
+        action="append",
+        metavar="FILE",
+        help="take the model from Nav2's parameters; repeat it to lay a file over the last",
+    )
+    _add_nav2_choices(parser)
+
+
+def _add_nav2_choices(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--namespace", help="which robot's, if there are several")
     parser.add_argument(
         "--planner-id", default="", metavar="NAME", help="in that file; default: its first planner"
     )
@@ -163,10 +188,14 @@ def _add_map(parser: argparse.ArgumentParser, command: str) -> None:
         nargs="?" if command == "lab" else None,
         default="u_wall",
     )
+    _add_resolution(parser)
+    _add_nav2_file(parser)
+
+
+def _add_resolution(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--resolution", type=float, metavar="M", help="a cell's size, for a map that gives none"
     )
-    _add_nav2_file(parser)
 
 
 def _add_exercise(parser: argparse.ArgumentParser) -> None:

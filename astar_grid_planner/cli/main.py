@@ -11,11 +11,12 @@ from ..text import printable
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import bag, bench, commands, explain, homework, run
+        from . import bag, bench, commands, explain, homework, params, run
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        name, modules = f"{options.command}_command", (bag, bench, commands, homework, explain, run)
+        name = f"{options.command}_command"
+        modules = bag, bench, commands, explain, homework, params, run
         exit_code: int = next(vars(each)[name] for each in modules if name in vars(each))(options)
     except BrokenPipeError:
         return 141

@@ -1,10 +1,12 @@
 """Answer in Nav2's names, where the model came from Nav2's parameters."""
 
 from ..grid.grid_map import GridMap
-from ..maps.nav2.parameters import Nav2Parameters
+from ..maps.nav2.parameters import THETA_STAR, Nav2Parameters
 from ..planning.settings import settings_for
 from ..spaces.settings import Settings
-from ..text import format_setting
+from ..text import format_setting, printable
+
+THETA_WEIGHTS = ("w_euc_cost", "w_traversal_cost")
 
 
 def names_for(grid: GridMap, settings: Settings) -> dict[str, str]:
@@ -16,12 +18,21 @@ def names_for(grid: GridMap, settings: Settings) -> dict[str, str]:
 
 def model_text(grid: GridMap, settings: Settings) -> str:
     parameters = grid.attached(Nav2Parameters)
-    if parameters is None or not (names := names_for(grid, settings)):
+    if parameters is None or settings.base is not settings_for(grid).base:
         return settings.model
-    shown = {name: format_setting(getattr(settings, ours)) for ours, name in names.items()}
+    names = names_for(grid, settings)
     changed = {n: v for n, v in settings.given.items() if grid.model.get(n) != v and n not in names}
+    shown = {}
+    if parameters.kind == THETA_STAR and "cost_weight" not in changed:
+        shown = {name: format_setting(parameters.of_planner(name)) for name in THETA_WEIGHTS}
+    shown |= {name: format_setting(getattr(settings, ours)) for ours, name in names.items()}
+    if shown.get("goal_heading_mode") == "DEFAULT":
+        del shown["goal_heading_mode"]  # Jazzy lacks it
     if not parameters.is_round and not changed.keys() & {"radius_m", "footprint"}:
         shown["footprint"] = f"{parameters.outline.size} with its padding"
     shown |= {name: format_setting(value) for name, value in changed.items()}
-    kind = parameters.kind if parameters.is_smac else "SmacPlanner2D"
+    if file := getattr(settings, "control_set", ""):
+        shown["control_set"] = settings.options["control_set"].shown(file)
+    kind = printable(parameters.kind)[:60]
+    kind = kind if parameters.is_modelled else f"our stand-in for {kind}"
     return f"{kind} ({', '.join(f'{name}={value}' for name, value in shown.items())})"

@@ -2,13 +2,16 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 from ..errors import InputError
 from ..explain.obstruction import why_no_path
 from ..explain.sentences import Flags, about_obstruction
+from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..homework.student.search_file import register_file
-from ..maps.keepout_mask import read_mask
+from ..maps.nav2.parameters import Nav2Parameters
+from ..nav2.planner_costmap import PlannerCostmap
 from ..planning.margins import MARGIN_M
 from ..planning.methods import DIRECT, find_route
 from ..planning.planner import Planner
@@ -19,45 +22,59 @@ from ..spaces.settings import Settings
 from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
-from .shared import check_not_overwritten, load
+from .shared import keepout_mask, load
 
 
 def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
-    is_known = options.goal_tolerance > 0 and result.found
+    is_known = result.query.goal_tolerance_m > 0 and result.found
     return {"short_by_m": rounded(result.short_by_m)} if is_known else {}
 
 
-def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
-    if options.keepout is None:
-        return Planner(grid, settings)
-    mask = read_mask(options.keepout)
-    check_not_overwritten(mask, options)
-    return Planner(grid, settings, keepout=mask)
+def planner_and_ends(
+    options: Namespace, grid: GridMap, settings_of: Callable[[GridMap], Settings]
+) -> tuple[Planner, Pose, Pose]:
+    """A captured costmap has its window and its zones already."""
+    nav2 = None if grid.is_costmap else grid.attached(Nav2Parameters)
+    mask = keepout_mask(options, nav2)
+    # Nav2's filter keeps only the centre out of a zone, which is not enough for a base.
+    is_filter = nav2 is not None and nav2.keepout_layer is not None and not _has_base(options)
+
+    def new_planner(grid: GridMap) -> Planner:
+        return Planner(grid, settings_of(grid), keepout=None if is_filter else mask)
+
+    if nav2 is None:
+        planner = new_planner(grid)
+        return planner, *choose_ends(planner, options.start, options.goal)
+    costmap = PlannerCostmap(grid, nav2, mask if is_filter else None)
+    planner, start, goal = costmap.planner_and_ends(new_planner, options.start, options.goal)
+    return planner, start, nav2.goal_as_planned(goal)
 
 
 def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
-    grid, given = load(options), model_from(options)
+    grid, given = load(options, follows_robot=True), model_from(options)
     if direct := options.algorithm == DIRECT:
         del given["algorithm"]
     if options.search is not None:
         if options.algorithm is not None:
             raise InputError("give either --algorithm or --search")
         given["algorithm"] = register_file(options.search)
-    has_body = getattr(options, "robot", None) == "diff_drive"
-    settings = (base_settings_for if has_body else settings_for)(grid, **given)
-    if has_body and settings.radius_m == 0:
-        raise InputError("a driven base has a body: use --preset robot, or give a --radius")
-    if has_body and options.noise:
-        settings = settings.with_margin(MARGIN_M)
+
+    def settings_of(grid: GridMap) -> Settings:
+        if not _has_base(options):
+            return settings_for(grid, **given)
+        if (settings := base_settings_for(grid, **given)).radius_m == 0:
+            raise InputError("a driven base has a body: use --preset robot, or give a --radius")
+        return settings.with_margin(MARGIN_M) if options.noise else settings
+
     with Progress("preparing the map") as progress:
-        planner = planner_for(options, grid, settings)
-        progress.stage("choosing the start and the goal")
-        ends = choose_ends(planner, options.start, options.goal)
+        planner, start, goal = planner_and_ends(options, grid, settings_of)
         progress.stage("searching")
         # The path, the pops and the picture all come from one search, in the documented order.
-        return planner, find_route(
-            planner, *ends, direct=direct, goal_tolerance_m=options.goal_tolerance, record=True
-        )
+        return planner, find_route(planner, start, goal, direct=direct, record=True)
+
+
+def _has_base(options: Namespace) -> bool:
+    return getattr(options, "robot", None) == "diff_drive"
 
 
 def exit_code(planner: Planner, result: PlanResult) -> int:
@@ -69,3 +86,7 @@ def exit_code(planner: Planner, result: PlanResult) -> int:
         sentences = about_obstruction(why_no_path(planner, result), Flags())
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2
+
+
+def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
+    return Planner(grid, settings, keepout=keepout_mask(options, None))

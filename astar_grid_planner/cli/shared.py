@@ -10,10 +10,14 @@ from typing import Any
 from ..errors import InputError
 from ..grid.grid_map import GridMap
 from ..maps.catalog import load_map
+from ..maps.keepout_mask import read_mask
 from ..maps.nav2.parameter_file import read_parameter_file
 from ..maps.nav2.parameters import Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..nav2.control_sets import with_control_set
+from ..nav2.mistakes import mistakes
+from ..nav2.planner_costmap import mask_file
+from ..text import printable
 from ..viz.progress import Progress
 
 
@@ -22,23 +26,58 @@ def check_not_negative(options: Namespace, flag: str) -> None:
         raise InputError(f"--{flag} must be 0 or more, not {value}")
 
 
-def load(options: Namespace) -> GridMap:
+def load(options: Namespace, follows_robot: bool = False) -> GridMap:
+    """The whole map. A command that `follows_robot` cuts out Nav2's window and adds its zones."""
     grid = load_map(options.map, options.resolution)
     check_given_ends(grid, getattr(options, "start", None), getattr(options, "goal", None))
-    if (parameters := nav2_parameters(options)) is not None:
+    if (parameters := nav2_parameters(options, follows_robot)) is not None:
         grid = parameters.apply_to(grid)
-        for note in parameters.notes(grid.resolution):
-            logging.getLogger(__name__).warning("%s: %s", options.params, note)
+        for note in parameters.notes(parameters.cell_size_on(grid)):
+            _note(f"{options.params[-1]}: {note}")
     check_not_overwritten(grid, options)
     return grid
 
 
-def nav2_parameters(options: Namespace) -> Nav2Parameters | None:
+def nav2_parameters(options: Namespace, follows_robot: bool = False) -> Nav2Parameters | None:
+    """It says on standard error which of their mistakes change an answer."""
+    is_bag = options.command == "bag"  # its costmaps have their window and their zones
     if options.params is None:
-        if options.planner_id:
-            raise InputError("--planner-id needs --params FILE")
+        if options.planner_id or (options.namespace is not None and not is_bag):
+            flag = "--planner-id" if options.planner_id else "--namespace"
+            raise InputError(f"{flag} needs --params FILE")
         return None
-    return with_control_set(read_parameter_file(options.params, options.planner_id))
+    parameters = read_parameters(options)
+    has_mask = not follows_robot or options.keepout is not None or bool(mask_file(parameters))
+    for each in mistakes(parameters, has_mask):
+        if each.changes_answer:
+            _note(str(each))
+    unused = parameters.window, parameters.keepout_layer and "keepout zones"
+    if not follows_robot and not is_bag and any(unused):
+        what = " and ".join(str(each) for each in unused if each)
+        _note(
+            f"{options.command} takes the whole map. Only plan, explain and run use Nav2's {what}"
+        )
+    return parameters
+
+
+def read_parameters(options: Namespace) -> Nav2Parameters:
+    parameters = read_parameter_file(options.params, options.planner_id, options.namespace)
+    return with_control_set(parameters, getattr(options, "control_set", None) or "")
+
+
+def keepout_mask(options: Namespace, parameters: Nav2Parameters | None) -> GridMap | None:
+    """The one that was given, or else the one that Nav2's parameters name."""
+    if (file := options.keepout) is None and parameters is not None:
+        file = mask_file(parameters)
+    if file in (None, False):
+        return None
+    mask = read_mask(file)
+    check_not_overwritten(mask, options)
+    return mask
+
+
+def _note(text: str) -> None:
+    logging.getLogger(__name__).warning("%s", printable(text))
 
 
 def check_not_overwritten(grid: GridMap, options: Namespace) -> None:

@@ -11,6 +11,7 @@ from ..errors import InputError, finite_pose
 from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
 from ..grid.grid_map import GridMap, Mask
+from ..grid.window import Unmapped, unmapped
 from .planner import Planner
 
 
@@ -33,7 +34,7 @@ def choose_ends(
 def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
     """Seeded pairs of ends on the centres of known, open cells in the largest region."""
     grid, disc = planner.grid, planner.disc()
-    ids = np.flatnonzero(_largest_region(disc) & ~planner.costmap.unknown)
+    ids = np.flatnonzero(_largest_region(disc) & ~_off_floor(planner))
     picker, headings = np.random.default_rng(seed), np.random.default_rng(seed)
     tries = range(50 * count + 1000) if len(ids) > 1 else ()
     cells = (grid.cell_of(each) for _ in tries for each in picker.choice(ids, 2, replace=False))
@@ -47,7 +48,7 @@ def _roomy_discs(planner: Planner) -> Iterator[Planner]:
     """For a polygon: discs in which it can turn round, and then smaller ones."""
     if isinstance(body := planner.settings.body, Footprint):
         costmap, grid = planner.costmap, planner.grid
-        known = GridMap(costmap.walls.mask | costmap.unknown, grid.resolution, grid.origin)
+        known = GridMap(costmap.walls.mask | _off_floor(planner), grid.resolution, grid.origin)
         for share in (1, 0.6, 0.3):
             radius_m = body.inner_radius_m + share * (body.reach_m - body.inner_radius_m)
             padding_m = planner.settings.footprint_padding_m + grid.resolution / 2
@@ -68,8 +69,20 @@ def _no_room(planner: Planner) -> InputError:
 
 
 def _largest_region(planner: Planner) -> Mask:
-    regions = planner.grid_space("a region").regions
-    return regions.cells(regions.largest())
+    """The one with the most floor. The unknown space round a building may be open, and larger."""
+    regions, is_open = planner.grid_space("a region").regions, ~planner.costmap.blocked
+    floor = is_open & ~_off_floor(planner)
+    if not floor.any() or np.array_equal(floor, is_open):
+        return regions.cells(regions.largest())
+    labels = regions.labels_at(np.argwhere(floor)[:, ::-1])
+    return regions.cells(int(np.bincount(labels).argmax()))
+
+
+def _off_floor(planner: Planner) -> Mask:
+    """What the map's maker never saw, also where Nav2's rule takes it for free."""
+    off_floor = planner.costmap.unknown
+    is_nav2s = planner.settings.follows_nav2 or planner.grid.attached(Unmapped) is not None
+    return off_floor | unmapped(planner.grid) if is_nav2s else off_floor
 
 
 def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
@@ -83,7 +96,7 @@ def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
     cost_m = planner.space.cost_tree(cell).cost_m.reshape(grid.data.shape)
     reached = np.isfinite(cost_m)
     # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
-    known = reached & ~costmap.unknown
+    known = reached & ~_off_floor(planner)
     roomy = known & (costmap.costs == 0)
     for _ in range(min(round(0.4 / grid.resolution), 20)):
         inner = ndimage.binary_erosion(roomy)

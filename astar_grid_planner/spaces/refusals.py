@@ -10,13 +10,24 @@ from ..grid.cell_values import UNKNOWN
 from ..grid.cost_rule import read_cells
 from ..grid.costmap import Costmap
 from ..grid.costs import TOUCH_M
-from ..grid.grid_map import Mask
+from ..grid.grid_map import GridMap, Mask
+from ..grid.window import Window
+from ..maps.nav2.parameters import Nav2Parameters
 from .result import Failure
 
 
 def off_map(costmap: Costmap, pose: Pose, role: str) -> Failure:
     extent = costmap.grid.describe_extent()
+    if (window := costmap.grid.attached(Window)) is not None:
+        code = "GOAL_OUTSIDE_MAP (204)" if role == "goal" else "START_OUTSIDE_MAP (203)"
+        problem = f"is outside Nav2's {window}, which {extent}, so Nav2 fails with {code}"
+        return Failure.of_end(role, "outside", pose, problem)
     return Failure.of_end(role, "outside", pose, f"is off the map, which {extent}")
+
+
+def is_beyond_nav2(grid: GridMap, goal: Pose) -> bool:
+    """Nav2 refuses a goal outside its costmap, whatever its tolerance."""
+    return grid.attached(Nav2Parameters) is not None and grid.cell_at(goal) is None
 
 
 def not_open(costmap: Costmap, pose: Pose, role: str) -> Failure:

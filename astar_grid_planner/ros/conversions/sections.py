@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from ...errors import InputError
-from ...maps.nav2.parameter_file import entries_of
+from ...maps.nav2.ros_yaml import entries_of
 
 
 class Entry(NamedTuple):

@@ -15,6 +15,7 @@ from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
 from ...search.outcome import Outcome
 from ..family import Alternatives, Family
+from ..refusals import is_beyond_nav2
 from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query
 from .alternatives import find_alternatives
@@ -103,6 +104,8 @@ class GridFamily(Family):
         return self._result(query, goal, outcome, searched, count)
 
     def goal_candidates(self, start: Pose, goal: Pose, within_m: float) -> Iterator[Pose]:
+        if is_beyond_nav2(self.grid, goal):
+            return
         for centre in self.nearest_reachable(start, goal):
             if self.settings.exact_ends and self.costmap.radius_m > 0:
                 yield *nearest_fit(self.costmap, centre[:2], goal), *goal[2:]

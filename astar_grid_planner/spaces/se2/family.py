@@ -17,8 +17,10 @@ from ...geometry.poses import Floats, Point, Pose
 from ...geometry.segments import length_of, poses_along, split
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
+from ...search.stepper import Stepper
 from ...search.trace import Trace
 from ..family import CANCELLED, NOT_ABOUT_THE_GOAL, Family
+from ..refusals import is_beyond_nav2
 from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query, Status
 from .bidirectional import run_in_turns
@@ -67,6 +69,28 @@ class VehicleFamily(Family):
         return place_ends(self.clearance, start, goal)
 
     def answer(
+        self, query: Query, record: bool, any_order: bool, cancel: Event | None
+    ) -> PlanResult:
+        """The best of the answers for each heading that the goal may have."""
+        results = []
+        for goal in self._goals(query.goal):
+            results.append(self._answer(query._replace(goal=goal), record, any_order, cancel))
+            if results[-1].status is Status.CANCELLED:
+                return replace(results[-1], query=query)
+        found = (each for each in results if each.found)
+        best = min(found, key=lambda each: (each.short_by_m, each.cost), default=results[0])
+        return replace(best, query=query, answered_s=perf_counter())
+
+    def stepper(self, start: Pose, goal: Pose) -> Stepper[Any]:
+        return super().stepper(start, self._goals(goal)[0])
+
+    def _goals(self, goal: Pose) -> list[Pose]:
+        mode = self.settings.goal_heading_mode
+        if mode == "BIDIRECTIONAL" and len(goal) > 2:
+            return [goal, (*goal[:2], wrap_angle(goal[2] + math.pi))]
+        return [goal[:2] if mode == "ALL_DIRECTION" else goal]
+
+    def _answer(
         self, query: Query, record: bool, any_order: bool, cancel: Event | None
     ) -> PlanResult:
         """If neither the goal nor its candidate is reached, search for the whole goal region."""
@@ -149,7 +173,7 @@ class VehicleFamily(Family):
     def _nearest_pose(self, start: Pose, goal: Pose, within_m: float) -> Pose | None:
         """The nearest to the goal at which the body fits, and to which its disc has a path."""
         if isinstance(ends := self.ends(start, goal), Failure):
-            if ends.role == "start":
+            if ends.role == "start" or is_beyond_nav2(self.grid, goal):
                 return None
         elif self._may_connect(ends.start, goal):
             return goal

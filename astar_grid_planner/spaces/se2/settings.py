@@ -54,6 +54,7 @@ class VehicleSettings(LimitedSettings):
         limits=(0.01, 100),
         label="Turning radius",
         nav2=("minimum_turning_radius",),
+        replaces=("control_set",),
     )
     reverse: bool = setting(False, "Let the vehicle drive backwards", label="May reverse")
     turn_penalty: float = setting(
@@ -67,6 +68,12 @@ class VehicleSettings(LimitedSettings):
     )
     bin_m: float = setting(
         0.0, "The side of a bin in open space; 0 chooses it from the body", limits=(0, 10)
+    )
+    goal_heading_mode: str = setting(
+        "DEFAULT",
+        "Arrive with the goal's heading, with that or its opposite, or with any heading",
+        choices=("DEFAULT", "BIDIRECTIONAL", "ALL_DIRECTION"),
+        nav2=("goal_heading_mode",),
     )
     exact_ends: bool = True
     turn_in_place: bool = False
@@ -130,7 +137,9 @@ class VehicleSettings(LimitedSettings):
 
 @dataclass(frozen=True)
 class LatticeSettings(VehicleSettings):
-    turn_in_place: bool = setting(False, "Let a lattice turn in place, as a differential drive can")
+    turn_in_place: bool = setting(
+        False, "Let a lattice turn in place, as a differential drive can", replaces=("control_set",)
+    )
     turn_in_place_penalty_m: float = setting(
         0.4, "The cost of turning one radian in place", limits=(0, 100)
     )
