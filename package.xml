@@ -40,7 +40,7 @@
   <exec_depend>tf2_ros</exec_depend>
   <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
-  <!-- Nav2 is optional. compare.launch.py names the packages that it needs. -->
+  <!-- Nav2 is optional. Each launch file names the packages that it needs. -->
 
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>

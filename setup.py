@@ -19,13 +19,15 @@ NODES = (
     "map_publisher",
     "open_rviz",
     "astar_lab",
-    "smac_compare",
+    "nav2_compare",
     "compare_batch",
     "base_driver",
     "base_watchdog",
     "sim_base",
     "astar_for_nav2",
     "astar_gateway",
+    "nav2_status",
+    "first_pose",
     "nav2_watcher",
 )
 LEAST_VERSIONS = {"cython": "3.0.8", "shapely": "2", "pillow": "9.2"}

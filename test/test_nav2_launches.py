@@ -12,8 +12,8 @@ from astar_grid_planner.ros.launching import compare, nav2
 
 # ruff: noqa: F811
 TREE = """<root><BehaviorTree ID="Main"><Sequence>
-<ComputePathToPose goal="{goal}"/><FollowPath/>
-<Action ID="ComputePathThroughPoses" server_timeout="50"/>
+<ComputePathToPose goal="{goal}" error_code_id="{code}" _skipIf="there"/><FollowPath/>
+<Action ID="ComputePathThroughPoses" server_timeout="50" server_name="mine"/>
 </Sequence></BehaviorTree>
 <TreeNodesModel><Action ID="ComputePathToPose"/></TreeNodesModel></root>"""
 
@@ -21,27 +21,53 @@ TREE = """<root><BehaviorTree ID="Main"><Sequence>
 @pytest.fixture
 def own_trees(tmp_path, monkeypatch):
     monkeypatch.setenv("ROS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("ROS_DISTRO", "jazzy")
     (tmp_path / "mine.xml").write_text(TREE)
     return dict.fromkeys(("to_pose_tree", "through_poses_tree"), str(tmp_path / "mine.xml"))
 
 
-def test_a_derived_tree_differs_only_in_whom_it_asks_for_paths(started, own_trees, tmp_path):
-    nodes = started(nav2, preset="car", **own_trees)
-    assert list(nodes) == ["astar_gateway", "astar_for_nav2", "open_rviz"]
+def test_a_derived_tree_asks_us_and_then_nav2_if_we_gave_no_answer(started, own_trees, tmp_path):
+    nodes = started(nav2, preset="car", users={"astar_gateway": {"deadline_s": 2}}, **own_trees)
+    assert list(nodes) == ["astar_gateway", "astar_for_nav2", "nav2_status", "open_rviz"]
+    assert not any(node.ends_launch for node in nodes.values())
     assert nodes["astar_for_nav2"].parameters == {"preset": "car"}
     assert topic_of(nodes["open_rviz"], "astar_planner/goal_pose") == "goal_pose"
     tree = ElementTree.parse(tmp_path / "home/astar_grid_planner/navigate_to_pose.xml")
+    to_pose, follow, through_poses = tree.find("BehaviorTree/Sequence")
+    assert (to_pose.tag, to_pose.get("_skipIf"), follow.tag) == ("Fallback", "there", "FollowPath")
+    (reset, limit), (condition, nav2s) = to_pose
+    assert reset.get("code") == "code := 0" and limit.get("msec") == "5000"
+    assert condition.get("code") == "code == 0 || code == 207 || code == 307"
+    ports = {"goal": "{goal}", "error_code_id": "{code}"}
+    assert nav2s.attrib == ports | {"name": "AskNav2sOwnPlanner"}
+    assert limit[0].attrib == ports | {
+        "name": "AskAstarGateway",
+        "server_name": "astar_gateway/compute_path_to_pose",
+        "server_timeout": "500",
+    }
     assert [
-        (node.tag, node.get("server_name"), node.get("server_timeout"))
-        for node in tree.iter()
-        if len(node) == 0
+        (each.get("server_name"), each.get("server_timeout"), each.get("error_code_id"))
+        for each in through_poses.iter("Action")
     ] == [
-        ("ComputePathToPose", "astar_gateway/compute_path_to_pose", "200"),
-        ("FollowPath", None, None),
-        ("Action", "astar_gateway/compute_path_through_poses", "50"),
-        ("Action", None, None),
+        ("astar_gateway/compute_path_through_poses", "50", "{astar_error_code}"),
+        ("mine", "50", "{astar_error_code}"),
     ]
+    assert tree.find("TreeNodesModel/Action").attrib == {"ID": "ComputePathToPose"}
     assert (tmp_path / "mine.xml").read_text() == TREE
+
+
+def test_deriving_a_derived_tree_changes_nothing(started, own_trees, tmp_path):
+    started(nav2, **own_trees)
+    first = (derived := tmp_path / "home/astar_grid_planner/navigate_to_pose.xml").read_text()
+    started(nav2, **own_trees | {"to_pose_tree": str(derived)})
+    assert derived.read_text() == first
+
+
+def test_humbles_tree_gets_no_node_that_it_lacks(started, own_trees, tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_DISTRO", "humble")
+    started(nav2, **own_trees)
+    text = (tmp_path / "home/astar_grid_planner/navigate_to_pose.xml").read_text()
+    assert "astar_gateway/compute_path_to_pose" in text and "Script" not in text
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from ..geometry.footprint import Footprint
-from ..geometry.poses import Pose
-from ..grid.boxes import Box
-from ..grid.cell_values import INSCRIBED, LETHAL
 from ..grid.costs import nav2_radius_for
 from ..grid.grid_map import GridMap
 from ..grid.reinflation import inflation_of, with_all_inflated
@@ -18,8 +13,11 @@ from ..spaces.settings import Settings, merge
 
 AUTO = "auto"
 ROBOT_PRESETS = (AUTO, *(name for name, each in PRESETS.items() if each.radius_m > 0))
-NAVFN_WEIGHT = 4.0
-"""NavFn charges 50 + 0.8 x the cell cost. A lower weight leaves a controller no room at a door."""
+COST_WEIGHT = 8.0
+"""NavFn's costs come to 4, but its paths bend round a corner where our straight lines graze it.
+At 8, ours are as long as its paths, and leave a controller as much room."""
+NOT_TAKEN = ("control_set", "occupied_threshold", "cell_values")
+"""We plan with moves of our own, and on a costmap that Nav2 has made from its map already."""
 
 
 def robot_settings(
@@ -28,10 +26,11 @@ def robot_settings(
     """Our model of Nav2's robot. The settings that were given beat Nav2's parameters."""
     if preset == AUTO:
         preset = MODELS[nav2.kind] if nav2.is_vehicle else "robot" if nav2.is_round else "lattice"
-    own: dict[str, Any] = {"allow_unknown": nav2.of_planner("allow_unknown")}
+    modelled = nav2.model(resolution)
+    own = {name: modelled[name] for name in ("allow_unknown", "goal_tolerance_m")}
     has_polygon = isinstance(PRESETS[preset].body, Footprint)
     if has_polygon and nav2.is_vehicle:
-        own = {"turn_in_place": False} | nav2.model(resolution)
+        own = {"turn_in_place": False} | {n: modelled[n] for n in modelled if n not in NOT_TAKEN}
         own["turning_radius_m"] = nav2.turning_radius_m  # not the one that Smac has resized
     elif has_polygon:
         own |= nav2.body_model()
@@ -40,7 +39,11 @@ def robot_settings(
         if not nav2.is_round:  # a search over cells has no heading, so any heading must fit
             own |= {"radius_m": nav2_radius_for(nav2.outline.reach_m), "footprint_padding_m": 0.0}
         is_smac = nav2.kind == SMAC_2D
-        own["cost_weight"] = nav2.of_planner("cost_travel_multiplier") if is_smac else NAVFN_WEIGHT
+        wanted = {
+            "cost_weight": nav2.cost_weight if is_smac else COST_WEIGHT,
+            "use_astar": nav2.of_planner("use_astar"),
+        }
+        own |= {name: wanted[name] for name in wanted if name in PRESETS[preset].options}
     return merge(own, given={**given, "preset": preset})
 
 
@@ -51,11 +54,3 @@ def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -
     inflated = with_all_inflated(costmap, disc := inflation_of(settings))
     inflated.inflated_for = disc  # so that an explanation can try smaller robots
     return inflated
-
-
-def is_shut_in(costmap: GridMap, place: Pose) -> bool:
-    """Is every cell round the place blocked? Only then does Smac call its start occupied."""
-    if (cell := costmap.cell_at(place)) is None:
-        return False
-    around = np.asarray(costmap.raw_costs)[Box.of_cell(*cell).grown(1, costmap.data.shape)]
-    return bool(np.isin(around, (INSCRIBED, LETHAL)).all())

@@ -1,4 +1,4 @@
-"""A real Nav2 navigates by our paths. NAV2_GOALS=50 makes the first test a long run."""
+"""A real Nav2 navigates by our paths, with nav2.launch.py. See also test_bringup.py."""
 
 from bus import Bus, text_of  # isort: skip
 import math
@@ -22,7 +22,7 @@ from astar_grid_planner import Planner
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.geometry.path import Path
 from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_path, read_poses
-from astar_grid_planner.nav2.smac_comparison import tightest_radius_m
+from astar_grid_planner.nav2.comparing.comparison import tightest_radius_m
 from astar_grid_planner.planning.suggested_ends import random_ends
 
 pytestmark = PLANNING_NAV2

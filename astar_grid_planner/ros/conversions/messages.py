@@ -20,6 +20,7 @@ from ...geometry.path import Path
 from ...geometry.poses import Floats, Pose
 from ...grid.cell_values import OCCUPIED, UNKNOWN
 from ...grid.grid_map import GridMap
+from ...grid.mapped_part import mapped_part
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
@@ -56,8 +57,8 @@ def grid_message(grid: GridMap, frame: str, data: NDArray[np.int8] | None = None
 
 def walls_message(costmap: GridMap, frame: str) -> OccupancyGrid:
     """Only its obstacles and its unknown space, as a background for RViz."""
-    is_kept = (costmap.data == OCCUPIED) | (costmap.data == UNKNOWN)
-    return grid_message(costmap, frame, costmap.data * is_kept)
+    part = mapped_part(costmap)
+    return grid_message(part, frame, part.data * ((part.data == OCCUPIED) | (part.data == UNKNOWN)))
 
 
 def body_message(body: float | Footprint) -> Polygon:

@@ -22,15 +22,22 @@ from launch_ros.actions import Node
 from ...errors import InputError
 from ..conversions.sections import Entry, file_entries
 from .arguments import Argument
+from .including import including, read_other
 from .probe import Probe
 from .setup import PACKAGE, NodeDescription, Setup, parameter_sections
 
+RESPAWN_S = 2.0
+
 
 def describe(
-    arguments: Sequence[Argument], choose_nodes: Callable[[Setup], list[NodeDescription]]
+    arguments: Sequence[Argument],
+    choose_nodes: Callable[[Setup], list[NodeDescription]],
+    choose_other: Callable[[Setup], Path] | None = None,
 ) -> LaunchDescription:
+    """`choose_other` gives a launch file to start too. Its arguments are then also ours."""
+    names = [argument.name for argument in arguments]
+
     def start(context: LaunchContext) -> list[Action]:
-        _refuse_unknown(context.argv, [argument.name for argument in arguments])
         scratch = tempfile.TemporaryDirectory()
         installed = get_packages_with_prefixes()
         with Probe() as probe:
@@ -42,12 +49,17 @@ def describe(
                 find_share=get_package_share_path,
                 scratch_folder=Path(scratch.name),
             )
+            other = setup.other = read_other(choose_other(setup), context) if choose_other else None
+            _refuse_unknown(
+                context.argv, [*dict.fromkeys([*names, *(other.values if other else ())])]
+            )
             nodes = choose_nodes(setup)
         entries = file_entries(os.path.expanduser(setup["params_file"]))
         return [
             RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: scratch.cleanup())),
             *(LogInfo(msg=note) for note in setup.notes),
             *(_node_action(node, entries, setup.scratch_folder) for node in nodes),
+            *(including(other, names) if other else ()),
         ]
 
     return LaunchDescription([*map(_declaration, arguments), OpaqueFunction(function=start)])
@@ -85,4 +97,6 @@ def _node_action(node: NodeDescription, users_entries: list[Entry], folder: Path
         arguments=list(node.arguments),
         output="screen",
         on_exit=Shutdown() if node.ends_launch else None,
+        respawn=node.respawns,
+        respawn_delay=RESPAWN_S,
     )

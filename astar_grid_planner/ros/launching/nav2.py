@@ -2,10 +2,14 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...errors import InputError
 from ...nav2.robot_model import AUTO, ROBOT_PRESETS
+from ...nav2.serving.fallback import DEADLINE, DEADLINE_S
+from ...nav2.serving.relay import PLANNER
 from ...search.algorithms import ALGORITHMS
 from ...spaces.built_in import PRESETS
 from .arguments import COMMON, SEARCH, VEHICLE, Argument
@@ -27,44 +31,55 @@ ARGUMENTS = (
     *(Argument(f"{kind}_tree", "", "Your own behaviour tree; default: Nav2's") for kind in TREES),
     *COMMON,
 )
-PLANNER = "astar_for_nav2"
 
 
 def choose_nodes(setup: Setup) -> list[NodeDescription]:
+    nodes = planning_nodes(setup)
+    note = "Put these lines under bt_navigator's ros__parameters, and then start Nav2:"
+    for kind, name in TREES.items():
+        # Not in the scratch folder: the user's parameter file must name it for good.
+        tree = derived_tree(setup, kind, trees_folder() / setup.namespace)
+        note += f"\n    {name}: {json.dumps(str(tree))}"
+    setup.notes.append(note)
+    return nodes
+
+
+def planning_nodes(setup: Setup, **for_rviz: Any) -> list[NodeDescription]:
+    """None of them ends the launch when it dies, since Nav2 goes on with its own planner."""
     preset = PRESETS.get(setup["preset"])
     if setup["search"] and (setup["method"] or (preset and preset.takes_headings)):
         raise InputError("your own search runs on cells, so give no method and no vehicle with it")
     setup.require(["nav2_msgs", "nav2_bt_navigator"], "Planning for Nav2")
-    given = setup.given(*FOR_PLANNER)
-    note = "Put these lines under bt_navigator's ros__parameters, and then start Nav2:"
-    for kind, name in TREES.items():
-        note += f"\n    {name}: {json.dumps(str(_derived(setup, kind)))}"
-    setup.notes.append(note)
     # As in Nav2's own launch files, TF is in the robot's namespace.
     setup.remappings |= {"/tf": "tf", "/tf_static": "tf_static"}
     # A demo on the same network must not draw into this picture.
     setup.remappings |= {
         topic: f"{PLANNER}/{topic}" for topic in ("search_markers", "costs", "planner_status")
     }
+    walls = {"map": f"{PLANNER}/walls"}
     clicks = {
-        "map": f"{PLANNER}/walls",
         "astar_planner/goal_pose": "goal_pose",
         "astar_planner/initialpose": "initialpose",
         "astar_planner/clicked_point": f"{PLANNER}/clicked_point",
     }
     return [
-        # Without both, Nav2 should fail at once, and not follow an old path.
-        setup.node("astar_gateway", ends_launch=True),
-        setup.node(PLANNER, given=given, ends_launch=True),
-        *setup.rviz(clicks, config="nav2"),
+        setup.node("astar_gateway"),
+        setup.node(PLANNER, given=setup.given(*FOR_PLANNER)),
+        replace(setup.node("nav2_status", remappings=walls), respawns=True),
+        *setup.rviz(walls | clicks, config="nav2", **for_rviz),
     ]
 
 
-def _derived(setup: Setup, kind: str) -> Path:
+def trees_folder() -> Path:
+    return Path(os.path.expanduser(os.environ.get("ROS_HOME") or "~/.ros")).absolute() / PACKAGE
+
+
+def derived_tree(setup: Setup, kind: str, folder: Path, nav2s_own: str = "") -> Path:
+    """Write it, from the argument's tree, else from `nav2s_own`, else from the installed one."""
     installed = setup.find_share("nav2_bt_navigator") / "behavior_trees"
     stock = installed / f"navigate_{kind}_w_replanning_and_recovery.xml"
-    # Not in the scratch folder: the user's parameter file must name it for good.
-    home = Path(os.path.expanduser(os.environ.get("ROS_HOME") or "~/.ros")).absolute()
-    target = home / PACKAGE / setup.namespace / f"navigate_{kind}.xml"
-    write_derived_tree(Path(os.path.expanduser(setup[f"{kind}_tree"] or stock)), target)
+    source = Path(os.path.expanduser(setup[f"{kind}_tree"] or nav2s_own or stock))
+    given = setup.users_parameters("astar_gateway").get("deadline_s", DEADLINE_S)
+    target = folder / f"navigate_{kind}.xml"
+    write_derived_tree(source, target, DEADLINE.checked("deadline_s", given, float))
     return target

@@ -35,6 +35,20 @@ class NodeDescription:
     arguments: tuple[str, ...] = ()
     ends_launch: bool = False
     """When this node exits, all the others are stopped."""
+    respawns: bool = False
+
+
+@dataclass
+class OtherLaunch:
+    """Another package's launch file, which starts after our nodes."""
+
+    file: Path
+    values: dict[str, str]
+    """Each argument that it declares: as the user gave it, or else its default."""
+    given: dict[str, str]
+    """The arguments that it will get."""
+    substituted: Callable[[str], str]
+    """Fills in what a parameter file may hold, such as `$(find-pkg-share name)`."""
 
 
 @dataclass
@@ -54,6 +68,7 @@ class Setup:
     """Each of our nodes gets those that are here when it is described."""
     notes: list[str] = field(default_factory=list)
     """What to tell the user."""
+    other: OtherLaunch | None = None
 
     def __post_init__(self) -> None:
         self.namespace = checked_namespace(self["namespace"], "namespace")
@@ -83,7 +98,8 @@ class Setup:
         except NeedsResolution as error:
             raise InputError(error.in_words("such as resolution:=0.05")) from None
         settings_for(grid, self.arguments.get("preset") or own_preset)  # a saved model may be bad
-        check_given_ends(grid, *map(self.given(*ENDS).get, ("start", "goal")))
+        ends = self.given(*(each for each in ENDS if each.name in self.arguments))
+        check_given_ends(grid, ends.get("start"), ends.get("goal"))
         return name, grid
 
     def in_namespace(self, name: str) -> str:

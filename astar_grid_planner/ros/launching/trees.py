@@ -1,20 +1,28 @@
 """Derive behaviour trees that ask us for their paths from those that Nav2 has installed."""
 
+import os
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
 
 from ...errors import InputError
 from ...files import naming_file
+from ...nav2.serving.fallback import (
+    ACCEPTANCE_S,
+    ASK_NAV2,
+    ASK_US,
+    IS_UNANSWERED,
+    NO_ANSWER_CODES,
+    tree_patience_s,
+)
 
 SERVERS = {
     "ComputePathToPose": "astar_gateway/compute_path_to_pose",
     "ComputePathThroughPoses": "astar_gateway/compute_path_through_poses",
 }
-SERVER_TIMEOUT_MS = "200"
-"""We answer within Nav2's usual 20 ms, but on a busy computer one miss would end a navigation."""
 
 
-def write_derived_tree(source: Path, target: Path) -> None:
+def write_derived_tree(source: Path, target: Path, deadline_s: float) -> None:
     with naming_file(source):
         try:
             tree = ElementTree.parse(source)
@@ -22,13 +30,53 @@ def write_derived_tree(source: Path, target: Path) -> None:
             raise InputError(f"it is not XML: {error}") from None
         if tree.find("include") is not None:
             raise InputError("it includes another file; put the whole tree into one")
-        nodes = (node for part in tree.iterfind("BehaviorTree") for node in part.iter())
-        named = ((node, node.get("ID") if node.tag == "Action" else node.tag) for node in nodes)
-        if not (planning := [(node, name) for node, name in named if name in SERVERS]):
+        parents = [node for part in tree.iterfind("BehaviorTree") for node in part.iter()]
+        places = [
+            (parent, index)
+            for parent in parents
+            for index, node in enumerate(parent)
+            if _kind(node) in SERVERS
+        ]
+        if not places:
             raise InputError(f"it has no {' or '.join(SERVERS)}, so it asks for no path")
-    for node, name in planning:
-        node.set("server_name", SERVERS[str(name)])
-        node.attrib.setdefault("server_timeout", SERVER_TIMEOUT_MS)
+    for parent, index in places:
+        if os.environ.get("ROS_DISTRO") == "humble":  # it has no error codes to decide by
+            parent[index].set("server_name", SERVERS[_kind(parent[index])])
+            parent[index].attrib.setdefault("server_timeout", _milliseconds(ACCEPTANCE_S))
+        elif parent[index].get("name") not in (ASK_US, ASK_NAV2):  # or it is derived already
+            parent[index] = _with_fallback(parent[index], deadline_s)
+    ElementTree.indent(tree)
     with naming_file(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         tree.write(target, encoding="utf-8")
+
+
+def _kind(node: Element) -> str:
+    return node.get("ID", "") if node.tag == "Action" else node.tag
+
+
+def _with_fallback(node: Element, deadline_s: float) -> Element:
+    """Ask us, and ask the node's own server only if we gave no answer."""
+    # Conditions such as _skipIf hold for the whole of it.
+    conditions = {name: text for name, text in node.items() if name.startswith("_")}
+    ports = {name: text for name, text in node.items() if name not in conditions}
+    server = SERVERS[_kind(node)]
+    if ports.get("server_name") == server:
+        del ports["server_name"]
+    code = ports.setdefault("error_code_id", "{astar_error_code}").strip("{} ")
+    code = "error_code_id" if code == "=" else code
+    either = Element("Fallback", conditions, name="AstarOrNav2sOwnPlanner")
+    ours, nav2s = SubElement(either, "Sequence"), SubElement(either, "Sequence")
+    # A request that nobody accepts sets no code, and must not be taken for the one before it.
+    SubElement(ours, "Script", code=f"{code} := 0")
+    limited = SubElement(ours, "Timeout", msec=_milliseconds(tree_patience_s(deadline_s)))
+    waits = {"server_timeout": _milliseconds(ACCEPTANCE_S)}
+    SubElement(limited, node.tag, waits | ports, name=ASK_US, server_name=server)
+    no_answer = " || ".join(f"{code} == {each}" for each in NO_ANSWER_CODES)
+    SubElement(nav2s, "ScriptCondition", name=IS_UNANSWERED, code=no_answer)
+    SubElement(nav2s, node.tag, ports, name=ASK_NAV2)
+    return either
+
+
+def _milliseconds(seconds: float) -> str:
+    return str(round(1000 * seconds))

@@ -59,7 +59,7 @@ class DriverDisplay:
     def show(self, driver: Driver, pose: BasePose | None, detail: str, now_s: float) -> None:
         if self._maps.grid is None or not self._markers.is_watched:
             return
-        sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
+        sketch = Sketch(self._maps.frame, Layout.of(self._maps.grid))
         if pose is not None:
             grid, corners = self._maps.grid, driver.body.outline(0, driver.body.reach_m / 4)
             body = Footprint(tuple(map(tuple, corners.tolist())))
@@ -98,7 +98,7 @@ class TruthDisplay:
     def show(self, true: BasePose, believed: BasePose) -> None:
         if self._maps.grid is None or not self._markers.is_watched:
             return
-        sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
+        sketch = Sketch(self._maps.frame, Layout.of(self._maps.grid))
         for style, pose, trail in zip(TRAILS, (true, believed), self._trails, strict=True):
             draw_layer(sketch, style.of([np.array(trail.up_to(pose))]))
         row = draw_legend(sketch, TRAILS, KEY_ROW + 1.8, KEY_COLUMN, KEY_WIDTH)

@@ -62,6 +62,7 @@ def draw_legend(
     row: float,
     left: float = 0,
     width: float = PANEL_ROWS_WIDE,
+    name: str = "legend",
 ) -> float:
     """Gives the next free row."""
     column = left
@@ -71,8 +72,8 @@ def draw_legend(
             row, column = row + 0.9, left
         ends = np.array([sketch.layout.at(row, column + along) for along in (0, 1.2)])
         sample = [ends] if key.kind is Kind.LINES else ends.mean(axis=0)
-        draw_layer(sketch, key._replace(name="legend").of(sample))
-        sketch.text("legend", key.label, row, column + 1.5)
+        draw_layer(sketch, key._replace(name=name).of(sample))
+        sketch.text(name, key.label, row, column + 1.5)
         column += needs
     return row + 0.9
 

@@ -1,8 +1,11 @@
 """Where things stand in RViz: the map on the left, and a panel of text to its right."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...geometry.poses import Point
+from ...grid.grid_map import GridMap
+from ...grid.mapped_part import mapped_part
 
 ROWS = 36
 ASPECT = 1.75
@@ -21,6 +24,12 @@ class Layout:
     bounds: tuple[float, float, float, float]
     panel_width: float = PANEL_ROWS_WIDE
     """In rows."""
+
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def of(grid: GridMap) -> "Layout":
+        """Round the mapped floor, which may be a small room in a large unknown map."""
+        return Layout(mapped_part(grid).bounds())
 
     @property
     def row_m(self) -> float:

@@ -1,4 +1,4 @@
-"""`open_rviz`: wait for the map, then open RViz with all of it in view."""
+"""`open_rviz`: wait for the map, then open RViz with its mapped floor in view."""
 
 import subprocess
 import tempfile
@@ -11,6 +11,7 @@ import yaml
 from ament_index_python.packages import get_package_prefix, get_package_share_directory
 from rclpy.node import Node
 
+from ...grid.grid_map import GridMap
 from ...options import Option
 from ..conversions.parameters import Parameters, Spec
 from ..topics.map_input import MapInput
@@ -19,8 +20,8 @@ from .layout import ASPECT, LAB_PANEL_ROWS_WIDE, ROWS, Layout, lab_stage
 VIEW_WIDTH_PX = 1330
 """What the window of the shipped configurations leaves for the view."""
 MAP_WAIT_S, NAV2_WAIT_S = 30.0, 180.0
-"""Nav2 is started by hand afterwards, and has no costmap until its robot has a pose."""
-DISPLAYS_OF = {"Scan": ("drive", "nav2"), "Simulator": ("drive",), "Footprint": ("nav2",)}
+"""Nav2 may be started by hand afterwards."""
+DISPLAYS_OF = {"Scan": ("drive", "nav2"), "Simulator": ("drive",), "Navigation": ("nav2",)}
 SPECS = {
     "config": Spec(
         "planner", Option("Which shipped RViz configuration", ("planner", "drive", "nav2", "lab"))
@@ -68,8 +69,10 @@ class RvizOpener(Node):
         deadline_s = time.monotonic() + wait_s
         if not spin(lambda: self._maps.grid is not None or time.monotonic() > deadline_s):
             return 0
-        bounds = self._maps.grid.bounds() if self._maps.grid else (-10.0, -10.0, 10.0, 10.0)
-        layout = Layout(lab_stage(bounds), LAB_PANEL_ROWS_WIDE) if name == "lab" else Layout(bounds)
+        grid = self._maps.grid or GridMap([[0]], 20.0, (-10.0, -10.0))
+        layout = Layout.of(grid)
+        if name == "lab":
+            layout = Layout(lab_stage(grid.bounds()), LAB_PANEL_ROWS_WIDE)
         shipped = Path(get_package_share_directory("astar_grid_planner"), "rviz")
         shipped /= "lab.rviz" if name == "lab" else "planner.rviz"
         config = yaml.safe_load(shipped.read_text())

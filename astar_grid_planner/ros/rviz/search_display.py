@@ -81,14 +81,14 @@ class SearchDisplay:
         """Replaces whatever is playing, whose `when_played` is then never called."""
         pops = state.result.pops_done if state.result else 0
         self.state, self._when_played = state, when_played
-        self._layout = Layout(state.grid.bounds())
+        self._layout = Layout.of(state.grid)
         self._began_s, self._duration_s = time.monotonic(), min(longest_s, pops / LEAST_POPS_PER_S)
         self._timer.reset()
         self._next_frame()
 
     def stand_beside(self, grid: GridMap) -> None:
         """A SLAM map grows under a path that is kept, and the panel must make way for it."""
-        if (layout := Layout(grid.bounds())) != self._layout:
+        if (layout := Layout.of(grid)) != self._layout:
             self._layout = layout
             self.redraw()
 
