@@ -17,7 +17,7 @@ from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.explain.reroute import RerouteSearch
 from astar_grid_planner.explain.sentences import sections
 from astar_grid_planner.explain.sides import between
-from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
 from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
 from astar_grid_planner.planning.settings import settings_for
@@ -87,7 +87,7 @@ class Question:
         elif option == "capture":
             self.grid = NAV2.apply_to(self.grid)
             costmap = GridMap.of_costs(Planner(self.grid).costmap.costs, CELL_M, origin)
-            query = Nav2Query(costmap, self.start, self.goal, SmacAnswer("no valid path"))
+            query = Nav2Query(costmap, self.start, self.goal, Nav2Answer("no valid path"))
             self.grid = Capture(query, NAV2).as_map()
 
     def planner(self, keepout=True, **changes):

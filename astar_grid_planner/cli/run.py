@@ -48,7 +48,7 @@ def run_command(options: Namespace) -> int:
 
 
 def _run_with_sensor(options: Namespace) -> int:
-    others = options.animate, options.goal_tolerance, options.search, options.smooth
+    others = options.animate, options.goal_tolerance_m, options.search, options.smooth
     if options.robot != "point" or any(others) or options.algorithm == DIRECT:
         raise InputError(
             "--sense moves the point robot from cell to cell, with astar or dstar_lite. "

@@ -25,9 +25,9 @@ class Experiment:
     def rows(self, number: int, problem: Scenario) -> Iterator[Row]:
         if problem.grid is not self._grid:
             self._prepare(problem.grid)
-        best = self._exact.plan(problem.start, problem.goal)
+        best = self._exact.plan(problem.start, problem.goal, goal_tolerance_m=0)
         for name, planner in self._planners.items():
-            result = planner.plan(problem.start, problem.goal)
+            result = planner.plan(problem.start, problem.goal, goal_tolerance_m=0)
             # Lines and steps pay for the cells by different rules, so compare like with like.
             is_lines = best.found and ALGORITHMS[name].is_any_angle
             optimum_m = planner.line_cost_m(best.grid_path) if is_lines else best.cost

@@ -50,7 +50,7 @@ def find_blockage(disc: Trials) -> Blockage:
     if narrow is not None and not unknown.any():
         return narrow
     daring = disc.variant({"allow_unknown": True})
-    if not daring.plan(*disc.places).found:
+    if not daring.plan(*disc.places, goal_tolerance_m=0).found:
         place = _first_run(grid, _squeezed(disc, barriers, unknown), unknown)
         return narrow or Blockage(Cause.UNKNOWN, place, IN_UNKNOWN)
     route = _squeezed(disc, daring.costmap.blocked, planner.costmap.blocked, daring)

@@ -95,10 +95,13 @@ def explain(
         detour = None if via is None else _detour(planner, result, via, False, cancel)
         return Explanation(result, detour, why_no_path(planner, result, cancel))
     others = planner.family.alternatives(result)
-    is_finished = result.searched is not None
+    is_finished, is_exact = (
+        result.searched is not None,
+        bool(others and others.optimum_m is not None),
+    )
     return Explanation(
         result,
-        None if via is None else _detour(planner, result, via, others is not None, cancel),
+        None if via is None else _detour(planner, result, via, is_exact, cancel),
         None,
         float(segment_lengths(result.grid_path).sum()) if is_finished else result.length,
         planner.family.penalties,
@@ -147,10 +150,10 @@ def _cost_m(legs: list[PlanResult]) -> float:
 def _passage(planner: Planner, result: PlanResult, via: Pose) -> Passage:
     grid, cell_id = planner.grid, planner.grid.ids_at(np.array([via[:2]]))[0]
     if len(via) == 2 or not planner.settings.takes_headings:
-        for path, passage in (
-            (result.path, Passage.THROUGH),
-            (result.grid_path, Passage.BEFORE_SMOOTHING),
-        ):
+        paths = {Passage.THROUGH: result.path}
+        if planner.settings.smooth or planner.settings.exact_ends:
+            paths[Passage.BEFORE_SMOOTHING] = result.grid_path
+        for passage, path in paths.items():
             # Each point is inside a stretch, since a diagonal step only touches two other cells.
             points = densified(path, grid.resolution / 2)
             between = (

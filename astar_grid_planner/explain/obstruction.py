@@ -14,7 +14,7 @@ from ..spaces.relaxation import Cause, Relaxation
 from ..spaces.result import PlanResult, Status
 from ..text import rounded
 from .blockage import IN_UNKNOWN, IN_ZONE, Blockage, find_blockage, nearest_to
-from .trials import Remedy, Trials, not_cancelled
+from .trials import Remedy, Trials
 
 NO_ZONES = Relaxation(Cause.KEEPOUT, [{"keepout": None}], lambda _: "no keepout zones")
 INTO_UNKNOWN = Relaxation(
@@ -98,8 +98,8 @@ def _within_tolerance(trials: Trials, remedies: Sequence[Remedy]) -> PlanResult 
     ):
         return None
     trial = trials.plan(remedies[0].changes)
-    nearer = trials.variant({}).plan(trials.places[0], trial.goal, cancel=trials.cancel)
-    return nearer if not_cancelled(nearer).status is Status.NO_PATH else None
+    nearer = trials.between(trials.places[0], trial.goal)
+    return nearer if nearer.status is Status.NO_PATH else None
 
 
 def _blockage(trials: Trials, result: PlanResult, remedies: Sequence[Remedy]) -> Blockage:
@@ -142,12 +142,7 @@ def _passes_with_no_walls(trials: Trials) -> bool:
 
 
 def _furthest(trials: Trials, result: PlanResult) -> Point:
-    trace = result.recording
-    if trace is None:
-        again = trials.variant({}).plan(
-            result.start, result.goal, record=True, cancel=trials.cancel
-        )
-        trace = not_cancelled(again).recording
+    trace = result.recording or trials.between(result.start, result.goal, record=True).recording
     pose = trials.planner.family.furthest(trace, result.goal) if trace else result.start
     return pose[0], pose[1]
 
@@ -160,7 +155,6 @@ def _nearest_reachable(trials: Trials, result: PlanResult) -> Pose | None:
             result.goal
         ):
             return None  # it is the goal's heading that fails, and not its place
-        printed = [round(each, 3) for each in pose]
-        if not_cancelled(planner.plan(result.start, printed, cancel=trials.cancel)).found:
+        if trials.between(result.start, [round(each, 3) for each in pose]).found:
             return pose
     return None

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
+from ..planning.legs import plan_legs
 from ..planning.planner import Planner
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
@@ -63,10 +64,13 @@ class RerouteSearch:
             "cost_scaling_per_m": can_inflate and planner.settings.inflation_radius_m > 0,
             "radius_m": can_inflate and planner.settings.radius_m > 0,
             "allow_unknown": bool(planner.costmap.unknown.any()),
+            "use_astar": True,
         }
-        if planner.space.rule.step_cost is not None:  # it replaces the costs of the cells
+        if vars(planner.settings).get("step_cost"):  # it replaces the costs of the cells
             has_effect = {name: has_effect[name] for name in ("radius_m", "allow_unknown")}
-        return [name for name, is_worth_trying in has_effect.items() if is_worth_trying]
+        return [
+            name for name in has_effect if has_effect[name] and name in planner.settings.options
+        ]
 
     def reroutes(self, name: str) -> Iterator[Reroute]:
         """The nearest winning value below the present one, and the nearest above it."""
@@ -79,16 +83,26 @@ class RerouteSearch:
                 yield Reroute(name, old, new, result.length)
 
     def _ladders(self, name: str, old: Any) -> list[list[Any]]:
-        if name == "allow_unknown":
+        if isinstance(old, bool):
             return [[not old]]
         shares = [round(old * share, DECIMALS) for share in RADIUS_SHARES if old * share <= 10]
-        values = LADDERS.get(name, shares)
+        values = [each for each in LADDERS.get(name, shares) if self._covers_the_body(name, each)]
         return [[each for each in values if each < old][::-1], [v for v in values if v > old]]
+
+    def _covers_the_body(self, name: str, value: float) -> bool:
+        """Nav2 blocks nothing beyond its inflation, so with too little the robot hits walls."""
+        old = self._planner.settings
+        if not old.follows_nav2:
+            return True
+        new = old.changed(**{name: value})
+        return new.inflation_radius_m - new.radius_m >= min(
+            old.inflation_radius_m - old.radius_m, 0
+        )
 
     def _first_winner(self, name: str, loser: Any, ladder: Sequence[Any]) -> Any:
         for winner in ladder:
             if self._wins(name, winner):
-                while name != "allow_unknown" and abs(winner - loser) > 1.5 * 10**-DECIMALS:
+                while not isinstance(winner, bool) and abs(winner - loser) > 1.5 * 10**-DECIMALS:
                     middle = round((winner + loser) / 2, DECIMALS)
                     winner, loser = (
                         (middle, loser) if self._wins(name, middle) else (winner, middle)
@@ -139,9 +153,10 @@ class RerouteSearch:
 
     def _through_the_place(self, planner: Planner) -> Floats | None:
         """None if the place is too near a wall to stand on."""
-        via, result = self._via.tolist(), self._result
-        out, home = planner.plan(result.start, via), planner.plan(via, result.goal)
-        return np.vstack((out.grid_path, home.grid_path)) if out.found and home.found else None
+        legs = plan_legs(
+            planner, (self._result.start, tuple(self._via.tolist()), self._result.goal)
+        )
+        return np.vstack([leg.grid_path for leg in legs]) if legs[-1].found else None
 
 
 def reroute_sentences(

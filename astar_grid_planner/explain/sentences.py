@@ -6,14 +6,17 @@ import shlex
 
 from ..geometry.poses import Pose
 from ..search.algorithms import ALGORITHMS
+from ..spaces.family import Alternatives
 from ..spaces.grid.alternatives import SAME_COST_M
 from ..spaces.relaxation import Cause, Changes, moved
 from ..spaces.result import PlanResult, Status
 from ..text import as_sentence, describe_place, describe_pose, format_number, format_setting
 from .explanation import Detour, Explanation, Passage
+from .nav2_names import in_nav2
 from .obstruction import Obstruction
 
 MOST_NAMED_CUSPS = 3
+END_CHANGES = ("start", "goal", "start_yaw_rad", "goal_yaw_rad")
 
 
 class Words:
@@ -21,7 +24,7 @@ class Words:
 
     def how(self, changes: Changes, result: PlanResult) -> str:
         """A sentence with all that must be typed."""
-        typed = {n: v for n, v in changes.items() if not n.startswith(("start", "goal"))}
+        typed = {n: v for n, v in changes.items() if n not in END_CHANGES}
         for role, pose in (("start", result.query.start), ("goal", result.goal)):
             if changes.keys() & {role, f"{role}_yaw_rad"}:
                 typed[role] = moved(pose, role, changes)
@@ -92,6 +95,9 @@ def about_obstruction(found: Obstruction, words: Words | None = None, via: str =
         else:
             lines.append(f"It would {'also ' if index else ''}pass with {phrases}.")
         lines.append(words.how(remedy.changes, result))
+        lines += filter(
+            None, [in_nav2(remedy.changes, result.query.map_record.base, result.settings)]
+        )
     if (nearest := found.nearest_reachable) is not None:
         lines.append(
             f"The nearest place that can be reached is {_describe(nearest, result)}, "
@@ -125,19 +131,23 @@ def _about_path(explanation: Explanation) -> list[str]:
     lines += filter(None, [_about_optimum(explanation), result.remark])
     if result.searched is not None and result.settings.smooth and result.length:
         lines.append(f"Smoothing then makes it {format_number(result.length, 'm')} long.")
-    if others is not None and (extra_m := others.runner_up_extra_m) is not None:
-        gap = f"{format_number(extra_m, 'm', 3)} more than"
-        gap = "the same as" if extra_m < SAME_COST_M else gap
-        best = "the cheapest from cell to cell" if _has_lines(result) else "the cheapest"
-        side = "on the other side of an obstacle"
-        if (
-            result.cost or 0
-        ) > others.optimum_m + SAME_COST_M:  # then it may be on this path's side
-            side += " from the cheapest path"
-        lines.append(f"The runner-up, {side}, costs {gap} {best}.")
-    elif others is not None:
-        lines.append("There is no runner-up: no obstacle can be passed on its other side.")
-    return lines
+    return lines if others is None else [*lines, _about_runner_up(result, others)]
+
+
+def _about_runner_up(result: PlanResult, others: Alternatives) -> str:
+    if (extra_m := others.runner_up_extra_m) is None:
+        if others.optimum_m is None:
+            return "No runner-up was found, on the other side of any obstacle."
+        return "There is no runner-up: no obstacle can be passed on its other side."
+    gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'} than"
+    gap = "the same as" if abs(extra_m) < SAME_COST_M else gap
+    best = "the cheapest from cell to cell" if _has_lines(result) else "the cheapest"
+    side = "on the other side of an obstacle"
+    if others.optimum_m is None:
+        best = "this path"
+    elif (result.cost or 0) > others.optimum_m + SAME_COST_M:  # it may be on this path's side
+        side += " from the cheapest path"
+    return f"The runner-up, {side}, costs {gap} {best}."
 
 
 def _about_optimum(explanation: Explanation) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError
-from functools import partial
+from functools import cached_property, partial
 from threading import Event
 from typing import NamedTuple
 
@@ -43,17 +43,30 @@ class Trials:
         if self.cancel is not None and self.cancel.is_set():
             raise CancelledError
         grid, base = self.planner.grid, base or self._settings
-        settings = base.changed(**{n: v for n, v in changes.items() if n in base.options})
+        names = base.options.keys() | {"preset"}
+        settings = base.changed(**{n: v for n, v in changes.items() if n in names})
         return Planner(("keepout" in changes and grid.without_keepout) or grid, settings)
+
+    def between(
+        self, start: Sequence[float], goal: Sequence[float], record: bool = False
+    ) -> PlanResult:
+        """Another query under the same model, with no goal tolerance."""
+        return not_cancelled(
+            self._planner.plan(start, goal, goal_tolerance_m=0, record=record, cancel=self.cancel)
+        )
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return self.variant({})
 
     def plan(self, changes: Changes) -> PlanResult:
         """The result of the last leg, or of the first that fails."""
         if (key := repr(sorted(changes.items()))) not in self._results:
             start, *between, goal = self.places
             places = moved(start, "start", changes), *between, moved(goal, "goal", changes)
-            self._results[key] = plan_legs(
-                self.variant(changes), places, self.tolerance_m, self.cancel
-            )[-1]
+            tolerance_m = changes.get("goal_tolerance_m", self.tolerance_m)
+            legs = plan_legs(self.variant(changes), places, tolerance_m, self.cancel)
+            self._results[key] = legs[-1]
         return not_cancelled(self._results[key])
 
     def remedies(self, relaxations: Sequence[Relaxation]) -> list[Remedy]:

@@ -56,6 +56,8 @@ class CostRule:
     footprint_padding_m: float = setting(
         0.01, "The room kept round a footprint, or round a disc under nav2 inflation", limits=(0, 1)
     )
+    blocks_whole_body: bool = True
+    """Under nav2 inflation: also where the inflation radius is smaller. Nav2 itself does not."""
 
     @property
     def follows_nav2(self) -> bool:

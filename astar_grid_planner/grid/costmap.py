@@ -16,6 +16,7 @@ from .costs import CostTables
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
 from .map_record import MapRecord, cell_bytes
+from .zone_costs import ZoneCosts
 
 
 class Costmap:
@@ -51,7 +52,7 @@ class Costmap:
         """
         old = self.grid
         kinds = ((each.data.shape, each.resolution, each.is_costmap) for each in (old, grid))
-        if len(set(kinds)) > 1:
+        if len(set(kinds)) > 1 or old.attached(ZoneCosts) is not grid.attached(ZoneCosts):
             return Costmap(grid, self.rule), None
         new = copy.copy(self)
         vars(new).pop("has_graded_costs", None)
@@ -86,17 +87,27 @@ class Costmap:
     def _paint(self, boxes: list[Box], costs: Costs, blocked: Mask, walls: Mask) -> None:
         """Fill these boxes of the three arrays, and keep the arrays."""
         grid, tables, reach = self.grid, self._tables, self._tables.reach_cells
-        has_edge = shuns_unknown(grid, self.rule)
+        has_edge, zones = shuns_unknown(grid, self.rule), grid.attached(ZoneCosts)
         for tile in (each for box in boxes for each in box.tiles(least_side=6 * reach)):
             seen = tile.grown(reach, costs.shape)
             cells, inner = read_cells(grid, self.rule, seen), tile.within(seen)
             sources = tables.is_inflated(cells)
+            if (
+                zones
+                and zones.is_uninflated
+                and self.rule.follows_nav2
+                and grid.keepout is not None
+            ):
+                sources &= ~grid.keepout[seen]
             distances = squared_half_cells(sources, reach, to_edges=tables.to_edges)
             if has_edge:
                 heed_edge(distances, seen, costs.shape, reach)
             values = self._values[seen] if grid.is_costmap else cells.view(np.uint8)
             painted = look_up_costs(values, distances, tables.by_distance, tables.combined)
             costs[tile], walls[tile] = painted[inner], tables.is_wall(cells[inner])
+            if zones:
+                costs[tile] = zones.laid_over(costs[tile], tile, self.rule.follows_nav2)
+                walls[tile] &= costs[tile] >= INSCRIBED
             blocked[tile] = walls[tile] | (costs[tile] == INSCRIBED)
         self.costs, self.blocked = read_only(costs), read_only(blocked)
         self.walls = Walls(grid, walls, has_edge)

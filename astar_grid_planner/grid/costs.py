@@ -124,7 +124,7 @@ def _nav2_inflation(resolution: float, rule: CostRule) -> tuple[int, Costs]:
     inscribed_m = nav2_inscribed_radius_m(rule.radius_m, rule.footprint_padding_m)
     # Nav2 blocks nothing beyond its inflation radius, and so lets a larger body hit the walls.
     band = reach_in_cells(rule.inflation_radius_m, resolution)
-    reach = max(band, reach_in_cells(inscribed_m, resolution))
+    reach = max(band, reach_in_cells(inscribed_m, resolution)) if rule.blocks_whole_body else band
     distance_m = _distances_m(reach, resolution)
     table = _decay(distance_m, inscribed_m, rule)
     table[beyond_reach(band) :] = 0

@@ -33,9 +33,12 @@ def as_inflated_for(grid: GridMap, rule: CostRule) -> GridMap:
     if grid.inflated_for is None or grid.inflated_for == (wanted := inflation_of(rule)):
         return grid
     costs = np.asarray(grid.raw_costs)
-    sources = rim(costs == LETHAL) & _has_band(grid, costs, grid.inflated_for)
-    kept = _from_elsewhere(costs, _inflation(grid, sources, grid.inflated_for))
-    changed = grid.patched((0, 0), _higher(kept, _inflation(grid, sources, wanted)))
+    old, new = (
+        each | {"blocks_whole_body": rule.blocks_whole_body} for each in (grid.inflated_for, wanted)
+    )
+    sources = rim(costs == LETHAL) & _has_band(grid, costs, old)
+    kept = _from_elsewhere(costs, _inflation(grid, sources, old))
+    changed = grid.patched((0, 0), _higher(kept, _inflation(grid, sources, new)))
     changed.inflated_for = wanted
     return changed
 

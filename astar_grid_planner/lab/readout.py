@@ -48,18 +48,12 @@ def counters(lab: LabSession, pane: Pane) -> dict[str, str]:
     return dict.fromkeys(("expanded", "frontier"), "not counted") | route_counters(pane.result)
 
 
-def _row(view: View, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
-    name, *others = view.columns(trace, figures).items()
-    numbers = ((letter, format_number(getattr(figures, letter))) for letter in "ghf")
-    return dict((name, *numbers, *others))
-
-
 def picked_cell(lab: LabSession, pane: Pane) -> dict[str, str] | None:
     view, trace = view_of(pane.result), pane.result.recording
     if lab.picked is None or trace is None:
         return None
     figures, state = view.pick(trace, lab.picked, pane.step_at(lab.step))
-    return (_row(view, trace, figures) if figures else {"cell": str(lab.picked)}) | {"state": state}
+    return (view.row(trace, figures) if figures else {"cell": str(lab.picked)}) | {"state": state}
 
 
 def numbers_key(lab: LabSession, pane: Pane) -> str:
@@ -95,11 +89,12 @@ def queue_top(lab: LabSession, pane: Pane) -> tuple[list[dict[str, str]], str]:
         reason = no_search if result.found else as_sentence(result.message)
     else:
         queue = trace.queue(step, MOST_RIVALS)
-        rows = [_row(view, trace, figures) for figures in queue[:QUEUE_ROWS]]
+        rows = [view.row(trace, figures) for figures in queue[:QUEUE_ROWS]]
         if step == trace.pops:
             reason = _why_it_is_over(result, trace)
         else:
-            reason = f"{_why_it_is_next(view, trace, step, queue)} {view.note(trace, step)}".strip()
+            reason = view.why_next(trace, step, queue) or _why_it_is_next(view, trace, step, queue)
+            reason = f"{reason} {view.note(trace, step)}".strip()
     return rows, _whose(lab, pane) + reason
 
 
@@ -185,7 +180,8 @@ def _about_cost(result: PlanResult, cost_m: float, optimum_m: float | None) -> s
         then = " The path is smoothed afterwards." if result.settings.smooth else ""
         return f"The search finds the lowest cost, {format_number(cost_m, 'm')}.{then}"
     if optimum_m is None:
-        return f"With its penalties, this path costs {format_number(cost_m, 'm')}."
+        cost = format_number(cost_m, "m")
+        return f"With its penalties, this path costs {cost}. {result.remark}".strip()
     if (above_m := cost_m - optimum_m) < -ROUNDING_M:
         return f"This path is {format_number(-above_m, 'm')} cheaper than any grid path."
     if above_m < ROUNDING_M:

@@ -36,7 +36,7 @@ def find_route(
     goal: Pose,
     *,
     direct: bool = False,
-    goal_tolerance_m: float = 0.0,
+    goal_tolerance_m: float | None = None,
     record: bool = False,
     cancel: Event | None = None,
 ) -> PlanResult:

@@ -15,13 +15,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError, finite_pose
-from ..grid.cost_rule import CostRule
 from ..grid.costmap import Costmap
 from ..grid.grid_map import GridMap
 from ..grid.keepout import Keepout
 from ..grid.reinflation import as_inflated_for
 from ..maps.keepout_mask import KeepoutSource, read_mask
-from ..options import options_of
 from ..search.stepper import Stepper
 from ..spaces.family import Family
 from ..spaces.grid.family import GridFamily
@@ -112,8 +110,8 @@ class Planner:
         """The space, for a question that only a search over cells can answer."""
         if not isinstance(self.family, GridFamily):
             raise InputError(
-                f"{user} is for a search over cells, and the preset {self.settings.preset} "
-                "searches poses; choose another preset"
+                f"{user} is for a search from cell to cell, which the preset "
+                f"{self.settings.preset} is not; choose another preset"
             )
         return self.family.space
 
@@ -122,12 +120,8 @@ class Planner:
         settings = self.settings
         if isinstance(settings, GridSettings) and settings.step_cost is None:
             return self
-        shared = {name: getattr(settings, name) for name in (*options_of(CostRule), "cost_weight")}
-        moves = {
-            "neighbours": getattr(settings, "neighbours", 8),
-            "exact_ends": settings.exact_ends,
-        }
-        new, disc = copy.copy(self), make_settings("octile", **shared, **moves)
+        new = copy.copy(self)
+        disc = make_settings("octile", **settings.as_disc(self.grid.resolution))
         new._settings, new.family = disc, disc.family(self.costmap, disc)
         return new
 
@@ -142,20 +136,22 @@ class Planner:
         start: Sequence[float],
         goal: Sequence[float],
         *,
-        goal_tolerance_m: float = 0.0,
+        goal_tolerance_m: float | None = None,
         record: bool = False,
         cancel: Event | None = None,
     ) -> PlanResult:
         """Find a path between two places, each (x, y) or (x, y, yaw) in the map's frame.
 
         A goal that cannot be reached gives way to the nearest place that can, if that is within
-        `goal_tolerance_m`. That place is then the result's `goal`, and `short_by_m` says how far
-        short it is.
+        `goal_tolerance_m`, which is the model's unless it is given. That place is then the result's
+        `goal`, and `short_by_m` says how far short it is.
 
         With `record`, cells are expanded in the documented order, and the result has a
         `recording` to look through. Setting `cancel` from another thread ends the search.
         """
-        if goal_tolerance_m != 0:
+        if goal_tolerance_m is None:
+            goal_tolerance_m = self._settings.goal_tolerance_m
+        elif goal_tolerance_m != 0:
             GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         query = self.query(start, goal, goal_tolerance_m)
         return self.family.answer(query, record, not record, cancel)

@@ -217,7 +217,7 @@ def _ended_here(
     short_m = math.dist(result.start[:2], goal[:2])
     if short_m > min(tolerance_m, result.short_by_m + WORTH_A_CHANGE_M):
         return None
-    here = planner.plan(result.start, (*result.start[:2], *goal[2:]))
+    here = planner.plan(result.start, (*result.start[:2], *goal[2:]), goal_tolerance_m=0)
     return replace(here, query=result.query) if here.found and here.length == 0 else None
 
 
@@ -225,8 +225,10 @@ def _with_marks_blamed(
     planner: Planner, unmarked: GridMap, result: PlanResult, goal: Pose
 ) -> PlanResult:
     """Fail if only marks close the way, so that a base waits for someone in a door."""
-    exact = planner.plan(result.start, goal)
-    if exact.failure is None or not planner.updated(unmarked).plan(result.start, goal).found:
+    exact = planner.plan(result.start, goal, goal_tolerance_m=0)
+    if exact.failure is None:
+        return result
+    if not planner.updated(unmarked).plan(result.start, goal, goal_tolerance_m=0).found:
         return result
     if result.found and exact.status not in (Status.NO_PATH, Status.GAVE_UP):
         return result

@@ -1,20 +1,15 @@
 """The settings for a map: its own model, under those that a user gives."""
 
-import math
 from typing import Any
 
 from ..errors import InputError
 from ..grid.grid_map import GridMap
-from ..options import Option
 from ..spaces.built_in import PRESETS
 from ..spaces.settings import Settings, all_options, merge
 
 OPTIONS = {name: option for name, option in all_options().items() if option.default is not None}
 """The settings that can be typed. Flags and ROS parameters are made from them."""
-GOAL_TOLERANCE = Option(
-    "A goal that cannot be reached is replaced by the nearest place within this distance",
-    limits=(0, math.inf),
-)
+GOAL_TOLERANCE = OPTIONS["goal_tolerance_m"]
 
 
 def make_settings(preset: str = "teaching", **given: Any) -> Settings:

@@ -14,6 +14,8 @@ from .grid.family import GridFamily
 from .grid.settings import GridSettings
 from .grid.space import PLAIN_GRID_ONLY, GridSpace
 from .grid.theta_star import ThetaStar, theta_refusal
+from .navfn.family import NavFnFamily
+from .navfn.settings import NavFnSettings
 from .se2.family import LatticeFamily, VehicleFamily
 from .se2.settings import LatticeSettings, VehicleSettings
 from .settings import PRESETS, inflation_radius_for
@@ -124,6 +126,14 @@ for _name, _settings in {
         allow_unknown=True,
         corner_cutting=True,
         rounds_as_smac=True,
+    ),
+    "navfn": NavFnSettings(
+        family=NavFnFamily,
+        radius_m=_DISC.radius_m,
+        inflation_radius_m=_DISC.inflation_radius_m,
+        occupied_threshold=100,
+        allow_unknown=True,
+        goal_tolerance_m=0.5,
     ),
     "car": VehicleSettings(family=VehicleFamily, turning_radius_m=0.4, **_VEHICLE),
     "lattice": LatticeSettings(

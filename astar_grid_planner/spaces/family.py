@@ -35,8 +35,9 @@ NOT_ABOUT_THE_GOAL = (Status.FOUND, Status.CANCELLED, Status.SEARCH_FAILED)
 class Alternatives(NamedTuple):
     """What the paths that were not chosen would have cost."""
 
-    optimum_m: float
-    extra_m: Floats
+    optimum_m: float | None
+    """None if the family has no exact search. The runner-up is then measured from its own path."""
+    extra_m: Floats | None
     """How much more than the optimum the best path through each cell costs, `[y, x]`."""
     runner_up: Floats
     """The cheapest path that passes some obstacle on its other side. Empty if there is none."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -48,6 +49,12 @@ class Settings(CostRule):
     )
     smooth: bool = setting(False, "Straighten the path where that is safe and costs no more")
     exact_ends: bool = setting(False, "Run between the exact ends, not between cell centres")
+    goal_tolerance_m: float = setting(
+        0.0,
+        "A goal that cannot be reached is replaced by the nearest place within this distance",
+        limits=(0, math.inf),
+        nav2=("tolerance",),
+    )
     preset: str = ""
     family: Any = field(default=None, repr=False)
     """The subclass of Family that plans with these settings."""
@@ -120,6 +127,12 @@ class Settings(CostRule):
     def for_trials(self) -> Settings:
         """Settings that are quick to plan with, and that find a path only if these do."""
         return self
+
+    def as_disc(self, resolution: float) -> dict[str, Any]:
+        """Settings for a search over the same cells, with the widest disc inside the body."""
+        names = *options_of(CostRule), "cost_weight", "exact_ends"
+        moves = {"neighbours": getattr(self, "neighbours", 8)}
+        return {name: getattr(self, name) for name in names} | moves
 
     def with_margin(self, margin_m: float) -> Settings:
         """For a body that keeps this much further from the walls."""

@@ -16,6 +16,7 @@ from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
 from ..search.stepper import Stepper
 from ..search.trace import CellFigures, Trace
+from ..text import format_number
 from .layers import Detail, Kind, Layer, Style
 from .result import PlanResult
 
@@ -91,8 +92,18 @@ class View:
         degrees = "".join(f", {round(math.degrees(each))}" for each in yaw)
         return f"({x:.2f}, {y:.2f}{degrees})"
 
+    def row(self, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
+        """A state in a table."""
+        name, *others = self.columns(trace, figures).items()
+        numbers = ((letter, format_number(getattr(figures, letter))) for letter in "ghf")
+        return dict((name, *numbers, *others))
+
+    def why_next(self, trace: Trace[Any], step: int, queue: list[CellFigures]) -> str:
+        """Why the first of the queue is next. Empty if the order of the trace says that."""
+        return ""
+
     def columns(self, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
-        """A state in a table: the column before g, h and f, and any after them."""
+        """Of its row: the column before g, h and f, and any after them."""
         heading = "x, y, degrees" if trace.poses.shape[1] == 3 else "x, y"
         return {heading: self.name(trace, figures.cell)}
 

@@ -62,8 +62,8 @@ def layers_of(
     step = last if step is None else min(step, last)
     is_over = is_over and step == last
     layers = [*view.end(START, start, detail), *view.end(GOAL, goal, detail)]
-    if explanation and explanation.alternatives and detail.extra_costs:
-        layers += _extra_costs(explanation.alternatives)
+    if extra_costs := explanation and detail.extra_costs and _extra_costs(explanation.alternatives):
+        layers += extra_costs
     elif trace is not None:
         layers += view.search(trace, step, is_over, detail)
     shows_path = is_over or detail.early_path
@@ -103,8 +103,10 @@ def ruled(grid: GridMap) -> list[Layer]:
     return [rules(grid), NUMBERING.of(grid.to_metres(places), texts)]
 
 
-def _extra_costs(others: Alternatives) -> list[Layer]:
+def _extra_costs(others: Alternatives | None) -> list[Layer]:
     """Bands of what it costs to pass through a cell, far enough to show the runner-up."""
+    if others is None or others.optimum_m is None or others.extra_m is None:
+        return []
     ceiling_m = max(0.25 * others.optimum_m, 1.5 * (others.runner_up_extra_m or 0), 1e-3)
     band_m, layers = ceiling_m / len(EXTRA_COST_BANDS), []
     for index, colour in enumerate(EXTRA_COST_BANDS):

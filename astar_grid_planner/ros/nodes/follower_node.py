@@ -117,7 +117,7 @@ class FollowerNode(Node):
         trail = timed.trail()
         self._trail.publish(messages.path_message(Path.through(trail), head))
         if self._maps.grid is not None and self._markers.is_watched:
-            sketch = Sketch(self._maps.frame, Layout(self._maps.grid.bounds()))
+            sketch = Sketch(self._maps.frame, Layout.of(self._maps.grid))
             grid, body = self._maps.grid, getattr(robot, "body", 0.0)
             draw_layers(sketch, robot_layers(grid, trail, pose, body), grid)
             goal = tuple(timed.route[-1].tolist()) if len(timed.route) else None

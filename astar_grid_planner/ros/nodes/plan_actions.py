@@ -14,16 +14,10 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
 from ...errors import InputError
+from ...nav2.serving.failures import NoPath
 from .worker import JobFailed
 
 MAX_VIAPOINTS = 1000
-
-
-class NoPath(Exception):
-    """A request has failed, with the name of one of Nav2's error codes."""
-
-    def __init__(self, code: str, cause: str) -> None:
-        self.code, self.cause = code, cause
 
 
 @contextmanager

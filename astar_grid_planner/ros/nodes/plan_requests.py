@@ -15,16 +15,6 @@ from ..topics.frames import Frames
 from .plan_actions import PathRequest, failing_as
 from .worker import Worker
 
-ERROR_NAMES = {
-    Status.START_OUTSIDE: "START_OUTSIDE_MAP",
-    Status.GOAL_OUTSIDE: "GOAL_OUTSIDE_MAP",
-    Status.START_BLOCKED: "START_OCCUPIED",
-    Status.GOAL_BLOCKED: "GOAL_OCCUPIED",
-    Status.NO_PATH: "NO_VALID_PATH",
-    Status.GAVE_UP: "TIMEOUT",
-    Status.SEARCH_FAILED: "UNKNOWN",
-}
-
 
 def in_frame(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pose:
     with failing_as("UNKNOWN"):  # NaN is not an error of TF

@@ -17,12 +17,13 @@ from ...errors import InputError
 from ...explain.obstruction import Obstruction, why_no_path
 from ...explain.sentences import about_obstruction
 from ...geometry.poses import Pose
+from ...nav2.serving.failures import ERROR_NAMES, NoPath
 from ...planning.legs import path_to_send
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult
 from ..conversions import messages
-from .plan_actions import NoPath, PathRequest, PlanActions, failing_as
-from .plan_requests import ERROR_NAMES, in_frame, plan_request
+from .plan_actions import PathRequest, PlanActions, failing_as
+from .plan_requests import in_frame, plan_request
 from .planner_inputs import PlannerInputs
 from .planners import NodePlanners
 from .worker import JobFailed, Worker
@@ -70,7 +71,7 @@ class PlanServices:
         with failing_as("UNKNOWN"):
             grid, settings = inputs.grid(), inputs.settings()
         if not tolerance_m > 0:
-            tolerance_m = inputs.parameters["goal_tolerance_m"]
+            tolerance_m = settings.goal_tolerance_m
         places = [self._start(request.start)]
         places += [in_frame(inputs.locator.frames, goal, frame, "goal") for goal in request.goals]
         planner, legs, time_ns = await plan_request(

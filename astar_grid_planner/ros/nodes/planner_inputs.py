@@ -15,7 +15,7 @@ from ...homework.student.file_watch import WatchedSearch
 from ...maps.live.message_fields import frame_of
 from ...planning.methods import DIRECT, METHODS
 from ...planning.replanning import Change, Replanner, Request, TimedPose, check_has_body
-from ...planning.settings import GOAL_TOLERANCE, OPTIONS
+from ...planning.settings import OPTIONS
 from ...spaces.settings import Settings
 from ..conversions.names import FROM_PRESET
 from ..conversions.parameters import (
@@ -41,7 +41,6 @@ SPECS = (
     | {
         "start": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
         "goal": parameter("", "x y [yaw] in the map's frame; a click replaces it", Pose),
-        "goal_tolerance_m": Spec(0.0, GOAL_TOLERANCE),
         "keepout": KEEPOUT,
         "search": SEARCH_FILE,
         "map_file": MAP_FILE,
@@ -151,7 +150,7 @@ class PlannerInputs:
             self.is_direct,
             self.parameters["choose_ends"],
             is_watched,
-            goal_tolerance_m=self.parameters["goal_tolerance_m"],
+            goal_tolerance_m=settings.goal_tolerance_m,
             unmarked=None if self.map.layers is None else self.map.layers.unmarked,
         )
 

@@ -234,12 +234,13 @@ class PlannerNode(Node):
         self._body.publish(messages.body_message(request.settings.body))
         path = path_to_send([result], request.grid.resolution)
         head = self._publish_path(frame, path, route_of(result))
-        ends = Path.through([result.start[:2], result.goal[:2]], result.start, result.end)
+        ends = Path.through([result.start[:2], result.query.goal[:2]], result.start, result.end)
         asked = messages.header(frame, self._goal_given_ns)
         self._query.publish(messages.path_message(ends, asked))
         short = ""
         if result.short_by_m:
-            short = f"It stops {format_number(result.short_by_m, 'm')} short of the goal."
+            away = format_number(result.short_by_m, "m")
+            short = result.remark or f"It stops {away} short of the goal."
         message = (short or VIA_HINT) if result.cost is not None else ""
         if not result.found:
             message = self._say_no_path(result.message)

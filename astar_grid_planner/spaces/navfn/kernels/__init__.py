@@ -1,0 +1,1 @@
+"""NavFn's compiled parts."""
