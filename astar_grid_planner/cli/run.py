@@ -14,12 +14,11 @@ from ..planning.margins import MARGIN_M
 from ..planning.methods import DIRECT
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
-from ..planning.suggested_ends import choose_ends
 from ..spaces.result import PlanResult
 from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
-from .query import exit_code, plan_query, planner_for, shortfall
+from .query import exit_code, plan_query, planner_and_ends, shortfall
 from .shared import check_not_negative, load, pictures, save_plot
 from .tables import print_fields, print_json
 
@@ -54,13 +53,15 @@ def _run_with_sensor(options: Namespace) -> int:
             "--sense moves the point robot from cell to cell, with astar or dstar_lite. "
             "Leave out --robot, --animate, --goal-tolerance, --search and --smooth"
         )
-    grid = load(options)
+    grid, given = load(options, follows_robot=True), model_from(options)
     with Progress() as progress:
-        settings = settings_for(grid, **model_from(options)).changed(smooth=False)
-        planner = planner_for(options, grid, settings)
+        planner, start, goal = planner_and_ends(
+            options, grid, lambda grid: settings_for(grid, **given).changed(smooth=False)
+        )
         found = discover(
             planner,
-            *choose_ends(planner, options.start, options.goal),
+            start,
+            goal,
             options.sense,
             SEARCHES if options.plot else (),
             lambda cells: progress.stage(f"driving, with {cells} cells to go by its present plan"),
