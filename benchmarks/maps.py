@@ -17,6 +17,7 @@ MAP_FILES = {
     "warehouse": "maps/nav2_warehouse/warehouse.yaml",
     "tb3_sandbox": "maps/nav2_tb3_sandbox/tb3_sandbox.yaml",
     "willow_full": "maps/willow_full/willow-2010-02-18-0.10.yaml",
+    "stata_basement": "maps/mit_stata_basement/stata_basement.yaml",
     "Boston_0_1024": "movingai/Boston_0_1024.map",
 }
 STAND_INS = {

@@ -21,7 +21,7 @@ from nav_msgs.msg import OccupancyGrid
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.geometry.polyline import segment_lengths
 from astar_grid_planner.planning.suggested_ends import random_ends
-from astar_grid_planner.ros.nav2.smac_link import PathClient, Waiter
+from astar_grid_planner.ros.nav2.planner_server_link import PathClient, Waiter
 
 PRIMITIVES = get_package_share_path("nav2_smac_planner") / "sample_primitives"
 CONTROL_SET = PRIMITIVES / "5cm_resolution/0.5m_turning_radius/diff/output.json"
@@ -44,7 +44,7 @@ def answers(client: PathClient, queries: list) -> list[tuple[float, float] | Non
     """For each query that is solved: the length, and the best `planning_time` of a few rounds."""
     rounds = [[client.ask(*ends, "map")[0] for ends in queries] for _ in range(ROUNDS)]
     return [
-        (segment_lengths(each[0].smoothed).sum(), min(one.planning_s for one in each))
+        (segment_lengths(each[0].path).sum(), min(one.planning_s for one in each))
         if all(one.outcome == "found" for one in each)
         else None
         for each in zip(*rounds, strict=True)

@@ -1,4 +1,4 @@
-# The planner_server that compare.launch.py starts. Smac keeps its own defaults.
+# The planner_server that compare.launch.py starts. The planner keeps its own defaults.
 # Sections of the same names in params_file are laid over these.
 planner_server:
   ros__parameters:

@@ -1,4 +1,4 @@
-"""Put the same query to Nav2's real Smac 2D and to our planner, and show both answers."""
+"""Put the same query to one of Nav2's real planners and to ours, and show both answers."""
 
 from launch import LaunchDescription
 

@@ -5,7 +5,7 @@ from oracles import scipy_graph
 from scipy.sparse.csgraph import dijkstra
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
 from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
 
@@ -58,7 +58,7 @@ def scipy_path(planner, start, goal):
 def query_in(*closed, ends=ENDS, **changes):
     """Its poses are cell corners, as Jazzy's are."""
     corners = scipy_path(Planner(hall(*closed), **MODEL | changes), *ends)[0] - 0.025
-    answer = SmacAnswer("found", corners, corners, headings=np.zeros(len(corners)))
+    answer = Nav2Answer("found", corners, corners, headings=np.zeros(len(corners)))
     return Nav2Query(costmap_of(*closed), tuple(corners[0]), tuple(corners[-1]), answer)
 
 

@@ -11,7 +11,7 @@ from test_cli import command  # noqa: F401
 
 from astar_grid_planner import load_map
 from astar_grid_planner.maps.nav2.capture import Capture
-from astar_grid_planner.nav2.bag import NAV2_TYPES
+from astar_grid_planner.nav2.capturing.bag import NAV2_TYPES
 
 # ruff: noqa: F811
 if find_spec("rosbags") is None:

@@ -28,7 +28,7 @@ from test_cli import command  # noqa: F401
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.maps.nav2.answer import SmacAnswer
+from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Capture, Nav2Query, capture_bytes
 from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.nav2.replay import replay
@@ -76,6 +76,8 @@ def test_format_1_opens(folder):
         "cause": None,
         "nav2_cost_m": 1.25,
         "our_cost_m": 1.25,
+        "apart_m": None,
+        "other_side_of": None,
     }
 
 
@@ -99,7 +101,7 @@ def test_a_capture_comes_back_whole():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"index": FORMAT_1.replace('"format": 1', '"format": 2')}, "later version"),
+        ({"index": FORMAT_1.replace('"format": 1', '"format": 3')}, "later version"),
         ({"index": FORMAT_1[:-9]}, "cannot be read"),
         ({"index": FORMAT_1.replace('"width": 3', '"width": 3000000000')}, "the limit is"),
         ({"index": FORMAT_1.replace("[1.5, 0, 0]", "[1e9, 0, 0]")}, "far outside the costmap"),
@@ -140,7 +142,7 @@ def test_an_assumed_planner_is_told_even_if_the_costs_agree():
 
 
 def failure(message, *closed):
-    return Nav2Query(costmap_of(*closed), *ENDS, SmacAnswer(message))
+    return Nav2Query(costmap_of(*closed), *ENDS, Nav2Answer(message))
 
 
 def moved_to(*closed):
@@ -160,7 +162,7 @@ def test_each_difference_is_flagged_with_its_cause():
         "start_in_obstacle": captured(moved_to((1.9, 2.5, 2.1, 2.7))),
         "no_raw_path": captured(smooth_only),
         "downsampled": captured(planner=coarse),
-        "other_planner": captured(planner={"GridBased.plugin": "nav2_navfn_planner/NavfnPlanner"}),
+        "other_planner": captured(planner={"GridBased.plugin": "theta/ThetaStarPlanner"}),
         "vehicle": captured(planner={"GridBased.plugin": "nav2_smac_planner/SmacPlannerHybrid"}),
         "max_iterations": captured(failure("exceeded maximum iterations")),
         "max_planning_time": captured(failure("no valid path found")),

@@ -118,7 +118,7 @@ def test_an_unedited_copy_of_the_parameter_file_changes_nothing(started, launch,
 
 @pytest.mark.parametrize("argument", ["", "false"])
 def test_a_robots_simulated_time_does_not_stall_the_comparison(started, argument):
-    names = "astar_planner", "smac_compare", "open_rviz", "planner_server"
+    names = "astar_planner", "nav2_compare", "open_rviz", "planner_server"
     users = {name: {"use_sim_time": True} for name in (*names, "global_costmap/global_costmap")}
     nodes = started(compare, users=users, use_sim_time=argument)
     assert [nodes[name].parameters["use_sim_time"] for name in names] == [False] * 4
@@ -242,14 +242,14 @@ def test_the_comparison_gives_nav2_a_copy_of_the_map_and_a_namespace_of_its_own(
     served = load_map(nodes["map_server"].parameters["yaml_filename"])
     assert served.data.tolist() == load_map("u_wall").data.tolist()
     assert {node.namespace for node in nodes.values() if "nav2" in node.package} == {"a/nav2"}
-    assert nodes["smac_compare"].parameters["nav2_namespace"] == "/a/nav2"
+    assert nodes["nav2_compare"].parameters["nav2_namespace"] == "/a/nav2"
     assert nodes["planner_server"].parameters.pop("GridBased.plugin").endswith("SmacPlanner2D")
     assert nodes["planner_server"].parameters == {
         "robot_radius": 0.3,
         "inflation_layer.inflation_radius": 0.63,
         "global_frame": "map",
         "use_sim_time": False,
-        "robot_base_frame": "a/nav2/smac_base",
+        "robot_base_frame": "a/nav2/nav2_base",
         "static_layer.map_topic": "/a/nav2/map",
     }
     assert nodes["astar_planner"].parameters["goal"] == [10.5, 4.5]
@@ -266,7 +266,7 @@ def test_a_batch_is_exact_by_default_and_ends_the_launch(started, exact, toleran
     nodes = started(compare, map="u_wall", batch="3", exact=exact)
     assert nodes["planner_server"].parameters.get("GridBased.tolerance") == tolerance
     assert [name for name, node in nodes.items() if node.ends_launch] == [
-        "smac_compare",
+        "nav2_compare",
         "compare_batch",
     ]
     assert "open_rviz" not in nodes
@@ -276,9 +276,9 @@ def test_a_batch_is_exact_by_default_and_ends_the_launch(started, exact, toleran
 @pytest.mark.parametrize(("attach", "nav2_namespace"), [("true", "/"), ("robot1/", "/robot1")])
 def test_attached_to_a_running_nav2_we_keep_off_its_names(started, attach, nav2_namespace):
     nodes = started(compare, attach=attach, missing=["nav2_planner"])
-    assert list(nodes) == ["astar_planner", "smac_compare", "open_rviz"]
+    assert list(nodes) == ["astar_planner", "nav2_compare", "open_rviz"]
     assert {node.namespace for node in nodes.values()} == {"astar"}
-    assert nodes["smac_compare"].parameters["nav2_namespace"] == nav2_namespace
+    assert nodes["nav2_compare"].parameters["nav2_namespace"] == nav2_namespace
     assert not {"start", "goal"} & set(nodes["astar_planner"].parameters)
     assert nodes["astar_planner"].parameters["choose_ends"] is False
 

@@ -7,8 +7,8 @@ from test_bags import costmap, paths
 from astar_grid_planner import GridMap
 from astar_grid_planner.maps.live.live_map import LiveMap, Patch
 from astar_grid_planner.maps.live.stamps import TransformStamps
+from astar_grid_planner.nav2.capturing.recorder import Recorder
 from astar_grid_planner.nav2.parameter_log import ParameterLog
-from astar_grid_planner.nav2.recorder import Recorder
 
 SECOND = 10**9
 EMPTY, WALL = GridMap(np.zeros((1, 2))), np.int8([[100]])
@@ -53,4 +53,4 @@ def test_the_recorder_relates_no_query_to_one_of_the_last_run():
     recorder.on_costmap(costmap(grid, 1)[1])
     recorder.on_raw_path(raw)
     (old, _), (_, previous) = heard
-    assert (old.after, len(old.raw), previous) == (None, 0, None)
+    assert (old.period.after, len(old.raw), previous) == (None, 0, None)

@@ -11,8 +11,9 @@ from test_cli import command  # noqa: F401
 from astar_grid_planner import InputError, Planner, load_map, plot
 from astar_grid_planner.lab.controls import idle_controls, use_control
 from astar_grid_planner.lab.session import LabSession
-from astar_grid_planner.maps.nav2.answer import SmacAnswer
-from astar_grid_planner.nav2.smac_comparison import TERMS, compare_with_smac
+from astar_grid_planner.maps.nav2.answer import Nav2Answer
+from astar_grid_planner.nav2.comparing.comparison import compare
+from astar_grid_planner.nav2.comparing.terms import TERMS
 from astar_grid_planner.viz.scene import layers_of
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.web.view import answer_view, moment_view
@@ -111,9 +112,9 @@ def test_the_commands(command, tmp_path):
 def test_the_comparison_measures_smacs_turns_and_says_that_costs_differ():
     angles = np.linspace(0, 1, 11)
     circle = np.column_stack((0.7 + 0.3 * np.sin(angles), 2.9 - 0.3 * np.cos(angles)))
-    answer = SmacAnswer("found", smoothed=circle, headings=angles, planning_s=0.1)
-    comparison = compare_with_smac(Planner(PARKING), *ENDS, answer, TERMS["SmacPlannerHybrid"])
+    answer = Nav2Answer("found", path=circle, headings=angles, planning_s=0.1)
+    comparison = compare(Planner(PARKING), *ENDS, answer, TERMS["SmacPlannerHybrid"])
     row = comparison.row()
-    assert (row["ours_tightest_radius_m"], row["smac_tightest_radius_m"]) == (0.7, 0.3)
-    assert (row["ours_cusps"], row["smac_cusps"], row["ours_goal_miss_m"]) == (1, 0, 0)
-    assert "not expected to be equal" in comparison.verdict()[-1]
+    assert (row["ours_tightest_radius_m"], row["nav2_tightest_radius_m"]) == (0.7, 0.3)
+    assert (row["ours_cusps"], row["nav2_cusps"], row["ours_goal_miss_m"]) == (1, 0, 0)
+    assert "not expected to be equal" in comparison.check.verdict()[-1]

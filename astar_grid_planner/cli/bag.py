@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from ..errors import InputError
 from ..maps.nav2.capture import capture_bytes
-from ..nav2.bag import Bag
+from ..nav2.capturing.bag import Bag
 from ..nav2.replay import replay
 from ..text import printable
 from ..viz.progress import Progress

@@ -19,8 +19,16 @@ VALUE_FIELDS = {
 class ParameterLog:
     def __init__(self, namespace: str = "", first: Nav2Parameters | None = None) -> None:
         self._prefix = f"{namespace.rstrip('/')}/"
-        self.planners_logger = f"{self._prefix}{PLANNER_NODE}".strip("/").replace("/", ".")
         self.current = first or Nav2Parameters()
+
+    @property
+    def names_planner(self) -> bool:
+        return any(name.endswith(".plugin") for name in self.current.planner)
+
+    def node_of_logger(self, logger: str) -> str:
+        """A logger's name without this Nav2's namespace. Empty if it has another one."""
+        prefix = self._prefix.lstrip("/").replace("/", ".")
+        return logger.removeprefix(prefix) if logger.startswith(prefix) else ""
 
     def set_values(self, node: str, messages: Mapping[str, Any]) -> None:
         """Note ParameterValue messages by name. Those of other nodes are ignored."""

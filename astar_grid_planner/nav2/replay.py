@@ -1,24 +1,32 @@
 """Ask a captured query again, and say whether that reproduces Nav2's answer."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from ..explain.side_change import Route, SideChange, find_side_change
 from ..geometry.poses import Pose
 from ..grid.cell_values import OCCUPIED
-from ..maps.nav2.answer import FOUND
 from ..maps.nav2.capture import GAPS, Capture
-from ..maps.nav2.parameters import SMAC_2D
+from ..maps.nav2.parameters import NAVFN, SMAC_2D
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
 from ..text import as_sentence, format_number, rounded
-from .smac_comparison import TERMS, Comparison, PathOffMap, compare_with_smac
+from .comparing.checks import Check, CostCheck, PathCheck, PathOffMap, SidesCheck
+from .comparing.comparison import compare
+from .comparing.terms import terms_of
+from .comparing.two_paths import Parting
+from .navfn_paths import could_be_navfns
 
-ASSUMPTIONS = ("no_parameters", "several_planners")
-"""These gaps are told even if the costs agree."""
+ASSUMPTIONS = ("no_parameters", "several_planners", "goal_guessed")
+"""These gaps are told even if the answers agree."""
 DIFFERS = "The replay does not reproduce Nav2's answer."
-SEARCH_FAILURES = ("no valid path", "maximum iterations", "occupied", "lethal", "bounds", "empty")
+SEARCH_FAILURES = (
+    *("no valid path", "failed to create plan", "maximum iterations"),
+    *("occupied", "lethal", "bounds", "empty"),
+)
+
+AnyCheck = TypeVar("AnyCheck", bound=Check)
 
 
 @dataclass(frozen=True)
@@ -28,10 +36,18 @@ class Replay:
     sentences: list[str]
     nav2_cost_m: float | None = None
     our_cost_m: float | None = None
+    apart_m: float | None = None
+    """How far Nav2's path is from ours, where the paths themselves are compared."""
+    parting: Parting | None = None
 
     @property
     def reproduces(self) -> bool:
         return self.cause is None
+
+    @property
+    def caveat(self) -> str:
+        """What to say before explaining our own answer on the captured costmap."""
+        return "" if self.reproduces else "The rest is about our own search, not about Nav2's."
 
     def report(self) -> dict[str, Any]:
         return {
@@ -39,48 +55,50 @@ class Replay:
             "cause": self.cause,
             "nav2_cost_m": rounded(self.nav2_cost_m),
             "our_cost_m": rounded(self.our_cost_m),
+            "apart_m": rounded(self.apart_m),
+            "other_side_of": self.parting and list(map(rounded, self.parting.obstacle)),
         }
 
 
 def replay(capture: Capture) -> Replay:
     """Ask the query again under the captured parameters, whatever else the user has given."""
-    parameters, answer = capture.parameters, capture.query.answer
+    parameters = capture.parameters
     if parameters.downsamples:
         return _cannot("downsampled", "Smac searched a downsampled costmap, with larger cells.")
     if parameters.is_vehicle:
         text = f"Neither {parameters.kind} nor our search is exact, and their moves differ."
         return _cannot("vehicle", text, *_nav2s_failure(capture))
-    if parameters.kind != SMAC_2D:
-        text = "Nav2's planner is not Smac 2D, so it has other costs than ours."
-        return _cannot("other_planner", text, *_nav2s_failure(capture))
-    if answer.outcome != FOUND:
-        return _replay_failure(capture)
-    if len(answer.raw) == 0:
-        text = "It has no raw path. `unsmoothed_plan` was not recorded, or Smac did not plan it."
-        return _cannot("no_raw_path", text)
-    try:
-        return _judge_path(capture, _compared(capture))
-    except PathOffMap as error:
-        return _cannot("costmap_changed", as_sentence(str(error)))
+    own_replay = {SMAC_2D: _replay_smac_2d, NAVFN: _replay_navfn}.get(parameters.kind)
+    if own_replay is None:
+        check = _checked(capture, SidesCheck)
+        return _beside(check, _cannot("other_planner", check.no_model, *_nav2s_failure(capture)))
+    answer = capture.query.answer
+    if not (answer.found or any(words in answer.outcome.lower() for words in SEARCH_FAILURES)):
+        text = "That happened before its search began."
+        return _cannot("not_the_search", *_nav2s_failure(capture), text)
+    return own_replay(capture)
 
 
 def table_of(capture: Capture) -> list[list[str]]:
     """Nav2's path beside ours, as in the live comparison. Empty if it has none to measure."""
-    answer, terms = capture.query.answer, TERMS.get(capture.parameters.kind)
-    if terms is not None and len(answer.raw if terms.is_exact else answer.smoothed):
+    answer, terms = capture.query.answer, terms_of(capture.parameters.kind)
+    if len(answer.raw if terms.check is CostCheck else answer.path):
+        tolerance_m = terms.our_tolerance_m(capture.parameters)
         with suppress(PathOffMap):
-            return _compared(capture).table()
+            return compare(*_asked_again(capture), answer, terms, tolerance_m).table()
     return []
 
 
 def side_change_of(capture: Capture) -> SideChange | None:
     """How Nav2's path passes an obstacle on another side than its previous one, if it does."""
     old, answer = capture.previous, capture.query.answer
-    if old is None or answer.outcome != FOUND:
+    if old is None or not answer.found:
         return None
     planner, start, goal = _asked_again(capture)
     routes = Route(Planner(old.as_map()), old.query.answer.points), Route(planner, answer.points)
-    return find_side_change(*routes, (start, goal), capture.parameters.names(OPTIONS))
+    end = tuple(answer.points[-1].tolist())  # a tolerance may have put it short of the goal
+    ends = start, (*end, *goal[2:]) if terms_of(capture.parameters.kind).shares_tolerance else goal
+    return find_side_change(*routes, ends, capture.parameters.names(OPTIONS))
 
 
 def _asked_again(capture: Capture) -> tuple[Planner, Pose, Pose]:
@@ -89,37 +107,65 @@ def _asked_again(capture: Capture) -> tuple[Planner, Pose, Pose]:
     return Planner(grid), grid.start, grid.goal
 
 
-def _compared(capture: Capture) -> Comparison:
-    terms = TERMS[capture.parameters.kind]
-    return compare_with_smac(*_asked_again(capture), capture.query.answer, terms)
+def _checked(capture: Capture, kind: type[AnyCheck]) -> AnyCheck:
+    terms, (planner, start, goal) = terms_of(capture.parameters.kind), _asked_again(capture)
+    ours = planner.plan(start, goal, goal_tolerance_m=terms.our_tolerance_m(capture.parameters))
+    return kind(terms.name, planner, ours, capture.query.answer)
 
 
-def _judge_path(capture: Capture, comparison: Comparison) -> Replay:
-    check = comparison.check
-    assert check is not None
+def _replay_navfn(capture: Capture) -> Replay:
+    answer, check = capture.query.answer, _checked(capture, PathCheck)
+    said = _nav2s_failure(capture)
+    if answer.found and not could_be_navfns(capture.query.costmap, answer.path, answer.headings):
+        text = "The path lacks the form of NavFn's, so another planner published it."
+        return _beside(check, _cannot("other_planner", text))
+    if check.agrees:
+        lines = ["The replay reproduces NavFn's failure.", *said]
+        if answer.found:
+            apart = format_number(check.apart_m, "m", 3)
+            lines = [f"The replay reproduces NavFn's path: the two are at most {apart} apart."]
+        return Replay(None, [*lines, *_assumptions(capture)], apart_m=check.apart_m)
+    cause, why = _gap_to_blame(capture)
+    if not check.both_found:
+        said.append(f"On this costmap our NavFn {'fails' if answer.found else 'finds a path'}.")
+    return _beside(check, _cannot(cause, *said, why))
+
+
+def _replay_smac_2d(capture: Capture) -> Replay:
+    answer = capture.query.answer
+    if not answer.found:
+        return _replay_smacs_failure(capture)
+    if len(answer.raw) == 0:
+        text = "It has no raw path. `unsmoothed_plan` was not recorded, or Smac did not plan it."
+        return _beside(_checked(capture, SidesCheck), _cannot("no_raw_path", text))
+    try:
+        return _judge_cost(capture, _checked(capture, CostCheck))
+    except PathOffMap as error:
+        return _cannot("costmap_changed", as_sentence(str(error)))
+
+
+def _judge_cost(capture: Capture, check: CostCheck) -> Replay:
     costs_m = check.raw_m, check.optimum_m
     theirs, ours = (format_number(each, "m", 3) for each in costs_m)
     grid = capture.query.costmap
-    first = grid.data.ravel()[grid.ids_at(comparison.smac.raw[:1])]
+    first = grid.data.ravel()[grid.ids_at(check.answer.raw[:1])]
     if check.optimum_m is None and first == OCCUPIED:
         text = "Its path starts in an obstacle, which Smac does not check and we refuse."
         return _cannot("start_in_obstacle", text)
     if check.agrees and "rounded_costs" not in capture.gaps:
         text = f"The replay reproduces Nav2's cost, {theirs}."
-        assumed = [GAPS[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
-        return Replay(None, [text, *assumed], *costs_m)
+        return Replay(None, [text, *_assumptions(capture)], *costs_m)
     text = f"On this costmap its raw path costs {theirs}, and a cheapest path costs {ours}."
     if check.crosses_blocked:
         text = "On this costmap its raw path crosses a blocked cell."
     cause, why = _gap_to_blame(capture)
-    return Replay(cause, [DIFFERS, text, why], *costs_m)
+    verdict = _beside(check, Replay(cause, [DIFFERS, text, why], *costs_m))
+    return replace(verdict, apart_m=None)  # paths of the same cost may lie far apart
 
 
-def _replay_failure(capture: Capture) -> Replay:
+def _replay_smacs_failure(capture: Capture) -> Replay:
     parameters = capture.parameters
     (said,), message = _nav2s_failure(capture), capture.query.answer.outcome.lower()
-    if not any(words in message for words in SEARCH_FAILURES):
-        return _cannot("not_the_search", said, "That happened before its search began.")
     tolerance_m = max(parameters.of_planner("tolerance"), 0)
     planner, start, goal = _asked_again(capture)
     ours = planner.plan(start, goal, goal_tolerance_m=tolerance_m)
@@ -141,14 +187,24 @@ def _replay_failure(capture: Capture) -> Replay:
     return Replay(cause, [DIFFERS, said, exists, why], None, ours.cost)
 
 
+def _beside(check: Check, verdict: Replay) -> Replay:
+    """Add how Nav2's path lies to ours."""
+    sentences = [*verdict.sentences, *check.about_sides()]
+    return replace(verdict, sentences=sentences, apart_m=check.apart_m, parting=check.parting)
+
+
+def _assumptions(capture: Capture) -> list[str]:
+    return [GAPS[gap] for gap in ASSUMPTIONS if gap in capture.gaps]
+
+
 def _gap_to_blame(capture: Capture) -> tuple[str, str]:
     known = ((gap, text) for gap, text in GAPS.items() if gap in capture.gaps)
     return next(known, ("unknown", "The capture shows no cause for the difference."))
 
 
 def _nav2s_failure(capture: Capture) -> list[str]:
-    outcome = capture.query.answer.outcome
-    return [] if outcome == FOUND else [f'Nav2 failed with "{outcome}".']
+    answer = capture.query.answer
+    return [] if answer.found else [f'Nav2 failed with "{answer.outcome}".']
 
 
 def _cannot(cause: str, *why: str) -> Replay:

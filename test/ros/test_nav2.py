@@ -168,7 +168,7 @@ def test_a_batch_agrees_with_smac_and_follows_its_live_parameters(tmp_path):
         ).popen.wait(120)
     rows = list(csv.DictReader((tmp_path / "out/queries.csv").read_text().splitlines()))
     assert [row["costs_agree"] for row in rows] == ["True"] * 10
-    assert not any("smac" in name and "pops" in name for name in rows[0])
+    assert not any("nav2" in name and "pops" in name for name in rows[0])
     assert (tmp_path / "out/comparison.png").stat().st_size > 10_000
 
 

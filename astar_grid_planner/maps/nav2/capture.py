@@ -16,10 +16,11 @@ from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats, Pose
 from ...grid.grid_map import GridMap, check_size
 from ...text import printable
-from .answer import FOUND, SmacAnswer
+from .answer import FOUND, Nav2Answer
 from .parameters import SMAC_2D, LatticeFacts, Nav2Parameters
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs only in that it has no gaps about the goal."""
 INDEX = "nav2_query.json"
 COSTS, PREVIOUS_COSTS = "costmap.bin", "previous_costmap.bin"
 MAX_INDEX_BYTES = 32 * 2**20
@@ -31,14 +32,22 @@ GAPS = {
         "Only `costmap` was recorded, not `costmap_raw`. Obstacles and blocked cells are exact, "
         "but each other cell cost may be up to 2 too low."
     ),
-    "no_parameters": "Nav2's parameters were not recorded, so we assume Smac 2D's defaults.",
+    "no_parameters": "Nav2's parameters were not recorded, so we assume its defaults.",
     "several_planners": "Nav2 has several planners, and we assume that the first made this path.",
     "costmap_changed": (
-        "The costmap changed between the two times at which Nav2 published it, "
+        "The costmap changed between two of the times at which it was recorded, "
         "so Nav2 may have searched one that it never published."
     ),
     "patches": "Nav2 sent its costmap in patches, and one may have been lost.",
     "no_later_costmap": "Nav2 may have searched a newer costmap than the last that it published.",
+    "goal_unheard": (
+        "The goal was not heard. The path ends beside a blocked cell, "
+        "so the planner's tolerance may have chosen that end for a goal elsewhere."
+    ),
+    "goal_guessed": (
+        "The goal was not heard. The path is that for a goal that cannot be reached, "
+        "so we take the blocked cell beside its end for the goal."
+    ),
 }
 """What a recording may lack. The first in this order is taken for the cause of a difference."""
 
@@ -48,7 +57,7 @@ class Nav2Query:
     costmap: GridMap
     start: Pose
     goal: Pose
-    answer: SmacAnswer
+    answer: Nav2Answer
     time_s: float = 0.0
 
 
@@ -97,7 +106,7 @@ def read_capture(archive: zipfile.ZipFile, folder: str = "") -> Capture:
         index = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{INDEX} cannot be read: {error}") from None
-    if (version := _field(index, "format", int)) != FORMAT:
+    if (version := _field(index, "format", int)) not in (1, FORMAT):
         raise InputError(f"capture format {version} needs a later version of this package")
     capture = _read_one(archive, folder + COSTS, index)
     if not index.get("previous"):
@@ -150,7 +159,7 @@ def _fields_of(query: Nav2Query) -> dict[str, Any]:
         "goal": query.goal,
         "outcome": answer.outcome,
         "raw_path": answer.raw.tolist(),
-        "path": np.column_stack((answer.smoothed, answer.headings)).tolist(),
+        "path": np.column_stack((answer.path, answer.headings)).tolist(),
     }
 
 
@@ -171,7 +180,7 @@ def _read_query(archive: zipfile.ZipFile, costs_name: str, fields: Any) -> Nav2Q
         grid,
         finite_pose(fields.get("start"), "start"),
         finite_pose(fields.get("goal"), "goal"),
-        SmacAnswer(outcome, raw, path[:, :2], headings=path[:, 2]),
+        Nav2Answer(outcome, raw, path[:, :2], headings=path[:, 2]),
         finite_number(fields.get("time_s"), "time_s"),
     )
 

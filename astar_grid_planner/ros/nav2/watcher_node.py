@@ -2,7 +2,8 @@
 
 import os
 import time
-from itertools import count
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,10 +17,8 @@ from rclpy.node import Node
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from ...files import naming_file
-from ...maps.nav2.capture import capture_bytes
-from ...nav2.recorder import Heard, Recorder, capture_of, changed_sides
-from ...nav2.replay import replay, side_change_of
+from ...nav2.capturing.heard import Heard
+from ...nav2.capturing.watch import NOTHING_YET, Pair, Watch
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, parameter
 from ..nodes.worker import JobFailed, Worker
@@ -37,10 +36,6 @@ SPECS = {
     ),
 }
 COSTMAP = "global_costmap/costmap_raw"
-SETTLE_S, LONGEST_S = 0.3, 3.0
-"""A query is saved once its other path and the next costmap have had time to arrive."""
-SAME_FAILURE_S = 60.0
-"""Nav2's recoveries repeat a failed query many times."""
 CHECK_S, REMINDER_S = 0.1, 10.0
 
 
@@ -50,20 +45,19 @@ class WatcherNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._folder = Path(os.path.expanduser(str(self._config["out"]))).resolve()
-        with naming_file(self._folder):
-            self._folder.mkdir(parents=True, exist_ok=True)
         package = ElementTree.parse(get_package_share_path("nav2_msgs") / "package.xml")
-        self._version = f"{package.findtext('version')} {os.environ.get('ROS_DISTRO', '')}".strip()
+        version = f"{package.findtext('version')} {os.environ.get('ROS_DISTRO', '')}".strip()
         self._nav2: Nav2Input = Nav2Input(self, lambda each: self._recorder.on_outline(each))
-        self._recorder: Recorder = Recorder(self._nav2.log, self._config["keep"], self._on_query)
+        keep = self._config["keep"]
+        self._watch = Watch(self._nav2.log, self._folder, keep, version, self._on_query)
+        self._recorder = self._watch.recorder
         self._recorder.footprint = self._nav2.outline
-        self._worker, self._unasked, self._was_ready = Worker(self), 0, False
+        self._worker, self._was_ready = Worker(self), False
         self._waits = Waits(self, CHECK_S)
-        self._failed_s: dict[object, float] = {}
         self._whole = self.create_client(GetCostmap, "global_costmap/get_costmap")
         self._listen()
         group = ReentrantCallbackGroup()  # a request waits for the next costmap
-        self.create_service(Trigger, "~/save", self._save_newest, callback_group=group)
+        self.create_service(Trigger, "~/save", self._save_last, callback_group=group)
         self.create_service(Trigger, "~/save_all", self._save_all, callback_group=group)
         steady_timer(self, CHECK_S, self._check)
         steady_timer(self, REMINDER_S, self._remind)
@@ -99,6 +93,8 @@ class WatcherNode(Node):
             # Otherwise the whole costmap was sent only once, perhaps long ago.
             if not self._nav2.log.current.of_costmap("always_send_full_costmap"):
                 self.executor.create_task(self._ask_for_costmap)
+        elif is_ready and self._watch.should_ask_for_costmap(time.monotonic()):
+            self.executor.create_task(self._ask_for_costmap)
         self._was_ready = is_ready
 
     async def _ask_for_costmap(self) -> None:
@@ -107,64 +103,39 @@ class WatcherNode(Node):
             self._recorder.on_costmap(answer.map)
 
     def _on_query(self, heard: Heard, previous: Heard | None) -> None:
-        now_s = time.monotonic()
-        if heard.failure:
-            self._failed_s = {k: s for k, s in self._failed_s.items() if now_s - s < SAME_FAILURE_S}
-            if (key := (heard.run, heard.failure, heard.ends[1])) in self._failed_s:
-                return
-            self._failed_s[key] = now_s
-        self.executor.create_task(self._save_if_odd, heard, previous)
+        if self._watch.is_news(heard, time.monotonic()):
+            self.executor.create_task(self._save_if_odd, heard, previous)
 
     async def _until_settled(self, heard: Heard) -> None:
         since_s = time.monotonic()
-        await self._waits.until(
-            lambda: time.monotonic() - since_s > (SETTLE_S if heard.after else LONGEST_S)
-        )
+        await self._waits.until(lambda: self._watch.has_settled(heard, time.monotonic() - since_s))
 
     async def _save_if_odd(self, heard: Heard, previous: Heard | None) -> None:
-        def job() -> str:
-            if not (heard.failure or changed_sides(heard, previous)):
-                return ""
-            self._unasked += 1
-            if self._unasked > self._config["max_unasked"]:
-                return "A query failed or changed sides. It is not saved: see max_unasked."
-            return self._save(heard, previous)
-
         await self._until_settled(heard)
+        job = partial(self._watch.save_if_odd, heard, previous, self._config["max_unasked"])
         try:
             if text := await self._worker.result_of(job):
                 self.get_logger().info(text)
         except JobFailed as error:
             self.get_logger().error(f"Could not save a capture: {error}")
 
-    async def _save_newest(self, _: object, response: Trigger.Response) -> Trigger.Response:
-        return await self._save_last(1, response)
+    async def _save_last(self, _: object, response: Trigger.Response) -> Trigger.Response:
+        return await self._save(self._watch.save_last, response)
 
     async def _save_all(self, _: object, response: Trigger.Response) -> Trigger.Response:
-        return await self._save_last(self._config["keep"], response)
+        return await self._save(self._watch.save_all, response)
 
-    async def _save_last(self, most: int, response: Trigger.Response) -> Trigger.Response:
-        pairs = [(each, self._recorder.previous(each)) for each in self._recorder.queries][-most:]
-        if not pairs:
-            response.message = "Nav2 has planned nothing since the watcher got its costmap."
+    async def _save(
+        self, save: Callable[[list[Pair]], str], response: Trigger.Response
+    ) -> Trigger.Response:
+        if not (pairs := self._watch.kept()):
+            response.message = NOTHING_YET
             return response
         await self._until_settled(pairs[-1][0])
         try:
-            lines = await self._worker.result_of(lambda: [self._save(*pair) for pair in pairs])
-            response.success, response.message = True, "\n".join(lines)
+            response.message = await self._worker.result_of(partial(save, pairs))
+            response.success = True
         except JobFailed as error:
             response.message = f"Could not save a capture: {error}"
         self.get_logger().info(response.message)
         return response
-
-    def _save(self, heard: Heard, previous: Heard | None) -> str:
-        capture = capture_of(heard, previous, self._version)
-        content = capture_bytes(capture)
-        paths = (self._folder / f"query_{number:04}.zip" for number in count(1))
-        path = next(each for each in paths if not os.path.lexists(each))
-        with naming_file(path), path.open("xb") as file:
-            file.write(content)
-        change = side_change_of(capture)
-        return " ".join(
-            [f"Saved {path}.", *replay(capture).sentences, *(change.sentences if change else ())]
-        )

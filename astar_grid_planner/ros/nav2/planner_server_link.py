@@ -1,13 +1,12 @@
-"""Ask a running planner_server for its costmap, its settings and paths. It changes nothing."""
+"""Ask a running planner_server for its costmap, its settings and paths."""
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.msg import GoalStatusArray
 from geometry_msgs.msg import PolygonStamped
 from nav2_msgs.action import ComputePathToPose
 from nav2_msgs.msg import Costmap
@@ -18,18 +17,20 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from ...errors import InputError
-from ...geometry.polyline import no_points
 from ...geometry.poses import Pose
-from ...maps.live.message_fields import frame_of, nanoseconds_of, read_grid, read_path, read_poses
-from ...maps.nav2.answer import FOUND, SmacAnswer
-from ...maps.nav2.parameters import Nav2Parameters
-from ...nav2.control_sets import with_control_set
+from ...maps.live.message_fields import nanoseconds_of
+from ...maps.nav2.answer import Nav2Answer
+from ...nav2.comparing.checks import CostCheck
+from ...nav2.comparing.comparison import Comparison
+from ...nav2.comparing.live import (
+    Nav2State,
+    has_running_goal,
+    has_settled,
+    raw_path_among,
+    read_answer,
+)
 from ...nav2.parameter_log import ParameterLog
-from ...nav2.smac_comparison import TERMS, Comparison, compare_with_smac
-from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
-from ...planning.settings import make_settings
-from ...text import as_sentence
 from ..conversions import messages
 from ..conversions.messages import LATCHED
 from ..conversions.parameters import Parameters, parameter
@@ -38,7 +39,8 @@ from .parameter_client import ParameterClient
 
 LINK_SPECS = {
     "nav2_namespace": parameter("nav2", "Where planner_server runs; / is the root", read_only=True),
-    "planner_id": parameter("GridBased", "The name of its Smac plugin", read_only=True),
+    "planner_id": parameter("GridBased", "The name of its planner plugin", read_only=True),
+    "attached": parameter(True, "That planner_server may serve a robot", read_only=True),
 }
 NAVIGATION_ACTIONS = ("navigate_to_pose", "navigate_through_poses")
 ANSWER_WAIT_S = 120.0
@@ -90,8 +92,8 @@ class PathClient:
         self.stamp_ns = 0
         """Of the last path."""
 
-    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
-        """The answer, with the path under `smoothed`, and the round trip in seconds."""
+    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[Nav2Answer, float]:
+        """The answer, and the round trip in seconds."""
         self._wait.until(self._client.server_is_ready, f"the action {self._name}")
         request = ComputePathToPose.Goal(use_start=True, planner_id=self._planner_id)
         request.start, request.goal = (messages.pose_message(end, frame) for end in (start, goal))
@@ -103,35 +105,14 @@ class PathClient:
         ended = handle.get_result_async()
         result = self._wait.result(ended, f"a path from {self._name}", ANSWER_WAIT_S).result
         round_trip_s = time.perf_counter() - began_s
-        if not result.path.poses:
-            code = getattr(result, "error_code", None)
-            names = (name for name in dir(result) if name.isupper())
-            outcome = next((name for name in names if getattr(result, name) == code), "FAILED")
-            return SmacAnswer(outcome), round_trip_s
         self.stamp_ns = nanoseconds_of(result.path.header.stamp)
-        planning_s = nanoseconds_of(result.planning_time) / 1e9
-        poses = read_poses(result.path)
-        return SmacAnswer(FOUND, no_points(), poses[:, :2], planning_s, poses[:, 2]), round_trip_s
+        return read_answer(result), round_trip_s
 
 
-class SmacState(NamedTuple):
-    """What Smac plans on at one time, and our planner on the same."""
-
-    costmap: Costmap
-    parameters: Nav2Parameters
-    planner: Planner
-
-    @property
-    def note(self) -> str:
-        notes = self.parameters.notes(self.planner.grid.resolution)
-        tolerance = f"Smac's tolerance is {self.parameters.of_planner('tolerance'):g} m"
-        return " ".join(map(as_sentence, [tolerance, *notes]))
-
-
-class SmacLink:
+class PlannerServerLink:
     def __init__(self, node: Node, config: Parameters, wait: Waiter) -> None:
         self._node, self._wait, self._plugin = node, wait, config["planner_id"]
-        namespace = config["nav2_namespace"]
+        namespace, self._is_attached = config["nav2_namespace"], config["attached"]
         self._prefix = prefix = f"{namespace.rstrip('/')}/" if namespace else ""
         self._paths = PathClient(node, f"{prefix}compute_path_to_pose", self._plugin, wait)
         self._parameters, self._planners = ParameterClient(node, prefix), PlannerCache()
@@ -144,10 +125,10 @@ class SmacLink:
                 GoalStatusArray, topic, partial(self._on_status, action), LATCHED
             )
 
-    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[SmacAnswer, float]:
+    def ask(self, start: Pose, goal: Pose, frame: str) -> tuple[Nav2Answer, float]:
         """Ask, unless Nav2 is driving: planner_server would drop its robot's request for ours."""
         if any(self._is_driving.values()):
-            raise InputError("Nav2 is driving its robot, so Smac is not asked until it has stopped")
+            raise InputError("Nav2 is driving its robot, so it is not asked until it has stopped")
         return self._paths.ask(start, goal, frame)
 
     def wait_for_costmap(self) -> None:
@@ -159,53 +140,34 @@ class SmacLink:
         what += ". Is planner_server active, and is its robot's pose in TF?"
         qos = qos_profile_sensor_data
         self._wait.for_message(self._node, PolygonStamped, topic, qos, what, COSTMAP_WAIT_S)
-        # Even then a new map blanks it for a moment, and is painted before it is inflated.
         previous, deadline_s = np.empty(0, np.uint8), time.monotonic() + SETTLE_S
         while time.monotonic() < deadline_s:
             costs = np.array(self._get_costmap().data, dtype=np.uint8)
-            if len(costs) and costs.min() != costs.max() and np.array_equal(costs, previous):
+            if has_settled(costs, previous):
                 return
             previous = costs
             self._wait.pause(0.5)
 
-    def state(self) -> SmacState:
-        costmap, live = self._get_costmap(), self._get_parameters()
-        grid = read_grid(costmap)
-        settings = make_settings(**live.model(grid.resolution))
-        return SmacState(costmap, live, self._planners.get(grid, settings))
+    def state(self) -> Nav2State:
+        costmap, log = self._get_costmap(), ParameterLog()
+        self._wait.until(self._parameters.is_ready, "the parameter services of planner_server")
+        reading = self._node.executor.create_task(self._parameters.read_into, log)
+        self._wait.result(reading, "planner_server's parameters")
+        return Nav2State.of(costmap, log.current, self._plugin, self._planners)
 
     def _get_costmap(self) -> Costmap:
         # Not from the topic, which by default goes stale while only patches are sent.
         return self._wait.call(self._costmap, GetCostmap.Request()).map
 
-    def _get_parameters(self) -> Nav2Parameters:
-        """Its live parameters. Raises InputError if no fair comparison can be made under them."""
-        self._wait.until(self._parameters.is_ready, "the parameter services of planner_server")
-        log = ParameterLog()
-        reading = self._node.executor.create_task(self._parameters.read_into, log)
-        self._wait.result(reading, "planner_server's parameters")
-        live = replace(log.current, planner_id=self._plugin)
-        if not live.is_smac:
-            plugin = live.planner.get(f"{self._plugin}.plugin", "not loaded")
-            raise InputError(
-                f"the planner {self._plugin} is {plugin}, not one of Smac's; see planner_id"
-            )
-        if live.downsamples:
-            raise InputError(
-                "Smac downsamples its costmap, so the two would search different grids"
-            )
-        return with_control_set(live)
+    def compare(self, state: Nav2State, start: Pose, goal: Pose) -> Comparison:
+        if self._is_attached:
+            state.check_harmless(start)
+        ends = state.as_asked(start), state.as_asked(goal)
+        if state.terms.check is CostCheck:
+            return state.compare(*ends, self._ask_with_raw_path(*ends, state.frame))
+        return state.compare(*ends, self.ask(*ends, state.frame)[0])
 
-    def compare(self, state: SmacState, start: Pose, goal: Pose) -> Comparison:
-        terms, frame = TERMS[state.parameters.kind], frame_of(state.costmap)
-        start, goal = start[: len(terms.axes)], goal[: len(terms.axes)]
-        if terms.is_exact:
-            answer = self._ask_with_raw_path(start, goal, frame)
-        else:
-            answer = self.ask(start, goal, frame)[0]
-        return compare_with_smac(state.planner, start, goal, answer, terms)
-
-    def _ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> SmacAnswer:
+    def _ask_with_raw_path(self, start: Pose, goal: Pose, frame: str) -> Nav2Answer:
         """Also listen for the raw path. From then on, Smac spends time on publishing those."""
         if self._raw_paths is None:
             self._raw_paths = []
@@ -217,23 +179,11 @@ class SmacLink:
         received = self._raw_paths
         received.clear()
         answer = self.ask(start, goal, frame)[0]
-        if len(answer.smoothed) == 1:
-            answer.raw = answer.smoothed  # Humble publishes no raw path for a query in one cell
-
-        def has_raw_path() -> bool:
-            """Pick ours by its stamp and its start, since other clients' come here too."""
-            while received and not len(answer.raw):
-                path = read_path(message := received.pop())
-                is_alike = path.shape == answer.smoothed.shape
-                is_alike &= nanoseconds_of(message.header.stamp) == self._paths.stamp_ns
-                if is_alike and np.allclose(path[0], answer.smoothed[0]):
-                    answer.raw = path
-            return len(answer.raw) > 0
-
-        if answer.outcome == FOUND:
-            self._wait.until(has_raw_path, "Smac's raw path on unsmoothed_plan", 5.0)
+        if answer.found:
+            raw_path = partial(raw_path_among, received, answer.path, self._paths.stamp_ns)
+            self._wait.until(lambda: len(raw_path()), "Smac's raw path on unsmoothed_plan", 5.0)
+            answer.raw = raw_path()
         return answer
 
     def _on_status(self, action: str, message: GoalStatusArray) -> None:
-        running = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING
-        self._is_driving[action] = any(goal.status in running for goal in message.status_list)
+        self._is_driving[action] = has_running_goal(message)

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..maps.nav2.capture import Capture
-from ..maps.nav2.parameters import Nav2Parameters
-from ..text import rounded
-from .parameter_log import ParameterLog
-from .recorder import Heard, OnQuery, Recorder, capture_of
+from ...errors import InputError
+from ...maps.nav2.capture import Capture
+from ...maps.nav2.parameters import Nav2Parameters
+from ...text import rounded
+from ..parameter_log import ParameterLog
+from .heard import Heard
+from .likeliest import capture_of
+from .recorder import OnQuery, Recorder
 
 KEPT_QUERIES = 20
 """A path's previous one is looked for among this many."""
@@ -57,7 +59,7 @@ class Bag:
                 chosen.extend((heard, previous))
 
         recorder = self._play(
-            choose, until=lambda each: each.count > number and chosen and chosen[0].after
+            choose, until=lambda each: each.count > number and chosen and chosen[0].period.after
         )
         if not chosen:
             raise InputError(f"{self._path} has {recorder.count} plans, so there is no {number}")

@@ -1,0 +1,1 @@
+"""Set an answer of one of Nav2's planners beside ours, on the same costmap."""
