@@ -3,6 +3,7 @@
 import logging
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -62,7 +63,13 @@ def nav2_parameters(options: Namespace, follows_robot: bool = False) -> Nav2Para
 
 def read_parameters(options: Namespace) -> Nav2Parameters:
     parameters = read_parameter_file(options.params, options.planner_id, options.namespace)
-    return with_control_set(parameters, getattr(options, "control_set", None) or "")
+    given = vars(options)
+    parameters = with_control_set(parameters, given.get("control_set") or "")
+    # A flag beats the file, and other turns need other moves.
+    has_own_turns = any(
+        given.get(each) is not None for each in ("turning_radius_m", "turn_in_place")
+    )
+    return replace(parameters, control_set="") if has_own_turns else parameters
 
 
 def keepout_mask(options: Namespace, parameters: Nav2Parameters | None) -> GridMap | None:

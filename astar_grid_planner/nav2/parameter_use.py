@@ -59,7 +59,7 @@ def _of_planner(nav2: Nav2Parameters) -> dict[str, Any]:
     return {"planner_plugins": nav2.plugin_ids, plugin: nav2.planner.get(plugin, nav2.kind)} | {
         f"{nav2.plugin_id}.{name}": nav2.of_planner(name)
         for name in OF_PLANNER
-        if nav2.planner_has(name)
+        if nav2.planner_has(name) and nav2.of_planner(name) != ""
     }
 
 

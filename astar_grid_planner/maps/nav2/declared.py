@@ -112,7 +112,7 @@ COSTMAP: Defaults = {
     "unknown_cost_value": 255,
     "use_maximum": False,
 }
-_SENSED: Defaults = {"enabled": True, "min_obstacle_height": 0.0, "max_obstacle_height": 2.0}
+_HEIGHTS: Defaults = {"enabled": True, "min_obstacle_height": 0.0, "max_obstacle_height": 2.0}
 LAYERS: dict[str, Defaults] = {
     STATIC: {"enabled": True, "map_subscribe_transient_local": True},
     INFLATION: {
@@ -129,9 +129,19 @@ LAYERS: dict[str, Defaults] = {
         "lethal_override_cost": 252,
         "transform_tolerance": 0.1,
     },
-    "ObstacleLayer": _SENSED,
-    "VoxelLayer": _SENSED | {"origin_z": 0.0, "z_resolution": 0.2, "z_voxels": 10},
+    "ObstacleLayer": _HEIGHTS,
+    "VoxelLayer": _HEIGHTS | {"origin_z": 0.0, "z_resolution": 0.2, "z_voxels": 10},
 }
+SENSED = ("ObstacleLayer", "VoxelLayer")
+SENSOR: Defaults = {
+    **dict.fromkeys(("min_obstacle_height", "max_obstacle_height", "observation_persistence"), 0.0),
+    "obstacle_min_range": 0.0,
+    "obstacle_max_range": 2.5,
+    "raytrace_min_range": 0.0,
+    "raytrace_max_range": 3.0,
+    "expected_update_rate": 0.0,
+}
+"""Of each of those layers' `observation_sources`."""
 USUAL_LAYERS = {
     "static_layer": STATIC,
     "obstacle_layer": "ObstacleLayer",

@@ -21,6 +21,7 @@ LONGEST_NAME = 1000
 SUBSTITUTION = re.compile(r"\$\([^()]*\)|\$\{[^{}]*\}|\{\{.*\}\}|<\w+>|^[A-Z]+_ZONE_ENABLED$")
 """What a launch file fills in."""
 _ROS_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+_SECTION = re.compile(r"/?(([A-Za-z_]\w*|\*\*?)(/|$))+", re.ASCII)
 _ROS_FLAGS = {"y": True, "Y": True, "n": False, "N": False}
 _TYPED_TAGS = [f"tag:yaml.org,2002:{kind}" for kind in ("bool", "int", "float")]
 Keys = tuple[str, ...]
@@ -28,7 +29,7 @@ Keys = tuple[str, ...]
 
 class Entry(NamedTuple):
     section: str
-    """With no slash before it, unless the file has one. ROS tells the two apart."""
+    """It begins with a slash only if the file has one, since ROS keeps the two apart."""
     name: str
     value: Any
     place: Place
@@ -69,6 +70,8 @@ class RosFile:
             if is_marker and not keys:
                 self._stop(at, f"{MARKER} needs the name of a node above it")
             elif is_marker and _is_mapping(value):
+                if not _SECTION.fullmatch(SUBSTITUTION.sub("a", section)):
+                    self._stop(line, f"{section!r:.80} is not a name that a node can have")
                 for dotted, own_line, leaf in self._parameters(value, (), section):
                     yield Entry(section, dotted, leaf, Place(self.path, own_line), line)
             elif _is_mapping(value):
@@ -81,9 +84,16 @@ class RosFile:
     def _parameters(self, node: Any, keys: Keys, section: str) -> Iterator[tuple[str, int, Any]]:
         for name, line, value in self._members(node, keys, section):
             if _is_mapping(value):
+                if not value.value:
+                    self._stop(line, f"{name:.60} is an empty mapping")
                 yield from self._parameters(value, (*keys, name), section)
-            else:
-                yield ".".join((*keys, name)), line, _value(value)
+                continue
+            typed = _value(value)
+            kinds = set(map(type, typed)) if isinstance(typed, list) else set()
+            if len(kinds) > 1 or list in kinds:
+                what = "holds lists" if list in kinds else "mixes types, such as 1 and 0.5"
+                self._stop(line, f"the list {name:.60} {what}")
+            yield ".".join((*keys, name)), line, typed
 
     def _members(self, node: Any, keys: Keys, section: str | None) -> list[tuple[str, int, Any]]:
         if sum(map(len, keys)) > LONGEST_NAME:

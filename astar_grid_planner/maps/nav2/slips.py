@@ -53,18 +53,30 @@ def declared_for(parameters: Nav2Parameters, node: str) -> dict[str, Any]:
         ids = (*parameters.plugin_ids, parameters.plugin_id)
         kinds = {each: parameters.of_id(each).kind for each in ids}
         own, tables = declared.SERVER, declared.PLANNERS
-    return own | {
-        f"{plugin}.{name}": default
-        for plugin, kind in kinds.items()
-        for name, default in (tables.get(kind, {}) | {"plugin": ""}).items()
+    return (
+        own
+        | (_of_sensors(parameters) if node == COSTMAP_NODE else {})
+        | {
+            f"{plugin}.{name}": default
+            for plugin, kind in kinds.items()
+            for name, default in (tables.get(kind, {}) | {"plugin": ""}).items()
+        }
+    )
+
+
+def _of_sensors(parameters: Nav2Parameters) -> dict[str, Any]:
+    sensed = (layer for layer, kind in parameters.layers.items() if kind in declared.SENSED)
+    return {
+        f"{layer}.{sensor}.{name}": default
+        for layer in sensed
+        for sensor in str(parameters.costmap.get(f"{layer}.observation_sources", "")).split()[:99]
+        for name, default in declared.SENSOR.items()
     }
 
 
 def _type_problem(value: Any, default: Any) -> str:
     if value == []:
         return "is an empty list, which has no type. Leave it out"
-    if isinstance(value, list) and len(set(map(type, value))) > 1:
-        return "mixes types. All its values must have the same one"
     if default is None or type(value) is type(default) or SUBSTITUTION.search(str(value)):
         return ""
     if isinstance(default, float) and type(value) is int:
@@ -94,9 +106,15 @@ def _unread(
     elif leaf == "plugin" and any(each in str(values[name]) for each in (INFLATION, KEEPOUT)):
         text = f"{owner:.80} is not listed in plugins or filters, so Nav2 does not run it"
         changes_answer = INFLATION not in str(values[name]) or not parameters.inflation_layer
+    elif (node, name) == (PLANNER_NODE, "plugin"):
+        text = (
+            f"plugin must be indented under {parameters.plugin_id:.60}:, with the planner's other "
+            f"parameters. Nav2 does not read it here, and runs {parameters.kind:.60}"
+        )
     elif is_known_owner and leaf in _MISPLACED[node]:
         text = f"{kind or node} has no parameter {leaf}, so this line has no effect"
-        changes_answer = owner in ("", parameters.plugin_id) or node == COSTMAP_NODE
+        changes_answer = node == COSTMAP_NODE or owner == parameters.plugin_id
+        changes_answer |= not owner and "plugin" not in values
     elif is_known_owner and near and not is_elsewhere:
         meant = f"{owner}.{near[0]}".lstrip(".")
         if meant not in values:

@@ -1,6 +1,5 @@
 """What to loosen when a vehicle has no path: its gears, its turns, its ends or its body."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -54,18 +53,16 @@ def vehicle_relaxations(clearance: ClearanceMap, result: PlanResult) -> list[Rel
     if not settings.reverse:
         finding = "It needs to drive backwards at {place}, and reverse is off."
         found.append(Reversing(Cause.REVERSING, [{"reverse": True}], lambda _: "reverse", finding))
-    found += _tighter_turns(settings, clearance.grid.model.get("control_set"))
+    found += _tighter_turns(settings)
     for role, pose in (("start", result.query.start), ("goal", result.goal)):
         found += _other_ends(clearance, role, pose)
     return [*found, _smaller_body(settings)]
 
 
-def _tighter_turns(settings: VehicleSettings, maps_own_set: str | None) -> list[Relaxation]:
+def _tighter_turns(settings: VehicleSettings) -> list[Relaxation]:
     own_m, others = settings.turning_radius_m, dict[str, object]()
     if settings.control_set:  # its file decides the turns, so it must go for them to change
         others = {"control_set": "", "turn_in_place": settings.turn_in_place}
-    if maps_own_set and os.path.abspath(maps_own_set) == settings.control_set:
-        del others["control_set"]  # the user gave none, and each of the other two replaces it
     radii_m = sorted({max(round(share * own_m, 2), 0.01) for share in SHARES} - {own_m})
     found = [
         Relaxation(

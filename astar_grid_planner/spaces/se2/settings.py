@@ -54,7 +54,6 @@ class VehicleSettings(LimitedSettings):
         limits=(0.01, 100),
         label="Turning radius",
         nav2=("minimum_turning_radius",),
-        replaces=("control_set",),
     )
     reverse: bool = setting(False, "Let the vehicle drive backwards", label="May reverse")
     turn_penalty: float = setting(
@@ -137,9 +136,7 @@ class VehicleSettings(LimitedSettings):
 
 @dataclass(frozen=True)
 class LatticeSettings(VehicleSettings):
-    turn_in_place: bool = setting(
-        False, "Let a lattice turn in place, as a differential drive can", replaces=("control_set",)
-    )
+    turn_in_place: bool = setting(False, "Let a lattice turn in place, as a differential drive can")
     turn_in_place_penalty_m: float = setting(
         0.4, "The cost of turning one radian in place", limits=(0, 100)
     )
