@@ -92,6 +92,12 @@ ANYWHERE, IN_OPEN_CELLS, BETWEEN_OPEN_CENTRES = range(3)
 # In Theta*, a line wins a tie with the two lines that it replaces, whatever the rounding.
 STRAIGHTER = 1 + 1e-7
 
+# In NavFn's wave, a cell's state is its cost, plus LISTED while it waits for a later sweep.
+LISTED = 256
+# What an update saw: the potentials of its four neighbours, and then its own new one.
+SEEN_NEW = 4
+SEEN_SIZE = SEEN_NEW + 1
+
 # A segment of a vehicle's path is one steady motion, in the vehicle's own frame.
 AHEAD, LEFT, TURN = range(3)
 CURVE_SEGMENTS = 5

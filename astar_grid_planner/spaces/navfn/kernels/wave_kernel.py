@@ -1,7 +1,7 @@
 """The wave of `wave.py`, update for update. Compiled by Cython.
 
 It does NavFn's sums in NavFn's order and precision. It is quicker because it keeps its memory
-between queries, and because it decides with no branch whether a neighbour joins a list.
+between queries, and because a sweep is two loops with few branches: one sums, and one lists.
 """
 
 import cython
@@ -15,9 +15,6 @@ if cython.compiled:
 else:
     from ...kernels import layout
 
-LISTED = cython.declare(cython.int, 256)
-"""Added to the cost of a cell while it is in `next` or in `overflow`."""
-
 
 @cython.final
 @cython.cclass
@@ -30,6 +27,8 @@ class WaveKernel:
     lists: cython.int[:, ::1]  # current, next and overflow take turns in its three rows
     listed_at: cython.int[:, ::1]  # for each of those cells, the pops when it was listed
     counts: cython.int[::1]
+    fallen: cython.int[::1]  # the places in `current` of the cells whose potential fell
+    seen: cython.float[::1]  # and what each of those saw
     current: cython.int
     following: cython.int
     overflow: cython.int
@@ -52,12 +51,14 @@ class WaveKernel:
     def __init__(self, space: object) -> None:
         self.potential = np.full(space.costs.size, rules.UNREACHED, dtype=np.float32).data
         self.states = space.costs.astype(np.uint16).ravel().data
-        margins = np.full(2 * LISTED, np.inf, dtype=np.float32)
+        margins = np.full(2 * layout.LISTED, np.inf, dtype=np.float32)
         margins[: rules.BLOCKED] = rules.HALF_DIAGONAL * np.arange(rules.BLOCKED)
         self.margins = margins.data
         self.lists = np.zeros((3, rules.LIST_LENGTH + 4), dtype=np.int32).data
         self.listed_at = np.zeros((3, rules.LIST_LENGTH + 4), dtype=np.int32).data
         self.counts = np.zeros(3, dtype=np.int32).data
+        self.fallen = np.zeros(rules.LIST_LENGTH, dtype=np.int32).data
+        self.seen = np.zeros(rules.LIST_LENGTH * layout.SEEN_SIZE, dtype=np.float32).data
         self.current, self.following, self.overflow = range(3)
         self.width, self.capacity = space.grid.width, rules.LIST_LENGTH
         self.unreached, self.threshold_step = rules.UNREACHED, rules.THRESHOLD_STEP
@@ -68,7 +69,9 @@ class WaveKernel:
         """A goal that is off the map is never reached."""
         np.asarray(self.potential)[self.lowest : self.highest + 1] = self.unreached
         for row in range(3):
-            self._unmark(row)
+            np.asarray(self.states)[np.asarray(self.lists)[row, : self.counts[row]]] &= (
+                layout.LISTED - 1
+            )
             self.counts[row] = 0
         self.goal_x, self.goal_y = goal
         self.goal = space.grid.id_of(goal) if space.has(goal) else -1
@@ -86,7 +89,8 @@ class WaveKernel:
         """The cells of the next sweep, or of all lists, over a row with the pops at that time."""
         rows = [self.current, self.following, self.overflow][: 3 if everywhere else 1]
         tables = np.asarray(self.lists), np.asarray(self.listed_at)
-        return np.hstack([[table[row, : self.counts[row]] for table in tables] for row in rows])
+        counts = np.asarray(self.counts)
+        return np.hstack([[table[row, : counts[row]] for table in tables] for row in rows])
 
     def advance(self, most_pops: cython.longlong) -> int:
         """Whole sweeps, until at least so many cells have been updated."""
@@ -104,24 +108,8 @@ class WaveKernel:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _unmark(self, row: cython.int) -> cython.void:
-        lowest: cython.int = self.lowest
-        highest: cython.int = self.highest
-        index: cython.int
-        for index in range(self.counts[row]):
-            cell: cython.int = self.lists[row, index]
-            self.states[cell] &= LISTED - 1
-            lowest, highest = min(lowest, cell), max(highest, cell)
-        self.lowest, self.highest = lowest, highest
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _sweep(self) -> cython.void:
-        self._unmark(self.current)
-        index: cython.int
-        for index in range(self.counts[self.current]):
-            self._update(self.lists[self.current, index], self.pops + index + 1)
+        self._list_neighbours(self._update_cells())
         self.pops += self.counts[self.current]
         self.sweeps += 1
         self.counts[self.current] = 0
@@ -131,61 +119,91 @@ class WaveKernel:
             self.threshold += self.threshold_step
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _update(self, cell: cython.int, pop: cython.int) -> cython.void:
-        width: cython.int = self.width
-        left: cython.float = self.potential[cell - 1]
-        right: cython.float = self.potential[cell + 1]
-        below: cython.float = self.potential[cell - width]
-        above: cython.float = self.potential[cell + width]
-        across: cython.float = min(left, right)
-        along: cython.float = min(below, above)
-        cost: cython.float = self.states[cell] & (LISTED - 1)
-        gap: cython.float = abs(across - along)
-        slant: cython.float = gap / cost
-        share: cython.float = -0.2301 * slant * slant + 0.5307 * slant + 0.7040
-        if gap >= cost:
-            share = 1
-        new: cython.float = min(across, along) + cost * share
-        if new >= self.potential[cell]:
-            return
-        self.potential[cell] = new
-        if self.h_per_cell:
-            dx: cython.double = cell % width - self.goal_x
-            dy: cython.double = cell // width - self.goal_y
-            h: cython.float = sqrt(dx * dx + dy * dy) * self.h_per_cell
-            new += h
-        row: cython.int = self.following if new < self.threshold else self.overflow
-        before: cython.int = self.counts[row]
-        count: cython.int = self._offer(row, before, cell - 1, left, new)
-        count = self._offer(row, count, cell + 1, right, new)
-        count = self._offer(row, count, cell - width, below, new)
-        count = self._offer(row, count, cell + width, above, new)
-        while count > self.capacity:
-            count -= 1
-            self.states[self.lists[row, count]] -= LISTED
-        self.counts[row] = count
-        if self.logs:
-            for before in range(before, count):  # noqa: B020
-                self.listed_at[row, before] = pop
+    def _update_cells(self) -> cython.Py_ssize_t:
+        """Gives the number of cells whose potential fell. `fallen` and `seen` describe them."""
+        potential: cython.float[::1] = self.potential
+        states: cython.ushort[::1] = self.states
+        cells: cython.int[::1] = self.lists[self.current]
+        fallen: cython.int[::1] = self.fallen
+        seen: cython.float[::1] = self.seen
+        width: cython.Py_ssize_t = self.width
+        lowest: cython.Py_ssize_t = self.lowest
+        highest: cython.Py_ssize_t = self.highest
+        count: cython.Py_ssize_t = 0
+        index: cython.Py_ssize_t
+        for index in range(self.counts[self.current]):
+            cell: cython.Py_ssize_t = cells[index]
+            lowest, highest = min(lowest, cell), max(highest, cell)
+            states[cell] &= layout.LISTED - 1
+            left: cython.float = potential[cell - 1]
+            right: cython.float = potential[cell + 1]
+            below: cython.float = potential[cell - width]
+            above: cython.float = potential[cell + width]
+            new: cython.float = _new_potential(min(left, right), min(below, above), states[cell])
+            at: cython.Py_ssize_t = layout.SEEN_SIZE * count
+            seen[at], seen[at + 1], seen[at + 2], seen[at + 3] = left, right, below, above
+            seen[at + layout.SEEN_NEW], fallen[count] = new, index
+            count += new < potential[cell]
+            potential[cell] = min(potential[cell], new)
+        self.lowest, self.highest = lowest, highest
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _list_neighbours(self, fallen_count: cython.Py_ssize_t) -> cython.void:
+        """A neighbour is always written behind a list, but counted only if it joins."""
+        states: cython.ushort[::1] = self.states
+        margins: cython.float[::1] = self.margins
+        lists: cython.int[:, ::1] = self.lists
+        cells: cython.int[::1] = self.lists[self.current]
+        seen: cython.float[::1] = self.seen
+        offsets: cython.int[4] = [-1, 1, -self.width, self.width]
+        index: cython.Py_ssize_t
+        side: cython.Py_ssize_t
+        for index in range(fallen_count):
+            cell: cython.int = cells[self.fallen[index]]
+            offered: cython.float = seen[layout.SEEN_SIZE * index + layout.SEEN_NEW]
+            if self.h_per_cell:
+                offered += self._heuristic(cell)
+            row: cython.int = self.following if offered < self.threshold else self.overflow
+            before: cython.Py_ssize_t = self.counts[row]
+            count: cython.Py_ssize_t = before
+            for side in range(4):
+                neighbour: cython.int = cell + offsets[side]
+                state: cython.int = states[neighbour]
+                joins: cython.int = seen[layout.SEEN_SIZE * index + side] > offered + margins[state]
+                lists[row, count], states[neighbour] = neighbour, state + joins * layout.LISTED
+                count += joins
+            while count > self.capacity:
+                count -= 1
+                states[lists[row, count]] -= layout.LISTED
+            self.counts[row] = count
+            if self.logs:
+                for side in range(before, count):
+                    self.listed_at[row, side] = self.pops + self.fallen[index] + 1
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _offer(
-        self,
-        row: cython.int,
-        count: cython.int,
-        cell: cython.int,
-        own: cython.float,
-        offered: cython.float,
-    ) -> cython.int:
-        """The cell is always written behind the list, but counted only if it joins."""
-        state: cython.int = self.states[cell]
-        joins: cython.int = own > offered + self.margins[state]
-        self.lists[row, count] = cell
-        self.states[cell] = state + joins * LISTED
-        return count + joins
+    def _heuristic(self, cell: cython.int) -> cython.float:
+        dx: cython.double = cell % self.width - self.goal_x
+        dy: cython.double = cell // self.width - self.goal_y
+        return sqrt(dx * dx + dy * dy) * self.h_per_cell
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _new_potential(across: cython.float, along: cython.float, cost: cython.float) -> cython.float:
+    lower: cython.float = min(across, along)
+    gap: cython.float = abs(across - along)
+    if gap >= cost:
+        return lower + cost
+    slant: cython.float = gap / cost
+    share: cython.float = -0.2301 * slant * slant + 0.5307 * slant + 0.7040
+    return lower + cost * share
