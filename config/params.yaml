@@ -4,7 +4,7 @@
 
 /**:
   ros__parameters:
-    # preset: robot  # teaching, octile, robot, smac2d, car or lattice; the default is the map's own
+    # preset: robot  # teaching, octile, robot, smac2d, navfn, car or lattice; default: the map's own
     # space: /home/you/turning.py  # your own space, for the demo and the lab
     # Here, so that the planner and the robot agree on what a wall is.
     occupied_threshold: preset  # 1 to 100

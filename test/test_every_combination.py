@@ -15,7 +15,7 @@ from astar_grid_planner import ALGORITHMS, GridMap, InputError, Planner, registe
 from astar_grid_planner.explain.explanation import Passage, explain
 from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.explain.reroute import RerouteSearch
-from astar_grid_planner.explain.sentences import sections
+from astar_grid_planner.explain.sentences import END_CHANGES, sections
 from astar_grid_planner.explain.sides import between
 from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
@@ -33,6 +33,7 @@ FAMILIES = {
     "octile": {},
     "robot": {"radius_m": 0.14},
     "smac2d": {"radius_m": 0.14},
+    "navfn": {"radius_m": 0.14},
     "car": BODY | {"max_expansions": 4000},
     "lattice": BODY | {"max_expansions": 4000, "turning_radius_m": 0.3},
     "turning": {"radius_m": 0.08},
@@ -119,11 +120,10 @@ def check_obstruction(question, found, places):
     planner, result = question.planner(), found.result
     for remedy in found.remedies:
         changes = remedy.changes
-        settings = {
-            name: v for name, v in changes.items() if not name.startswith(("start", "goal"))
-        }
+        settings = {name: v for name, v in changes.items() if name not in END_CHANGES}
         ends = moved(places[0], "start", changes), *places[1:-1], moved(places[-1], "goal", changes)
         tolerance_m = question.tolerance_m if len(places) == 2 else 0.0
+        tolerance_m = changes.get("goal_tolerance_m", tolerance_m)
         assert question.legs(ends, tolerance_m, **settings)[-1].found, changes
     if found.nearest_reachable is not None:
         assert planner.plan(result.start, np.round(found.nearest_reachable, 3)).found
@@ -143,7 +143,10 @@ def check_obstruction(question, found, places):
 
 def check_path(question, explanation):
     result, own_cost = explanation.result, question.given.get("step_cost")
-    assert result.short_by_m <= question.tolerance_m
+    if question.given["preset"] == "navfn":  # its tolerance is a square
+        assert np.abs(np.subtract(result.goal, question.goal)).max() <= question.tolerance_m + 1e-9
+    else:
+        assert result.short_by_m <= question.tolerance_m
     assert explanation.distance_m + explanation.penalty_m == pytest.approx(result.cost, abs=1e-4)
     if own_cost:
         cells = map(question.grid.cell_at, result.grid_path)

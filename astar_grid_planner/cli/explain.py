@@ -6,13 +6,14 @@ from typing import Any
 from ..explain import sentences
 from ..explain.explanation import explain
 from ..explain.flips import Flip, find_flips, flip_sentences
+from ..explain.nav2_names import nav2_names
 from ..explain.reroute import RerouteSearch, reroute_sentences
 from ..maps.nav2.capture import Capture
-from ..nav2.replay import replay, side_change_of
+from ..nav2.replay import Replay, replay, side_change_of
 from ..spaces.result import PlanResult
 from ..text import format_number, rounded
 from ..viz.progress import Progress
-from .nav2_names import model_text, names_for
+from .nav2_names import model_text
 from .query import plan_query, shortfall
 from .shared import pictures, save_plot
 from .tables import print_json
@@ -24,13 +25,16 @@ Answers = tuple[Sections, dict[str, Any]]
 def explain_command(options: Namespace) -> int:
     planner, result = plan_query(options)
     parts: list[Answers] = []
-    names = names_for(planner.grid, planner.settings)
+    names = nav2_names(planner.grid, planner.settings)
     with Progress("following the cost weight") as progress:
         flips = find_flips(planner, result) if options.flips else None
         progress.stage("explaining")
+        via = options.via
         if (capture := planner.grid.attached(Capture)) is not None:
-            parts.append(_about_the_capture(capture))
-        explanation = explain(planner, result, options.via)
+            parts.append(_about_the_capture(capture, verdict := replay(capture)))
+            if via is None and verdict.parting:  # then ask about the side that the robot took
+                via = verdict.parting.via
+        explanation = explain(planner, result, via)
         report = explanation.report() | shortfall(options, result)
         parts.append((sentences.sections(explanation, sentences.Flags()), report))
         if (search := RerouteSearch.of(planner, explanation)) is not None:
@@ -51,11 +55,12 @@ def explain_command(options: Namespace) -> int:
     return int(not result.found)
 
 
-def _about_the_capture(capture: Capture) -> Answers:
-    verdict, change = replay(capture), side_change_of(capture)
-    sections = {"Is this what Nav2 saw?": verdict.sentences}
-    if change is not None:
-        sections["Why did Nav2's path change?"] = change.sentences
+def _about_the_capture(capture: Capture, verdict: Replay) -> Answers:
+    sections = {"Is this what Nav2 saw?": list(verdict.sentences)}
+    if (change := side_change_of(capture)) is not None:
+        sections["Why did Nav2's path change?"] = list(change.sentences)
+    *_, last = sections.values()
+    last += filter(None, [verdict.caveat])
     return sections, {"replay": verdict.report(), "side_change": change and change.report()}
 
 

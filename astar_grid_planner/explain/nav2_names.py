@@ -21,13 +21,18 @@ def in_nav2(changes: Changes, grid: GridMap, settings: Settings) -> str:
     """A sentence with the same changes for Nav2. Empty unless Nav2 can make all of them."""
     if not (names := nav2_names(grid, settings)):
         return ""
-    plugins = {preset: plugin for plugin, preset in MODELS.items()}
-    orders = []
+    plugins, orders = {preset: plugin for plugin, preset in MODELS.items()}, []
     for name, value in changes.items():
         if name == "preset":
-            orders.append(f"plugin to {plugins[value]}")
+            orders.append(f"plugin to nav2_smac_planner{_separator(grid)}{plugins[value]}")
         elif name in names:
             orders.append(f"{names[name]} to {format_setting(value)}")
         else:
             return ""
     return f"In Nav2, set {' and '.join(orders)}."
+
+
+def _separator(grid: GridMap) -> str:
+    """Humble writes a slash before a plugin's class."""
+    parameters = grid.attached(Nav2Parameters) or Nav2Parameters()
+    return "/" if "/" in str(parameters.planner.get(f"{parameters.plugin_id}.plugin")) else "::"

@@ -5,6 +5,7 @@ import re
 import shlex
 
 from ..geometry.poses import Pose
+from ..maps.nav2.parameters import Nav2Parameters
 from ..search.algorithms import ALGORITHMS
 from ..spaces.family import Alternatives
 from ..spaces.grid.alternatives import SAME_COST_M
@@ -29,13 +30,16 @@ class Words:
             if changes.keys() & {role, f"{role}_yaw_rad"}:
                 typed[role] = moved(pose, role, changes)
         gone = [name for name, value in typed.items() if value is None or value == ""]
-        orders = [f"leave out {self.name(name)}" for name in gone]
+        orders = [self.removal(name, result) for name in gone]
         if kept := {name: value for name, value in typed.items() if name not in gone}:
             orders.append(self.order(kept))
         return as_sentence(", and ".join(orders))
 
     def name(self, setting: str) -> str:
         return setting
+
+    def removal(self, setting: str, result: PlanResult) -> str:
+        return f"leave out {self.name(setting)}"
 
     def order(self, values: Changes) -> str:
         return "set " + " and ".join(
@@ -48,6 +52,12 @@ class Flags(Words):
 
     def name(self, setting: str) -> str:
         return flag_of(setting)
+
+    def removal(self, setting: str, result: PlanResult) -> str:
+        parameters = result.query.map_record.base.attached(Nav2Parameters)
+        if setting == "keepout" and parameters and parameters.keepout_layer:
+            return "add --no-keepout"  # the mask may come from the parameter file
+        return super().removal(setting, result)
 
     def order(self, values: Changes) -> str:
         words = []
@@ -137,15 +147,15 @@ def _about_path(explanation: Explanation) -> list[str]:
 def _about_runner_up(result: PlanResult, others: Alternatives) -> str:
     if (extra_m := others.runner_up_extra_m) is None:
         if others.optimum_m is None:
-            return "No runner-up was found, on the other side of any obstacle."
+            return "We found no runner-up, on the other side of any obstacle."
         return "There is no runner-up: no obstacle can be passed on its other side."
     gap = f"{format_number(abs(extra_m), 'm', 3)} {'more' if extra_m > 0 else 'less'} than"
     gap = "the same as" if abs(extra_m) < SAME_COST_M else gap
     best = "the cheapest from cell to cell" if _has_lines(result) else "the cheapest"
     side = "on the other side of an obstacle"
     if others.optimum_m is None:
-        best = "this path"
-    elif (result.cost or 0) > others.optimum_m + SAME_COST_M:  # it may be on this path's side
+        return f"The best runner-up that we found, {side}, costs {gap} this path."
+    if (result.cost or 0) > others.optimum_m + SAME_COST_M:  # it may be on this path's side
         side += " from the cheapest path"
     return f"The runner-up, {side}, costs {gap} {best}."
 

@@ -12,7 +12,7 @@ from ..planning.legs import plan_legs
 from ..planning.planner import Planner
 from ..spaces.relaxation import USUAL_SEARCH, Changes, Relaxation, moved
 from ..spaces.result import PlanResult, Status
-from ..spaces.settings import Settings
+from ..spaces.settings import PRESETS, Settings
 
 
 class Remedy(NamedTuple):
@@ -43,7 +43,7 @@ class Trials:
         if self.cancel is not None and self.cancel.is_set():
             raise CancelledError
         grid, base = self.planner.grid, base or self._settings
-        names = base.options.keys() | {"preset"}
+        names = {"preset", *PRESETS[changes.get("preset", base.preset)].options}
         settings = base.changed(**{n: v for n, v in changes.items() if n in names})
         return Planner(("keepout" in changes and grid.without_keepout) or grid, settings)
 

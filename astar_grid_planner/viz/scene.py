@@ -21,6 +21,9 @@ PLAIN = Detail()
 WHY = "explanation"
 EXTRA_COST_BANDS = ("nearly_best", "close", "dear", "dearest")
 NAV2 = Style("nav2_path", Kind.LINES, "smac_smooth", "Nav2's path", "edge", 2)
+ASKED = GOAL._replace(
+    colour="route", label="goal that was asked for", edge="goal", px=11, cells=0.3
+)
 RUNNER_UP = Style(WHY, Kind.LINES, "runner_up", "runner-up", "trail", 5, is_dashed=True)
 VIA = Style(WHY, Kind.MARKS, "via", "via", "ends", 9, shape="diamond", edge="route")
 DETOUR = Style(WHY, Kind.LINES, "via", "path through it", "edge", 3)
@@ -62,6 +65,8 @@ def layers_of(
     step = last if step is None else min(step, last)
     is_over = is_over and step == last
     layers = [*view.end(START, start, detail), *view.end(GOAL, goal, detail)]
+    if isinstance(what, PlanResult) and what.short_by_m:
+        layers.append(ASKED.of(what.query.goal[:2]))
     if extra_costs := explanation and detail.extra_costs and _extra_costs(explanation.alternatives):
         layers += extra_costs
     elif trace is not None:

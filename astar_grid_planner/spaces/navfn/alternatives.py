@@ -1,6 +1,7 @@
 """What NavFn's path would cost on the other side of an obstacle."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -16,32 +17,39 @@ from ..grid.space import GridSpace
 from ..result import PlanResult
 from .space import WaveSpace
 
-TRIED_SHARES = (0.5, 0.25, 0.75)
+Plan = Callable[[Pose, Pose], PlanResult]
+TRIED_SHARES = (0.5, 0.3, 0.7, 0.1, 0.9)
+ROUNDS = 3
 
 
-def other_side(
-    space: WaveSpace, result: PlanResult, plan: Callable[[Pose, Pose], PlanResult]
-) -> Alternatives:
-    """A search over cells with NavFn's costs proposes the side, and NavFn itself prices it."""
+def other_side(space: WaveSpace, result: PlanResult, plan: Plan) -> Alternatives:
+    """A search over cells with NavFn's costs proposes the side, and NavFn itself prices it.
+
+    NavFn plans through a place on that side. Its path has a corner there, so the next round
+    tries places on that path, which pulls it straight.
+    """
     assert result.cost is not None
-    grid, cells = space.grid, _as_cells(space, result)
-    own = _on_centres(space, result.grid_path)
-    proposed = find_alternatives(cells, own, 0.0).runner_up
-    none = Alternatives(None, None, no_points(), None)
-    if len(proposed) == 0:
-        return none
-    apart = proposed[~np.isin(grid.ids_at(proposed), grid.ids_at(own))]
-    for share in TRIED_SHARES if len(apart) else ():
-        # A little inside the cell's corner, where NavFn rounds to this very cell.
-        corner = np.floor(grid.points_to_cells(apart)[int(share * len(apart))])
-        via = tuple(grid.to_metres(corner + 0.2).tolist())
-        out, home = plan(result.start, via), plan(via, result.goal)
-        if out.cost is not None and home.cost is not None:
+    cells, own = _as_cells(space, result), _on_centres(space, result.grid_path)
+    guide = proposed = find_alternatives(cells, own, 0.0).runner_up
+    best_m, best = math.inf, no_points()
+    for _ in range(ROUNDS):
+        for via in _places_apart(space, guide, own):
+            out, home = plan(result.start, via), plan(via, result.goal)
+            if out.cost is None or home.cost is None or out.cost + home.cost >= best_m:
+                continue
             path = np.vstack((out.grid_path, home.grid_path))
             if have_same_sides(cells, proposed, _on_centres(space, path)):
-                extra_m = out.cost + home.cost - result.cost
-                return none._replace(runner_up=path, runner_up_extra_m=extra_m)
-    return none
+                best_m, best = out.cost + home.cost, path
+        guide = _on_centres(space, best)
+    return Alternatives(None, None, best, best_m - result.cost if len(best) else None)
+
+
+def _places_apart(space: WaveSpace, path: Floats, own: Floats) -> Iterator[Pose]:
+    """On the part of a path that the own one does not share."""
+    ids = space.grid.ids_at(path)
+    apart = ids[~np.isin(ids, space.grid.ids_at(own))]
+    for share in TRIED_SHARES if len(apart) else ():
+        yield space.place_in(space.grid.cell_of(apart[int(share * len(apart))]))
 
 
 def _as_cells(space: WaveSpace, result: PlanResult) -> GridSpace:

@@ -1,40 +1,46 @@
 """Why NavFn has no path, and what to change. Each change is one that Nav2 can make too."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
 from ...geometry.poses import Pose
+from ...grid.grid_map import Cell
 from ...text import describe_place, format_number
 from ..grid.relaxations import SMALLER_DISC
 from ..refusals import not_open
 from ..relaxation import Cause, Changes, Choices, Relaxation
-from ..result import Failure, PlanResult, Status
+from ..result import Failure, PlanResult, Query, Status
 from .descent import Descent, Ending
 from .space import BLOCKED, WaveSpace
+from .tolerance import nearest_sample
 
 DESCENT_ENDINGS = {
     Ending.TOO_LONG: (
-        "ran out of steps at {place}. It may take {steps:,} steps, which is 4 for each cell of the "
-        "costmap's longer side, and they ended after {length}"
+        "ran out of steps after {length}, at {place}. It may take only {steps:,} steps of about "
+        "half a cell, which is 4 for each cell of the costmap's longer side"
     ),
     Ending.LOOP: "was caught in a loop at {place}, until its {steps:,} steps ran out",
     Ending.FLAT: "found no slope at {place}",
 }
-CAN_BE_REACHED = "A path to {goal} exists, and another planner finds it."
+CAN_BE_REACHED = "A path to {goal} exists."
+CAN_BE_NEARED = "A path to a place within the tolerance of {goal} exists."
 ONLY_ALONG_EDGE = (
     "NavFn never enters the outermost cells of the costmap, and every path does, as at {place}."
 )
 MOST_TOLERANCE_M = 2.0
 
 
-def wave_failure(space: WaveSpace, start: Pose, goal: Pose, ran_out_of_sweeps: bool) -> Failure:
+def wave_failure(space: WaveSpace, query: Query, ran_out_of_sweeps: bool) -> Failure:
     """For a wave that has reached neither the goal nor a place within its tolerance."""
+    start, goal = query.start, query.goal
     if not any(space.neighbours(space.nearest_cell(start))):
         return _blocked(space, start, "start", "is so shut in that NavFn's wave cannot leave it")
-    if space.cost_of(space.nearest_cell(goal)) == BLOCKED:
+    is_blocked = space.cost_of(space.nearest_cell(goal)) == BLOCKED
+    if is_blocked and not nearest_sample(space, space.costs, BLOCKED, goal, query.goal_tolerance_m):
         return _blocked(space, goal, "goal", "is rounded by NavFn into a cell that is blocked")
     if ran_out_of_sweeps:
         reason = f"NavFn stopped its wave at its limit of {space.most_sweeps:,} sweeps"
@@ -78,23 +84,36 @@ class AnotherPlanner(Choices):
 def navfn_relaxations(space: WaveSpace, result: PlanResult) -> list[Relaxation]:
     failure, query = result.failure, result.query
     assert failure is not None
-    # Smac 2D has no tolerance of its own here, so it is given NavFn's only if it needs that.
-    smac: list[Changes] = [{"preset": "smac2d", "goal_tolerance_m": query.goal_tolerance_m}]
-    smac.append({"preset": "smac2d", "goal_tolerance_m": 0.0})
-    other = AnotherPlanner(Cause.LIMIT, smac, lambda _: "Smac 2D, a search with no such limit")
     if failure.status is Status.GAVE_UP:
         flip = {"use_astar": not space.use_astar}
         phrase = "use_astar" if flip["use_astar"] else "use_astar off"
+        is_exact = _are_joined(space, query.start, space.grid.cell_at(query.goal))
+        finding = CAN_BE_REACHED if is_exact else CAN_BE_NEARED
         return [
-            replace(other, finding=CAN_BE_REACHED, at=failure.place),
+            _another_planner(query, is_exact, finding, at=failure.place),
             Choices(Cause.LIMIT, [flip], lambda _: phrase),
         ]
     found: list[Relaxation] = [SMALLER_DISC] if result.settings.radius_m > 0 else []
     if failure.status is Status.GOAL_BLOCKED:
         found.insert(0, _more_tolerance(space, query.goal_tolerance_m))
-    elif failure.status is Status.NO_PATH and _joined_by_the_edge(space, result):
-        found.insert(0, replace(other, finding=ONLY_ALONG_EDGE, space=space))
+    elif failure.status is Status.NO_PATH:
+        nearest = space.nearest_of(~space.blocked, query.goal)
+        if _are_joined(space, query.start, nearest):
+            is_exact = _are_joined(space, query.start, space.grid.cell_at(query.goal))
+            found.insert(0, _another_planner(query, is_exact, ONLY_ALONG_EDGE, space=space))
     return found
+
+
+def _another_planner(query: Query, is_exact: bool, finding: str, **where: Any) -> Relaxation:
+    """The preset smac2d has no tolerance, so it gets NavFn's if the goal itself is out of reach."""
+    step: Changes = {"preset": "smac2d"}
+    if not is_exact:
+        step["goal_tolerance_m"] = query.goal_tolerance_m
+    if query.settings.given.get("use_astar"):  # that preset would refuse it
+        step["use_astar"] = False
+    return AnotherPlanner(
+        Cause.LIMIT, [step], lambda _: "Smac 2D in place of NavFn", finding, **where
+    )
 
 
 def _more_tolerance(space: WaveSpace, own_m: float) -> Relaxation:
@@ -106,10 +125,9 @@ def _more_tolerance(space: WaveSpace, own_m: float) -> Relaxation:
     return Relaxation(Cause.GOAL, steps, phrase.format_map, moves_an_end=True)
 
 
-def _joined_by_the_edge(space: WaveSpace, result: PlanResult) -> bool:
-    """Would the wave reach the goal if it could enter the outermost cells?"""
-    (x, y), (goal_x, goal_y) = map(space.nearest_cell, (result.start, result.goal))
-    is_open = ~space.costmap.blocked
-    is_open[y, x] = True
+def _are_joined(space: WaveSpace, start: Pose, cell: Cell | None) -> bool:
+    """Would a wave with no limit reach this cell, if it could enter the outermost ones too?"""
+    is_open, first = ~space.costmap.blocked, space.nearest_cell(start)[::-1]
+    is_open[first] = True
     regions = ndimage.label(is_open)[0]
-    return bool(regions[y, x] == regions[goal_y, goal_x])
+    return cell is not None and bool(regions[first] == regions[cell[::-1]])

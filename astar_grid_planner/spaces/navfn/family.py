@@ -78,7 +78,7 @@ class NavFnFamily(Family):
         trace = spread.log and WaveTrace(spread.log, self.space, ends[1], descent)
         result = PlanResult(query, start, goal, pops_done=spread.pops, recording=trace)
         if descent is None:
-            failure = wave_failure(self.space, start, goal, spread.ran_out_of_sweeps)
+            failure = wave_failure(self.space, query._replace(goal=goal), spread.ran_out_of_sweeps)
             return replace(result, failure=failure)
         if not descent.arrives:
             return replace(result, failure=descent_failure(self.space, descent))
@@ -98,11 +98,9 @@ class NavFnFamily(Family):
         if isinstance(ends := self.ends(start, start), Failure):
             return
         with self._waves.spread(ends[0], NOWHERE) as spread:
-            cells = np.argwhere(spread.potential < UNREACHED)[:, ::-1]
-        gaps = np.abs(cells - self.grid.to_cells(*goal[:2]))
-        if not spread.ran_out_of_sweeps and gaps.max(axis=1).min() > 0.5:
-            # A little inside the cell, so that the costmap and NavFn take the same one.
-            yield *self.grid.to_metres(cells[np.hypot(*gaps.T).argmin()] + 0.2).tolist(), *goal[2:]
+            cell = self.space.nearest_of(spread.potential < UNREACHED, goal)
+        if not spread.ran_out_of_sweeps and cell != self.space.nearest_cell(goal):
+            yield *self.space.place_in(cell), *goal[2:]
 
     def is_path_valid(self, rows: Floats) -> bool:
         """As NavFn sees it, which tests no body and no start."""
@@ -122,11 +120,11 @@ class NavFnFamily(Family):
         return navfn_relaxations(self.space, result)
 
     def furthest(self, trace: WaveTrace, goal: Pose) -> Pose:  # type: ignore[override]
-        centres = self.grid.centres(np.flatnonzero(trace.potential(trace.pops) < UNREACHED))
-        return tuple(centres[np.hypot(*(centres - goal[:2]).T).argmin()].tolist())
+        return self.space.pose(self.space.nearest_of(trace.potential(trace.pops) < UNREACHED, goal))
 
     def middle(self, pose: Pose) -> Pose:
-        return self.space.pose(self.space.nearest_cell(pose))
+        """A wave leaves a blocked start, and its tolerance stands in for a blocked goal."""
+        return self.space.pose(self.space.nearest_of(~self.space.blocked, pose))
 
     def _stepper(self, ends: tuple[Cell, Cell]) -> Wave:
         return Wave(self.space, *ends)
@@ -137,7 +135,7 @@ class NavFnFamily(Family):
         """From the goal, or else from the place that the tolerance chooses, if there is one."""
         (first, last), potential = ends, spread.potential
         if not (self.space.has(last) and potential[last[::-1]] < UNREACHED):
-            place = nearest_sample(self.space, potential, (goal[0], goal[1]), tolerance_m)
+            place = nearest_sample(self.space, potential, UNREACHED, goal, tolerance_m)
             if place is None:
                 return goal, None
             goal, last = (*place, *goal[2:]), self.space.nearest_cell(place)

@@ -62,6 +62,6 @@ class NavFnSettings(Settings):
                 f"the preset navfn has a search of its own, so it cannot run {self.algorithm}. "
                 "Choose dijkstra for its plain wave, astar for use_astar, or another preset"
             )
-        if "algorithm" not in self.given:
+        if "use_astar" in self.given:
             return {"algorithm": MODES[self.use_astar]}
         return {"use_astar": self.algorithm == MODES[True]}

@@ -82,6 +82,17 @@ class WaveSpace(Space[Cell]):
         x, y = self.grid.to_cells(place[0], place[1])
         return math.floor(x + 0.5), math.floor(y + 0.5)
 
+    def place_in(self, cell: Cell) -> Point:
+        """A place for which the costmap and NavFn both take this cell."""
+        x, y = self.grid.to_metres(np.add(cell, 0.2)).tolist()
+        return x, y
+
+    def nearest_of(self, cells: Mask, place: Pose) -> Cell:
+        """There must be one."""
+        found = np.argwhere(cells)[:, ::-1]
+        x, y = found[np.hypot(*(found - self.grid.to_cells(*place[:2])).T).argmin()].tolist()
+        return x, y
+
     def cost_m(self, descent: Floats) -> float:
         """What a descent costs, if each step is charged for the cell where it begins."""
         x, y = np.floor(descent[:-1] + 0.5).astype(np.intp).T

@@ -1,33 +1,35 @@
 """Where NavFn ends its path if the wave has not reached the goal."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...geometry.polyline import densified
 from ...geometry.poses import Floats, Point, Pose
 from ...text import describe_place, format_number
-from .space import UNREACHED, Potentials, WaveSpace
+from .space import WaveSpace
 
 
 def nearest_sample(
-    space: WaveSpace, potential: Potentials, goal: Point, tolerance_m: float
+    space: WaveSpace, values: NDArray[Any], limit: float, goal: Pose, tolerance_m: float
 ) -> Point | None:
-    """The nearest reached place in a square round the goal, which is sampled once for each cell.
+    """In a square round the goal: the nearest place whose cell has a value below the limit.
 
-    It looks only at the potential, so a wall may stand between that place and the goal.
+    The square is sampled once for each cell. A wall may stand between that place and the goal.
     """
     grid = space.grid
     tolerance_m = min(tolerance_m, math.hypot(grid.width, grid.height) * grid.resolution)
-    xs, ys = (_samples(middle, tolerance_m, grid.resolution) for middle in goal)
+    xs, ys = (_samples(middle, tolerance_m, grid.resolution) for middle in goal[:2])
     left, bottom, right, top = grid.bounds()
     xs, ys = xs[(left <= xs) & (xs <= right)], ys[(bottom <= ys) & (ys <= top)]
     places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     ids = space.ids_at(places)
-    places = places[(ids >= 0) & (potential.ravel()[ids] < UNREACHED)]
+    places = places[(ids >= 0) & (values.ravel()[ids] < limit)]
     if len(places) == 0:
         return None
-    x, y = places[((places - goal) ** 2).sum(axis=1).argmin()].tolist()
+    x, y = places[((places - goal[:2]) ** 2).sum(axis=1).argmin()].tolist()
     return x, y
 
 

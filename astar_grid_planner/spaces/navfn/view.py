@@ -23,6 +23,8 @@ BANDS = 6
 ARROWS = 7
 DESCENT = Style("descent", Kind.POLYGONS, "via", "descent", "edge", edge="route")
 LOST = Style("descent", Kind.LINES, "via", level="route", px=2.5)
+UNDER_NUMBERS = Style("route", Kind.LINES, "trail", "path", "trail", 3)
+EDGE = Style("edge", Kind.CELLS, "unknown", "never entered", "floor", alpha=0.6)
 ARROWHEAD = np.array([(0.6, 0), (-0.4, 0.4), (-0.4, -0.4)])
 
 
@@ -35,6 +37,8 @@ class WaveView(CellView):
     def search(self, trace: Any, step: int, is_over: bool, detail: Detail) -> list[Layer]:
         grid, potential, current = self.grid, trace.potential(step), trace.current(step)
         layers = _bands(potential, trace.highest, 0.45 if detail.writes else 0.7)
+        if grid.data.size <= SYMBOL_CELLS:
+            layers.append(EDGE.of(trace.space.blocked & ~trace.space.costmap.blocked))
         frontier = grid.centres(trace.frontier_ids(step))
         if detail.writes:
             corners = frontier + grid.resolution * np.array((-0.33, 0.32))
@@ -49,7 +53,9 @@ class WaveView(CellView):
         return layers + self._descent(trace, is_over)
 
     def path(self, route: Path, detail: Detail) -> list[Layer]:
-        return [ROUTE.of([route.points] if len(route) else [])]
+        return [
+            (UNDER_NUMBERS if detail.writes else ROUTE).of([route.points] if len(route) else [])
+        ]
 
     def answer_of(self, search: Any) -> tuple[Pose, Pose, Path]:
         descent = search.descent
@@ -142,7 +148,8 @@ def _bands(potential: Any, highest: float, alpha: float) -> list[Layer]:
     digits = 1 - math.floor(math.log10(max(highest, 10 * BANDS) / BANDS))
     width = math.ceil(max(highest + 1, 1) / BANDS * 10.0**digits) / 10.0**digits
     bands = np.where(potential < UNREACHED, potential // width, -1)
-    labels = {0: f"potential below {width:,.0f}", BANDS - 1: f"from {(BANDS - 1) * width:,.0f}"}
+    last = (BANDS - 1) * width
+    labels = {0: f"potential below {width:,.0f}", BANDS - 1: f"potential from {last:,.0f}"}
     style = Style("potential", Kind.CELLS, "", level="floor", alpha=alpha)
     return [
         style._replace(colour=f"potential_{band}", label=labels.get(band, "")).of(bands == band)
