@@ -64,10 +64,23 @@ def test_a_mask_that_misses_the_map_is_noted(caplog):
     assert "no zone lies on the map" in caplog.text
 
 
-@pytest.mark.parametrize(("grey", "is_noted"), [(-1, True), (50, True), (20, False)])
-def test_grey_on_the_floor_is_noted(grey, is_noted, caplog):
+@pytest.mark.parametrize(("grey", "is_noted"), [(-1, True), (50, False), (20, False)])
+def test_grey_that_has_no_effect_is_noted(grey, is_noted, caplog):
     Planner(ROOM, keepout=GridMap([[100, grey]]))
-    assert ("only black is a zone" in caplog.text) == is_noted
+    assert ("is unknown and has no effect" in caplog.text) == is_noted
+
+
+@pytest.mark.parametrize("preset", ["octile", "robot", "smac2d", "navfn", "lattice"])
+@pytest.mark.parametrize("grid", [ROOM, grid_from_costmap(np.zeros((80, 100), dtype=int), 0.05)])
+def test_a_grey_is_a_cost_that_a_path_goes_round_or_pays(grid, preset):
+    patch = GridMap([[60]], 0.5, (2.25, 1.75))
+    planner = Planner(grid, preset, keepout=patch)
+    for each in (planner, planner.updated(grid), Planner(planner.grid, preset)):
+        assert each.costmap.costs[40, 50] == round(60 * 2.54)
+        if preset != "lattice":  # its search may end on the first curve that fits
+            assert abs(each.plan(*ENDS).path[:, 1] - 2).max() > 0.2
+    band = Planner(grid, preset, keepout=GridMap(np.full((8, 1), 60), 0.5, (2.25, 0)))
+    assert band.plan(*ENDS).cost > Planner(grid, preset).plan(*ENDS).cost + 0.25
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ EXPECTED = {
     "preset": "smac2d",
     "cost_weight": 2.5,
     "allow_unknown": True,
+    "goal_tolerance_m": 0.125,
     "inflation": "nav2",
     "radius_m": 0.3,
     "footprint_padding_m": 0.01,
@@ -72,7 +73,7 @@ def in_namespace(text, name):
         in_namespace(FILE, "/**"),
         FILE.replace("      robot_radius: 3e-1\n", "")
         + "/**: {ros__parameters: {robot_radius: 0.3}}",
-        FILE + "/planner_server: {ros__parameters: {Grid.tolerance: 1}}",
+        FILE + "/planner_server: {ros__parameters: {Grid.max_iterations: 1}}",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -87,6 +88,7 @@ def test_a_file_gives_its_first_planner_with_nav2s_defaults(written, text, encod
         ("image: map.pgm", "no section for Nav2's"),
         ("a: [", "not valid YAML"),
         ("a:\xa0b\nc: d", "no-break space"),
+        ("a:\n\tb: c", "indented with a tab"),
         ("a: &a {b: *a}", "names no finished value"),
         (FILE.replace("3e-1", "0,3"), "robot_radius must be a number.*point"),
         (FILE.replace("True", "maybe"), "true or false"),

@@ -8,10 +8,12 @@ import numpy as np
 from ..errors import InputError
 from ..experiments import runs
 from ..experiments.ladder import SMAC_RUNG, Rung, climb_rung, ladder_settings, vehicle_settings
+from ..explain.nav2_names import nav2_names
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.grid_map import GridMap
 from ..lab.session import LabSession
 from ..maps.nav2.capture import Capture
+from ..maps.nav2.parameters import Nav2Parameters
 from ..nav2.replay import replay, table_of
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
@@ -21,9 +23,9 @@ from ..spaces.result import Status
 from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
-from .nav2_names import model_text, names_for
+from .nav2_names import model_text
 from .query import exit_code, plan_query, shortfall
-from .shared import check_not_negative, load, nav2_parameters, pictures, save_plot
+from .shared import check_not_negative, load, nav2_notes, nav2_parameters, pictures, save_plot
 from .tables import print_fields, print_json, print_rows
 
 
@@ -78,11 +80,14 @@ def plan_command(options: Namespace) -> int:
     poses = {name: getattr(result, name).tolist() for name in ("path", "headings", "directions")}
     steering = {"cusps": len(result.cusps), "guarantee": result.guarantee}
     if options.json:
-        print_json(report | steering | poses)
+        remarks = {"remark": result.remark} | nav2_notes(options, planner.grid)
+        print_json(report | steering | poses | remarks)
     else:
         report |= {"model": model_text(planner.grid, planner.settings)}
         report |= steering if planner.settings.takes_headings else {}
         print_fields(report | {"waypoints": len(result.path)})
+        if result.remark:
+            print(result.remark)
     detail = detail if result.recording else {}
     save_plot(options, lambda: pictures("slides").slide(result, **detail))
     return exit_code(planner, result)
@@ -113,7 +118,7 @@ def compare_command(options: Namespace) -> int:
         print("\nEach cost is under that row's own model. The Smac row is our model of its rules,")
         print("not a run of Nav2: compare.launch.py asks the real one.")
         print("The last two rows search poses: first a lattice that turns in place, then a car.")
-        if names_for(grid, ladder[SMAC_RUNG]):
+        if grid.attached(Nav2Parameters) and nav2_names(grid, ladder[SMAC_RUNG]):
             print(f"The Smac row is {model_text(grid, ladder[SMAC_RUNG])}.")
         if capture is not None:
             _print_captured(capture)

@@ -1,5 +1,6 @@
 """Answer in Nav2's names, where the model came from Nav2's parameters."""
 
+from ..explain.nav2_names import nav2_names
 from ..grid.grid_map import GridMap
 from ..maps.nav2.parameters import THETA_STAR, Nav2Parameters
 from ..planning.settings import settings_for
@@ -9,18 +10,11 @@ from ..text import format_setting, printable
 THETA_WEIGHTS = ("w_euc_cost", "w_traversal_cost")
 
 
-def names_for(grid: GridMap, settings: Settings) -> dict[str, str]:
-    """By our setting. It is empty if the user has chosen another preset than Nav2's."""
-    if (parameters := grid.attached(Nav2Parameters)) is None:
-        return {}
-    return parameters.names(settings.options) if settings.base is settings_for(grid).base else {}
-
-
 def model_text(grid: GridMap, settings: Settings) -> str:
     parameters = grid.attached(Nav2Parameters)
     if parameters is None or settings.base is not settings_for(grid).base:
         return settings.model
-    names = names_for(grid, settings)
+    names = nav2_names(grid, settings)
     changed = {n: v for n, v in settings.given.items() if grid.model.get(n) != v and n not in names}
     shown = {}
     if parameters.kind == THETA_STAR and "cost_weight" not in changed:

@@ -33,6 +33,7 @@ def params_command(options: Namespace) -> int:
     notes += distribution_notes(nav2)
     files = {"control_set": nav2.control_set, "keepout_mask": mask and mask.files[0]}
     report = {
+        "files": list(map(str, nav2.source.files)),
         "planner_id": nav2.plugin_id,
         "planner": nav2.kind,
         "model": nav2.model(cell_m),
@@ -69,6 +70,10 @@ def _mistake_row(found: Finding) -> dict[str, Any]:
     return {"fault": found.fault.value} | _where(found.place) | about
 
 
+def _at(place: Place, files: list[str]) -> str:
+    return str(place) if len(files) > 1 else f"line {place.line}"
+
+
 def _shown(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_shown, value))}]"
@@ -91,7 +96,7 @@ def _print_uses(report: dict[str, Any], groups: dict[str, list[Use]]) -> None:
     for group, title in (("read", "Read"), ("assumed", "Assumed, from Nav2's defaults")):
         rows = [
             {"parameter": printable(each.name), "value": _shown(each.value)}
-            | ({"where": str(each.place)} if each.place else {})
+            | ({"where": _at(each.place, report["files"])} if each.place else {})
             for each in groups[group]
         ]
         if rows:
@@ -101,7 +106,7 @@ def _print_uses(report: dict[str, Any], groups: dict[str, list[Use]]) -> None:
         print("\nIgnored")
     ignored = sorted(groups["ignored"], key=lambda each: each.why_ignored)
     for why, members in groupby(ignored, key=lambda each: each.why_ignored):
-        print(f"  {why.capitalize().replace('nav2', 'Nav2')}: {_listed(_grouped(list(members)))}")
+        print(f"  {why[0].upper()}{why[1:]}: {_listed(_grouped(list(members)))}")
     if report["other_sections"]:
         print(f"  Other nodes: {_listed(report['other_sections'])}")
 

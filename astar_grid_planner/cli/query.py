@@ -36,8 +36,8 @@ def planner_and_ends(
     """A captured costmap has its window and its zones already."""
     nav2 = None if grid.is_costmap else grid.attached(Nav2Parameters)
     mask = keepout_mask(options, nav2)
-    # Nav2's filter keeps only the centre out of a zone, which is not enough for a base.
-    is_filter = nav2 is not None and nav2.keepout_layer is not None and not _has_base(options)
+    # Nav2's filter keeps only the centre out of a zone, which is not enough for a robot of ours.
+    is_filter = nav2 is not None and nav2.keepout_layer is not None and options.command != "run"
 
     def new_planner(grid: GridMap) -> Planner:
         return Planner(grid, settings_of(grid), keepout=None if is_filter else mask)
@@ -60,7 +60,7 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
         given["algorithm"] = register_file(options.search)
 
     def settings_of(grid: GridMap) -> Settings:
-        if not _has_base(options):
+        if getattr(options, "robot", None) != "diff_drive":
             return settings_for(grid, **given)
         if (settings := base_settings_for(grid, **given)).radius_m == 0:
             raise InputError("a driven base has a body: use --preset robot, or give a --radius")
@@ -73,10 +73,6 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
         return planner, find_route(planner, start, goal, direct=direct, record=True)
 
 
-def _has_base(options: Namespace) -> bool:
-    return getattr(options, "robot", None) == "diff_drive"
-
-
 def exit_code(planner: Planner, result: PlanResult) -> int:
     """Says on standard error why there is no path."""
     if result.found:
@@ -86,7 +82,3 @@ def exit_code(planner: Planner, result: PlanResult) -> int:
         sentences = about_obstruction(why_no_path(planner, result), Flags())
     print("no path:" if is_sound else "error:", *sentences, file=sys.stderr)
     return 1 if is_sound else 2
-
-
-def planner_for(options: Namespace, grid: GridMap, settings: Settings) -> Planner:
-    return Planner(grid, settings, keepout=keepout_mask(options, None))

@@ -13,13 +13,15 @@ from ..grid.grid_map import GridMap
 from ..maps.catalog import load_map
 from ..maps.keepout_mask import read_mask
 from ..maps.nav2.parameter_file import read_parameter_file
-from ..maps.nav2.parameters import Nav2Parameters
+from ..maps.nav2.parameters import NAVFN, Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..nav2.control_sets import with_control_set
-from ..nav2.mistakes import mistakes
+from ..nav2.mistakes import mistakes, whole_map_note
 from ..nav2.planner_costmap import mask_file
 from ..text import printable
 from ..viz.progress import Progress
+
+OVER_CELLS = ("bench", "compare", "heuristic")
 
 
 def check_not_negative(options: Namespace, flag: str) -> None:
@@ -32,9 +34,14 @@ def load(options: Namespace, follows_robot: bool = False) -> GridMap:
     grid = load_map(options.map, options.resolution)
     check_given_ends(grid, getattr(options, "start", None), getattr(options, "goal", None))
     if (parameters := nav2_parameters(options, follows_robot)) is not None:
+        given = vars(options)
+        needs_cells = options.command in OVER_CELLS or given.get("sense") is not None
+        if needs_cells and parameters.kind == NAVFN and not given.get("preset"):
+            parameters = parameters.as_smac_2d()
+            _note("this needs a search from cell to cell, so we use Smac 2D's with NavFn's costs")
         grid = parameters.apply_to(grid)
-        for note in parameters.notes(parameters.cell_size_on(grid)):
-            _note(f"{options.params[-1]}: {note}")
+        for note in _model_notes(options, grid, parameters):
+            _note(note)
     check_not_overwritten(grid, options)
     return grid
 
@@ -48,17 +55,29 @@ def nav2_parameters(options: Namespace, follows_robot: bool = False) -> Nav2Para
             raise InputError(f"{flag} needs --params FILE")
         return None
     parameters = read_parameters(options)
-    has_mask = not follows_robot or options.keepout is not None or bool(mask_file(parameters))
-    for each in mistakes(parameters, has_mask):
-        if each.changes_answer:
-            _note(str(each))
-    unused = parameters.window, parameters.keepout_layer and "keepout zones"
-    if not follows_robot and not is_bag and any(unused):
-        what = " and ".join(str(each) for each in unused if each)
-        _note(
-            f"{options.command} takes the whole map. Only plan, explain and run use Nav2's {what}"
-        )
+    for note in _file_notes(options, parameters):
+        _note(note)
+    if not follows_robot and not is_bag and (note := whole_map_note(parameters)):
+        _note(note)
     return parameters
+
+
+def nav2_notes(options: Namespace, grid: GridMap) -> dict[str, list[str]]:
+    """For a JSON report: what was said on standard error about the parameter files."""
+    if options.params is None or (nav2 := grid.attached(Nav2Parameters)) is None:
+        return {}
+    return {"notes": [*_file_notes(options, nav2), *_model_notes(options, grid, nav2)]}
+
+
+def _file_notes(options: Namespace, nav2: Nav2Parameters) -> list[str]:
+    needs_no_mask = getattr(options, "keepout", False) is not None
+    found = mistakes(nav2, needs_no_mask or mask_file(nav2) is not None)
+    return [str(each) for each in found if each.changes_answer]
+
+
+def _model_notes(options: Namespace, grid: GridMap, nav2: Nav2Parameters) -> list[str]:
+    files = " and ".join(options.params)
+    return [f"{files}: {note}" for note in nav2.notes(nav2.cell_size_on(grid))]
 
 
 def read_parameters(options: Namespace) -> Nav2Parameters:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.poses import Point, Pose
 from ..text import format_number
-from .cell_values import FREE, UNKNOWN
+from .cell_values import UNKNOWN
 from .cost_rule import with_unseen_unknown
 from .grid_map import GridMap, Mask, check_size
 
@@ -33,8 +33,8 @@ class Window(NamedTuple):
     resolution: float
     corner: Point | None = None
     """With None it rolls: its centre is the robot."""
-    tracks_unknown: bool = True
-    """If not, what lies beyond the map is free."""
+    beyond: int = UNKNOWN
+    """The occupancy of what is not on the map."""
 
     def __str__(self) -> str:
         size = f"{format_number(self.width_m)} x {format_number(self.height_m, 'm')}"
@@ -48,11 +48,11 @@ class Window(NamedTuple):
         cells = np.trunc(np.divide(robot[:2], self.resolution) - np.subtract(size, 0.5) / 2)
         corner = self.corner or (cells * self.resolution).round(9).tolist()
         cut = GridMap(np.zeros(size[::-1], np.int8), self.resolution, corner, name=grid.name)
-        beyond, was_unmapped = UNKNOWN if self.tracks_unknown else FREE, unmapped(grid).ravel()
+        was_unmapped = unmapped(grid).ravel()
         now_unmapped = np.empty(cut.data.shape, np.bool_)
         for row in range(cut.height):
             ids = grid.ids_at(cut.centres(row * cut.width + np.arange(cut.width)))
-            cut.data[row] = np.where(ids < 0, beyond, grid.data.ravel()[ids])
+            cut.data[row] = np.where(ids < 0, self.beyond, grid.data.ravel()[ids])
             now_unmapped[row] = (ids < 0) | was_unmapped[ids]
         cut.unseen = None if grid.unseen is None else now_unmapped
         cut.model, cut.notes, cut.files = dict(grid.model), grid.notes, grid.files

@@ -20,6 +20,7 @@ from ..maps.nav2.capture import Capture
 from ..maps.nav2.parameters import Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..motion.teaching.follower import TICK_S
+from ..nav2.mistakes import mistakes, whole_map_note
 from ..options import Option
 from ..planning.methods import DIRECT, with_method
 from ..planning.settings import OPTIONS, settings_for
@@ -97,7 +98,12 @@ class LabSession:
         self._given_search = model.given_search
         grid = read_map(source, resolution)
         check_given_ends(grid, start, goal)
-        settings_for(grid := nav2.apply_to(grid) if nav2 else grid, **given)
+        if nav2 is not None:
+            grid = nav2.apply_to(grid)
+            found = mistakes(nav2, has_mask=True) if nav2.source else []
+            grid.notes += [str(each) for each in found if each.changes_answer]
+            grid.notes += filter(None, [whole_map_note(nav2)])
+        settings_for(grid, **given)
         editor = open_editor(grid, model, start, goal)
         scene = source if source in MAP_NAMES else OWN_MAP
         self._open(scene, editor, model, direct, self._own is not None, other)

@@ -1,5 +1,6 @@
 """Parse a YAML file within limits. Values stay text, since YAML 1.1 misreads 5e-2 and 010."""
 
+import re
 from typing import Any
 
 import yaml
@@ -22,6 +23,8 @@ def compose_yaml(content: str | bytes) -> Any:
         text = content if isinstance(content, str) else content.decode(errors="replace")
         if "\N{NO-BREAK SPACE}" in text:
             cause += ". It holds a no-break space, as pasted text often does; retype that line"
+        elif re.search(r"^ *\t", text, re.MULTILINE):
+            cause += ". A line is indented with a tab; use spaces"
         raise InputError(f"it is not valid YAML: {cause}") from None
 
 

@@ -7,8 +7,7 @@ from scipy import ndimage
 
 from ..explain.obstruction import why_no_path
 from ..geometry.poses import Point
-from ..grid.cell_values import OCCUPIED, UNKNOWN
-from ..grid.cost_rule import CostRule
+from ..grid.cell_values import UNKNOWN
 from ..grid.costmap import Costmap
 from ..grid.costs import nav2_radius_for, reach_in_cells
 from ..grid.grid_map import GridMap, Mask
@@ -17,6 +16,7 @@ from ..maps.nav2.declared import COSTMAP_NODE, HYBRID, INFLATION, NAVFN, PLANNER
 from ..maps.nav2.findings import Fault, Finding, Place
 from ..maps.nav2.parameters import Nav2Parameters
 from ..planning.planner import Planner
+from ..planning.settings import make_settings
 from ..spaces.relaxation import Cause
 from ..text import describe_place, format_number
 
@@ -48,6 +48,13 @@ def mistakes_on(grid: GridMap, nav2: Nav2Parameters, has_mask: bool) -> list[Fin
         for each in mistakes(nav2, has_mask)
     ]
     return [*found, *_resized_turns(grid, nav2), *_window(grid, nav2), *_doors(grid, nav2)]
+
+
+def whole_map_note(nav2: Nav2Parameters) -> str:
+    """For a command that has no one start. Empty if that makes no difference."""
+    unused = [str(each) for each in (nav2.window, nav2.keepout_layer and "keepout zones") if each]
+    text = "this command takes the whole map. Only plan, explain and run use Nav2's "
+    return text + " and ".join(unused) if unused else ""
 
 
 def _place(nav2: Nav2Parameters, *names: str, node: str = COSTMAP_NODE) -> Place:
@@ -93,8 +100,8 @@ def _blocked_m(grid: GridMap, nav2: Nav2Parameters) -> float:
 
 def _open_floor(grid: GridMap, clear_m: float) -> Mask:
     """The mapped cells that are further than this from every wall."""
-    disc = {"radius_m": nav2_radius_for(clear_m + 1e-6), "footprint_padding_m": 0.0}
-    rule = CostRule(inflation="nav2", occupied_threshold=OCCUPIED, allow_unknown=True, **disc)  # type: ignore[arg-type]
+    radius_m = nav2_radius_for(clear_m + 1e-6)
+    rule = make_settings("smac2d", radius_m=radius_m, footprint_padding_m=0, inflation_radius_m=0)
     return ~Costmap(GridMap(grid.data, grid.resolution), rule).blocked & ~unmapped(grid)
 
 
@@ -145,12 +152,12 @@ def _doors(grid: GridMap, nav2: Nav2Parameters) -> Iterator[Finding]:
     cells = np.where(unmapped(grid), np.int8(UNKNOWN), grid.data)
     disc = nav2.disc_model() | {"radius_m": nav2_radius_for(body_m), "footprint_padding_m": 0.0}
     floor = GridMap(cells, grid.resolution, grid.origin)
-    planner = Planner(floor, "smac2d", allow_unknown=False, **disc)
+    planner = Planner(floor, make_settings("smac2d", allow_unknown=False, **disc))
     checks_outline = nav2.is_vehicle and not nav2.is_round
     blocked_m = body_m if checks_outline else _blocked_m(grid, nav2)
     nav2s_rooms, _ = ndimage.label(_open_floor(grid, blocked_m), EIGHT)
     first = grid.cell_at(rooms[0][0]) or (0, 0)
-    for place, area in rooms[1 : MOST_DOORS + 1]:
+    for number, (place, area) in enumerate(rooms[1 : MOST_DOORS + 1], 1):
         if (result := planner.plan(rooms[0][0], place)).found:
             continue
         why, cell = why_no_path(planner, result), grid.cell_at(place) or (0, 0)
@@ -163,6 +170,8 @@ def _doors(grid: GridMap, nav2: Nav2Parameters) -> Iterator[Finding]:
         effect = f"It cannot reach {area} of floor round {describe_place(place)}"
         if nav2s_rooms[first[::-1]] == nav2s_rooms[cell[::-1]]:
             effect += ". Nav2 plans a path there all the same"
+        if number == MOST_DOORS < len(rooms) - 1:
+            effect += ". Smaller rooms are cut off too"
         body = _place(nav2, "robot_radius" if nav2.is_round else "footprint")
         yield Finding(Fault.DOOR, body, text, effect=effect)
 
@@ -176,7 +185,7 @@ def _rooms_behind_doors(grid: GridMap, body_m: float) -> list[tuple[Point, str]]
     found: list[tuple[Point, str]] = []
     building = None
     for label in np.argsort(-sizes, kind="stable"):
-        if sizes[label] * grid.resolution**2 < LEAST_ROOM_M2 or len(found) > MOST_DOORS:
+        if sizes[label] * grid.resolution**2 < LEAST_ROOM_M2 or len(found) > MOST_DOORS + 1:
             break
         cells = np.argwhere(room := rooms == label)
         y, x = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]

@@ -73,7 +73,10 @@ def _of_costmap(nav2: Nav2Parameters) -> dict[str, Any]:
     values = {name: nav2.of_costmap(name) for name in names}
     values |= {name: nav2.costmap.get(name, default) for name, default in _lists(nav2).items()}
     for layer, own in (
-        (nav2.inflation_layer, ("inflation_radius", "cost_scaling_factor")),
+        (
+            nav2.inflation_layer,
+            ("inflation_radius", "cost_scaling_factor", "inflate_around_unknown"),
+        ),
         (nav2.keepout_layer, ("enabled", "override_lethal_cost", "lethal_override_cost")),
     ):
         values |= {f"{layer}.{name}": nav2.of_layer(layer, name) for name in own if layer}
@@ -91,9 +94,9 @@ def _why_ignored(nav2: Nav2Parameters, node: str, name: str, known: dict[str, An
     if "." in name and f"{owner}.plugin" not in known:
         return "not a plugin that Nav2 loads"
     if node == PLANNER_NODE and "." in name and owner != nav2.plugin_id:
-        return "another planner; see --planner-id"
+        return "for another planner, which --planner-id chooses"
     if (node, name) == (COSTMAP_NODE, "robot_radius"):
-        return "the footprint replaces it"
+        return "replaced by the footprint"
     if (node, name) == (COSTMAP_NODE, "resolution"):
-        return "the costmap takes the map's"
+        return "replaced by the map's own"
     return "not part of our model"

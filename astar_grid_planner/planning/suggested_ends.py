@@ -26,7 +26,7 @@ def choose_ends(
     for roomy in _roomy_discs(planner):
         with suppress(InputError):
             ends = _far_apart(roomy, start, goal)
-            if planner.plan(*ends).found:
+            if planner.plan(*ends, goal_tolerance_m=0).found:
                 return ends
     return _far_apart(planner.disc(), start, goal)
 

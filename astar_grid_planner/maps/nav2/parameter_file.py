@@ -84,7 +84,13 @@ def _check(parameters: Nav2Parameters, source: Source) -> None:
             raise BadValue(name, "")
     try:
         parameters.model(1.0), parameters.notes(1.0), parameters.outline
-        parameters.window, parameters.keepout_filter, parameters.goal_as_planned((0, 0))
+        parameters.of_costmap("track_unknown_space"), parameters.of_planner("lattice_filepath")
+        (
+            parameters.own_cell_size,
+            parameters.window,
+            parameters.keepout_filter,
+            parameters.goal_as_planned((0, 0)),
+        )
     except BadValue:
         raise
     except InputError as error:

@@ -14,7 +14,7 @@ import shapely
 from ...errors import InputError, finite_number
 from ...geometry.footprint import Footprint
 from ...geometry.poses import Floats, Pose
-from ...grid.cell_values import FREE, MAX_GRADED, UNKNOWN
+from ...grid.cell_values import FREE, MAX_GRADED, OCCUPIED, UNKNOWN
 from ...grid.costs import nav2_disc, nav2_padded, nav2_radius_for
 from ...grid.grid_map import GridMap
 from ...grid.window import Unmapped, Window
@@ -36,25 +36,15 @@ from .footprint_text import body_of, corners_in
 MODELS = {SMAC_2D: "smac2d", HYBRID: "car", LATTICE: "lattice", NAVFN: "navfn"}
 """Our preset for each planner that we have a model of."""
 SAME_OUTLINE_M = 0.003
+MOST_RADIUS_M = 8.0
 NAVFN_WEIGHT = 4.0
 """NavFn charges 50 + 0.8 x the cell cost."""
-PLANNER_DEFAULTS = {
-    name: (declared.ANY_PLANNER | declared.PLANNERS[HYBRID])[name]
-    for name in (
-        *("allow_unknown", "downsample_costmap", "downsampling_factor", "tolerance"),
-        *("max_iterations", "max_planning_time", "cost_travel_multiplier", "cost_penalty"),
-        *("non_straight_penalty", "reverse_penalty", "minimum_turning_radius"),
-        *("motion_model_for_search", "lattice_filepath", "allow_reverse_expansion"),
-        "rotation_penalty",
-    )
-}
 LIMITS = {
     "cost_travel_multiplier": (0, 50),
     "cost_penalty": (0, 50),
     "non_straight_penalty": (1, 100),
     "reverse_penalty": (1, 100),
     "minimum_turning_radius": (0.01, 100),
-    "robot_radius": (0, 10),
     "footprint_padding": (0, 1),
     "inflation_radius": (0, 20),
     "cost_scaling_factor": (0, 100),
@@ -128,6 +118,16 @@ class Nav2Parameters:
     def of_id(self, planner_id: str) -> Nav2Parameters:
         return replace(self, planner_id=planner_id)
 
+    def as_smac_2d(self) -> Nav2Parameters:
+        """The same costmap under Smac 2D, with the nearest cost weight."""
+        own = {name: self.of_planner(name) for name in ("allow_unknown", "tolerance")}
+        own |= {"plugin": SMAC_2D, "cost_travel_multiplier": self.cost_weight}
+        return replace(
+            self,
+            planner={f"{self.plugin_id}.{n}": v for n, v in own.items()},
+            planner_id=self.plugin_id,
+        )
+
     def planner_has(self, name: str) -> bool:
         """Of a plugin that we do not know, only the parameters that were given are known."""
         if self.kind in declared.PLANNERS:
@@ -197,7 +197,7 @@ class Nav2Parameters:
         if min(of("width"), of("height")) < self._cell_m:
             raise BadValue("width", "the costmap's width and height must be above 0")
         corner = None if of("rolling_window") else (of("origin_x"), of("origin_y"))
-        return Window(of("width"), of("height"), self._cell_m, corner, of("track_unknown_space"))
+        return Window(of("width"), of("height"), self._cell_m, corner, self._unknown_value)
 
     @property
     def is_round(self) -> bool:
@@ -240,8 +240,9 @@ class Nav2Parameters:
 
     def disc_model(self) -> dict[str, Any]:
         """The settings under which we inflate a map as this costmap does."""
-        radius_m, padding_m = map(self._taken, ("robot_radius", "footprint_padding"))
-        if not self.is_round:
+        if self.is_round:
+            radius_m, padding_m = self._radius_m, self._taken("footprint_padding")
+        else:
             radius_m, padding_m = nav2_radius_for(self.inscribed_radius_m), 0.0
         return {
             "inflation": "nav2",
@@ -255,7 +256,7 @@ class Nav2Parameters:
         """The body of a car or a lattice."""
         padding = {"footprint_padding_m": round(self._taken("footprint_padding"), 6)}
         if (corners := corners_in(self.of_costmap("footprint"))) is None:
-            return {"radius_m": max(self._taken("robot_radius"), 0.001)} | padding
+            return {"radius_m": max(self._radius_m, 0.001)} | padding
         return {"footprint": str(body_of(corners))} | padding
 
     def model(self, resolution: float) -> dict[str, Any]:
@@ -303,9 +304,10 @@ class Nav2Parameters:
                 notes.append(
                     f"{name} is {given:g}; the nearest that we take is {self._taken(name):g}"
                 )
-        for name in ("inflate_unknown", "inflate_around_unknown"):
-            if self.of_inflation(name):
-                notes.append(f"{name} is on, and we plan as if it were off")
+        if self._unknown_value == OCCUPIED:
+            notes.append("inflate_around_unknown is on, so all unknown space counts as wall")
+        elif self._unknown_value == UNKNOWN and self.of_inflation("inflate_unknown"):
+            notes.append("inflate_unknown is on, and we plan as if it were off")
         return [*notes, *filter(None, [self.resized_turns(resolution)])]
 
     def resized_turns(self, resolution: float) -> str:
@@ -343,9 +345,8 @@ class Nav2Parameters:
 
     def apply_to(self, grid: GridMap) -> GridMap:
         """The whole map as this Nav2 would read it, with its model."""
-        hides_unknown = not (grid.is_costmap or self.of_costmap("track_unknown_space"))
-        unknown = grid.data == UNKNOWN
-        read = grid.with_data(np.where(unknown & hides_unknown, np.int8(FREE), grid.data))
+        unknown, value = grid.data == UNKNOWN, UNKNOWN if grid.is_costmap else self._unknown_value
+        read = grid.with_data(np.where(unknown, np.int8(value), grid.data))
         read.attach(self)
         read.attach(Unmapped(unknown))
         read.model = self.model(cell_m := self.cell_size_on(grid))
@@ -357,8 +358,21 @@ class Nav2Parameters:
     @property
     def _corners(self) -> Floats:
         if (corners := corners_in(self.of_costmap("footprint"))) is None:
-            corners = nav2_disc(max(self._taken("robot_radius"), 0.002))
+            corners = nav2_disc(max(self._radius_m, 0.002))
         return nav2_padded(corners, self._taken("footprint_padding"))
+
+    @property
+    def _unknown_value(self) -> int:
+        """The occupancy that the map's unknown cells have for the planner."""
+        if not self.of_costmap("track_unknown_space"):
+            return FREE
+        return OCCUPIED if self.of_inflation("inflate_around_unknown") else UNKNOWN
+
+    @property
+    def _radius_m(self) -> float:
+        if (radius_m := abs(self.of_costmap("robot_radius"))) > MOST_RADIUS_M:
+            raise BadValue("robot_radius", f"robot_radius is {radius_m:g}; give it in metres")
+        return float(radius_m)
 
     @property
     def _cell_m(self) -> float:

@@ -172,7 +172,7 @@ def _value(node: Any) -> Any:
         return list(map(_value, node.value))
     if isinstance(node, yaml.MappingNode):
         return "{{ }}"
-    plain_tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, node.value, (True, False))  # type: ignore[no-untyped-call]
+    plain_tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, node.value, (True, False))
     tag = node.tag if node.style or node.tag in _TYPED_TAGS else plain_tag
     try:
         if tag in _TYPED_TAGS:

@@ -18,6 +18,7 @@ TYPE_NAMES = {
     str: "text",
     list: "a list",
 }
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
 MOST_NAMES = 2000
 """No real node has so many parameters, and comparing their spelling takes time."""
 _COSTMAPS_OWN = ("robot_radius", "footprint", "footprint_padding", "track_unknown_space")
@@ -36,7 +37,14 @@ def slips_in(parameters: Nav2Parameters, source: Source) -> Iterator[Finding]:
         known = declared_for(parameters, node)
         for name, value in list(values.items())[:MOST_NAMES]:
             place = source.places[node, name]
-            if problem := _type_problem(value, known.get(name)):
+            if NO_BREAK_SPACE in name or (isinstance(value, str) and NO_BREAK_SPACE in value):
+                bare = "".join(name.split())
+                text = f"{bare:.80} has a no-break space, which Nav2 takes for a letter. Retype it"
+                yield Finding(Fault.UNREAD_PARAMETER, place, text)
+            elif f"{name}.plugin" in known:
+                text = f"{name:.80} has a value, where its parameters should be indented under it"
+                yield Finding(Fault.UNREAD_PARAMETER, place, text)
+            elif problem := _type_problem(value, known.get(name)):
                 text = f"{name:.80} {problem}, or Nav2 does not start"
                 yield Finding(Fault.STOPS_NAV2, place, text)
             elif name not in known and (node, name) not in source.shared:
@@ -96,14 +104,10 @@ def _unread(
         kind = parameters.of_id(owner).kind
     is_known_owner = not owner or kind in (*declared.PLANNERS, INFLATION, KEEPOUT)
     text, changes_answer = "", True
-    bare = "".join(name.split())
     siblings = [each.rpartition(".")[2] for each in known if each.rpartition(".")[0] == owner]
     near = difflib.get_close_matches(leaf[:60].lower(), siblings, 1, 0.86)
     is_elsewhere = any(leaf in each for each in declared.PLANNERS.values())
-    if bare != name:
-        space = "a no-break space" if "\N{NO-BREAK SPACE}" in name else "a space"
-        text = f"{space} is part of the name {bare:.80}, so Nav2 does not read it. Retype the line"
-    elif leaf == "plugin" and any(each in str(values[name]) for each in (INFLATION, KEEPOUT)):
+    if leaf == "plugin" and any(each in str(values[name]) for each in (INFLATION, KEEPOUT)):
         text = f"{owner:.80} is not listed in plugins or filters, so Nav2 does not run it"
         changes_answer = INFLATION not in str(values[name]) or not parameters.inflation_layer
     elif (node, name) == (PLANNER_NODE, "plugin"):
