@@ -17,6 +17,7 @@ from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.explain.reroute import RerouteSearch
 from astar_grid_planner.explain.sentences import END_CHANGES, sections
 from astar_grid_planner.explain.sides import between
+from astar_grid_planner.geometry.polyline import densified
 from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
 from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
@@ -162,7 +163,9 @@ def check_path(question, explanation):
 def check_detour(question, explanation):
     result, detour = explanation.result, explanation.detour
     places = result.start, question.via, result.goal
-    if detour.passage is not Passage.NONE:
+    if detour.passage is Passage.BESIDE:
+        assert np.hypot(*(densified(result.path, 0.002) - question.via).T).min() < CELL_M + 0.001
+    elif detour.passage is not Passage.NONE:
         path = result.path if detour.passage is Passage.THROUGH else result.grid_path
         line = np.vstack([np.linspace(*step, 50) for step in pairwise([*path, path[-1]])])
         assert (

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.polyline import densified, no_points, segment_lengths
+from ..geometry.polyline import densified, nearest_on_path, no_points, segment_lengths
 from ..geometry.poses import Floats, Pose
 from ..planning.legs import plan_legs
 from ..planning.planner import Planner
@@ -25,6 +25,7 @@ class Passage(Enum):
     NONE = auto()
     THROUGH = auto()
     BEFORE_SMOOTHING = auto()
+    BESIDE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,4 +162,6 @@ def _passage(planner: Planner, result: PlanResult, via: Pose) -> Passage:
             )
             if cell_id in grid.ids_at(np.vstack((path, between))):
                 return passage
-    return Passage.NONE
+    slack_m = planner.family.slack_cells * grid.resolution if result.found else 0
+    is_beside = slack_m and nearest_on_path(result.path, np.array(via[:2]))[0] <= slack_m
+    return Passage.BESIDE if is_beside else Passage.NONE

@@ -45,13 +45,15 @@ class RerouteSearch:
     @classmethod
     def of(cls, planner: Planner, explanation: Explanation) -> RerouteSearch | None:
         """None unless a search over cells left out a place that is on the map."""
-        detour, others, grid = explanation.detour, explanation.alternatives, planner.grid
-        if not (detour and others and detour.passage is Passage.NONE and grid.cell_at(detour.via)):
-            return None
-        gap_m = nearest_on_path(explanation.result.grid_path, np.array(detour.via[:2]))[0]
-        if others.optimum_m is None and gap_m <= THROUGH_CELLS * grid.resolution:
-            return None  # a path that is not tied to the cells moves that far under any change
-        return cls(planner, explanation.result, detour.via)
+        detour = explanation.detour
+        if (
+            detour
+            and explanation.alternatives
+            and detour.passage is Passage.NONE
+            and planner.grid.cell_at(detour.via)
+        ):
+            return cls(planner, explanation.result, detour.via)
+        return None
 
     def settings_to_try(self) -> list[str]:
         planner = self._planner

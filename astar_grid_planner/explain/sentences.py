@@ -104,6 +104,8 @@ def about_obstruction(found: Obstruction, words: Words | None = None, via: str =
             lines.append(f"A robot of radius {new_m:g} m would pass; this one has {old_m:g} m.")
         else:
             lines.append(f"It would {'also ' if index else ''}pass with {phrases}.")
+        if remedy.short_by_m:
+            lines.append(f"The path then stops {remedy.short_by_m:.3g} m short of the goal.")
         lines.append(words.how(remedy.changes, result))
         lines += filter(
             None, [in_nav2(remedy.changes, result.query.map_record.base, result.settings)]
@@ -184,6 +186,8 @@ def _has_lines(result: PlanResult) -> bool:
 def _about_detour(explanation: Explanation, detour: Detour, words: Words | None) -> list[str]:
     if detour.passage is Passage.THROUGH:
         return ["The path already goes through that cell."]
+    if detour.passage is Passage.BESIDE:
+        return ["The path already passes within one cell of that place."]
     if detour.passage is Passage.BEFORE_SMOOTHING:
         return ["The search did go through that cell. Only the straightened path leaves it out."]
     if detour.obstruction is not None:

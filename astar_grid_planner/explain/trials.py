@@ -19,6 +19,8 @@ class Remedy(NamedTuple):
     """Changes that together gave a path, each with the restriction that it loosens."""
 
     parts: Sequence[tuple[Relaxation, Changes]]
+    short_by_m: float = 0.0
+    """How far from the goal the tolerance ended that path."""
 
     @property
     def changes(self) -> Changes:
@@ -75,7 +77,12 @@ class Trials:
         usual = [each for each in relaxations if not each.is_last_resort]
         found = self._alone(usual) or self._together(usual)
         found = found or self._alone(relaxations) or self._together(relaxations)
-        return [self._with_a_search_that_runs(remedy) for remedy in found]
+        return [
+            self._with_a_search_that_runs(each)._replace(
+                short_by_m=self.plan(each.changes).short_by_m
+            )
+            for each in found
+        ]
 
     def _with_a_search_that_runs(self, remedy: Remedy) -> Remedy:
         """Trials may use another search. The user's own may refuse the changed model."""

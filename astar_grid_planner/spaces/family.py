@@ -53,6 +53,8 @@ class Family:
     penalties = ""
     """What a path costs beyond its length, in words. Empty if the costs are a user's own."""
     guarantees_optimum = False
+    slack_cells = 0.0
+    """A path that was planned through a place may miss it by this much."""
     may_jump = False
     """Can a move pass over a wall? Then a path is only in the cells where its states are."""
 

@@ -40,6 +40,8 @@ class View:
     """The default shows each state at its pose, as an arrowhead if that has a heading."""
 
     noun = "state"
+    unit = "metres"
+    """Of the numbers in a row."""
     tie_rule = "and it was discovered first"
     """Why a state wins when all its numbers are tied."""
     writes_in_cells = False

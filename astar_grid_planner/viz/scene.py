@@ -129,7 +129,7 @@ def _explained(explanation: Explanation) -> list[Layer]:
     obstructions = [explanation.obstruction] if explanation.obstruction else []
     if detour is not None:
         layers.append(VIA.of(detour.via[:2]))
-        if len(detour.path) and detour.passage is not Passage.THROUGH:
+        if len(detour.path) and detour.passage not in (Passage.THROUGH, Passage.BESIDE):
             layers.append(DETOUR.of([detour.path]))
         if detour.obstruction and (not obstructions or detour.obstruction.cause is Cause.VIA):
             obstructions.append(detour.obstruction)

@@ -121,6 +121,7 @@ def _pane_view(lab: LabSession, pane: Pane, layers: list[Layer]) -> dict[str, An
         "guarantee": f"{readout.guarantee(lab, pane)} {readout.numbers_key(lab, pane)}".strip(),
         "counters": readout.counters(lab, pane),
         "queue": queue,
+        "unit": view_of(pane.result).unit,
         "reason": reason,
         "picked": readout.picked_cell(lab, pane),
         "layers": [_layer_view(lab.question.grid, each) for each in layers if len(each.data)],

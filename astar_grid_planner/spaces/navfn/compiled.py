@@ -47,7 +47,7 @@ class CompiledWaves:
             ending, log = _recorded(kernel, space.grid.id_of(start), cancel)
         else:
             ending, log = run_to_end(kernel, cancel), None
-        ran_out = ending == EXHAUSTED and kernel.waiting(False).size > 0
+        ran_out = ending == EXHAUSTED and kernel.waiting().size > 0
         potential = np.asarray(kernel.potential).reshape(space.costs.shape)
         yield Spread(potential, kernel.pops, ending == RUNNING, ran_out, log)
         self._idle.append(kernel)
@@ -58,10 +58,10 @@ def _recorded(kernel: WaveKernel, start_id: int, cancel: Event | None) -> tuple[
     potential, ending = np.asarray(kernel.potential), RUNNING
     swept, values = [np.array([[start_id], [0]], dtype=np.int32)], [potential[[start_id]]]
     while ending == RUNNING and not (cancel is not None and cancel.is_set()):
-        swept.append(kernel.waiting(False))
+        swept.append(kernel.waiting())
         ending = kernel.advance(1)
         values.append(potential[swept[-1][0]])
-    ids, listed_at = np.hstack([*swept, kernel.waiting(True)])
+    ids, listed_at = np.hstack([*swept, *map(kernel.waiting, range(3))])
     waits = len(ids) - kernel.pops
     updated_at = np.append(np.arange(1, kernel.pops + 1), np.full(waits, NEVER))
     return ending, WaveLog(ids, listed_at, updated_at, np.hstack([*values, [UNREACHED] * waits]))

@@ -121,7 +121,7 @@ def _more_tolerance(space: WaveSpace, own_m: float) -> Relaxation:
     most = max(math.ceil(MOST_TOLERANCE_M / step_m), 3)
     values = (round(count * step_m, 3) for count in range(most, 0, -1))
     steps = [{"goal_tolerance_m": each} for each in values if each > own_m]
-    phrase = "a tolerance of {goal_tolerance_m:g} m, which ends the path short of the goal"
+    phrase = "a tolerance of {goal_tolerance_m:g} m"
     return Relaxation(Cause.GOAL, steps, phrase.format_map, moves_an_end=True)
 
 

@@ -37,6 +37,7 @@ class NavFnFamily(Family):
     settings: NavFnSettings
     space: WaveSpace
     view = WaveView
+    slack_cells = 1.0
     penalties = "penalty for the cells that it crosses"
 
     def __init__(self, costmap: Costmap, settings: NavFnSettings) -> None:

@@ -29,9 +29,10 @@ ARROWHEAD = np.array([(0.6, 0), (-0.4, 0.4), (-0.4, -0.4)])
 
 
 class WaveView(CellView):
+    unit = "NavFn's units"
     limits = (
-        "NavFn's path lies half a cell below and to the left of the cells whose costs it used. "
-        "NavFn never tests the robot's body."
+        "NavFn takes a cell's lower left corner for its place, and never tests the robot's body. "
+        "So on a coarse map its path touches walls."
     )
 
     def search(self, trace: Any, step: int, is_over: bool, detail: Detail) -> list[Layer]:
@@ -106,7 +107,7 @@ class WaveView(CellView):
         return "The goal has a potential, so the wave is over. The path is the descent from there."
 
     def guarantee(self) -> str:
-        return str(self.settings.guarantee(False))
+        return f"{self.settings.guarantee(False)} It lies half a cell down and to the left."
 
     def least_length_m(self, result: PlanResult, family: Any) -> float:
         return math.dist(result.start[:2], result.goal[:2])

@@ -98,6 +98,7 @@ function showQueues(panes) {
     const queue = $("#queue").content.firstElementChild.cloneNode(true);
     const table = queue.querySelector("table");
     queue.querySelector(".reason").textContent = pane.reason;
+    table.caption.textContent = `First in the frontier, in ${pane.unit}`;
     table.hidden = pane.queue.length === 0;
     table.classList.toggle("live", pane.counters["path length"] === "not yet");
     fillTable(table, pane.queue);
@@ -130,7 +131,7 @@ export function showPanels(moment, answer, settled) {
   const picked = moment.panes.filter((each) => each.picked);
   $("#picked").caption.textContent = picked.length
     ? `Picked cell: ${picked.map((each) => each.picked.state + (picked.length > 1 ? ` in ${each.title}` : "")).join(", ")}`
-    : "Inspect a cell to see its g, h, f and parent.";
+    : "Inspect a cell to see its numbers.";
   fillTable($("#picked"), picked.map(({ picked: { state, ...figures } }) => figures));
   fillList($("#motion"), moment.motion);
   showPlot(moment.goal_distances, moment.plot_marks);

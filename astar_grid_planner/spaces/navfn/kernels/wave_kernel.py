@@ -26,6 +26,7 @@ class WaveKernel:
     margins: cython.float[::1]  # by state: how much higher a neighbour must be, to be listed
     lists: cython.int[:, ::1]  # current, next and overflow take turns in its three rows
     listed_at: cython.int[:, ::1]  # for each of those cells, the pops when it was listed
+    tables: object  # those two as one array
     counts: cython.int[::1]
     fallen: cython.int[::1]  # the places in `current` of the cells whose potential fell
     seen: cython.float[::1]  # and what each of those saw
@@ -54,8 +55,8 @@ class WaveKernel:
         margins = np.full(2 * layout.LISTED, np.inf, dtype=np.float32)
         margins[: rules.BLOCKED] = rules.HALF_DIAGONAL * np.arange(rules.BLOCKED)
         self.margins = margins.data
-        self.lists = np.zeros((3, rules.LIST_LENGTH + 4), dtype=np.int32).data
-        self.listed_at = np.zeros((3, rules.LIST_LENGTH + 4), dtype=np.int32).data
+        self.tables = np.zeros((2, 3, rules.LIST_LENGTH + 4), dtype=np.int32)
+        self.lists, self.listed_at = (each.data for each in self.tables)
         self.counts = np.zeros(3, dtype=np.int32).data
         self.fallen = np.zeros(rules.LIST_LENGTH, dtype=np.int32).data
         self.seen = np.zeros(rules.LIST_LENGTH * layout.SEEN_SIZE, dtype=np.float32).data
@@ -68,11 +69,9 @@ class WaveKernel:
     def begin(self, space: object, start: tuple, goal: tuple, logs: cython.bint) -> None:
         """A goal that is off the map is never reached."""
         np.asarray(self.potential)[self.lowest : self.highest + 1] = self.unreached
-        for row in range(3):
-            np.asarray(self.states)[np.asarray(self.lists)[row, : self.counts[row]]] &= (
-                layout.LISTED - 1
-            )
-            self.counts[row] = 0
+        for turn in range(3):
+            np.asarray(self.states)[self.waiting(turn)[0]] &= layout.LISTED - 1
+        np.asarray(self.counts).fill(0)
         self.goal_x, self.goal_y = goal
         self.goal = space.grid.id_of(goal) if space.has(goal) else -1
         self.lowest = self.highest = space.grid.id_of(start)
@@ -85,12 +84,10 @@ class WaveKernel:
                 self.listed_at[self.current, self.counts[self.current]] = 1
                 self.counts[self.current] += 1
 
-    def waiting(self, everywhere: cython.bint) -> object:
-        """The cells of the next sweep, or of all lists, over a row with the pops at that time."""
-        rows = [self.current, self.following, self.overflow][: 3 if everywhere else 1]
-        tables = np.asarray(self.lists), np.asarray(self.listed_at)
-        counts = np.asarray(self.counts)
-        return np.hstack([[table[row, : counts[row]] for table in tables] for row in rows])
+    def waiting(self, turn: cython.int = 0) -> object:
+        """The cells of current, next or overflow, over a row with their `listed_at`."""
+        row: cython.int = [self.current, self.following, self.overflow][turn]
+        return self.tables[:, row, : self.counts[row]].copy()
 
     def advance(self, most_pops: cython.longlong) -> int:
         """Whole sweeps, until at least so many cells have been updated."""
