@@ -10,7 +10,7 @@ from test_vehicle_inputs import control_set
 
 from astar_grid_planner import InputError
 from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
-from astar_grid_planner.maps.nav2.parameters import LIMITS
+from astar_grid_planner.maps.nav2.values import LIMITS
 from astar_grid_planner.nav2.control_sets import with_control_set
 from astar_grid_planner.nav2.mistakes import mistakes
 from astar_grid_planner.nav2.planner_costmap import mask_file

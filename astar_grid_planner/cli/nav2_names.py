@@ -2,6 +2,7 @@
 
 from ..explain.nav2_names import nav2_names
 from ..grid.grid_map import GridMap
+from ..grid.window import Window
 from ..maps.nav2.parameters import THETA_STAR, Nav2Parameters
 from ..planning.settings import settings_for
 from ..spaces.settings import Settings
@@ -27,6 +28,11 @@ def model_text(grid: GridMap, settings: Settings) -> str:
     shown |= {name: format_setting(value) for name, value in changed.items()}
     if file := getattr(settings, "control_set", ""):
         shown["control_set"] = settings.options["control_set"].shown(file)
+    if (window := grid.attached(Window)) is not None:
+        shown |= {
+            "width": format_setting(window.width_m),
+            "height": format_setting(window.height_m),
+        }
     kind = printable(parameters.kind)[:60]
     kind = kind if parameters.is_modelled else f"our stand-in for {kind}"
     return f"{kind} ({', '.join(f'{name}={value}' for name, value in shown.items())})"

@@ -95,6 +95,8 @@ def keepout_mask(options: Namespace, parameters: Nav2Parameters | None) -> GridM
     """The one that was given, or else the one that Nav2's parameters name."""
     if (file := options.keepout) is None and parameters is not None:
         file = mask_file(parameters)
+        if file is not None and options.command != "params":
+            _note(f"we use the keepout mask {file}, which the parameters name")
     if file in (None, False):
         return None
     mask = read_mask(file)

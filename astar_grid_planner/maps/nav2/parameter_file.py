@@ -11,10 +11,11 @@ from ...errors import InputError
 from ...files import naming_file
 from .declared import COSTMAP_NODE, PLANNER_NODE
 from .findings import Fault, Finding, Place, Source
-from .parameters import BadValue, Nav2Parameters
+from .parameters import Nav2Parameters
 from .ros_yaml import MARKER as MARKER
 from .ros_yaml import SUBSTITUTION, Entry, RosFile, section_fits
 from .slips import slips_in
+from .values import BadValue
 
 NODES = (PLANNER_NODE, COSTMAP_NODE)
 MOST_SECTIONS = 2000

@@ -3,55 +3,37 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
-from ...errors import InputError, finite_number
+from ...errors import InputError
 from ...geometry.footprint import Footprint
-from ...geometry.poses import Floats, Pose
-from ...grid.cell_values import FREE, MAX_GRADED, OCCUPIED, UNKNOWN
-from ...grid.costs import nav2_disc, nav2_padded, nav2_radius_for
+from ...geometry.poses import Pose
+from ...grid.cell_values import MAX_GRADED, OCCUPIED, UNKNOWN
 from ...grid.grid_map import GridMap
-from ...grid.window import Unmapped, Window
-from ...grid.zone_costs import KeepoutFilter
+from ...grid.window import Unmapped
 from ...options import Option
 from ...text import printable
 from . import declared
+from .costmap_parameters import CostmapParameters
 from .declared import COSTMAP_NODE as COSTMAP_NODE
 from .declared import HYBRID as HYBRID
-from .declared import INFLATION, KEEPOUT, STATIC
 from .declared import LATTICE as LATTICE
 from .declared import NAVFN as NAVFN
 from .declared import PLANNER_NODE as PLANNER_NODE
 from .declared import SMAC_2D as SMAC_2D
 from .declared import THETA_STAR as THETA_STAR
 from .findings import Source
-from .footprint_text import body_of, corners_in
+from .values import LIMITS, class_in, names_in, nearest, value_of
 
 MODELS = {SMAC_2D: "smac2d", HYBRID: "car", LATTICE: "lattice", NAVFN: "navfn"}
 """Our preset for each planner that we have a model of."""
 SAME_OUTLINE_M = 0.003
-MOST_RADIUS_M = 8.0
 NAVFN_WEIGHT = 4.0
 """NavFn charges 50 + 0.8 x the cell cost."""
-LIMITS = {
-    "cost_travel_multiplier": (0, 50),
-    "cost_penalty": (0, 50),
-    "non_straight_penalty": (1, 100),
-    "reverse_penalty": (1, 100),
-    "minimum_turning_radius": (0.01, 100),
-    "footprint_padding": (0, 1),
-    "inflation_radius": (0, 20),
-    "cost_scaling_factor": (0, 100),
-    "lethal_cost_threshold": (1, 100),
-}
-"""What our settings can take. Nav2 takes any number, so `model` has the nearest of these."""
-TRUE, FALSE = ("true", "yes", "on", "y"), ("false", "no", "off", "n")
 
 
 class LatticeFacts(NamedTuple):
@@ -63,14 +45,8 @@ class LatticeFacts(NamedTuple):
     turns_in_place: bool = False
 
 
-class BadValue(InputError):
-    def __init__(self, name: str, message: str) -> None:
-        super().__init__(message)
-        self.name = name
-
-
 @dataclass(frozen=True)
-class Nav2Parameters:
+class Nav2Parameters(CostmapParameters):
     """Both mappings have dotted names. A value may be text, and a missing one is Nav2's default."""
 
     planner: Mapping[str, Any] = field(default_factory=dict)
@@ -93,11 +69,11 @@ class Nav2Parameters:
 
     @property
     def plugin_ids(self) -> list[str]:
-        return _names(self.planner, "planner_plugins", declared.SERVER["planner_plugins"])
+        return names_in(self.planner, "planner_plugins", declared.SERVER["planner_plugins"])
 
     @property
     def kind(self) -> str:
-        return _class_in(_value(self.planner, f"{self.plugin_id}.plugin", NAVFN))
+        return class_in(value_of(self.planner, f"{self.plugin_id}.plugin", NAVFN))
 
     @property
     def is_modelled(self) -> bool:
@@ -138,80 +114,7 @@ class Nav2Parameters:
         """A parameter that the planner lacks has no effect, even if it was given."""
         default = (declared.ANY_PLANNER | declared.PLANNERS.get(self.kind, {}))[name]
         values = self.planner if self.planner_has(name) else {}
-        return _value(values, f"{self.plugin_id}.{name}", default)
-
-    def of_costmap(self, name: str) -> Any:
-        return _value(self.costmap, name, declared.COSTMAP[name])
-
-    def of_layer(self, layer: str, name: str) -> Any:
-        default = declared.LAYERS[self.layers[layer]][name]
-        return _value(self.costmap, f"{layer}.{name}", default)
-
-    def of_inflation(self, name: str) -> Any:
-        """A parameter of the inflation layer. Without that layer, the radius is 0."""
-        if (layer := self.inflation_layer) is not None:
-            return self.of_layer(layer, name)
-        return (declared.LAYERS[INFLATION] | {"inflation_radius": 0.0})[name]
-
-    @property
-    def layers(self) -> dict[str, str]:
-        """The class of each layer and filter, in the order in which they run."""
-        lists = (_names(self.costmap, n, declared.COSTMAP[n]) for n in ("plugins", "filters"))
-        usual = declared.USUAL_LAYERS
-        return {
-            layer: _class_in(_value(self.costmap, f"{layer}.plugin", usual.get(layer, "")))
-            for names in lists
-            for layer in names
-        }
-
-    def running(self, kind: str) -> list[str]:
-        """The enabled layers of a class. That of another package may have a longer name."""
-        own = (layer for layer, its in self.layers.items() if kind in its)
-        return [layer for layer in own if _value(self.costmap, f"{layer}.enabled", True)]
-
-    @property
-    def inflation_layer(self) -> str | None:
-        """One that runs before the map's walls are drawn does not inflate them."""
-        static = self.running(STATIC)
-        return next(iter(self._inflating(static[0]) if static else self.running(INFLATION)), None)
-
-    @property
-    def keepout_layer(self) -> str | None:
-        return next(iter(self.running(KEEPOUT)), None)
-
-    @property
-    def keepout_filter(self) -> KeepoutFilter | None:
-        if (layer := self.keepout_layer) is None:
-            return None
-        cost = None
-        if self.of_layer(layer, "override_lethal_cost"):
-            cost = min(self.of_layer(layer, "lethal_override_cost") % 256, MAX_GRADED)
-        return KeepoutFilter(bool(self._inflating(layer)), cost)
-
-    @property
-    def window(self) -> Window | None:
-        """None if the costmap takes the map's size, as it does with a static layer."""
-        of, sensed = self.of_costmap, declared.LAYERS.keys() - {STATIC}
-        if not of("rolling_window") and not sensed.issuperset(self.layers.values()):
-            return None
-        if min(of("width"), of("height")) < self._cell_m:
-            raise BadValue("width", "the costmap's width and height must be above 0")
-        corner = None if of("rolling_window") else (of("origin_x"), of("origin_y"))
-        return Window(of("width"), of("height"), self._cell_m, corner, self._unknown_value)
-
-    @property
-    def is_round(self) -> bool:
-        return corners_in(self.of_costmap("footprint")) is None
-
-    @property
-    def outline(self) -> Footprint:
-        """The polygon that Nav2 uses, with its padding."""
-        return body_of(self._corners)
-
-    @property
-    def inscribed_radius_m(self) -> float:
-        """Nav2 inflates by the largest disc round the base that fits into the outline."""
-        return float(shapely.LinearRing(self._corners).distance(shapely.Point(0, 0)))
+        return value_of(values, f"{self.plugin_id}.{name}", default)
 
     def with_outline(self, seen: Footprint | None) -> Nav2Parameters:
         """With the footprint that Nav2 published. One that was set by topic is in no parameter."""
@@ -236,28 +139,7 @@ class Nav2Parameters:
             )
         length, traversal = map(self.of_planner, ("w_euc_cost", "w_traversal_cost"))
         free, dearest = (length + traversal * ((26 + 0.9 * c) / 252) ** 2 for c in (0, MAX_GRADED))
-        return _nearest("cost_penalty", round(dearest / free - 1, 2) if free > 0 else 0.0)
-
-    def disc_model(self) -> dict[str, Any]:
-        """The settings under which we inflate a map as this costmap does."""
-        if self.is_round:
-            radius_m, padding_m = self._radius_m, self._taken("footprint_padding")
-        else:
-            radius_m, padding_m = nav2_radius_for(self.inscribed_radius_m), 0.0
-        return {
-            "inflation": "nav2",
-            "radius_m": round(radius_m, 6),
-            "footprint_padding_m": round(padding_m, 6),
-            "inflation_radius_m": self._taken("inflation_radius"),
-            "cost_scaling_per_m": self._taken("cost_scaling_factor"),
-        }
-
-    def body_model(self) -> dict[str, Any]:
-        """The body of a car or a lattice."""
-        padding = {"footprint_padding_m": round(self._taken("footprint_padding"), 6)}
-        if (corners := corners_in(self.of_costmap("footprint"))) is None:
-            return {"radius_m": max(self._radius_m, 0.001)} | padding
-        return {"footprint": str(body_of(corners))} | padding
+        return nearest("cost_penalty", round(dearest / free - 1, 2) if free > 0 else 0.0)
 
     def model(self, resolution: float) -> dict[str, Any]:
         """Our preset and settings. A planner that we have no model of gets Smac 2D's search."""
@@ -355,42 +237,8 @@ class Nav2Parameters:
         read.notes = [*grid.notes, *self.notes(cell_m)]
         return read
 
-    @property
-    def _corners(self) -> Floats:
-        if (corners := corners_in(self.of_costmap("footprint"))) is None:
-            corners = nav2_disc(max(self._radius_m, 0.002))
-        return nav2_padded(corners, self._taken("footprint_padding"))
-
-    @property
-    def _unknown_value(self) -> int:
-        """The occupancy that the map's unknown cells have for the planner."""
-        if not self.of_costmap("track_unknown_space"):
-            return FREE
-        return OCCUPIED if self.of_inflation("inflate_around_unknown") else UNKNOWN
-
-    @property
-    def _radius_m(self) -> float:
-        if (radius_m := abs(self.of_costmap("robot_radius"))) > MOST_RADIUS_M:
-            raise BadValue("robot_radius", f"robot_radius is {radius_m:g}; give it in metres")
-        return float(radius_m)
-
-    @property
-    def _cell_m(self) -> float:
-        if (cell_m := self.of_costmap("resolution")) <= 0:
-            raise BadValue("resolution", f"resolution must be above 0, not {cell_m:g}")
-        return float(cell_m)
-
-    def _inflating(self, layer: str) -> list[str]:
-        order = list(self.layers)
-        return [each for each in self.running(INFLATION) if order.index(each) > order.index(layer)]
-
     def _given(self, name: str) -> Any:
-        if name in declared.LAYERS[INFLATION]:
-            return self.of_inflation(name)
-        return self.of_costmap(name) if name in declared.COSTMAP else self.of_planner(name)
-
-    def _taken(self, name: str) -> Any:
-        return _nearest(name, self._given(name))
+        return self.of_planner(name) if name in declared.ANY_PLANNER else super()._given(name)
 
     def _vehicle_model(self, resolution: float) -> dict[str, Any]:
         of = self.of_planner
@@ -421,44 +269,8 @@ class Nav2Parameters:
         if (assumed_m := self.own_cell_size) <= 0:
             raise InputError(f"resolution must be above 0, not {assumed_m:g}")
         real_m = round(self.turning_radius_m * resolution / assumed_m, 6)
-        return _nearest("minimum_turning_radius", real_m)
+        return nearest("minimum_turning_radius", real_m)
 
 
 def is_same_outline(first: Footprint, second: Footprint) -> bool:
     return bool(first.polygon.hausdorff_distance(second.polygon) < SAME_OUTLINE_M)
-
-
-def _class_in(plugin: str) -> str:
-    """Humble writes a slash before a plugin's class, and later distributions `::`."""
-    return re.split("[/:]", plugin)[-1]
-
-
-def _nearest(name: str, value: float) -> float:
-    low, high = LIMITS[name]
-    return type(value)(min(max(value, low), high))
-
-
-def _value(values: Mapping[str, Any], name: str, default: Any) -> Any:
-    """The value by this name, as the type that the default has."""
-    value = values.get(name, default)
-    if isinstance(default, bool):
-        if str(value).lower() not in (*TRUE, *FALSE):
-            raise BadValue(name, f"{name} must be true or false, not {value!r:.60}")
-        return str(value).lower() in TRUE
-    if not isinstance(default, str):
-        try:
-            return type(default)(finite_number(value, name))
-        except InputError as error:
-            raise BadValue(name, str(error)) from None
-    if not isinstance(value, str):
-        raise BadValue(name, f"{name} must be text in quotes, not {value!r:.60}")
-    if value not in (choices := declared.CHOICES.get(name.rpartition(".")[2], [value])):
-        raise BadValue(name, f"{name} must be {' or '.join(choices)}, not {value!r:.60}")
-    return value
-
-
-def _names(values: Mapping[str, Any], name: str, default: list[str]) -> list[str]:
-    names = values.get(name) or default
-    if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
-        raise BadValue(name, f"{name} must be a list of names, not {names!r:.60}")
-    return names
