@@ -58,6 +58,8 @@ def _error_name(leg: PlanResult, costmap: GridMap, nav2: Nav2Parameters) -> str:
     """The code that Nav2's own planner would give, since only some codes start a recovery."""
     if leg.status is Status.GOAL_BLOCKED and leg.query.goal_tolerance_m > 0:
         return ERROR_NAMES[Status.NO_PATH]
+    if leg.status is Status.GAVE_UP and not leg.settings.takes_headings:
+        return ERROR_NAMES[Status.NO_PATH]  # NavFn calls none of its limits a timeout
     is_smacs_case = nav2.kind == SMAC_2D and _is_shut_in(costmap, leg.start)
     if leg.status is Status.START_BLOCKED and not is_smacs_case:
         return ERROR_NAMES[Status.NO_PATH]

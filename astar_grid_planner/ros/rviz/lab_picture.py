@@ -94,7 +94,7 @@ def _draw_panel(sketch: Sketch, lab: LabSession, message: str) -> None:
         row = sketch.table("queue", rows, max(row + 1.9, below), TABLE_COLUMNS)
     picked = [cell for pane in lab.panes if (cell := readout.picked_cell(lab, pane))]
     title = "Picked cell: " + ", ".join(cell.pop("state") for cell in picked)
-    title = title if picked else "Inspect a cell to see its g, h, f and parent."
+    title = title if picked else "Inspect a cell to see its numbers."
     sketch.text("picked", title, 14.7, colour="settled")
     sketch.table("picked", [cell.values() for cell in picked], 15.6, TABLE_COLUMNS)
     sketch.paragraphs("panel", [readout.cost_note(lab)], 17.6, colour="current")

@@ -19,11 +19,12 @@ from ...viz.scene import WHY, end_layers, layers_of, legends, ruled, view_of
 from ...viz.style import swatch
 from ..topics.clock import steady_timer
 from .layer_markers import draw_layers, draw_legend
-from .layout import ANSWER_ROW, Layout
-from .sketch import Sketch, SketchPublisher
+from .layout import ANSWER_ROW, PANEL_ROWS_WIDE, ROWS, Layout
+from .sketch import Sketch, SketchPublisher, triangles_of
 
 FRAME_S = 0.1
 POLL_S = 0.25
+CARD_LEVEL = -0.25
 LEAST_POPS_PER_S = 8.0
 VIEWER_WAIT_S = 30.0
 VIEWER_OPENING_S = 2.0
@@ -119,6 +120,11 @@ def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -
     grid, result, sketch = state.grid, state.result, Sketch(state.frame, layout)
     explanation = state.explanation if share == 1 else None
     title = state.method and method_title(state.method, result.settings if result else None)
+    if grid.bounds()[2] > layout.at(0)[0]:  # the grey of unknown space would hide the text
+        left, right, top, bottom = -0.5, PANEL_ROWS_WIDE + 1, -1, ROWS - 1
+        corners = (top, left), (bottom, left), (bottom, right), (top, right)
+        card = triangles_of([[layout.at(*each) for each in corners]])
+        sketch.triangles("panel", card, "floor", CARD_LEVEL)
     sketch.text("counters", title or "Planner", 0, colour="settled", size=1.4)
     layers = end_layers(grid, state.start, state.goal)
     if result is not None:
