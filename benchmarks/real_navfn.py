@@ -28,12 +28,7 @@ STOCK = {"tolerance": 0.5, "allow_unknown": True}
 CHANGES = ({}, {}, {"allow_unknown": False}, {"tolerance": 0.22}, {"tolerance": 0.0})
 SETUPS = [STOCK | change | {"use_astar": on} for on in (False, True) for change in CHANGES]
 KINDS = (*["open"] * 4, *["near a wall"] * 2, "in a wall", *["anywhere"] * 2, "start anywhere")
-CODES = {
-    Status.START_OUTSIDE: "START_OUTSIDE_MAP",
-    Status.GOAL_OUTSIDE: "GOAL_OUTSIDE_MAP",
-    Status.GOAL_BLOCKED: "GOAL_OCCUPIED",
-}
-"""Each other failure of ours must be NO_VALID_PATH."""
+OUTSIDE = {Status.START_OUTSIDE: "START_OUTSIDE_MAP", Status.GOAL_OUTSIDE: "GOAL_OUTSIDE_MAP"}
 TIMED_QUERIES, ROUNDS = 30, 3
 
 
@@ -81,7 +76,12 @@ def checks_on(name: str, seed: int) -> list[PathCheck]:
 
 
 def agrees(check: PathCheck) -> bool:
-    code = "found" if check.ours.found else CODES.get(check.ours.status, "NO_VALID_PATH")
+    """A failure must also have the error code that goes with ours."""
+    ours, costmap = check.ours, check.planner.costmap
+    code = "found" if ours.found else OUTSIDE.get(ours.status, "NO_VALID_PATH")
+    if ours.status is Status.GOAL_BLOCKED and ours.query.goal_tolerance_m == 0:
+        is_lethal = costmap.costs[costmap.grid.cell_at(ours.goal)[::-1]] == LETHAL
+        code = "GOAL_OCCUPIED" if is_lethal else code
     return check.agrees and check.answer.outcome == code
 
 

@@ -42,6 +42,12 @@ FORMAT_1 = """{"format": 1, "nav2_version": "1.3.12 jazzy", "gaps": [], "footpri
 "query": {"time_s": 12.5, "width": 3, "height": 2, "resolution": 0.5, "origin": [1, 0, 0],
 "start": [1, 0, 0], "goal": [2, 0, 0], "outcome": "found", "raw_path": [[1, 0], [1.5, 0], [2, 0]],
 "path": [[1, 0, 0], [1.5, 0, 0], [2, 0, 0]]}}"""
+FORMAT_2 = """{"format": 2, "nav2_version": "1.3.12 jazzy", "gaps": ["goal_guessed"],
+"footprint": null, "planner_id": "GridBased", "control_set": null, "previous": null,
+"global_costmap": {}, "planner_server": {"GridBased.plugin": "nav2_navfn_planner::NavfnPlanner"},
+"query": {"time_s": 12.5, "width": 8, "height": 7, "resolution": 0.5, "origin": [1, 0, 0],
+"start": [2, 1.5, 0], "goal": [3, 1.5, 0], "outcome": "found", "raw_path": [],
+"path": [[2, 1.5, 0], [2.5, 1.5, 0], [3, 1.5, 0]]}}"""
 
 
 def zipped(members):
@@ -81,6 +87,16 @@ def test_format_1_opens(folder):
     }
 
 
+def test_format_2_opens():
+    grid = format_1(FORMAT_2, bytes(8 * 7))
+    capture = grid.attached(Capture)
+    assert (grid.start, grid.goal, capture.gaps) == ((2, 1.5), (3, 1.5), ("goal_guessed",))
+    assert grid.model["preset"] == "navfn" and replay(capture).reproduces
+    assert (
+        json.loads(zipfile.ZipFile(io.BytesIO(capture_bytes(capture))).read(INDEX))["format"] == 2
+    )
+
+
 def test_a_path_that_leaves_the_costmap_is_flagged():
     for pose in ("[1.5, 0]", "[1.5, 0, 0]"):
         moved = format_1(FORMAT_1.replace(pose, pose.replace("1.5", "-40")))
@@ -114,9 +130,9 @@ def test_a_broken_capture_is_refused_with_the_cause(change, words):
         format_1(**change)
 
 
-@given(st.data())
-def test_any_value_in_any_field_gives_a_replay_or_a_message(data):
-    index = json.loads(FORMAT_1)
+@given(st.data(), st.sampled_from(["SmacPlanner2D", "NavfnPlanner", "ThetaStarPlanner"]))
+def test_any_value_in_any_field_gives_a_replay_or_a_message(data, plugin):
+    index = json.loads(FORMAT_1.replace("SmacPlanner2D", plugin))
     index["global_costmap"] = {"robot_radius": 0.1, "footprint": "[]", "plugins": ["a"]}
     index["planner_server"] |= {"GridBased.tolerance": 0.1, "planner_plugins": ["GridBased"]}
     part = index[data.draw(st.sampled_from(["query", "global_costmap", "planner_server"]))]
@@ -193,7 +209,8 @@ def test_explain_compare_and_the_lab_open_a_capture(command, file, tmp_path):
     report = json.loads(command("explain", file, "--json", "--plot", tmp_path / "why.png")[1])
     assert report["replay"]["reproduces"] and report["cost_m"] == report["replay"]["nav2_cost_m"]
     assert report["side_change"]["cause"] == "vanished"
-    assert "SmacPlanner2D (cost_travel_multiplier=2, robot_radius=0.22" in command("plan", file)[1]
+    model = command("plan", file)[1]
+    assert "SmacPlanner2D (cost_travel_multiplier=2" in model and "robot_radius=0.22" in model
     *rows, last = json.loads(command("compare", file, "--json")[1])
     assert last["reproduces"] and rows[5]["cost_m"] == last["nav2_cost_m"]
     assert rows[0]["clearance_m"] < 0.1  # the first rows are for a point

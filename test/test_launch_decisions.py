@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 import yaml
+from nav2_world import captured
 
 from astar_grid_planner import InputError, load_map
+from astar_grid_planner.maps.nav2.capture import capture_bytes
 from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.ros.launching import compare, demo, drive, lab
 from astar_grid_planner.ros.launching.setup import Setup
@@ -253,6 +255,30 @@ def test_the_comparison_gives_nav2_a_copy_of_the_map_and_a_namespace_of_its_own(
         "static_layer.map_topic": "/a/nav2/map",
     }
     assert nodes["astar_planner"].parameters["goal"] == [10.5, 4.5]
+
+
+@pytest.mark.parametrize(
+    ("situation", "plugin", "tolerance"),
+    [
+        ({"planner": "navfn"}, "nav2_navfn_planner::NavfnPlanner", None),
+        ({"planner": "navfn", "exact": "true"}, "nav2_navfn_planner::NavfnPlanner", 0.0),
+        ({"planner": "theta", "exact": "true"}, "nav2_theta_star_planner::ThetaStarPlanner", None),
+        ({"users": {"planner_server": {"GridBased.plugin": "my::Planner"}}}, "my::Planner", None),
+    ],
+)
+def test_a_planner_gets_no_parameter_that_it_lacks(started, situation, plugin, tolerance):
+    values = started(compare, batch="3", **situation)["planner_server"].parameters
+    assert values.pop("GridBased.plugin").replace("/", "::") == plugin
+    assert values.pop("GridBased.tolerance", None) == tolerance
+    assert not any(name.startswith("GridBased.") for name in values)
+
+
+def test_a_capture_starts_its_own_planner_with_its_parameters(started, tmp_path):
+    navfn = {"GridBased.plugin": "nav2_navfn_planner/NavfnPlanner", "GridBased.use_astar": True}
+    (tmp_path / "query.zip").write_bytes(capture_bytes(captured(planner=navfn)))
+    values = started(compare, map=str(tmp_path / "query.zip"))["planner_server"].parameters
+    assert values["GridBased.plugin"].endswith("NavfnPlanner") and values["GridBased.use_astar"]
+    assert "GridBased.cost_travel_multiplier" not in values
 
 
 def test_both_planners_of_the_comparison_get_the_users_radius(started):

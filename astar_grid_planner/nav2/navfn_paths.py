@@ -28,7 +28,7 @@ def is_from_descent(grid: GridMap, points: Floats) -> NDArray[np.bool_]:
     # Messages give the resolution as float32. Nav2 has that of its map, or that of its parameter.
     for resolution in (grid.resolution, float(f"{grid.resolution:.6g}")):
         cells = (points - grid.origin[:2]) / resolution
-        fits: NDArray[np.bool_] = (abs(cells - cells.astype(np.float32)) < 1e-9).all(axis=1)
+        fits = abs(cells - cells.astype(np.float32)).max(axis=1) < 1e-9
         if fits.mean() > 0.75:
-            return fits
+            return np.asarray(fits)
     return np.ones(len(points), np.bool_)

@@ -71,7 +71,8 @@ def replay(capture: Capture) -> Replay:
     own_replay = {SMAC_2D: _replay_smac_2d, NAVFN: _replay_navfn}.get(parameters.kind)
     if own_replay is None:
         check = _checked(capture, SidesCheck)
-        return _beside(check, _cannot("other_planner", check.no_model, *_nav2s_failure(capture)))
+        text = f"We cannot reproduce {check.name}, so our path comes from another search."
+        return _beside(check, _cannot("other_planner", text, *_nav2s_failure(capture)))
     answer = capture.query.answer
     if not (answer.found or any(words in answer.outcome.lower() for words in SEARCH_FAILURES)):
         text = "That happened before its search began."
@@ -128,7 +129,8 @@ def _replay_navfn(capture: Capture) -> Replay:
     cause, why = _gap_to_blame(capture)
     if not check.both_found:
         said.append(f"On this costmap our NavFn {'fails' if answer.found else 'finds a path'}.")
-    return _beside(check, _cannot(cause, *said, why))
+    others = (text for gap, text in GAPS.items() if gap in capture.gaps and gap != cause)
+    return _beside(check, _cannot(cause, *said, why, *others))
 
 
 def _replay_smac_2d(capture: Capture) -> Replay:

@@ -20,6 +20,7 @@ from astar_grid_planner.ros.conversions.messages import pose_message
 pytestmark = needs("nav2_msgs", "ros2launch", "astar_grid_planner")
 CODES = not_on_humble("its results have no error codes")
 SMAC = needs("nav2_planner", "nav2_smac_planner", "nav2_map_server", "nav2_lifecycle_manager")
+NAVFN = needs("nav2_planner", "nav2_navfn_planner", "nav2_map_server", "nav2_lifecycle_manager")
 
 
 @pytest.fixture(scope="module")
@@ -209,6 +210,53 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         bus.set("astar/astar_planner", goal="9 9")
         bus.until(lambda: "Nav2 is driving its robot" in launch.log)
         assert len(asked) == before > 0
+
+
+@NAVFN
+def test_a_batch_agrees_with_navfn_under_the_users_parameters(tmp_path):
+    (tmp_path / "navfn.yaml").write_text(
+        "planner_server:\n  ros__parameters:\n    GridBased: {use_astar: true}\n"
+    )
+    given = {"out": tmp_path / "out", "params_file": tmp_path / "navfn.yaml"}
+    with Bus() as bus:
+        (launch := bus.launch("compare", planner="navfn", batch=10, **given)).popen.wait(120)
+    rows = list(csv.DictReader((tmp_path / "out/queries.csv").read_text().splitlines()))
+    assert [row["answers_agree"] for row in rows] == ["True"] * 10
+    assert "paths_within_one_cell: 10" in launch.log and "Smac" not in launch.log
+
+
+@NAVFN
+def test_clicks_agree_with_navfn_and_attaching_opens_no_wall_in_its_costmap():
+    with Bus() as bus:
+        reports = bus.listen(String, "comparison", keep=text_of)
+        bus.launch("compare", planner="navfn")
+        bus.until(lambda: reports and "the same within one cell" in reports[-1])
+        bus.send_goal(15.5, 13.0)
+        bus.until(lambda: "NavFn gave" in reports[-1] and "We fail too" in reports[-1])
+        bus.send_goal(4.02, 0.825)  # too near a wall
+        bus.until(lambda: "NavFn's tolerance ended its path" in reports[-1])
+        assert "the same within one cell" in reports[-1]
+        attached = bus.listen(String, "astar/comparison", keep=text_of)
+        asked = bus.listen(Path, "nav2/plan", latched=False)
+        launch = bus.launch("compare", attach=f"/{bus.namespace}/nav2")
+        bus.until(lambda: "Waiting for a goal" in launch.log)
+        bus.set("astar/astar_planner", start=[4.02, 0.825], goal="9 10")
+        bus.until(lambda: "which NavFn would set free" in launch.log)
+        assert not asked
+        bus.set("astar/astar_planner", start=[4.02, 1.52])
+        assert "the same within one cell" in bus.until(lambda: attached)[0]
+
+
+@NAVFN
+@needs("nav2_theta_star_planner")
+def test_theta_star_is_set_beside_ours_with_no_claim_that_they_agree():
+    with Bus() as bus:
+        reports = bus.listen(String, "comparison", keep=text_of)
+        bus.launch("compare", planner="theta")
+        report = bus.until(lambda: reports)[0]
+        assert "Theta*'s path and ours are up to" in report and " side" in report
+        assert "our path is not its path" in report
+        assert "tolerance" not in report
 
 
 @CODES

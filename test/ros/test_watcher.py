@@ -1,4 +1,4 @@
-"""Capture the real Smac 2D's queries, and replay them. NAV2_GOALS=50 makes it a long run."""
+"""Capture the real Nav2's queries, and replay them. NAV2_GOALS=50 makes it a long run."""
 
 from bus import Bus, needs  # isort: skip
 import json
@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatusArray
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, hall
+from nav_msgs.msg import OccupancyGrid
 from real_nav2 import PLANNING_NAV2, RealNav2, across
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
@@ -100,7 +101,30 @@ def test_a_change_of_sides_and_a_failure_are_saved_unasked_and_open_everywhere(b
     assert "reproduces Nav2's cost" in launch.log
 
 
-@needs("ros2bag")
+def test_navfns_legs_and_failures_on_unpublished_costmaps_are_saved_once(bus, tmp_path):
+    navfn = {"plugin": "nav2_navfn_planner::NavfnPlanner"}
+    nav2, folder = RealNav2(bus, tmp_path, planner=navfn, publish_frequency=0.1), tmp_path / "out"
+    published = bus.listen(OccupancyGrid, "global_costmap/costmap", latched=False)
+    watch(bus, folder)
+    published.clear()
+    bus.until(lambda: published)
+    nav2.mark(across(SOUTH_DOOR))
+    bus.pause(2.5)
+    outcome(bus, send(bus, start=at(2, 1.5), goals=[at(8, 1.5), at(8, 5.5), at(6, 4)]))
+    bus.pause(1)
+    nav2.mark(across(NORTH_DOOR))
+    bus.pause(2.5)
+    for _ in range(3):
+        assert not ask(bus, (2, 1.5), (8, 1.5)).path.poses
+    bus.pause(4)
+    said = bus.call(Trigger, "nav2_watcher/save_all").message
+    assert "Paths: 3. Failures: 0. The replay reproduces 3 of 3." in said
+    captures = [load_map(path).attached(Capture) for path in sorted(folder.iterdir())]
+    assert [each.query.answer.found for each in captures] == [False, True, True, True]
+    assert all(replay(each).reproduces for each in captures)
+
+
+@needs("ros2bag", "rosbag2_storage_mcap")
 @pytest.mark.skipif(find_spec("rosbags") is None, reason="needs the extra `bag`")
 def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
     nav2 = RealNav2(bus, tmp_path, planner={"cost_travel_multiplier": 2.0})

@@ -34,16 +34,16 @@ GAPS = {
     ),
     "no_parameters": "Nav2's parameters were not recorded, so we assume its defaults.",
     "several_planners": "Nav2 has several planners, and we assume that the first made this path.",
+    "goal_unheard": (
+        "The goal was not heard. The path ends beside a blocked cell, "
+        "so the planner's tolerance may have chosen that end for a goal elsewhere."
+    ),
     "costmap_changed": (
         "The costmap changed between two of the times at which it was recorded, "
         "so Nav2 may have searched one that it never published."
     ),
     "patches": "Nav2 sent its costmap in patches, and one may have been lost.",
     "no_later_costmap": "Nav2 may have searched a newer costmap than the last that it published.",
-    "goal_unheard": (
-        "The goal was not heard. The path ends beside a blocked cell, "
-        "so the planner's tolerance may have chosen that end for a goal elsewhere."
-    ),
     "goal_guessed": (
         "The goal was not heard. The path is that for a goal that cannot be reached, "
         "so we take the blocked cell beside its end for the goal."

@@ -27,7 +27,9 @@ Ends = tuple[Pose, Pose, tuple[str, ...]]
 def capture_of(heard: Heard, previous: Heard | None, nav2_version: str) -> Capture:
     """Raises InputError if Nav2's parameters cannot be used."""
     capture = _likeliest(heard, nav2_version)
-    return replace(capture, previous=previous and _likeliest(previous, nav2_version))
+    if previous is None:
+        return capture
+    return replace(capture, previous=_likeliest(previous, nav2_version))
 
 
 def _likeliest(heard: Heard, nav2_version: str) -> Capture:
@@ -36,7 +38,9 @@ def _likeliest(heard: Heard, nav2_version: str) -> Capture:
     ends: list[Ends] = [(*heard.ends, ())]
     if parameters.kind == NAVFN:
         costmaps[0] = _with_freed_cells(costmaps[0], heard.earlier_starts)
-        ends = list(_navfns_ends(heard, parameters.of_planner("tolerance")))
+        # The plain wave is the same for every goal that it cannot reach, so a guess would do.
+        is_suspect = parameters.of_planner("use_astar") or not gaps
+        ends = list(_navfns_ends(heard, parameters.of_planner("tolerance"), is_suspect))
     captures = [
         Capture(
             Nav2Query(costmap, start, goal, heard.answer, heard.stamp_ns / 1e9),
@@ -92,8 +96,11 @@ def _with_freed_cells(costmap: GridMap, starts: tuple[Pose, ...]) -> GridMap:
     return costmap
 
 
-def _navfns_ends(heard: Heard, tolerance_m: float) -> Iterator[Ends]:
-    """The ends that NavFn may have been asked for, the likeliest first."""
+def _navfns_ends(heard: Heard, tolerance_m: float, is_suspect: bool) -> Iterator[Ends]:
+    """The ends that NavFn may have been asked for, the likeliest first.
+
+    With `is_suspect`, an unheard goal is the likeliest cause if none of them gives its path.
+    """
     grid, (start, end) = heard.period.before, heard.ends
     if heard.failure:
         for ends in product(_before_rounding(grid, start), _before_rounding(grid, end)):
@@ -107,7 +114,7 @@ def _navfns_ends(heard: Heard, tolerance_m: float) -> Iterator[Ends]:
         yield start, goal, ()
     # Towards a goal that it cannot reach, the wave goes on, and that can change the path.
     blocked = _blocked_beside(grid, end) if tolerance_m >= grid.resolution else []
-    yield start, end, ("goal_unheard",) if blocked else ()
+    yield start, end, ("goal_unheard",) if blocked and is_suspect else ()
     for guess in blocked[:3]:
         yield start, guess, ("goal_guessed",)
 

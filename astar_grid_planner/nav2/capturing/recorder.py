@@ -166,7 +166,7 @@ class Recorder:
             self.missed += 1
             return
         self.count += 1
-        usual = {"parameters": self._log.current, "route": self.count}
+        usual: dict[str, Any] = {"parameters": self._log.current, "route": self.count}
         heard = Heard(
             self.count,
             stamp_ns,

@@ -243,13 +243,6 @@ class LengthCheck(Check):
 class SidesCheck(Check):
     """A planner that we cannot reproduce: does its path at least go the same way as ours?"""
 
-    def verdict(self) -> list[str]:
-        return [self.no_model, *super().verdict()]
-
-    @property
-    def no_model(self) -> str:
-        return f"We cannot reproduce {self.name}, so our path comes from another search."
-
     def row(self) -> dict[str, Any]:
         same_sides = self.parting is None if self.both_found else None
         return {"apart_m": rounded(self.apart_m), "same_sides": same_sides}

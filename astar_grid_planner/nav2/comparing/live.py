@@ -89,7 +89,7 @@ class Nav2State:
             )
 
     def compare(self, start: Pose, goal: Pose, answer: Nav2Answer) -> Comparison:
-        ends, terms = map(self.as_asked, (start, goal)), self.terms
+        ends, terms = (self.as_asked(start), self.as_asked(goal)), self.terms
         return compare(self.planner, *ends, answer, terms, terms.our_tolerance_m(self.parameters))
 
 
