@@ -199,7 +199,8 @@ def test_the_runner_up_takes_the_other_door_and_each_change_makes_navfn_take_it(
 
 def test_inflation_that_is_thinner_than_the_body_blocks_only_as_far_as_it_reaches():
     grid, ends, thin = two_doors(), ((1, 2), (7, 2)), {"radius_m": 0.45, "inflation_radius_m": 0.1}
-    assert Planner(grid, "navfn", **thin).plan(*ends).path[:, 1].max() < 3
+    result = Planner(grid, "navfn", **thin).plan(*ends)
+    assert result.path[:, 1].max() < 3 and "smaller than the body" in result.guarantee
     assert Planner(grid, "smac2d", **thin).plan(*ends).path[:, 1].max() > 4
 
 

@@ -69,7 +69,7 @@ def plan_command(options: Namespace) -> int:
         "model": result.model,
         "start": list(map(rounded, result.start)),
         "goal": list(map(rounded, result.goal)),
-        **shortfall(options, result),
+        **shortfall(result),
         "length_m": rounded(result.length),
         "cost_m": rounded(result.cost),
         "optimal": result.optimal if result.found else None,

@@ -15,7 +15,7 @@ from ..text import format_number, rounded
 from ..viz.progress import Progress
 from .nav2_names import model_text
 from .query import plan_query, shortfall
-from .shared import pictures, save_plot
+from .shared import nav2_notes, pictures, save_plot
 from .tables import print_json
 
 Sections = dict[str, list[str]]
@@ -35,7 +35,7 @@ def explain_command(options: Namespace) -> int:
             if via is None and verdict.parting:  # then ask about the side that the robot took
                 via = verdict.parting.via
         explanation = explain(planner, result, via)
-        report = explanation.report() | shortfall(options, result)
+        report = explanation.report() | shortfall(result) | nav2_notes(options, planner.grid)
         parts.append((sentences.sections(explanation, sentences.Flags()), report))
         if (search := RerouteSearch.of(planner, explanation)) is not None:
             parts.append(_about_reroutes(search, names, progress))

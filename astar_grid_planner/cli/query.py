@@ -25,7 +25,7 @@ from .arguments import model_from
 from .shared import keepout_mask, load
 
 
-def shortfall(options: Namespace, result: PlanResult) -> dict[str, float | None]:
+def shortfall(result: PlanResult) -> dict[str, float | None]:
     is_known = result.query.goal_tolerance_m > 0 and result.found
     return {"short_by_m": rounded(result.short_by_m)} if is_known else {}
 

@@ -29,7 +29,7 @@ def run_command(options: Namespace) -> int:
         return _run_with_sensor(options)
     planner, result = plan_query(options)
     method = options.algorithm or planner.settings.algorithm
-    report: dict[str, Any] = {"model": result.model} | shortfall(options, result)
+    report: dict[str, Any] = {"model": result.model} | shortfall(result)
     with Progress("following the path") as progress:
         if options.robot == "point":
             run = runs.run_point_robot(planner, result, method)

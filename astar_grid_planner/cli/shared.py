@@ -35,7 +35,8 @@ def load(options: Namespace, follows_robot: bool = False) -> GridMap:
     check_given_ends(grid, getattr(options, "start", None), getattr(options, "goal", None))
     if (parameters := nav2_parameters(options, follows_robot)) is not None:
         given = vars(options)
-        needs_cells = options.command in OVER_CELLS or given.get("sense") is not None
+        flags = given.get("sense"), given.get("search")
+        needs_cells = options.command in OVER_CELLS or flags != (None, None)
         if needs_cells and parameters.kind == NAVFN and not given.get("preset"):
             parameters = parameters.as_smac_2d()
             _note("this needs a search from cell to cell, so we use Smac 2D's with NavFn's costs")

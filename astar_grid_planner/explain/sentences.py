@@ -30,7 +30,7 @@ class Words:
             if changes.keys() & {role, f"{role}_yaw_rad"}:
                 typed[role] = moved(pose, role, changes)
         gone = [name for name, value in typed.items() if value is None or value == ""]
-        orders = [self.removal(name, result) for name in gone]
+        orders = list(filter(None, (self.removal(name, result) for name in gone)))
         if kept := {name: value for name, value in typed.items() if name not in gone}:
             orders.append(self.order(kept))
         return as_sentence(", and ".join(orders))
@@ -57,6 +57,8 @@ class Flags(Words):
         parameters = result.query.map_record.base.attached(Nav2Parameters)
         if setting == "keepout" and parameters and parameters.keepout_layer:
             return "add --no-keepout"  # the mask may come from the parameter file
+        if setting == "control_set" and parameters and parameters.control_set:
+            return ""  # the flag for another turn replaces it
         return super().removal(setting, result)
 
     def order(self, values: Changes) -> str:

@@ -21,9 +21,7 @@ PLAIN = Detail()
 WHY = "explanation"
 EXTRA_COST_BANDS = ("nearly_best", "close", "dear", "dearest")
 NAV2 = Style("nav2_path", Kind.LINES, "smac_smooth", "Nav2's path", "edge", 2)
-ASKED = GOAL._replace(
-    colour="route", label="goal that was asked for", edge="goal", px=11, cells=0.3
-)
+ASKED = GOAL._replace(colour="route", label="given goal", edge="goal", px=11, cells=0.3)
 RUNNER_UP = Style(WHY, Kind.LINES, "runner_up", "runner-up", "trail", 5, is_dashed=True)
 VIA = Style(WHY, Kind.MARKS, "via", "via", "ends", 9, shape="diamond", edge="route")
 DETOUR = Style(WHY, Kind.LINES, "via", "path through it", "edge", 3)

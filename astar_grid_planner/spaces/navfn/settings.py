@@ -42,17 +42,24 @@ class NavFnSettings(Settings):
     def title(self) -> str:
         return "NavFn with use_astar" if self.use_astar else "NavFn"
 
+    @property
+    def inscribed_radius_m(self) -> float:
+        return nav2_inscribed_radius_m(self.radius_m, self.footprint_padding_m)
+
     def guarantee(self, is_optimal: bool) -> str:
-        return (
+        text = (
             "NavFn's potential only approximates the cost, "
             "so its path is not guaranteed to be a cheapest one."
         )
+        if self.inflation_radius_m < self.inscribed_radius_m:
+            text += " The inflation is smaller than the body, so the robot may hit a wall on it."
+        return text
 
     def as_disc(self, resolution: float) -> dict[str, Any]:
         """The wave moves between four neighbours, and is stopped only within the inflation."""
         band_m = reach_in_cells(self.inflation_radius_m, resolution) * resolution
         disc = super().as_disc(resolution) | {"neighbours": 4}
-        if band_m < nav2_inscribed_radius_m(self.radius_m, self.footprint_padding_m):
+        if band_m < self.inscribed_radius_m:
             disc |= {"radius_m": nav2_radius_for(band_m) + 1e-6, "footprint_padding_m": 0.0}
         return disc
 

@@ -16,7 +16,7 @@ from ..grid.view import CURRENT, DOTS, NUMBERS, RINGS, CellView
 from ..layers import SYMBOL_CELLS, Detail, Kind, Layer, Style
 from ..result import PlanResult
 from ..view import ROUTE
-from .space import FREE_COST, NEIGHBOURS, UNREACHED
+from .space import FREE_COST, NEIGHBOURS
 from .trace import WaveTrace
 
 BANDS = 6
@@ -146,11 +146,8 @@ class WaveView(CellView):
 
 def _bands(potential: Any, highest: float, alpha: float) -> list[Layer]:
     """Each is one colour. Their limits come from the whole wave, so they never move."""
-    digits = 1 - math.floor(math.log10(max(highest, 10 * BANDS) / BANDS))
-    width = math.ceil(max(highest + 1, 1) / BANDS * 10.0**digits) / 10.0**digits
-    bands = np.where(potential < UNREACHED, potential // width, -1)
-    last = (BANDS - 1) * width
-    labels = {0: f"potential below {width:,.0f}", BANDS - 1: f"potential from {last:,.0f}"}
+    bands = np.floor(potential / np.float32(1.001 * (highest + 1) / BANDS))
+    labels = {0: "low potential", BANDS - 1: "high potential"}
     style = Style("potential", Kind.CELLS, "", level="floor", alpha=alpha)
     return [
         style._replace(colour=f"potential_{band}", label=labels.get(band, "")).of(bands == band)
