@@ -109,7 +109,7 @@ def watched(messages, parameters, out, keep=100, asks=True):
         if topic.endswith("footprint"):
             newest = None
         elif asks and newest and watch.should_ask_for_costmap(now_s):
-            recorder.on_costmap(newest)
+            watch.on_asked_costmap(newest)
             requests_s.append(now_s)
     return SimpleNamespace(watch=watch, news=news, requests_s=requests_s)
 
@@ -179,6 +179,14 @@ def test_the_costmap_is_asked_for_seldom_and_only_while_nav2_plans(messages, par
     requests_s = watched(messages, parameters, tmp_path).requests_s
     first_s = next(time_s for time_s, topic, _ in messages if topic == "/plan")
     assert requests_s[0] >= first_s and np.diff(requests_s).min() > 0.9
+
+
+def test_a_costmap_that_has_just_been_cleared_is_not_kept(messages, parameters, tmp_path):
+    watch = watched(messages, parameters, tmp_path).watch
+    costmap, failure = of_topic(messages, "/get_costmap")[-1], of_topic(messages, "/rosout")[::-1]
+    watch.on_asked_costmap(replace(costmap, data=np.full_like(costmap.data, 255)))
+    watch.recorder.on_log(next(each for each in failure if "failed to plan" in each.msg))
+    assert captures_of(watch)[-1].query.costmap.raw_costs.min() == 0
 
 
 def test_a_change_of_sides_is_explained(captures):

@@ -124,11 +124,13 @@ def test_navfns_legs_and_failures_on_unpublished_costmaps_are_saved_once(bus, tm
     assert all(replay(each).reproduces for each in captures)
 
 
-@needs("ros2bag", "rosbag2_storage_mcap")
+@needs("ros2bag")
 @pytest.mark.skipif(find_spec("rosbags") is None, reason="needs the extra `bag`")
 def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
     nav2 = RealNav2(bus, tmp_path, planner={"cost_travel_multiplier": 2.0})
     bags = {"mcap": "costmap_raw", "sqlite3": "costmap_raw", "rounded": "costmap"}
+    if needs("rosbag2_storage_mcap").args[0]:
+        del bags["mcap"]
     recorders = [
         bus.run(
             *(
@@ -136,7 +138,7 @@ def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
                 "bag",
                 "record",
                 "-s",
-                name.replace("rounded", "mcap"),
+                name.replace("rounded", "sqlite3"),
                 "-o",
                 tmp_path / name,
             ),

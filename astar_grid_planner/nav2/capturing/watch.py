@@ -5,7 +5,10 @@ import os
 from collections import Counter
 from itertools import count
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from ...files import naming_file
 from ...maps.nav2.capture import Capture, capture_bytes
@@ -60,6 +63,12 @@ class Watch:
         if should := is_busy and is_due and self.recorder.is_behind:
             self._requested_s = now_s
         return should
+
+    def on_asked_costmap(self, message: Any) -> None:
+        """From a clearing until its next update the costmap is blank, and Nav2 does not plan."""
+        costs = np.frombuffer(message.data, np.uint8)
+        if not self.recorder.has_costmap or (costs != costs[:1]).any():
+            self.recorder.on_costmap(message)
 
     @staticmethod
     def has_settled(heard: Heard, waited_s: float) -> bool:

@@ -100,7 +100,7 @@ class WatcherNode(Node):
     async def _ask_for_costmap(self) -> None:
         answer = await self._whole.call_async(GetCostmap.Request())
         with refusing(self, f"a message from {self._whole.srv_name}"):
-            self._recorder.on_costmap(answer.map)
+            self._watch.on_asked_costmap(answer.map)
 
     def _on_query(self, heard: Heard, previous: Heard | None) -> None:
         if self._watch.is_news(heard, time.monotonic()):
