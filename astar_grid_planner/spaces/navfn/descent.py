@@ -34,7 +34,7 @@ class Descent(NamedTuple):
 def descend(space: WaveSpace, potential: Potentials, start: Cell, goal: Cell) -> Descent:
     """`goal` must have a potential."""
     points = np.empty((space.most_descent_steps, 2), dtype=np.float32)
-    ends = map(space.grid.id_of, (start, goal))
+    ends = space.grid.id_of(start), space.grid.id_of(goal)
     count, arrives = walk_down(potential.ravel().data, space.grid.width, *ends, UNREACHED, points)
     walked = points[:count].astype(np.float64)
     if arrives or count < len(points):

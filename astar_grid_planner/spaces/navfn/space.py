@@ -36,11 +36,12 @@ class WaveSpace(Space[Cell]):
         table = np.full(256, BLOCKED, dtype=np.uint8)
         table[:INSCRIBED] = FREE_COST + COST_FACTOR * np.arange(INSCRIBED)
         table[NO_INFORMATION] = BLOCKED - costmap.rule.allow_unknown
-        costs = table[costmap.costs]
+        translated = bytearray(costmap.costs.data).translate(table.data)  # quicker than indexing
+        costs = np.frombuffer(translated, np.uint8).reshape(costmap.costs.shape)
         costs[[0, -1]] = costs[:, [0, -1]] = BLOCKED
         self.costs = read_only(costs)
         """NavFn's own, `[y, x]`. It blocks the outermost cells, to stay on the map."""
-        height, width = costs.shape
+        height, width = costmap.costs.shape
         self.most_sweeps = max(width * height // 20, width + height)
         self.most_descent_steps = 4 * max(width, height)
 

@@ -134,8 +134,9 @@ class Wave(Stepper[Cell]):
 
     def route(self) -> list[Cell]:
         """The cells that the descent passes, from the start."""
-        descent = self.descent
-        cells = np.floor(descent.points[::-1] + 0.5) if descent and descent.arrives else []
+        if (descent := self.descent) is None or not descent.arrives:
+            return []
+        cells = np.floor(descent.points[::-1] + 0.5)
         return list(dict.fromkeys((int(x), int(y)) for x, y in cells))
 
     @property

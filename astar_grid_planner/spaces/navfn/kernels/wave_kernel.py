@@ -84,7 +84,7 @@ class WaveKernel:
                 self.listed_at[self.current, self.counts[self.current]] = 1
                 self.counts[self.current] += 1
 
-    def waiting(self, turn: cython.int = 0) -> object:
+    def waiting(self, turn: cython.int = 0) -> np.ndarray:
         """The cells of current, next or overflow, over a row with their `listed_at`."""
         row: cython.int = [self.current, self.following, self.overflow][turn]
         return self.tables[:, row, : self.counts[row]].copy()
