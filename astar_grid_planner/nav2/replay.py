@@ -123,8 +123,7 @@ def _replay_navfn(capture: Capture) -> Replay:
     if check.agrees:
         lines = ["The replay reproduces NavFn's failure.", *said]
         if answer.found:
-            apart = format_number(check.apart_m, "m", 3)
-            lines = [f"The replay reproduces NavFn's path: the two are at most {apart} apart."]
+            lines = [f"The replay reproduces NavFn's path: the two are at most {check.gap} apart."]
         return Replay(None, [*lines, *_assumptions(capture)], apart_m=check.apart_m)
     cause, why = _gap_to_blame(capture)
     if not check.both_found:

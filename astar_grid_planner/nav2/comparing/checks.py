@@ -47,6 +47,11 @@ class Check(ABC):
         paths = self.answer.points, self.ours.path
         return apart_m(self.planner.grid, *paths) if self.both_found else None
 
+    @property
+    def gap(self) -> str:
+        """`apart_m` in words, rounded up to a millimetre."""
+        return format_number(math.floor(1000 * (self.apart_m or 0) + 1) / 1000, "m", 3)
+
     @cached_property
     def parting(self) -> Parting | None:
         paths = self.answer.points, self.ours.path
@@ -64,8 +69,7 @@ class Check(ABC):
         if self.parting is not None:
             place = describe_place(self.parting.obstacle)
             sides = f"They pass the obstacle at {place} on different sides."
-        apart = format_number(self.apart_m, "m", 3)
-        return [f"{self.name}'s path and ours are up to {apart} apart.", sides]
+        return [f"{self.name}'s path and ours are up to {self.gap} apart.", sides]
 
     def nav2s_paths(self) -> PathsAndCosts:
         return {"nav2": (Path.through(self.answer.path), None)}
@@ -212,8 +216,7 @@ class PathCheck(Check):
             lines.append(f"{self.name}'s tolerance ended its path {short} from the goal.")
         if not self.agrees:
             return [*lines, "The paths DIFFER by more than one cell.", *self.about_sides()]
-        apart = format_number(self.apart_m, "m", 3)
-        return [*lines, f"The paths are the same within one cell: at most {apart} apart."]
+        return [*lines, f"The paths are the same within one cell: at most {self.gap} apart."]
 
     def _about_failure(self) -> str:
         return "We find a path, so the answers DIFFER." if self.ours.found else "We fail too."

@@ -124,9 +124,12 @@ def _captured(setup: Setup, grid: GridMap, capture: Capture) -> Values:
     setup.notes.append(" ".join(replay(capture).sentences))
     nav2 = capture.parameters.with_outline(capture.footprint)
     if lost := cells_from_other_layers(grid, nav2.disc_model()):
+        terms, causes = terms_of(nav2.kind), "Keepout zones and other layers"
+        if terms.frees_start:
+            causes = f"Keepout zones, other layers and the starts that {terms.name} sets free"
         setup.notes.append(
-            f"The new Nav2 gets the captured obstacles and inflates them, so {lost:,} cells differ "
-            "from the captured costmap. Keepout zones and other layers cause this."
+            "The new Nav2 gets the captured obstacles and inflates them, so its costmap differs "
+            f"from the captured one in {lost:,} of its cells. {causes} cause this."
         )
     plain = (
         name for name, usual in PLANNERS.get(nav2.kind, {}).items() if not isinstance(usual, str)
