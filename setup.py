@@ -94,6 +94,7 @@ class BuildKernels(build_ext):
         )
         for extension, in_c in zip(self.extensions, translated, strict=True):
             extension.sources, extension.optional = in_c.sources, True
+            extension.extra_compile_args = in_c.extra_compile_args  # a kernel may add its own
         super().run()
 
 
