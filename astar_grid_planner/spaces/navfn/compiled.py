@@ -9,7 +9,7 @@ import numpy as np
 
 from ...grid.grid_map import Cell
 from ...search.trace import NEVER
-from ..kernels.layout import EXHAUSTED, RUNNING
+from ..kernels.layout import EXHAUSTED, FOUND, RUNNING
 from ..kernels.running import run_to_end
 from .kernels.wave_kernel import WaveKernel
 from .space import UNREACHED, Potentials, WaveSpace
@@ -20,7 +20,9 @@ class Spread(NamedTuple):
     """What a wave has left."""
 
     potential: Potentials
+    """If the goal was reached, it holds only up to two rows beyond the cells that were."""
     pops: int
+    has_reached_goal: bool
     was_cancelled: bool
     ran_out_of_sweeps: bool
     log: WaveLog | None
@@ -49,7 +51,7 @@ class CompiledWaves:
             ending, log = run_to_end(kernel, cancel), None
         ran_out = ending == EXHAUSTED and kernel.waiting().size > 0
         potential = np.asarray(kernel.potential).reshape(space.costs.shape)
-        yield Spread(potential, kernel.pops, ending == RUNNING, ran_out, log)
+        yield Spread(potential, kernel.pops, ending == FOUND, ending == RUNNING, ran_out, log)
         self._idle.append(kernel)
 
 

@@ -135,7 +135,7 @@ class NavFnFamily(Family):
     ) -> tuple[Pose, Descent | None]:
         """From the goal, or else from the place that the tolerance chooses, if there is one."""
         (first, last), potential = ends, spread.potential
-        if not (self.space.has(last) and potential[last[::-1]] < UNREACHED):
+        if not spread.has_reached_goal:
             place = nearest_sample(self.space, potential, UNREACHED, goal, tolerance_m)
             if place is None:
                 return goal, None

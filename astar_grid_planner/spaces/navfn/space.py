@@ -39,6 +39,8 @@ class WaveSpace(Space[Cell]):
         translated = bytearray(costmap.costs.data).translate(table.data)  # quicker than indexing
         costs = np.frombuffer(translated, np.uint8).reshape(costmap.costs.shape)
         costs[[0, -1]] = costs[:, [0, -1]] = BLOCKED
+        self.buffer = translated
+        """`costs` for the kernel, since Cython 3.0 takes no read-only array."""
         self.costs = read_only(costs)
         """NavFn's own, `[y, x]`. It blocks the outermost cells, to stay on the map."""
         height, width = costmap.costs.shape

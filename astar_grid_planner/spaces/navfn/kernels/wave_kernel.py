@@ -1,7 +1,9 @@
+# distutils: extra_compile_args = -ffinite-math-only -fno-signed-zeros -fno-math-errno
 """The wave of `wave.py`, update for update. Compiled by Cython.
 
 It does NavFn's sums in NavFn's order and precision. It is quicker because it keeps its memory
 between queries, and because a sweep is two loops with few branches: one sums, and one lists.
+The flags above make each `min` one instruction, and change no result.
 """
 
 import cython
@@ -22,6 +24,7 @@ class WaveKernel:
     """The working memory for one wave at a time, on one costmap."""
 
     potential = cython.declare(cython.float[::1], visibility="readonly")
+    costs: cython.uchar[::1]
     states: cython.ushort[::1]
     margins: cython.float[::1]  # by state: how much higher a neighbour must be, to be listed
     lists: cython.int[:, ::1]  # current, next and overflow take turns in its three rows
@@ -38,8 +41,10 @@ class WaveKernel:
     goal: cython.int
     goal_x: cython.int
     goal_y: cython.int
-    lowest: cython.int  # all cells that have a potential lie between these two
+    lowest: cython.int  # all cells that were updated lie between these two
     highest: cython.int
+    first_ready: cython.int  # the cells outside these two still hold an earlier wave
+    end_ready: cython.int
     unreached: cython.float
     threshold: cython.float
     threshold_step: cython.float
@@ -50,9 +55,9 @@ class WaveKernel:
     pops = cython.declare(cython.longlong, visibility="readonly")
 
     def __init__(self, space: object) -> None:
-        self.potential = np.full(space.costs.size, rules.UNREACHED, dtype=np.float32).data
-        self.states = space.costs.astype(np.uint16).ravel().data
-        margins = np.full(2 * layout.LISTED, np.inf, dtype=np.float32)
+        self.potential = np.empty(space.costs.size, dtype=np.float32).data
+        self.costs, self.states = space.buffer, np.empty(space.costs.size, dtype=np.uint16).data
+        margins = np.full(2 * layout.LISTED, rules.UNREACHED, dtype=np.float32)
         margins[: rules.BLOCKED] = rules.HALF_DIAGONAL * np.arange(rules.BLOCKED)
         self.margins = margins.data
         self.tables = np.zeros((2, 3, rules.LIST_LENGTH + 4), dtype=np.int32)
@@ -64,17 +69,14 @@ class WaveKernel:
         self.width, self.capacity = space.grid.width, rules.LIST_LENGTH
         self.unreached, self.threshold_step = rules.UNREACHED, rules.THRESHOLD_STEP
         self.h_per_cell, self.most_sweeps = space.heuristic((0, 0), (1, 0)), space.most_sweeps
-        self.lowest = self.highest = 0
 
     def begin(self, space: object, start: tuple, goal: tuple, logs: cython.bint) -> None:
         """A goal that is off the map is never reached."""
-        np.asarray(self.potential)[self.lowest : self.highest + 1] = self.unreached
-        for turn in range(3):
-            np.asarray(self.states)[self.waiting(turn)[0]] &= layout.LISTED - 1
         np.asarray(self.counts).fill(0)
         self.goal_x, self.goal_y = goal
         self.goal = space.grid.id_of(goal) if space.has(goal) else -1
-        self.lowest = self.highest = space.grid.id_of(start)
+        self.lowest = self.highest = self.first_ready = self.end_ready = space.grid.id_of(start)
+        self._clear_ahead()
         self.potential[self.lowest] = 0
         self.threshold = float(np.float32(space.heuristic(start, goal))) + rules.BLOCKED
         self.pops, self.sweeps, self.logs = 1, 0, logs
@@ -96,17 +98,31 @@ class WaveKernel:
         with cython.nogil:
             while outcome == layout.RUNNING and self.pops < end:
                 self._sweep()
-                if self.goal >= 0 and self.potential[self.goal] < self.unreached:
+                is_ready: cython.bint = self.first_ready <= self.goal < self.end_ready
+                if is_ready and self.potential[self.goal] < self.unreached:
                     outcome = layout.FOUND
                 elif self.counts[self.current] == 0 or self.sweeps == self.most_sweeps:
-                    outcome = layout.EXHAUSTED
+                    outcome, self.lowest, self.highest = layout.EXHAUSTED, 0, self.states.shape[0]
+                    self._clear_ahead()
         return outcome
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _clear_ahead(self) -> cython.void:
+        """Rows are cleared just before the wave gets there, so they are in the cache by then."""
+        first: cython.int = max(self.lowest - 3 * self.width, 0)
+        end: cython.int = min(self.highest + 3 * self.width, self.states.shape[0])
+        _clear(self.potential, self.states, self.costs, first, self.first_ready, self.unreached)
+        _clear(self.potential, self.states, self.costs, self.end_ready, end, self.unreached)
+        self.first_ready, self.end_ready = first, end
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _sweep(self) -> cython.void:
         self._list_neighbours(self._update_cells())
+        self._clear_ahead()
         self.pops += self.counts[self.current]
         self.sweeps += 1
         self.counts[self.current] = 0
@@ -190,6 +206,22 @@ class WaveKernel:
         dx: cython.double = cell % self.width - self.goal_x
         dy: cython.double = cell // self.width - self.goal_y
         return sqrt(dx * dx + dy * dy) * self.h_per_cell
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _clear(
+    potential: cython.float[::1],
+    states: cython.ushort[::1],
+    costs: cython.uchar[::1],
+    first: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    unreached: cython.float,
+) -> cython.void:
+    cell: cython.Py_ssize_t
+    for cell in range(first, end):
+        potential[cell], states[cell] = unreached, costs[cell]
 
 
 @cython.cfunc
