@@ -62,15 +62,17 @@ def seeded_goals(grid: GridMap, count: int, seed: int) -> list[Pose]:
     return goals[1 : count + 1]
 
 
+def own_group() -> None:
+    os.setpgrp()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+
+
 @contextmanager
 def running(command: str, log: Path) -> Iterator[None]:
     with log.open("a") as file:
+        words = shlex.split(command)
         process = subprocess.Popen(
-            shlex.split(command),
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            words, stdin=subprocess.DEVNULL, stdout=file, stderr=file, preexec_fn=own_group
         )
     try:
         yield

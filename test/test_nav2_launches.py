@@ -27,7 +27,7 @@ def own_trees(tmp_path, monkeypatch):
 
 
 def test_a_derived_tree_asks_us_and_then_nav2_if_we_gave_no_answer(started, own_trees, tmp_path):
-    nodes = started(nav2, preset="car", users={"astar_gateway": {"deadline_s": 2}}, **own_trees)
+    nodes = started(nav2, preset="car", **own_trees)
     assert list(nodes) == ["astar_gateway", "astar_for_nav2", "nav2_status", "open_rviz"]
     assert not any(node.ends_launch for node in nodes.values())
     assert nodes["astar_for_nav2"].parameters == {"preset": "car"}
@@ -35,12 +35,13 @@ def test_a_derived_tree_asks_us_and_then_nav2_if_we_gave_no_answer(started, own_
     tree = ElementTree.parse(tmp_path / "home/astar_grid_planner/navigate_to_pose.xml")
     to_pose, follow, through_poses = tree.find("BehaviorTree/Sequence")
     assert (to_pose.tag, to_pose.get("_skipIf"), follow.tag) == ("Fallback", "there", "FollowPath")
-    (reset, limit), (condition, nav2s) = to_pose
-    assert reset.get("code") == "code := 0" and limit.get("msec") == "5000"
+    (reset, (ours, pings)), (condition, nav2s) = to_pose
+    assert reset.get("code") == "code := 0"
+    assert pings[0][1].get("service_name") == "astar_gateway/ping"
     assert condition.get("code") == "code == 0 || code == 207 || code == 307"
     ports = {"goal": "{goal}", "error_code_id": "{code}"}
     assert nav2s.attrib == ports | {"name": "AskNav2sOwnPlanner"}
-    assert limit[0].attrib == ports | {
+    assert ours.attrib == ports | {
         "name": "AskAstarGateway",
         "server_name": "astar_gateway/compute_path_to_pose",
         "server_timeout": "500",

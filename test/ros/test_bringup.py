@@ -69,9 +69,11 @@ def test_nav2_goes_on_with_its_own_planner_while_a_node_is_stopped_or_dead(robot
 
 
 def test_a_gateway_that_dies_with_a_request_in_hand_does_not_hold_nav2_up(robot):
+    assert robot.bus.set("astar_gateway", deadline_s=600.0).successful
     robot.signal("astar_for_nav2", signal.SIGSTOP)
     robot.send_goal(*WEST)
-    robot.bus.pause(1.5)
+    robot.bus.pause(6)
+    assert robot.requests_to_navfn == 0
     for node in ("astar_gateway", "astar_for_nav2", "nav2_status"):
         robot.signal(node, signal.SIGKILL)
     assert arrives(robot, WEST), robot.launch.log

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...errors import InputError
 from ...nav2.robot_model import AUTO, ROBOT_PRESETS
-from ...nav2.serving.fallback import DEADLINE, DEADLINE_S
 from ...nav2.serving.relay import PLANNER
 from ...search.algorithms import ALGORITHMS
 from ...spaces.built_in import PRESETS
@@ -79,7 +78,6 @@ def derived_tree(setup: Setup, kind: str, folder: Path, nav2s_own: str = "") -> 
     installed = setup.find_share("nav2_bt_navigator") / "behavior_trees"
     stock = installed / f"navigate_{kind}_w_replanning_and_recovery.xml"
     source = Path(os.path.expanduser(setup[f"{kind}_tree"] or nav2s_own or stock))
-    given = setup.users_parameters("astar_gateway").get("deadline_s", DEADLINE_S)
     target = folder / f"navigate_{kind}.xml"
-    write_derived_tree(source, target, DEADLINE.checked("deadline_s", given, float))
+    write_derived_tree(source, target)
     return target

@@ -13,16 +13,19 @@ from ...nav2.serving.fallback import (
     ASK_US,
     IS_UNANSWERED,
     NO_ANSWER_CODES,
-    tree_patience_s,
+    PING_S,
 )
 
 SERVERS = {
     "ComputePathToPose": "astar_gateway/compute_path_to_pose",
     "ComputePathThroughPoses": "astar_gateway/compute_path_through_poses",
 }
+PING = "astar_gateway/ping"
+CALL_SERVICE = "ReinitializeGlobalLocalization"
+"""In spite of its name, this node of Nav2's only calls the Empty service that it is given."""
 
 
-def write_derived_tree(source: Path, target: Path, deadline_s: float) -> None:
+def write_derived_tree(source: Path, target: Path) -> None:
     with naming_file(source):
         try:
             tree = ElementTree.parse(source)
@@ -44,7 +47,7 @@ def write_derived_tree(source: Path, target: Path, deadline_s: float) -> None:
             parent[index].set("server_name", SERVERS[_kind(parent[index])])
             parent[index].attrib.setdefault("server_timeout", _milliseconds(ACCEPTANCE_S))
         elif parent[index].get("name") not in (ASK_US, ASK_NAV2):  # or it is derived already
-            parent[index] = _with_fallback(parent[index], deadline_s)
+            parent[index] = _with_fallback(parent[index])
     ElementTree.indent(tree)
     with naming_file(target):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +58,7 @@ def _kind(node: Element) -> str:
     return node.get("ID", "") if node.tag == "Action" else node.tag
 
 
-def _with_fallback(node: Element, deadline_s: float) -> Element:
+def _with_fallback(node: Element) -> Element:
     """Ask us, and ask the node's own server only if we gave no answer."""
     # Conditions such as _skipIf hold for the whole of it.
     conditions = {name: text for name, text in node.items() if name.startswith("_")}
@@ -69,9 +72,13 @@ def _with_fallback(node: Element, deadline_s: float) -> Element:
     ours, nav2s = SubElement(either, "Sequence"), SubElement(either, "Sequence")
     # A request that nobody accepts sets no code, and must not be taken for the one before it.
     SubElement(ours, "Script", code=f"{code} := 0")
-    limited = SubElement(ours, "Timeout", msec=_milliseconds(tree_patience_s(deadline_s)))
+    both = SubElement(ours, "Parallel", success_count="1", failure_count="1")
     waits = {"server_timeout": _milliseconds(ACCEPTANCE_S)}
-    SubElement(limited, node.tag, waits | ports, name=ASK_US, server_name=server)
+    SubElement(both, node.tag, waits | ports, name=ASK_US, server_name=server)
+    # The tree would wait for ever if the gateway died with its request.
+    pings = SubElement(SubElement(both, "KeepRunningUntilFailure"), "Sequence")
+    SubElement(pings, "Sleep", msec=_milliseconds(PING_S))
+    SubElement(pings, CALL_SERVICE, waits, name="PingAstarGateway", service_name=PING)
     no_answer = " || ".join(f"{code} == {each}" for each in NO_ANSWER_CODES)
     SubElement(nav2s, "ScriptCondition", name=IS_UNANSWERED, code=no_answer)
     SubElement(nav2s, node.tag, ports, name=ASK_NAV2)

@@ -13,15 +13,17 @@ from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
+from std_srvs.srv import Empty
 
-from ...nav2.serving.fallback import DEADLINE, DEADLINE_S
 from ...nav2.serving.relay import PLANNER, Relay
-from ..conversions.parameters import Parameters, Spec
+from ..conversions.parameters import Parameters, parameter
 from ..nodes.plan_actions import failed, planning_actions, serve
 from ..topics.waits import Waits
 
 CHECK_S = 0.02
-SPECS = {"deadline_s": Spec(DEADLINE_S, DEADLINE)}
+SPECS = {
+    "deadline_s": parameter(5.0, "After this long, Nav2's own planner is asked", limits=(0.1, 600))
+}
 
 
 class GatewayNode(Node):
@@ -30,6 +32,7 @@ class GatewayNode(Node):
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._waits, self._relay = Waits(self, CHECK_S), Relay()
+        self.create_service(Empty, "~/ping", lambda _, response: response)
         for name, action in planning_actions().items():
             planner = ActionClient(self, action, f"{PLANNER}/{name}")
             serve(self, action, f"~/{name}", partial(self._pass_on, name, planner), lambda _: None)
