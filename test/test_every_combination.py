@@ -16,8 +16,8 @@ from astar_grid_planner.explain.explanation import Passage, explain
 from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.explain.reroute import RerouteSearch
 from astar_grid_planner.explain.sentences import END_CHANGES, sections
-from astar_grid_planner.explain.sides import between
 from astar_grid_planner.geometry.polyline import densified
+from astar_grid_planner.grid.enclosure import between
 from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import Capture, Nav2Query
 from astar_grid_planner.maps.nav2.parameters import Nav2Parameters

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from nav2_files import BAND, ZONES, hall, nav2_file, save_map, section
+from nav2_files import BAND, BOX, ZONES, hall, line_of, nav2_file, save_map, section
 from test_cli import command  # noqa: F401
 from test_vehicle_inputs import control_set
 
@@ -216,3 +216,28 @@ def test_a_flag_beats_the_control_set_that_was_found(ask):
     text = nav2_file("lattice", {"lattice_filepath": "/robot/moves.json"})
     assert "control_set=moves.json" in ask(text)["model"]
     assert "control_set" not in ask(text, f"{ACROSS} --turning-radius 0.3")["model"]
+
+
+def test_a_turned_map_is_not_turned_as_in_nav2(ask):
+    turned = GridMap(hall().data, 0.05, (0, 0, 0.6))
+    report = ask(nav2_file("navfn"), grid=turned)
+    assert report["path"] == ask(nav2_file("navfn"))["path"]
+    assert "ignores the yaw" in " ".join(report["notes"])
+
+
+def test_a_preset_for_a_polygon_takes_the_footprint_of_a_robot_that_runs_navfn(ask):
+    text, wide = nav2_file("navfn", footprint=BOX), "--preset lattice --start 1 2 0 --goal 7 2 0"
+    assert "footprint=1.02 x 0.82 m" in ask(text, wide)["model"]
+    assert "footprint=" not in ask(text, f"{wide} --radius 0.2")["model"]
+    assert "largest disc inside the footprint" in " ".join(
+        ask(text, grid=hall(0.6), verb="explain")["text"]
+    )
+
+
+@pytest.mark.parametrize("right", ["NavfnPlanner", "InflationLayer"])
+def test_a_misspelt_class_is_named_and_read_as_it_was_meant(ask, right):
+    text = nav2_file("navfn")
+    wrong = text.replace(right, {"N": "NavFnPlanner", "I": "InflationLayr"}[right[0]])
+    report, (note,) = ask(wrong), ask(wrong)["notes"]
+    assert report["path"] == ask(text)["path"]
+    assert f"line {line_of(text, right)}" in note and f"spelt {right}" in note

@@ -13,7 +13,7 @@ from astar_grid_planner.cli.main import main
 from astar_grid_planner.explain.explanation import explain
 from astar_grid_planner.explain.reroute import RerouteSearch
 from astar_grid_planner.explain.sentences import sections
-from astar_grid_planner.explain.sides import between
+from astar_grid_planner.grid.enclosure import between
 from astar_grid_planner.lab import readout
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
@@ -125,7 +125,9 @@ def test_any_ends_get_a_valid_path_or_a_true_explanation(seed):
         assert planner.family.is_path_valid(result.route.rows)
         assert np.abs(np.subtract(result.goal, goal)).max() <= given["goal_tolerance_m"] + 1e-9
     for remedy in found.obstruction.remedies if found.obstruction else ():
-        assert Planner(grid, **{"preset": "navfn"} | given | remedy.changes).plan(start, goal).found
+        changed = {"preset": "navfn"} | given | remedy.changes
+        moved = changed.pop("start", start)
+        assert Planner(grid, **changed).plan(moved, goal).found
 
 
 def test_a_descent_that_runs_out_of_steps_is_named_with_the_planner_to_use():
@@ -264,3 +266,23 @@ def test_the_command_takes_the_presets_tolerance_unless_one_is_given(capsys):
     assert main(query) == 0
     assert json.loads(capsys.readouterr().out)["short_by_m"] > 0
     assert main([*query, "--goal-tolerance", "0"]) == 2
+
+
+def test_a_start_in_a_wall_is_offered_a_place_and_a_walled_in_goal_no_smaller_robot():
+    data = room(120, 60)
+    data[:, 60] = 100
+    planner = Planner(GridMap(data, CELL_M), "navfn")
+    start = explain(planner, planner.plan((0.01, 1.5), (2, 1.5))).obstruction.remedies[0].changes
+    assert start["start"][0] < 0.4 and planner.plan(start["start"], (2, 1.5)).found
+    shut = explain(planner, planner.plan((1, 1.5), (3.4, 1.5))).obstruction
+    assert shut.cause == "walls" and not shut.remedies
+
+
+def test_among_many_pillars_there_is_always_a_runner_up():
+    data, random = room(200, 120), np.random.default_rng(1)
+    data[15:110:22, 30:180:19] = 100
+    planner = Planner(GridMap(data, CELL_M), "navfn", radius_m=0.1)
+    for start_y, goal_y in random.uniform(0.6, 5.4, (8, 2)):
+        result = planner.plan((0.6, start_y), (9.4, goal_y))
+        other = explain(planner, result).alternatives.runner_up
+        assert (between(planner.grid, result.path, other) & planner.costmap.blocked).any()

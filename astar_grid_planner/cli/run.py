@@ -1,5 +1,6 @@
 """The subcommand run: plan, and then drive."""
 
+import logging
 import math
 from argparse import Namespace
 from typing import Any
@@ -39,6 +40,8 @@ def run_command(options: Namespace) -> int:
             run = runs.run_diff_drive(planner, result, method, Limits())
             report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
     (print_json if options.json else print_fields)(run.row() | report)
+    if result.remark:
+        logging.getLogger(__name__).warning("%s", result.remark)
     save_plot(options, lambda: pictures("plots").run_figure(run))
     if options.animate:
         with Progress() as progress:

@@ -13,7 +13,7 @@ from ..grid.grid_map import GridMap
 from ..maps.catalog import load_map
 from ..maps.keepout_mask import read_mask
 from ..maps.nav2.parameter_file import read_parameter_file
-from ..maps.nav2.parameters import NAVFN, Nav2Parameters
+from ..maps.nav2.parameters import IGNORED_YAW, NAVFN, Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..nav2.control_sets import with_control_set
 from ..nav2.mistakes import mistakes, whole_map_note
@@ -78,7 +78,8 @@ def _file_notes(options: Namespace, nav2: Nav2Parameters) -> list[str]:
 
 def _model_notes(options: Namespace, grid: GridMap, nav2: Nav2Parameters) -> list[str]:
     files = " and ".join(options.params)
-    return [f"{files}: {note}" for note in nav2.notes(nav2.cell_size_on(grid))]
+    notes = nav2.notes(nav2.cell_size_on(grid)) + [e for e in grid.notes if e == IGNORED_YAW]
+    return [f"{files}: {note}" for note in notes]
 
 
 def read_parameters(options: Namespace) -> Nav2Parameters:

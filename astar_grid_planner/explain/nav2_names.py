@@ -27,6 +27,8 @@ def in_nav2(changes: Changes, grid: GridMap, settings: Settings) -> str:
             orders.append(f"plugin to nav2_smac_planner{_separator(grid)}{plugins[value]}")
         elif name in names:
             orders.append(f"{names[name]} to {format_setting(value)}")
+        elif name == "radius_m" and settings.follows_nav2:  # then Nav2 has a footprint
+            return "In Nav2, that is the largest disc inside the footprint, so make that narrower."
         else:
             return ""
     return f"In Nav2, set {' and '.join(orders)}."

@@ -88,6 +88,8 @@ def why_no_path(
         blockage = _blockage(trials, nearer, remedies)
     else:
         blockage = Blockage(Cause(failure.role), (x, y), "")
+    if blockage.cause is Cause.WALLS:  # a path that stops short ends on the wrong side of them
+        remedies = [each for each in remedies if not each.short_by_m]
     return Obstruction(result, *blockage, remedies, _nearest_reachable(trials, result))
 
 

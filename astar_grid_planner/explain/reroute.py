@@ -11,13 +11,13 @@ import numpy as np
 from ..errors import InputError
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
+from ..grid.enclosure import between
 from ..planning.legs import plan_legs
 from ..planning.planner import Planner
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
 from ..text import format_number, format_setting
 from .explanation import Explanation, Passage
-from .sides import between
 
 LADDERS = {
     "cost_weight": (0, 0.2, 0.5, 1, 1.5, 2, 3, 5, 7, 10, 15, 25, 50),

@@ -11,13 +11,14 @@ from scipy import ndimage
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Point, Pose
 from ..grid.cell_values import LETHAL, OCCUPIED, Costs
+from ..grid.enclosure import between
 from ..grid.grid_map import GridMap, Mask
 from ..planning.planner import Planner
 from ..planning.settings import OPTIONS
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
 from ..text import describe_place, format_number, format_setting, rounded
-from .sides import Obstacle, between, obstacle_between, other_side_extra_m
+from .sides import Obstacle, obstacle_between, other_side_extra_m
 
 SAME_JOURNEY_M = 1.0
 """The robot is this near the earlier path, and both paths end this near to each other."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from ..geometry.polyline import densified
 from ..geometry.poses import Floats, Point
+from ..grid.enclosure import between
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..planning.planner import Planner
 from ..spaces.grid.alternatives import find_alternatives
@@ -17,20 +17,6 @@ from ..spaces.result import PlanResult
 class Obstacle:
     cell: Cell
     place: Point
-
-
-def between(grid: GridMap, first: Floats, second: Floats) -> Mask:
-    """The cells that two paths with nearly the same ends pass on different sides."""
-    loop = densified(np.vstack((first, second[::-1], first[:1])), grid.resolution / 2)
-    x, y = grid.points_to_cells(loop).clip(0, (grid.width - 1, grid.height - 1)).astype(int).T
-    # A cell is inside the loop if the loop passes north of it an odd number of times.
-    eastward = np.diff(x)
-    western = np.flatnonzero(eastward) + (eastward[eastward != 0] < 0)
-    passes = np.zeros(grid.data.shape, dtype=np.bool_)
-    np.logical_xor.at(passes, (y[western], x[western]), True)
-    inside: Mask = np.logical_xor.accumulate(passes[::-1], axis=0)[::-1]
-    inside[y, x] = False
-    return inside
 
 
 def obstacle_between(grid: GridMap, walls: Mask, first: Floats, second: Floats) -> Obstacle | None:

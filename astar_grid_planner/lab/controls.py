@@ -17,6 +17,7 @@ from .session import TOOLS, LabSession
 SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
 LABELS = {name: option.label for name, option in OPTIONS.items() if option.label}
 """The settings that have a control on the page."""
+MENUS = {"algorithm": "Method", "preset": "Preset"}
 SETTINGS = [
     name
     for name, option in OPTIONS.items()
@@ -36,8 +37,8 @@ class LabWords(Words):
         for name, value in values.items():
             if name in TOOLS:
                 orders.append(f"use {TOOLS[name]} to put it at {describe_pose(value)}")
-            elif name == "algorithm":
-                orders.append(f"set Method to {value}")
+            elif name in MENUS:
+                orders.append(f"set {MENUS[name]} to {value}")
             elif name not in LABELS:
                 flags[name] = value
             elif isinstance(value, bool):

@@ -11,7 +11,7 @@ from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..planning.methods import DIRECT, find_route, with_method
 from ..planning.planner import Planner
-from ..planning.settings import OPTIONS
+from ..planning.settings import OPTIONS, maps_polygon
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings, merge
 
@@ -44,7 +44,7 @@ class ModelChoice:
         # The radius of a disc waits too, while a footprint gives the size.
         footprint = {name: value for name, value in self.of_map.items() if name == "footprint"}
         layers = self.of_map, footprint, self.given_search, self.chosen_search
-        return merge(grid.model, *layers, given={})
+        return merge(grid.model, maps_polygon(grid), *layers, given={})
 
     def choosing(self, grid: GridMap, name: str, value: Any) -> ModelChoice:
         """A control that is put back to where it was follows the preset and the map again."""

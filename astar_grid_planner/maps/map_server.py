@@ -73,8 +73,8 @@ def image_cells(pixels: Pixels, rule: PixelRule, notes: list[str]) -> tuple[Occu
         return data, None  # with nothing brighter, that grey is the floor itself
     if is_more_than_stray(unseen):
         notes.append(
-            f"grey {UNKNOWN_GREY} is planned as unknown space, but map_server and the presets "
-            "smac2d and navfn take it for free; "
+            f"grey {UNKNOWN_GREY} is free for map_server and under the presets smac2d and navfn, "
+            "but unknown space under our other presets; "
             "free_thresh: 0.196 in trinary mode makes it unknown to all"
         )
     return data, unseen

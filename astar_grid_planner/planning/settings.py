@@ -4,6 +4,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..grid.grid_map import GridMap
+from ..maps.nav2.parameters import Nav2Parameters
 from ..spaces.built_in import PRESETS
 from ..spaces.settings import Settings, all_options, merge
 
@@ -31,7 +32,15 @@ def settings_for(grid: GridMap, preset: str | None = None, **given: Any) -> Sett
             own = merge(grid.model, given={} if preset is None else {"preset": preset})
     except InputError as error:
         raise InputError(f"in the model of the map {grid.name}: {error}") from None
-    return own.changed(**given) if preset is None else own.changed(preset=preset, **given)
+    if preset is None:
+        return own.changed(**given)
+    return merge(own.given, maps_polygon(grid), given={"preset": preset, **given})
+
+
+def maps_polygon(grid: GridMap) -> dict[str, Any]:
+    """A layer of settings: the footprint of a Nav2 robot whose own planner takes it for a disc."""
+    parameters = grid.attached(Nav2Parameters)
+    return {} if parameters is None else parameters.polygon_model
 
 
 def base_settings_for(grid: GridMap, preset: str | None = None, **given: Any) -> Settings:

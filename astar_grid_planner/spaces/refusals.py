@@ -20,7 +20,10 @@ def off_map(costmap: Costmap, pose: Pose, role: str) -> Failure:
     extent = costmap.grid.describe_extent()
     if (window := costmap.grid.attached(Window)) is not None:
         code = "GOAL_OUTSIDE_MAP (204)" if role == "goal" else "START_OUTSIDE_MAP (203)"
-        problem = f"is outside Nav2's {window}, which {extent}, so Nav2 fails with {code}"
+        problem = (
+            f"is outside Nav2's {window}, which {extent}. Nav2 fails with {code} for a {role} "
+            "there, unless you raise the costmap's width and height"
+        )
         return Failure.of_end(role, "outside", pose, problem)
     return Failure.of_end(role, "outside", pose, f"is off the map, which {extent}")
 

@@ -25,7 +25,7 @@ ASKED = GOAL._replace(colour="route", label="given goal", edge="goal", px=11, ce
 RUNNER_UP = Style(WHY, Kind.LINES, "runner_up", "runner-up", "trail", 5, is_dashed=True)
 VIA = Style(WHY, Kind.MARKS, "via", "via", "ends", 9, shape="diamond", edge="route")
 DETOUR = Style(WHY, Kind.LINES, "via", "path through it", "edge", 3)
-CAUSE = Style(WHY, Kind.MARKS, "current", "the cause", "ends", 16, 0.4, "disc", 0.25)
+CAUSE = Style(WHY, Kind.MARKS, "current", "the cause", "ends", 16, 0.4, "disc", 0.25, "route")
 NEAREST = Style(WHY, Kind.MARKS, "trail", "nearest reachable place", "text", 9, 0.22, "triangle")
 RULES = Style("cells", Kind.LINES, "wall", level="area", px=1, alpha=0.35)
 NUMBERING = Style("cells", Kind.LABELS, "body", level="text", px=13)

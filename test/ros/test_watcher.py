@@ -19,7 +19,7 @@ from test_nav2 import at, outcome, send
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.explain.flips import find_flips
-from astar_grid_planner.explain.sides import between
+from astar_grid_planner.grid.enclosure import between
 from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.nav2.replay import replay, side_change_of

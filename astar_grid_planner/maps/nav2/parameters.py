@@ -32,6 +32,7 @@ from .values import LIMITS, class_in, names_in, nearest, value_of
 MODELS = {SMAC_2D: "smac2d", HYBRID: "car", LATTICE: "lattice", NAVFN: "navfn"}
 """Our preset for each planner that we have a model of."""
 SAME_OUTLINE_M = 0.003
+IGNORED_YAW = "Nav2's costmap ignores the yaw of the map's origin, so we do not turn the map"
 NAVFN_WEIGHT = 4.0
 """NavFn charges 50 + 0.8 x the cell cost."""
 
@@ -123,6 +124,11 @@ class Nav2Parameters(CostmapParameters):
         return replace(
             self, costmap={**self.costmap, "footprint": str(seen), "footprint_padding": 0.0}
         )
+
+    @property
+    def polygon_model(self) -> dict[str, Any]:
+        """The body for a preset that takes a polygon, where Nav2's own planner does not."""
+        return {} if self.is_round or self.is_vehicle else {"footprint": str(self.outline)}
 
     def goal_as_planned(self, goal: Pose) -> Pose:
         """With no yaw, a path ends facing the way that it came."""
@@ -235,6 +241,9 @@ class Nav2Parameters(CostmapParameters):
         if not math.isclose(cell_m, grid.resolution, rel_tol=1e-4):
             read.model.pop("control_set", None)  # its moves fit only the window's cells
         read.notes = [*grid.notes, *self.notes(cell_m)]
+        if grid.origin[2]:
+            read.origin = grid.origin[:2]
+            read.notes.append(IGNORED_YAW)
         return read
 
     def _given(self, name: str) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from ...errors import InputError, finite_number
@@ -31,7 +32,21 @@ class BadValue(InputError):
 
 
 def class_in(plugin: str) -> str:
-    """Humble writes a slash before a plugin's class, and later distributions `::`."""
+    """The class that is meant, also if one of Nav2's own is misspelt."""
+    return meant_class(plugin) or _written_class(plugin)
+
+
+def meant_class(plugin: str) -> str:
+    """Empty unless the class is nearly one of Nav2's own."""
+    written = _written_class(plugin)
+    known = {each.lower(): each for each in (*declared.PLANNERS, *declared.LAYERS)}
+    if not plugin.startswith("nav2_") or written in known.values():
+        return ""
+    return "".join(known[each] for each in get_close_matches(written[:60].lower(), known, 1, 0.9))
+
+
+def _written_class(plugin: str) -> str:
+    """Humble writes a slash before it, and later distributions `::`."""
     return re.split("[/:]", plugin)[-1]
 
 

@@ -55,13 +55,6 @@ def find_alternatives(
     return Alternatives(optimum_m, extra_m, route, max(best_m - optimum_m, 0.0))
 
 
-def have_same_sides(space: GridSpace, first: Floats, second: Floats) -> bool:
-    """Do two paths between the same two cells pass each obstacle on the same side?"""
-    rays, grid = _rays(space, None), space.grid
-    cells = (grid.ids_at(densified(path, grid.resolution / 2)) for path in (first, second))
-    return len({_signature_of(space, rays, each) for each in cells}) == 1
-
-
 def _rays(space: GridSpace, only: Cell | None) -> Signatures:
     """Cast a ray north from each obstacle, and give it a random number.
 

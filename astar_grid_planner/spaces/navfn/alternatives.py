@@ -1,25 +1,27 @@
 """What NavFn's path would cost on the other side of an obstacle."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from ...geometry.polyline import no_points
 from ...geometry.poses import Floats, Pose
 from ...grid.cell_values import LETHAL
 from ...grid.costmap import Costmap
+from ...grid.enclosure import between
 from ...grid.grid_map import GridMap
 from ..family import Alternatives
-from ..grid.alternatives import find_alternatives, have_same_sides
+from ..grid.alternatives import find_alternatives
 from ..grid.settings import GridSettings
 from ..grid.space import GridSpace
 from ..result import PlanResult
 from .space import WaveSpace
 
 Plan = Callable[[Pose, Pose], PlanResult]
-TRIED_SHARES = (0.5, 0.3, 0.7, 0.1, 0.9)
-ROUNDS = 3
+TRIED_SHARES = (0.5, 0.25, 0.75)
+ROUNDS = 2
 
 
 def other_side(space: WaveSpace, result: PlanResult, plan: Plan) -> Alternatives:
@@ -29,27 +31,32 @@ def other_side(space: WaveSpace, result: PlanResult, plan: Plan) -> Alternatives
     tries places on that path, which pulls it straight.
     """
     assert result.cost is not None
-    cells, own = _as_cells(space, result), _on_centres(space, result.grid_path)
-    guide = proposed = find_alternatives(cells, own, 0.0).runner_up
+    own, blocked = _on_centres(space, result.grid_path), space.blocked
+    guide = find_alternatives(_as_cells(space, result), own, 0.0).runner_up
     best_m, best = math.inf, no_points()
     for _ in range(ROUNDS):
-        for via in _places_apart(space, guide, own):
+        for via in _places_on(space, guide, own):
             out, home = plan(result.start, via), plan(via, result.goal)
             if out.cost is None or home.cost is None or out.cost + home.cost >= best_m:
                 continue
             path = np.vstack((out.grid_path, home.grid_path))
-            if have_same_sides(cells, proposed, _on_centres(space, path)):
+            if (between(space.grid, _on_centres(space, path), own) & blocked).any():
                 best_m, best = out.cost + home.cost, path
         guide = _on_centres(space, best)
     return Alternatives(None, None, best, best_m - result.cost if len(best) else None)
 
 
-def _places_apart(space: WaveSpace, path: Floats, own: Floats) -> Iterator[Pose]:
-    """On the part of a path that the own one does not share."""
-    ids = space.grid.ids_at(path)
-    apart = ids[~np.isin(ids, space.grid.ids_at(own))]
-    for share in TRIED_SHARES if len(apart) else ():
-        yield space.place_in(space.grid.cell_of(apart[int(share * len(apart))]))
+def _places_on(space: WaveSpace, path: Floats, own: Floats) -> list[Pose]:
+    """One just behind the obstacle that it passes on the other side, and some more along it."""
+    grid = space.grid
+    if len(path) == 0 or not (passed := between(grid, path, own) & space.blocked).any():
+        return []
+    obstacle, ids = grid.centres(np.flatnonzero(passed)), grid.ids_at(path)
+    far_side = obstacle[cKDTree(own).query(obstacle)[0].argmax()]
+    apart = ids[~np.isin(ids, grid.ids_at(own))]
+    chosen = [ids[np.hypot(*(path - far_side).T).argmin()]]
+    chosen += [apart[int(share * len(apart))] for share in TRIED_SHARES if len(apart)]
+    return [space.place_in(grid.cell_of(each)) for each in chosen]
 
 
 def _as_cells(space: WaveSpace, result: PlanResult) -> GridSpace:

@@ -12,7 +12,7 @@ from ...grid.grid_map import Cell
 from ...text import describe_place, format_number
 from ..grid.relaxations import SMALLER_DISC
 from ..refusals import not_open
-from ..relaxation import Cause, Changes, Choices, Relaxation
+from ..relaxation import Cause, Changes, Choices, Relaxation, another_place
 from ..result import Failure, PlanResult, Query, Status
 from .descent import Descent, Ending
 from .space import BLOCKED, WaveSpace
@@ -96,6 +96,8 @@ def navfn_relaxations(space: WaveSpace, result: PlanResult) -> list[Relaxation]:
     found: list[Relaxation] = [SMALLER_DISC] if result.settings.radius_m > 0 else []
     if failure.status is Status.GOAL_BLOCKED:
         found.insert(0, _more_tolerance(space, query.goal_tolerance_m))
+    elif failure.status is Status.START_BLOCKED:
+        found.insert(0, another_place("start", query.start, _other_starts(space, query)))
     elif failure.status is Status.NO_PATH:
         nearest = space.nearest_of(~space.blocked, query.goal)
         if _are_joined(space, query.start, nearest):
@@ -114,6 +116,15 @@ def _another_planner(query: Query, is_exact: bool, finding: str, **where: Any) -
     return AnotherPlanner(
         Cause.LIMIT, [step], lambda _: "Smac 2D in place of NavFn", finding, **where
     )
+
+
+def _other_starts(space: WaveSpace, query: Query) -> list[Pose]:
+    """The nearest open cell may lie in a pocket, so the goal's own region is tried too."""
+    if not (is_open := ~space.blocked).any():
+        return []
+    regions = ndimage.label(is_open)[0]
+    goals = regions == regions[space.nearest_of(is_open, query.goal)[::-1]]
+    return [space.place_in(space.nearest_of(each, query.start)) for each in (goals, is_open)]
 
 
 def _more_tolerance(space: WaveSpace, own_m: float) -> Relaxation:
