@@ -76,6 +76,8 @@ def replay(capture: Capture) -> Replay:
     answer = capture.query.answer
     if not (answer.found or any(words in answer.outcome.lower() for words in SEARCH_FAILURES)):
         text = "That happened before its search began."
+        if capture.query.start[:2] == (0, 0):
+            text += " Nav2 logs the start as (0, 0) if it has not yet looked it up."
         return _cannot("not_the_search", *_nav2s_failure(capture), text)
     return own_replay(capture)
 
