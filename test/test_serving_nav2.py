@@ -16,7 +16,7 @@ import shapely
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, costmap_of, door, hall
 
 from astar_grid_planner import GridMap, InputError, Planner
-from astar_grid_planner.geometry.polyline import segment_headings, segment_lengths
+from astar_grid_planner.geometry.polyline import densified, segment_headings, segment_lengths
 from astar_grid_planner.grid.mapped_part import mapped_part
 from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.nav2.parameter_log import ParameterLog
@@ -25,6 +25,7 @@ from astar_grid_planner.nav2.serving.answers import model_for, path_for_nav2
 from astar_grid_planner.nav2.serving.failures import NoPath
 from astar_grid_planner.nav2.serving.navigation_status import GoalState, NavigationStatus
 from astar_grid_planner.nav2.serving.relay import Relay
+from astar_grid_planner.nav2.serving.roomy_path import with_room
 from astar_grid_planner.nav2.serving.route_log import RouteLog, cause_of_cancel, describe_answer
 from astar_grid_planner.nav2.serving.running_nav2 import RunningNav2
 from astar_grid_planner.nav2.serving.settled_costmap import SettledCostmap, Snapshot
@@ -63,7 +64,8 @@ def answer(*places, costmap=AT_REST.grid, preset="auto", given=(), **planners):
     nav2, settings = model_for(nav2, "GridBased", None, costmap.resolution, preset, dict(given))
     planner = Planner(robots_costmap(costmap, nav2, settings), settings)
     ends = [places[0], *map(nav2.goal_as_planned, places[1:])]
-    return path_for_nav2(plan_legs(planner, ends, settings.goal_tolerance_m), costmap, nav2)
+    legs = plan_legs(planner, ends, settings.goal_tolerance_m)
+    return path_for_nav2([with_room(leg, planner.costmap) for leg in legs], costmap, nav2)
 
 
 def code_of(*places, **options):
@@ -173,7 +175,7 @@ def test_our_path_has_navfns_spacing_and_keeps_as_far_from_walls(name):
     query, grid = HEARD.navfn[name], hall()
     navfns, ours = read_path(query.result.path), answer(START, tuple(query.goal))
     assert segment_lengths(ours.points).max() < 1.01 * np.median(segment_lengths(navfns))
-    assert len(ours) < 1.25 * len(navfns) and ours.rows[-1] == pytest.approx(query.goal)
+    assert len(ours) < 1.1 * len(navfns) and ours.rows[-1] == pytest.approx(query.goal)
     walls = shapely.MultiPoint(grid.centres(np.flatnonzero(grid.data)))
     gaps_m = [walls.distance(shapely.LineString(each)) for each in (ours.points, navfns)]
     inflation_m = 0.7  # beyond it, no planner is told of a wall
@@ -292,3 +294,24 @@ def test_the_view_fits_the_same_floor_on_a_map_and_on_its_costmap():
     assert Layout.of(room).bounds == pytest.approx((0, 0, 10, 7), abs=1e-5)
     assert Layout.of(costmap) == Layout.of(room)
     assert Layout.of(mapped_part(room)).bounds == Layout.of(room).bounds
+
+
+def test_near_a_wall_the_path_keeps_the_room_that_the_search_has_won():
+    planner, walls = Planner(AT_REST.grid, "robot", cost_weight=8.0), Planner(hall()).costmap.walls
+    gains_m = []
+    for start, goal in random_ends(Planner(hall(), "robot", radius_m=0.6), 20, seed=1):
+        leg = planner.plan(start, goal)
+        roomy = with_room(leg, planner.costmap)
+        searched_m, straight_m, roomy_m = (
+            min(walls.clearance_m(each, each, 0.7) for each in densified(path, 0.02).tolist())
+            for path in (leg.grid_path, leg.path, roomy.path)
+        )
+        assert roomy_m > searched_m - 0.025 and roomy.length < 1.06 * leg.length
+        assert roomy.path[[0, -1]] == pytest.approx(leg.path[[0, -1]])
+        gains_m.append(roomy_m - straight_m)
+    assert sum(gains_m) > 0 and max(gains_m) > 0.01
+
+
+def test_on_free_floor_the_path_is_straight():
+    points = answer((1.2, 1.2), (3.9, 2.1)).points
+    assert segment_lengths(points).sum() == pytest.approx(math.dist((1.2, 1.2), (3.9, 2.1)))

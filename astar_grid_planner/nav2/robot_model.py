@@ -14,8 +14,7 @@ from ..spaces.settings import Settings, merge
 AUTO = "auto"
 ROBOT_PRESETS = (AUTO, *(name for name, each in PRESETS.items() if each.radius_m > 0))
 COST_WEIGHT = 8.0
-"""NavFn's costs come to 4, but its paths bend round a corner where our straight lines graze it.
-At 8, ours are as long as its paths, and leave a controller as much room."""
+"""NavFn's costs come to 4. MPPI cuts each bend, and 8 leaves room for that on 1% more path."""
 NOT_TAKEN = ("control_set", "occupied_threshold", "cell_values")
 """We plan with moves of our own, and on a costmap that Nav2 has made from its map already."""
 

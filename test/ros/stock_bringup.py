@@ -1,4 +1,4 @@
-"""bringup.launch.py as a user starts it, with Nav2's stock parameters, in our hall."""
+"""bringup.launch.py as a user starts it, with Nav2's stock launch file, in our hall."""
 
 from bus import needs, text_of  # isort: skip
 import os

@@ -5,6 +5,7 @@ import math
 import signal
 
 import pytest
+import yaml
 from action_msgs.msg import GoalStatus
 from nav_msgs.msg import Path
 from stock_bringup import STOCK_NAV2, StockBringup
@@ -17,8 +18,17 @@ EAST, WEST = (6.5, 1.5, 0.0), (3.0, 1.5, 3.1)
 
 @pytest.fixture
 def robot(tmp_path):
+    """In the wide hall, the simulator's laser stalls its clock, and Nav2 misses its own 20 ms."""
+    from ament_index_python.packages import get_package_share_path
+
+    stock = get_package_share_path("nav2_bringup") / "params/nav2_params.yaml"
+    sections = yaml.safe_load(stock.read_text())
+    sections["loopback_simulator"]["ros__parameters"]["scan_angle_increment"] = 0.1
+    sections["bt_navigator"]["ros__parameters"]["default_server_timeout"] = 500
+    sections["astar_gateway"] = {"ros__parameters": {"deadline_s": 4.0}}
+    (file := tmp_path / "mine.yaml").write_text(yaml.safe_dump(sections))
     with Bus("") as bus:
-        yield StockBringup(bus, tmp_path)
+        yield StockBringup(bus, tmp_path, params_file=file)
 
 
 def arrives(robot, goal):

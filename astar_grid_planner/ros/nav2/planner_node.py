@@ -14,6 +14,7 @@ from ...nav2.robot_model import AUTO, ROBOT_PRESETS, robots_costmap
 from ...nav2.serving.answers import model_for, path_for_nav2
 from ...nav2.serving.failures import NoPath
 from ...nav2.serving.relay import PLANNER
+from ...nav2.serving.roomy_path import with_room
 from ...nav2.serving.route_log import cause_of_cancel
 from ...nav2.serving.settled_costmap import Snapshot
 from ...planning.planner_cache import PlannerCache
@@ -87,6 +88,7 @@ class Nav2PlannerNode(Node):
             if cause := cause_of_cancel(time.monotonic() - began_s):
                 self._view.show_refusal(cause)
             raise
+        legs = [with_room(leg, planner.costmap) for leg in legs]
         self._view.show_later(planner, legs, snapshot.frame, nav2.names(settings.options))
         path = path_for_nav2(legs, snapshot.grid, nav2)
         head = messages.header(snapshot.frame, snapshot.stamp_ns)

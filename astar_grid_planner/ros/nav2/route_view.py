@@ -81,7 +81,7 @@ class RouteView:
         state = DisplayState(
             planner.grid, frame, legs[0].start, last.goal, planner.settings.algorithm, last, message
         )
-        state.earlier_legs = [leg.path for leg in legs[:-1]]
+        state.earlier_legs, state.sent = [leg.path for leg in legs[:-1]], last
         self._view.show(state, planner)
         self._view.show_costs(planner.costmap, frame)
         if needs_explaining(last):

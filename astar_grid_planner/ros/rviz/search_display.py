@@ -47,6 +47,8 @@ class DisplayState:
     """The cost at which cells near a wall are shown. 0 if no cell costs extra."""
     earlier_legs: Sequence[Floats] = ()
     """Of a path through several poses, whose last leg `result` is."""
+    sent: PlanResult | None = None
+    """The result with the path that was sent, if a replay of the search would give another."""
 
 
 class SearchDisplay:
@@ -128,6 +130,8 @@ def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -
     sketch.text("counters", title or "Planner", 0, colour="settled", size=1.4)
     layers = end_layers(grid, state.start, state.goal)
     if result is not None:
+        if state.sent is not None:
+            result = replace(result, route=state.sent.route, length=state.sent.length)
         step = int(share * result.pops_done)
         shown = replace(result, start=state.start or result.start)
         layers = layers_of(replace(explanation, result=shown) if explanation else shown, step)
