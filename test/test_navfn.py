@@ -108,7 +108,8 @@ def test_the_readable_wave_takes_the_steps_of_the_compiled_one(seed, use_astar, 
         if step < search.pops:
             assert compiled.queue(step, 1)[0].cell == updated[step]
     if result.found and not result.short_by_m:
-        assert search.cost == pytest.approx(result.cost, rel=1e-3)
+        last_step_m = math.dist(grid.to_metres(search.goal), goal) * 253 / 50
+        assert search.cost == pytest.approx(result.cost, abs=last_step_m + 1e-3)
         assert search.route()[0] == search.start and search.route()[-1] == search.goal
     assert np.array_equal(planner.plan(start, goal).path, result.path)
 

@@ -151,10 +151,10 @@ def _cost_m(legs: list[PlanResult]) -> float:
 def _passage(planner: Planner, result: PlanResult, via: Pose) -> Passage:
     grid, cell_id = planner.grid, planner.grid.ids_at(np.array([via[:2]]))[0]
     if len(via) == 2 or not planner.settings.takes_headings:
-        paths = {Passage.THROUGH: result.path}
-        if planner.settings.smooth or planner.settings.exact_ends:
-            paths[Passage.BEFORE_SMOOTHING] = result.grid_path
-        for passage, path in paths.items():
+        for path, passage in (
+            (result.path, Passage.THROUGH),
+            (result.grid_path, Passage.BEFORE_SMOOTHING),
+        ):
             # Each point is inside a stretch, since a diagonal step only touches two other cells.
             points = densified(path, grid.resolution / 2)
             between = (

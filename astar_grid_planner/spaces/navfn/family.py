@@ -71,7 +71,7 @@ class NavFnFamily(Family):
             return PlanResult(query, start, goal, not_open(self.costmap, goal, "goal"))
         if start[:2] == goal[:2]:
             route = Polyline(_row(goal), start, goal)
-            return PlanResult(query, start, goal, None, route, 0.0, 0.0, pops_done=0)
+            return PlanResult(query, start, goal, None, route, 0.0, 0.0)
         with self._waves.spread(*ends, record, cancel) as spread:
             if spread.was_cancelled:
                 return PlanResult(query, start, goal, Failure(Status.CANCELLED, goal, CANCELLED))
@@ -83,15 +83,13 @@ class NavFnFamily(Family):
             return replace(result, failure=failure)
         if not descent.arrives:
             return replace(result, failure=descent_failure(self.space, descent))
-        walked = self.grid.to_metres(descent.points[::-1])
-        path = _ending_at(walked, end)
+        path = _ending_at(self.grid.to_metres(descent.points[::-1]), end)
         return replace(
             result,
             goal=end,
             route=Polyline(path, start, end),
             length=float(segment_lengths(path).sum()),
-            cost=self.space.cost_m(descent.points),
-            searched=walked,
+            cost=self.space.cost_m(self.grid.points_to_cells(path[::-1])),
             remark="" if end == goal else about_stopping_short(self.space, end, goal),
         )
 
