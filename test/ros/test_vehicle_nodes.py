@@ -122,6 +122,6 @@ def test_the_real_smac_lattice_is_compared_in_a_batch(bus, tmp_path):
     launch = bus.launch("compare", planner="lattice", batch=5, out=tmp_path / "report")
     bus.until(lambda: launch.popen.poll() is not None, 300)
     rows = list(csv.DictReader((tmp_path / "report/queries.csv").read_text().splitlines()))
-    solved = [row for row in rows if row["ours_outcome"] == row["smac_outcome"] == "found"]
+    solved = [row for row in rows if row["ours_outcome"] == row["nav2_outcome"] == "found"]
     assert len(rows) == 5 and len(solved) >= 3
     assert all(float(row["ours_goal_miss_deg"]) == 0 for row in solved)

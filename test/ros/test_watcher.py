@@ -124,6 +124,18 @@ def test_navfns_legs_and_failures_on_unpublished_costmaps_are_saved_once(bus, tm
     assert all(replay(each).reproduces for each in captures)
 
 
+@needs("nav2_theta_star_planner")
+def test_each_leg_of_theta_star_is_set_beside_our_path(bus, tmp_path):
+    RealNav2(bus, tmp_path, planner={"plugin": "nav2_theta_star_planner::ThetaStarPlanner"})
+    watch(bus, tmp_path / "out")
+    outcome(bus, send(bus, start=at(2, 1.5), goals=[at(8, 1.5, 1.0), at(8.5, 5.5, 2.0)]))
+    bus.pause(1)
+    assert "Causes: other_planner (2)." in bus.call(Trigger, "nav2_watcher/save_all").message
+    first, second = (load_map(path).attached(Capture) for path in sorted(tmp_path.glob("out/*")))
+    assert first.query.goal[:2] == second.query.start[:2] == pytest.approx((8, 1.5), abs=0.05)
+    assert replay(first).sentences[-1] == "Both pass every obstacle on the same side."
+
+
 @needs("ros2bag")
 @pytest.mark.skipif(find_spec("rosbags") is None, reason="needs the extra `bag`")
 def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
