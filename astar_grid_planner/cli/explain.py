@@ -86,6 +86,8 @@ def _about_flips(flips: list[Flip], result: PlanResult, names: dict[str, str]) -
     lines = flip_sentences(
         flips, names.get("cost_weight", "cost_weight"), result.settings.cost_weight
     )
+    if names and "cost_weight" not in names:
+        lines.append("cost_weight is our own setting. Nav2's planner has no such parameter.")
     if flips and result.searched is not None:
         lines.append("These are the lengths from cell to cell, before smoothing.")
     question = "When does the cheapest path change sides?"

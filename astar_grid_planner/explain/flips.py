@@ -61,6 +61,11 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
 
     One search at the crossing of two known lines finds a lower line, or shows that there is none.
     """
+    if "cost_weight" not in (settings := planner.settings).options:
+        raise InputError(
+            f"--flips follows the cost weight, which is fixed under the preset {settings.preset}. "
+            "Use --via X Y to find what sends the path another way, or choose another preset"
+        )
     space = planner.grid_space("--flips")
     if space.rule.step_cost is not None:
         raise InputError("cost_weight has no effect under a step_cost; leave that out")
