@@ -132,7 +132,7 @@ def test_goals_in_a_row_arrive_by_our_paths_and_keep_out_of_a_zone(robot):
     robot = robot(filters=["keepout"], planner={"plugin": "nav2_navfn_planner::NavfnPlanner"})
     times_ms = time_acceptances(robot.bus)
     robot.keep_out(zone)
-    count = int(os.environ.get("NAV2_GOALS", 3))
+    count = int(os.environ.get("NAV2_GOALS", 3))  # more make it a long run
     roomy = Planner(hall(zone), "robot", radius_m=0.5)
     journeys = [[(8.5, 1.0, 0.0)]]
     for number, (via, goal) in enumerate(random_ends(roomy, count - 1, seed=1)):

@@ -21,7 +21,7 @@ GOAL_SENTENCES = {
 }
 FAILED_PARTS = {1: "controller", 2: "planner", 3: "planner"}
 """By the hundreds of an error code."""
-FALLEN_BACK = "We gave no answer in time, so Nav2 uses its own planner."
+FALLEN_BACK = "Our planner gave no answer in time, so Nav2 uses its own."
 TAKEN_BACK = "Nav2 uses our planner again."
 ANSWERED = ((ASK_US, "SUCCESS"), (IS_UNANSWERED, "FAILURE"))
 """The tree's events when we give a path, and when we say that there is none."""

@@ -49,7 +49,9 @@ class StatusDisplay:
 
     def show(self, status: NavigationStatus, plan: Floats, frame: str, layout: Layout) -> None:
         sketch = Sketch(frame, layout)
-        row = draw_legend(sketch, [ROBOT._replace(label="robot").key], ROBOT_ROW, name="navigation")
+        row = draw_legend(
+            sketch, [ROBOT._replace(label="robot").key], ROBOT_ROW + 1, name="navigation"
+        )
         colour = "goal" if status.state is GoalState.ABORTED else "settled"
         row = sketch.paragraphs("navigation", [status.goal_sentence], row + 1, colour)
         if status.has_fallen_back:

@@ -128,7 +128,7 @@ def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -
         card = triangles_of([[layout.at(*each) for each in corners]])
         sketch.triangles("panel", card, "floor", CARD_LEVEL)
     sketch.text("counters", title or "Planner", 0, colour="settled", size=1.4)
-    layers = end_layers(grid, state.start, state.goal)
+    layers, legend_row = end_layers(grid, state.start, state.goal), 6.4
     if result is not None:
         if state.sent is not None:
             result = replace(result, route=state.sent.route, length=state.sent.length)
@@ -138,7 +138,8 @@ def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -
         layers.append(ROUTE.of(state.earlier_legs if share == 1 else []))
         counters = [f"{name}: {value}" for name, value in search_counters(result, step).items()]
         sketch.paragraphs("counters", [*counters[:2], ", ".join(counters[2:])], 1.5)
-        sketch.paragraphs("model", [f"model: {result.settings.brief}"], 4.2)
+        model = f"model: {result.settings.brief}"
+        legend_row = max(legend_row, sketch.paragraphs("model", [model], 4.2) + 0.2)
         if result.recording is not None and share < 1:
             sketch.paragraphs("message", [view_of(result).note(result.recording, step)], ANSWER_ROW)
     draw_layers(sketch, layers + ruled(grid), grid)
@@ -150,7 +151,7 @@ def _frame(state: DisplayState, layout: Layout, share: float, has_robot: bool) -
         keys.append(swatch("rviz_too_near", "too near"))
     if state.too_near_cost and not (explanation and explanation.alternatives):
         keys.append(swatch("rviz_costly", "costs extra"))
-    draw_legend(sketch, keys, 6.4)
+    draw_legend(sketch, keys, legend_row)
     if explanation is not None:
         row: float = ANSWER_ROW
         draw_legend(sketch, why_keys, row - 4)
