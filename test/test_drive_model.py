@@ -6,9 +6,8 @@ import pytest
 from test_launch_decisions import started, topic_of  # noqa: F401
 from test_vehicle_inputs import control_set
 
-from astar_grid_planner import InputError, load_map
+from astar_grid_planner import InputError, Navigator, load_map
 from astar_grid_planner.maps.saved_map import map_server_files
-from astar_grid_planner.planning.margins import MARGIN_M, body_and_settings
 from astar_grid_planner.planning.settings import OPTIONS, make_settings
 from astar_grid_planner.ros.launching import demo, drive
 
@@ -48,9 +47,9 @@ def saved(grid, folder):
     ids=str,
 )
 def test_the_nodes_get_the_body_and_the_model_of_a_navigator(started, arguments, model):
-    body, settings = body_and_settings(load_map(arguments["map"]), model, MARGIN_M)
-    nodes = started(drive, **arguments)
-    assert planners_settings(nodes) == settings
+    navigator = Navigator(load_map(arguments["map"]), **model)
+    body, nodes = navigator.body, started(drive, **arguments)
+    assert planners_settings(nodes) == navigator._settings
     for name in ("base_driver", "sim_base"):
         given = nodes[name].parameters
         assert (given["footprint"] or str(given["radius_m"])) == str(body)

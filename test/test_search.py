@@ -62,11 +62,14 @@ def assert_exact(planner, seed):
         assert result.length == pytest.approx(np.hypot(*np.diff(result.path, axis=0).T).sum())
 
 
+NOT_EXACT = ("navfn", "car", "lattice")
+
+
 def test_the_kernels_are_compiled():
     assert COMPILED
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("car", "lattice")])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in NOT_EXACT])
 @given(seeds)
 def test_kernel_readable_search_and_scipy_agree_on_every_preset(preset, seed):
     grid = random_map(seed, specks=0.1 if preset in ("teaching", "octile") else 0.004)

@@ -106,7 +106,7 @@ def test_the_commands(command, tmp_path):
     ]
     for line in ("bench parking", "heuristic parking", "run parking --sense 1"):
         code, _, error = command(line)
-        assert code == 2 and "search over cells" in error
+        assert code == 2 and "search from cell to cell" in error
 
 
 def test_the_comparison_measures_smacs_turns_and_says_that_costs_differ():

@@ -19,7 +19,7 @@ from ..planning.margins import BASE_GOAL_TOLERANCE_M, MARGIN_M, body_and_setting
 from ..planning.planner import check_is_map
 from ..planning.planner_cache import PlannerCache
 from ..planning.replanning import Change, Replanner, Request, answer, route_of
-from ..planning.settings import GOAL_TOLERANCE, OPTIONS
+from ..planning.settings import OPTIONS
 from ..text import format_number
 from .control.driver_settings import DRIVER_OPTIONS, RADIUS_OPTION, driver_settings
 from .control.states import DriveState
@@ -62,6 +62,7 @@ class Navigator:
             raise InputError(f"there is no setting {name!r}; there are {', '.join(known)}")
         self._rules = driver_settings(settings)
         model = {name: value for name, value in settings.items() if name not in DRIVER_OPTIONS}
+        model["goal_tolerance_m"] = goal_tolerance_m
         if radius_m is not None:
             model["radius_m"] = RADIUS_OPTION.checked("radius_m", radius_m, float)
         self.body, self._settings = body_and_settings(
@@ -70,7 +71,6 @@ class Navigator:
         """The body is a Footprint, or the radius of a disc."""
         self.radius_m = body_of(self.body).reach_m
         """Of the disc round the base that holds the body."""
-        self._goal_tolerance_m = GOAL_TOLERANCE.checked("goal_tolerance_m", goal_tolerance_m, float)
         self._keepout = None if keepout is None else Keepout(read_mask(keepout))
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
         self._goal: Pose | None = None
@@ -231,7 +231,7 @@ class Navigator:
             self._settings,
             self.pose,
             self._goal,
-            goal_tolerance_m=self._goal_tolerance_m,
+            goal_tolerance_m=self._settings.goal_tolerance_m,
             unmarked=self._layers.unmarked,
         )
 
