@@ -19,6 +19,7 @@ from astar_grid_planner import GridMap, InputError, Planner
 from astar_grid_planner.geometry.polyline import densified, segment_headings, segment_lengths
 from astar_grid_planner.grid.mapped_part import mapped_part
 from astar_grid_planner.maps.live.message_fields import read_path
+from astar_grid_planner.nav2.comparing.comparison import tightest_radius_m
 from astar_grid_planner.nav2.parameter_log import ParameterLog
 from astar_grid_planner.nav2.robot_model import ROBOT_PRESETS, robots_costmap
 from astar_grid_planner.nav2.serving.answers import model_for, path_for_nav2
@@ -213,6 +214,7 @@ def test_a_car_may_arrive_backwards_if_nav2_lets_it():
         for mode in ("DEFAULT", "BIDIRECTIONAL")
     ]
     assert [round(math.cos(path.headings[-1])) for path in paths] == [-1, 1]
+    assert tightest_radius_m(paths[0]) > 0.399
 
 
 def test_a_goal_that_only_an_overhanging_body_reaches_has_no_path():

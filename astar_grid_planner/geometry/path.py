@@ -78,19 +78,36 @@ class Path:
         return *goal[:2], *(goal[2:] or self.headings[-1:].tolist())
 
     def spaced(self, longest_m: float) -> Path:
-        return self.split(longest_m)
+        """With poses added on the arcs between these, so that no turn looks tighter than it is."""
+        if len(self) < 2:
+            return self
+        moves, shares, turns = self._parts(longest_m, np.pi)
+        chords = np.diff(self.points, axis=0)[moves] @ (1, 1j)
+        shrink = shares * np.sinc(shares * turns / (2 * np.pi)) / np.sinc(turns / (2 * np.pi))
+        shifts = chords * shrink * np.exp(0.5j * (shares - 1) * turns)
+        return self._with_poses(moves, np.column_stack((shifts.real, shifts.imag, shares * turns)))
 
     def split(self, longest_m: float, most_turn_rad: float = np.pi) -> Path:
         """With poses added on the straight lines between these, and the heading turning evenly."""
         if len(self) < 2:
             return self
+        moves, shares, turns = self._parts(longest_m, most_turn_rad)
+        changes = np.column_stack((np.diff(self.points, axis=0)[moves], turns))
+        return self._with_poses(moves, shares[:, None] * changes)
+
+    def _parts(
+        self, longest_m: float, most_turn_rad: float
+    ) -> tuple[NDArray[np.intp], Floats, Floats]:
+        """For each new pose: the move that it lies on, how far along that, and the move's turn."""
         ahead_m, left_m, turns = self.steps().T
         needed = np.maximum(np.hypot(ahead_m, left_m) / longest_m, np.abs(turns) / most_turn_rad)
         counts = np.maximum(np.ceil(needed - 1e-6), 1).astype(np.intp)
         moves = np.repeat(np.arange(len(counts)), counts)
         shares = (np.arange(len(moves)) - (np.cumsum(counts) - counts)[moves]) / counts[moves]
-        changes = np.column_stack((np.diff(self.points, axis=0), turns))
-        rows = np.vstack((self.rows[moves] + shares[:, None] * changes[moves], self.rows[-1]))
+        return moves, shares, turns[moves]
+
+    def _with_poses(self, moves: NDArray[np.intp], changes: Floats) -> Path:
+        rows = np.vstack((self.rows[moves] + changes, self.rows[-1]))
         return Path(rows[:, :2], rows[:, 2], self.directions[np.append(moves, -1)])
 
     @classmethod

@@ -5,7 +5,6 @@ import os
 import re
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
-from lifecycle_msgs.srv import GetState
 from nav2_world import hall
 from nav_msgs.msg import Odometry
 from std_msgs.msg import String
@@ -29,12 +28,8 @@ class StockBringup:
         self.trail = bus.listen(Odometry, "odom", latched=False, keep=self._on_map)
         self._navigations = bus.listen(GoalStatusArray, "navigate_to_pose/_action/status")
         self._nav2s = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
-        bus.until(self._is_active)
+        bus.until(lambda: "docking_server connected with bond" in self.launch.log)  # the last one
         bus.pause(2)
-
-    def _is_active(self):
-        self.bus.pause(1)
-        return self.bus.call(GetState, "docking_server/get_state").current_state.label == "active"
 
     @staticmethod
     def _on_map(odometry):

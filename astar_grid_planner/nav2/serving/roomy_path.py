@@ -33,7 +33,8 @@ def with_room(leg: PlanResult, costmap: Costmap) -> PlanResult:
     if len(centres) <= len(WEIGHTS) or not is_costly.any():
         return leg
     around = grid.ids_at((centres[:, None] + grid.resolution * NEIGHBOURHOOD).reshape(-1, 2))
-    may_move = ((around >= 0) & ~costmap.blocked.ravel()[around]).reshape(len(centres), -1).all(1)
+    is_open = (around >= 0) & ~costmap.blocked.ravel()[around]
+    may_move = np.asarray(is_open.reshape(len(centres), -1).all(axis=1))
     points = centres.copy()
     for end in (0, -1):
         if may_move[end] and grid.cell_at(leg.path[end]) == grid.cell_at(centres[end]):
