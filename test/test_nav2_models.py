@@ -240,4 +240,19 @@ def test_a_misspelt_class_is_named_and_read_as_it_was_meant(ask, right):
     wrong = text.replace(right, {"N": "NavFnPlanner", "I": "InflationLayr"}[right[0]])
     report, (note,) = ask(wrong), ask(wrong)["notes"]
     assert report["path"] == ask(text)["path"]
-    assert f"line {line_of(text, right)}" in note and f"spelt {right}" in note
+    assert f"line {line_of(text, right)}" in note and f"::{right}" in note
+
+
+@pytest.mark.parametrize(
+    "wrong", ["nav2_navfn_planer::NavfnPlanner", "nav2_navfn_planner:NavfnPlanner", "NavfnPlanner"]
+)
+def test_a_misspelt_package_is_named(ask, wrong):
+    (note,) = ask(nav2_file(wrong))["notes"]
+    assert "Write nav2_navfn_planner::NavfnPlanner" in note
+    assert ask(nav2_file("my_planners::NavfnPlanner"))["notes"] == []
+
+
+def test_a_door_outside_the_rolling_window_is_not_called_a_closed_room(ask):
+    text = nav2_file("navfn", rolling_window=True, width=6, height=1)
+    said = " ".join(ask(text, "--start 3 0.7 --goal 5 0.7", hall(1.0), "explain")["text"])
+    assert "Inside Nav2's rolling window" in said and "walled in" not in said

@@ -273,7 +273,8 @@ def test_a_start_in_a_wall_is_offered_a_place_and_a_walled_in_goal_no_smaller_ro
     data = room(120, 60)
     data[:, 60] = 100
     planner = Planner(GridMap(data, CELL_M), "navfn")
-    start = explain(planner, planner.plan((0.01, 1.5), (2, 1.5))).obstruction.remedies[0].changes
+    (remedy,) = explain(planner, planner.plan((0.01, 1.5), (2, 1.5))).obstruction.remedies
+    start = remedy.changes
     assert start["start"][0] < 0.4 and planner.plan(start["start"], (2, 1.5)).found
     shut = explain(planner, planner.plan((1, 1.5), (3.4, 1.5))).obstruction
     assert shut.cause == "walls" and not shut.remedies

@@ -290,6 +290,20 @@ def test_the_status_follows_the_real_navigator():
     }
 
 
+def test_after_a_failed_request_the_status_names_the_recoveries_and_no_old_error():
+    status = NavigationStatus({105: "FAILED_TO_MAKE_PROGRESS"})
+    running, _, aborted = HEARD.navigations["goal off the map"]
+    failure, *later = (
+        each for each in HEARD.navigations["astar_for_nav2 stopped"] if hasattr(each, "event_log")
+    )
+    status.on_goals(running), status.on_tree_log(failure)
+    assert "recoveries" in status.goal_sentence
+    status.on_goals(aborted), status.on_result(status.goal_id, 105)
+    assert status.goal_sentence.endswith("Its last request for a path failed.")
+    list(map(status.on_tree_log, later))
+    assert "FAILED_TO_MAKE_PROGRESS" in status.goal_sentence
+
+
 def test_the_view_fits_the_same_floor_on_a_map_and_on_its_costmap():
     room = GridMap(np.pad(hall().data, 100, constant_values=-1), 0.05, (-5, -5))
     costmap = GridMap.of_costs(Planner(room, "smac2d").costmap.costs, 0.05, (-5, -5))

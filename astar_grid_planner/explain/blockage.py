@@ -11,6 +11,7 @@ from ..geometry.poses import Floats, Point
 from ..grid.cell_values import OCCUPIED
 from ..grid.cost_rule import with_unseen_unknown
 from ..grid.grid_map import GridMap, Mask
+from ..grid.window import Window
 from ..planning.planner import Planner
 from ..spaces.grid.ends import entrances
 from ..spaces.grid.moves import neighbour_views
@@ -164,9 +165,13 @@ def _walled_in(planner: Planner, start: Mask, goal: Mask, walls: Mask) -> Blocka
     rows, columns = densified(pair + 0.5, 1.0)[1:-1].astype(int).T
     is_floor = ~(planner.costmap.walls.mask | start | goal)[rows, columns]
     where = "The two rooms are nearest at the wall" if is_floor.any() else "The wall is thinnest"
-    return Blockage(
-        Cause.WALLS, place, f"{_who_is_shut(planner.grid, start, goal)} {where} at {{place}}."
-    )
+    finding = f"{_who_is_shut(planner.grid, start, goal)} {where} at {{place}}."
+    if (window := planner.grid.attached(Window)) is not None:
+        finding = (
+            f"Inside Nav2's {window}, the wall at {{place}} parts {{start}} from {{goal}}. "
+            "If a way round it lies outside, raise the costmap's width and height."
+        )
+    return Blockage(Cause.WALLS, place, finding)
 
 
 def _who_is_shut(grid: GridMap, start: Mask, goal: Mask) -> str:

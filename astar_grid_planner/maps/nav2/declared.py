@@ -132,6 +132,12 @@ LAYERS: dict[str, Defaults] = {
     "ObstacleLayer": _HEIGHTS,
     "VoxelLayer": _HEIGHTS | {"origin_z": 0.0, "z_resolution": 0.2, "z_voxels": 10},
 }
+PACKAGES = {
+    NAVFN: "nav2_navfn_planner",
+    THETA_STAR: "nav2_theta_star_planner",
+    **dict.fromkeys((SMAC_2D, HYBRID, LATTICE), "nav2_smac_planner"),
+    **dict.fromkeys(LAYERS, "nav2_costmap_2d"),
+}
 SENSED = ("ObstacleLayer", "VoxelLayer")
 SENSOR: Defaults = {
     **dict.fromkeys(("min_obstacle_height", "max_obstacle_height", "observation_persistence"), 0.0),

@@ -10,7 +10,7 @@ from .findings import Fault, Finding, Source
 from .footprint_text import corners_in, crosses_itself
 from .parameters import Nav2Parameters
 from .ros_yaml import SUBSTITUTION
-from .values import meant_class
+from .values import meant_plugin
 
 TYPE_NAMES = {
     bool: "true or false",
@@ -140,8 +140,8 @@ def _about_plugins(parameters: Nav2Parameters, source: Source) -> Iterator[Findi
             if f"{name}.plugin" not in values and name not in implied:
                 text = f"{name:.80} is listed, but has no `plugin`, so Nav2 does not start"
                 yield Finding(Fault.STOPS_NAV2, source.place(node, key, "filters"), text)
-            elif meant := meant_class(plugin := str(values.get(f"{name}.plugin"))):
-                text = f"Nav2 has no {plugin:.80}, so it does not start. The class is spelt {meant}"
+            elif meant := meant_plugin(plugin := str(values.get(f"{name}.plugin"))):
+                text = f"Nav2 has no {plugin:.80}, so it does not start. Write {meant}"
                 yield Finding(Fault.STOPS_NAV2, source.place(node, f"{name}.plugin"), text)
     if parameters.plugin_id not in parameters.plugin_ids:
         text = f"{parameters.plugin_id:.80} is not in planner_plugins, so Nav2 does not load it"

@@ -33,16 +33,27 @@ class BadValue(InputError):
 
 def class_in(plugin: str) -> str:
     """The class that is meant, also if one of Nav2's own is misspelt."""
-    return meant_class(plugin) or _written_class(plugin)
+    return _meant_class(plugin) or _written_class(plugin)
 
 
-def meant_class(plugin: str) -> str:
+def _meant_class(plugin: str) -> str:
     """Empty unless the class is nearly one of Nav2's own."""
     written = _written_class(plugin)
     known = {each.lower(): each for each in (*declared.PLANNERS, *declared.LAYERS)}
     if not plugin.startswith("nav2_") or written in known.values():
         return ""
     return "".join(known[each] for each in get_close_matches(written[:60].lower(), known, 1, 0.9))
+
+
+def meant_plugin(plugin: str) -> str:
+    """Empty unless the name is nearly that of one of Nav2's own plugins."""
+    kind = class_in(plugin)
+    if (package := declared.PACKAGES.get(kind)) is None:
+        return ""
+    written = re.split("[/:]", plugin)[0]
+    is_nav2s = written == plugin or get_close_matches(written[:60], [package], 1, 0.9)
+    is_right = plugin in (f"{package}::{kind}", f"{package}/{kind}")
+    return f"{package}::{kind}" if is_nav2s and not is_right else ""
 
 
 def _written_class(plugin: str) -> str:

@@ -21,10 +21,18 @@ GOAL_SENTENCES = {
 }
 FAILED_PARTS = {1: "controller", 2: "planner", 3: "planner"}
 """By the hundreds of an error code."""
+ON_ITS_WAY = "Nav2 is on its way to the goal."
+RECOVERING = "Nav2 has no path. It tries its recoveries, so the robot may turn or back up."
 FALLEN_BACK = "Our planner gave no answer in time, so Nav2 uses its own."
 TAKEN_BACK = "Nav2 uses our planner again."
 ANSWERED = ((ASK_US, "SUCCESS"), (IS_UNANSWERED, "FAILURE"))
 """The tree's events when we give a path, and when we say that there is none."""
+HAS_NO_PATH = {
+    (ASK_US, "SUCCESS"): False,
+    (ASK_NAV2, "SUCCESS"): False,
+    (IS_UNANSWERED, "FAILURE"): True,
+    (ASK_NAV2, "FAILURE"): True,
+}
 
 
 class NavigationStatus:
@@ -36,6 +44,8 @@ class NavigationStatus:
         """The newest goal's stamp and id."""
         self.state = GoalState.NONE
         self.has_fallen_back = False
+        self._has_no_path = False
+        """The last request for a path has failed."""
 
     @property
     def goal_id(self) -> bytes:
@@ -49,6 +59,8 @@ class NavigationStatus:
                 self.has_fallen_back = True
             elif (event.node_name, event.current_status) in ANSWERED:
                 self.has_fallen_back = False
+            outcome = HAS_NO_PATH.get((event.node_name, event.current_status))
+            self._has_no_path = self._has_no_path if outcome is None else outcome
         return self.has_fallen_back != before
 
     def on_goals(self, message: Any) -> bool:
@@ -73,9 +85,12 @@ class NavigationStatus:
     @property
     def goal_sentence(self) -> str:
         if self.state is not GoalState.ABORTED:
-            return GOAL_SENTENCES.get(self.state, "Nav2 is on its way to the goal.")
+            return GOAL_SENTENCES.get(self.state, RECOVERING if self._has_no_path else ON_ITS_WAY)
         code, cause = self._error_code, ""
-        if code in self._error_names:
+        # Nav2 reports its lowest code, which may be the controller's from an earlier goal.
+        if self._has_no_path and FAILED_PARTS.get(code // 100) == "controller":
+            cause = " Its last request for a path failed."
+        elif code in self._error_names:
             cause = (
                 f" The {FAILED_PARTS[code // 100]} failed with {self._error_names[code]} ({code})."
             )

@@ -60,7 +60,7 @@ class GatewayNode(Node):
         if goal.is_cancel_requested:
             return False, None
         failure = self._relay.give_up(request)
-        self.get_logger().warning(f"No path: {failure.cause}.", throttle_duration_sec=10.0)
+        self.get_logger().warning(f"No answer: {failure.cause}.", throttle_duration_sec=10.0)
         return False, failed(action, failure.code, failure.cause)
 
     async def _is_done(self, future: Future, is_over: Callable[[], bool]) -> bool:

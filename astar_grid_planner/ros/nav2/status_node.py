@@ -57,10 +57,13 @@ class StatusNode(Node):
             self._draw()
 
     def _on_tree_log(self, message: BehaviorTreeLog) -> None:
+        before = self._status.goal_sentence
         if self._status.on_tree_log(message):
             if self._status.has_fallen_back:
                 self._display.clear_search()
             self._say(self._status.planner_sentence)
+        elif self._status.goal_sentence != before:
+            self._draw()
 
     def _on_goals(self, results: Any, message: GoalStatusArray) -> None:
         if self._status.on_goals(message):

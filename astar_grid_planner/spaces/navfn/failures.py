@@ -97,6 +97,8 @@ def navfn_relaxations(space: WaveSpace, result: PlanResult) -> list[Relaxation]:
     if failure.status is Status.GOAL_BLOCKED:
         found.insert(0, _more_tolerance(space, query.goal_tolerance_m))
     elif failure.status is Status.START_BLOCKED:
+        if space.costmap.walls.mask[(space.grid.cell_at(query.start) or ())[::-1]]:
+            found = []  # a tiny robot could leave it, but none stands in a wall
         found.insert(0, another_place("start", query.start, _other_starts(space, query)))
     elif failure.status is Status.NO_PATH:
         nearest = space.nearest_of(~space.blocked, query.goal)
