@@ -195,6 +195,7 @@ def test_uncompiled_kernels_give_the_same_answers_and_say_so(command, tmp_path):
     for line in (
         "explain two_doors --preset robot --json",
         "run u_wall --preset octile --method jps --json",
+        "explain u_wall --preset navfn --start 3 4 --goal 9 4",
     ):
         words = [sys.executable, "-m", package.name, *line.split()]
         plain = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=True)

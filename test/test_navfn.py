@@ -288,3 +288,12 @@ def test_among_many_pillars_there_is_always_a_runner_up():
         result = planner.plan((0.6, start_y), (9.4, goal_y))
         other = explain(planner, result).alternatives.runner_up
         assert (between(planner.grid, result.path, other) & planner.costmap.blocked).any()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 6), (2, 2), (3, 3)])
+def test_a_map_that_is_nearly_all_edge(shape):
+    planner = Planner(GridMap(np.zeros(shape), 1.0), "navfn")
+    for goal in ((0.3, 0.3), (shape[1] - 0.1, shape[0] - 0.1)):
+        result = planner.plan((0.1, 0.1), goal, record=True)
+        assert result.found == (goal == (0.3, 0.3) or shape == (1, 1))
+        assert text_of(planner, result, (0.5, 0.5)) and layers_of(result)

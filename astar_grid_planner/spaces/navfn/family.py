@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from threading import Event
@@ -148,10 +149,8 @@ def _row(pose: Pose) -> Floats:
 def _ending_at(walked: Floats, end: Pose) -> Floats:
     """The exact end follows the last point. It replaces that point if the path would turn back."""
     if len(walked) > 1:
-        (to_last, to_end), off = (
-            np.hypot(*([walked[-1], end[:2]] - walked[-2]).T),
-            walked[-1] - end[:2],
-        )
-        if to_last > to_end or np.hypot(*off) < SAME_PLACE_M:
+        before, last = walked[-2:]
+        turns_back = math.dist(before, last) > math.dist(before, end[:2])
+        if turns_back or math.dist(last, end[:2]) < SAME_PLACE_M:
             walked = walked[:-1]
     return np.vstack((walked, end[:2]))

@@ -138,7 +138,8 @@ class WaveKernel:
         """Gives the number of cells whose potential fell. `fallen` and `seen` describe them."""
         potential: cython.float[::1] = self.potential
         states: cython.ushort[::1] = self.states
-        cells: cython.int[::1] = self.lists[self.current]
+        lists: cython.int[:, ::1] = self.lists
+        current: cython.Py_ssize_t = self.current
         fallen: cython.int[::1] = self.fallen
         seen: cython.float[::1] = self.seen
         width: cython.Py_ssize_t = self.width
@@ -146,8 +147,8 @@ class WaveKernel:
         highest: cython.Py_ssize_t = self.highest
         count: cython.Py_ssize_t = 0
         index: cython.Py_ssize_t
-        for index in range(self.counts[self.current]):
-            cell: cython.Py_ssize_t = cells[index]
+        for index in range(self.counts[current]):
+            cell: cython.Py_ssize_t = lists[current, index]
             lowest, highest = min(lowest, cell), max(highest, cell)
             states[cell] &= layout.LISTED - 1
             left: cython.float = potential[cell - 1]
@@ -158,8 +159,9 @@ class WaveKernel:
             at: cython.Py_ssize_t = layout.SEEN_SIZE * count
             seen[at], seen[at + 1], seen[at + 2], seen[at + 3] = left, right, below, above
             seen[at + layout.SEEN_NEW], fallen[count] = new, index
-            count += new < potential[cell]
-            potential[cell] = min(potential[cell], new)
+            old: cython.float = potential[cell]
+            potential[cell] = min(old, new)
+            count += potential[cell] < old
         self.lowest, self.highest = lowest, highest
         return count
 
@@ -171,13 +173,13 @@ class WaveKernel:
         states: cython.ushort[::1] = self.states
         margins: cython.float[::1] = self.margins
         lists: cython.int[:, ::1] = self.lists
-        cells: cython.int[::1] = self.lists[self.current]
+        current: cython.Py_ssize_t = self.current
         seen: cython.float[::1] = self.seen
         offsets: cython.int[4] = [-1, 1, -self.width, self.width]
         index: cython.Py_ssize_t
         side: cython.Py_ssize_t
         for index in range(fallen_count):
-            cell: cython.int = cells[self.fallen[index]]
+            cell: cython.int = lists[current, self.fallen[index]]
             offered: cython.float = seen[layout.SEEN_SIZE * index + layout.SEEN_NEW]
             if self.h_per_cell:
                 offered += self._heuristic(cell)
