@@ -46,6 +46,21 @@ def work_folder(state_home, monkeypatch):
 
 
 @pytest.fixture
+def command(capsys):
+    """Runs `astar-grid`, and gives its exit code, its output and its errors."""
+    from astar_grid_planner.cli.main import main
+
+    def run(line, *more):
+        try:
+            code = main([*line.split(), *map(str, more)])
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
 def serve():
     """Serves a lab on localhost until the test ends, and gives the server."""
     from astar_grid_planner.web.server import listen

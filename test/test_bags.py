@@ -7,13 +7,11 @@ import numpy as np
 import pytest
 from nav2_world import SOUTH_DOOR, costmap_of, door, query_in
 from skipping import skip_unless_in_ci
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import load_map
 from astar_grid_planner.maps.nav2.capture import Capture
 from astar_grid_planner.nav2.capturing.bag import NAV2_TYPES
 
-# ruff: noqa: F811
 if find_spec("rosbags") is None:
     skip_unless_in_ci("bags need the package rosbags")
 

@@ -23,7 +23,6 @@ from nav2_world import (
     query_in,
     scipy_path,
 )
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, Planner
 from astar_grid_planner.geometry.footprint import Footprint
@@ -34,7 +33,6 @@ from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.nav2.replay import replay
 from astar_grid_planner.web.view import moment_view
 
-# ruff: noqa: F811
 GOOD = captured(previous=captured(query_in(door(SOUTH_DOOR))), nav2_version="1.3.12 jazzy")
 FORMAT_1 = """{"format": 1, "nav2_version": "1.3.12 jazzy", "gaps": [], "footprint": null,
 "planner_id": "GridBased", "control_set": null, "previous": null, "global_costmap": {},

@@ -14,23 +14,10 @@ from PIL import Image
 
 import astar_grid_planner
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.cli.main import main
 from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.viz import progress
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.viz.style import rgb
-
-
-@pytest.fixture
-def command(capsys):
-    def run(line, *more):
-        try:
-            code = main([*line.split(), *map(str, more)])
-        except SystemExit as stop:
-            code = stop.code
-        return code, *capsys.readouterr()
-
-    return run
 
 
 def test_json_reports(command):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 from nav2_files import BAND, BOX, ZONES, hall, line_of, nav2_file, save_map, section
-from test_cli import command  # noqa: F401
 from test_vehicle_inputs import control_set
 
 from astar_grid_planner import InputError
@@ -16,7 +15,6 @@ from astar_grid_planner.nav2.mistakes import mistakes
 from astar_grid_planner.nav2.planner_costmap import mask_file
 from astar_grid_planner.planning.settings import OPTIONS, make_settings
 
-# ruff: noqa: F811
 CLEAN = nav2_file()
 RADIUS = "      robot_radius: 0.2\n"
 BOTH_LEVELS = "global_costmap:\n  global_costmap:\n"

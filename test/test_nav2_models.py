@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from nav2_files import BAND, BOX, ZONES, hall, line_of, nav2_file, save_map, section
-from test_cli import command  # noqa: F401
 from test_vehicle_inputs import control_set
 
 from astar_grid_planner import GridMap, Planner
@@ -17,7 +16,6 @@ from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
 from astar_grid_planner.nav2.planner_costmap import PlannerCostmap
 from astar_grid_planner.planning.suggested_ends import random_ends
 
-# ruff: noqa: F811
 ACROSS = "--start 1 2 0 --goal 7 2 0"
 MASK_SERVER = {"filter_mask_server": section(yaml_filename="/home/robot/zone.yaml")}
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from nav2_world import COSTMAP, SMAC, costmap_of
 from oracles import wall_distances
-from test_cli import command  # noqa: F401
 from test_vehicle_inputs import control_set, saved  # noqa: F401
 from vehicle_oracle import RECTANGLE
 

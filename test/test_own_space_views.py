@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, Planner, Search, load_map
 from astar_grid_planner.lab.controls import use_control
@@ -17,7 +16,6 @@ from astar_grid_planner.viz.scene import layers_of
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.web.view import moment_view
 
-# ruff: noqa: F811
 FILE = Path(__file__).with_name("turning_space.py")
 EAST = (3.5, 4.5, 0), (10.5, 4.5, 0)
 EXPANDED = {(3, 4, 0), (4, 4, 0)}

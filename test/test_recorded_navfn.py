@@ -15,7 +15,6 @@ import numpy as np
 import pytest
 from nav2_world import NORTH_DOOR, SOUTH_DOOR
 from skipping import skip_unless_in_ci
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, load_map
 from astar_grid_planner.maps.live.message_fields import read_path
@@ -36,7 +35,6 @@ from astar_grid_planner.nav2.parameter_log import ParameterLog
 from astar_grid_planner.nav2.replay import replay, side_change_of
 from astar_grid_planner.planning.planner_cache import PlannerCache
 
-# ruff: noqa: F811
 if find_spec("rosbags") is None:
     skip_unless_in_ci("the recording needs the package rosbags")
 

@@ -6,7 +6,6 @@ import math
 import numpy as np
 import pytest
 from PIL import Image
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import InputError, Planner, load_map, plot
 from astar_grid_planner.lab.controls import idle_controls, use_control
@@ -18,7 +17,6 @@ from astar_grid_planner.viz.scene import layers_of
 from astar_grid_planner.viz.slides import slide
 from astar_grid_planner.web.view import answer_view, moment_view
 
-# ruff: noqa: F811
 PARKING = load_map("parking")
 ENDS = PARKING.start, PARKING.goal
 

@@ -21,14 +21,11 @@ from nav2_world import (
     query_in,
     scipy_path,
 )
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.explain.flips import find_flips
 from astar_grid_planner.maps.nav2.capture import capture_bytes
 from astar_grid_planner.nav2.replay import side_change_of
-
-# ruff: noqa: F811
 
 
 def differ_at(first, second, places):

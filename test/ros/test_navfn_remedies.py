@@ -8,13 +8,11 @@ import numpy as np
 import pytest
 import yaml
 from nav2_world import NARROWED, NORTH_DOOR, SOUTH_DOOR, door, hall
-from test_cli import command  # noqa: F401
 
 from astar_grid_planner import GridMap
 from astar_grid_planner.geometry.polyline import nearest_on_path, segment_lengths
 from astar_grid_planner.maps.saved_map import map_server_files
 
-# ruff: noqa: F811
 pytestmark = [
     needs(
         "nav2_map_server",
