@@ -127,8 +127,7 @@ def _resized_turns(grid: GridMap, nav2: Nav2Parameters) -> Iterator[Finding]:
 
 
 def _window(grid: GridMap, nav2: Nav2Parameters) -> Iterator[Finding]:
-    floor = _open_floor(grid, 0.0)
-    if (window := nav2.window) is None or not floor.any():
+    if (window := nav2.window) is None or not (floor := _open_floor(grid, 0.0)).any():
         return
     points = grid.centres(np.flatnonzero(floor))
     low, high, size = points.min(axis=0), points.max(axis=0), np.array(window[:2])

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..maps.nav2.declared import COSTMAP_NODE, HYBRID, PLANNER_NODE, PLANNERS
+from ..maps.nav2.declared import COSTMAP, COSTMAP_NODE, HYBRID, PLANNER_NODE, PLANNERS
 from ..maps.nav2.findings import Place
 from ..maps.nav2.parameters import Nav2Parameters
 from ..maps.nav2.slips import declared_for
@@ -71,7 +71,7 @@ def _of_costmap(nav2: Nav2Parameters) -> dict[str, Any]:
     names += ["origin_x", "origin_y"] * bool(window and window.corner)
     names += ["resolution"] * bool(window or nav2.kind == HYBRID)
     values = {name: nav2.of_costmap(name) for name in names}
-    values |= {name: nav2.costmap.get(name, default) for name, default in _lists(nav2).items()}
+    values |= {name: nav2.costmap.get(name, COSTMAP[name]) for name in ("plugins", "filters")}
     for layer, own in (
         (
             nav2.inflation_layer,
@@ -82,11 +82,6 @@ def _of_costmap(nav2: Nav2Parameters) -> dict[str, Any]:
         values |= {f"{layer}.{name}": nav2.of_layer(layer, name) for name in own if layer}
     switches = (f"{layer}.{name}" for layer in nav2.layers for name in ("plugin", "enabled"))
     return values | {name: nav2.costmap[name] for name in switches if name in nav2.costmap}
-
-
-def _lists(nav2: Nav2Parameters) -> dict[str, Any]:
-    known = declared_for(nav2, COSTMAP_NODE)
-    return {name: known[name] for name in ("plugins", "filters")}
 
 
 def _why_ignored(nav2: Nav2Parameters, node: str, name: str, known: dict[str, Any]) -> str:

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -104,7 +103,7 @@ class Recorder:
         elif node == "planner_server" and (failed := read_failure(line, self._robot)):
             self._add(
                 nanoseconds_of(message.stamp),
-                parameters=replace(self._log.current, planner_id=failed.planner_id),
+                parameters=self._log.current.of_id(failed.planner_id),
                 failure=failed.message,
                 logged_ends=(failed.start, failed.goal),
             )

@@ -1,7 +1,7 @@
 """The decisions in asking a running planner_server: when to ask, and what its answer means."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,7 @@ class Nav2State:
         cls, costmap: Any, parameters: Nav2Parameters, planner_id: str, planners: PlannerCache
     ) -> "Nav2State":
         """Raises InputError if no fair comparison can be made under these parameters."""
-        parameters = replace(parameters, planner_id=planner_id)
+        parameters = parameters.of_id(planner_id)
         if f"{planner_id}.plugin" not in parameters.planner:
             loaded = (name for name in parameters.planner if name.endswith(".plugin"))
             names = printable(", ".join(name.removesuffix(".plugin") for name in loaded))

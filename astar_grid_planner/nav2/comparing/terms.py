@@ -12,7 +12,6 @@ from .checks import Check, CostCheck, LengthCheck, PathCheck, SidesCheck
 class Terms(NamedTuple):
     name: str
     """As sentences call it."""
-    package: str = "nav2_core"
     check: type[Check] = SidesCheck
     axes: tuple[str, ...] = ("x", "y")
     measures: tuple[str, ...] = ("length_m", "clearance_m", "turning_deg")
@@ -30,9 +29,7 @@ class Terms(NamedTuple):
 
 
 _NO_LIMITS = {"max_iterations": -1, "max_on_approach_iterations": -1, "max_planning_time": 100.0}
-_SMAC = Terms(
-    "Smac", "nav2_smac_planner", exact={"tolerance": 0.0, **_NO_LIMITS}, has_raw_path=True
-)
+_SMAC = Terms("Smac", exact={"tolerance": 0.0, **_NO_LIMITS}, has_raw_path=True)
 _VEHICLE = _SMAC._replace(
     check=LengthCheck,
     axes=("x", "y", "yaw"),
@@ -49,13 +46,12 @@ TERMS = {
     LATTICE: _VEHICLE,
     NAVFN: Terms(
         "NavFn",
-        "nav2_navfn_planner",
         PathCheck,
         exact={"tolerance": 0.0},
         shares_tolerance=True,
         frees_start=True,
     ),
-    THETA_STAR: Terms("Theta*", "nav2_theta_star_planner", frees_start=True),
+    THETA_STAR: Terms("Theta*", frees_start=True),
 }
 
 

@@ -1,7 +1,6 @@
 """From Nav2's request to the model that we plan with, and from our legs to Nav2's answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,7 +34,7 @@ def model_for(
     own_search: str = "",
 ) -> tuple[Nav2Parameters, Settings]:
     """Nav2's parameters for the planner that a request names, and our settings for it."""
-    nav2 = replace(nav2, planner_id=planner_id)
+    nav2 = nav2.of_id(planner_id)
     if nav2.has_unnamed_choice or f"{nav2.plugin_id}.plugin" not in nav2.planner:
         raise NoPath("INVALID_PLANNER", f"planner_server has no planner {planner_id!r}")
     if own_search:

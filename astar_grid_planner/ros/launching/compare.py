@@ -12,6 +12,7 @@ from ...maps.nav2.declared import (
     HYBRID,
     LATTICE,
     NAVFN,
+    PACKAGES,
     PLANNERS,
     SMAC_2D,
     THETA_STAR,
@@ -65,7 +66,7 @@ def choose_nodes(setup: Setup) -> list[NodeDescription]:
         capture = grid.attached(Capture)
         plugin = _plugin(setup, grid, capture)
         terms = terms_of(plugin)
-        setup.require(["nav2_msgs", *NAV2_SERVERS, terms.package], "The comparison")
+        setup.require(["nav2_msgs", *NAV2_SERVERS, _package_of(plugin)], "The comparison")
         robot = _captured(setup, grid, capture) if capture else _robot(setup, grid, plugin)
         if setup.flag("exact") if setup["exact"] else queries and terms.check is CostCheck:
             robot |= {f"GridBased.{name}": value for name, value in terms.exact.items()}
@@ -111,6 +112,10 @@ def _plugin(setup: Setup, grid: GridMap, capture: Capture | None) -> str:
         )
     family = settings_for(grid).family
     return next((each for each in MODELS if _preset_for(each).family is family), SMAC_2D)
+
+
+def _package_of(plugin: str) -> str:
+    return PACKAGES.get(plugin, "nav2_core")
 
 
 def _preset_for(plugin: str) -> Settings:
@@ -198,7 +203,7 @@ def _nav2(
 
     base_frame = f"{namespace}/nav2_base"
     separator = "/" if os.environ.get("ROS_DISTRO") == "humble" else "::"
-    chosen = {"GridBased.plugin": f"{terms_of(plugin).package}{separator}{plugin}"}
+    chosen = {"GridBased.plugin": f"{_package_of(plugin)}{separator}{plugin}"}
     planner_server = {
         **setup.shipped_parameters("nav2.yaml", "planner_server"),
         **setup.shipped_parameters("nav2.yaml", COSTMAP_NODE),

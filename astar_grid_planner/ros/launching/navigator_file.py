@@ -8,9 +8,10 @@ import yaml
 
 from ...errors import InputError
 from ...files import naming_file
+from ...maps.nav2.ros_yaml import MARKER
 from ...maps.yaml_tree import compose_yaml
 
-NAVIGATOR, MARKER = "bt_navigator", "ros__parameters"
+NAVIGATOR = "bt_navigator"
 
 
 class NoAliases(yaml.SafeDumper):

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from scipy import ndimage
 
+from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Pose
 from ...grid.grid_map import Cell
 from ...text import describe_place, format_number
@@ -51,7 +51,7 @@ def wave_failure(space: WaveSpace, query: Query, ran_out_of_sweeps: bool) -> Fai
 def descent_failure(space: WaveSpace, descent: Descent) -> Failure:
     points = space.grid.to_metres(descent.points)
     place = tuple(points[-1].round(3).tolist())
-    length = format_number(float(np.hypot(*np.diff(points, axis=0).T).sum()), "m", 1)
+    length = format_number(float(segment_lengths(points).sum()), "m", 1)
     ending = DESCENT_ENDINGS[descent.ending].format(
         place=describe_place(place), steps=space.most_descent_steps, length=length
     )
