@@ -10,6 +10,8 @@ from .errors import InputError, NeedsResolution
 
 MAX_TEXT_CHARACTERS = 32_000_000
 MAX_TEXT_LINES = 100_000
+MAX_YAML_BYTES = 16_384
+YAML_SUFFIXES = (".yaml", ".yml")
 
 MapFile = Path | ZipPath
 

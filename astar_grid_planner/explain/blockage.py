@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import cKDTree
 
+from ..deferred import deferred
 from ..geometry.polyline import densified
 from ..geometry.poses import Floats, Point
 from ..grid.cell_values import OCCUPIED
@@ -19,6 +19,8 @@ from ..spaces.grid.regions import NO_REGION, Regions
 from ..spaces.grid.relaxations import SMALLER_DISC
 from ..spaces.relaxation import Cause
 from .trials import Trials
+
+spatial = deferred("scipy.spatial")
 
 COSTLIEST, HIGHEST_WEIGHT = 64, 50
 """The most expensive terrain that is not a wall, and the weight that makes the most of it."""
@@ -69,7 +71,9 @@ def find_blockage(disc: Trials) -> Blockage:
 def nearest_to(grid: GridMap, cells: Mask, path: Floats) -> Point:
     """The centre of the cell, on the rim of these, that is nearest to a path."""
     centres = grid.centres(np.flatnonzero(_rim(cells)))
-    x, y = centres[cKDTree(densified(path, grid.resolution)).query(centres)[0].argmin()].tolist()
+    x, y = centres[
+        spatial.cKDTree(densified(path, grid.resolution)).query(centres)[0].argmin()
+    ].tolist()
     return x, y
 
 
@@ -156,7 +160,7 @@ def _rim(cells: Mask) -> Mask:
 def _walled_in(planner: Planner, start: Mask, goal: Mask, walls: Mask) -> Blockage:
     """`start` and `goal` are the two rooms."""
     here, there = (np.argwhere(_rim(room)) for room in (start, goal))
-    gaps, nearest = cKDTree(there).query(here)
+    gaps, nearest = spatial.cKDTree(there).query(here)
     pair = np.array([here[gaps.argmin()], there[nearest[gaps.argmin()]]])
     corner, (top, right) = pair.min(axis=0), pair.max(axis=0) + 1
     between = np.argwhere(walls[corner[0] : top, corner[1] : right]) + corner

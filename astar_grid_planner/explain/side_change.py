@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
+from ..deferred import deferred
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Point, Pose
 from ..grid.cell_values import LETHAL, OCCUPIED, Costs
@@ -19,6 +19,8 @@ from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
 from ..text import describe_place, format_number, format_setting, rounded
 from .sides import Obstacle, obstacle_between, other_side_extra_m
+
+ndimage = deferred("scipy.ndimage")
 
 SAME_JOURNEY_M = 1.0
 """The robot is this near the earlier path, and both paths end this near to each other."""

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
+from ..deferred import deferred
 from ..geometry.poses import Floats, Point
 from ..grid.enclosure import between
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..planning.planner import Planner
 from ..spaces.grid.alternatives import find_alternatives
 from ..spaces.result import PlanResult
+
+ndimage = deferred("scipy.ndimage")
 
 
 @dataclass(frozen=True)

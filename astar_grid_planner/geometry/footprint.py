@@ -11,13 +11,14 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import shapely
 from numpy.typing import ArrayLike
-from shapely.ops import polylabel
 
+from ..deferred import deferred
 from ..errors import InputError, finite_number
 from ..text import describe_place, format_number
 from .poses import Floats, Point
+
+shapely, shapely_ops = deferred("shapely"), deferred("shapely.ops")
 
 MOST_CORNERS = 100
 MOST_REACH_M = 10.0
@@ -60,14 +61,15 @@ class Footprint:
         return str([list(corner) for corner in self.corners])
 
     @cached_property
-    def polygon(self) -> shapely.Polygon:
+    def polygon(self) -> Any:
+        """A shapely Polygon."""
         return shapely.Polygon(self.corners)
 
     @cached_property
     def middle(self) -> Point:
         """The centre of a wide disc inside the body. It is the centroid, if that serves well."""
         polygon = self.polygon
-        widest = polylabel(polygon, polygon.area / polygon.length / 50)
+        widest = shapely_ops.polylabel(polygon, polygon.area / polygon.length / 50)
         middle = polygon.centroid
         room_m = polygon.boundary.distance(middle) * polygon.contains(middle)
         if room_m < 0.97 * polygon.boundary.distance(widest):

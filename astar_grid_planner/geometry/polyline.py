@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import shapely
 
 from .poses import Floats
 
@@ -59,19 +58,26 @@ def points_at(points: Floats, along: Floats, distances: Floats) -> Floats:
 
 def densified(points: Floats, spacing: float) -> Floats:
     """The same path, with points added until none are more than `spacing` apart."""
-    if len(points) < 2 or segment_lengths(points).max() <= spacing:
+    if len(points) < 2 or (lengths := segment_lengths(points)).max() <= spacing:
         return points
     # The allowance keeps rounding from splitting a step of exactly `spacing`.
-    line = shapely.segmentize(shapely.linestrings(points), spacing * (1 + 1e-9))
-    return shapely.get_coordinates(line)
+    counts = np.ceil(lengths / (spacing * (1 + 1e-9))).astype(np.intp)
+    segments = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(segments)) - (np.cumsum(counts) - counts)[segments]) / counts[segments]
+    steps = points[1:] - points[:-1]
+    return np.vstack((points[segments] + shares[:, None] * steps[segments], points[-1:]))
 
 
 def nearest_on_path(points: Floats, place: Floats) -> tuple[float, float]:
     """How far `place` is from the path, and how far along the path it first is that near."""
     if len(points) == 1:
         return math.dist(points[0], place), 0.0
-    line, point = shapely.LineString(points), shapely.Point(place)
-    return line.distance(point), line.project(point)
+    steps, offsets = points[1:] - points[:-1], place - points[:-1]
+    squares = (steps * steps).sum(axis=1)
+    shares = ((offsets * steps).sum(axis=1) / np.where(squares > 0, squares, 1)).clip(0, 1)
+    distances = np.hypot(*(offsets - shares[:, None] * steps).T)
+    best, lengths = (distances <= distances.min() + 1e-12).argmax(), np.sqrt(squares)
+    return float(distances[best]), float(lengths[:best].sum() + shares[best] * lengths[best])
 
 
 def stretch(points: Floats, from_distance: float, to_distance: float = math.inf) -> Floats:

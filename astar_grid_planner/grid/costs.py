@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
+from ..geometry.polyline import nearest_on_path
 from ..geometry.poses import Floats
 from .cell_values import INSCRIBED, LETHAL, MAX_GRADED, NO_INFORMATION, Costs, Occupancy, as_costs
 from .cost_rule import CostRule, is_ready_costmap, occupied, wall_threshold
@@ -70,7 +70,7 @@ def nav2_padded(corners: Floats, padding_m: float) -> Floats:
 def nav2_inscribed_radius_m(radius_m: float, padding_m: float) -> float:
     """The distance from the centre of Nav2's round robot to its nearest edge."""
     corners = nav2_padded(nav2_disc(radius_m), padding_m)
-    return float(shapely.LinearRing(corners).distance(shapely.Point(0, 0)))
+    return nearest_on_path(np.vstack((corners, corners[:1])), np.zeros(2))[0]
 
 
 def nav2_radius_for(inscribed_m: float) -> float:

@@ -4,17 +4,20 @@ import logging
 import os
 from pathlib import Path
 
+from ..deferred import deferred
 from ..errors import InputError, finite_number
-from ..files import MapFile, naming_file, read_lines
+from ..files import MAX_YAML_BYTES, YAML_SUFFIXES, MapFile, naming_file, read_lines
 from ..grid.grid_map import GridMap
 from ..grid.movingai import read_movingai
-from .images.bare_image import read_bare_image
-from .map_server import MAX_YAML_BYTES, YAML_SUFFIXES, read_map_server
 from .scenes import SCENES
 from .tables.maze import parse_maze
 from .tables.npy_table import read_npy
 from .tables.text_table import is_table, parse_table
-from .zip_file import read_zip
+
+# These readers need YAML and Pillow.
+bare_image = deferred(".images.bare_image", __package__)
+map_server = deferred(".map_server", __package__)
+zip_file = deferred(".zip_file", __package__)
 
 SHIPPED_MAPS = {"building": Path(__file__).parent / "building.yaml"}
 MAP_NAMES = (*SCENES, *SHIPPED_MAPS)
@@ -73,9 +76,9 @@ def read_map_file(path: MapFile, resolution: float | None = None) -> GridMap:
         if suffix in (*YAML_SUFFIXES, ".zip"):
             if resolution is not None:
                 raise InputError(HAS_OWN_SCALE)
-            return read_zip(path) if suffix == ".zip" else read_map_server(path)
+            return zip_file.read_zip(path) if suffix == ".zip" else map_server.read_map_server(path)
         if suffix in IMAGE_SUFFIXES:
-            grid = read_bare_image(path, resolution)
+            grid = bare_image.read_bare_image(path, resolution)
         else:
             grid = CELL_READERS[suffix](path, 1.0 if resolution is None else resolution)
     grid.name, grid.files = Path(path.name).stem, (path,) if isinstance(path, Path) else ()

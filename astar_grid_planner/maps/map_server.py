@@ -8,7 +8,8 @@ from typing import Any, cast
 import yaml
 
 from ..errors import InputError, finite_number, finite_pose
-from ..files import MapFile
+from ..files import MAX_YAML_BYTES, MapFile
+from ..files import YAML_SUFFIXES as YAML_SUFFIXES
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN, Occupancy
 from ..grid.grid_map import GridMap, Mask
 from .images.map_image import (
@@ -22,8 +23,6 @@ from .images.map_image import (
 from .saved_map import OUR_FIELD, read_our_field
 from .yaml_tree import compose_yaml
 
-MAX_YAML_BYTES = 16_384
-YAML_SUFFIXES = (".yaml", ".yml")
 REQUIRED_FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 
 

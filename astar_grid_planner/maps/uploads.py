@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Mapping
 
 from ..errors import InputError
+from ..files import YAML_SUFFIXES
 from ..grid.grid_map import GridMap
 from .catalog import read_map_file
-from .map_server import YAML_SUFFIXES
 
 
 def read_uploaded(files: Mapping[str, bytes], resolution: float | None = None) -> GridMap:

@@ -5,9 +5,9 @@ import zlib
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import MapFile
+from ..files import YAML_SUFFIXES, MapFile
 from ..grid.grid_map import GridMap
-from .map_server import YAML_SUFFIXES, read_map_server
+from .map_server import read_map_server
 from .nav2.capture import INDEX, read_capture
 
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
+from ..deferred import deferred
 from ..explain.obstruction import why_no_path
 from ..geometry.poses import Point
 from ..grid.cell_values import UNKNOWN
@@ -19,6 +19,8 @@ from ..planning.planner import Planner
 from ..planning.settings import make_settings
 from ..spaces.relaxation import Cause
 from ..text import describe_place, format_number
+
+ndimage = deferred("scipy.ndimage")
 
 NARROWEST_DOOR_M = 0.25
 """A narrower gap is a crack in a wall."""

@@ -5,14 +5,16 @@ from contextlib import suppress
 from itertools import islice
 
 import numpy as np
-from scipy import ndimage
 
+from ..deferred import deferred
 from ..errors import InputError, finite_pose
 from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
 from ..grid.grid_map import GridMap, Mask
 from ..grid.window import Unmapped, unmapped
 from .planner import Planner
+
+ndimage = deferred("scipy.ndimage")
 
 
 def choose_ends(

@@ -106,11 +106,11 @@ _OCTILE = replace(_TEACHING, neighbours=8, documented_order=False)
 _DISC = replace(
     _OCTILE, radius_m=ROBOT_RADIUS_M, inflation_radius_m=inflation_radius_for(ROBOT_RADIUS_M)
 )
-_BODY = Footprint.rectangle(0.8, 0.5)
+_BODY = Footprint(((0.4, 0.25), (0.4, -0.25), (-0.4, -0.25), (-0.4, 0.25)))
 _VEHICLE: dict[str, Any] = {
     "footprint": str(_BODY),
-    "radius_m": _BODY.inner_radius_m,
-    "inflation_radius_m": inflation_radius_for(_BODY.outer_radius_m),
+    "radius_m": 0.25,  # its inner_radius_m, which only shapely could work out
+    "inflation_radius_m": inflation_radius_for(_BODY.reach_m),
     "cost_weight": 2.0,
     "weight": 1.5,
     "smooth": True,

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from threading import Event, Thread
 from typing import TypeVar
 
-from rich.console import Console
-from rich.live import Live
-from rich.text import Text
+from ..deferred import deferred
+
+rich_console, rich_live, rich_text = (deferred(f"rich.{n}") for n in ("console", "live", "text"))
+
 
 QUIET_S = 2.0
 LINE_EVERY_S = 2.0
@@ -56,7 +57,7 @@ class Progress:
                 print(self._line(), file=sys.stderr, flush=True)
                 self._done.wait(LINE_EVERY_S)
             return
-        console = Console(stderr=True)
-        with Live(console=console, auto_refresh=False, transient=True) as live:
+        console = rich_console.Console(stderr=True)
+        with rich_live.Live(console=console, auto_refresh=False, transient=True) as live:
             while not self._done.wait(REDRAW_S):
-                live.update(Text(self._line()), refresh=True)
+                live.update(rich_text.Text(self._line()), refresh=True)

@@ -3,12 +3,14 @@
 import math
 
 import numpy as np
-import shapely
 from numpy.typing import ArrayLike
 
+from ...deferred import deferred
 from ...geometry.footprint import Footprint
 from ...geometry.poses import Floats, Point
 from ..grid_map import GridMap, Mask
+
+shapely = deferred("shapely")
 
 
 class NearbyWalls:

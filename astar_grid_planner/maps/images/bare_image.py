@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-from scipy import ndimage
 
+from ...deferred import deferred
 from ...errors import InputError, NeedsResolution
-from ...files import MapFile
+from ...files import YAML_SUFFIXES, MapFile
 from ...grid.cell_values import OCCUPIED, UNKNOWN, Occupancy
 from ...grid.grid_map import GridMap
-from ..map_server import YAML_SUFFIXES, image_cells, is_file
+from ..map_server import image_cells, is_file
 from .map_image import JPEG_NOISE, UNKNOWN_GREY, PixelRule, Pixels, is_more_than_stray, read_pixels
+
+ndimage = deferred("scipy.ndimage")
 
 USUAL_RULE = PixelRule("trinary", negate=False, free_thresh=0.196, occupied_thresh=0.65)
 ROBOT_WIDTH_M = 0.44

@@ -7,13 +7,15 @@ from typing import IO, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 
+from ...deferred import deferred
 from ...errors import InputError
 from ...files import MapFile
 from ...grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ...grid.grid_map import MAX_CELLS, Mask, check_size
 from .image_file import LimitedImageFile
+
+ndimage = deferred("scipy.ndimage")
 
 IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
 UNKNOWN_GREY, FLOOR_GREY = 205, 254

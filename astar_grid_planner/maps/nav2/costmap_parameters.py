@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-import shapely
-
+from ...deferred import deferred
 from ...geometry.footprint import Footprint
 from ...geometry.poses import Floats
 from ...grid.cell_values import FREE, MAX_GRADED, OCCUPIED, UNKNOWN
@@ -21,6 +20,8 @@ from .declared import (
 )
 from .footprint_text import body_of, corners_in
 from .values import BadValue, class_in, names_in, nearest, value_of
+
+shapely = deferred("shapely")
 
 MOST_RADIUS_M = 8.0
 

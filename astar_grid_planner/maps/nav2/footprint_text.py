@@ -3,11 +3,13 @@
 import re
 
 import numpy as np
-import shapely
 
+from ...deferred import deferred
 from ...errors import InputError
 from ...geometry.footprint import Footprint
 from ...geometry.poses import Floats
+
+shapely = deferred("shapely")
 
 _GAP, _NUMBER = r"[ \t,]*", r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _PAIR = rf"\[{_GAP}({_NUMBER})[ \t,]+({_NUMBER}){_GAP}\]"

@@ -1,13 +1,15 @@
 """In a table of 0 and 1, we take 1 for a wall. The start and the goal can show that to be wrong."""
 
 import numpy as np
-from scipy import ndimage
 
+from ...deferred import deferred
 from ...errors import InputError
 from ...geometry.poses import Pose
 from ...grid.cell_values import OCCUPIED
 from ...grid.grid_map import GridMap, Mask
 from ...text import describe_place
+
+ndimage = deferred("scipy.ndimage")
 
 SWAP = "swap the 0s and 1s"
 NOTE = f"1 is read as a wall and 0 as a free cell; if 1 is the floor in this table, {SWAP}"

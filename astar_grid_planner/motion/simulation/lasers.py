@@ -1,13 +1,18 @@
 """Lasers that report as the usual ones do."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..diff_drive import BasePose, moved_by
 from ..sensing.scan import Scan
-from .world import World
+
+if TYPE_CHECKING:  # every command reads the lasers' names, and few need a world
+    from .world import World
 
 POST_HALF_WIDTH_RAD = 0.07
 

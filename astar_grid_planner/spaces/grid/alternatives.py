@@ -2,14 +2,16 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
+from ...deferred import deferred
 from ...geometry.polyline import densified
 from ...geometry.poses import Floats
 from ...grid.grid_map import Cell
 from ..family import Alternatives
 from .cost_tree import CostTree
 from .space import GridSpace
+
+ndimage = deferred("scipy.ndimage")
 
 Signatures = NDArray[np.uint64]
 SAME_COST_M = 1e-6

@@ -3,14 +3,16 @@
 import math
 
 import numpy as np
-import shapely
 
+from ...deferred import deferred
 from ...geometry.polyline import densified
 from ...geometry.poses import Floats
 from ...grid.cell_values import LETHAL, NO_INFORMATION
 from ...grid.costmap import Costmap
 from .kernels.line_kernel import LinePricer
 from .units import cell_weights
+
+shapely = deferred("shapely")
 
 GRAZE_CELLS = 1e-3
 """A line may run along a wall or round its corner. It is inside only if it is this deep."""

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import dijkstra
 
+from ...deferred import deferred
 from ...geometry.poses import Floats
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell, Mask
@@ -16,6 +15,8 @@ from .cost_tree import CostTree
 from .moves import Move
 from .settings import GridSettings
 from .space import GridSpace
+
+sparse, csgraph = deferred("scipy.sparse"), deferred("scipy.sparse.csgraph")
 
 
 class OwnHeuristicSpace(GridSpace):
@@ -68,8 +69,10 @@ class OwnCostsSpace(OwnHeuristicSpace):
         sources[root[::-1]] = True  # Smac's start may be blocked
         here, there, step_m = self.all_steps(sources)
         ends, size = (there, here) if towards else (here, there), sources.size
-        graph = coo_matrix((step_m, ends), shape=(size, size)).tocsr()
-        cost_m, parents = dijkstra(graph, indices=self.grid.id_of(root), return_predecessors=True)
+        graph = sparse.coo_matrix((step_m, ends), shape=(size, size)).tocsr()
+        cost_m, parents = csgraph.dijkstra(
+            graph, indices=self.grid.id_of(root), return_predecessors=True
+        )
         return CostTree(cost_m, np.where(parents < 0, np.arange(size, dtype=np.int32), parents))
 
     def nearest_reachable(self, entrances: Mapping[int, Cell], x: float, y: float) -> Cell | None:

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from scipy import ndimage
-
+from ...deferred import deferred
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Pose
 from ...grid.grid_map import Cell
@@ -17,6 +16,8 @@ from ..result import Failure, PlanResult, Query, Status
 from .descent import Descent, Ending
 from .space import BLOCKED, WaveSpace
 from .tolerance import nearest_sample
+
+ndimage = deferred("scipy.ndimage")
 
 DESCENT_ENDINGS = {
     Ending.TOO_LONG: (

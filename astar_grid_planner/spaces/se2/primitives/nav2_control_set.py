@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
+from ....deferred import deferred
 from ....errors import InputError, finite_number
 from ....files import naming_file, read_lines
 from ....geometry.polyline import wrap_angle, wrap_angles
 from ....geometry.segments import poses_along, split
 from .control_set import ControlSet, segments_to, tightest_radius
 from .primitive_set import Primitive
+
+shapely = deferred("shapely")
 
 MOST_HEADINGS = 128
 MOST_PRIMITIVES = 4096
