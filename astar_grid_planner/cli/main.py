@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from ..errors import InputError
 from ..text import printable
@@ -11,13 +12,10 @@ from ..text import printable
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="note: %(message)s")
     try:
-        from . import bag, bench, commands, explain, homework, params, run
         from .arguments import build_parser
 
         options = build_parser().parse_args(arguments)
-        name = f"{options.command}_command"
-        modules = bag, bench, commands, explain, homework, params, run
-        exit_code: int = next(vars(each)[name] for each in modules if name in vars(each))(options)
+        exit_code: int = import_module(f".commands.{options.command}", __package__).main(options)
     except BrokenPipeError:
         return 141
     except (InputError, OSError) as error:

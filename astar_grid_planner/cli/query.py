@@ -4,12 +4,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from ..deferred import deferred
 from ..errors import InputError
 from ..explain.obstruction import why_no_path
 from ..explain.sentences import Flags, about_obstruction
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
-from ..homework.student.search_file import register_file
 from ..maps.nav2.parameters import Nav2Parameters
 from ..nav2.planner_costmap import PlannerCostmap
 from ..planning.margins import MARGIN_M
@@ -23,6 +23,8 @@ from ..text import rounded
 from ..viz.progress import Progress
 from .arguments import model_from
 from .shared import keepout_mask, load
+
+search_file = deferred("..homework.student.search_file", __package__)
 
 
 def shortfall(result: PlanResult) -> dict[str, float | None]:
@@ -57,7 +59,7 @@ def plan_query(options: Namespace) -> tuple[Planner, PlanResult]:
     if options.search is not None:
         if options.algorithm is not None:
             raise InputError("give either --algorithm or --search")
-        given["algorithm"] = register_file(options.search)
+        given["algorithm"] = search_file.register_file(options.search)
 
     def settings_of(grid: GridMap) -> Settings:
         if getattr(options, "robot", None) != "diff_drive":

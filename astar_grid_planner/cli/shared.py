@@ -8,11 +8,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from ..deferred import deferred
 from ..errors import InputError
 from ..grid.grid_map import GridMap
 from ..maps.catalog import load_map
 from ..maps.keepout_mask import read_mask
-from ..maps.nav2.parameter_file import read_parameter_file
 from ..maps.nav2.parameters import IGNORED_YAW, NAVFN, Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
 from ..nav2.control_sets import with_control_set
@@ -20,6 +20,8 @@ from ..nav2.mistakes import mistakes, whole_map_note
 from ..nav2.planner_costmap import mask_file
 from ..text import printable
 from ..viz.progress import Progress
+
+parameter_file = deferred("..maps.nav2.parameter_file", __package__)  # it needs YAML
 
 OVER_CELLS = ("bench", "compare", "heuristic")
 
@@ -83,7 +85,9 @@ def _model_notes(options: Namespace, grid: GridMap, nav2: Nav2Parameters) -> lis
 
 
 def read_parameters(options: Namespace) -> Nav2Parameters:
-    parameters = read_parameter_file(options.params, options.planner_id, options.namespace)
+    parameters = parameter_file.read_parameter_file(
+        options.params, options.planner_id, options.namespace
+    )
     given = vars(options)
     parameters = with_control_set(parameters, given.get("control_set") or "")
     # A flag beats the file, and other turns need other moves.

@@ -4,11 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rich import box
-from rich.console import Console, JustifyMethod
-from rich.table import Table
+from ..deferred import deferred
+from ..text import format_number, printable
 
-from ..text import format_number
+box, rich_console, rich_table = (deferred(f"rich.{name}") for name in ("box", "console", "table"))
 
 UNITS = ("m", "s", "ms", "deg", "mm", "%")
 LABELS = {
@@ -20,9 +19,9 @@ LABELS = {
 """What people read in place of a key of the JSON."""
 
 
-def console() -> Console:
+def _console() -> Any:
     # Map names are users' text, and must not be read as markup. A pipe is never wrapped.
-    plain = Console(markup=False, emoji=False, highlight=False)
+    plain = rich_console.Console(markup=False, emoji=False, highlight=False)
     if not plain.is_terminal:
         plain.width = 160
     return plain
@@ -33,20 +32,21 @@ def print_json(report: Any) -> None:
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = rich_table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
     for key, value in rows[0].items():
-        side: JustifyMethod = "left" if isinstance(value, str) else "right"
+        side = "left" if isinstance(value, str) else "right"
         table.add_column(_label(key), justify=side, overflow="fold")
     for row in rows:
         table.add_row(*map(_text, row.values()))
-    console().print(table)
+    _console().print(table)
 
 
 def print_fields(report: Mapping[str, Any]) -> None:
-    table = Table.grid(padding=(0, 2))
+    width = max(len(_label(key)) for key in report)
     for key, value in report.items():
-        table.add_row(_label(key), _text(value))
-    console().print(table)
+        print(f"{_label(key):{width}}  {printable(_text(value))}")
 
 
 def _label(key: str) -> str:

@@ -1,5 +1,7 @@
 """The families of poses: a car, and a lattice."""
 
+from __future__ import annotations
+
 import copy
 import math
 from collections.abc import Callable, Iterator

@@ -4,20 +4,20 @@ from argparse import Namespace
 from itertools import groupby
 from typing import Any
 
-from ..errors import InputError
-from ..maps.catalog import load_map
-from ..maps.nav2.findings import Finding, Place
-from ..nav2.mistakes import mistakes, mistakes_on
-from ..nav2.parameter_use import Use, distribution_notes, uses
-from ..text import as_sentence, format_setting, printable
-from ..viz.progress import Progress
-from .shared import keepout_mask, read_parameters
-from .tables import print_json, print_rows
+from ...errors import InputError
+from ...maps.catalog import load_map
+from ...maps.nav2.findings import Finding, Place
+from ...nav2.mistakes import mistakes, mistakes_on
+from ...nav2.parameter_use import Use, distribution_notes, uses
+from ...text import as_sentence, format_setting, printable
+from ...viz.progress import Progress
+from ..shared import keepout_mask, read_parameters
+from ..tables import print_json, print_rows
 
 MOST_SHOWN = 12
 
 
-def params_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     if options.map is None and options.resolution is not None:
         raise InputError("--resolution needs --map")
     nav2 = read_parameters(options)

@@ -3,26 +3,26 @@
 from argparse import Namespace
 from typing import Any
 
-from ..explain import sentences
-from ..explain.explanation import explain
-from ..explain.flips import Flip, find_flips, flip_sentences
-from ..explain.nav2_names import nav2_names
-from ..explain.reroute import RerouteSearch, reroute_sentences
-from ..maps.nav2.capture import Capture
-from ..nav2.replay import Replay, replay, side_change_of
-from ..spaces.result import PlanResult
-from ..text import format_number, rounded
-from ..viz.progress import Progress
-from .nav2_names import model_text
-from .query import plan_query, shortfall
-from .shared import nav2_notes, pictures, save_plot
-from .tables import print_json
+from ...explain import sentences
+from ...explain.explanation import explain
+from ...explain.flips import Flip, find_flips, flip_sentences
+from ...explain.nav2_names import nav2_names
+from ...explain.reroute import RerouteSearch, reroute_sentences
+from ...maps.nav2.capture import Capture
+from ...nav2.replay import Replay, replay, side_change_of
+from ...spaces.result import PlanResult
+from ...text import format_number, rounded
+from ...viz.progress import Progress
+from ..nav2_names import model_text
+from ..query import plan_query, shortfall
+from ..shared import nav2_notes, pictures, save_plot
+from ..tables import print_json
 
 Sections = dict[str, list[str]]
 Answers = tuple[Sections, dict[str, Any]]
 
 
-def explain_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     planner, result = plan_query(options)
     parts: list[Answers] = []
     names = nav2_names(planner.grid, planner.settings)

@@ -1,56 +1,29 @@
-"""The subcommands for homework: exercise, check and heuristic."""
+"""The subcommand check: mark students' files."""
 
 import os
 import re
-import runpy
-import shlex
 import textwrap
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from pathlib import Path
-from string import Template
 from threading import Event
 from typing import Any
 
-from ..errors import InputError
-from ..experiments.heuristics import check_heuristic
-from ..homework.checker.folders import submissions_in
-from ..homework.checker.marking import Mark, mark
-from ..planning.planner import Planner
-from ..planning.settings import settings_for
-from ..planning.suggested_ends import choose_ends
-from ..text import printable
-from ..viz.progress import Progress
-from .arguments import model_from
-from .csv_file import check_replaceable, write_csv
-from .shared import load, pictures, save_plot
-from .tables import print_json
+from ...errors import InputError
+from ...homework.checker.folders import submissions_in
+from ...homework.checker.marking import Mark, mark
+from ...text import printable
+from ...viz.progress import Progress
+from ..csv_file import check_replaceable, write_csv
+from ..shared import pictures
+from ..tables import print_json
 
 MOST_AT_ONCE = 4
 """Each may take a gigabyte."""
 MOST_CASE_LINES = 30
 
 
-def exercise_command(options: Namespace) -> int:
-    starter = files("astar_grid_planner.homework.checker") / "starters" / f"{options.form}.txt"
-    name = shlex.quote(str(options.file))
-    # The name goes into a docstring, which a quote or a backslash must not end.
-    text = Template(starter.read_text("utf-8")).substitute(
-        file=re.sub(r'["\\]', "?", printable(name))
-    )
-    try:
-        with options.file.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(
-            f"{name} exists already, and is left as it is; give another name"
-        ) from None
-    print(f"Wrote {name}. Fill in each TODO, and then run: astar-grid check {name}")
-    return 0
-
-
-def check_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     if options.csv:
         check_replaceable(options.csv)
     marks = _mark_all([file for given in options.files for file in _python_files(given)])
@@ -127,35 +100,3 @@ def _draw_cases(marks: list[Mark], output: Path, says_where: bool) -> None:
             written.append(f"Drew {path}")
     if says_where:
         print("\n".join(written) or "There is no failing case to draw.")
-
-
-def heuristic_command(options: Namespace) -> int:
-    grid, given = load(options), model_from(options)
-    if options.function is not None:
-        if "heuristic" in given:
-            raise InputError("give either --heuristic or --function")
-        given["heuristic"] = _own_heuristic(options.function)
-    with Progress("checking every cell"):
-        planner = Planner(grid, settings_for(grid, **given))
-        report = check_heuristic(planner, choose_ends(planner, None, options.goal)[1])
-    if options.json:
-        print_json(report.report())
-    else:
-        print(f"Model: {planner.settings.model}. The goal is the cell {report.goal}.")
-        print("\n".join(report.sentences()))
-    save_plot(options, lambda: pictures("experiment_plots").heuristic_figure(planner, report))
-    return int(not report.consistent)
-
-
-def _own_heuristic(file: str) -> Any:
-    """The file's `heuristic(cell, goal)`, with its errors turned into messages."""
-
-    def guarded(function: Any, *arguments: Any) -> Any:
-        try:
-            return function(*arguments)
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{file}: {type(error).__name__}: {error}") from None
-
-    if not callable(function := guarded(runpy.run_path, file).get("heuristic")):
-        raise InputError(f"{file} has no function heuristic(cell, goal)")
-    return lambda cell, goal: guarded(function, cell, goal)

@@ -5,28 +5,28 @@ from argparse import Namespace
 
 import numpy as np
 
-from ..errors import InputError
-from ..experiments.bench import Experiment, by_algorithm, summary
-from ..grid.grid_map import GridMap
-from ..grid.scenarios import Scenario, read_scenarios
-from ..homework.student.search_file import register_file
-from ..planning.planner import Planner
-from ..planning.settings import settings_for
-from ..planning.suggested_ends import random_ends
-from ..spaces.result import Status
-from ..spaces.settings import Settings, merge
-from ..text import printable
-from ..viz.progress import Progress
-from .arguments import model_from
-from .csv_file import check_replaceable, write_csv
-from .shared import check_not_negative, check_not_overwritten, load, pictures, save_plot
-from .tables import print_json, print_rows
+from ...errors import InputError
+from ...experiments.bench import Experiment, by_algorithm, summary
+from ...grid.grid_map import GridMap
+from ...grid.scenarios import Scenario, read_scenarios
+from ...homework.student.search_file import register_file
+from ...planning.planner import Planner
+from ...planning.settings import settings_for
+from ...planning.suggested_ends import random_ends
+from ...spaces.result import Status
+from ...spaces.settings import Settings, merge
+from ...text import printable
+from ...viz.progress import Progress
+from ..arguments import model_from
+from ..csv_file import check_replaceable, write_csv
+from ..shared import check_not_negative, check_not_overwritten, load, pictures, save_plot
+from ..tables import print_json, print_rows
 
 USUAL_ALGORITHMS = ("astar", "dijkstra", "greedy")
 USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
 
 
-def bench_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     own = list(map(register_file, options.searches))
     names = [*(options.algorithms or (["astar"] if own else USUAL_ALGORITHMS)), *own]
 

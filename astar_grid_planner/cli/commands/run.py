@@ -5,26 +5,26 @@ import math
 from argparse import Namespace
 from typing import Any
 
-from ..errors import InputError
-from ..experiments import runs
-from ..experiments.discovery import SEARCHES, discover
-from ..motion.diff_drive import Limits
-from ..motion.navigator import Navigator
-from ..motion.simulation.lasers import LASERS, USUAL_LASER
-from ..planning.margins import MARGIN_M
-from ..planning.methods import DIRECT
-from ..planning.planner import Planner
-from ..planning.settings import settings_for
-from ..spaces.result import PlanResult
-from ..text import rounded
-from ..viz.progress import Progress
-from .arguments import model_from
-from .query import exit_code, plan_query, planner_and_ends, shortfall
-from .shared import check_not_negative, load, pictures, save_plot
-from .tables import print_fields, print_json
+from ...errors import InputError
+from ...experiments import runs
+from ...experiments.discovery import SEARCHES, discover
+from ...motion.diff_drive import Limits
+from ...motion.navigator import Navigator
+from ...motion.simulation.lasers import LASERS, USUAL_LASER
+from ...planning.margins import MARGIN_M
+from ...planning.methods import DIRECT
+from ...planning.planner import Planner
+from ...planning.settings import settings_for
+from ...spaces.result import PlanResult
+from ...text import rounded
+from ...viz.progress import Progress
+from ..arguments import model_from
+from ..query import exit_code, plan_query, planner_and_ends, shortfall
+from ..shared import check_not_negative, load, pictures, save_plot
+from ..tables import print_fields, print_json
 
 
-def run_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     _check_noise(options)
     if options.sense is not None:
         return _run_with_sensor(options)

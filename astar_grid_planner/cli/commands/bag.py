@@ -3,17 +3,17 @@
 import logging
 from argparse import Namespace
 
-from ..errors import InputError
-from ..maps.nav2.capture import capture_bytes
-from ..nav2.capturing.bag import Bag
-from ..nav2.replay import replay
-from ..text import printable
-from ..viz.progress import Progress
-from .shared import nav2_parameters
-from .tables import print_json, print_rows
+from ...errors import InputError
+from ...maps.nav2.capture import capture_bytes
+from ...nav2.capturing.bag import Bag
+from ...nav2.replay import replay
+from ...text import printable
+from ...viz.progress import Progress
+from ..shared import nav2_parameters
+from ..tables import print_json, print_rows
 
 
-def bag_command(options: Namespace) -> int:
+def main(options: Namespace) -> int:
     if (options.plan is None) != (options.save is None):
         raise InputError("give --plan N together with --save FILE.zip")
     if options.save is not None and options.save.exists():

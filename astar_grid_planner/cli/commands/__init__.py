@@ -1,0 +1,1 @@
+"""One module for each subcommand. Only the one that is chosen is imported."""
