@@ -14,7 +14,7 @@ from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
 from astar_grid_planner.maps.nav2.parameters import Nav2Parameters
 from astar_grid_planner.nav2.control_sets import with_control_set
-from astar_grid_planner.nav2.robot_model import robot_settings, robots_costmap
+from astar_grid_planner.nav2.robot_model import RobotsCostmap, robot_settings
 from astar_grid_planner.planning.settings import make_settings
 
 # ruff: noqa: F811
@@ -157,6 +157,6 @@ def test_a_robots_whole_body_keeps_out_of_a_zone_that_nav2_did_not_inflate(body,
     nav2 = Nav2Parameters(SMAC, COSTMAP | body)
     zoned = costmap_of().patched((130, 0), np.full((50, 20), 254, np.uint8))
     settings = robot_settings(nav2, 0.05, "robot", {"cost_weight": 0.0})
-    planner = Planner(robots_costmap(zoned, nav2, settings), settings)
+    planner = Planner(RobotsCostmap().of(zoned, nav2, settings), settings)
     path = planner.plan((5.8, 1), (8.5, 1)).route.spaced(0.02)
     assert wall_distances(zoned, zoned.raw_costs == 254, path.points).min() > least_m

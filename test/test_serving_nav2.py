@@ -3,6 +3,7 @@
 They come from Nav2 1.3.12 under its stock bringup, in the hall of nav2_world.py.
 """
 
+import copy
 import json
 import lzma
 import math
@@ -21,8 +22,8 @@ from astar_grid_planner.grid.mapped_part import mapped_part
 from astar_grid_planner.maps.live.message_fields import read_path
 from astar_grid_planner.nav2.comparing.comparison import tightest_radius_m
 from astar_grid_planner.nav2.parameter_log import ParameterLog
-from astar_grid_planner.nav2.robot_model import ROBOT_PRESETS, robots_costmap
-from astar_grid_planner.nav2.serving.answers import model_for, path_for_nav2
+from astar_grid_planner.nav2.robot_model import ROBOT_PRESETS, RobotsCostmap
+from astar_grid_planner.nav2.serving.answers import LastModel, model_for, path_for_nav2
 from astar_grid_planner.nav2.serving.failures import NoPath
 from astar_grid_planner.nav2.serving.navigation_status import GoalState, NavigationStatus
 from astar_grid_planner.nav2.serving.relay import Relay
@@ -63,7 +64,7 @@ def answer(*places, costmap=AT_REST.grid, preset="auto", given=(), **planners):
     nav2 = recorded_log().current
     nav2 = replace(nav2, planner=nav2.planner | {f"GridBased.{n}": v for n, v in planners.items()})
     nav2, settings = model_for(nav2, "GridBased", None, costmap.resolution, preset, dict(given))
-    planner = Planner(robots_costmap(costmap, nav2, settings), settings)
+    planner = Planner(RobotsCostmap().of(costmap, nav2, settings), settings)
     ends = [places[0], *map(nav2.goal_as_planned, places[1:])]
     legs = plan_legs(planner, ends, settings.goal_tolerance_m)
     return path_for_nav2([with_room(leg, planner.costmap) for leg in legs], costmap, nav2)
@@ -78,20 +79,73 @@ def code_of(*places, **options):
 
 
 def test_a_cleared_costmap_is_never_planned_on():
-    settled, cleared = SettledCostmap(), Snapshot.read(HEARD.cleared)
-    assert settled.confirmed_by(AT_REST) is None
-    assert settled.on_update(AT_REST)
-    assert settled.confirmed_by(cleared) is None
-    assert not settled.on_update(cleared) and settled.snapshot is AT_REST
-    assert settled.on_update(cleared)  # twice in a row, so the world is empty
+    settled, at_rest = SettledCostmap(), HEARD.at_rest[0].costmap
+    assert settled.confirmed_by(at_rest) is None
+    assert settled.on_update(at_rest)
+    assert settled.confirmed_by(HEARD.cleared) is None
+    assert not settled.on_update(HEARD.cleared) and settled.snapshot.grid.same_as(AT_REST.grid)
+    assert settled.on_update(HEARD.cleared)  # twice in a row, so the world is empty
 
 
 def test_a_costmap_that_has_not_changed_is_not_prepared_again():
-    settled, later = SettledCostmap(), Snapshot.read(HEARD.at_rest[1].costmap)
-    settled.on_update(AT_REST)
-    assert settled.confirmed_by(later) == (AT_REST.grid, "map", later.stamp_ns)
-    assert not settled.on_update(later) and settled.snapshot.grid is AT_REST.grid
-    assert settled.confirmed_by(Snapshot.read(HEARD.with_corners.costmap)) is None
+    settled, later = SettledCostmap(), HEARD.at_rest[1].costmap
+    settled.on_update(HEARD.at_rest[0].costmap)
+    grid = settled.snapshot.grid
+    assert settled.confirmed_by(later) == (grid, "map", Snapshot.read(later).stamp_ns)
+    assert not settled.on_update(later) and settled.snapshot.grid is grid
+    assert settled.confirmed_by(HEARD.with_corners.costmap) is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda costmap: setattr(costmap, "data", costmap.data[:-1] + b"\x01"),
+        lambda costmap: setattr(costmap.header, "frame_id", "odom"),
+        lambda costmap: setattr(costmap.metadata, "resolution", 0.1),
+        lambda costmap: setattr(costmap.metadata.origin.position, "x", 0.05),
+        lambda costmap: vars(costmap.metadata).update(size_x=140, size_y=200),
+    ],
+    ids=["one cell", "frame", "resolution", "origin", "shape"],
+)
+def test_a_costmap_with_any_change_is_not_confirmed_until_it_has_settled(change):
+    settled, changed = SettledCostmap(), copy.deepcopy(HEARD.at_rest[0].costmap)
+    settled.on_update(HEARD.at_rest[0].costmap)
+    change(changed)
+    assert settled.confirmed_by(changed) is None
+    assert settled.on_update(changed) and settled.confirmed_by(changed)
+
+
+@pytest.mark.parametrize("preset", ["robot", "smac2d", "lattice"])
+def test_inflating_only_what_changed_gives_the_same_costmap(preset):
+    kept, picker = RobotsCostmap(), np.random.default_rng(3)
+    costs = np.tile(AT_REST.grid.raw_costs, (2, 1))
+    for step in range(24):
+        given = {"inflation_radius_m": 0.7 if step < 12 else 0.9}
+        nav2, settings = model_for(recorded_log().current, "", None, 0.05, preset, given)
+        costs = costs[: 280 if step < 18 else 250].copy()
+        for y, x in picker.integers(0, costs.shape, (2, 2)):  # zones, which have no band
+            costs[y : y + 9, x : x + 9] = picker.choice([0, 254, 254, 255])
+        grid = GridMap.of_costs(costs, 0.05, (step // 5, 0))
+        inflated, anew = (each.of(grid, nav2, settings) for each in (kept, RobotsCostmap()))
+        assert inflated.same_as(anew) and inflated.inflated_for == anew.inflated_for
+        assert kept.of(grid, nav2, settings) is inflated
+    assert not inflated.same_as(grid)
+
+
+def test_the_model_is_kept_until_a_parameter_changes():
+    models, nav2 = LastModel(), recorded_log().current
+    first = models.get(nav2, "", None, 0.05, "auto", {})
+    assert models.get(nav2, "", None, 0.05, "auto", {}) is first
+    assert models.get(nav2, "", None, 0.05, "auto", {"cost_weight": 3.0})[1].cost_weight == 3
+    strict = replace(nav2, planner=nav2.planner | {"GridBased.tolerance": 0.0})
+    assert models.get(strict, "", None, 0.05, "auto", {})[1].goal_tolerance_m == 0
+
+
+@pytest.mark.parametrize(("cell_m", "spacing_m"), [(0.01, 0.01), (0.03, 0.025), (0.1, 0.05)])
+def test_poses_are_as_dense_as_mppi_needs_and_skip_no_cell(cell_m, spacing_m):
+    floor = GridMap.of_costs(np.zeros((200, 200), np.uint8), cell_m, (0, 0))
+    points = answer((0.1, 0.1), (1.9, 1.2), costmap=floor).points
+    assert segment_lengths(points) == pytest.approx(spacing_m, rel=0.03)
 
 
 def running(update):
@@ -113,10 +167,12 @@ def test_the_body_is_the_published_footprint_without_the_robots_pose(update, pre
 
 def test_a_pose_must_be_recent_and_not_from_the_future():
     nav2, now_ns = running(HEARD.at_rest[0]), AT_REST.stamp_ns
-    assert nav2.robot_pose("map", now_ns, 1.0) == pytest.approx(START)
+    pose, stamp_ns = nav2.robot_pose("map")
+    assert pose == pytest.approx(START)
+    nav2.check_is_recent(stamp_ns, now_ns, 1.0)
     for shift_s, words in ((2, "s old"), (-6, "ahead of Nav2's clock")):
         with pytest.raises(NoPath, match=words) as raised:
-            nav2.robot_pose("map", now_ns + shift_s * 10**9, 1.0)
+            nav2.check_is_recent(stamp_ns, now_ns + shift_s * 10**9, 1.0)
         assert raised.value.code == "TF_ERROR"
 
 
@@ -128,7 +184,7 @@ def test_without_tf_there_is_no_start_and_no_outline():
     nav2.on_footprint(HEARD.driving.footprint, 0.0, can_ask=True)
     assert nav2.outline() is None
     with pytest.raises(NoPath, match="no transform"):
-        nav2.robot_pose("map", 0, 1.0)
+        nav2.robot_pose("map")
 
 
 def test_parameters_are_read_again_when_nav2_may_have_restarted():

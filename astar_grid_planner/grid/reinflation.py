@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .boxes import Box, boxes_around_changes
 from .cell_values import INSCRIBED, LETHAL, NO_INFORMATION, Costs, as_costs, as_occupancy, rim
 from .cost_rule import CostRule
 from .costmap import Costmap
+from .costs import CostTables
 from .grid_map import GridMap, Mask
 
 SETTINGS = (
@@ -59,10 +61,26 @@ def with_walls_changed(
     return grid.patched((0, 0), changed if grid.is_costmap else as_occupancy(changed))
 
 
-def with_all_inflated(grid: GridMap, settings: dict[str, Any]) -> GridMap:
-    """The costmap with a band round every lethal cell, those of keepout zones too."""
+def with_all_inflated(
+    grid: GridMap, settings: dict[str, Any], earlier: tuple[GridMap, GridMap] | None = None
+) -> GridMap:
+    """The costmap with a band round every lethal cell, those of keepout zones too.
+
+    `earlier` is another costmap, and what this gave for it with the same settings. Only the cells
+    near a difference are then worked out.
+    """
     costs = np.asarray(grid.raw_costs)
-    return grid.patched((0, 0), _higher(costs, _inflation(grid, costs == LETHAL, settings)))
+    reach = CostTables(GridMap([[0]], grid.resolution), _rule(settings)).reach_cells
+    if earlier and (earlier[0].data.shape, earlier[0].resolution) == (costs.shape, grid.resolution):
+        boxes = boxes_around_changes(np.asarray(earlier[0].raw_costs), costs, reach)
+        inflated = np.array(earlier[1].raw_costs)
+    else:
+        boxes, inflated = [Box.whole(costs.shape)], np.empty_like(costs)
+    for box in boxes:
+        seen = box.grown(reach, costs.shape)
+        band = _inflation(grid, costs[seen] == LETHAL, settings)
+        inflated[box] = _higher(costs[box], band[box.within(seen)])
+    return grid.patched((0, 0), inflated)
 
 
 def cells_from_other_layers(grid: GridMap, settings: dict[str, Any]) -> int:
@@ -72,9 +90,12 @@ def cells_from_other_layers(grid: GridMap, settings: dict[str, Any]) -> int:
     return int(np.count_nonzero(abs(costs.astype(np.int16) - plain) >= ROUNDING))
 
 
+def _rule(settings: dict[str, Any]) -> CostRule:
+    return CostRule(allow_unknown=True, **settings)
+
+
 def _inflation(grid: GridMap, sources: Mask, settings: dict[str, Any]) -> Costs:
-    rule = CostRule(allow_unknown=True, **settings)
-    return Costmap(GridMap(sources, grid.resolution), rule).costs
+    return Costmap(GridMap(sources, grid.resolution), _rule(settings)).costs
 
 
 def _has_band(grid: GridMap, costs: Costs, settings: dict[str, Any]) -> Mask:

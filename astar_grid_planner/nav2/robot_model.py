@@ -46,10 +46,24 @@ def robot_settings(
     return merge(own, given={**given, "preset": preset})
 
 
-def robots_costmap(costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -> GridMap:
-    """Inflate the keepout zones too. Nav2 does not, so its planners let the body overhang them."""
-    if isinstance(settings.body, Footprint):
-        return with_all_inflated(costmap, nav2.disc_model())
-    inflated = with_all_inflated(costmap, disc := inflation_of(settings))
-    inflated.inflated_for = disc  # so that an explanation can try smaller robots
-    return inflated
+class RobotsCostmap:
+    """Inflates the keepout zones too. Nav2 does not, so its planners let the body overhang them.
+
+    It remembers its last costmap, and redoes only what has changed since.
+    """
+
+    def __init__(self) -> None:
+        self._inflation: tuple[dict[str, Any], bool] | None = None
+        self._last: tuple[GridMap, GridMap] | None = None
+
+    def of(self, costmap: GridMap, nav2: Nav2Parameters, settings: Settings) -> GridMap:
+        is_disc = not isinstance(settings.body, Footprint)
+        inflation = inflation_of(settings) if is_disc else nav2.disc_model()
+        if self._inflation != (inflation, is_disc):
+            self._inflation, self._last = (inflation, is_disc), None
+        if self._last is None or self._last[0] is not costmap:
+            inflated = with_all_inflated(costmap, inflation, self._last)
+            if is_disc:
+                inflated.inflated_for = inflation  # so that an explanation can try smaller robots
+            self._last = costmap, inflated
+        return self._last[1]

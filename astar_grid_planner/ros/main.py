@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from ..deferred import import_deferred
 from ..errors import InputError
 
 SPIN_S = 0.05
@@ -74,7 +75,9 @@ def run(module: str, name: str) -> int:
         return not stop_signals
 
     try:
-        node = getattr(import_module(f".{module}", __package__), name)()
+        kind = getattr(import_module(f".{module}", __package__), name)
+        import_deferred()
+        node = kind()
         say_if_clock_is_missing(node)
         executor.add_node(node)
         gc.freeze()  # or each full collection stalls the node to walk all that was imported

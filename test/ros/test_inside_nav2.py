@@ -13,7 +13,8 @@ import rclpy
 import shapely
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav2_world import NORTH_DOOR, SOUTH_DOOR, door, hall
-from real_nav2 import CAN_DRIVE, PLANNING_NAV2, WHOLE_NAV2, RealNav2, across
+from rclpy.action import ActionClient
+from real_nav2 import CAN_DRIVE, PLANNING_NAV2, START, WHOLE_NAV2, RealNav2, across
 from std_msgs.msg import String
 from test_nav2 import at, outcome, send
 from vehicle_oracle import RECTANGLE
@@ -21,7 +22,13 @@ from vehicle_oracle import RECTANGLE
 from astar_grid_planner import Planner
 from astar_grid_planner.geometry.footprint import Footprint
 from astar_grid_planner.geometry.path import Path
-from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_path, read_poses
+from astar_grid_planner.geometry.polyline import segment_lengths
+from astar_grid_planner.maps.live.message_fields import (
+    nanoseconds_of,
+    read_grid,
+    read_path,
+    read_poses,
+)
 from astar_grid_planner.nav2.comparing.comparison import tightest_radius_m
 from astar_grid_planner.planning.suggested_ends import random_ends
 
@@ -179,6 +186,57 @@ def test_a_cleared_costmap_is_never_planned_on(robot):
         robot.bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
         path = read_path(robot.ask(start=at(4, 3.5), goal=at(6, 3.5), use_start=True).result.path)
         assert len(path) and not walls.data.ravel()[walls.ids_at(path)].any()
+
+
+def test_each_request_sees_the_obstacles_that_nav2_has_at_that_moment(robot):
+    from nav2_msgs.action import ComputePathToPose
+    from nav2_msgs.srv import ClearEntireCostmap, GetCostmap
+
+    robot = robot()
+    client = ActionClient(robot.bus.node, ComputePathToPose, f"{GATEWAY}compute_path_to_pose")
+    robot.bus.until(client.server_is_ready)
+
+    def is_shut(place):
+        grid = read_grid(robot.bus.call(GetCostmap, "global_costmap/get_costmap").map)
+        return grid.raw_costs[grid.cell_at(place)[::-1]] == 254
+
+    def passes_south():
+        sent = client.send_goal_async(ComputePathToPose.Goal(goal=at(8, 1.5)))  # with no pause
+        robot.bus.until(sent.done)
+        path = read_path(outcome(robot.bus, sent.result()).result.path)
+        return np.hypot(*(path - SOUTH_DOOR).T).min() < 0.7
+
+    for _ in range(3):
+        assert all(passes_south() for _ in range(3))
+        robot.mark(across(SOUTH_DOOR))
+        robot.bus.until(lambda: is_shut(SOUTH_DOOR))  # which may be in the middle of an update
+        assert not passes_south()
+        robot.mark([])
+        robot.bus.pause(0.2)  # or the next update would mark the door again
+        robot.bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
+
+
+def test_results_that_are_fetched_late_or_twice_are_each_of_their_own_goal(robot):
+    robot, ends = robot(), [(8.0, 1.5), (3.0, 1.5), (8.0, 5.5), (2.0, 5.0)]
+    bus, topic = robot.bus, f"{GATEWAY}compute_path_to_pose/_action/status"
+    statuses, goals = bus.listen(GoalStatusArray, topic), []
+
+    def succeeded():
+        return sum(
+            each.status == GoalStatus.STATUS_SUCCEEDED
+            for message in statuses[-1:]
+            for each in message.status_list
+        )
+
+    for end in ends:
+        goals.append(send(bus, GATEWAY, goal=at(*end), use_start=False))
+        bus.until(lambda: succeeded() == len(goals))
+    through = send(bus, GATEWAY, goals=[at(3, 5), at(7, 3)], use_start=False)
+    for goal, end in 2 * [*zip([through, *goals], [(7.0, 3.0), *ends], strict=True)]:
+        path = read_path(outcome(bus, goal).result.path)
+        assert path[[0, -1]] == pytest.approx(np.array([START[:2], end]))
+        assert segment_lengths(path).max() < 0.0251
+    bus.until(lambda: len(robot.plans) == 5)
 
 
 def test_codes_tolerance_and_the_footprint_are_nav2s(robot):

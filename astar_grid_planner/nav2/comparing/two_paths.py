@@ -4,13 +4,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import cKDTree
 
+from ...deferred import deferred
 from ...explain.sides import obstacle_between
 from ...geometry.polyline import densified
 from ...geometry.poses import Floats, Point
 from ...grid.cell_values import OCCUPIED
 from ...grid.grid_map import GridMap
+
+spatial = deferred("scipy.spatial")
 
 SAMPLES_PER_CELL = 10
 
@@ -40,4 +42,4 @@ def find_parting(grid: GridMap, nav2s: Floats, ours: Floats) -> Parting | None:
 
 def _gaps_m(grid: GridMap, points: Floats, line: Floats) -> Floats:
     samples = densified(line, grid.resolution / SAMPLES_PER_CELL)
-    return np.asarray(cKDTree(samples).query(points)[0])
+    return np.asarray(spatial.cKDTree(samples).query(points)[0])

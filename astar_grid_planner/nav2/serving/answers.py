@@ -19,9 +19,14 @@ from ..control_sets import with_control_set
 from ..robot_model import AUTO, robot_settings
 from .failures import ERROR_NAMES, NoPath
 
-POSE_SPACING_CELLS = 0.501
-"""NavFn's, and its rounding. MPPI's critics count poses: the stock PathAlignCritic rests until the
-robot can reach the 20th pose ahead, and at 1.5 cells that is further than it looks."""
+MPPI_SPACING_M = 0.025
+"""NavFn's on the usual cells of 5 cm. MPPI's critics count poses: the stock PathAlignCritic rests
+until the robot can reach the 20th pose ahead, and at 7.5 cm that is further than it looks."""
+
+
+def pose_spacing_m(resolution: float) -> float:
+    """MPPI's, but from half a cell to a whole one. The rest allows for rounding."""
+    return 1.002 * min(max(MPPI_SPACING_M, resolution / 2), resolution)
 
 
 def model_for(
@@ -46,11 +51,23 @@ def model_for(
         raise NoPath("UNKNOWN", str(error)) from None
 
 
+class LastModel:
+    """`model_for`, worked out again only when an argument changes."""
+
+    def __init__(self) -> None:
+        self._last: tuple[tuple[Any, ...], tuple[Nav2Parameters, Settings]] | None = None
+
+    def get(self, *arguments: Any) -> tuple[Nav2Parameters, Settings]:
+        if self._last is None or self._last[0] != arguments:
+            self._last = arguments, model_for(*arguments)
+        return self._last[1]
+
+
 def path_for_nav2(legs: Sequence[PlanResult], costmap: GridMap, nav2: Nav2Parameters) -> Path:
     """The legs as one Path for Nav2's controller. Raises NoPath if the last has failed."""
     if not (last := legs[-1]).found:
         raise NoPath(_error_name(last, costmap, nav2), last.message)
-    return Path.joined([leg.route.spaced(POSE_SPACING_CELLS * costmap.resolution) for leg in legs])
+    return Path.joined([leg.route.spaced(pose_spacing_m(costmap.resolution)) for leg in legs])
 
 
 def _error_name(leg: PlanResult, costmap: GridMap, nav2: Nav2Parameters) -> str:

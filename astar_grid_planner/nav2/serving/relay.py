@@ -31,7 +31,7 @@ class Relay:
         return self._newest[action]
 
     def on_accepted(self, request: Relayed) -> None:
-        """Also when it comes too late, since it shows that the planner runs again."""
+        """Any sign of life from the planner shows that it runs again."""
         request.was_accepted, self._is_silent = True, False
 
     def is_over(self, request: Relayed, now_s: float) -> bool:

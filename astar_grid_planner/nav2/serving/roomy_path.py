@@ -16,7 +16,7 @@ from ...geometry.poses import Floats
 from ...grid.costmap import Costmap
 from ...spaces.grid.smoothing import Smoother
 from ...spaces.result import PlanResult
-from .answers import POSE_SPACING_CELLS
+from .answers import pose_spacing_m
 
 WEIGHTS = np.array([1, 2, 3, 2, 1]) / 9
 """Of a moving average that flattens a staircase, and moves no point by a whole cell."""
@@ -49,7 +49,7 @@ def with_room(leg: PlanResult, costmap: Costmap) -> PlanResult:
     ]
     points = without_repeats(np.vstack((leg.path[0], *parts, leg.path[-1])))
     along_m = distances_along(points)
-    count = math.ceil(along_m[-1] / (POSE_SPACING_CELLS * grid.resolution)) + 1
+    count = math.ceil(along_m[-1] / pose_spacing_m(grid.resolution)) + 1
     evenly = points_at(points, along_m, np.linspace(0, along_m[-1], count))
     return replace(leg, route=Path.through(evenly, leg.start, leg.goal), length=float(along_m[-1]))
 

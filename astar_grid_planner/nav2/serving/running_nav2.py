@@ -31,6 +31,7 @@ class RunningNav2:
         self.has_parameters = False
         self.updated_s = self._asked_s = -math.inf
         self._footprint: Any = None
+        """The newest message, until its outline has been read."""
         self._outline: Footprint | None = None
 
     @property
@@ -66,16 +67,20 @@ class RunningNav2:
                 seen = Footprint.read(placed(corners.reshape(-1, 2), (0, 0, -yaw)).round(4))
                 if self._outline is None or not is_same_outline(seen, self._outline):
                     self._outline = seen
+                self._footprint = None
         return self._outline
 
-    def robot_pose(self, frame: str, now_ns: int, max_age_s: float) -> Pose:
-        """`now_ns` is by Nav2's clock. Raises NoPath if TF has no recent pose."""
+    def robot_pose(self, frame: str) -> tuple[Pose, int]:
+        """The newest pose and its stamp, for `check_is_recent`. Raises NoPath if TF has none."""
         try:
-            pose, stamp_ns = self._robot(frame, 0)
+            return self._robot(frame, 0)
         except InputError as error:
             raise NoPath("TF_ERROR", str(error)) from None
+
+    def check_is_recent(self, stamp_ns: int, now_ns: int, max_age_s: float) -> None:
+        """`now_ns` is by Nav2's clock. A static transform has no stamp."""
         age_s = (now_ns - stamp_ns) / 1e9
-        if stamp_ns and age_s > max_age_s:  # a static transform has no stamp
+        if stamp_ns and age_s > max_age_s:
             raise NoPath("TF_ERROR", f"the robot's pose is {age_s:.1f} s old; see max_pose_age_s")
         # A pose may be a little newer than the costmap, since a request can wait.
         if -age_s > max_age_s + self.patience_s:
@@ -84,7 +89,6 @@ class RunningNav2:
                 f"the robot's pose is {-age_s:.1f} s ahead of Nav2's clock, which may have "
                 "started again; give the robot its pose, and check Nav2's use_sim_time",
             )
-        return pose
 
     def _robot(self, frame: str, at_ns: int) -> tuple[Pose, int]:
         found = self._lookup(frame, self.log.current.of_costmap("robot_base_frame"), at_ns)

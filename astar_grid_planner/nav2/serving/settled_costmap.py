@@ -25,27 +25,35 @@ class Snapshot(NamedTuple):
 
 
 class SettledCostmap:
+    """Its methods take a Costmap message, which is read only if it has changed."""
+
     def __init__(self) -> None:
         self.snapshot: Snapshot | None = None
         """A new object after each update. Its grid stays the same object until a cell changes."""
+        self._place: tuple[Any, ...] = ()
+        self._cells = bytearray()
         self._was_blank = False
 
-    def on_update(self, new: Snapshot) -> bool:
+    def on_update(self, costmap: Any) -> bool:
         """Take the copy that was made as an update ended. True if the costmap has changed."""
-        old, costs = self.snapshot, np.asarray(new.grid.raw_costs)
+        same = self.confirmed_by(costmap)
+        new = same or Snapshot.read(costmap)
+        costs = np.frombuffer(costmap.data, np.uint8)
         is_blank = bool(costs.min() == costs.max())
         # A clear can fall between an update and our copy. An empty world is blank every time.
         was_blank, self._was_blank = self._was_blank, is_blank
         if is_blank and not was_blank:
             return False
-        if old is not None and new.grid.same_as(old.grid):
-            self.snapshot = new._replace(grid=old.grid)
-            return False
-        self.snapshot = new
-        return True
+        self.snapshot, self._place, self._cells = new, _place_of(costmap), bytearray(costmap.data)
+        return same is None
 
-    def confirmed_by(self, now: Snapshot) -> Snapshot | None:
+    def confirmed_by(self, now: Any) -> Snapshot | None:
         """The settled costmap, if a copy made just now is the same. If not, wait for an update."""
-        if self.snapshot is None or not now.grid.same_as(self.snapshot.grid):
+        if self.snapshot is None or self._place != _place_of(now) or self._cells != now.data:
             return None
-        return self.snapshot._replace(stamp_ns=now.stamp_ns)
+        return self.snapshot._replace(stamp_ns=nanoseconds_of(now.header.stamp))
+
+
+def _place_of(costmap: Any) -> tuple[Any, ...]:
+    facts = costmap.metadata
+    return frame_of(costmap), facts.size_x, facts.size_y, facts.resolution, facts.origin

@@ -5,20 +5,19 @@ promise that, so this process does nothing else. It also keeps the deadline if t
 """
 
 import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+import uuid
+from concurrent.futures import CancelledError
 
-from action_msgs.msg import GoalStatus
-from rclpy.action import ActionClient
-from rclpy.node import Node
 from rclpy.task import Future
 from std_srvs.srv import Empty
 
-from ...nav2.serving.relay import PLANNER, Relay
+from ...nav2.serving.failures import NoPath
+from ...nav2.serving.relay import Relay, Relayed
 from ..conversions.parameters import Parameters, parameter
-from ..nodes.plan_actions import failed, planning_actions, serve
+from ..nodes.plan_actions import FoundPath, PathRequest, PlanActions
+from ..nodes.quick_node import QuickNode
 from ..topics.waits import Waits
+from .gateway_link import GatewayEnd
 
 CHECK_S = 0.02
 SPECS = {
@@ -26,44 +25,46 @@ SPECS = {
 }
 
 
-class GatewayNode(Node):
+class GatewayNode(QuickNode):
     def __init__(self) -> None:
         super().__init__("astar_gateway")
         self._config = Parameters(self, SPECS)
         self._config.check_usable()
         self._waits, self._relay = Waits(self, CHECK_S), Relay()
+        self._planner = GatewayEnd(self, self._on_reply)
+        self._open: dict[str, tuple[Relayed, Future]] = {}
         self.create_service(Empty, "~/ping", lambda _, response: response)
-        for name, action in planning_actions().items():
-            planner = ActionClient(self, action, f"{PLANNER}/{name}")
-            serve(self, action, f"~/{name}", partial(self._pass_on, name, planner), lambda _: None)
+        PlanActions(self, "~/", self._pass_on)
 
-    async def _pass_on(
-        self, name: str, planner: ActionClient, action: Any, goal: Any
-    ) -> tuple[bool, Any]:
-        if goal.is_cancel_requested:
-            return False, None
-        request = self._relay.begin(name, time.monotonic(), self._config["deadline_s"])
+    async def _pass_on(self, request: PathRequest) -> FoundPath:
+        if request.cancel.is_set():
+            raise CancelledError
+        relayed = self._relay.begin(request.action, time.monotonic(), self._config["deadline_s"])
 
         def is_over() -> bool:
-            return bool(goal.is_cancel_requested) or self._relay.is_over(request, time.monotonic())
+            return request.cancel.is_set() or self._relay.is_over(relayed, time.monotonic())
 
-        await self._waits.until(lambda: is_over() or planner.server_is_ready())
+        await self._waits.until(lambda: is_over() or self._planner.is_ready())
         if not is_over():
-            sent, request.was_sent = planner.send_goal_async(goal.request), True
-            sent.add_done_callback(lambda _: self._relay.on_accepted(request))
-            if await self._is_done(sent, is_over):
-                ended = sent.result().get_result_async()
-                if await self._is_done(ended, is_over):
-                    answer = ended.result()
-                    return answer.status == GoalStatus.STATUS_SUCCEEDED, answer.result
-            sent.add_done_callback(lambda sent: sent.result().cancel_goal_async())
-        if goal.is_cancel_requested:
-            return False, None
-        failure = self._relay.give_up(request)
+            key, replied = uuid.uuid4().hex, Future()
+            self._planner.ask(key, request)
+            self._open[key], relayed.was_sent = (relayed, replied), True
+            reply = await self._waits.result_of(replied, is_over)
+            del self._open[key]
+            if isinstance(reply, NoPath):
+                raise reply
+            if isinstance(reply, FoundPath):
+                return reply
+            self._planner.cancel(key)
+        if request.cancel.is_set():
+            raise CancelledError
+        failure = self._relay.give_up(relayed)
         self.get_logger().warning(f"No answer: {failure.cause}.", throttle_duration_sec=10.0)
-        return False, failed(action, failure.code, failure.cause)
+        raise failure
 
-    async def _is_done(self, future: Future, is_over: Callable[[], bool]) -> bool:
-        future.add_done_callback(lambda _: self._waits.wake())
-        await self._waits.until(lambda: future.done() or is_over())
-        return bool(future.done())
+    def _on_reply(self, key: str, reply: FoundPath | NoPath | None) -> None:
+        if key in self._open:
+            relayed, replied = self._open[key]
+            self._relay.on_accepted(relayed)
+            if reply is not None:
+                replied.set_result(reply)

@@ -2,30 +2,36 @@
 
 import os
 import time
-from concurrent.futures import CancelledError
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from functools import partial
+from threading import Event
+from typing import NamedTuple
 
 from nav_msgs.msg import Path as PathMessage
-from rclpy.node import Node
 
-from ...geometry.poses import Pose
 from ...homework.student.search_file import register_file
 from ...maps.nav2.parameters import Nav2Parameters
-from ...nav2.robot_model import AUTO, ROBOT_PRESETS, robots_costmap
-from ...nav2.serving.answers import model_for, path_for_nav2
+from ...nav2.robot_model import AUTO, ROBOT_PRESETS, RobotsCostmap
+from ...nav2.serving.answers import LastModel, path_for_nav2
 from ...nav2.serving.failures import NoPath
 from ...nav2.serving.relay import PLANNER
 from ...nav2.serving.roomy_path import with_room
 from ...nav2.serving.route_log import cause_of_cancel
 from ...nav2.serving.settled_costmap import Snapshot
-from ...planning.planner_cache import PlannerCache
+from ...planning.planner import Planner
 from ...spaces.settings import Settings
 from ..conversions import messages
 from ..conversions.parameters import SEARCH_FILE, Parameters, parameter, setting_specs
-from ..nodes.plan_actions import PathRequest, PlanActions, failing_as
-from ..nodes.plan_requests import in_frame, plan_request
+from ..nodes.plan_actions import FoundPath, PathRequest, failing_as
+from ..nodes.plan_requests import Planned, in_frame, planned
+from ..nodes.planners import NodePlanners
+from ..nodes.quick_node import QuickNode
 from ..nodes.worker import Worker
 from ..topics.clock import steady_timer
 from .fresh_costmap import FreshCostmap
+from .gateway_link import PlannerEnd
 from .nav2_input import Nav2Input
 from .route_view import RouteView
 
@@ -41,18 +47,40 @@ NICENESS = 5
 REMINDER_S = 10.0
 
 
-class Nav2PlannerNode(Node):
+class Stop(Event):
+    """Ends one search. It also counts as set once its whole request is cancelled."""
+
+    def __init__(self, cancel: Event) -> None:
+        super().__init__()
+        self._cancel = cancel
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._cancel.is_set()
+
+
+class Search(NamedTuple):
+    """One that the worker has begun."""
+
+    nav2: Nav2Parameters
+    pose_stamp_ns: int | None
+    """None if the request has a start of its own."""
+    job: Future[Planned]
+
+
+class Nav2PlannerNode(QuickNode):
     def __init__(self) -> None:
         os.nice(NICENESS)  # before any thread is started, since each thread has its own
         super().__init__(PLANNER)
         self._config = Parameters(self, SPECS, follows_nav2=True)
         self._own_search = self._config["search"] and register_file(self._config["search"])
-        self._worker, self._planners = Worker(self), PlannerCache()
+        self._worker, self._planners = Worker(self), NodePlanners(self)
+        self._inflated, self._models, self._planner_id = RobotsCostmap(), LastModel(), ""
+        self._preparing: Future[Planner] | None = None
         self._nav2 = Nav2Input(self, lambda _: self._on_update())
         self._view = RouteView(self, self._nav2.frames)
-        self._costmap = FreshCostmap(self, self._view.show_costmap)
+        self._costmap = FreshCostmap(self, self._on_copy)
         self._plan = self.create_publisher(PathMessage, "plan", 1)  # not latched, like Nav2's own
-        PlanActions(self, "~/", self._answer)
+        PlannerEnd(self, self._answer)
         steady_timer(self, REMINDER_S, self._remind)
         self._remind()
 
@@ -68,19 +96,21 @@ class Nav2PlannerNode(Node):
                 "the robot its pose. If you have done both, check the argument namespace."
             )
 
-    async def _answer(self, request: PathRequest) -> tuple[PathMessage, int]:
+    def _on_copy(self, snapshot: Snapshot, has_changed: bool) -> None:
+        """Make the planner now, for the model of the last request, so that the next need not."""
+        if has_changed:
+            self._view.show_costmap(snapshot)
+        if self._nav2.has_parameters and (self._preparing is None or self._preparing.done()):
+            planner_id = self._planner_id or self._nav2.log.current.plugin_id
+            with suppress(NoPath):  # a request will say what is wrong
+                model = self._model(planner_id, snapshot)
+                self._preparing = self._worker.submit(lambda: self._planner(snapshot, *model))
+
+    async def _answer(self, request: PathRequest, send: Callable[[FoundPath], None]) -> None:
         self._view.stop_explaining()
         began_s = time.monotonic()
         try:
-            snapshot = await self._snapshot(request)
-            nav2, settings = self._model(request.planner_id, snapshot)
-            planner, legs, time_ns = await plan_request(
-                self._worker,
-                lambda: self._planners.get(robots_costmap(snapshot.grid, nav2, settings), settings),
-                self._places(request, snapshot, nav2),
-                settings.goal_tolerance_m,
-                request,
-            )
+            snapshot, nav2, (planner, legs, time_ns) = await self._planned(request)
         except NoPath as failure:
             self._view.show_refusal(failure.cause)
             raise
@@ -88,27 +118,71 @@ class Nav2PlannerNode(Node):
             if cause := cause_of_cancel(time.monotonic() - began_s):
                 self._view.show_refusal(cause)
             raise
-        legs = [with_room(leg, planner.costmap) for leg in legs]
-        self._view.show_later(planner, legs, snapshot.frame, nav2.names(settings.options))
-        path = path_for_nav2(legs, snapshot.grid, nav2)
+        try:
+            path = path_for_nav2(legs, snapshot.grid, nav2)
+            send(FoundPath(path.rows, snapshot.frame, snapshot.stamp_ns, time_ns))
+        finally:
+            self._view.show_answer(planner, legs, snapshot.frame, nav2)
         head = messages.header(snapshot.frame, snapshot.stamp_ns)
         self._plan.publish(messages.path_bytes(path, head, head))
-        return messages.path_message(path, head), time_ns
+        for leg in legs:
+            self._planners.count(planner, leg, planner.grid)
 
-    async def _snapshot(self, request: PathRequest) -> Snapshot:
-        """Wait for Nav2's present costmap, and for its parameters."""
-        nav2, costmap, cancel = self._nav2, self._costmap, request.cancel
-        snapshot = await costmap.get(
-            cancel, nav2.patience_s, nav2.is_being_updated(time.monotonic())
-        )
+    async def _planned(self, request: PathRequest) -> tuple[Snapshot, Nav2Parameters, Planned]:
+        """Search on the last costmap while Nav2 is asked for its present one. Most often they are
+        the same. If not, that search is thrown away."""
+        costmap, cancel, nav2 = self._costmap, request.cancel, self._nav2
         deadline_s = time.monotonic() + nav2.patience_s
+        if costmap.snapshot is None or not nav2.is_being_updated(time.monotonic()):
+            await costmap.after(costmap.snapshot, cancel, deadline_s)
+            deadline_s = time.monotonic() + nav2.patience_s
         await costmap.until(lambda: nav2.has_parameters, cancel, deadline_s, "Nav2's parameters")
-        return snapshot
+        last, asked, early = costmap.snapshot, costmap.ask(), Stop(cancel)
+        assert last is not None
+        try:
+            search = self._begin(request, last, early)
+            now = await costmap.confirmed(asked, cancel, deadline_s)
+            if now is None or (now.grid, now.frame) != (last.grid, last.frame):
+                early.set()
+                now = now or await costmap.after(costmap.snapshot, cancel, deadline_s)
+                search = self._begin(request, now, cancel)
+            if search.pose_stamp_ns is not None:
+                max_age_s = self._config["max_pose_age_s"]
+                nav2.check_is_recent(search.pose_stamp_ns, now.stamp_ns, max_age_s)
+            with failing_as("UNKNOWN"):
+                return now, search.nav2, await self._worker.result_of(search.job)
+        finally:
+            asked.cancel()
+            early.set()
+
+    def _begin(self, request: PathRequest, snapshot: Snapshot, stop: Event) -> Search:
+        frames, frame = self._nav2.frames, snapshot.frame
+        nav2, settings = self._model(request.planner_id, snapshot)
+        self._planner_id = request.planner_id
+        goals = [
+            nav2.goal_as_planned(in_frame(frames, each, frame, "goal")) for each in request.goals
+        ]
+        if request.start is None:
+            start, stamp_ns = self._nav2.robot_pose(frame)
+        else:
+            start, stamp_ns = in_frame(frames, request.start, frame, "start"), None
+
+        def search() -> Planned:
+            get_planner = partial(self._planner, snapshot, nav2, settings)
+            tolerance_m = settings.goal_tolerance_m
+            planner, legs, time_ns = planned(get_planner, [start, *goals], tolerance_m, stop)
+            return planner, [with_room(leg, planner.costmap) for leg in legs], time_ns
+
+        return Search(nav2, stamp_ns, self._worker.submit(search))
+
+    def _planner(self, snapshot: Snapshot, nav2: Nav2Parameters, settings: Settings) -> Planner:
+        """Only for the worker's thread."""
+        return self._planners.get(self._inflated.of(snapshot.grid, nav2, settings), settings)
 
     def _model(self, planner_id: str, snapshot: Snapshot) -> tuple[Nav2Parameters, Settings]:
         with failing_as("UNKNOWN"):
             self._config.check_usable()
-        return model_for(
+        return self._models.get(
             self._nav2.log.current,
             planner_id,
             self._nav2.outline(),
@@ -117,13 +191,3 @@ class Nav2PlannerNode(Node):
             self._config.given_settings(),
             self._own_search,
         )
-
-    def _places(self, request: PathRequest, snapshot: Snapshot, nav2: Nav2Parameters) -> list[Pose]:
-        frames, frame = self._nav2.frames, snapshot.frame
-        goals = [
-            nav2.goal_as_planned(in_frame(frames, each, frame, "goal")) for each in request.goals
-        ]
-        if request.start is not None:
-            return [in_frame(frames, request.start, frame, "start"), *goals]
-        max_age_s = self._config["max_pose_age_s"]
-        return [self._nav2.robot_pose(frame, snapshot.stamp_ns, max_age_s), *goals]

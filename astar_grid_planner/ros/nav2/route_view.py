@@ -1,6 +1,9 @@
 """What `astar_for_nav2` shows: costmap and robot, each search, and why a path failed or moved."""
 
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 
 from geometry_msgs.msg import PointStamped
 from nav_msgs.msg import OccupancyGrid
@@ -9,22 +12,27 @@ from rclpy.node import Node
 from ...explain.side_change import SideChange
 from ...geometry.footprint import Footprint
 from ...maps.live.message_fields import frame_of
+from ...maps.nav2.parameters import Nav2Parameters
 from ...nav2.serving.route_log import RouteLog, describe_answer, needs_explaining
 from ...nav2.serving.settled_costmap import Snapshot
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult
 from ..conversions.messages import LATCHED, walls_message
 from ..nodes.answer_view import VIA_HINT, AnswerView
-from ..nodes.worker import Worker
+from ..nodes.worker import Worker, describe_error
 from ..rviz.layout import Layout
 from ..rviz.navigation_display import RobotDisplay
 from ..rviz.search_display import DisplayState
+from ..topics.clock import steady_timer
 from ..topics.frames import Frames
 from ..topics.map_input import MapInput
 from ..topics.refusals import refusing
 
 NO_POSE = "Nav2 has no costmap yet. If it waits for the robot's pose, use 2D Pose Estimate."
 READY = "Nav2's costmap has arrived. Send Nav2 a goal (2D Goal Pose)."
+PAUSE_S, LATEST_S = 0.05, 1.0
+"""Drawing waits for a pause after an answer, or it would take the processor while the gateway and
+Nav2 still handle the path. If requests come with no pause, only the newest is drawn, this late."""
 
 
 class RouteView:
@@ -37,14 +45,16 @@ class RouteView:
         self._snapshot: Snapshot | None = None
         self._maps = MapInput(node, self._show_map)
         frames.on_restart.append(self._log.forget)
+        self._due: dict[str, Callable[[], None]] = {}
+        self._due_since_s = 0.0
+        self._pause = steady_timer(node, PAUSE_S, self._draw)
 
     def stop_explaining(self) -> None:
         self._view.stop_explaining()
 
     def show_costmap(self, snapshot: Snapshot) -> None:
         is_first, self._snapshot = self._snapshot is None, snapshot
-        self._walls.publish(walls_message(snapshot.grid, snapshot.frame))
-        self._view.display.stand_beside(snapshot.grid)
+        self._later("walls", partial(self._show_walls, snapshot))
         if is_first:
             self._show_text(READY)
 
@@ -55,11 +65,35 @@ class RouteView:
     def show_refusal(self, cause: str) -> None:
         self._show_text(f"No path: {cause}.")
 
-    def show_later(
-        self, planner: Planner, legs: list[PlanResult], frame: str, names: dict[str, str]
+    def show_answer(
+        self, planner: Planner, legs: list[PlanResult], frame: str, nav2: Nav2Parameters
     ) -> None:
-        """A trip through the worker lets the answer to Nav2 go out before the drawing begins."""
-        self._sides.start(lambda: None, lambda _: self._show(planner, legs, frame, names))
+        if not legs[-1].found:  # a newer answer must not hide this one from the log
+            self._view.say(describe_answer(legs[-1]))
+        self._later("answer", partial(self._show, planner, legs, frame, nav2))
+
+    def _later(self, part: str, draw: Callable[[], None]) -> None:
+        """It takes the place of what was still to be drawn of that part."""
+        if not self._due:
+            self._due_since_s = time.monotonic()
+        self._due[part] = draw
+        if time.monotonic() - self._due_since_s < LATEST_S:
+            self._pause.reset()
+        else:
+            self._node.executor.create_task(self._draw)
+
+    def _draw(self) -> None:
+        self._pause.cancel()
+        due, self._due = self._due, {}
+        for draw in due.values():
+            try:
+                draw()
+            except Exception as error:  # a picture must never cost Nav2 its planner
+                self._node.get_logger().error(f"Could not draw: {describe_error(error)}")
+
+    def _show_walls(self, snapshot: Snapshot) -> None:
+        self._walls.publish(walls_message(snapshot.grid, snapshot.frame))
+        self._view.display.stand_beside(snapshot.grid)
 
     def _show_map(self) -> None:
         """Nav2 has no costmap until its robot has a pose, and the user needs a map to give one."""
@@ -70,13 +104,16 @@ class RouteView:
     def _show_text(self, text: str) -> None:
         self._view.say(text)
         if (snapshot := self._snapshot) is not None:
-            self._view.show(DisplayState(snapshot.grid, snapshot.frame, None, None, message=text))
+            state = DisplayState(snapshot.grid, snapshot.frame, None, None, message=text)
+            self._later("answer", partial(self._view.show, state))
 
     def _show(
-        self, planner: Planner, legs: list[PlanResult], frame: str, names: dict[str, str]
+        self, planner: Planner, legs: list[PlanResult], frame: str, nav2: Nav2Parameters
     ) -> None:
-        last, compare_sides = legs[-1], self._log.on_answer(planner, legs, names)
-        self._view.say(answer := describe_answer(last))
+        last, answer = legs[-1], describe_answer(legs[-1])
+        compare_sides = self._log.on_answer(planner, legs, nav2.names(planner.settings.options))
+        if last.found:
+            self._view.say(answer)
         message = (self._log.notice or VIA_HINT) if last.found else answer
         state = DisplayState(
             planner.grid, frame, legs[0].start, last.goal, planner.settings.algorithm, last, message

@@ -115,7 +115,7 @@ class FollowerNode(Node):
             self._odometry.publish(odometry)
         self._transforms.send(transform)
         trail = timed.trail()
-        self._trail.publish(messages.path_message(Path.through(trail), head))
+        self._trail.publish(messages.path_bytes(Path.through(trail), head, head))
         if self._maps.grid is not None and self._markers.is_watched:
             sketch = Sketch(self._maps.frame, Layout.of(self._maps.grid))
             grid, body = self._maps.grid, getattr(robot, "body", 0.0)

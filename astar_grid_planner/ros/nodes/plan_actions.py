@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -14,7 +15,10 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
 from ...errors import InputError
+from ...geometry.poses import Floats
 from ...nav2.serving.failures import NoPath
+from ..conversions.messages import header
+from ..conversions.path_reply import path_reply
 from .worker import JobFailed
 
 MAX_VIAPOINTS = 1000
@@ -35,6 +39,18 @@ class PathRequest(NamedTuple):
     goals: Sequence[PoseStamped]
     planner_id: str
     cancel: Event
+    action: str = ""
+
+
+class FoundPath(NamedTuple):
+    rows: Floats
+    """N x 3: x, y and yaw."""
+    frame: str
+    stamp_ns: int
+    planning_ns: int
+
+    def reply(self) -> Path:
+        return path_reply(self.rows, header(self.frame, self.stamp_ns))
 
 
 def planning_actions() -> dict[str, Any]:
@@ -47,69 +63,54 @@ def planning_actions() -> dict[str, Any]:
     }
 
 
-def serve(node: Node, action: Any, name: str, answer: Any, on_cancel: Any) -> None:
-    """Serve one action. `await answer(action, goal)` gives whether it succeeded, and its result."""
-
-    async def execute(goal: Any) -> Any:
-        has_path, result = await answer(action, goal)
-        if goal.is_cancel_requested:
-            goal.canceled()
-            return action.Result()
-        (goal.succeed if has_path else goal.abort)()
-        return result
-
-    def accept_cancel(goal: Any) -> CancelResponse:
-        on_cancel(bytes(goal.goal_id.uuid))
-        return CancelResponse.ACCEPT
-
-    ActionServer(
-        node,
-        action,
-        name,
-        execute_callback=execute,
-        cancel_callback=accept_cancel,
-        callback_group=ReentrantCallbackGroup(),  # a request that waits must not hold up the next
-        result_timeout=10,
-    )
-
-
-def failed(action: Any, code: str, message: str) -> Any:
-    result = action.Result()
-    if hasattr(result, "error_code"):  # Humble's results have none
-        result.error_code, result.error_msg = getattr(result, code), message
-    return result
-
-
 class PlanActions:
-    """`answer` gives a Path and the nanoseconds spent on it, or raises NoPath or CancelledError."""
+    """`answer` gives a FoundPath, or raises NoPath or CancelledError."""
 
     def __init__(
-        self, node: Node, prefix: str, answer: Callable[[PathRequest], Awaitable[tuple[Path, int]]]
+        self, node: Node, prefix: str, answer: Callable[[PathRequest], Awaitable[FoundPath]]
     ) -> None:
         self._answer = answer
         self._cancels: dict[bytes, Event] = {}
         for name, action in planning_actions().items():
-            serve(node, action, prefix + name, self._execute, self._cancel)
+            ActionServer(
+                node,
+                action,
+                prefix + name,
+                execute_callback=partial(self._execute, name, action),
+                cancel_callback=self._cancel,
+                callback_group=ReentrantCallbackGroup(),  # one that waits must not hold up the next
+                result_timeout=10,
+            )
 
-    def _cancel(self, key: bytes) -> None:
-        self._cancels.setdefault(key, Event()).set()  # it may come before its goal is executed
+    def _cancel_event(self, goal: Any) -> Event:
+        """A cancel may come before its goal is executed."""
+        return self._cancels.setdefault(bytes(goal.goal_id.uuid), Event())
 
-    async def _execute(self, action: Any, goal: Any) -> tuple[bool, Any]:
-        key, result = bytes(goal.goal_id.uuid), action.Result()
+    def _cancel(self, goal: Any) -> CancelResponse:
+        self._cancel_event(goal).set()
+        return CancelResponse.ACCEPT
+
+    async def _execute(self, name: str, action: Any, goal: Any) -> Any:
+        result, end = action.Result(), goal.abort
         try:
-            request = _read(goal.request, self._cancels.setdefault(key, Event()))
-            result.path, time_ns = await self._answer(request)
+            found = await self._answer(_read(goal.request, self._cancel_event(goal), name))
+            result.path, end = found.reply(), goal.succeed
+            seconds, nanoseconds = divmod(found.planning_ns, 10**9)
+            result.planning_time = Duration(sec=seconds, nanosec=nanoseconds)
         except NoPath as error:
-            return False, failed(action, error.code, error.cause)
+            if hasattr(result, "error_code"):  # Humble's results have none
+                result.error_code, result.error_msg = getattr(result, error.code), error.cause
         except CancelledError:
-            return False, result
+            pass
         finally:
-            del self._cancels[key]
-        result.planning_time = Duration(sec=time_ns // 10**9, nanosec=time_ns % 10**9)
-        return True, result
+            del self._cancels[bytes(goal.goal_id.uuid)]
+        if goal.is_cancel_requested:
+            result, end = action.Result(), goal.canceled
+        end()
+        return result
 
 
-def _read(request: Any, cancel: Event) -> PathRequest:
+def _read(request: Any, cancel: Event, action: str) -> PathRequest:
     if hasattr(request, "goal"):
         goals = [*getattr(request, "viapoints", ()), request.goal]  # those are new in Lyrical
     else:
@@ -119,4 +120,4 @@ def _read(request: Any, cancel: Event) -> PathRequest:
     if len(goals) > MAX_VIAPOINTS:
         raise NoPath("UNKNOWN", f"there are {len(goals)} goals; the limit is {MAX_VIAPOINTS}")
     start = request.start if request.use_start else None
-    return PathRequest(start, goals, request.planner_id, cancel)
+    return PathRequest(start, goals, request.planner_id, cancel, action)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from threading import Event
 
 from geometry_msgs.msg import PoseStamped
 
@@ -12,8 +13,10 @@ from ...planning.legs import plan_legs
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult, Status
 from ..topics.frames import Frames
-from .plan_actions import PathRequest, failing_as
-from .worker import Worker
+from .plan_actions import failing_as
+
+Planned = tuple[Planner, list[PlanResult], int]
+"""The planner, its legs up to the first that fails, and the nanoseconds that they took."""
 
 
 def in_frame(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pose:
@@ -23,24 +26,14 @@ def in_frame(frames: Frames, message: PoseStamped, frame: str, role: str) -> Pos
         return frames.moved(message.pose, frame_of(message), frame)
 
 
-async def plan_request(
-    worker: Worker,
-    get_planner: Callable[[], Planner],
-    places: Sequence[Pose],
-    tolerance_m: float,
-    request: PathRequest,
-) -> tuple[Planner, list[PlanResult], int]:
-    """The planner, its legs up to the first that fails, and the nanoseconds that they took."""
-
-    def work() -> tuple[Planner, list[PlanResult], int]:
-        if request.cancel.is_set():
-            raise CancelledError
-        began_ns = time.perf_counter_ns()
-        planner = get_planner()
-        legs = plan_legs(planner, places, tolerance_m, request.cancel)
-        if legs[-1].status is Status.CANCELLED:
-            raise CancelledError
-        return planner, legs, time.perf_counter_ns() - began_ns
-
-    with failing_as("UNKNOWN"):
-        return await worker.result_of(work)
+def planned(
+    get_planner: Callable[[], Planner], places: Sequence[Pose], tolerance_m: float, cancel: Event
+) -> Planned:
+    if cancel.is_set():
+        raise CancelledError
+    began_ns = time.perf_counter_ns()
+    planner = get_planner()
+    legs = plan_legs(planner, places, tolerance_m, cancel)
+    if legs[-1].status is Status.CANCELLED:
+        raise CancelledError
+    return planner, legs, time.perf_counter_ns() - began_ns

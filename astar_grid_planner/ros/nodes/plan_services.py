@@ -5,10 +5,10 @@ These only answer. They publish no Path, so asking never moves a robot.
 
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
+from functools import partial
 from threading import Event
 
 from geometry_msgs.msg import PoseStamped
-from nav_msgs.msg import Path as PathMessage
 from nav_msgs.srv import GetPlan
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
@@ -21,9 +21,8 @@ from ...nav2.serving.failures import ERROR_NAMES, NoPath
 from ...planning.legs import path_to_send
 from ...planning.planner import Planner
 from ...spaces.result import PlanResult
-from ..conversions import messages
-from .plan_actions import PathRequest, PlanActions, failing_as
-from .plan_requests import in_frame, plan_request
+from .plan_actions import FoundPath, PathRequest, PlanActions, failing_as
+from .plan_requests import in_frame, planned
 from .planner_inputs import PlannerInputs
 from .planners import NodePlanners
 from .worker import JobFailed, Worker
@@ -50,12 +49,10 @@ class PlanServices:
         response.plan.header.frame_id = self._inputs.maps.frame
         with suppress(NoPath):
             asked = PathRequest(request.start, [request.goal], "", Event())
-            response.plan = (await self._answer(asked, request.tolerance))[0]
+            response.plan = (await self._answer(asked, request.tolerance)).reply()
         return response
 
-    async def _answer(
-        self, request: PathRequest, tolerance_m: float = 0.0
-    ) -> tuple[PathMessage, int]:
+    async def _answer(self, request: PathRequest, tolerance_m: float = 0.0) -> FoundPath:
         self._stop_explaining.set()
         try:
             return await self._path(request, tolerance_m)
@@ -63,7 +60,7 @@ class PlanServices:
             self._node.get_logger().warning(f"No path for a client: {failure.cause}")
             raise
 
-    async def _path(self, request: PathRequest, tolerance_m: float) -> tuple[PathMessage, int]:
+    async def _path(self, request: PathRequest, tolerance_m: float) -> FoundPath:
         inputs, frame = self._inputs, self._inputs.maps.frame
         if request.planner_id not in PLANNER_IDS:
             message = f"planner_id must be GridBased or empty, not {request.planner_id!r}"
@@ -74,16 +71,17 @@ class PlanServices:
             tolerance_m = settings.goal_tolerance_m
         places = [self._start(request.start)]
         places += [in_frame(inputs.locator.frames, goal, frame, "goal") for goal in request.goals]
-        planner, legs, time_ns = await plan_request(
-            self._worker, lambda: self._planners.get(grid, settings), places, tolerance_m, request
-        )
+        get_planner = partial(self._planners.get, grid, settings)
+        job = self._worker.submit(lambda: planned(get_planner, places, tolerance_m, request.cancel))
+        with failing_as("UNKNOWN"):
+            planner, legs, time_ns = await self._worker.result_of(job)
         if not legs[-1].found:
             self._explain_later(planner, legs[-1])
             raise NoPath(ERROR_NAMES[legs[-1].status], legs[-1].message)
         for leg in legs:
-            self._planners.count(planner, leg)
-        head = messages.header(frame, self._node.get_clock().now().nanoseconds)
-        return messages.path_message(path_to_send(legs, grid.resolution), head), time_ns
+            self._planners.count(planner, leg, inputs.maps.grid)
+        now_ns = self._node.get_clock().now().nanoseconds
+        return FoundPath(path_to_send(legs, grid.resolution).rows, frame, now_ns, time_ns)
 
     def _explain_later(self, planner: Planner, result: PlanResult) -> None:
         """Log why there is no path, later: it can take seconds, and the client is waiting."""

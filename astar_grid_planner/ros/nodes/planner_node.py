@@ -3,12 +3,9 @@
 import uuid
 from concurrent.futures import Future
 from functools import partial
-from typing import Any
 
 from geometry_msgs.msg import PointStamped, Polygon, PoseStamped
 from nav_msgs.msg import Path as PathMessage
-from rclpy.node import Node
-from rclpy.publisher import PublisherEventCallbacks
 from std_msgs.msg import Header, String
 
 from ...errors import InputError
@@ -34,12 +31,13 @@ from .answer_view import VIA_HINT, AnswerView
 from .plan_services import PlanServices
 from .planner_inputs import PlannerInputs, PoseUnknown
 from .planners import NodePlanners
+from .quick_node import QuickNode
 from .worker import Worker
 
 HEARTBEAT_S = 0.25
 
 
-class PlannerNode(Node):
+class PlannerNode(QuickNode):
     def __init__(self) -> None:
         super().__init__("astar_planner")
         self._query = self.create_publisher(PathMessage, "query", LATCHED)
@@ -49,7 +47,7 @@ class PlannerNode(Node):
         self._inputs = inputs = PlannerInputs(self, self._on_change)
         self._replanner = inputs.replanner
         self._searches = Worker(self)
-        self._planners = NodePlanners(self, inputs.maps, self._replanner.drives_base)
+        self._planners = NodePlanners(self, self._replanner.drives_base)
         self._plan = self.create_publisher(PathMessage, "plan", LATCHED)
         self._base_plan = self._heartbeat = self._failure = None
         if self._replanner.drives_base:
@@ -72,11 +70,6 @@ class PlannerNode(Node):
         # A goal from a parameter file counts as old, so that no start-up ever moves a base.
         self._goal_given_ns = 1 if self._heartbeat else self._new_stamp_ns()
         self._view.say(f"Waiting for a map on {inputs.maps.topic}.")
-
-    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
-        # rclpy walks every event handler on every wake-up, which slows a client's round trip.
-        quiet = PublisherEventCallbacks(use_default_callbacks=False)
-        return super().create_publisher(*arguments, **{"event_callbacks": quiet} | options)
 
     def _new_stamp_ns(self) -> int:
         """A stamp that always rises, even on a paused clock, and so tells our messages apart."""
@@ -236,7 +229,7 @@ class PlannerNode(Node):
         head = self._publish_path(frame, path, route_of(result))
         ends = Path.through([result.start[:2], result.query.goal[:2]], result.start, result.end)
         asked = messages.header(frame, self._goal_given_ns)
-        self._query.publish(messages.path_message(ends, asked))
+        self._query.publish(messages.path_bytes(ends, asked, asked))
         short = ""
         if result.short_by_m:
             away = format_number(result.short_by_m, "m")
@@ -265,7 +258,7 @@ class PlannerNode(Node):
             wants_why = failure.status is not Status.SEARCH_FAILED and not failure.is_from_marks
         if wants_why:
             self._view.explain(via=None)
-        self._planners.count(planner, result)
+        self._planners.count(planner, result, self._inputs.maps.grid)
 
     def _on_via(self, message: PointStamped) -> None:
         frames, frame = self._inputs.locator.frames, self._inputs.maps.frame

@@ -4,23 +4,27 @@ from concurrent.futures import Future
 
 from rclpy.node import Node
 
+from ...grid.grid_map import GridMap
 from ...planning.planner import Planner
 from ...planning.planner_cache import PlannerCache
 from ...spaces.result import PlanResult
-from ..topics.map_input import MapInput
 from .worker import Worker
 
 
 class NodePlanners(PlannerCache):
-    """Builds the landmarks on a thread of their own."""
+    """Does the preparation on a thread of its own."""
 
-    def __init__(self, node: Node, maps: MapInput, drives_base: bool) -> None:
+    def __init__(self, node: Node, drives_base: bool = False) -> None:
         super().__init__(drives_base)
-        self._logger, self._maps, self._worker = node.get_logger(), maps, Worker(node)
+        self._logger, self._worker = node.get_logger(), Worker(node)
 
-    def count(self, planner: Planner, result: PlanResult) -> None:
-        if (bare_map := self._maps.grid) is not None and self.landmarks_fall_due(planner, result):
-            self._worker.start(lambda: self.build_landmarks(planner, bare_map), self._report)
+    def count(self, planner: Planner, result: PlanResult, bare_map: GridMap | None) -> None:
+        if bare_map is None:
+            return
+        if job := self.goal_job(planner, result, bare_map):
+            self._worker.start(job, Future.result)
+        elif job := self.landmark_job(planner, result, bare_map):
+            self._worker.start(job, self._report)
 
     def _report(self, done: Future[bool]) -> None:
         if done.result():

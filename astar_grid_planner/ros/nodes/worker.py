@@ -44,17 +44,16 @@ class Worker:
         self, job: Callable[[], Result], then: Callable[[futures.Future[Result]], None]
     ) -> None:
         """`then` gets the finished job, on the executor's thread."""
-        self._when_done(self._submit(job), then)
+        self._when_done(self.submit(job), then)
 
-    async def result_of(self, job: Callable[[], Result]) -> Result:
-        outcome = self._submit(job)
+    async def result_of(self, outcome: futures.Future[Result]) -> Result:
         if not futures.wait([outcome], QUICK_S).done:
             resumed = Future()
             self._when_done(outcome, resumed.set_result)
             await resumed
         return outcome.result()
 
-    def _submit(self, job: Callable[[], Result]) -> futures.Future[Result]:
+    def submit(self, job: Callable[[], Result]) -> futures.Future[Result]:
         outcome: futures.Future[Result] = futures.Future()
         self._jobs.put((job, outcome))
         return outcome
@@ -77,17 +76,17 @@ class Worker:
         except futures.CancelledError as error:
             outcome.set_exception(error)
         except BaseException as error:  # even `sys.exit`, which would end this thread in silence
-            outcome.set_exception(JobFailed(_describe(error)))
+            outcome.set_exception(JobFailed(describe_error(error)))
 
     def _deliver(self) -> None:
         while not self._finished.empty():
             try:
                 self._finished.get()()
             except Exception as error:
-                self._logger.error(f"Could not finish a job: {_describe(error)}")
+                self._logger.error(f"Could not finish a job: {describe_error(error)}")
 
 
-def _describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     if isinstance(error, InputError | JobFailed):
         return str(error)
     if isinstance(error, MemoryError):

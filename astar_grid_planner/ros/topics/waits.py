@@ -13,20 +13,29 @@ class Waits:
     """Checks each condition every `poll_s`, and on `wake`. With none, its timer rests."""
 
     def __init__(self, node: Node, poll_s: float) -> None:
-        self._waiting: list[tuple[Callable[[], Any], Future]] = []
+        self._waiting: dict[Future, Callable[[], Any]] = {}
         self._timer = steady_timer(node, poll_s, self.wake)
 
     async def until(self, is_over: Callable[[], Any]) -> None:
-        self._waiting.append((is_over, woken := Future()))
+        if not is_over():
+            await self.result_of(Future(), is_over)
+
+    async def result_of(self, future: Future, is_over: Callable[[], Any]) -> Any:
+        """The future's result, or None if the wait is over first."""
+        self._waiting[future] = is_over
         if self._timer.is_canceled():
             self._timer.reset()
         self.wake()
-        await woken
+        try:
+            return await future
+        finally:
+            del self._waiting[future]
+            if not self._waiting:
+                self._timer.cancel()
 
     def wake(self) -> None:
-        for is_over, woken in self._waiting:
-            if is_over():
-                woken.set_result(None)
-        self._waiting = [each for each in self._waiting if not each[1].done()]
+        for future, is_over in list(self._waiting.items()):
+            if not future.done() and is_over():
+                future.set_result(None)
         if not self._waiting:
             self._timer.cancel()

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(path_client LANGUAGES C CXX)
+find_package(rclcpp_action REQUIRED)
+find_package(nav2_msgs REQUIRED)
+add_executable(path_client path_client.cpp)
+target_link_libraries(path_client rclcpp_action::rclcpp_action ${nav2_msgs_TARGETS})
