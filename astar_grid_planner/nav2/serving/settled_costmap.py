@@ -29,7 +29,7 @@ class SettledCostmap:
 
     def __init__(self) -> None:
         self.snapshot: Snapshot | None = None
-        """A new object after each update. Its grid stays the same object until a cell changes."""
+        """A new object after each update. Its grid stays the same object until anything changes."""
         self._place: tuple[Any, ...] = ()
         self._cells = bytearray()
         self._was_blank = False

@@ -6,6 +6,7 @@ promise that, so this process does nothing else. It also keeps the deadline if t
 
 import time
 import uuid
+from collections.abc import Awaitable
 from concurrent.futures import CancelledError
 
 from rclpy.task import Future
@@ -36,26 +37,34 @@ class GatewayNode(QuickNode):
         self.create_service(Empty, "~/ping", lambda _, response: response)
         PlanActions(self, "~/", self._pass_on)
 
-    async def _pass_on(self, request: PathRequest) -> FoundPath:
-        if request.cancel.is_set():
-            raise CancelledError
+    def _pass_on(self, request: PathRequest) -> Awaitable[FoundPath]:
         relayed = self._relay.begin(request.action, time.monotonic(), self._config["deadline_s"])
+        key = uuid.uuid4().hex
+        self._open[key] = relayed, Future()
+        self._send_if_ready(key, request)
+        return self._reply_to(key, request)
+
+    def _send_if_ready(self, key: str, request: PathRequest) -> bool:
+        relayed = self._open[key][0]
+        if not relayed.was_sent and self._planner.is_ready():
+            self._planner.ask(key, request)
+            relayed.was_sent = True
+        return relayed.was_sent
+
+    async def _reply_to(self, key: str, request: PathRequest) -> FoundPath:
+        relayed, replied = self._open[key]
 
         def is_over() -> bool:
             return request.cancel.is_set() or self._relay.is_over(relayed, time.monotonic())
 
-        await self._waits.until(lambda: is_over() or self._planner.is_ready())
-        if not is_over():
-            key, replied = uuid.uuid4().hex, Future()
-            self._planner.ask(key, request)
-            self._open[key], relayed.was_sent = (relayed, replied), True
-            reply = await self._waits.result_of(replied, is_over)
-            del self._open[key]
-            if isinstance(reply, NoPath):
-                raise reply
-            if isinstance(reply, FoundPath):
-                return reply
-            self._planner.cancel(key)
+        await self._waits.until(lambda: is_over() or self._send_if_ready(key, request))
+        reply = await self._waits.result_of(replied, is_over)
+        del self._open[key]
+        if isinstance(reply, FoundPath):
+            return reply
+        if isinstance(reply, NoPath):
+            raise reply
+        self._planner.cancel(key)
         if request.cancel.is_set():
             raise CancelledError
         failure = self._relay.give_up(relayed)

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from functools import partial
 from threading import Event
@@ -45,6 +45,8 @@ SPECS = setting_specs() | {
 NICENESS = 5
 """On a small computer, Nav2's control loops must come before our searching and drawing."""
 REMINDER_S = 10.0
+HEAD_START_S = 0.002
+"""The executor rests this long, or it would keep the GIL from a search that has just begun."""
 
 
 class Stop(Event):
@@ -75,7 +77,7 @@ class Nav2PlannerNode(QuickNode):
         self._own_search = self._config["search"] and register_file(self._config["search"])
         self._worker, self._planners = Worker(self), NodePlanners(self)
         self._inflated, self._models, self._planner_id = RobotsCostmap(), LastModel(), ""
-        self._preparing: Future[Planner] | None = None
+        self._preparing: Future[None] | None = None
         self._nav2 = Nav2Input(self, lambda _: self._on_update())
         self._view = RouteView(self, self._nav2.frames)
         self._costmap = FreshCostmap(self, self._on_copy)
@@ -104,7 +106,10 @@ class Nav2PlannerNode(QuickNode):
             planner_id = self._planner_id or self._nav2.log.current.plugin_id
             with suppress(NoPath):  # a request will say what is wrong
                 model = self._model(planner_id, snapshot)
-                self._preparing = self._worker.submit(lambda: self._planner(snapshot, *model))
+                self._preparing = self._worker.submit(lambda: self._prepare(snapshot, *model))
+
+    def _prepare(self, snapshot: Snapshot, nav2: Nav2Parameters, settings: Settings) -> None:
+        self._planner(snapshot, nav2, settings)  # only the cache keeps it
 
     async def _answer(self, request: PathRequest, send: Callable[[FoundPath], None]) -> None:
         self._view.stop_explaining()
@@ -129,31 +134,49 @@ class Nav2PlannerNode(QuickNode):
             self._planners.count(planner, leg, planner.grid)
 
     async def _planned(self, request: PathRequest) -> tuple[Snapshot, Nav2Parameters, Planned]:
-        """Search on the last costmap while Nav2 is asked for its present one. Most often they are
-        the same. If not, that search is thrown away."""
         costmap, cancel, nav2 = self._costmap, request.cancel, self._nav2
-        deadline_s = time.monotonic() + nav2.patience_s
         if costmap.snapshot is None or not nav2.is_being_updated(time.monotonic()):
-            await costmap.after(costmap.snapshot, cancel, deadline_s)
-            deadline_s = time.monotonic() + nav2.patience_s
-        await costmap.until(lambda: nav2.has_parameters, cancel, deadline_s, "Nav2's parameters")
-        last, asked, early = costmap.snapshot, costmap.ask(), Stop(cancel)
+            await costmap.after(costmap.snapshot, cancel, self._deadline_s())
+        what = "Nav2's parameters"
+        await costmap.until(lambda: nav2.has_parameters, cancel, self._deadline_s(), what)
+        early = Stop(cancel)
+        try:
+            snapshot, search = await self._confirmed_search(request, early)
+            with failing_as("UNKNOWN"):
+                return snapshot, search.nav2, await self._worker.result_of(search.job)
+        finally:
+            early.set()
+
+    async def _confirmed_search(self, request: PathRequest, early: Stop) -> tuple[Snapshot, Search]:
+        """Search on the last costmap while Nav2 is asked for its present one.
+
+        If they differ, or the robot's pose turns out to be old, the search begins again.
+        """
+        costmap, deadline_s = self._costmap, self._deadline_s()
+        last, asked = costmap.snapshot, costmap.ask()
         assert last is not None
         try:
             search = self._begin(request, last, early)
-            now = await costmap.confirmed(asked, cancel, deadline_s)
-            if now is None or (now.grid, now.frame) != (last.grid, last.frame):
-                early.set()
-                now = now or await costmap.after(costmap.snapshot, cancel, deadline_s)
-                search = self._begin(request, now, cancel)
-            if search.pose_stamp_ns is not None:
-                max_age_s = self._config["max_pose_age_s"]
-                nav2.check_is_recent(search.pose_stamp_ns, now.stamp_ns, max_age_s)
-            with failing_as("UNKNOWN"):
-                return now, search.nav2, await self._worker.result_of(search.job)
+            wait([search.job], HEAD_START_S)
+            now = await costmap.confirmed(asked, request.cancel, deadline_s)
         finally:
             asked.cancel()
-            early.set()
+        if now is not None and now.grid is last.grid:
+            with suppress(NoPath):
+                self._check_pose(search.pose_stamp_ns, now)
+                return now, search
+        early.set()
+        now = now or await costmap.after(costmap.snapshot, request.cancel, deadline_s)
+        if request.start is None:
+            self._check_pose(self._nav2.robot_pose(now.frame)[1], now)
+        return now, self._begin(request, now, request.cancel)
+
+    def _deadline_s(self) -> float:
+        return time.monotonic() + self._nav2.patience_s
+
+    def _check_pose(self, stamp_ns: int | None, now: Snapshot) -> None:
+        if stamp_ns is not None:
+            self._nav2.check_is_recent(stamp_ns, now.stamp_ns, self._config["max_pose_age_s"])
 
     def _begin(self, request: PathRequest, snapshot: Snapshot, stop: Event) -> Search:
         frames, frame = self._nav2.frames, snapshot.frame

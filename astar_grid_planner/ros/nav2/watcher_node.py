@@ -114,7 +114,7 @@ class WatcherNode(Node):
         await self._until_settled(heard)
         job = partial(self._watch.save_if_odd, heard, previous, self._config["max_unasked"])
         try:
-            if text := await self._worker.result_of(job):
+            if text := await self._worker.result_of(self._worker.submit(job)):
                 self.get_logger().info(text)
         except JobFailed as error:
             self.get_logger().error(f"Could not save a capture: {error}")
@@ -133,7 +133,8 @@ class WatcherNode(Node):
             return response
         await self._until_settled(pairs[-1][0])
         try:
-            response.message = await self._worker.result_of(partial(save, pairs))
+            saving = self._worker.submit(partial(save, pairs))
+            response.message = await self._worker.result_of(saving)
             response.success = True
         except JobFailed as error:
             response.message = f"Could not save a capture: {error}"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
-from rclpy.action import ActionServer, CancelResponse
+from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 
@@ -64,36 +64,48 @@ def planning_actions() -> dict[str, Any]:
 
 
 class PlanActions:
-    """`answer` gives a FoundPath, or raises NoPath or CancelledError."""
+    """`await answer(request)` gives a FoundPath, or raises NoPath or CancelledError.
+
+    `answer` is called as a goal arrives. So what it does before it gives its awaitable does not
+    wait for rclpy to accept the goal.
+    """
 
     def __init__(
         self, node: Node, prefix: str, answer: Callable[[PathRequest], Awaitable[FoundPath]]
     ) -> None:
         self._answer = answer
-        self._cancels: dict[bytes, Event] = {}
+        self._begun: dict[int, tuple[Event, Awaitable[FoundPath]]] = {}
+        """By the identity of the goal's message, since a goal has no handle when it arrives."""
         for name, action in planning_actions().items():
             ActionServer(
                 node,
                 action,
                 prefix + name,
-                execute_callback=partial(self._execute, name, action),
+                goal_callback=partial(self._begin, name),
+                execute_callback=partial(self._execute, action),
                 cancel_callback=self._cancel,
                 callback_group=ReentrantCallbackGroup(),  # one that waits must not hold up the next
                 result_timeout=10,
             )
 
-    def _cancel_event(self, goal: Any) -> Event:
-        """A cancel may come before its goal is executed."""
-        return self._cancels.setdefault(bytes(goal.goal_id.uuid), Event())
+    def _begin(self, name: str, message: Any) -> GoalResponse:
+        cancel = Event()
+        try:
+            answer = self._answer(_read(message, cancel, name))
+        except NoPath as failure:
+            answer = _raising(failure)
+        self._begun[id(message)] = cancel, answer
+        return GoalResponse.ACCEPT
 
     def _cancel(self, goal: Any) -> CancelResponse:
-        self._cancel_event(goal).set()
+        if begun := self._begun.get(id(goal.request)):
+            begun[0].set()
         return CancelResponse.ACCEPT
 
-    async def _execute(self, name: str, action: Any, goal: Any) -> Any:
+    async def _execute(self, action: Any, goal: Any) -> Any:
         result, end = action.Result(), goal.abort
         try:
-            found = await self._answer(_read(goal.request, self._cancel_event(goal), name))
+            found = await self._begun[id(goal.request)][1]
             result.path, end = found.reply(), goal.succeed
             seconds, nanoseconds = divmod(found.planning_ns, 10**9)
             result.planning_time = Duration(sec=seconds, nanosec=nanoseconds)
@@ -103,11 +115,15 @@ class PlanActions:
         except CancelledError:
             pass
         finally:
-            del self._cancels[bytes(goal.goal_id.uuid)]
+            del self._begun[id(goal.request)]
         if goal.is_cancel_requested:
             result, end = action.Result(), goal.canceled
         end()
         return result
+
+
+async def _raising(failure: NoPath) -> FoundPath:
+    raise failure
 
 
 def _read(request: Any, cancel: Event, action: str) -> PathRequest:

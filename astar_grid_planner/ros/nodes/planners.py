@@ -22,9 +22,12 @@ class NodePlanners(PlannerCache):
         if bare_map is None:
             return
         if job := self.goal_job(planner, result, bare_map):
-            self._worker.start(job, Future.result)
+            self._worker.start(job, self._raise_if_failed)
         elif job := self.landmark_job(planner, result, bare_map):
             self._worker.start(job, self._report)
+
+    def _raise_if_failed(self, done: Future[bool]) -> None:
+        done.result()
 
     def _report(self, done: Future[bool]) -> None:
         if done.result():
