@@ -14,19 +14,29 @@ CellFigures(cell='A', g=0.0, h=2.0, f=2.0, parent=None)
 
 from __future__ import annotations
 
-import heapq
-import itertools
-import math
 from collections.abc import Callable, Iterable
+from functools import partial
+from heapq import heappop, heappush
+from math import fsum, inf
+from typing import Any
 
 from ..errors import InputError
 from .checks import check_function, checked_steps
+from .order import Order
 from .space import Numbering, Space, State
 from .stepper import Stepper
-from .trace import CellFigures, Trace, TraceWriter
+from .trace import CellFigures, Relaxations, Trace, TraceWriter
 
 ROUNDING = 1e-13
 """A path that is cheaper by a smaller share than this differs only by the noise of floats."""
+
+Entry = tuple[Any, ...]
+"""The two keys of the queue, the state's id, its `CellFigures`, and the cost of its last step."""
+ID, STATE, H, STEP_COST, FIGURES = 2, 3, 5, 8, slice(3, 8)
+Removal = tuple[Any, bool]
+"""A state that left the frontier, and whether it was expanded."""
+as_figures: Callable[[Any], Any] = partial(tuple.__new__, CellFigures)
+"""Twice as fast as `CellFigures(*values)`."""
 
 
 class Search(Stepper[State]):
@@ -56,17 +66,20 @@ class Search(Stepper[State]):
         if callable(goal) and not callable(start):
             raise InputError("goal must be a state, not a function that tests for one")
         self.start, self.goal, self.neighbours, self.heuristic = start, goal, neighbours, heuristic
-        self.g: dict[State, float] = {}  # the cost of the cheapest known path to each state
+        self.g = {start: 0.0}  # the cost of the cheapest known path to each state
         self.parent: dict[State, State] = {}  # the state before it on that path
-        self.frontier: set[State] = set()  # the open list: discovered, and waiting
+        self.frontier = {start}  # the open list: discovered, and waiting
         self.settled: set[State] = set()  # the closed list: expanded
         self.pops = 0
-        self._queue: list[tuple[float, float, int]] = []  # a priority queue of (f, h, id)
-        self._arrivals = itertools.count()
-        self._last_step_cost: dict[State, float] = {}
         self.space, self._numbering = space, Numbering() if space is None else space.numbering()
-        self._writer = TraceWriter()
-        self._discover(start, 0.0)
+        f, h = self.rank(start, 0.0)
+        entry: Entry = f, h, self._numbering.add(start), start, 0.0, h, f, None, 0.0
+        self._queue = [entry]  # the frontier as a priority queue, with outdated entries too
+        self._newest = {start: entry}
+        self._history: list[Entry | Removal] = [entry]  # all that a trace needs
+        # Calls take most of the time in Python, so these two let plain A* do without some.
+        self._wants_cheaper = type(self).relax is Search.relax
+        self._is_plain = space is None and self.adds_g_and_h() and self.order is Order.SMALLEST_F
 
     @classmethod
     def over(cls, space: Space[State], start: State, goal: State) -> Search[State]:
@@ -78,53 +91,62 @@ class Search(Stepper[State]):
         return search
 
     def step(self) -> CellFigures | None:
-        if self.is_over:
-            return None
-        state = self._next_in_queue()
-        self.expand(state)
-        return self.figures(state)
+        while self.frontier and self.goal not in self.settled:
+            entry = heappop(self._queue)
+            state = entry[STATE]
+            # A state that got a cheaper path has left an old entry behind.
+            if entry is self._newest[state] and state in self.frontier:
+                self.expand(state)
+                return as_figures(entry[FIGURES])
+        return None
 
     def expand(self, state: State) -> None:
         """Take a state out of the frontier, and relax the step to each of its neighbours."""
         self.frontier.discard(state)
         self.settled.add(state)
         self.pops += 1
-        self._writer.pop(self._numbering.id_of(state))
-        if state != self.goal:
-            for neighbour, cost in checked_steps(self.neighbours(state), state):
-                if self.reopens or neighbour not in self.settled:
-                    self.relax(state, neighbour, cost)
+        self._history.append((state, True))
+        if state == self.goal:
+            return
+        g, reopens, wants_cheaper = self.g, self.reopens, self._wants_cheaper
+        here = g[state]
+        for neighbour, cost in checked_steps(self.neighbours(state), state):
+            if wants_cheaper and here + cost >= g.get(neighbour, inf):
+                continue
+            if reopens or neighbour not in self.settled:
+                self.relax(state, neighbour, cost)
 
     def relax(self, state: State, neighbour: State, cost: float) -> None:
         """Reach `neighbour` from `state`, if that is cheaper than its best known path."""
-        if self.rounded(self.g[state] + cost) < self.g.get(neighbour, math.inf) * (1 - ROUNDING):
+        g, known = self.g[state] + cost, self.g.get(neighbour, inf)
+        if g < known and (known == inf or self.rounded(g) < known * (1 - ROUNDING)):
             self.set_parent(neighbour, state, cost)
 
     def set_parent(self, state: State, parent: State, cost: float) -> None:
-        self.parent[state], self._last_step_cost[state] = parent, cost
-        self._discover(state, self.rounded(self.g[parent] + cost))
+        """Put a state into the frontier, with the path that comes from `parent`."""
+        g = self.g[parent] + cost
+        if (older := self._newest.get(state)) is None:
+            h, state_id = self.estimate(state), len(self._newest)
+        else:
+            h, state_id = older[H], older[ID]
+            self.settled.discard(state)
+        if self._is_plain:
+            f = g + h
+            entry = f, h, state_id, state, g, h, f, parent, cost
+        else:
+            g = self.rounded(g)
+            f, state_id = self.checked_priority(g, h), self._numbering.add(state)
+            first, second = self.order.key(f, g, h, len(self._history))
+            entry = first, second, state_id, state, g, h, f, parent, cost
+        self.g[state], self.parent[state], self._newest[state] = g, parent, entry
+        self.frontier.add(state)
+        self._history.append(entry)
+        heappush(self._queue, entry)
 
     def withdraw(self, state: State) -> None:
         """Take a state out of the frontier without expanding it."""
         self.frontier.remove(state)
-        self._writer.withdraw(self._numbering.id_of(state))
-
-    def _discover(self, state: State, g: float) -> None:
-        self.g[state] = g
-        self.settled.discard(state)
-        self.frontier.add(state)
-        state_id, (f, h) = self._numbering.add(state), self.rank(state, g)
-        heapq.heappush(self._queue, (*self.order.key(f, g, h, next(self._arrivals)), state_id))
-        parent_id = self._numbering.id_of(self.parent[state]) if state in self.parent else None
-        self._writer.offer(state_id, g, parent_id)
-
-    def _next_in_queue(self) -> State:
-        while True:
-            state_id = heapq.heappop(self._queue)[-1]
-            state = self._numbering.state_of(state_id)
-            # A state that got a cheaper path has left an old entry behind.
-            if state in self.frontier and state_id == self._numbering.id_of(state):
-                return state
+        self._history.append((state, False))
 
     @property
     def is_over(self) -> bool:
@@ -141,13 +163,24 @@ class Search(Stepper[State]):
         """Of `route()`. It is below the goal's g if a state on it was reopened and still waits."""
         if not (route := self.route()):
             return None
-        return self.rounded(math.fsum(self._last_step_cost[state] for state in route[1:]))
+        return self.rounded(fsum(self._newest[state][STEP_COST] for state in route[1:]))
 
     def figures(self, state: State) -> CellFigures:
         if state not in self.g:
             return CellFigures(state, None, self.estimate(state), None, None)
-        f, h = self.rank(state, self.g[state])
-        return CellFigures(state, self.g[state], h, f, self.parent.get(state))
+        return as_figures(self._newest[state][FIGURES])
 
     def trace(self) -> Trace[State]:
-        return Trace(self._writer.offers(), self._numbering, self.rank, self.space, self.order)
+        return Trace(self._relaxations(), self._numbering, self.rank, self.space, self.order)
+
+    def _relaxations(self) -> Relaxations:
+        writer, ids = TraceWriter(), dict[State, int]()
+        for event in self._history:
+            if len(event) == 2:
+                state, was_expanded = event
+                (writer.pop if was_expanded else writer.withdraw)(ids[state])
+            else:
+                _, _, state_id, state, g, _, _, parent, _ = event
+                writer.offer(state_id, g, ids[parent] if ids else None)
+                ids[state] = self._numbering.add(state) if self._is_plain else state_id
+        return writer.offers()

@@ -17,10 +17,10 @@ class Numbering(Generic[State]):
         self._states: list[State] = []
 
     def add(self, state: State) -> int:
-        if state not in self._ids:
-            self._ids[state] = len(self._states)
+        state_id = self._ids.setdefault(state, new_id := len(self._states))
+        if state_id == new_id:
             self._states.append(state)
-        return self._ids[state]
+        return state_id
 
     def id_of(self, state: State) -> int:
         """-1 for a state that has none."""

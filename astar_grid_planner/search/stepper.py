@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, Generic
 
 from ..errors import InputError
-from .checks import checked_cost
+from .checks import PLAIN_NUMBERS, checked_cost
 from .order import Order
 from .space import Space, State
 from .trace import CellFigures, Trace
@@ -52,14 +52,15 @@ class Stepper(ABC, Generic[State]):
         """The search so far, to be looked at as it stood after any number of steps."""
 
     def __iter__(self) -> Iterator[CellFigures]:
-        while (expanded := self.step()) is not None:
-            yield expanded
+        return iter(self.step, None)
 
     def estimate(self, state: State) -> float:
         """h."""
         if self.heuristic is None:
             return 0.0
-        return checked_cost(self.heuristic(state), "the heuristic of {}", state)
+        h = self.heuristic(state)
+        is_plain = type(h) in PLAIN_NUMBERS and h >= 0
+        return float(h) if is_plain else checked_cost(h, "the heuristic of {}", state)
 
     def priority(self, g: float, h: float) -> float:
         """f. It must depend on g and h alone, since a trace works it out again."""
@@ -80,7 +81,10 @@ class Stepper(ABC, Generic[State]):
     def rank(self, state: State, g: float) -> tuple[float, float]:
         """(f, h) for a path to `state` that costs g."""
         h = self.estimate(state)
+        return self.checked_priority(g, h), h
+
+    def checked_priority(self, g: float, h: float) -> float:
         f = self.priority(g, h)
-        if not isinstance(f, Real):
+        if type(f) is not float and not isinstance(f, Real):
             raise InputError(f"priority must give one number, not {f!r:.60}")
-        return self.rounded(f), h
+        return self.rounded(f)

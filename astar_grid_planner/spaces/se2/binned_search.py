@@ -32,7 +32,7 @@ class BinnedSearch(Search[VehicleState]):
         self.set_parent(neighbour, state, cost)
 
     def trace(self) -> Tree:
-        offers = self._writer.offers()
+        offers = self._relaxations()
         states = np.array([self._numbering.state_of(each) for each in offers.ids.tolist()])
         return Tree(offers, states, self.space, self.rank)
 
