@@ -153,12 +153,12 @@ def test_landmarks_are_kept_until_a_cost_falls_below_what_they_were_measured_on(
     planner.prepare()
     grid.data[100:120, 100:120] = 100
     planner = planner.updated(grid)
-    assert not planner.family.lacks_landmarks()
+    assert not planner.family.lacks_distances(None)
     grid.data = original
     planner = planner.updated(grid)
-    assert not planner.family.lacks_landmarks()
+    assert not planner.family.lacks_distances(None)
     grid.data[:, 200:280] = 0
-    assert planner.updated(grid).family.lacks_landmarks()
+    assert planner.updated(grid).family.lacks_distances(None)
 
 
 @pytest.mark.parametrize(

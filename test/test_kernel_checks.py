@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import GridMap, Planner
+from astar_grid_planner.grid.boxes import Box
 from astar_grid_planner.grid.collision.walls import Walls
 from astar_grid_planner.spaces.grid.kernels.bucket_kernel import BucketSearch
 from astar_grid_planner.spaces.grid.kernels.jump_kernel import JumpPoints
@@ -17,10 +18,16 @@ SMALL, LARGE = (Planner(GridMap(np.zeros((side, side)))).space for side in (3, 9
 IN_ORDER = layout.ZERO, 1.0, 1
 
 
-def tables(surroundings=((0, 0),), costs=((0, 0),), kind=np.uint8):
+def tables(surroundings=((0, 0),), costs=((0, 0),), kind=np.uint8, changed=None):
     moves = move_table(MoveRule(), True)
     surroundings, costs = np.array(surroundings, np.uint16), np.array(costs, kind)
-    return GridTables(surroundings, costs, step_costs(1), moves, moves, 4)
+    return GridTables(surroundings, costs, step_costs(1), moves, moves, 4, changed)
+
+
+def begun(space):
+    search = BucketSearch(space.grid.data.size)
+    search.begin(space.tables, 0, 1)
+    return search
 
 
 MISUSES = {
@@ -38,6 +45,14 @@ MISUSES = {
     "another map's earlier jumps": lambda: JumpPoints(LARGE.tables, SMALL.jump_points),
     "another map's landmarks": lambda: BucketSearch(81).begin(
         LARGE.tables, 0, 1, np.zeros((9, 8), np.uint16).data, 1
+    ),
+    "another map's distances": lambda: begun(LARGE).follow(np.zeros((3, 3), np.int64).data, 0, 0),
+    "too few corners": lambda: begun(LARGE).follow(np.zeros((2, 2), np.int64).data, 3, 0),
+    "a guide before a search": lambda: BucketSearch(9).follow(
+        np.zeros((3, 3), np.int64).data, 0, 0
+    ),
+    "a changed move off the map": lambda: tables(
+        surroundings=[[0, 1 << layout.EAST]], changed=[Box.of_cell(1, 0)]
     ),
     "a path before a search": lambda: BucketSearch(9).route(),
     "walls of another size": lambda: Walls(LARGE.grid, np.zeros((3, 3), bool)),

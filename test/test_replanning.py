@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from astar_grid_planner import GridMap, InputError, Planner, load_map
+from astar_grid_planner.grid.costs import grid_from_costmap
 from astar_grid_planner.planning import planner_cache
 from astar_grid_planner.planning.legs import path_to_send, plan_legs
 from astar_grid_planner.planning.planner_cache import PlannerCache
@@ -183,30 +184,74 @@ def test_landmarks_come_after_long_searches_and_outlive_a_passing_obstacle(monke
     marked = with_wall(slice(20, 24), slice(20, 24), bare)
     planner = cache.get(marked, robot)
     short, long = planner.plan((4, 1.5), (5, 1.5)), planner.plan(bare.start, bare.goal)
-    assert not any(cache.landmarks_fall_due(planner, short) for _ in range(10_000))
-    assert sum(cache.landmarks_fall_due(planner, long) for _ in range(200)) == 1
-    assert cache.build_landmarks(planner, bare)
-    assert planner.family.lacks_landmarks()  # so that a replay of its answers stays the same
+    assert not any(cache.landmark_job(planner, short, bare) for _ in range(10_000))
+    [job] = filter(None, [cache.landmark_job(planner, long, bare) for _ in range(200)])
+    assert job()
+    assert planner.family.lacks_distances(None)  # so that a replay of its answers stays the same
     for grid in (marked, bare):
         result = cache.get(grid, robot).plan(bare.start, bare.goal)
         assert result.cost == long.cost
         assert result.pops_done < long.pops_done / 2
 
 
-def test_a_base_gets_landmarks_sooner_but_not_over_and_over(monkeypatch):
+def test_landmarks_that_were_lost_take_longer_to_come_again(monkeypatch):
     monkeypatch.setattr(planner_cache, "LONG_SEARCH_POPS", 5000)
-    grid = load_map("building")
+    grid, cache = load_map("building"), PlannerCache()
     planner = Planner(grid, "robot")
     long = planner.plan(grid.start, grid.goal)
 
-    def searches_until_due(cache):
-        return next(n for n in range(1, 999) if cache.landmarks_fall_due(planner, long))
+    def searches_until_due():
+        count, job = next(
+            (n, j) for n in range(999) if (j := cache.landmark_job(planner, long, grid))
+        )
+        assert not job()  # the cache holds no planner to give them to
+        return count
 
-    base = PlannerCache(drives_base=True)
-    first = searches_until_due(base)
-    assert first <= 2 < searches_until_due(PlannerCache()) / 10
-    assert not base.build_landmarks(planner, grid)  # it holds no planner to give them to
-    assert searches_until_due(base) > 2 * first
+    assert 2 * searches_until_due() < searches_until_due()
+
+
+@pytest.mark.parametrize(("drives_base", "due"), [(True, 1), (False, 2)])
+def test_a_goal_that_is_planned_to_again_gets_its_distances(monkeypatch, drives_base, due):
+    monkeypatch.setattr(planner_cache, "LONG_SEARCH_POPS", 5000)
+    bare, robot, cache = load_map("building"), PRESETS["robot"], PlannerCache(drives_base)
+    marked = with_wall(slice(20, 24), slice(20, 24), bare)
+    planner = cache.get(marked, robot)
+    long = planner.plan(bare.start, bare.goal)
+    jobs = [cache.goal_job(planner, long, bare) for _ in range(5)]
+    assert [job is not None for job in jobs] == [count == due for count in range(1, 6)]
+    assert jobs[due - 1]()
+    for grid in (marked, bare):
+        planner = cache.get(grid, robot)
+        result = planner.plan(bare.start, bare.goal)
+        assert result.cost == long.cost
+        assert result.pops_done < long.pops_done / 5
+        assert cache.goal_job(planner, long, bare) is None
+
+
+def test_goals_that_come_once_each_get_no_distances(monkeypatch):
+    monkeypatch.setattr(planner_cache, "LONG_SEARCH_POPS", 5000)
+    grid, cache = load_map("building"), PlannerCache()
+    planner = cache.get(grid, PRESETS["robot"])
+    results = [planner.plan(grid.start, grid.goal), planner.plan(grid.goal, grid.start)]
+    assert all(result.pops_done > 5000 for result in results)
+    assert not any(cache.goal_job(planner, result, grid) for result in results * 5)
+
+
+def test_distances_on_a_ready_costmap_come_to_outlive_marks_that_flicker(monkeypatch):
+    monkeypatch.setattr(planner_cache, "LONG_SEARCH_POPS", 5000)
+    building, cache, built = load_map("building"), PlannerCache(), 0
+    costs = Planner(building, "smac2d").costmap.costs
+    for x in [60, 120] * 6:
+        marked = costs.copy()
+        marked[30:33, x : x + 3] = 254
+        grid = grid_from_costmap(marked, building.resolution)
+        planner = cache.get(grid, PRESETS["smac2d"])
+        result = planner.plan(building.start, building.goal)
+        assert result.cost == Planner(grid, "smac2d").plan(building.start, building.goal).cost
+        if job := cache.goal_job(planner, result, grid):
+            built += job()
+    assert built == 2
+    assert not planner.family.lacks_distances(building.goal)
 
 
 def test_a_vehicle_that_seems_to_be_a_little_way_into_a_wall_gets_a_path_only_as_a_base():

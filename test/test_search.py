@@ -62,6 +62,12 @@ def assert_exact(planner, seed):
         assert result.length == pytest.approx(np.hypot(*np.diff(result.path, axis=0).T).sum())
 
 
+OWN_HEURISTICS = [
+    lambda cell, goal: math.dist(cell, goal) / 10,
+    lambda cell, goal: abs(cell[0] - goal[0]) // 7,
+    lambda cell, goal: np.float32(hash(cell) % 11 / 16),  # not consistent, so cells are reopened
+    lambda cell, goal: [0.0, 0.3, 1e9, 1e30, math.inf][hash(cell) % 5],
+]
 NOT_EXACT = ("navfn", "car", "lattice")
 
 
@@ -110,8 +116,8 @@ def test_cost_fields_match_scipy(seed, rule, costs, towards):
     seeds,
     moves,
     terrain,
-    st.sampled_from(["astar", "dijkstra", "greedy"]),
-    st.sampled_from(list(HEURISTICS)),
+    st.sampled_from(["astar", "dijkstra", "greedy", "bfs", "dfs"]),
+    st.sampled_from([*HEURISTICS, *OWN_HEURISTICS]),
     st.sampled_from([0.5, 1.0, 1.7]),
 )
 def test_a_recording_replays_the_readable_search(seed, rule, costs, algorithm, heuristic, weight):
@@ -130,6 +136,7 @@ def test_a_recording_replays_the_readable_search(seed, rule, costs, algorithm, h
         assert recording.queue(step, 1) == [search.step()]
     assert search.step() is None
     assert [grid.cell_at(point) for point in result.path] == search.route()
+    assert result.cost == search.cost
     if result.optimal:
         best = scipy_costs(planner, cells[0])[cells[1][::-1]]
         assert result.cost == pytest.approx(best, rel=1e-7)

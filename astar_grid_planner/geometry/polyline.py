@@ -62,10 +62,14 @@ def densified(points: Floats, spacing: float) -> Floats:
         return points
     # The allowance keeps rounding from splitting a step of exactly `spacing`.
     counts = np.ceil(lengths / (spacing * (1 + 1e-9))).astype(np.intp)
-    segments = np.repeat(np.arange(len(counts)), counts)
-    shares = (np.arange(len(segments)) - (np.cumsum(counts) - counts)[segments]) / counts[segments]
-    steps = points[1:] - points[:-1]
-    return np.vstack((points[segments] + shares[:, None] * steps[segments], points[-1:]))
+    ends = counts.cumsum()
+    shares = (np.arange(ends[-1]) - (ends - counts).repeat(counts)) / counts.repeat(counts)
+    dense = np.empty((ends[-1] + 1, points.shape[1]))
+    for axis, values in enumerate(points.T):
+        steps = (values[1:] - values[:-1]).repeat(counts)
+        dense[:-1, axis] = values[:-1].repeat(counts) + shares * steps
+    dense[-1] = points[-1]
+    return dense
 
 
 def nearest_on_path(points: Floats, place: Floats) -> tuple[float, float]:

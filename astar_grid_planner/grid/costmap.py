@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,23 @@ from .costs import CostTables
 from .grid_map import GridMap, Mask, read_only
 from .inflation_kernel import look_up_costs, squared_half_cells
 from .map_record import MapRecord, cell_bytes
+from .revisions import Revision
 from .zone_costs import ZoneCosts
+
+
+class CellCosts(NamedTuple):
+    """All that a search reads of a costmap."""
+
+    costs: Costs
+    blocked: Mask
+
+    def are_lower_bounds(self, costmap: Costmap, changed: list[Box]) -> bool:
+        """Is no open cell in these boxes cheaper there? Then no path has become cheaper."""
+        for box in changed:
+            is_cheaper = self.blocked[box] | (costmap.costs[box] < self.costs[box])
+            if (is_cheaper & ~costmap.blocked[box]).any():
+                return False
+        return True
 
 
 class Costmap:
@@ -43,7 +60,7 @@ class Costmap:
         self.record = MapRecord(self.grid)
         """The map, for whoever must remember it for longer than this costmap."""
         shape = self._values.shape
-        self._paint([Box.whole(shape)], *(np.empty(shape, kind) for kind in (np.uint8, bool, bool)))
+        self._paint([Box.whole(shape)], Revision(np.empty((3, *shape), dtype=np.uint8)))
 
     def updated(self, grid: GridMap) -> tuple[Costmap, list[Box] | None]:
         """The costmap of a changed map, and the boxes outside which it is the same as this one.
@@ -63,12 +80,16 @@ class Costmap:
         if grid.unseen is not old.unseen:
             boxes += boxes_around_changes(_unseen(old), _unseen(grid), margin)
         new.record = self.record.followed_by(new.grid, new._values, boxes)
-        new._paint(boxes, self.costs.copy(), self.blocked.copy(), self.walls.mask.copy())
+        new._paint(boxes, self._layers.revised(boxes))
         return new, boxes
 
     def is_open(self, x: int, y: int) -> bool:
         height, width = self.blocked.shape
         return 0 <= x < width and 0 <= y < height and not self.blocked[y, x]
+
+    @property
+    def cell_costs(self) -> CellCosts:
+        return CellCosts(self.costs, self.blocked)
 
     @cached_property
     def has_graded_costs(self) -> bool:
@@ -84,8 +105,9 @@ class Costmap:
         self.grid = grid.snapshot()
         self._values = cell_bytes(self.grid)
 
-    def _paint(self, boxes: list[Box], costs: Costs, blocked: Mask, walls: Mask) -> None:
-        """Fill these boxes of the three arrays, and keep the arrays."""
+    def _paint(self, boxes: list[Box], layers: Revision) -> None:
+        """Fill these boxes of the costs, the blocked cells and the walls, and keep them."""
+        self._layers, costs, (blocked, walls) = layers, layers.array[0], layers.array[1:].view(bool)
         grid, tables, reach = self.grid, self._tables, self._tables.reach_cells
         has_edge, zones = shuns_unknown(grid, self.rule), grid.attached(ZoneCosts)
         for tile in (each for box in boxes for each in box.tiles(least_side=6 * reach)):

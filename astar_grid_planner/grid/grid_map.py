@@ -206,6 +206,10 @@ class GridMap:
 
     def snapshot(self) -> GridMap:
         """A checked copy whose cells and place can never change."""
+        if self._is_snapshot:
+            taken = copy.copy(self)  # it may share cells that never change
+            taken.model = dict(self.model)
+            return taken
         taken = self.with_data(self._data)
         taken._data, taken._is_snapshot = read_only(taken._data), True
         return taken

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,7 @@ class Navigator:
         """Of the disc round the base that holds the body."""
         self._keepout = None if keepout is None else Keepout(read_mask(keepout))
         self._planners, self._map = PlannerCache(drives_base=True), grid.snapshot()
+        self._preparing: Thread | None = None
         self._goal: Pose | None = None
         self._needs_scan = FLAG.checked("needs_scan", needs_scan, bool)
         self._is_slam = FLAG.checked("slam", slam, bool)
@@ -214,12 +216,17 @@ class Navigator:
             self._replanner.note(change)
         if (request := self._replanner.next_request(self._request)) is None:
             return
+        if self._preparing is not None:
+            self._preparing.join()  # so that a drive never depends on how fast that thread was
         try:
-            result = answer(request, self._planners).result
+            planner, *_, result = answer(request, self._planners)
         finally:
             self._replanner.finish(request, was_answered=True)
         if result is not None:
             self.plans += 1
+            if job := self._planners.goal_job(planner, result, request.unmarked or request.grid):
+                self._preparing = Thread(target=job, daemon=True)
+                self._preparing.start()
             self._why_no_route, self.short_by_m = result.message, result.short_by_m
             self._replanner.sent(route := route_of(result))
             goal_yaw_rad = (*result.goal, None)[2]

@@ -1,5 +1,7 @@
 """Whether the `*_kernel.py` modules were compiled at install."""
 
+import logging
+from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -9,3 +11,9 @@ NOT_COMPILED = (
     "the search kernels are not compiled, so planning is far slower. "
     "Install a C compiler, the Python headers and Cython 3, then install this package again"
 )
+
+
+@cache
+def say_if_not_compiled() -> None:
+    if not COMPILED:
+        logging.getLogger(__name__).warning(NOT_COMPILED)

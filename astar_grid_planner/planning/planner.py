@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import copy
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from threading import Event
 from time import perf_counter
 from typing import Any
@@ -28,14 +26,8 @@ from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
 from ..spaces.result import PlanResult, Query
 from ..spaces.settings import Settings
-from .compilation import COMPILED, NOT_COMPILED
+from .compilation import say_if_not_compiled
 from .settings import GOAL_TOLERANCE, make_settings, settings_for
-
-
-@cache
-def _say_if_not_compiled() -> None:
-    if not COMPILED:
-        logging.getLogger(__name__).warning(NOT_COMPILED)
 
 
 class Planner:
@@ -60,7 +52,7 @@ class Planner:
         **overrides: Any,
     ) -> None:
         check_is_map(grid)
-        _say_if_not_compiled()
+        say_if_not_compiled()
         if preset is None:
             self._settings = settings_for(grid, **overrides)
         else:
@@ -125,11 +117,15 @@ class Planner:
         new._settings, new.family = disc, disc.family(self.costmap, disc)
         return new
 
-    def prepare(self) -> None:
-        """Spend time now to make later queries quicker. Worth it for many queries on one map."""
-        if self.family.lacks_landmarks():
-            with self._timed("landmarks"):
-                self.family.prepare()
+    def prepare(self, goal: Sequence[float] | None = None) -> None:
+        """Spend time now to make later queries quicker. Worth it for many queries on one map.
+
+        With a `goal`, it takes far less time, and only the queries to that goal gain.
+        """
+        place = None if goal is None else self.family.placed(finite_pose(goal, "goal"))
+        if self.family.lacks_distances(place):
+            with self._timed("landmarks" if place is None else "goal"):
+                self.family.prepare(place)
 
     def plan(
         self,

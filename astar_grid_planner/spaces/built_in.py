@@ -7,6 +7,7 @@ from ..geometry.footprint import Footprint
 from ..search.algorithms import ALGORITHMS, RESERVED, Algorithm, Optimal, register
 from ..search.best_first import Search
 from ..search.dstar_lite import DStarLite, dstar_refusal
+from ..search.order import Order
 from ..search.space import Space
 from ..search.variants import BreadthFirst, DepthFirst, Dijkstra, Greedy
 from .grid.compiled import AnyAngle, Buckets, InOrder
@@ -14,6 +15,7 @@ from .grid.family import GridFamily
 from .grid.settings import GridSettings
 from .grid.space import PLAIN_GRID_ONLY, GridSpace
 from .grid.theta_star import ThetaStar, theta_refusal
+from .kernels.layout import IF_CHEAPER_AND_WAITING, IF_WAITING, NEVER_AGAIN
 from .navfn.family import NavFnFamily
 from .navfn.settings import NavFnSettings
 from .se2.family import LatticeFamily, VehicleFamily
@@ -54,7 +56,7 @@ for _algorithm in (
         "greedy",
         "Greedy best-first",
         Greedy,
-        kernel=InOrder(g_weight=0),
+        kernel=InOrder(g_weight=0, relaxes=IF_CHEAPER_AND_WAITING),
         guarantee="Greedy search finds a path, but not always a cheapest one.",
     ),
     Algorithm(
@@ -62,12 +64,14 @@ for _algorithm in (
         "Breadth-first",
         BreadthFirst,
         Optimal.IF_EQUAL_STEPS,
+        InOrder(g_weight=0, uses_heuristic=False, order=Order.OLDEST, relaxes=NEVER_AGAIN),
         guarantee="Breadth-first search finds the fewest steps, and ignores their costs.",
     ),
     Algorithm(
         "dfs",
         "Depth-first",
         DepthFirst,
+        kernel=InOrder(g_weight=0, uses_heuristic=False, order=Order.NEWEST, relaxes=IF_WAITING),
         guarantee="Depth-first search finds a path, which may be very long.",
     ),
     Algorithm(

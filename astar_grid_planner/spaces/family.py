@@ -66,12 +66,12 @@ class Family:
         """The family on a costmap that differs only inside these boxes, or else anywhere."""
         return type(self)(costmap, self.settings)
 
-    def lacks_landmarks(self) -> bool:
-        """Would `prepare` build any?"""
+    def lacks_distances(self, goal: Pose | None) -> bool:
+        """Would `prepare` measure any?"""
         return False
 
-    def prepare(self) -> None:
-        """Spend time now to make later queries quicker."""
+    def prepare(self, goal: Pose | None) -> None:
+        """Spend time now to make later queries quicker: those to this goal, or else all."""
 
     def placed(self, pose: Pose) -> Pose:
         """A start or a goal as this family reads it."""

@@ -9,6 +9,7 @@ from typing import Any
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Floats
 from ...grid.grid_map import Cell
+from ...search.order import Order
 from ...search.outcome import Outcome
 from ...search.trace import Rank, Relaxations, Trace
 from ..kernels import layout
@@ -17,11 +18,18 @@ from .any_angle import AnyAngleSpace, places_by_pattern
 from .kernels.bucket_kernel import BucketSearch
 from .kernels.ordered_kernel import OrderedSearch
 from .kernels.theta_kernel import ThetaSearch
+from .own_rules import OwnHeuristicSpace
 from .space import GridSpace
+
+LONG_SEARCH_POPS = 60_000
+CELLS_FOR_A_POP = 32
+"""A search asks the coarse map once it has run for about twice as long as that takes."""
 
 
 class GridKernel(ABC):
     """One compiled search, with the choices that make it a certain algorithm."""
+
+    order = Order.SMALLEST_F
 
     def fits(self, space: object) -> bool:
         return type(space) is GridSpace  # a subclass may have changed the steps
@@ -33,6 +41,11 @@ class GridKernel(ABC):
     @abstractmethod
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> Any:
         """Give working memory in which the search has begun."""
+
+    def finish(
+        self, search: Any, space: GridSpace, start: Cell, goal: Cell, cancel: Event | None
+    ) -> int:
+        return run_to_end(search, cancel)
 
     def path(self, search: Any, space: GridSpace) -> tuple[Floats, float, int]:
         """The points that were found, in metres, with their length and their cost in units."""
@@ -51,25 +64,32 @@ class GridKernel(ABC):
         """With a `rank`, which gives a cell's f and h, the outcome has a trace."""
         grid = space.grid
         search = self.begin(space, grid.id_of(start), grid.id_of(goal), rank is not None)
-        ending = run_to_end(search, cancel)
+        ending = self.finish(search, space, start, goal, cancel)
         if ending == layout.FOUND:
             points, length_m, cost = self.path(search, space)
             outcome = Outcome(search.pops, points, length_m, space.to_metres(cost))
         else:
             outcome = Outcome(search.pops, was_cancelled=ending == layout.RUNNING)
         if rank is not None and not outcome.was_cancelled:
-            outcome.trace = Trace(self.offers(search, space), space.numbering(), rank, space)
+            outcome.trace = Trace(
+                self.offers(search, space), space.numbering(), rank, space, self.order
+            )
         space.idle_kernels[type(search)].append(search)
         return outcome
 
 
 @dataclass(frozen=True)
 class InOrder(GridKernel):
-    """Expands in the documented order, by `g_weight * g + h`."""
+    """Expands in the documented order: by `g_weight * g + h`, or else by arrival."""
 
     g_weight: int = 1
     uses_heuristic: bool = True
     jumps: bool = False
+    order: Order = Order.SMALLEST_F
+    relaxes: int = layout.IF_CHEAPER
+
+    def fits(self, space: object) -> bool:
+        return super().fits(space) or (type(space) is OwnHeuristicSpace and not self.jumps)
 
     def prepare(self, space: GridSpace) -> None:
         _ = space.jump_points if self.jumps else space.tables
@@ -78,13 +98,18 @@ class InOrder(GridKernel):
         search: OrderedSearch = _borrow(space, OrderedSearch)
         code = space.estimate.kernel_code if self.uses_heuristic else layout.ZERO
         jump_points = space.jump_points if self.jumps else None
-        ranking = code, space.rule.weight, self.g_weight
-        search.begin(space.tables, start_id, goal_id, *ranking, jump_points)
+        never_reopens = self.relaxes == layout.IF_CHEAPER and not space.reopens
+        relaxes = layout.IF_CHEAPER_AND_WAITING if never_reopens else self.relaxes
+        arrival_weight = {Order.OLDEST: 1, Order.NEWEST: -1}.get(self.order, 0)
+        rules = code, space.h_weight, self.g_weight, jump_points, arrival_weight, relaxes
+        search.begin(space.tables, start_id, goal_id, *rules)
+        if self.uses_heuristic and callable(space.rule.heuristic):
+            search.estimate_with(space.rule.heuristic, space.grid.resolution)
         return search
 
 
 class Buckets(GridKernel):
-    """A* in any order, with the space's landmarks if it has some."""
+    """A* in any order, with the tightest heuristic that the space has or can cheaply make."""
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
         search: BucketSearch = _borrow(space, BucketSearch)
@@ -92,6 +117,19 @@ class Buckets(GridKernel):
         distances, quantum = (None, 0) if marks is None else (marks.distances.data, marks.quantum)
         search.begin(space.tables, start_id, goal_id, distances, quantum, logs)
         return search
+
+    def finish(
+        self, search: BucketSearch, space: GridSpace, start: Cell, goal: Cell, cancel: Event | None
+    ) -> int:
+        if (known := space.goal_distances) and (guide := known.guide_to(goal)):
+            search.follow(*guide)
+        if space.landmarks is None:
+            long_pops = max(LONG_SEARCH_POPS, space.tables.cell_count // CELLS_FOR_A_POP)
+            if (ending := run_to_end(search, cancel, long_pops)) != layout.RUNNING:
+                return ending
+            if search.pops >= long_pops:
+                search.follow(*space.coarse_map.guide(start, goal))
+        return run_to_end(search, cancel)
 
 
 class AnyAngle(GridKernel):

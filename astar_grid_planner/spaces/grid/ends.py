@@ -44,6 +44,14 @@ def join_ends(space: GridSpace, start: Pose, goal: Pose) -> tuple[Cell, Cell] | 
     return next(((starts[each], goals[each]) for each in starts if each in goals), (first, last))
 
 
+def goal_cell(space: GridSpace, goal: Pose) -> Cell | None:
+    """Where a search to this goal ends, or else the open cell that is nearest to it."""
+    cell = _join(space, goal, "goal")
+    if isinstance(cell, Failure):
+        return space.regions.nearest(*space.grid.to_cells(goal[0], goal[1]))
+    return cell
+
+
 def entrances(space: GridSpace, pose: Pose, role: str) -> dict[int, Cell]:
     """By the label of each region that an end can be joined to: its cell for that search."""
     cell, regions = _join(space, pose, role), space.regions

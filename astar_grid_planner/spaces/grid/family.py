@@ -20,7 +20,8 @@ from ..relaxation import Relaxation
 from ..result import Failure, PlanResult, Query
 from .alternatives import find_alternatives
 from .compiled import Buckets
-from .ends import as_smac_places_it, join_ends, nearest_fit, nearest_reachable
+from .ends import as_smac_places_it, goal_cell, join_ends, nearest_fit, nearest_reachable
+from .goal_distances import GoalDistances
 from .landmarks import Landmarks
 from .own_rules import OwnCostsSpace, OwnHeuristicSpace
 from .pop_count import PopCount
@@ -61,13 +62,20 @@ class GridFamily(Family):
     def updated(self, costmap: Costmap, changed: list[Box] | None) -> GridFamily:
         return GridFamily(costmap, self.settings, self.space.updated(costmap, changed))
 
-    def lacks_landmarks(self) -> bool:
-        uses_them = self._any_order and isinstance(self.algorithm.fast_kernel, Buckets)
-        return uses_them and self.space.landmarks is None
+    def lacks_distances(self, goal: Pose | None) -> bool:
+        if not (self._any_order and isinstance(self.algorithm.fast_kernel, Buckets)):
+            return False
+        if goal is None:
+            return self.space.landmarks is None
+        cell, known = goal_cell(self.space, goal), self.space.goal_distances
+        return cell is not None and not (known and known.goal == cell)
 
-    def prepare(self) -> None:
+    def prepare(self, goal: Pose | None) -> None:
         space = self.space
-        if (largest := space.regions.largest()) != NO_REGION:
+        if goal is not None:
+            if (cell := goal_cell(space, goal)) is not None:
+                space.goal_distances = GoalDistances.measure(space.costmap, space.tables, cell)
+        elif (largest := space.regions.largest()) != NO_REGION:
             region = space.regions.cells(largest)
             space.landmarks = Landmarks.measure(space.costmap, space.tables, region)
 

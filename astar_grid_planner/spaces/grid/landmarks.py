@@ -7,9 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid.boxes import Box
-from ...grid.cell_values import Costs
-from ...grid.costmap import Costmap
+from ...grid.costmap import CellCosts, Costmap
 from ...grid.grid_map import Mask
 from ..kernels.layout import CHARGE_CHEAPER, LANDMARK_GROUP
 from ..kernels.running import run_to_end
@@ -31,9 +29,7 @@ class Landmarks:
     distances: NDArray[np.uint16]
     """`[cell id, landmark]`, in quanta rounded down."""
     quantum: int
-    costs: Costs
-    blocked: Mask
-    """The costmap that they were measured on."""
+    measured_on: CellCosts
 
     @classmethod
     def measure(cls, costmap: Costmap, tables: GridTables, region: Mask) -> Landmarks:
@@ -58,15 +54,7 @@ class Landmarks:
             flood(landmark)
             search.store_landmark(distances.data, column, quantum, to_nearest.data)
             landmark = int(to_nearest.argmax())
-        return cls(distances, quantum, costmap.costs, costmap.blocked)
-
-    def hold_on(self, costmap: Costmap, changed: list[Box]) -> bool:
-        """They stay lower bounds while no open cell is cheaper than when they were measured."""
-        for box in changed:
-            is_cheaper = self.blocked[box] | (costmap.costs[box] < self.costs[box])
-            if (is_cheaper & ~costmap.blocked[box]).any():
-                return False
-        return True
+        return cls(distances, quantum, costmap.cell_costs)
 
 
 def _furthest(search: BucketSearch) -> tuple[int, int]:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...grid.boxes import Box
-from ...grid.costmap import Costmap
+from ...grid.cell_values import Costs
 from ...grid.grid_map import Mask
 from ...options import setting
 from ..kernels import layout
@@ -56,33 +56,36 @@ def neighbour_views(padded: NDArray[Any]) -> Callable[[int, int], NDArray[Any]]:
 
 
 def fill_surroundings(
-    surroundings: NDArray[np.uint16], box: Box, costmap: Costmap, cost_weight: float
+    surroundings: NDArray[np.uint16], box: Box, blocked: Mask, cell_costs: Costs, cost_weight: float
 ) -> None:
     """Sum up the surroundings of each cell in the box, as kernels/layout.py draws them."""
     seen = box.grown(1, surroundings.shape)
     height, width = surroundings[box].shape
     border = Box(*(slice(part.start - 1, part.stop + 1) for part in box))
     is_open, costs = np.zeros((2, height + 2, width + 2), dtype=np.uint8)
-    is_open[seen.within(border)] = ~costmap.blocked[seen]
-    costs[seen.within(border)] = costmap.costs[seen]
-    open_at = neighbour_views(is_open)
-    pattern = np.zeros((height, width), dtype=np.uint8)
-    for move in reversed(DIRECTIONS):
+    is_open[seen.within(border)] = ~blocked[seen]
+    costs[seen.within(border)] = cell_costs[seen]
+    # numpy is quickest on one long row. A cell's neighbours are then a fixed way along it.
+    is_open, costs, row = is_open.ravel(), costs.ravel(), width + 2
+    count = height * row - 2
+    found = np.zeros((2, height, row), dtype=np.uint8)
+    pattern, slope = found.reshape(2, -1)[:, :count]
+    for dx, dy in reversed(DIRECTIONS):
         pattern += pattern  # shifts left, and numpy adds bytes faster than it shifts them
-        pattern |= open_at(*move)
-    surroundings[box] = pattern
+        pattern |= is_open[(1 + dy) * row + 1 + dx :][:count]
+    surroundings[box] = found[0, :, :width]
     if cost_weight > 0 and (open_costs := costs * is_open).any():
-        lowest = ~_highest_around(~costs * is_open)
-        spread = (_highest_around(open_costs) - lowest) * open_at(0, 0)
+        lowest = ~_highest_around(~costs * is_open, row)
+        spread = (_highest_around(open_costs, row) - lowest) * is_open[row + 1 :][:count]
         is_steep = spread > min(int(GENTLE_SPREAD / cost_weight), 255)
-        slope = (spread > 0).view(np.uint8) + is_steep.view(np.uint8)
-        surroundings[box] |= slope * np.uint16(1 << layout.SLOPE_SHIFT)
+        np.add((spread > 0).view(np.uint8), is_steep.view(np.uint8), out=slope)
+        surroundings[box] |= found[1, :, :width] * np.uint16(1 << layout.SLOPE_SHIFT)
 
 
-def _highest_around(padded: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _highest_around(padded: NDArray[np.uint8], row: int) -> NDArray[np.uint8]:
     # ndimage.maximum_filter takes longer for this than all the other preparation together.
-    rows = np.maximum(np.maximum(padded[:-2], padded[1:-1]), padded[2:])
-    highest: NDArray[np.uint8] = np.maximum(np.maximum(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
+    rows = np.maximum(np.maximum(padded[: -2 * row], padded[row:-row]), padded[2 * row :])
+    highest: NDArray[np.uint8] = np.maximum(np.maximum(rows[:-2], rows[1:-1]), rows[2:])
     return highest
 
 

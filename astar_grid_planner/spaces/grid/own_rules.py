@@ -31,11 +31,17 @@ class OwnHeuristicSpace(GridSpace):
         # People write 0.05 where a step is the float32 nearest to 0.05. An h that is a hair
         # too low would reverse every tie in f, and one that is a hair too high changes none.
         resolution = self.grid.resolution
-        self._h_scale = rule.weight * max(resolution / float(str(np.float32(resolution))), 1)
+        self.h_weight = rule.weight * max(resolution / float(str(np.float32(resolution))), 1)
 
     def heuristic(self, state: Cell, goal: Cell) -> float:
         h = checked_cost(self.rule.heuristic(state, goal), "the heuristic of {}", state)
-        return self.rounded(self._h_scale * h) if self._h_scale else 0.0
+        return self.rounded(self.h_weight * h) if self.h_weight else 0.0
+
+    def heuristics(self, cells: Mask, goal: Cell) -> Floats:
+        h_m = np.zeros(cells.shape)
+        for y, row in enumerate(cells):
+            h_m[y, row] = [self.heuristic((x, y), goal) for x in np.flatnonzero(row).tolist()]
+        return h_m
 
 
 class OwnCostsSpace(OwnHeuristicSpace):
@@ -47,7 +53,7 @@ class OwnCostsSpace(OwnHeuristicSpace):
     def __init__(self, costmap: Costmap, rule: GridSettings) -> None:
         super().__init__(costmap, rule)
         # A step may cost less than its length, so only h = 0 is known to be safe.
-        self.is_admissible, self._h_scale = rule.heuristic in ("auto", "zero"), rule.weight
+        self.is_admissible, self.h_weight = rule.heuristic in ("auto", "zero"), rule.weight
 
     def neighbours(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         steps = ((cell, self._own_cost_m(state, cell)) for cell, _ in super().neighbours(state))

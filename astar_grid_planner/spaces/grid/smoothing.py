@@ -40,7 +40,8 @@ class Smoother:
         for index in range(PASSES):
             way = -1 if index % 2 else 1
             points = densified(np.ascontiguousarray(points[::way]), 1.5)
-            points = points[np.asarray(points_to_keep(self._pricer, points))][::way]
+            keep = np.asarray(points_to_keep(self._pricer, points))
+            points = points.compress(keep, axis=0)[::way]
         smooth = self._grid.to_metres(corners_only(points))
         smooth[0], smooth[-1] = path[0], path[-1]
         return smooth

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,20 +13,26 @@ from ...geometry.poses import Floats, Point
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell, GridMap, Mask
+from ...grid.revisions import Revision
 from ...search.space import Numbering, Space
 from ..kernels.layout import DIRECTIONS
+from .coarse_map import CoarseMap
 from .cost_tree import CostTree, flood
+from .goal_distances import GoalDistances
 from .kernels.jump_kernel import JumpPoints
 from .kernels.tables_kernel import GridTables
 from .landmarks import Landmarks
-from .moves import Move, MoveRule, fill_surroundings, move_table, neighbour_views
+from .moves import Move, MoveRule, fill_surroundings, neighbour_views
 from .regions import Regions
 from .settings import GridSettings
+from .tables import grid_tables
 from .units import DIAGONAL, HEURISTICS, STRAIGHT, step_costs
 
 PLAIN_GRID_ONLY = (
     "runs only on a plain grid, with no heuristic or step_cost of one's own; use astar"
 )
+
+Distances = TypeVar("Distances", Landmarks, GoalDistances)
 
 
 class CellNumbering(Numbering[Cell]):
@@ -55,10 +61,12 @@ class GridSpace(Space[Cell]):
         self._move_rule = MoveRule(rule.neighbours, rule.corner_cutting)
         self._tightest = HEURISTICS["manhattan" if rule.neighbours == 4 else "octile"]
         self.estimate = HEURISTICS.get(str(rule.heuristic), self._tightest)
+        self.h_weight = rule.weight
         # Manhattan counts a diagonal as 2, where it costs sqrt 2.
         dearest = self.estimate.units(1, 1) / DIAGONAL if rule.neighbours == 8 else 0
         self.is_admissible = rule.weight * max(dearest, self.estimate.units(1, 0) / STRAIGHT) <= 1
         self.landmarks: Landmarks | None = None
+        self.goal_distances: GoalDistances | None = None
         self.idle_kernels: dict[type, list[Any]] = {}
         """Working memory that no search is using. Maps of one size share it."""
         self._steps = step_costs(rule.cost_weight)
@@ -70,13 +78,15 @@ class GridSpace(Space[Cell]):
         if changed is None:
             return new
         new.idle_kernels = self.idle_kernels
-        if self.landmarks is not None and self.landmarks.hold_on(costmap, changed):
-            new.landmarks = self.landmarks
+        new.landmarks, new.goal_distances = (
+            _if_still_true(self.landmarks, costmap, changed),
+            _if_still_true(self.goal_distances, costmap, changed),
+        )
         if "regions" in vars(self):
             new.regions = self.regions.updated(costmap.blocked, changed)
         changed = [box.grown(1, costmap.costs.shape) for box in changed]
         if "tables" in vars(self):
-            new.tables = new._tables_from(self._surroundings.copy(), changed)
+            new.tables = new._tables_from(self._surroundings.revised(changed), changed)
         if "jump_points" in vars(self):
             new.jump_points = JumpPoints(new.tables, self.jump_points, changed)
         return new
@@ -118,6 +128,15 @@ class GridSpace(Space[Cell]):
     def heuristic(self, state: Cell, goal: Cell) -> float:
         units = self.estimate.units(abs(state[0] - goal[0]), abs(state[1] - goal[1]))
         return float(self.to_metres(int(self.rule.weight * units + 0.5)))
+
+    def heuristics(self, cells: Mask, goal: Cell) -> Floats:
+        """`heuristic` in each of these cells, `[y, x]`, and 0 in the others."""
+        h_m = np.zeros(cells.shape)
+        for tile in Box.whole(cells.shape).tiles():
+            y, x = np.ogrid[tile]
+            units = self.estimate.units(abs(x - goal[0]), abs(y - goal[1]), np)
+            h_m[tile] = self.to_metres(np.floor(self.rule.weight * units + 0.5)) * cells[tile]
+        return h_m
 
     def pose(self, state: Cell) -> Point:
         return self.grid.centre(state)
@@ -174,16 +193,24 @@ class GridSpace(Space[Cell]):
     @cached_property
     def tables(self) -> GridTables:
         shape = self.costmap.costs.shape
-        return self._tables_from(np.empty(shape, dtype=np.uint16), [Box.whole(shape)])
+        return self._tables_from(Revision(np.empty(shape, dtype=np.uint16)), [Box.whole(shape)])
+
+    @cached_property
+    def coarse_map(self) -> CoarseMap:
+        return CoarseMap(self.costmap, self.rule)
 
     @cached_property
     def jump_points(self) -> JumpPoints:
         return JumpPoints(self.tables)
 
-    def _tables_from(self, surroundings: Any, changed: list[Box]) -> GridTables:
-        for tile in (each for box in changed for each in box.tiles()):
-            fill_surroundings(surroundings, tile, self.costmap, self.rule.cost_weight)
-        self._surroundings = surroundings
-        moves = move_table(self._move_rule, True), move_table(self._move_rule, False)
+    def _tables_from(self, surroundings: Revision, changed: list[Box]) -> GridTables:
+        self._surroundings, array = surroundings, surroundings.array
         costs = np.asarray(self.costmap.buffers[0])
-        return GridTables(surroundings, costs, self._steps, *moves, self.rule.neighbours)
+        for tile in (each for box in changed for each in box.tiles()):
+            fill_surroundings(array, tile, self.costmap.blocked, costs, self.rule.cost_weight)
+        return grid_tables(array, costs, self._steps, self._move_rule, changed)
+
+
+def _if_still_true(old: Distances | None, costmap: Costmap, changed: list[Box]) -> Distances | None:
+    """Distances stay admissible while costs only rise."""
+    return old if old and old.measured_on.are_lower_bounds(costmap, changed) else None

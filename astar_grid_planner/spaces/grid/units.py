@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +19,28 @@ DIAGONAL = 114243 * MAX_GRADED
 
 class GridHeuristic(NamedTuple):
     kernel_code: int
-    units: Callable[[int, int], int]
-    """From the number of columns and rows between a cell and the goal."""
+    units: Callable[..., Any]
+    """From the number of columns and rows between a cell and the goal. For arrays, add `np`."""
+
+
+def _octile(dx: Any, dy: Any, _: Any = math) -> Any:
+    straights = abs(dx - dy)
+    return STRAIGHT * straights + DIAGONAL * ((dx + dy - straights) // 2)
+
+
+def _euclidean(dx: Any, dy: Any, library: Any = math) -> Any:
+    # Rounded up, so that along a diagonal it equals the steps exactly, and ties stay ties.
+    return library.floor(STRAIGHT * library.sqrt(dx * dx + dy * dy) + 0.999)
 
 
 HEURISTICS = {
-    "zero": GridHeuristic(layout.ZERO, lambda dx, dy: 0),
-    "manhattan": GridHeuristic(layout.MANHATTAN, lambda dx, dy: STRAIGHT * (dx + dy)),
-    "octile": GridHeuristic(
-        layout.OCTILE, lambda dx, dy: STRAIGHT * abs(dx - dy) + DIAGONAL * min(dx, dy)
+    "zero": GridHeuristic(layout.ZERO, lambda dx, dy, *_: 0 * (dx + dy)),
+    "manhattan": GridHeuristic(layout.MANHATTAN, lambda dx, dy, *_: STRAIGHT * (dx + dy)),
+    "octile": GridHeuristic(layout.OCTILE, _octile),
+    "euclidean": GridHeuristic(layout.EUCLIDEAN, _euclidean),
+    "chebyshev": GridHeuristic(
+        layout.CHEBYSHEV, lambda dx, dy, *_: STRAIGHT * ((dx + dy + abs(dx - dy)) // 2)
     ),
-    # Rounded up, so that along a diagonal it equals the steps exactly, and ties stay ties.
-    "euclidean": GridHeuristic(
-        layout.EUCLIDEAN, lambda dx, dy: int(STRAIGHT * math.sqrt(dx * dx + dy * dy) + 0.999)
-    ),
-    "chebyshev": GridHeuristic(layout.CHEBYSHEV, lambda dx, dy: STRAIGHT * max(dx, dy)),
 }
 
 
@@ -41,7 +49,8 @@ def cell_weights(cost_weight: float) -> NDArray[np.float64]:
     return 1 + cost_weight * np.arange(layout.COST_COUNT, dtype=np.float64) / MAX_GRADED
 
 
+@lru_cache(maxsize=16)
 def step_costs(cost_weight: float) -> NDArray[np.int64]:
-    """The cost of entering a cell, as `[direction, cell cost]`."""
+    """The cost of entering a cell, as `[direction, cell cost]`. Callers share the table."""
     lengths = [DIAGONAL if dx and dy else STRAIGHT for dx, dy in layout.DIRECTIONS]
     return np.rint(np.outer(lengths, cell_weights(cost_weight))).astype(np.int64)

@@ -11,13 +11,16 @@ from .layout import RUNNING, WAITING
 
 SLICE_POPS = 200_000
 """A kernel comes back to Python this often, to notice a cancel or Ctrl-C."""
+NO_LIMIT = 1 << 62
 
 
-def run_to_end(kernel: Any, cancel: Event | None = None) -> int:
-    """FOUND or EXHAUSTED, or RUNNING if it was cancelled."""
+def run_to_end(kernel: Any, cancel: Event | None = None, most_pops: int = NO_LIMIT) -> int:
+    """FOUND or EXHAUSTED, or RUNNING if it was cancelled or has reached `most_pops`."""
     outcome = RUNNING
     while outcome == RUNNING and not (cancel is not None and cancel.is_set()):
-        outcome = kernel.advance(SLICE_POPS)
+        if (left := most_pops - kernel.pops) <= 0:
+            break
+        outcome = kernel.advance(min(SLICE_POPS, left))
     return outcome
 
 

@@ -18,16 +18,22 @@ else:
 
 RING = cython.declare(cython.int, 4096)
 """The number of buckets, a power of two."""
-LONGEST_RUN = cython.declare(cython.int, 16)
+RUN_CELLS = 16
 """A straight run goes this far past the queue. Longer runs waste more than they save."""
+COARSE_RUN_CELLS = 48
+"""A search that needs the coarse map is a wide one, in which fewer runs go astray."""
+UNPRUNED_POPS = cython.declare(cython.int, 20_000)
+"""An exact h leads straight along any cheapest path. With pruned moves only one of them is left,
+which takes long to find. So pruning waits for this many pops, which show that h is not exact."""
 NOT_FOUND = cython.declare(cython.longlong, 1 << 62)
 FIRST_PAIRS = 1 << 12
 BUCKET_CELLS = 0.2
 """About how wide a bucket is."""
 GUIDED_BUCKET_CELLS = 0.02
-"""Landmarks give whole aisles nearly one f. In one bucket, they are expanded over and over."""
+"""A tight h gives whole aisles nearly one f. In one bucket, they are expanded over and over."""
 FLOOD_BUCKET_CELLS = 3.0
 """With no goal, the cache matters more than repeated work."""
+NO_DISTANCES = np.zeros((1, 1), dtype=np.int64).data
 
 
 @cython.final
@@ -47,12 +53,17 @@ class BucketSearch:
     landmarks: cython.ushort[:, ::1]
     quantum: cython.longlong
     """The unit of the landmarks' distances. It is 0 if there are none."""
-    diagonal_extra: cython.longlong
+    to_goal: cython.longlong[:, ::1]
+    block_shift: cython.int
+    slack: cython.longlong
+    """These three are the `Guide` that the search follows. With none, `block_shift` is NO_GUIDE."""
+    run_cells: cython.int
     shift: cython.int
     """An f belongs in the bucket `f >> shift`."""
     span: cython.longlong
     base: cython.longlong
     charge: cython.int
+    start: cython.int
     goal: cython.int
     bucket: cython.longlong
     best: cython.longlong
@@ -67,6 +78,7 @@ class BucketSearch:
         self.heads = np.zeros(RING, dtype=np.int32).data
         self.pairs = np.zeros(layout.PAIR_SIZE * FIRST_PAIRS, dtype=np.int32).data
         self.landmarks = np.zeros((1, 1), dtype=np.uint16).data
+        self.to_goal = NO_DISTANCES
         self.grid = self.log = None
         self.base, self.best, self.outcome = 0, NOT_FOUND, layout.EXHAUSTED
 
@@ -103,10 +115,8 @@ class BucketSearch:
         if grid.cell_count != len(self.words):
             raise ValueError("this working memory is for a map of another size")
         grid.check_cell(start)
-        self.grid, self.span = grid, (grid.cell_count + 1) * grid.dearest
-        self.diagonal_extra = grid.straight
-        if grid.neighbours > layout.STRAIGHT_COUNT:
-            self.diagonal_extra = grid.diagonal - grid.straight
+        self.grid, self.start, self.span = grid, start, (grid.cell_count + 1) * grid.dearest
+        self.to_goal, self.block_shift, self.run_cells = NO_DISTANCES, layout.NO_GUIDE, RUN_CELLS
         if self.base + self.span >= NOT_FOUND >> (layout.CREDIT_SHIFT - 1):
             np.asarray(self.words).fill(0)
             self.base = 0
@@ -115,19 +125,13 @@ class BucketSearch:
         slot: cython.Py_ssize_t
         for slot in range(heads.shape[0]):
             heads[slot] = layout.NO_PAIR
-        # Buckets must be so wide that no run laps the ring. A step raises f by twice its cost
-        # at most, and a landmark's rounding by one quantum.
-        furthest: cython.longlong = 2 * (LONGEST_RUN + 1) * grid.dearest + 2 * self.quantum
-        wanted: cython.longlong = cython.cast(cython.longlong, bucket_cells * grid.straight)
-        self.shift = 0
-        while wanted >> self.shift or furthest >> self.shift >= RING - 2:
-            self.shift += 1
+        self._size_buckets(bucket_cells)
         if self.logs:
             self.log = self.log or Log(grid.cell_count)
             self.log.begin()
             self.log.offer(start, 0, layout.NO_ENTRY)
         self.words[start] = self.base << layout.CREDIT_SHIFT | layout.FROM_NOWHERE
-        self.bucket = self._first_estimate(start) >> self.shift
+        self.bucket = self._f(start) >> self.shift
         pair: cython.int = layout.NO_PAIR + layout.PAIR_SIZE
         self.pairs[pair + layout.PAIR_CELL] = start
         self.pairs[pair + layout.PAIR_NEXT] = layout.NO_PAIR
@@ -136,13 +140,102 @@ class BucketSearch:
         self.pops, self.outcome = 0, layout.RUNNING
 
     @cython.cfunc
-    def _first_estimate(self, cell: cython.int) -> cython.longlong:
+    def _size_buckets(self, bucket_cells: cython.double) -> cython.void:
+        """They are so wide that a run seldom laps the ring. A step raises f by twice its cost."""
+        furthest: cython.longlong = 2 * (RUN_CELLS + 1) * self.grid.dearest + 2 * self.quantum
+        wanted: cython.longlong = cython.cast(cython.longlong, bucket_cells * self.grid.straight)
+        self.shift = 0
+        while wanted >> self.shift or furthest >> self.shift >= RING - 2:
+            self.shift += 1
+
+    def follow(
+        self, to_goal: cython.longlong[:, ::1], block_shift: cython.int, slack: cython.longlong
+    ) -> None:
+        """Go on with a `Guide` in place of the last one, unless the search knows better already."""
+        if self.outcome != layout.RUNNING or self.goal == layout.NO_GOAL:
+            raise ValueError("only a running search to a goal can follow a guide")
+        sides = self.grid.cell_count // self.grid.width, self.grid.width
+        if 0 < block_shift < 16:
+            sides = tuple([((side - 1) >> block_shift) + 2 for side in sides])
+        if not 0 <= block_shift < 16 or sides != (to_goal.shape[0], to_goal.shape[1]):
+            raise ValueError("these distances do not fit the map")
+        old_to_goal, old_shift, old_slack = self.to_goal, self.block_shift, self.slack
+        self.to_goal, self.block_shift, self.slack = to_goal, block_shift, slack
+        if self._f(self.start) < self.bucket << self.shift:
+            self.to_goal, self.block_shift, self.slack = old_to_goal, old_shift, old_slack
+            return
+        self.run_cells = COARSE_RUN_CELLS if block_shift else RUN_CELLS
+        self._size_buckets(BUCKET_CELLS if block_shift else GUIDED_BUCKET_CELLS)
+        self._queue_again()
+
+    @cython.cfunc
+    def _queue_again(self) -> cython.void:
+        """Move each waiting cell to the bucket of its new f."""
+        first: cython.int = layout.NO_PAIR
+        least: cython.longlong = NOT_FOUND
+        pair: cython.int
+        slot: cython.int
+        for slot in range(RING):
+            while self.heads[slot] != layout.NO_PAIR:
+                pair = self.heads[slot]
+                self.heads[slot] = self.pairs[pair + layout.PAIR_NEXT]
+                self.pairs[pair + layout.PAIR_NEXT], first = first, pair
+                least = min(least, self._f(self.pairs[pair + layout.PAIR_CELL]))
+        self.bucket = least >> self.shift
+        while first != layout.NO_PAIR:
+            pair, first = first, self.pairs[first + layout.PAIR_NEXT]
+            f: cython.longlong = self._f(self.pairs[pair + layout.PAIR_CELL])
+            slot = min(f >> self.shift, self.bucket + RING - 1) & (RING - 1)
+            self.pairs[pair + layout.PAIR_NEXT], self.heads[slot] = self.heads[slot], pair
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _f(self, cell: cython.int) -> cython.longlong:
+        """Of a cell that has been reached."""
         if self.goal == layout.NO_GOAL:
             return 0
-        dx: cython.int = abs(cell % self.grid.width - self.goal % self.grid.width)
-        dy: cython.int = abs(cell // self.grid.width - self.goal // self.grid.width)
-        h: cython.longlong = self.grid.straight * max(dx, dy) + self.diagonal_extra * min(dx, dy)
-        return max(h, self._landmark_bound(cell)) if self.quantum else h
+        width: cython.int = self.grid.width
+        x: cython.int = cell % width
+        y: cython.int = cell // width
+        h: cython.longlong = self._line(abs(x - self.goal % width), abs(y - self.goal // width), 0)
+        h = max(h, self._guided_bound(cell, x, y))
+        return self.base - (self.words[cell] >> layout.CREDIT_SHIFT) + h
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _line(self, dx: cython.int, dy: cython.int, cost: cython.int) -> cython.longlong:
+        """The cheapest steps for this many columns and rows, where all cells have one cost."""
+        straight: cython.longlong = self.grid.steps[cost]
+        diagonal: cython.longlong = self.grid.diagonal_steps[cost]
+        return straight * max(dx, dy) + (diagonal - straight) * min(dx, dy)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _guided_bound(self, cell: cython.int, x: cython.int, y: cython.int) -> cython.longlong:
+        h: cython.longlong = self._landmark_bound(cell) if self.quantum else 0
+        if self.block_shift == layout.NO_GUIDE:
+            return h
+        if self.block_shift == 0:
+            return max(h, self.to_goal[y, x] - self.slack)
+        # Interpolate between the corners of the cell's block, in half cells.
+        column: cython.int = x >> self.block_shift
+        row: cython.int = y >> self.block_shift
+        east: cython.int = 2 * (x - (column << self.block_shift)) + 1
+        north: cython.int = 2 * (y - (row << self.block_shift)) + 1
+        side: cython.int = 2 << self.block_shift
+        below: cython.longlong = (
+            self.to_goal[row, column] * (side - east) + self.to_goal[row, column + 1] * east
+        )
+        above: cython.longlong = (
+            self.to_goal[row + 1, column] * (side - east) + self.to_goal[row + 1, column + 1] * east
+        )
+        mean: cython.longlong = (below * (side - north) + above * north) >> 2 * self.block_shift + 2
+        return max(h, mean - self.slack)
 
     @cython.cfunc
     @cython.inline
@@ -175,7 +268,7 @@ class BucketSearch:
             if self.used + layout.PAIR_SIZE * layout.DIRECTION_COUNT > len(self.pairs):
                 self.pairs = np.resize(np.asarray(self.pairs), 4 * len(self.pairs)).data
             if self.logs:
-                self.log.make_room(LONGEST_RUN + layout.DIRECTION_COUNT)
+                self.log.make_room(self.run_cells + layout.DIRECTION_COUNT)
             with cython.nogil:
                 # With a constant here, the compiler leaves the log out of the loop that has none.
                 if self.logs:
@@ -207,8 +300,8 @@ class BucketSearch:
         goal_x: cython.int = goal % width
         goal_y: cython.int = goal // width
         straight: cython.longlong = 0 if goal == layout.NO_GOAL else self.grid.straight
-        diagonal_extra: cython.longlong = 0 if goal == layout.NO_GOAL else self.diagonal_extra
-        guided: cython.bint = self.quantum > 0
+        diagonal_extra: cython.longlong = self.grid.diagonal_steps[0] - straight if straight else 0
+        guided: cython.bint = self.quantum > 0 or self.block_shift != layout.NO_GUIDE
         charge: cython.int = self.charge
         shift: cython.int = self.shift
         base: cython.longlong = self.base
@@ -220,7 +313,8 @@ class BucketSearch:
         used: cython.int = self.used
         used_limit: cython.Py_ssize_t = pairs.shape[0] - layout.PAIR_SIZE * layout.DIRECTION_COUNT
         last_slot: cython.int = RING - 1
-        longest_run: cython.int = LONGEST_RUN
+        longest_run: cython.int = self.run_cells
+        unpruned_pops: cython.int = UNPRUNED_POPS if self.block_shift == 0 else 0
         entry: cython.int = layout.NO_ENTRY
 
         while pops < pop_limit and used <= used_limit:
@@ -242,11 +336,15 @@ class BucketSearch:
             word: cython.longlong = words[cell]
             if word & layout.EXPANDED:
                 continue
+            if guided and best != NOT_FOUND and self._f(cell) >= best:
+                continue  # a tight h leaves many cells that only tie with the path
             words[cell] = word | layout.EXPANDED
             if logs:
                 entry = self.log.pop(cell)
             credit: cython.longlong = word >> layout.CREDIT_SHIFT
             arrival: cython.int = word & layout.ARRIVAL_MASK
+            if pops < unpruned_pops:
+                arrival = layout.FROM_NOWHERE
             moves: cython.uint = move_table[surroundings[cell] << layout.ARRIVAL_BITS | arrival]
 
             # On level ground the only move is often straight on. Follow it past the queue.
@@ -274,8 +372,7 @@ class BucketSearch:
 
             # Offer each neighbour a way, and queue it if that way is its best so far.
             y: cython.int = cell // width
-            to_goal_x: cython.int = cell - y * width - goal_x
-            to_goal_y: cython.int = y - goal_y
+            x: cython.int = cell - y * width
             while moves:
                 direction: cython.int = moves & layout.DIRECTION_MASK
                 moves >>= layout.MOVE_BITS
@@ -286,11 +383,13 @@ class BucketSearch:
                 left: cython.longlong = credit - steps[direction * layout.COST_COUNT + cost]
                 if left <= words[neighbour] >> layout.CREDIT_SHIFT:
                     continue
-                dx: cython.int = abs(to_goal_x + step_x[direction])
-                dy: cython.int = abs(to_goal_y + step_y[direction])
+                next_x: cython.int = x + step_x[direction]
+                next_y: cython.int = y + step_y[direction]
+                dx: cython.int = abs(next_x - goal_x)
+                dy: cython.int = abs(next_y - goal_y)
                 h: cython.longlong = straight * max(dx, dy) + diagonal_extra * min(dx, dy)
                 if guided:
-                    h = max(h, self._landmark_bound(neighbour))
+                    h = max(h, self._guided_bound(neighbour, next_x, next_y))
                 f: cython.longlong = base - left + h
                 if f >= best:
                     continue
@@ -303,7 +402,8 @@ class BucketSearch:
                 else:
                     pair = used
                     used += layout.PAIR_SIZE
-                slot: cython.int = max(f >> shift, bucket) & last_slot
+                # An early pop does no harm, so an f beyond the ring waits at its end.
+                slot: cython.int = min(max(f >> shift, bucket), bucket + last_slot) & last_slot
                 pairs[pair + layout.PAIR_CELL] = neighbour
                 pairs[pair + layout.PAIR_NEXT] = heads[slot]
                 heads[slot] = pair
@@ -342,9 +442,19 @@ class BucketSearch:
         reached[reached >= self.span] = -1
         return reached
 
+    def is_within(self, cell: cython.int, share: cython.double) -> bool:
+        """During a flood: was this cell reached at less than this share of `radius`?"""
+        self.grid.check_cell(cell)
+        return self.base - (self.words[cell] >> layout.CREDIT_SHIFT) < share * self.radius
+
+    @property
+    def radius(self) -> int:
+        """During a flood: each g below this is final, and all other cells are at least so far."""
+        return self.bucket << self.shift
+
     def arrivals(self) -> object:
         """After a flood: the direction in which each reached cell was entered."""
-        return (np.asarray(self.words) & layout.ARRIVAL_MASK).astype(np.uint8)
+        return np.asarray(self.words).astype(np.uint8) & layout.ARRIVAL_MASK
 
     def store_landmark(
         self,

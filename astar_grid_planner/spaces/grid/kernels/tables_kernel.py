@@ -6,6 +6,7 @@ The kernels do not check their indices, so everything that could lead one astray
 import cython
 import numpy as np
 
+from ....grid.boxes import Box
 from ...kernels.layout import DIRECTIONS
 
 if cython.compiled:
@@ -15,7 +16,10 @@ else:
 
 
 class GridTables:
-    """`moves` is for steps that are charged for the cell that they enter. It prunes more."""
+    """`moves` is for steps that are charged for the cell that they enter. It prunes more.
+
+    Outside the boxes in `changed`, the surroundings must be those of earlier tables.
+    """
 
     def __init__(
         self,
@@ -25,6 +29,7 @@ class GridTables:
         moves: np.ndarray,
         moves_on_any_charge: np.ndarray,
         neighbours: int,
+        changed: object = None,
     ) -> None:
         pattern_count = layout.SLOPE_COUNT << layout.SLOPE_SHIFT
         if surroundings.ndim != 2 or surroundings.shape != costs.shape:
@@ -32,8 +37,9 @@ class GridTables:
         kinds = surroundings.dtype, costs.dtype, steps.dtype, moves.dtype, moves_on_any_charge.dtype
         if kinds != (np.uint16, np.uint8, np.int64, np.uint32, np.uint32):
             raise ValueError(f"the tables have the wrong types: {kinds}")
-        if surroundings.max() >= pattern_count or _leads_off_the_map(surroundings):
-            raise ValueError("the surroundings name a slope or a cell that does not exist")
+        for box in [Box.whole(costs.shape)] if changed is None else changed:
+            if surroundings[box].max() >= pattern_count or _leads_off_the_map(surroundings, box):
+                raise ValueError("the surroundings name a slope or a cell that does not exist")
         if not moves.shape == moves_on_any_charge.shape == (pattern_count << layout.ARRIVAL_BITS,):
             raise ValueError("a move table needs a list for all surroundings and arrivals")
         if steps.shape != (layout.DIRECTION_COUNT, layout.COST_COUNT) or steps.min() <= 0:
@@ -41,6 +47,9 @@ class GridTables:
         self.width, self.cell_count, self.neighbours = costs.shape[1], costs.size, neighbours
         self.surroundings, self.costs = surroundings.ravel().data, costs.ravel().data
         self.steps = steps.ravel().data
+        # With 4 neighbours, it takes two straight steps to get to a diagonal one.
+        has_diagonals = neighbours > layout.STRAIGHT_COUNT
+        self.diagonal_steps = (steps[layout.NORTH_EAST] if has_diagonals else 2 * steps[0]).data
         self.moves, self.moves_on_any_charge = moves.data, moves_on_any_charge.data
         step_x, step_y = np.array(DIRECTIONS, dtype=np.int32).T.copy()
         self.step_x, self.step_y = step_x.data, step_y.data
@@ -53,15 +62,15 @@ class GridTables:
             raise ValueError(f"there is no cell {cell} on a map of {self.cell_count} cells")
 
 
-def _leads_off_the_map(surroundings: np.ndarray) -> bool:
-    height, width = surroundings.shape
-    for edge, axis, outwards in (
-        (surroundings[:, 0], 0, -1),
-        (surroundings[:, width - 1], 0, 1),
-        (surroundings[0], 1, -1),
-        (surroundings[height - 1], 1, 1),
+def _leads_off_the_map(surroundings: np.ndarray, box: object) -> bool:
+    (height, width), (rows, columns) = surroundings.shape, box
+    for is_in_box, edge, axis, outwards in (
+        (columns.start == 0, surroundings[rows, 0], 0, -1),
+        (columns.stop == width, surroundings[rows, width - 1], 0, 1),
+        (rows.start == 0, surroundings[0, columns], 1, -1),
+        (rows.stop == height, surroundings[height - 1, columns], 1, 1),
     ):
         bits = sum([1 << bit for bit, move in enumerate(DIRECTIONS) if move[axis] == outwards])
-        if (edge & bits).any():
+        if is_in_box and (edge & bits).any():
             return True
     return False
