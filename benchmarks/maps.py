@@ -19,10 +19,14 @@ MAP_FILES = {
     "willow_full": "maps/willow_full/willow-2010-02-18-0.10.yaml",
     "stata_basement": "maps/mit_stata_basement/stata_basement.yaml",
     "Boston_0_1024": "movingai/Boston_0_1024.map",
+    "maze512-1-0": "movingai/maze512-1-0.map",
+    "random512-35-0": "movingai/random512-35-0.map",
 }
 STAND_INS = {
     "depot": (307, 604, 0.05, 20, (12, 60)),
     "warehouse": (1674, 1006, 0.03, 30, (40, 500)),
+    "willow_full": (608, 566, 0.1, 150, (2, 60)),
+    "stata_basement": (1300, 1730, 0.05, 40, (10, 700)),
     "Boston_0_1024": (1024, 1024, 1.0, 350, (15, 60)),
 }
 """Rows, columns, metres a cell, the number of blocks, and their least and greatest side."""
@@ -46,7 +50,20 @@ def map_file(name: str) -> Path:
 
 
 def load(name: str) -> GridMap:
-    return load_map(map_file(name)) if is_at_hand(name) else generated(*STAND_INS[name])
+    if is_at_hand(name):
+        return load_map(map_file(name))
+    if name == "random512-35-0":
+        return GridMap(np.random.default_rng(1).random((512, 512)) < 0.35)
+    return maze(512) if name == "maze512-1-0" else generated(*STAND_INS[name])
+
+
+def maze(side: int) -> GridMap:
+    """Passages one cell wide. Each room is joined to the next one in x or in y, by chance."""
+    walls, rooms = np.ones((side, side), dtype=np.bool_), side // 2
+    joins_in_x = np.random.default_rng(1).random((rooms, rooms)) < 0.5
+    joins_in_x[-1], joins_in_x[:, -1] = True, False
+    walls[::2, ::2], walls[::2, 1::2], walls[1::2, ::2] = False, ~joins_in_x, joins_in_x
+    return GridMap(walls)
 
 
 def generated(
@@ -64,12 +81,14 @@ def generated(
 
 
 def queries(name: str, planner: Planner) -> list[Query]:
-    if not is_at_hand(name):
-        return [(*ends, None) for ends in random_ends(planner, 20, seed=1)]
-    if name == "Boston_0_1024":
+    recorded_file = DATA / f"smac2d/{name}_queries.json"
+    if is_at_hand(name) and map_file(name).suffix == ".map":
         # 40 scenarios, spread evenly from the shortest to the longest.
         rows = np.loadtxt(f"{map_file(name)}.scen", skiprows=1, usecols=range(4, 9))
         rows = rows[np.linspace(0, len(rows) - 1, 40).astype(int)].tolist()
-        return [((a + 0.5, 1023.5 - b), (c + 0.5, 1023.5 - d), cost) for a, b, c, d, cost in rows]
-    recorded = json.loads((DATA / f"smac2d/{name}_queries.json").read_text())
+        top = planner.grid.height - 0.5
+        return [((a + 0.5, top - b), (c + 0.5, top - d), cost) for a, b, c, d, cost in rows]
+    if not (is_at_hand(name) and recorded_file.is_file()):
+        return [(*ends, None) for ends in random_ends(planner, 20, seed=1)]
+    recorded = json.loads(recorded_file.read_text())
     return [(query["start"], query["goal"], query["optimal_cost_m"]) for query in recorded]

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import dijkstra3d
+import nano_astar
 import numpy as np
 import pyastar2d
 import tcod.path
@@ -49,6 +51,32 @@ def with_w9(planner: Planner) -> Peer:
     return Peer(AStar(grid).find_path, lambda route: np.array(route)[1:])
 
 
-PEERS = {"pyastar2d": with_pyastar2d, "tcod": with_tcod, "w9-pathfinding": with_w9}
+def with_dijkstra3d(planner: Planner) -> Peer:
+    """Its A*, in which a diagonal is longer than a straight step."""
+    weights = _weights(planner, np.inf).T  # Fortran's order, which it need not copy
+    options = {"connectivity": 8, "compass": True, "compass_norm": 1.0, "anisotropy": (1, 1, 1)}
+    return Peer(
+        lambda a, b: dijkstra3d.dijkstra(weights, a, b, **options),
+        lambda route: route[1:].astype(int),
+    )
+
+
+def with_nano_astar(planner: Planner) -> Peer | None:
+    """None where cells have costs, which it cannot take."""
+    if not planner.space.has_uniform_costs():
+        return None
+    walls = planner.costmap.blocked.astype(np.uint8)
+    return Peer(
+        lambda a, b: nano_astar.astar(walls, a[::-1], b[::-1]), lambda found: found[0][1:, ::-1]
+    )
+
+
+PEERS: dict[str, Callable[[Planner], Peer | None]] = {
+    "pyastar2d": with_pyastar2d,
+    "tcod": with_tcod,
+    "w9-pathfinding": with_w9,
+    "dijkstra3d": with_dijkstra3d,
+    "nano-astar": with_nano_astar,
+}
 EXACT_PEER = "w9-pathfinding"
 """It solves the same problem as we do, so it gives the optimum where none has been recorded."""

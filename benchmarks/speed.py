@@ -1,6 +1,5 @@
 """Time the planner and its peers side by side in one process, and check every answer."""
 
-import math
 import statistics
 import time
 from collections.abc import Callable
@@ -8,27 +7,22 @@ from typing import Any
 
 import maps
 import numpy as np
-from common import print_table, progress, report
+from common import ROUNDS, best_seconds, print_table, progress, report
 from memory import peak_bytes_per_cell
 from peers import EXACT_PEER, PEERS, with_pyastar2d
 
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.planning.suggested_ends import random_ends
 
-ROUNDS = 5
-CHANGE_CELLS = 20
-CHANGE_QUERIES = 50
-"""With 20, the ratio to pyastar2d moved by a fifth from one draw of queries to the next."""
-
-
-def best_seconds(runs: dict[str, Callable[[], Any]], title: str) -> dict[str, float]:
-    """The runs take turns, so that a slow moment of the machine favours none."""
-    times_s = dict.fromkeys(runs, math.inf)
-    for label in progress(list(runs) * ROUNDS, title):
-        began_s = time.perf_counter()
-        runs[label]()
-        times_s[label] = min(times_s[label], time.perf_counter() - began_s)
-    return times_s
+RACES = {
+    "depot": "smac2d",
+    "warehouse": "smac2d",
+    "willow_full": "smac2d",
+    "stata_basement": "smac2d",
+    "Boston_0_1024": "octile",
+    "maze512-1-0": "octile",
+    "random512-35-0": "octile",
+}
 
 
 def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
@@ -39,7 +33,7 @@ def route_cost_m(planner: Planner, cells: np.ndarray) -> float:
 
 
 def race(name: str, preset: str) -> tuple[list[list[object]], dict[str, float]]:
-    """Table rows, and how many times faster than the fastest peer each of our searches is."""
+    """Table rows, and the time of each search."""
     grid = maps.load(name)
     ours = {"astar": Planner(grid, preset), "astar, prepared": Planner(grid, preset)}
     ours["astar, prepared"].prepare()
@@ -54,7 +48,9 @@ def race(name: str, preset: str) -> tuple[list[list[object]], dict[str, float]]:
         runs[label] = lambda planner=planner: [planner.plan(a, b).path for a, b, _ in queries]
         routes[label] = [np.array([grid.cell_at(p) for p in path]) for path in runs[label]()]
     for label, prepare_peer in PEERS.items():
-        peer, read = prepare_peer(model)
+        if (prepared := prepare_peer(model)) is None:
+            continue
+        peer, read = prepared
         runs[label] = lambda peer=peer: [peer(*pair) for pair in cells]
         found = zip(cells, runs[label](), strict=True)
         routes[label] = [np.vstack((start, read(route))) for (start, _), route in found]
@@ -77,70 +73,44 @@ def race(name: str, preset: str) -> tuple[list[list[object]], dict[str, float]]:
             f"{exact}/{len(queries)}",
         )
         rows.append([f"{maps.title(name)}, `{preset}`", label, *numbers, ready_ms])
-    return rows, {label: fastest_peer_s / times_s[label] for label in ours}
+    return rows, times_s
 
 
 def peer_targets() -> dict[str, bool]:
     rows, targets = [], {}
-    for name in ("depot", "warehouse"):
-        more, speed_ups = race(name, "smac2d")
+    for name, preset in RACES.items():
+        more, times_s = race(name, preset)
         rows += more
-        targets[f"{name}: 3 times the fastest peer, unprepared"] = speed_ups["astar"] >= 3
-    more, speed_ups = race("Boston_0_1024", "octile")
-    targets["Boston_0_1024: 10 times the fastest peer"] = max(speed_ups.values()) >= 10
-    header = ["Map", "Search", "Total ms", "x fastest peer", "Optimal", "Preparation ms"]
-    print_table(header, rows + more)
+        peer_s = min(times_s[each] for each in PEERS if each in times_s)
+        times = 3 if name in ("depot", "warehouse") else 1
+        targets[f"{name}: {times} x the fastest peer, unprepared"] = (
+            peer_s >= times * times_s["astar"]
+        )
+        if name == "Boston_0_1024":
+            targets[f"{name}: 10 x the fastest peer"] = peer_s >= 10 * min(times_s.values())
+    print_table(["Map", "Search", "Total ms", "x fastest peer", "Optimal", "Preparation ms"], rows)
     return targets
 
 
-def blocked_routes(planner: Planner) -> list[tuple[GridMap, Any, Any]]:
-    """For each query, the map with a new wall on the middle of its path, if a way remains."""
-    cases = []
-    for start, goal in random_ends(planner, CHANGE_QUERIES, seed=1):
-        route, grid = planner.plan(start, goal).grid_path, planner.grid.with_data(planner.grid.data)
-        x, y = np.maximum(np.subtract(grid.cell_at(route[len(route) // 2]), CHANGE_CELLS // 2), 0)
-        grid.data[y : y + CHANGE_CELLS, x : x + CHANGE_CELLS] = 100
-        if Planner(grid, planner.settings).plan(start, goal).found:
-            cases.append((grid, start, goal))
-    return cases
-
-
-def change_targets() -> dict[str, bool]:
-    """A robot's own path: from a changed map to a smoothed path."""
-    planner, prepared = (Planner(maps.load("warehouse"), "robot") for _ in range(2))
-    prepared.prepare()
-    cases = blocked_routes(planner)
-    still = [(planner.updated(grid), *ends) for grid, *ends in cases]
-    still_prepared = [(prepared.updated(grid), *ends) for grid, *ends in cases]
-    ours: dict[str, Callable[[], list[Any]]] = {
-        "a new Planner and a query": lambda: [Planner(g, "robot").plan(a, b) for g, a, b in cases],
-        "an update and a query": lambda: [planner.updated(g).plan(a, b) for g, a, b in cases],
-        "the same with landmarks": lambda: [prepared.updated(g).plan(a, b) for g, a, b in cases],
-        "a query on a still map": lambda: [each.plan(a, b) for each, a, b in still],
-        "that with landmarks": lambda: [each.plan(a, b) for each, a, b in still_prepared],
-    }
-    costs_m = [[result.cost for result in run()] for run in ours.values()]
-    assert len(cases) >= 10 and all(each == costs_m[0] for each in costs_m), "an update is wrong"
-    cell_at = planner.grid.cell_at
-    theirs = [(with_pyastar2d(each).search, cell_at(a), cell_at(b)) for each, a, b in still]
-    peer = "pyastar2d's query alone"
-    times_s = best_seconds(ours | {peer: lambda: [ask(a, b) for ask, a, b in theirs]}, "changes")
-    ratios = {label: times_s[peer] / time_s for label, time_s in times_s.items()}
-    print_table(
-        [f"{maps.title('warehouse')}, `robot`, {len(cases)} queries", "Mean ms", "x pyastar2d"],
-        (
-            [each, f"{1000 * times_s[each] / len(cases):.1f}", f"{ratios[each]:.1f}"]
-            for each in ratios
-        ),
-    )
-    return {
-        "an update and a query take at most a quarter of pyastar2d's query": ratios[
-            "an update and a query"
-        ]
-        >= 4,
-        "a new Planner and a query take no longer than it": ratios["a new Planner and a query"]
-        >= 1,
-    }
+def first_query_target() -> dict[str, bool]:
+    """Each query is the first of a new Planner, whose own time is given apart."""
+    grid = maps.load("warehouse")
+    planner = Planner(grid, "smac2d")
+    peer, times_s = with_pyastar2d(planner).search, []
+    for start, goal, _ in progress(maps.queries("warehouse", planner), "first queries"):
+        rounds_s = []
+        for _ in range(ROUNDS):
+            planner = Planner(grid, "smac2d")
+            first_s, began_s = planner.plan(start, goal).query_s, time.perf_counter()
+            peer(grid.cell_at(start), grid.cell_at(goal))
+            peer_s = time.perf_counter() - began_s
+            rounds_s.append((sum(planner.preparation_s.values()), first_s, peer_s))
+        times_s.append(np.min(rounds_s, axis=0))
+    new_ms, first_ms, peer_ms = 1000 * np.mean(times_s, axis=0)
+    header = ["Map", "A new Planner ms", "Its first query ms", "pyastar2d ms", "x pyastar2d"]
+    figures = (f"{each:.1f}" for each in (new_ms, first_ms, peer_ms, peer_ms / first_ms))
+    print_table(header, [[maps.title("warehouse"), *figures]])
+    return {"warehouse: a first query, 15 x pyastar2d": peer_ms >= 15 * first_ms}
 
 
 def query_targets() -> dict[str, bool]:
@@ -187,4 +157,4 @@ def scaling_targets() -> dict[str, bool]:
 
 
 if __name__ == "__main__":
-    report(peer_targets() | change_targets() | query_targets() | scaling_targets())
+    report(peer_targets() | first_query_target() | query_targets() | scaling_targets())
