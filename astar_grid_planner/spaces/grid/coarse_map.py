@@ -1,5 +1,6 @@
 """A small copy of the map, in square blocks, whose distances are never above the true ones."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -31,17 +32,13 @@ class CoarseMap:
 
     def __init__(self, costmap: Costmap, rule: GridSettings) -> None:
         self._cell_costs = costmap.costs
-        open_blocks, block_costs = (
-            ~_block_minima(costmap.blocked, 0),
-            _block_minima(costmap.costs, 1),
-        )
+        open_blocks = ~block_minima(costmap.blocked, 0)
+        block_costs = block_minima(costmap.costs, 1)
         is_open = _around_corners(open_blocks, False)
         # In the order of DIRECTIONS. An edge has a block on each side, and a diagonal lies in one.
         ways = [*(is_open[side - 1] | is_open[side] for side in range(4)), *is_open]
-        pattern = np.add.reduce(
-            [way * np.uint8(1 << bit) for bit, way in enumerate(ways)], dtype=np.uint8
-        )
-        costs = np.minimum.reduce(_around_corners(block_costs, 255))
+        pattern = reduce(np.add, [way * np.uint8(1 << bit) for bit, way in enumerate(ways)])
+        costs = reduce(np.minimum, _around_corners(block_costs, 255))
         surroundings = np.empty(costs.shape, dtype=np.uint16)
         whole = Box.whole(costs.shape)
         fill_surroundings(surroundings, whole, pattern == 0, costs, rule.cost_weight)
@@ -52,9 +49,9 @@ class CoarseMap:
         along_ways = MoveRule(rule.neighbours, corner_cutting=True)
         self._tables = grid_tables(surroundings, costs, self._steps, along_ways)
         # A cell's h is a mean of its block's corners, which are half a block away on average.
-        dearest = np.maximum.reduce(_around_corners(block_costs * open_blocks, 0))
+        dearest = reduce(np.maximum, _around_corners(block_costs * open_blocks, 0))
         straight, diagonal = self._steps[[layout.EAST, layout.NORTH_EAST]]
-        self._margins = (diagonal // 2 if rule.neighbours == 8 else straight)[dearest]
+        self._margins = (diagonal // 2 if rule.neighbours == 8 else straight).take(dearest)
 
     def guide(self, start: Cell, goal: Cell) -> Guide:
         """Flood from the corner nearest to the goal, until the flood is well past the start."""
@@ -77,7 +74,7 @@ class CoarseMap:
         return int(y * self._tables.width + x)
 
 
-def _block_minima(values: NDArray[Any], margin_cells: int) -> NDArray[Any]:
+def block_minima(values: NDArray[Any], margin_cells: int) -> NDArray[Any]:
     """The least value in each block and this far round it. The last blocks may be smaller."""
     for _ in range(2):
         least = values[::BLOCK_CELLS].copy()
@@ -92,5 +89,6 @@ def _block_minima(values: NDArray[Any], margin_cells: int) -> NDArray[Any]:
 
 def _around_corners(blocks: NDArray[Any], off_the_map: int) -> list[NDArray[Any]]:
     """For each corner: the block to its north-east, north-west, south-west and south-east."""
-    padded = np.pad(blocks, 1, constant_values=off_the_map)
+    padded = np.full(np.add(blocks.shape, 2), off_the_map, dtype=blocks.dtype)
+    padded[1:-1, 1:-1] = blocks
     return [padded[1:, 1:], padded[1:, :-1], padded[:-1, :-1], padded[:-1, 1:]]

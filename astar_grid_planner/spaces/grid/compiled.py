@@ -24,6 +24,8 @@ from .space import GridSpace
 LONG_SEARCH_POPS = 60_000
 CELLS_FOR_A_POP = 32
 """A search asks the coarse map once it has run for about twice as long as that takes."""
+LARGE_MAP_CELLS = 10 * LONG_SEARCH_POPS
+"""On a smaller map, few searches are long."""
 
 
 class GridKernel(ABC):
@@ -111,6 +113,10 @@ class InOrder(GridKernel):
 class Buckets(GridKernel):
     """A* in any order, with the tightest heuristic that the space has or can cheaply make."""
 
+    def prepare(self, space: GridSpace) -> None:
+        if space.tables.cell_count >= LARGE_MAP_CELLS:
+            _ = space.coarse_map
+
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
         search: BucketSearch = _borrow(space, BucketSearch)
         marks = space.landmarks
@@ -134,6 +140,9 @@ class Buckets(GridKernel):
 
 class AnyAngle(GridKernel):
     """Theta*."""
+
+    def prepare(self, space: GridSpace) -> None:
+        _ = space.tables, space.leaps
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> ThetaSearch:
         search: ThetaSearch = _borrow(space, ThetaSearch)

@@ -56,6 +56,9 @@ class GridFamily(Family):
         self._smoother = Smoother(costmap, settings.cost_weight)
         if (kernel := self.algorithm.kernel) is not None and kernel.fits(self.space):
             kernel.prepare(self.space)
+        # An updated map may well be replaced before any long search needs this.
+        if space is None and self._any_order and self.algorithm.fast_kernel is not None:
+            self.algorithm.fast_kernel.prepare(self.space)
         if self._any_order or settings.exact_ends:
             _ = self.space.regions
 
