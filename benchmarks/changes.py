@@ -34,7 +34,7 @@ def timed(title: str, runs: dict[str, Callable[[], Any]], count: int) -> dict[st
     times_s = best_seconds(runs, title)
     ratios = {label: times_s[PEER] / time_s for label, time_s in times_s.items()}
     print_table(
-        [f"{title}, `robot`, {count} queries", "Mean ms", "x pyastar2d"],
+        [f"{title}, {count} queries", "Mean ms", "x pyastar2d"],
         ([each, f"{1000 * times_s[each] / count:.1f}", f"{ratios[each]:.1f}"] for each in ratios),
     )
     return ratios
@@ -73,7 +73,9 @@ def new_goal_targets() -> dict[str, bool]:
     }
     costs_m = [[result.cost for result in run()] for run in ours.values()]
     assert len(cases) >= 10 and all(each == costs_m[0] for each in costs_m), "an update is wrong"
-    ratios = timed(maps.title("warehouse"), ours | {PEER: peer_run(still)}, len(cases))
+    ratios = timed(
+        f"{maps.title('warehouse')}, `robot`", ours | {PEER: peer_run(still)}, len(cases)
+    )
     updated, new = ratios["an update and a query"], ratios["a new Planner and a query"]
     return {
         "an update and a query take at most a quarter of pyastar2d's query": updated >= 4,
@@ -100,8 +102,8 @@ def replans(first: Planner, goal: Any, steps: list[Step]) -> list[float | None]:
     return costs_m
 
 
-def same_goal_ratio(name: str) -> float:
-    plain, drives = Planner(maps.load(name), "robot"), []
+def same_goal_ratio(name: str, preset: str) -> float:
+    plain, drives = Planner(maps.load(name), preset), []
     for start, goal in random_ends(plain, DRIVES, seed=2):
         prepared = plain.updated(plain.grid)
         prepared.prepare(goal=goal)
@@ -116,13 +118,16 @@ def same_goal_ratio(name: str) -> float:
     count, peer = len(queries), peer_run(queries)
     del queries
     goal_ms = 1000 * min(prepared.preparation_s["goal"] for prepared, *_ in drives)
-    title = f"{maps.title(name)}, same goal, prepared in {goal_ms:.0f} ms"
+    title = f"{maps.title(name)}, `{preset}`, same goal, prepared in {goal_ms:.0f} ms"
     return timed(title, ours | {PEER: peer}, count)[label]
 
 
 def same_goal_targets() -> dict[str, bool]:
-    warehouse, _ = map(same_goal_ratio, ("warehouse", "stata_basement"))
-    return {"warehouse: an update and a path to the same goal, 10 x pyastar2d": warehouse >= 10}
+    """`smac2d` gives a path of cells, as pyastar2d does. `robot` smooths it too."""
+    ratio = same_goal_ratio("warehouse", "smac2d")
+    for name in ("warehouse", "stata_basement"):
+        same_goal_ratio(name, "robot")
+    return {"an update and a path of cells to the same goal: 10 x pyastar2d": ratio >= 10}
 
 
 if __name__ == "__main__":

@@ -115,7 +115,8 @@ class Buckets(GridKernel):
 
     def prepare(self, space: GridSpace) -> None:
         if space.tables.cell_count >= LARGE_MAP_CELLS:
-            _ = space.coarse_map
+            _, search = space.coarse_map, _borrow(space, BucketSearch)
+            space.idle_kernels[BucketSearch].append(search)
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
         search: BucketSearch = _borrow(space, BucketSearch)
