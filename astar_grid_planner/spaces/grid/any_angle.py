@@ -14,6 +14,7 @@ from ...geometry.poses import Floats, Point
 from ...grid.grid_map import Cell
 from ...search.space import Space
 from ..kernels import layout
+from .coarse_map import BLOCK_SHIFT
 from .kernels.line_kernel import LinePricer
 from .space import CellNumbering, GridSpace
 from .units import STRAIGHT, cell_weights
@@ -53,6 +54,7 @@ class AnyAngleSpace(Space[Cell]):
         self.has_body = cells.costmap.radius_m > 0
         self.clearance = layout.BETWEEN_OPEN_CENTRES if self.has_body else layout.IN_OPEN_CELLS
         self.pricer = LinePricer(*cells.costmap.buffers, cell_weights(cells.rule.cost_weight).data)
+        self.pricer.use_leaps(cells.leaps.sides.data, cells.leaps.costs.data, BLOCK_SHIFT)
 
     def neighbours(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         for cell, _ in self._cells.neighbours(state):

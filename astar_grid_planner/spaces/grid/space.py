@@ -22,6 +22,7 @@ from .goal_distances import GoalDistances
 from .kernels.jump_kernel import JumpPoints
 from .kernels.tables_kernel import GridTables
 from .landmarks import Landmarks
+from .leaps import Leaps
 from .moves import Move, MoveRule, fill_surroundings, neighbour_views
 from .regions import Regions
 from .settings import GridSettings
@@ -198,6 +199,10 @@ class GridSpace(Space[Cell]):
     @cached_property
     def coarse_map(self) -> CoarseMap:
         return CoarseMap(self.costmap, self.rule)
+
+    @cached_property
+    def leaps(self) -> Leaps:
+        return Leaps(self.costmap)
 
     @cached_property
     def jump_points(self) -> JumpPoints:

@@ -12,6 +12,8 @@ else:
 UNSAFE = cython.declare(cython.double, 1e300)
 SLIVER = cython.declare(cython.double, 1e-9)
 GRAZE = cython.declare(cython.double, 1e-3)
+PAST_CELLS = cython.declare(cython.double, 0.25)
+"""A leap ends this far beyond its square, so that rounding never leaves it inside."""
 
 
 @cython.cfunc
@@ -22,6 +24,15 @@ def _on_cell_edge(coordinate: cython.double, change: cython.double) -> cython.bi
     return abs(change) < 1e-6 and abs(coordinate - cython.cast(cython.int, coordinate + 0.5)) < 1e-6
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _next_edge(half: cython.int, start: cython.double, change: cython.double) -> cython.double:
+    """At which share of its length a line leaves this half cell."""
+    return ((half + (change > 0)) / 2.0 - start) / change if change != 0 else UNSAFE
+
+
 class LinePricer:
     """Works in cell coordinates. A line costs the sum of length x weight over the cells crossed."""
 
@@ -29,6 +40,15 @@ class LinePricer:
         if costs.shape != blocked.shape or costs.nbytes == 0 or len(weights) != 256:
             raise ValueError("the costs, the blocked cells and the weights do not fit each other")
         self.blocked, self.costs, self.weights = blocked, costs, weights
+        self.block_shift = 0
+
+    def use_leaps(self, sides: memoryview, costs: memoryview, block_shift: cython.int) -> None:
+        """See `leaps.py`. Prices stay the same, but for rounding."""
+        last_row, last_column = self.costs.shape[0] - 1, self.costs.shape[1] - 1
+        blocks = (last_row >> block_shift) + 1, (last_column >> block_shift) + 1
+        if sides.shape != (2, 2, *blocks) or costs.shape != blocks:
+            raise ValueError("these leaps are for a map of another size")
+        self.sides, self.block_costs, self.block_shift = sides, costs, block_shift
 
     def price(
         self,
@@ -46,16 +66,27 @@ class LinePricer:
         last_row: cython.int = self.costs.shape[0] - 1
         half_x: cython.int = cython.cast(cython.int, 2 * x)
         half_y: cython.int = cython.cast(cython.int, 2 * y)
-        next_x: cython.double = ((half_x + (dx > 0)) / 2.0 - x) / dx if dx != 0 else UNSAFE
-        next_y: cython.double = ((half_y + (dy > 0)) / 2.0 - y) / dy if dy != 0 else UNSAFE
+        next_x: cython.double = _next_edge(half_x, x, dx)
+        next_y: cython.double = _next_edge(half_y, y, dy)
         length: cython.double = sqrt(dx * dx + dy * dy)
+        shift: cython.int = self.block_shift
         done: cython.double = 0.0
         total: cython.double = 0.0
         while done < 1:
+            column: cython.int = min(max(half_x >> 1, 0), last_column)
+            row: cython.int = min(max(half_y >> 1, 0), last_row)
             until: cython.double = min(next_x, next_y, 1.0)
+            leap: cython.double = self._leap(column, row, x, y, dx, dy) if shift else 0.0
+            if leap > done:
+                until = min(leap, 1.0)
+                cost: cython.int = self.block_costs[row >> shift, column >> shift]
+                total += (until - done) * self.weights[cost]
+                done = until
+                half_x = cython.cast(cython.int, 2 * (x + done * dx))
+                half_y = cython.cast(cython.int, 2 * (y + done * dy))
+                next_x, next_y = _next_edge(half_x, x, dx), _next_edge(half_y, y, dy)
+                continue
             if (until - done) * length > SLIVER:
-                column: cython.int = min(max(half_x >> 1, 0), last_column)
-                row: cython.int = min(max(half_y >> 1, 0), last_row)
                 beside: cython.int = min(max(column + 2 * (half_x & 1) - 1, 0), last_column)
                 above: cython.int = min(max(row + 2 * (half_y & 1) - 1, 0), last_row)
                 if must_be_safe and (
@@ -78,6 +109,30 @@ class LinePricer:
                 half_y += 1 if dy > 0 else -1
                 next_y += 0.5 / abs(dy)
         return total * length
+
+    def _leap(
+        self,
+        column: cython.int,
+        row: cython.int,
+        x: cython.double,
+        y: cython.double,
+        dx: cython.double,
+        dy: cython.double,
+    ) -> cython.double:
+        """At which share of its length a line leaves the level square ahead of this cell, or 0."""
+        shift: cython.int = self.block_shift
+        is_south: cython.int = 1 if dy < 0 else 0
+        is_west: cython.int = 1 if dx < 0 else 0
+        side: cython.int = self.sides[is_south, is_west, row >> shift, column >> shift]
+        if side == 0:
+            return 0.0
+        reach: cython.double = (side - 0.5) * (1 << shift) + PAST_CELLS
+        to_middle_x: cython.double = ((column >> shift) + 0.5) * (1 << shift) - x
+        to_middle_y: cython.double = ((row >> shift) + 0.5) * (1 << shift) - y
+        return min(
+            to_middle_x / dx + reach / abs(dx) if dx != 0 else UNSAFE,
+            to_middle_y / dy + reach / abs(dy) if dy != 0 else UNSAFE,
+        )
 
     def _touches_blocked(self, x: cython.double, y: cython.double) -> cython.bint:
         left: cython.int = max(cython.cast(cython.int, x - GRAZE), 0)
