@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,7 @@ def setting(default: Any, description: str, kind: type[Option] = Option, **facts
     return field(default=default, metadata={Option: kind(description, default=default, **facts)})
 
 
+@cache
 def options_of(settings: Any) -> dict[str, Option]:
     """The settings that a dataclass declares, with those of the search first."""
     found = [(each.name, each.metadata[Option]) for each in fields(settings) if each.metadata]

@@ -1,5 +1,6 @@
 """Is a heuristic admissible and consistent on one map, for one goal? If not, where not?"""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,8 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError, finite_pose
+from ..geometry.poses import Floats
+from ..grid.boxes import Box
 from ..grid.grid_map import Cell, Mask
 from ..planning.planner import Planner
+from ..spaces.grid.moves import neighbour_views
+from ..spaces.grid.space import GridSpace
 from ..spaces.result import Failure
 from ..text import format_number, rounded
 
@@ -101,30 +106,42 @@ def check_heuristic(planner: Planner, goal: Sequence[float]) -> HeuristicReport:
     pose = finite_pose(goal, "goal")
     if isinstance(ends := planner.family.ends(pose, pose), Failure):
         raise InputError(ends.describe("the goal"))
-    here, there, step_m = space.all_steps(~planner.costmap.blocked)
-    true_m = space.cost_tree(ends[1], towards=True).cost_m
-    reached = np.flatnonzero(np.isfinite(true_m))
-    h_m = np.zeros(grid.data.size)
-    h_m[reached] = [space.heuristic(grid.cell_of(i), ends[1]) for i in reached]
-    h_m = np.minimum(h_m, np.finfo(float).max / 4)  # so that inf - inf cannot happen
-    too_high_m = h_m - true_m * (1 + NOISE)
-    fall_m = np.where(
-        np.isfinite(true_m[there]), h_m[here] - (h_m[there] + step_m) * (1 + NOISE), 0
-    )
-    overestimate = drop = None
-    if too_high_m.max() > 0:
-        worst = too_high_m.argmax()
-        overestimate = Overestimate(grid.cell_of(worst), h_m.item(worst), true_m.item(worst))
-    if fall_m.max(initial=0) > 0:
-        worst = fall_m.argmax()
-        first, second = here[worst], there[worst]
-        cells = grid.cell_of(first), grid.cell_of(second)
-        drop = Drop(*cells, h_m.item(first), h_m.item(second), step_m.item(worst))
-    drops = np.zeros(grid.data.shape, dtype=np.bool_)
-    drops.ravel()[here[fall_m > 0]] = True
-    return HeuristicReport(
-        ends[1], too_high_m.reshape(drops.shape) > 0, drops, overestimate, drop, grid.resolution
-    )
+    true_m = space.cost_tree(ends[1], towards=True).cost_m.reshape(grid.data.shape)
+    reached = np.isfinite(true_m)
+    h_m = space.heuristics(reached, ends[1])
+    np.minimum(h_m, np.finfo(float).max / 4, out=h_m)  # so that inf - inf cannot happen
+    too_high, overestimate = _overestimates(h_m, true_m)
+    del true_m
+    drops, drop = _drops(space, h_m, reached)
+    return HeuristicReport(ends[1], too_high, drops, overestimate, drop, grid.resolution)
+
+
+def _overestimates(h_m: Floats, true_m: Floats) -> tuple[Mask, Overestimate | None]:
+    too_high_m = true_m * -(1 + NOISE)
+    too_high_m += h_m
+    y, x = divmod(int(too_high_m.argmax()), h_m.shape[1])
+    worst = Overestimate((x, y), h_m.item(y, x), true_m.item(y, x))
+    return too_high_m > 0, worst if too_high_m[y, x] > 0 else None
+
+
+def _drops(space: GridSpace, h_m: Floats, reached: Mask) -> tuple[Mask, Drop | None]:
+    """One move at a time, and only from the cells where h falls by more than its length."""
+    grid, by_id, drops = space.grid, h_m.ravel(), np.zeros(h_m.shape, dtype=np.bool_)
+    h_at, worst, worst_m = neighbour_views(np.pad(h_m, 1)), None, 0.0
+    for move in space.rule.moves:
+        least_m = 0 if space.rule.step_cost else math.hypot(*move) * grid.resolution
+        suspects = reached & ~space.costmap.blocked
+        for tile in Box.whole(h_m.shape).tiles():
+            suspects[tile] &= h_m[tile] > (h_at(*move)[tile] + least_m) * (1 + NOISE / 2)
+        here, there, step_m = space.steps_from(suspects, move)
+        fall_m = (by_id[here] - (by_id[there] + step_m) * (1 + NOISE)) * reached.ravel()[there]
+        drops.ravel()[here[fall_m > 0]] = True
+        if fall_m.max(initial=0) > worst_m:
+            index = fall_m.argmax()
+            first, second, worst_m = here[index], there[index], fall_m[index]
+            cells = grid.cell_of(first), grid.cell_of(second)
+            worst = Drop(*cells, by_id.item(first), by_id.item(second), step_m.item(index))
+    return drops, worst
 
 
 def _cells(cells: Mask) -> str:

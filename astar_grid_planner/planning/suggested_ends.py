@@ -6,15 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from ..deferred import deferred
 from ..errors import InputError, finite_pose
 from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
 from ..grid.grid_map import GridMap, Mask
 from ..grid.window import Unmapped, unmapped
+from ..spaces.grid.moves import neighbour_views
 from .planner import Planner
-
-ndimage = deferred("scipy.ndimage")
 
 
 def choose_ends(
@@ -58,8 +56,9 @@ def _roomy_discs(planner: Planner) -> Iterator[Planner]:
 
 
 def _far_apart(disc: Planner, start: Pose | None, goal: Pose | None) -> tuple[Pose, Pose]:
-    start = start or _far_from(disc, goal or _far_from(disc, None))
-    return start, goal or _far_from(disc, start)
+    far_from = _FarPlaces(disc).far_from
+    start = start or far_from(goal or far_from(None))
+    return start, goal or far_from(start)
 
 
 def _no_room(planner: Planner) -> InputError:
@@ -87,23 +86,34 @@ def _off_floor(planner: Planner) -> Mask:
     return off_floor | unmapped(planner.grid) if is_nav2s else off_floor
 
 
-def _far_from(planner: Planner, place: Sequence[float] | None) -> Point:
-    costmap, grid = planner.costmap, planner.grid
-    cell = None if place is None else grid.cell_at(place)
-    if cell is None or not costmap.is_open(*cell):
-        region = _largest_region(planner)
-        if not region.any():
-            raise _no_room(planner)
-        cell = grid.cell_of(region.argmax())
-    cost_m = planner.space.cost_tree(cell).cost_m.reshape(grid.data.shape)
-    reached = np.isfinite(cost_m)
-    # The very furthest cell is a crack in a wall. Prefer known cells with room around them.
+class _FarPlaces:
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
+        self._reached = self._candidates = np.zeros((0, 0), dtype=np.bool_)
+
+    def far_from(self, place: Sequence[float] | None) -> Point:
+        planner, grid = self._planner, self._planner.grid
+        cell = None if place is None else grid.cell_at(place)
+        if cell is None or not planner.costmap.is_open(*cell):
+            region = _largest_region(planner)
+            if not region.any():
+                raise _no_room(planner)
+            cell = grid.cell_of(region.argmax())
+        cost_m = planner.space.cost_tree(cell).cost_m.reshape(grid.data.shape)
+        if not np.array_equal(reached := np.isfinite(cost_m), self._reached):
+            self._reached, self._candidates = reached, _roomy_cells(planner, reached)
+        cost_m[~self._candidates] = -1
+        return grid.centre(grid.cell_of(cost_m.argmax()))
+
+
+def _roomy_cells(planner: Planner, reached: Mask) -> Mask:
+    """The very furthest cell is a crack in a wall. Prefer known cells with room around them."""
     known = reached & ~_off_floor(planner)
-    roomy = known & (costmap.costs == 0)
-    for _ in range(min(round(0.4 / grid.resolution), 20)):
-        inner = ndimage.binary_erosion(roomy)
-        if np.count_nonzero(inner) < np.count_nonzero(known) / 10:
+    roomy, fewest = known & (planner.costmap.costs == 0), np.count_nonzero(known) / 10
+    for _ in range(min(round(0.4 / planner.grid.resolution), 20)):
+        at = neighbour_views(np.pad(roomy, 1))
+        inner = roomy & at(1, 0) & at(-1, 0) & at(0, 1) & at(0, -1)
+        if np.count_nonzero(inner) < fewest:
             break
         roomy = inner
-    candidates = next(mask for mask in (roomy, known, reached) if mask.any())
-    return grid.centre(grid.cell_of(np.where(candidates, cost_m, -1).argmax()))
+    return next(mask for mask in (roomy, known, reached) if mask.any())

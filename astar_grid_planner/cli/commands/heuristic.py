@@ -23,7 +23,7 @@ def main(options: Namespace) -> int:
         given["heuristic"] = _own_heuristic(options.function)
     with Progress("checking every cell"):
         planner = Planner(grid, settings_for(grid, **given))
-        report = check_heuristic(planner, choose_ends(planner, None, options.goal)[1])
+        report = check_heuristic(planner, options.goal or choose_ends(planner)[1])
     if options.json:
         print_json(report.report())
     else:
