@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..geometry.polyline import segment_lengths
 from ..geometry.poses import Floats, Point
 from ..grid.cell_values import MAX_GRADED
+from ..grid.crop import box_for_paths, cropped_costmap, worth_cropping
 from ..grid.grid_map import Cell
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
@@ -78,6 +79,12 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
     if not result.found:
         return []
     ends = planner.family.ends(result.start, result.goal)
+    # Under a lower weight, no cheapest path is longer than this one costs.
+    most_m = _searched(space, ends, MOST_WEIGHT).cost_m(MOST_WEIGHT)
+    places = list(map(space.grid.centre, ends))
+    box = worth_cropping(space.grid, box_for_paths(space.grid, *places, most_m))
+    space = GridSpace(cropped_costmap(space.costmap, box), space.rule)
+    ends = tuple(map(space.grid.cell_at, places))
     crossings = starmap(_crossing, pairwise(_lowest_lines(space, ends)))
     weights = [LEAST_WEIGHT, *crossings, MOST_WEIGHT]
     # Where two sides tie, a line has one of them, and the user's own search may take the other.

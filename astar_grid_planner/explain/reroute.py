@@ -12,12 +12,14 @@ from ..errors import InputError
 from ..geometry.polyline import densified, nearest_on_path, stretch
 from ..geometry.poses import Floats, Pose
 from ..grid.enclosure import between
-from ..planning.legs import plan_legs
+from ..grid.grid_map import GridMap, Mask
 from ..planning.planner import Planner
+from ..spaces.relaxation import Changes
 from ..spaces.result import PlanResult
 from ..spaces.settings import Settings
 from ..text import format_number, format_setting
 from .explanation import Explanation, Passage
+from .nearby import NearbyPlanner
 
 LADDERS = {
     "cost_weight": (0, 0.2, 0.5, 1, 1.5, 2, 3, 5, 7, 10, 15, 25, 50),
@@ -27,6 +29,7 @@ LADDERS = {
 RADIUS_SHARES = (0.25, 0.5, 0.65, 0.8, 0.9, 1.1, 1.25, 1.5, 2, 3)
 DECIMALS = 2
 THROUGH_CELLS = 1.5
+ROUNDING_M = 1e-6
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class RerouteSearch:
     def __init__(self, planner: Planner, result: PlanResult, via: Pose) -> None:
         self._planner, self._result = planner, result
         self._via = np.array(via[:2])
+        # A user's own function takes cells of the whole map, and a greedy search may go anywhere.
+        settings, is_any_angle = planner.settings, planner.family.algorithm.is_any_angle
+        is_direct = settings.exact() is None or (is_any_angle and settings.weight <= 1)
+        self._stays_near = (result.optimal or is_direct) and not vars(settings).get("step_cost")
 
     @classmethod
     def of(cls, planner: Planner, explanation: Explanation) -> RerouteSearch | None:
@@ -79,7 +86,7 @@ class RerouteSearch:
             if (new := self._first_winner(name, old, ladder)) is None:
                 continue
             # The claim is about the user's own search, which may break a tie in another way.
-            if result := self._going_that_way(self._planner.settings, name, new, record=True):
+            if result := self._going_that_way(self._planner.settings, {name: new}, is_final=True):
                 yield Reroute(name, old, new, result.length)
 
     def _ladders(self, name: str, old: Any) -> list[list[Any]]:
@@ -115,48 +122,58 @@ class RerouteSearch:
         """Any search that finds a cheapest path may stand in for the user's, if that one does."""
         own = self._planner.settings
         settings = (self._result.optimal and own.exact()) or own
-        return self._going_that_way(settings.changed(smooth=False), name, value) is not None
+        return self._going_that_way(settings.changed(smooth=False), {name: value}) is not None
 
     def _going_that_way(
-        self, settings: Settings, name: str, value: Any, record: bool = False
+        self, settings: Settings, change: Changes, is_final: bool = False
     ) -> PlanResult | None:
+        """A final check is made on the whole map, just as `plan` would do it."""
+        query, grid = self._result.query, self._planner.grid
         try:
-            planner, query = (
-                Planner(self._planner.grid, settings, **{name: value}),
-                self._result.query,
-            )
+            planner = NearbyPlanner(grid, settings.changed(**change), self._places(is_final))
+            result = planner.plan(query.start, query.goal, query.goal_tolerance_m, record=is_final)
         except InputError:
             return None  # that search cannot run on the changed model
-        result = planner.plan(
-            query.start, query.goal, goal_tolerance_m=query.goal_tolerance_m, record=record
-        )
         return result if self._goes_that_way(planner, result) else None
 
-    def _goes_that_way(self, planner: Planner, result: PlanResult) -> bool:
+    def _places(self, is_final: bool) -> Floats:
+        """What the searched part of the map must hold."""
+        if is_final or not self._stays_near:
+            return self._planner.grid.corners()
+        return np.vstack((self._result.grid_path, self._via))
+
+    def _goes_that_way(self, planner: NearbyPlanner, result: PlanResult) -> bool:
         """Through the place, or in sight of it after changing to its side of an obstacle."""
         if not result.found:
             return False
-        grid, path, old_path = planner.grid, result.grid_path, self._result.grid_path
+        path, old_path = result.grid_path, self._result.grid_path
         gap_m, along_m = nearest_on_path(path, self._via)
-        if gap_m >= nearest_on_path(old_path, self._via)[0]:
+        if gap_m >= nearest_on_path(old_path, self._via)[0] - ROUNDING_M:
             return False
-        if gap_m <= THROUGH_CELLS * grid.resolution:
+        if gap_m <= THROUGH_CELLS * planner.part.grid.resolution:
             return True
-        walls = planner.costmap.walls.mask & self._planner.costmap.walls.mask
+        grid, walls = self._walls(planner)
         if not (between(grid, path, old_path) & walls).any():
             return False
         sight = np.array([stretch(path, along_m)[0], self._via])
         if walls.ravel()[grid.ids_at(densified(sight, grid.resolution / 2))].any():
             return False
-        through = self._through_the_place(planner)
-        return through is None or not (between(grid, path, through) & walls).any()
+        if (through := self._through_the_place(planner)) is None:
+            return True
+        grid, walls = self._walls(planner)  # its part of the map may have grown
+        return not (between(grid, path, through) & walls).any()
 
-    def _through_the_place(self, planner: Planner) -> Floats | None:
+    def _walls(self, planner: NearbyPlanner) -> tuple[GridMap, Mask]:
+        """Those that the old and the changed model share."""
+        old = self._planner.costmap.walls.mask[planner.box]
+        return planner.part.grid, planner.part.costmap.walls.mask & old
+
+    def _through_the_place(self, planner: NearbyPlanner) -> Floats | None:
         """None if the place is too near a wall to stand on."""
-        legs = plan_legs(
-            planner, (self._result.start, tuple(self._via.tolist()), self._result.goal)
-        )
-        return np.vstack([leg.grid_path for leg in legs]) if legs[-1].found else None
+        out = planner.plan(self._result.start, tuple(self._via.tolist()))
+        if not out.found or not (home := planner.plan(out.end, self._result.goal)).found:
+            return None
+        return np.vstack((out.grid_path, home.grid_path))
 
 
 def reroute_sentences(

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..deferred import deferred
 from ..geometry.poses import Floats, Point
+from ..grid.crop import box_around
 from ..grid.enclosure import between
 from ..grid.grid_map import Cell, GridMap, Mask
 from ..planning.planner import Planner
@@ -26,8 +27,10 @@ def obstacle_between(grid: GridMap, walls: Mask, first: Floats, second: Floats) 
     enclosed = between(grid, first, second) & walls
     if not enclosed.any():
         return None
-    pieces = ndimage.label(enclosed, np.ones((3, 3)))[0]
-    cells = np.argwhere(pieces == 1 + np.bincount(pieces[enclosed])[1:].argmax())[:, ::-1]
+    rows, columns = box = box_around(grid, np.vstack((first, second)))
+    pieces = ndimage.label(enclosed[box], np.ones((3, 3)))[0]
+    largest = pieces == 1 + np.bincount(pieces.ravel())[1:].argmax()
+    cells = np.argwhere(largest)[:, ::-1] + (columns.start, rows.start)
     x, y = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()].tolist()
     return Obstacle((x, y), grid.centre((x, y)))
 

@@ -14,8 +14,11 @@ def between(grid: GridMap, first: Floats, second: Floats) -> Mask:
     # A cell is inside the loop if the loop passes north of it an odd number of times.
     eastward = np.diff(x)
     western = np.flatnonzero(eastward) + (eastward[eastward != 0] < 0)
-    passes = np.zeros(grid.data.shape, dtype=np.bool_)
-    np.logical_xor.at(passes, (y[western], x[western]), True)
-    inside: Mask = np.logical_xor.accumulate(passes[::-1], axis=0)[::-1]
+    left, bottom = x.min(), y.min()
+    inside = np.zeros(grid.data.shape, dtype=np.bool_)
+    passes = inside[bottom : y.max() + 1, left : x.max() + 1]
+    np.logical_xor.at(passes, (y[western] - bottom, x[western] - left), True)
+    for row in range(len(passes) - 2, -1, -1):
+        passes[row] ^= passes[row + 1]
     inside[y, x] = False
     return inside

@@ -10,6 +10,7 @@ from ..maps.nav2.capture import Capture
 from ..search.space import Space
 from ..search.stepper import Stepper
 from ..spaces.family import Alternatives
+from ..spaces.grid.alternatives import shown_extra_m
 from ..spaces.layers import NUMBER_CELLS, Detail, Kind, Layer, Style, legend
 from ..spaces.relaxation import Cause
 from ..spaces.result import PlanResult
@@ -110,7 +111,7 @@ def _extra_costs(others: Alternatives | None) -> list[Layer]:
     """Bands of what it costs to pass through a cell, far enough to show the runner-up."""
     if others is None or others.optimum_m is None or others.extra_m is None:
         return []
-    ceiling_m = max(0.25 * others.optimum_m, 1.5 * (others.runner_up_extra_m or 0), 1e-3)
+    ceiling_m = shown_extra_m(others.optimum_m, others.runner_up_extra_m)
     band_m, layers = ceiling_m / len(EXTRA_COST_BANDS), []
     for index, colour in enumerate(EXTRA_COST_BANDS):
         low_m, high_m = index * band_m, (index + 1) * band_m
