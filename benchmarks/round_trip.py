@@ -26,23 +26,26 @@ from ament_index_python.packages import get_package_share_path
 from common import print_table, progress, report
 from geometry_msgs.msg import PolygonStamped
 from maps import map_file
+from nav2_msgs.action import ComputePathToPose
 from nav2_msgs.srv import GetCostmap
+from rclpy.action.server import ActionServer, ServerGoalHandle
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
 
 from astar_grid_planner import GridMap, Planner
+from astar_grid_planner.geometry.path import Path as Route
 from astar_grid_planner.geometry.polyline import densified, segment_lengths
 from astar_grid_planner.geometry.poses import Floats
 from astar_grid_planner.grid.cell_values import INSCRIBED, LETHAL
 from astar_grid_planner.maps.live.message_fields import read_grid
 from astar_grid_planner.planning.suggested_ends import random_ends
-from astar_grid_planner.ros.conversions.messages import header, transform_message
+from astar_grid_planner.ros.conversions.messages import header, path_message, transform_message
 
 del os.environ["ROS_PYTHON_CHECK_FIELDS"]  # the tests set it, and a robot does not
 
 MAPS = ("warehouse", "depot", "willow_full", "stata_basement")
 RIVALS = {"Smac2D": "Smac 2D", "GridBased": "NavFn"}
-NAV2, OURS = "compute_path_to_pose", "astar_gateway/compute_path_to_pose"
+NAV2, OURS, BARE = "compute_path_to_pose", "astar_gateway/compute_path_to_pose", "bare_rclpy"
 NEW, SAME, CHANGING = "new goals", "same goal", "changing costmap"
 PAUSE_MS = {NEW: 10, SAME: 100, CHANGING: 100}
 """planner_server can lose a goal that comes just as it has ended the last, so there is no 0."""
@@ -55,6 +58,7 @@ CLIENT = SOURCE.parents[1] / "build/path_client"
 
 class Answer(NamedTuple):
     waited_ms: float
+    planning_ms: float
     points: Floats
     """None at all if there is no path."""
 
@@ -112,12 +116,26 @@ class Nav2:
             while client.poll() is None:
                 if case == CHANGING:
                     self._scans.publish(walker_scan(self._bus.now_ns()))
-                time.sleep(0.2)
+                (self._bus.pause if action == BARE else time.sleep)(0.2)
             if client.returncode:
                 sys.exit("\n".join(each.log[-2000:] for each in self._bus.processes))
             answers.seek(0)
             rows = [np.array(line.split(), dtype=float) for line in answers]
-        return [Answer(row[0], row[2:].reshape(-1, 2)) for row in rows[1:]]
+        return [Answer(row[0], row[1], row[2:].reshape(-1, 2)) for row in rows[1:]]
+
+    def ask_bare_rclpy(self, queries: Floats, answers: list[Answer], case: str) -> list[Answer]:
+        """From an action server that only sends these paths, whose messages are ready."""
+        paths = (Route.through(each.points) for each in (answers[0], *answers))
+        results = [ComputePathToPose.Result(path=path_message(p, header("map"))) for p in paths]
+
+        def execute(goal: ServerGoalHandle) -> ComputePathToPose.Result:
+            goal.succeed()
+            return results.pop(0)
+
+        server = ActionServer(self._bus.node, ComputePathToPose, BARE, execute)
+        bare = self.ask(BARE, "bare", queries, case)
+        server.destroy()
+        return bare
 
 
 def walker_scan(now_ns: int) -> LaserScan:
@@ -152,14 +170,12 @@ def queries_on(costmap: GridMap, seed: int) -> tuple[dict[str, Floats], Floats]:
     ends = np.array(random_ends(planner, 3000, seed))[..., :2]
     ends = ends[are_free(ends[:, 0]) & are_free(ends[:, 1])].reshape(-1, 4)
     new, changing, driven = np.split(ends, np.cumsum([NEW_GOALS, CHANGING_GOALS]))
-    drives: list[list[float]] = []
-    for query in driven:
-        path = planner.plan(query[:2], query[2:]).path
-        starts = path[are_free(path)][:: round(STEP_M / costmap.resolution)]
-        if len(starts) >= 2 * STEPS:
-            drives += [[*start, *query[2:]] for start in starts[:STEPS]]
-        if len(drives) == DRIVES * STEPS:
-            break
+    paths = [planner.plan(query[:2], query[2:]).path for query in driven[: 5 * DRIVES]]
+    drives = [
+        [*start, *path[-1]]
+        for path in sorted(paths, key=len)[-DRIVES:]
+        for start in path[are_free(path)][:: round(STEP_M / costmap.resolution)][:STEPS]
+    ]
     used = np.vstack((new, changing, drives)).reshape(-1, 2)
     robot = max(driven[:50, :2], key=lambda place: np.hypot(*(used - place).T).min())
     return {NEW: new, SAME: np.array(drives), CHANGING: changing}, robot
@@ -188,15 +204,18 @@ def measure(name: str, cases: list[str], seed: int) -> tuple[list[list[object]],
             asked, rival = queries[case], RIVALS[planner_id]
             ours, theirs = (nav2.ask(action, planner_id, asked, case) for action in (OURS, NAV2))
             are_valid += map(is_valid, (each.points for each in ours), asked, [costmap] * len(ours))
+            bare = nav2.ask_bare_rclpy(asked, ours, case) if case == NEW else []
             # A rival's failure may take long, and must not count in our favour.
-            both = [(a, b) for a, b in zip(ours, theirs, strict=True) if len(b.points)]
-            times_ms = np.array([(a.waited_ms, b.waited_ms) for a, b in both])
-            means_ms, medians_ms = times_ms.mean(axis=0), np.median(times_ms, axis=0)
-            ratio, poses = means_ms[1] / means_ms[0], np.mean([len(a.points) for a, _ in both])
-            figures = *means_ms, ratio, *medians_ms, times_ms[:, 0].max()
-            rows.append(
-                [name, case, rival, len(both), round(poses), *map("{:.1f}".format, figures)]
-            )
+            counted = [index for index, each in enumerate(theirs) if len(each.points)]
+            ours_ms, search_ms = np.array([ours[index][:2] for index in counted]).T
+            theirs_ms = np.array([theirs[index].waited_ms for index in counted])
+            bare_ms = f"{np.mean([bare[index].waited_ms for index in counted]):.1f}" if bare else ""
+            ratio = theirs_ms.mean() / ours_ms.mean()
+            means = [f"{each:.1f}" for each in (theirs_ms.mean(), ours_ms.mean(), ratio)]
+            spread = np.median(theirs_ms), np.median(ours_ms), ours_ms.max(), search_ms.mean()
+            poses = round(np.mean([len(ours[index].points) for index in counted]))
+            figures = *means, *(f"{each:.1f}" for each in spread), bare_ms
+            rows.append([name, case, rival, len(counted), poses, *figures])
             if case == NEW and (least := TARGETS.get((name, rival))):
                 targets[f"{name}: at least {least} times as fast as {rival}"] = ratio >= least
     return rows, targets | {f"{name}: all {len(are_valid)} of our paths are valid": all(are_valid)}
@@ -213,17 +232,8 @@ def main() -> None:
     for name in options.maps:
         more_rows, more_targets = measure(name, options.cases, options.seed)
         rows, targets = rows + more_rows, targets | more_targets
-    columns = [
-        "Map",
-        "Case",
-        "Rival",
-        "Queries",
-        "Our poses",
-        "Mean, ours (ms)",
-        "Rival's",
-        "Ratio",
-    ]
-    print_table([*columns, "Median, ours", "Rival's", "Our worst"], rows)
+    columns = "Map", "Case", "Rival", "Queries", "Our poses", "Its mean (ms)", "Our mean", "Ratio"
+    print_table([*columns, "Its median", "Ours", "Our worst", "Our search", "Bare rclpy"], rows)
     report(targets)
 
 

@@ -2,7 +2,7 @@
 //
 // usage: path_client ACTION PLANNER_ID PAUSE_MS
 // Each line of the input is a query: start x and y, and goal x and y.
-// Each line of the output is its answer: the wait in ms, the error code, and x and y of each pose.
+// Each line of the output is its answer: the wait and planning_time in ms, and x and y of each pose.
 
 #include <chrono>
 #include <cstdio>
@@ -53,7 +53,7 @@ int main(int argc, char ** argv)
   }
 
   for (const auto & [waited_ms, result] : answers) {
-    std::printf("%.4f %d", waited_ms, result->error_code);
+    std::printf("%.4f %.4f", waited_ms, 1000 * rclcpp::Duration(result->planning_time).seconds());
     for (const auto & each : result->path.poses) {
       std::printf(" %.9f %.9f", each.pose.position.x, each.pose.position.y);
     }

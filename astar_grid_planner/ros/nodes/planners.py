@@ -1,6 +1,7 @@
 """The Planner that a node's topics and its clients share."""
 
 from concurrent.futures import Future
+from functools import partial
 
 from rclpy.node import Node
 
@@ -22,13 +23,12 @@ class NodePlanners(PlannerCache):
         if bare_map is None:
             return
         if job := self.goal_job(planner, result, bare_map):
-            self._worker.start(job, self._raise_if_failed)
+            text = "Measured the distances to the goal, which make searches to it quicker."
+            self._worker.start(job, partial(self._report, text))
         elif job := self.landmark_job(planner, result, bare_map):
-            self._worker.start(job, self._report)
+            text = "Built landmarks, which make long searches quicker."
+            self._worker.start(job, partial(self._report, text))
 
-    def _raise_if_failed(self, done: Future[bool]) -> None:
-        done.result()
-
-    def _report(self, done: Future[bool]) -> None:
+    def _report(self, text: str, done: Future[bool]) -> None:
         if done.result():
-            self._logger.info("Built landmarks, which make long searches quicker.")
+            self._logger.info(text)
