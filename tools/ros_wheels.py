@@ -1,6 +1,7 @@
 """Make a Python with real rclpy from wheels, in a private folder. The system is not changed.
 
-The wheels are for x86-64 only. On Arm they run under qemu, with Debian 13's amd64 Python.
+The wheels are for x86-64 only. On Arm they run under qemu, with Debian 13's amd64 Python,
+and Zig's C compiler makes kernels for that Python.
 """
 
 import platform
@@ -13,6 +14,7 @@ from pathlib import Path
 LOCK = Path(__file__).with_suffix(".txt")
 OTHER_PACKAGES = ("numpy", "scipy", "shapely", "pillow", "pyyaml", "cython", "pytest", "hypothesis")
 SUITE = "trixie"  # under Debian 12's qemu, separate processes never find each other
+ZIG = "ziglang==0.17.1"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
@@ -66,8 +68,38 @@ def make_emulated_venv(folder: Path) -> None:
     python = folder / "bin" / "python"
     python.parent.mkdir()
     words = [qemu / "usr/bin/qemu-x86_64", "-L", root, "-0", python, root / "usr/bin/python3.13"]
-    python.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, words))} "$@"\n')
-    python.chmod(0o755)
+    write_script(python, f'{quoted(words)} "$@"')
+
+
+def make_cross_compiler(folder: Path) -> None:
+    """`bin/cross-python setup.py` compiles for the emulated Python, at this machine's speed."""
+    tools, cc = folder / "cross", folder / "bin/cc"
+    unpack(["libpython3.13-dev"], "amd64", tools, with_dependencies=False)
+    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--target", tools]
+    subprocess.run([*install, "--python", sys.executable, ZIG, "setuptools>=76"], check=True)
+    headers = [f"-I{tools}/usr/include/{name}" for name in ("python3.13", "")]
+    words = [tools / "ziglang/zig", "cc", "-target", "x86_64-linux-gnu", *headers]
+    write_script(cc, f'{quoted(words)} "$@" -O1')  # -O3 takes longer than it would save
+    settings = {
+        "PYTHONPATH": tools,
+        "ZIG_GLOBAL_CACHE_DIR": tools / "cache",
+        "ZIG_LOCAL_CACHE_DIR": tools / "cache",
+        "CC": shlex.quote(str(cc)),
+        "CFLAGS": "-DNDEBUG -fwrapv -w",
+        "LDSHARED": quoted([cc, "-shared"]),
+        "SETUPTOOLS_EXT_SUFFIX": ".cpython-313-x86_64-linux-gnu.so",
+    }
+    words = ["env", *(f"{name}={value}" for name, value in settings.items()), sys.executable]
+    write_script(folder / "bin/cross-python", f'{quoted(words)} "$@"')
+
+
+def quoted(words: list[str | Path]) -> str:
+    return shlex.join(map(str, words))
+
+
+def write_script(path: Path, command: str) -> None:
+    path.write_text(f"#!/bin/sh\nexec {command}\n")
+    path.chmod(0o755)
 
 
 def main(folder: Path) -> None:
@@ -77,6 +109,7 @@ def main(folder: Path) -> None:
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     else:
         make_emulated_venv(folder)
+        make_cross_compiler(folder)
     # empy comes as source only, and uv cannot build under emulation. Its wheel suits any Python.
     empy = next(line for line in LOCK.read_text().splitlines() if line.startswith("empy=="))
     subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "-w", folder, empy], check=True)

@@ -13,12 +13,19 @@ if python3 -c 'import rclpy' 2>/dev/null; then
   export PYTHONPATH=$site:${PYTHONPATH:-} AMENT_PREFIX_PATH=$prefix:${AMENT_PREFIX_PATH:-}
 else
   prefix=$PWD/.ros-wheels
-  if ! cmp -s tools/ros_wheels.txt "$prefix/installed.txt"; then
+  if ! cat tools/ros_wheels.{py,txt} | cmp -s - "$prefix/installed.txt"; then
     .venv/bin/python tools/ros_wheels.py
-    cp tools/ros_wheels.txt "$prefix/installed.txt"
+    cat tools/ros_wheels.{py,txt} >"$prefix/installed.txt"
   fi
   export PYTHONPATH=$PWD AMENT_PREFIX_PATH=$prefix
+  if [ -e "$prefix/bin/cross-python" ]; then
+    # These kernels lie beside this machine's own. Each Python takes those with its suffix.
+    "$prefix/bin/cross-python" setup.py --quiet build_ext --inplace \
+      --build-temp "$prefix/build/temp" --build-lib "$prefix/build/lib"
+  fi
   unset PYTHONDONTWRITEBYTECODE  # emulated imports are far too slow without it
+  # Nodes start as copies of one Python, and a copy must not inherit OpenBLAS's threads.
+  export ASTAR_GRID_FORK_NODES=1 OPENBLAS_NUM_THREADS=1
 fi
 
 # Jazzy's launch_testing plugin crashes newer versions of pytest.

@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from importlib.util import find_spec
 
+import forking
 import pytest
 from skipping import skip_unless_in_ci
 
@@ -28,18 +30,23 @@ DOMAINS = [domain for domain in range(215, 232) if str(domain) != os.environ.get
 os.environ["ROS_DOMAIN_ID"] = str(DOMAINS[os.getpid() % len(DOMAINS)])
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = os.environ["PYTHONUNBUFFERED"] = "1"
 os.environ["ROS_LOG_DIR"] = (LOGS := tempfile.TemporaryDirectory()).name
+if FORKS_NODES := bool(os.environ.get("ASTAR_GRID_FORK_NODES")):
+    forking.start_server()
 
 import rclpy  # noqa: E402
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped  # noqa: E402
 from nav_msgs.msg import OccupancyGrid  # noqa: E402
-from rcl_interfaces.srv import SetParameters  # noqa: E402
+from rcl_interfaces.srv import ListParameters, SetParameters  # noqa: E402
+from rclpy.duration import Duration  # noqa: E402
 from rclpy.executors import SingleThreadedExecutor  # noqa: E402
 from rclpy.parameter import Parameter  # noqa: E402
+from rclpy.qos import ReliabilityPolicy  # noqa: E402
 
+from astar_grid_planner.motion.teaching.follower import TICK_S  # noqa: E402
 from astar_grid_planner.planning.compilation import COMPILED  # noqa: E402
 from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message, pose_message  # noqa: E402
 
-PATIENCE_S = 90 if COMPILED else 400  # emulated and uncompiled, parking a car takes minutes
+PATIENCE_S = 90 if COMPILED else 400  # as plain Python, parking a car may take minutes
 NAMESPACES = (f"test_{number}" for number in itertools.count())
 
 
@@ -65,9 +72,12 @@ def ros2_run_words(package, executable, namespace, **parameters):
 
 
 class Process:
-    def __init__(self, words, **options):
+    def __init__(self, words, is_fork=False, **options):
         self.is_ours = True
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        if is_fork:
+            self.popen = forking.Fork(words, self._log.name, **options)
+            return
         self.popen = subprocess.Popen(
             words,
             stdin=subprocess.DEVNULL,
@@ -131,17 +141,12 @@ class Bus:
         words += [
             word for old, new in (remappings or {}).items() for word in ("-r", f"{old}:={new}")
         ]
+        return self.python(code, "--ros-args", "-r", f"__ns:=/{self.namespace}", *words)
+
+    def python(self, code, *words, env=None):
         # From another folder, so that the installed package is the one that runs.
-        return self.run(
-            sys.executable,
-            "-c",
-            code,
-            "--ros-args",
-            "-r",
-            f"__ns:=/{self.namespace}",
-            *words,
-            cwd=LOGS.name,
-        )
+        options = {"cwd": LOGS.name, "env": env or dict(os.environ), "is_fork": FORKS_NODES}
+        return self.run(sys.executable, "-c", code, *words, **options)
 
     def ros2_run(self, package, executable, **parameters):
         return self.run(*ros2_run_words(package, executable, self.namespace, **parameters))
@@ -164,10 +169,50 @@ class Bus:
                 else None
             )
             assert logs is None, f"timed out\n{logs}"
-            self.executor.spin_once(0.02)
+            self.executor.spin_once(0.05)
         return value
 
+    def more(self, received, count):
+        """Wait for so many more messages. They count a node's ticks, however slow it is."""
+        wanted = len(received) + count
+        self.until(lambda: len(received) >= wanted)
+
+    def settle(self, node, *publishers):
+        """Wait until `node` has dealt with the last message of `send` and of these publishers.
+
+        A node runs its due timers and reads its topics before it answers a service. And it
+        discovers our endpoints in order, so it then knows all that are older than this client.
+        """
+        for publisher in (*self._publishers.values(), *publishers):
+            self.until(partial(publisher.wait_for_all_acked, Duration(seconds=0.02)))
+        self._round_trip(node)
+
+    def let_tick(self, node, count):
+        """Wait for so many ticks of a node that gives no sign of them, however slow it is."""
+        for _ in range(count):
+            self.pause(TICK_S)
+            self._round_trip(node)
+
+    def _round_trip(self, node):
+        self.call(ListParameters, f"{node}/list_parameters")
+
+    def _meet_listeners(self, publisher):
+        """A reliable listener is sent again what it has missed. Others must discover us first."""
+
+        def others():
+            listeners = self.node.get_subscriptions_info_by_topic(publisher.topic_name)
+            return {
+                f"{each.node_namespace.rstrip('/')}/{each.node_name}"
+                for each in listeners
+                if each.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT
+            } - {self.node.get_fully_qualified_name()}
+
+        self.until(lambda: not any("_UNKNOWN_" in name for name in others()))
+        for name in others():
+            self._round_trip(name)
+
     def pause(self, duration_s):
+        """Only for where time itself is tested. Otherwise wait for an event."""
         end_s = time.monotonic() + duration_s
         self.until(lambda: time.monotonic() > end_s)
 
@@ -188,7 +233,8 @@ class Bus:
                 type(message), topic, LATCHED if latched else 10
             )
             self.until(lambda: publisher.get_subscription_count() >= listeners)
-            self.pause(0.5 * bool(listeners))  # the other side must discover us too
+            if listeners:
+                self._meet_listeners(publisher)
         self._publishers[topic].publish(message)
 
     def send_map(self, grid, latched=True, listeners=0):
@@ -209,6 +255,7 @@ class Bus:
         self.until(client.service_is_ready)
         future = client.call_async(request or service_type.Request())
         self.until(future.done)
+        self.node.destroy_client(client)
         return future.result()
 
     def set(self, node, **values):

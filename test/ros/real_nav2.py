@@ -4,6 +4,7 @@ from bus import needs  # isort: skip
 import json
 
 import numpy as np
+from geometry_msgs.msg import PolygonStamped
 from nav2_world import hall
 from nav_msgs.msg import Odometry, Path
 
@@ -94,6 +95,18 @@ def parameters(trees, body, planner, follower, global_costmap):
     }
 
 
+def place_robot(bus, simulator, *pose):
+    """If the simulator gets a pose before it has found its laser in TF, the laser stays blind."""
+
+    def has_found_laser():
+        failures = simulator.log.count("Transform lookup failed")
+        bus.let_tick("loopback_simulator", 2)
+        return simulator.log.count("Transform lookup failed") == failures
+
+    bus.until(lambda: "simulator initialized" in simulator.log and has_found_laser())
+    bus.send_start(*pose)
+
+
 class RealNav2:
     """`world` is what the laser sees, and Nav2's map is always the plain hall."""
 
@@ -114,6 +127,7 @@ class RealNav2:
         self.file.write_text(json.dumps(sections, indent=1))
         self.trail = bus.listen(Odometry, "odom", latched=False, keep=self._on_map)
         self.plans = bus.listen(Path, "plan", latched=False, keep=read_poses)
+        self._updates = bus.listen(PolygonStamped, "global_costmap/published_footprint", False)
         bus.send_map(hall())
         frames = "--frame-id", "base_link", "--child-frame-id", "laser"
         bus.run("ros2", "run", "tf2_ros", "static_transform_publisher", *frames)
@@ -123,8 +137,7 @@ class RealNav2:
         simulator = self._run("nav2_loopback_sim", "loopback_simulator", "nice")
         self.servers = {name: self._run(package, name) for name, package in SERVERS.items()}
         simulator.is_ours = False  # it ends with a traceback
-        bus.until(lambda: "simulator initialized" in simulator.log)
-        bus.send_start(*START)
+        place_robot(bus, simulator, *START)
         manager = self._run("nav2_lifecycle_manager", "lifecycle_manager")
         bus.until(lambda: "Managed nodes are active" in manager.log)
 
@@ -154,7 +167,12 @@ class RealNav2:
         info = CostmapFilterInfo(filter_mask_topic="/keepout_mask", multiplier=1.0)
         self.bus.send("keepout_info", info, latched=True)
         self.bus.until(lambda: "Received filter mask" in self.servers["planner_server"].log)
-        self.bus.pause(2)  # for the costmap's next update
+        self.let_update()
+
+    def let_update(self):
+        """Wait for a whole update of the global costmap. The first to end may have begun before."""
+        self.bus.settle("global_costmap/global_costmap")
+        self.bus.more(self._updates, 2)
 
 
 def across(place):

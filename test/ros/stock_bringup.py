@@ -29,7 +29,8 @@ class StockBringup:
         self._navigations = bus.listen(GoalStatusArray, "navigate_to_pose/_action/status")
         self._nav2s = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
         bus.until(lambda: "docking_server connected with bond" in self.launch.log)  # the last one
-        bus.pause(2)
+        bus.settle("nav2_status")
+        bus.until(lambda: self.trail)
 
     @staticmethod
     def _on_map(odometry):

@@ -66,7 +66,8 @@ def test_nav2_goes_on_with_its_own_planner_while_a_node_is_stopped_or_dead(robot
     robot.bus.until(lambda: robot.said == [FALLEN_BACK])
     assert arrives(robot, EAST), robot.launch.log
     robot.signal(node, signal.SIGCONT)
-    robot.bus.pause(3)
+    for each in ("astar_for_nav2", "astar_gateway"):
+        robot.bus.settle(each)
     set_off(robot, WEST)
     assert robot.said == [FALLEN_BACK, TAKEN_BACK]
     before = robot.requests_to_navfn
@@ -82,7 +83,7 @@ def test_a_gateway_that_dies_with_a_request_in_hand_does_not_hold_nav2_up(robot)
     assert robot.bus.set("astar_gateway", deadline_s=600.0).successful
     robot.signal("astar_for_nav2", signal.SIGSTOP)
     robot.send_goal(*WEST)
-    robot.bus.pause(6)
+    robot.bus.pause(6)  # longer than any of Nav2's own timeouts
     assert robot.requests_to_navfn == 0
     for node in ("astar_gateway", "astar_for_nav2", "nav2_status"):
         robot.signal(node, signal.SIGKILL)

@@ -3,7 +3,6 @@
 from bus import Bus  # isort: skip
 import os
 import socket
-import sys
 
 import pytest
 from rclpy.utilities import get_rmw_implementation_identifier
@@ -60,7 +59,7 @@ class Network:
     def node(self, name, body="", **environment):
         namespace = self.bus.namespace
         code = NODE.format(name=name, namespace=namespace, body=body.format(namespace=namespace))
-        process = self.bus.run(sys.executable, "-c", code, env=os.environ | environment)
+        process = self.bus.python(code, env=os.environ | environment)
         self.bus.until(lambda: "ready" in process.log)
         return process
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from nav_msgs.msg import Odometry, Path
 from oracles import wall_distances
+from real_nav2 import place_robot
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
@@ -82,7 +83,7 @@ def test_a_door_closes_in_mid_route(noticed_by, still_open):
         if noticed_by == "map":
             bus.send_map(after)
         bus.until(lambda: states[-1] == ("arrived" if still_open else "no_path"))
-        bus.pause(1)
+        bus.more(places, 25)
         assert places[-1] == places[-10]
         assert (math.dist(places[-1], (4, 1)) < 0.03) == bool(still_open)
         assert wall_distances(after, after.data > 0, places).min() > 0.22
@@ -91,6 +92,7 @@ def test_a_door_closes_in_mid_route(noticed_by, still_open):
 def test_a_goal_in_a_parameter_file_or_a_path_on_plan_moves_nothing():
     with Bus() as bus:
         states = bus.listen(String, "driver_state", keep=text_of)
+        plans = bus.listen(Path, "plan")
         bus.send_map(two_rooms(0))
         shared = {"preset": "robot", "pose_from": "tf", "base_frame": "still_base"}
         wires = {"cmd_vel": "sim_base/cmd_vel", "scan": "sim_base/scan"}
@@ -100,7 +102,11 @@ def test_a_goal_in_a_parameter_file_or_a_path_on_plan_moves_nothing():
         planner = bus.start("astar_planner", wires, drives_base=True, goal="2,1", **shared)
         bus.start("astar_planner", {"__node": "demo_planner"}, start="1,1", goal="2,2")
         bus.until(lambda: "Waiting for a map" in planner.log)
-        bus.pause(2)
+        bus.until(
+            lambda: any(plan.poses for plan in plans) and bus.node.count_publishers("plan") > 1
+        )
+        for node in ("demo_planner", "base_driver"):
+            bus.settle(node)
         bus.set("astar_planner", cost_weight=2.0)  # plans again, now that all are connected
         bus.until(lambda: "old goal" in driver.log)
         assert "driving" not in states
@@ -132,9 +138,9 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
         )
         try:
             moved = bus.listen(Odometry, "odom", latched=False, keep=place_of)
-            bus.send_start(1.5, 2.0)
+            place_robot(bus, simulator, 1.5, 2.0)
             bus.until(lambda: moved)
-            bus.pause(2)
+            bus.until(lambda: "Waiting for a goal" in launch.log)
             bus.send_goal(3.5, 1.5, 1.0)
             bus.until(lambda: "arrived" in states)
             assert math.dist(np.add(moved[-1], (1.5, 2.0)), (3.5, 1.5)) < 0.05
@@ -175,7 +181,7 @@ def test_a_robot_with_its_own_names_in_a_namespace_and_a_clock_that_starts_again
         bus.until(lambda: places and places[-1][0] > 1.2)
         began_s[0] = time.monotonic() - 1
         bus.until(lambda: states[-1] != "driving" and "Waiting for a goal" in said[-1])
-        bus.pause(3)
+        bus.more(places, 75)
         assert places[-1] == places[-25]
         bus.send_goal(1.0, 1.5)
         bus.until(lambda: states[-1] == "arrived")

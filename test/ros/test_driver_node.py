@@ -15,6 +15,7 @@ from std_srvs.srv import Trigger
 
 from astar_grid_planner import GridMap
 from astar_grid_planner.geometry.path import Path as Route
+from astar_grid_planner.motion.links.commanding import ZEROS_AFTER_A_STOP
 from astar_grid_planner.ros.conversions.messages import (
     LATCHED,
     header,
@@ -34,6 +35,7 @@ class Rig:
         self.mend()
         self.commands = bus.listen(command_type, topic, latched=False, keep=self._velocities)
         self.states = bus.listen(String, "driver_state", keep=text_of)
+        self._beats = bus.listen(String, "driver_heartbeat", latched=False, keep=text_of)
         self._plan = bus.node.create_publisher(Path, "base_plan", LATCHED)
         kinds = {"odom": Odometry, "scan": LaserScan, "planner_heartbeat": Header}
         self._senses = {
@@ -49,7 +51,15 @@ class Rig:
         self.states.clear()
         self.process = self.bus.start("base_driver", {"cmd_vel": self._topic}, **self._parameters)
         self.bus.until(lambda: "idle" in self.states and self._plan.get_subscription_count())
-        self.bus.pause(1.5)
+        self.bus.until(lambda: all(each.get_subscription_count() for each in self._senses.values()))
+        self.bus.settle("base_driver")  # it has now discovered the senses
+        self.refresh()
+
+    def refresh(self):
+        """Wait until the driver has read each sense as it is now."""
+        self._has_scan = False
+        self._sense()
+        self.bus.settle("base_driver", *self._senses.values())
 
     def mend(self):
         self.pose, self.range_m, self.silent, self.planner_run = (
@@ -90,13 +100,18 @@ class Rig:
     def set_off(self):
         self.commands.clear()
         goal_ns = self.send_route()
-        self.bus.until(lambda: self.commands[-1:] == [(0.22, 0)])
+        self.bus.until(lambda: self.commands[-1:] == [(0.22, 0)] and self._beats[-1:] != [""])
         return goal_ns
 
     def assert_stops(self, state):
         self.bus.until(lambda: self.states[-1] == state)
-        self.bus.pause(1.0)
+        self.let_command(10)
         assert (self.states[-1], self.commands[-1]) == (state, (0, 0))
+
+    def let_command(self, count):
+        """Wait for so many more commands, or until the driver says that it has sent its last."""
+        wanted = len(self.commands) + count
+        self.bus.until(lambda: len(self.commands) >= wanted or self._beats[-1:] == [""])
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +125,8 @@ def rig(shared_rig):
     shared_rig.mend()
     shared_rig.bus.send_map(ROOM)
     shared_rig.bus.call(Trigger, "base_driver/stop")
-    shared_rig.bus.pause(1.0)
+    shared_rig.refresh()
+    shared_rig.let_command(1)
     shared_rig.goal_ns = shared_rig.set_off()
     return shared_rig
 
@@ -155,12 +171,13 @@ def test_a_wall_that_appears_on_the_map_stops_the_base(rig):
 def test_the_user_stops_it_and_a_new_route_to_the_old_goal_does_not_start_it(rig):
     assert rig.bus.call(Trigger, "base_driver/stop").success
     rig.send_route(goal_ns=rig.goal_ns)
+    rig.bus.until(lambda: "old goal" in rig.process.log)
     rig.assert_stops("stopped_by_user")
 
 
 def test_no_progress_stops_the_base(rig):
     rig.bus.set("base_driver", progress_timeout_s=2.0)
-    rig.bus.pause(1.0)
+    rig.bus.until(lambda: rig.states[-1] == "idle" and rig.commands[-1] == (0, 0))
     rig.set_off()
     rig.assert_stops("no_progress")
     rig.bus.set("base_driver", progress_timeout_s=60.0)
@@ -170,13 +187,15 @@ def test_no_progress_stops_the_base(rig):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_the_base_and_a_restart_ignores_the_old_path(rig, number):
     rig.process.popen.send_signal(number)
-    rig.assert_stops("shut_down")
+    rig.bus.until(lambda: rig.states[-1] == "shut_down")
     assert rig.process.stop(number) == 0
+    rig.bus.settle("tester")  # we have now read its last commands
+    assert (rig.states[-1], rig.commands[-1]) == ("shut_down", (0, 0))
     rig.commands.clear()
     rig.start()
     rig.send_route(goal_ns=rig.goal_ns)
     rig.bus.until(lambda: "old goal" in rig.process.log)
-    rig.bus.pause(1.0)
+    rig.bus.let_tick("base_driver", 10)
     assert rig.states[-1] == "idle"
     assert set(rig.commands) <= {(0, 0)}
 
@@ -190,12 +209,14 @@ def test_the_watchdog_stops_the_base_of_a_driver_that_is_killed(topic):
         rig = Rig(bus, TwistStamped, topic)
         rig.set_off()
         bus.until(lambda: bus.node.count_publishers(topic) == 2)
-        bus.pause(1.0)
+        bus.until(lambda: "Watching the driver" in watchdog.log)
+        bus.more(rig.commands, 2)
+        bus.settle("base_watchdog")
         rig.process.stop(signal.SIGKILL)
         bus.until(lambda: rig.commands[-1] == (0, 0) and "is told to stop" in watchdog.log)
-        bus.pause(2.0)
+        bus.let_tick("base_watchdog", ZEROS_AFTER_A_STOP + 5)
         rig.commands.clear()
-        bus.pause(1.0)
+        bus.let_tick("base_watchdog", 10)
         assert rig.commands == []
 
 
@@ -207,6 +228,6 @@ def test_a_wrong_command_type_is_named_and_auto_finds_the_right_one():
             lambda: "listens on" in rig.process.log and "for twist_stamped" in rig.process.log
         )
         bus.set("base_driver", cmd_vel_type="auto")
-        bus.pause(1.0)
+        bus.until(lambda: (0, 0) in rig.commands)
         rig.set_off()
         bus.until(lambda: rig.states[-1] == "driving")

@@ -25,6 +25,7 @@ class Rig:
         self.process = bus.start("path_follower", use_sim_time=True)
         bus.until(lambda: self.states)
         bus.send("/clock", Clock(clock=stamp_of(self.now_ns)))
+        bus.settle("path_follower")
 
     def follow(self, *points, frame="map"):
         points = np.reshape(points, (-1, 2))
@@ -33,11 +34,11 @@ class Rig:
             path_message(Route.through(points), header(frame, self.now_ns)),
             latched=True,
         )
-        self.bus.pause(1.0)
+        self.bus.settle("path_follower")
 
     def place(self, *place):
         self.bus.send("start_pose", pose_message(place, "map", self.now_ns), latched=True)
-        self.bus.pause(1.0)
+        self.bus.settle("path_follower")
 
     def advance(self, seconds):
         self.now_ns += round(seconds * 10) * 10**8
@@ -45,7 +46,7 @@ class Rig:
         self.bus.until(
             lambda: self.odometry and nanoseconds_of(self.odometry[-1].header.stamp) == self.now_ns
         )
-        self.bus.pause(0.3)
+        self.bus.settle("path_follower")
         return self.states[-1], pytest.approx(place_of(self.odometry[-1]))
 
 

@@ -53,7 +53,7 @@ def test_the_demo(bus, arguments, poses, state, place, seconds):
     states = bus.listen(String, "follower_state", keep=text_of)
     launch = bus.launch("demo", **arguments)
     bus.until(lambda: state in states)
-    bus.pause(2)
+    bus.more(odometry, 20)
     assert [len(plan.poses) for plan in plans] == [poses]
     assert place_of(odometry[-1]) == pytest.approx(place)
     moving = [each.header.stamp for each in odometry if each.twist.twist.linear.x > 0]
@@ -152,7 +152,8 @@ def test_a_goal_in_another_frame_is_transformed(bus):
     plans = bus.listen(Path, "plan", keep=read_path)
     bus.launch("demo", scene="open")
     bus.until(lambda: plans)
-    bus.pause(1)
+    bus.until(lambda: bus.node.count_publishers("/tf_static"))
+    bus.settle("astar_planner")
     bus.send_goal(2.5, 0.5, frame="shelf")
     assert bus.until(lambda: plans[1:])[0][-1].tolist() == [9.5, 2.5]
 

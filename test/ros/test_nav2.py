@@ -43,7 +43,6 @@ def send(bus, prefix="", **fields):
     if through and hasattr(action.Goal().goals, "goals"):  # from Kilted on
         fields["goals"] = type(action.Goal().goals)(goals=fields["goals"])
     bus.until(client.server_is_ready)
-    bus.pause(0.2)
     future = client.send_goal_async(
         action.Goal(**{"start": at(0.5, 0.5), "use_start": True} | fields)
     )
@@ -192,7 +191,7 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         asked = bus.listen(Path, "nav2/plan", latched=False)
         launch = bus.launch("compare", attach=f"/{bus.namespace}/nav2")
         bus.until(lambda: "Waiting for a goal" in launch.log)
-        bus.pause(2)
+        bus.settle("astar/nav2_compare")
         assert not asked
         # The start is too near a wall, and from Jazzy on Smac plans from it all the same.
         bus.set("astar/astar_planner", start=[4.02, 0.825], goal="9 10")
@@ -205,7 +204,7 @@ def test_a_click_goes_to_both_and_attaching_takes_none_of_nav2s_names():
         ] == [1, 1, 1]
         driving = GoalStatusArray(status_list=[GoalStatus(status=GoalStatus.STATUS_EXECUTING)])
         bus.send("nav2/navigate_to_pose/_action/status", driving, latched=True, listeners=2)
-        bus.pause(1)
+        bus.settle("astar/nav2_compare")
         before = len(asked)
         bus.set("astar/astar_planner", goal="9 9")
         bus.until(lambda: "Nav2 is driving its robot" in launch.log)

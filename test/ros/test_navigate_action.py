@@ -17,6 +17,8 @@ from astar_grid_planner.ros.conversions.messages import pose_message
 
 pytestmark = needs("ros2launch", "tf2_ros", "nav2_msgs", "astar_grid_planner")
 SUCCEEDED, CANCELED, ABORTED = 4, 5, 6
+BRAKING_STEPS = 38
+"""Of the simulated base, which are 1.5 s."""
 ZONE = GridMap(np.full((4, 8), 100), 0.05, (0.8, 1.9))
 
 
@@ -48,10 +50,14 @@ class Script:
         return result.result().status, result.result().result.error_msg
 
     def assert_stands_still(self):
-        self.bus.pause(1.5)
+        self.bus.more(self.places, BRAKING_STEPS)
         before = self.places[-1]
-        self.bus.pause(1.5)
+        self.bus.more(self.places, BRAKING_STEPS)
         assert self.places[-1] == before
+
+    def let_move(self):
+        before = self.places[-1]
+        self.bus.until(lambda: math.dist(self.places[-1], before) > 0.05)
 
 
 @pytest.fixture(scope="module")
@@ -83,10 +89,11 @@ def test_a_goal_that_cannot_be_reached_is_aborted_with_the_cause(script, goal, f
     script.assert_stands_still()
 
 
-@pytest.mark.parametrize("after_s", [0, 2])
-def test_a_cancelled_goal_stops_the_base(script, after_s):
+@pytest.mark.parametrize("has_set_off", [False, True])
+def test_a_cancelled_goal_stops_the_base(script, has_set_off):
     handle = script.send(4.0, 1.0)
-    script.bus.pause(after_s)
+    if has_set_off:
+        script.let_move()
     handle.cancel_goal_async()
     assert script.outcome(handle)[0] == CANCELED
     script.assert_stands_still()
@@ -94,14 +101,14 @@ def test_a_cancelled_goal_stops_the_base(script, after_s):
 
 def test_a_newer_goal_or_the_end_of_the_launch_aborts_a_goal(script):
     first = script.send(4.0, 1.0)
-    script.bus.pause(1)
+    script.let_move()
     second = script.send(4.0, 3.0)
     assert script.outcome(first) == (ABORTED, "another goal replaced it")
-    script.bus.pause(1)
+    script.let_move()
     script.bus.send("sim_base/goal_pose", pose_message((4.0, 2.0), "map"))
     assert script.outcome(second) == (ABORTED, "another goal replaced it")
     result = script.send(4.0, 1.0).get_result_async()
-    script.bus.pause(1)
+    script.let_move()
     script.launch.stop()
     script.bus.until(result.done, 10)
     assert result.result().result.error_msg.startswith("shut_down")

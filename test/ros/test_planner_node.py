@@ -235,7 +235,7 @@ def test_no_patch_of_a_burst_is_lost():
         rig.route(len)
         patches = bus.node.create_publisher(OccupancyGridUpdate, "map_updates", 1000)
         bus.until(patches.get_subscription_count)
-        bus.pause(0.5)
+        bus.settle("astar_planner")
         for y in range(999):
             patches.publish(OccupancyGridUpdate(x=1, y=y, width=1, height=1, data=[100]))
         rig.route(lambda route: len(route) and route[:, 1].max() == 999.5)
@@ -256,15 +256,19 @@ def test_a_costmap_patch_plans_again():
 
 
 @pytest.mark.skipif(not COMPILED, reason="long searches need the compiled kernels")
-def test_long_searches_bring_landmarks_by_themselves():
+@pytest.mark.parametrize(
+    ("step_m", "said"), [(0, "Measured the distances to the goal"), (1, "Built landmarks")]
+)
+def test_long_searches_bring_a_better_heuristic_by_themselves(step_m, said):
     with Bus() as bus:
         bus.send_map(grid := GridMap(np.kron(U_WALL.data, np.ones((50, 50)))))
         rig = Rig(bus, preset="octile", start="225,225", goal="525,225")
         rig.route(len)
-        ends = {"start": pose_message((225, 225), "map"), "goal": pose_message((525, 225), "map")}
-        for _ in range(30):
-            assert bus.call(GetPlan, "get_plan", GetPlan.Request(**ends)).plan.poses
-        rig.hears("Built landmarks")
+        request = GetPlan.Request(start=pose_message((225, 225), "map"))
+        for number in range(30):
+            request.goal = pose_message((525 + step_m * number, 225), "map")
+            assert bus.call(GetPlan, "get_plan", request).plan.poses
+        rig.hears(said)
         bus.send_goal(525, 225)
         found = bus.until(lambda: [line for line in rig.said if "Found" in line][1:] and rig.said)
         assert len({line for line in found if "Found" in line}) == 1

@@ -89,11 +89,12 @@ def start_planner_server(bus, folder):
 @needs("nav2_planner", "nav2_navfn_planner", "ros2run")
 def test_paths_and_captures_are_of_the_new_run(bus, tmp_path):
     bus.start("astar_for_nav2", preset="robot")
+    bus.start("astar_gateway")
     watcher = bus.start("nav2_watcher", out=tmp_path)
     simulator, goal = Simulator(bus, 500, (2.0, 1.5, 0.0)), at(8.0, 5.5)
 
     def our_path():
-        request = send(bus, "astar_for_nav2/", use_start=False, goal=goal)
+        request = send(bus, "astar_gateway/", use_start=False, goal=goal)
         return outcome(bus, request).result.path
 
     def run_nav2(grid):

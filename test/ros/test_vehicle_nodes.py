@@ -39,7 +39,7 @@ def test_the_planner_and_the_follower_park_the_car(bus):
     ends = {"start": list(PARKING.start), "goal": list(PARKING.goal)}
     bus.start("astar_planner", playback_s=0.0, **CAR, **ends)
     bus.until(lambda: "arrived" in states)
-    bus.pause(0.5)
+    bus.more(odometry, 5)
     assert plans[0] == pytest.approx(Planner(PARKING).plan(*ends.values()).route.rows)
     assert read_pose(odometry[-1].pose.pose, "") == pytest.approx(PARKING.goal)
     assert min(each.twist.twist.linear.x for each in odometry) < -0.9

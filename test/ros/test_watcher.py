@@ -34,11 +34,19 @@ def bus():
         yield bus
 
 
-def watch(bus, folder):
+def watch(nav2, folder):
+    bus = nav2.bus
     watcher = bus.start("nav2_watcher", out=folder)
     bus.until(lambda: "Watching Nav2" in watcher.log)
-    bus.pause(2.5)
+    nav2.let_update()
+    bus.settle("nav2_watcher")
     return watcher
+
+
+def let_publish(nav2):
+    """Wait until Nav2 has published a whole costmap with all that it was sent."""
+    nav2.let_update()
+    nav2.bus.more(nav2.bus.listen(OccupancyGrid, "global_costmap/costmap", latched=False), 1)
 
 
 def ask(bus, start, goal):
@@ -59,7 +67,7 @@ def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, wh
         bus, tmp_path, planner={"cost_travel_multiplier": 2.0}, always_send_full_costmap=whole
     )
     asked = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
-    watch(bus, tmp_path / "captures")
+    watch(nav2, tmp_path / "captures")
     assert not asked
     count, picker = int(os.environ.get("NAV2_GOALS", 4)), np.random.default_rng(1)
     verdicts = []
@@ -68,9 +76,9 @@ def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, wh
             bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
         people = picker.uniform((0.5, 0.5), (9.5, 6.5), (3, 1, 2))
         nav2.mark((people + picker.normal(0, 0.06, (3, 12, 2))).reshape(-1, 2))
-        bus.pause(picker.uniform(0, 1.5))
+        bus.pause(picker.uniform(0, 1.5))  # so that queries come at any time between updates
         found = bool(ask(bus, start, goal).path.poses)
-        bus.pause(0.2)
+        bus.settle("nav2_watcher")
         capture = load_map(save(bus)).attached(Capture)
         assert capture.nav2_version and capture.footprint.reach_m == pytest.approx(0.234, abs=2e-3)
         assert (capture.query.answer.outcome == "found") == found
@@ -82,14 +90,16 @@ def test_each_query_among_live_obstacles_replays_or_is_flagged(bus, tmp_path, wh
 
 def test_a_change_of_sides_and_a_failure_are_saved_unasked_and_open_everywhere(bus, tmp_path):
     nav2, folder = RealNav2(bus, tmp_path), tmp_path / "captures"
-    watcher, ends = watch(bus, folder), ((2, 1.5), (8, 1.5))
+    watcher, ends = watch(nav2, folder), ((2, 1.5), (8, 1.5))
     for closed in ([], across(SOUTH_DOOR), across(NORTH_DOOR), []):
         nav2.mark(closed)
-        bus.pause(3.5)
+        let_publish(nav2)
         ask(bus, *ends)
-    bus.pause(4)
-    assert watcher.log.count("Saved") == 2  # the second failure repeats the first
-    moved, failed = (load_map(path).attached(Capture) for path in sorted(folder.iterdir()))
+    bus.settle("nav2_watcher")
+    asked_for = save(bus)  # it comes after all that the watcher saves by itself
+    assert watcher.log.count("Saved") == 2 + 1  # the second failure repeats the first
+    unasked = [path for path in sorted(folder.iterdir()) if str(path) != asked_for]
+    moved, failed = (load_map(path).attached(Capture) for path in unasked)
     change = side_change_of(moved)
     assert (change.cause, change.extra_now_m) == ("appeared", None)
     assert change.place == pytest.approx(SOUTH_DOOR, abs=0.2)
@@ -105,18 +115,18 @@ def test_navfns_legs_and_failures_on_unpublished_costmaps_are_saved_once(bus, tm
     navfn = {"plugin": "nav2_navfn_planner::NavfnPlanner"}
     nav2, folder = RealNav2(bus, tmp_path, planner=navfn, publish_frequency=0.1), tmp_path / "out"
     published = bus.listen(OccupancyGrid, "global_costmap/costmap", latched=False)
-    watch(bus, folder)
+    watcher = watch(nav2, folder)
     published.clear()
     bus.until(lambda: published)
     nav2.mark(across(SOUTH_DOOR))
-    bus.pause(2.5)
+    nav2.let_update()
     outcome(bus, send(bus, start=at(2, 1.5), goals=[at(8, 1.5), at(8, 5.5), at(6, 4)]))
-    bus.pause(1)
+    nav2.let_update()
     nav2.mark(across(NORTH_DOOR))
-    bus.pause(2.5)
+    nav2.let_update()
     for _ in range(3):
         assert not ask(bus, (2, 1.5), (8, 1.5)).path.poses
-    bus.pause(4)
+    bus.until(lambda: "Saved" in watcher.log)
     said = bus.call(Trigger, "nav2_watcher/save_all").message
     assert "Paths: 3. Failures: 0. The replay reproduces 3 of 3." in said
     captures = [load_map(path).attached(Capture) for path in sorted(folder.iterdir())]
@@ -126,10 +136,10 @@ def test_navfns_legs_and_failures_on_unpublished_costmaps_are_saved_once(bus, tm
 
 @needs("nav2_theta_star_planner")
 def test_each_leg_of_theta_star_is_set_beside_our_path(bus, tmp_path):
-    RealNav2(bus, tmp_path, planner={"plugin": "nav2_theta_star_planner::ThetaStarPlanner"})
-    watch(bus, tmp_path / "out")
+    nav2 = RealNav2(bus, tmp_path, planner={"plugin": "nav2_theta_star_planner::ThetaStarPlanner"})
+    watch(nav2, tmp_path / "out")
     outcome(bus, send(bus, start=at(2, 1.5), goals=[at(8, 1.5, 1.0), at(8.5, 5.5, 2.0)]))
-    bus.pause(1)
+    bus.settle("nav2_watcher")
     assert "Causes: other_planner (2)." in bus.call(Trigger, "nav2_watcher/save_all").message
     first, second = (load_map(path).attached(Capture) for path in sorted(tmp_path.glob("out/*")))
     assert first.query.goal[:2] == second.query.start[:2] == pytest.approx((8, 1.5), abs=0.05)
@@ -160,10 +170,10 @@ def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
     ]
     bus.until(lambda: all(each.log.count("Subscribed to") == 4 for each in recorders))
     nav2.mark([(3.5, 1.4)])
-    bus.pause(3.5)
+    let_publish(nav2)
     for goal in ((8, 1.5), (2.5, 3.5), (8, 5.5)):
         ask(bus, (2, 1.5), goal)
-    bus.pause(2.5)
+    let_publish(nav2)
     for recorder in recorders:
         recorder.stop()
     for name in bags:
@@ -179,7 +189,7 @@ def test_bags_of_the_real_recorder_replay(bus, tmp_path, capsys):
 def test_the_real_smac_changes_sides_at_each_flip(bus, tmp_path):
     nav2, ends = RealNav2(bus, tmp_path, planner={"tolerance": 0.0}), ((2.0, 2.6), (8.6, 2.6))
     nav2.mark([(5.0, y) for y in np.arange(0.8, 1.35, 0.03)])  # the near door is now narrow
-    watch(bus, tmp_path)
+    watch(nav2, tmp_path)
     ask(bus, *ends)
     grid = load_map(save(bus))
     planner = Planner(grid)
