@@ -2,6 +2,7 @@ PYTHON ?= python3
 # A sourced ROS 2 must not leak its packages into the venv.
 BIN := env -u PYTHONPATH .venv/bin
 KERNELS := $(shell find astar_grid_planner -name '*_kernel.p*' -o -name layout.py)
+BENCHMARKS := speed searches marking vehicles compiling
 
 .PHONY: demo lab test lint test-old-cython test-core test-nodes bench
 
@@ -14,7 +15,10 @@ demo: .venv/installed
 lab: .venv/installed
 	$(BIN)/astar-grid lab
 
-test: lint test-old-cython test-core test-nodes
+# The node tests mostly wait, so the others run beside them. Each part prints when it ends.
+test: .venv/tools
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target \
+		test-nodes lint test-old-cython test-core
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -24,24 +28,26 @@ lint: .venv/tools
 
 # colcon builds with Ubuntu 24.04's Cython, which takes less than the newest does.
 test-old-cython: .venv/tools
-	rm -rf build/old-cython && mkdir -p build/old-cython
-	cp -r setup.py astar_grid_planner build/old-cython
+	rm -rf build/old-cython
 	$(BIN)/pip install --quiet --target build/old-cython cython==3.0.8 setuptools
 	# Only the translation to C is tested, so the compiler is one that does nothing.
-	cd build/old-cython && env -u PYTHONPATH CC=true LDSHARED=true \
-		../../.venv/bin/python setup.py --quiet build_ext
+	PYTHONPATH=build/old-cython CC=true LDSHARED=true nice .venv/bin/python setup.py --quiet \
+		build_ext --build-temp build/old-cython/temp --build-lib build/old-cython/lib
 
+# Many tests start a Python, which needs its bytecode. `nice` lets the nodes keep their time.
 test-core: .venv/tools
-	$(BIN)/pytest --ignore test/ros
+	env -u PYTHONDONTWRITEBYTECODE OPENBLAS_NUM_THREADS=1 nice $(BIN)/pytest --ignore test/ros \
+		--numprocesses auto --maxprocesses 8 --dist worksteal
 
 test-nodes: .venv/tools
 	bash tools/test_nodes.sh
 
+# Every benchmark runs, even if an earlier one misses a target.
 bench: .venv/installed
-	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/marking.py
-	$(BIN)/python benchmarks/vehicles.py
+	$(BIN)/pip install --quiet -r benchmarks/requirements.txt setuptools
+	@missed=; for name in $(BENCHMARKS); do \
+		echo "## $$name"; $(BIN)/python benchmarks/$$name.py || missed="$$missed $$name"; \
+	done; [ -z "$$missed" ] || { echo "These missed a target or failed:$$missed"; exit 1; }
 
 .venv/installed: setup.py pyproject.toml $(KERNELS)
 	$(PYTHON) -m venv .venv
