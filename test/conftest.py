@@ -11,6 +11,9 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).resolve().parent.parent
 # colcon runs pytest from the source folder. Test the installed package, which is compiled.
 sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != ROOT] + [str(ROOT)]
+# With these, rich takes a test's pipe for a terminal: it adds colours, and folds wide tables.
+for name in ("FORCE_COLOR", "TTY_COMPATIBLE"):
+    os.environ.pop(name, None)
 
 settings.register_profile(
     "seeded",

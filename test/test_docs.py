@@ -37,10 +37,12 @@ SESSIONS = [
 
 def assert_prints(session, capsys):
     command, *shown = session
-    assert main(shlex.split(command)) in (0, 1)
-    printed = [line.split() for line in capsys.readouterr().out.splitlines()]
+    code, (output, errors) = main(shlex.split(command)), capsys.readouterr()
+    assert code in (0, 1), errors
+    printed = [line.split() for line in output.splitlines()]
     for words in map(str.split, shown):
-        assert any(line[: len(words)] == words for line in printed), (command, words)
+        is_printed = any(line[: len(words)] == words for line in printed)
+        assert is_printed, f"{command} does not print {' '.join(words)}:\n{output}{errors}"
     for picture in re.findall(r"\S+\.(?:png|gif)", command):
         assert Path(picture).stat().st_size > 1000
 
