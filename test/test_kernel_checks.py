@@ -6,6 +6,7 @@ import pytest
 from astar_grid_planner import GridMap, Planner
 from astar_grid_planner.grid.boxes import Box
 from astar_grid_planner.grid.collision.walls import Walls
+from astar_grid_planner.spaces.grid.kernels.bound_kernel import Bound
 from astar_grid_planner.spaces.grid.kernels.bucket_kernel import BucketSearch
 from astar_grid_planner.spaces.grid.kernels.jump_kernel import JumpPoints
 from astar_grid_planner.spaces.grid.kernels.ordered_kernel import OrderedSearch
@@ -15,6 +16,7 @@ from astar_grid_planner.spaces.grid.units import step_costs
 from astar_grid_planner.spaces.kernels import layout
 
 SMALL, LARGE = (Planner(GridMap(np.zeros((side, side)))).space for side in (3, 9))
+SMALL_TABLE = np.zeros((3, 3), np.int64).data
 IN_ORDER = layout.ZERO, 1.0, 1
 
 
@@ -43,14 +45,13 @@ MISUSES = {
         LARGE.tables, 0, 1, *IN_ORDER, SMALL.jump_points
     ),
     "another map's earlier jumps": lambda: JumpPoints(LARGE.tables, SMALL.jump_points),
-    "another map's landmarks": lambda: BucketSearch(81).begin(
-        LARGE.tables, 0, 1, np.zeros((9, 8), np.uint16).data, 1
-    ),
-    "another map's distances": lambda: begun(LARGE).follow(np.zeros((3, 3), np.int64).data, 0, 0),
-    "too few corners": lambda: begun(LARGE).follow(np.zeros((2, 2), np.int64).data, 3, 0),
-    "a guide before a search": lambda: BucketSearch(9).follow(
-        np.zeros((3, 3), np.int64).data, 0, 0
-    ),
+    "another map's landmarks": lambda: Bound((9, 9), 1, np.zeros((9, 8), np.uint16).data, 1, None),
+    "another map's distances": lambda: Bound((9, 9), 1, None, 0, (SMALL_TABLE, 0, 0)),
+    "too few corners": lambda: Bound((17, 9), 1, None, 0, (SMALL_TABLE, 3, 0)),
+    "a bound's goal off the map": lambda: Bound((3, 3), 9, None, 0, None),
+    "another map's bound": lambda: begun(LARGE).follow(Bound((3, 27), 1, None, 0, None)),
+    "another goal's bound": lambda: begun(LARGE).follow(Bound((9, 9), 2, None, 0, None)),
+    "a bound before a search": lambda: BucketSearch(9).follow(Bound((3, 3), 0, None, 0, None)),
     "a changed move off the map": lambda: tables(
         surroundings=[[0, 1 << layout.EAST]], changed=[Box.of_cell(1, 0)]
     ),

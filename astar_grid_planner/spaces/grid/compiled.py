@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -15,6 +16,7 @@ from ...search.trace import Rank, Relaxations, Trace
 from ..kernels import layout
 from ..kernels.running import relaxations, run_to_end
 from .any_angle import AnyAngleSpace, places_by_pattern
+from .kernels.bound_kernel import Bound
 from .kernels.bucket_kernel import BucketSearch
 from .kernels.ordered_kernel import OrderedSearch
 from .kernels.theta_kernel import ThetaSearch
@@ -120,22 +122,25 @@ class Buckets(GridKernel):
 
     def begin(self, space: GridSpace, start_id: int, goal_id: int, logs: bool) -> BucketSearch:
         search: BucketSearch = _borrow(space, BucketSearch)
-        marks = space.landmarks
-        distances, quantum = (None, 0) if marks is None else (marks.distances.data, marks.quantum)
-        search.begin(space.tables, start_id, goal_id, distances, quantum, logs)
+        search.begin(space.tables, start_id, goal_id, logs)
         return search
 
     def finish(
         self, search: BucketSearch, space: GridSpace, start: Cell, goal: Cell, cancel: Event | None
     ) -> int:
-        if (known := space.goal_distances) and (guide := known.guide_to(goal)):
-            search.follow(*guide)
-        if space.landmarks is None:
-            long_pops = max(LONG_SEARCH_POPS, space.tables.cell_count // CELLS_FOR_A_POP)
-            if (ending := run_to_end(search, cancel, long_pops)) != layout.RUNNING:
-                return ending
-            if search.pops >= long_pops:
-                search.follow(*space.coarse_map.guide(start, goal))
+        marks, known, grid = space.landmarks, space.goal_distances, space.grid
+        bound = partial(Bound, grid.data.shape, grid.id_of(goal))
+        guide = known and known.guide_to(goal)
+        if marks is not None:
+            search.follow(bound(marks.distances.data, marks.quantum, guide))
+            return run_to_end(search, cancel)
+        if guide is not None:
+            search.follow(bound(None, 0, guide))
+        long_pops = max(LONG_SEARCH_POPS, grid.data.size // CELLS_FOR_A_POP)
+        if (ending := run_to_end(search, cancel, long_pops)) != layout.RUNNING:
+            return ending
+        if search.pops >= long_pops:
+            search.follow(bound(None, 0, space.coarse_map.guide(start, goal)))
         return run_to_end(search, cancel)
 
 

@@ -20,7 +20,7 @@ NEAR_GOAL_UNITS = 40 * STRAIGHT
 
 
 class Guide(NamedTuple):
-    """A heuristic as a table, for `BucketSearch.follow`: h is the entry less `slack`."""
+    """A heuristic as a table, for `Bound`: h is the entry less `slack`."""
 
     to_goal: memoryview
     """In units, `[y, x]`, for each cell or for each corner of the blocks."""

@@ -84,7 +84,7 @@ ZERO, MANHATTAN, OCTILE, EUCLIDEAN, CHEBYSHEV = range(5)
 # When a cell that has been discovered takes a new parent.
 IF_CHEAPER_AND_WAITING, IF_CHEAPER, IF_WAITING, NEVER_AGAIN = range(4)
 
-# The block shift of a search that follows no `Guide`.
+# The block shift of a `Bound` that has no `Guide`.
 NO_GUIDE = -1
 
 # Landmarks are compared this many at a time, which is one vector instruction.

@@ -9,10 +9,12 @@ import numpy as np
 
 if cython.compiled:
     from cython.cimports import kernel_layout as layout
+    from cython.cimports.astar_grid_planner.spaces.grid.kernels.bound_kernel import Bound
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.log_kernel import Log
     from cython.cimports.astar_grid_planner.spaces.grid.kernels.tables_kernel import GridTables
 else:
     from ...kernels import layout
+    from .bound_kernel import Bound
     from .log_kernel import Log
     from .tables_kernel import GridTables
 
@@ -22,7 +24,7 @@ RUN_CELLS = 16
 """A straight run goes this far past the queue. Longer runs waste more than they save."""
 COARSE_RUN_CELLS = 48
 """A search that needs the coarse map is a wide one, in which fewer runs go astray."""
-UNPRUNED_POPS = cython.declare(cython.int, 20_000)
+UNPRUNED_POPS = 20_000
 """An exact h leads straight along any cheapest path. With pruned moves only one of them is left,
 which takes long to find. So pruning waits for this many pops, which show that h is not exact."""
 NOT_FOUND = cython.declare(cython.longlong, 1 << 62)
@@ -33,7 +35,6 @@ GUIDED_BUCKET_CELLS = 0.02
 """A tight h gives whole aisles nearly one f. In one bucket, they are expanded over and over."""
 FLOOD_BUCKET_CELLS = 3.0
 """With no goal, the cache matters more than repeated work."""
-NO_DISTANCES = np.zeros((1, 1), dtype=np.int64).data
 
 
 @cython.final
@@ -50,13 +51,10 @@ class BucketSearch:
     words: cython.longlong[::1]
     heads: cython.int[::1]
     pairs: cython.int[::1]
-    landmarks: cython.ushort[:, ::1]
-    quantum: cython.longlong
-    """The unit of the landmarks' distances. It is 0 if there are none."""
-    to_goal: cython.longlong[:, ::1]
-    block_shift: cython.int
-    slack: cython.longlong
-    """These three are the `Guide` that the search follows. With none, `block_shift` is NO_GUIDE."""
+    bound: Bound
+    """A heuristic beside the straight line's, or None."""
+    diagonal_extra: cython.longlong
+    unpruned_pops: cython.int
     run_cells: cython.int
     shift: cython.int
     """An f belongs in the bucket `f >> shift`."""
@@ -77,34 +75,19 @@ class BucketSearch:
         self.words = np.zeros(cell_count, dtype=np.int64).data
         self.heads = np.zeros(RING, dtype=np.int32).data
         self.pairs = np.zeros(layout.PAIR_SIZE * FIRST_PAIRS, dtype=np.int32).data
-        self.landmarks = np.zeros((1, 1), dtype=np.uint16).data
-        self.to_goal = NO_DISTANCES
-        self.grid = self.log = None
+        self.grid = self.log = self.bound = None
         self.base, self.best, self.outcome = 0, NOT_FOUND, layout.EXHAUSTED
 
     def begin(
-        self,
-        grid: GridTables,
-        start: cython.int,
-        goal: cython.int,
-        landmarks: object = None,
-        quantum: cython.longlong = 0,
-        logs: cython.bint = False,
+        self, grid: GridTables, start: cython.int, goal: cython.int, logs: cython.bint = False
     ) -> None:
-        """Start a search. `landmarks` has a row for each cell, in quanta rounded down."""
         grid.check_cell(goal)
-        self.quantum = 0
-        if landmarks is not None:
-            rows, columns = landmarks.shape
-            if rows != grid.cell_count or columns % layout.LANDMARK_GROUP or quantum <= 0:
-                raise ValueError("these landmarks do not fit the map")
-            self.landmarks, self.quantum = landmarks, quantum
         self.goal, self.charge, self.logs = goal, layout.CHARGE_ENTERED, logs
-        self._begin(grid, start, GUIDED_BUCKET_CELLS if self.quantum else BUCKET_CELLS)
+        self._begin(grid, start, BUCKET_CELLS)
 
     def begin_flood(self, grid: GridTables, start: cython.int, charge: cython.int) -> None:
         """Start a search with no goal, which finds the cost of reaching every cell."""
-        self.goal, self.charge, self.logs, self.quantum = layout.NO_GOAL, charge, False, 0
+        self.goal, self.charge, self.logs = layout.NO_GOAL, charge, False
         self._begin(grid, start, FLOOD_BUCKET_CELLS)
 
     @cython.cfunc
@@ -116,7 +99,10 @@ class BucketSearch:
             raise ValueError("this working memory is for a map of another size")
         grid.check_cell(start)
         self.grid, self.start, self.span = grid, start, (grid.cell_count + 1) * grid.dearest
-        self.to_goal, self.block_shift, self.run_cells = NO_DISTANCES, layout.NO_GUIDE, RUN_CELLS
+        self.bound, self.run_cells, self.unpruned_pops = None, RUN_CELLS, 0
+        self.diagonal_extra = grid.straight
+        if grid.neighbours > layout.STRAIGHT_COUNT:
+            self.diagonal_extra = grid.diagonal - grid.straight
         if self.base + self.span >= NOT_FOUND >> (layout.CREDIT_SHIFT - 1):
             np.asarray(self.words).fill(0)
             self.base = 0
@@ -142,30 +128,27 @@ class BucketSearch:
     @cython.cfunc
     def _size_buckets(self, bucket_cells: cython.double) -> cython.void:
         """They are so wide that a run seldom laps the ring. A step raises f by twice its cost."""
-        furthest: cython.longlong = 2 * (RUN_CELLS + 1) * self.grid.dearest + 2 * self.quantum
+        furthest: cython.longlong = 2 * (RUN_CELLS + 1) * self.grid.dearest
         wanted: cython.longlong = cython.cast(cython.longlong, bucket_cells * self.grid.straight)
         self.shift = 0
         while wanted >> self.shift or furthest >> self.shift >= RING - 2:
             self.shift += 1
 
-    def follow(
-        self, to_goal: cython.longlong[:, ::1], block_shift: cython.int, slack: cython.longlong
-    ) -> None:
-        """Go on with a `Guide` in place of the last one, unless the search knows better already."""
-        if self.outcome != layout.RUNNING or self.goal == layout.NO_GOAL:
-            raise ValueError("only a running search to a goal can follow a guide")
-        sides = self.grid.cell_count // self.grid.width, self.grid.width
-        if 0 < block_shift < 16:
-            sides = tuple([((side - 1) >> block_shift) + 2 for side in sides])
-        if not 0 <= block_shift < 16 or sides != (to_goal.shape[0], to_goal.shape[1]):
-            raise ValueError("these distances do not fit the map")
-        old_to_goal, old_shift, old_slack = self.to_goal, self.block_shift, self.slack
-        self.to_goal, self.block_shift, self.slack = to_goal, block_shift, slack
+    def follow(self, bound: Bound) -> None:
+        """Go on with this heuristic in place of the last, unless the search knows better by now."""
+        if self.outcome != layout.RUNNING or bound is None or bound.goal != self.goal:
+            raise ValueError("a bound is for a running search to its own goal")
+        if (bound.cell_count, bound.width) != (self.grid.cell_count, self.grid.width):
+            raise ValueError("this bound is for a map of another size")
+        older: Bound = self.bound
+        self.bound = bound
         if self._f(self.start) < self.bucket << self.shift:
-            self.to_goal, self.block_shift, self.slack = old_to_goal, old_shift, old_slack
+            self.bound = older
             return
-        self.run_cells = COARSE_RUN_CELLS if block_shift else RUN_CELLS
-        self._size_buckets(BUCKET_CELLS if block_shift else GUIDED_BUCKET_CELLS)
+        is_coarse: cython.bint = bound.block_shift > 0
+        self.run_cells = COARSE_RUN_CELLS if is_coarse else RUN_CELLS
+        self.unpruned_pops = UNPRUNED_POPS if bound.block_shift == 0 else 0
+        self._size_buckets(BUCKET_CELLS if is_coarse else GUIDED_BUCKET_CELLS)
         self._queue_again()
 
     @cython.cfunc
@@ -198,69 +181,12 @@ class BucketSearch:
         width: cython.int = self.grid.width
         x: cython.int = cell % width
         y: cython.int = cell // width
-        h: cython.longlong = self._line(abs(x - self.goal % width), abs(y - self.goal // width), 0)
-        h = max(h, self._guided_bound(cell, x, y))
+        dx: cython.int = abs(x - self.goal % width)
+        dy: cython.int = abs(y - self.goal // width)
+        h: cython.longlong = self.grid.straight * max(dx, dy) + self.diagonal_extra * min(dx, dy)
+        if self.bound is not None:
+            h = max(h, self.bound.at(cell, x, y))
         return self.base - (self.words[cell] >> layout.CREDIT_SHIFT) + h
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _line(self, dx: cython.int, dy: cython.int, cost: cython.int) -> cython.longlong:
-        """The cheapest steps for this many columns and rows, where all cells have one cost."""
-        straight: cython.longlong = self.grid.steps[cost]
-        diagonal: cython.longlong = self.grid.diagonal_steps[cost]
-        return straight * max(dx, dy) + (diagonal - straight) * min(dx, dy)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _guided_bound(self, cell: cython.int, x: cython.int, y: cython.int) -> cython.longlong:
-        h: cython.longlong = self._landmark_bound(cell) if self.quantum else 0
-        if self.block_shift == layout.NO_GUIDE:
-            return h
-        if self.block_shift == 0:
-            return max(h, self.to_goal[y, x] - self.slack)
-        # Interpolate between the corners of the cell's block, in half cells.
-        column: cython.int = x >> self.block_shift
-        row: cython.int = y >> self.block_shift
-        east: cython.int = 2 * (x - (column << self.block_shift)) + 1
-        north: cython.int = 2 * (y - (row << self.block_shift)) + 1
-        side: cython.int = 2 << self.block_shift
-        below: cython.longlong = (
-            self.to_goal[row, column] * (side - east) + self.to_goal[row, column + 1] * east
-        )
-        above: cython.longlong = (
-            self.to_goal[row + 1, column] * (side - east) + self.to_goal[row + 1, column + 1] * east
-        )
-        mean: cython.longlong = (below * (side - north) + above * north) >> 2 * self.block_shift + 2
-        return max(h, mean - self.slack)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _landmark_bound(self, cell: cython.int) -> cython.longlong:
-        """By the triangle inequality, less one quantum for the rounding."""
-        widest: cython.ushort = self._widest_gap(cell, 0)
-        if self.landmarks.shape[1] > layout.LANDMARK_GROUP:
-            widest = max(widest, self._widest_gap(cell, layout.LANDMARK_GROUP))
-        return (widest - 1) * self.quantum
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _widest_gap(self, cell: cython.int, first: cython.Py_ssize_t) -> cython.ushort:
-        widest: cython.ushort = 0
-        k: cython.Py_ssize_t
-        for k in range(layout.LANDMARK_GROUP):
-            here: cython.ushort = self.landmarks[cell, first + k]
-            there: cython.ushort = self.landmarks[self.goal, first + k]
-            gap: cython.ushort = max(here, there) - min(here, there)
-            widest = max(widest, gap)
-        return widest
 
     def advance(self, max_pops: cython.longlong) -> int:
         """Search on without the GIL, for about `max_pops` pops."""
@@ -300,8 +226,8 @@ class BucketSearch:
         goal_x: cython.int = goal % width
         goal_y: cython.int = goal // width
         straight: cython.longlong = 0 if goal == layout.NO_GOAL else self.grid.straight
-        diagonal_extra: cython.longlong = self.grid.diagonal_steps[0] - straight if straight else 0
-        guided: cython.bint = self.quantum > 0 or self.block_shift != layout.NO_GUIDE
+        diagonal_extra: cython.longlong = 0 if goal == layout.NO_GOAL else self.diagonal_extra
+        guided: cython.bint = self.bound is not None
         charge: cython.int = self.charge
         shift: cython.int = self.shift
         base: cython.longlong = self.base
@@ -314,7 +240,7 @@ class BucketSearch:
         used_limit: cython.Py_ssize_t = pairs.shape[0] - layout.PAIR_SIZE * layout.DIRECTION_COUNT
         last_slot: cython.int = RING - 1
         longest_run: cython.int = self.run_cells
-        unpruned_pops: cython.int = UNPRUNED_POPS if self.block_shift == 0 else 0
+        unpruned_pops: cython.int = self.unpruned_pops
         entry: cython.int = layout.NO_ENTRY
 
         while pops < pop_limit and used <= used_limit:
@@ -389,7 +315,7 @@ class BucketSearch:
                 dy: cython.int = abs(next_y - goal_y)
                 h: cython.longlong = straight * max(dx, dy) + diagonal_extra * min(dx, dy)
                 if guided:
-                    h = max(h, self._guided_bound(neighbour, next_x, next_y))
+                    h = max(h, self.bound.at(neighbour, next_x, next_y))
                 f: cython.longlong = base - left + h
                 if f >= best:
                     continue

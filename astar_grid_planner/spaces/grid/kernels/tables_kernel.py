@@ -47,9 +47,6 @@ class GridTables:
         self.width, self.cell_count, self.neighbours = costs.shape[1], costs.size, neighbours
         self.surroundings, self.costs = surroundings.ravel().data, costs.ravel().data
         self.steps = steps.ravel().data
-        # With 4 neighbours, it takes two straight steps to get to a diagonal one.
-        has_diagonals = neighbours > layout.STRAIGHT_COUNT
-        self.diagonal_steps = (steps[layout.NORTH_EAST] if has_diagonals else 2 * steps[0]).data
         self.moves, self.moves_on_any_charge = moves.data, moves_on_any_charge.data
         step_x, step_y = np.array(DIRECTIONS, dtype=np.int32).T.copy()
         self.step_x, self.step_y = step_x.data, step_y.data
