@@ -93,14 +93,27 @@ def test_a_part_of_the_map_gives_the_same_changes_and_flips(monkeypatch, seed, m
     assert part == whole
 
 
+@pytest.mark.parametrize("preset", ["robot", "smac2d"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_part_of_the_map_gives_the_same_reason_for_no_path(monkeypatch, seed, preset):
+    grid = floor(seed, blocks=300)
+    planner, small = (Planner(grid, preset, radius_m=each) for each in (0.6, 0.05))
+    queries = (short_query(small, 100 * seed + each)[0].query for each in range(100))
+    results = (planner.plan(query.start, query.goal) for query in queries)
+    result = next(each for each in results if not each.found)
+    whole, part = whole_and_cropped(monkeypatch, lambda: explain(planner, result).report())
+    assert part == whole and whole["no_route"]["cause"]
+
+
 def test_a_nearby_planner_finds_a_way_round_that_leaves_its_first_part(monkeypatch):
     monkeypatch.setattr(crop, "SMALL_MAP_CELLS", 0)
     data = np.zeros((300, 300), dtype=np.int8)
     data[100:200, 150] = 100
     grid, ends = GridMap(data), [(148.5, 150.5), (152.5, 150.5)]
     nearby = NearbyPlanner(grid, make_settings("octile"), np.array(ends))
-    assert nearby.plan(ends[0], (149.5, 152.5)).found and nearby.part.grid.data.size < 2000
-    assert nearby.plan(*ends).cost == Planner(grid, "octile").plan(*ends).cost
+    assert nearby.plan_legs([ends[0], (149.5, 152.5)])[0].found
+    assert nearby.part.grid.data.size < 2000
+    assert nearby.plan_legs(ends)[0].cost == Planner(grid, "octile").plan(*ends).cost
 
 
 @pytest.mark.parametrize("kind", ["map", "costmap", "keepout", "ones"])

@@ -128,10 +128,10 @@ class RerouteSearch:
         self, settings: Settings, change: Changes, is_final: bool = False
     ) -> PlanResult | None:
         """A final check is made on the whole map, just as `plan` would do it."""
-        query, grid = self._result.query, self._planner.grid
+        grid = self._planner.grid
         try:
             planner = NearbyPlanner(grid, settings.changed(**change), self._places(is_final))
-            result = planner.plan(query.start, query.goal, query.goal_tolerance_m, record=is_final)
+            result = planner.plan(self._result.query, record=is_final)
         except InputError:
             return None  # that search cannot run on the changed model
         return result if self._goes_that_way(planner, result) else None
@@ -170,10 +170,8 @@ class RerouteSearch:
 
     def _through_the_place(self, planner: NearbyPlanner) -> Floats | None:
         """None if the place is too near a wall to stand on."""
-        out = planner.plan(self._result.start, tuple(self._via.tolist()))
-        if not out.found or not (home := planner.plan(out.end, self._result.goal)).found:
-            return None
-        return np.vstack((out.grid_path, home.grid_path))
+        legs = planner.plan_legs((self._result.start, tuple(self._via.tolist()), self._result.goal))
+        return np.vstack([leg.grid_path for leg in legs]) if legs[-1].found else None
 
 
 def reroute_sentences(

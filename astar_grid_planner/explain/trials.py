@@ -6,13 +6,17 @@ from functools import cached_property, partial
 from threading import Event
 from typing import NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
 from ..geometry.poses import Pose
-from ..planning.legs import plan_legs
+from ..grid.grid_map import GridMap
 from ..planning.planner import Planner
+from ..spaces.grid.settings import GridSettings
 from ..spaces.relaxation import USUAL_SEARCH, Changes, Relaxation, moved
 from ..spaces.result import PlanResult, Status
 from ..spaces.settings import PRESETS, Settings
+from .nearby import NearbyPlanner
 
 
 class Remedy(NamedTuple):
@@ -42,12 +46,15 @@ class Trials:
         self._settings, self._results = planner.settings.for_trials(), dict[str, PlanResult]()
 
     def variant(self, changes: Changes, base: Settings | None = None) -> Planner:
+        return Planner(*self._changed(changes, base or self._settings))
+
+    def _changed(self, changes: Changes, base: Settings) -> tuple[GridMap, Settings]:
         if self.cancel is not None and self.cancel.is_set():
             raise CancelledError
-        grid, base = self.planner.grid, base or self._settings
+        grid = self.planner.grid
         names = {"preset", *PRESETS[changes.get("preset", base.preset)].options}
         settings = base.changed(**{n: v for n, v in changes.items() if n in names})
-        return Planner(("keepout" in changes and grid.without_keepout) or grid, settings)
+        return ("keepout" in changes and grid.without_keepout) or grid, settings
 
     def between(
         self, start: Sequence[float], goal: Sequence[float], record: bool = False
@@ -67,7 +74,11 @@ class Trials:
             start, *between, goal = self.places
             places = moved(start, "start", changes), *between, moved(goal, "goal", changes)
             tolerance_m = changes.get("goal_tolerance_m", self.tolerance_m)
-            legs = plan_legs(self.variant(changes), places, tolerance_m, self.cancel)
+            grid, settings = self._changed(changes, self._settings)
+            # The unchanged trial keeps the whole map, since relaxations read it from the result.
+            is_local = changes and isinstance(settings, GridSettings) and settings.allows_any_order
+            held = np.array([each[:2] for each in places]) if is_local else grid.corners()
+            legs = NearbyPlanner(grid, settings, held).plan_legs(places, tolerance_m, self.cancel)
             self._results[key] = legs[-1]
         return not_cancelled(self._results[key])
 

@@ -11,7 +11,9 @@ from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
 from ..grid.grid_map import GridMap, Mask
 from ..grid.window import Unmapped, unmapped
+from ..spaces.grid.cost_tree import flooded
 from ..spaces.grid.moves import neighbour_views
+from ..spaces.kernels.layout import CHARGE_ENTERED
 from .planner import Planner
 
 
@@ -87,6 +89,8 @@ def _off_floor(planner: Planner) -> Mask:
 
 
 class _FarPlaces:
+    """Finds far places in turn, and works out the roomy cells of their region only once."""
+
     def __init__(self, planner: Planner) -> None:
         self._planner = planner
         self._reached = self._candidates = np.zeros((0, 0), dtype=np.bool_)
@@ -99,11 +103,13 @@ class _FarPlaces:
             if not region.any():
                 raise _no_room(planner)
             cell = grid.cell_of(region.argmax())
-        cost_m = planner.space.cost_tree(cell).cost_m.reshape(grid.data.shape)
-        if not np.array_equal(reached := np.isfinite(cost_m), self._reached):
+        # A cost tree would spend as long again on parents and on metres. -1 is not reached.
+        costs = flooded(planner.space.tables, grid.id_of(cell), CHARGE_ENTERED).costs_reached()
+        costs = np.asarray(costs).reshape(grid.data.shape)
+        if not np.array_equal(reached := costs >= 0, self._reached):
             self._reached, self._candidates = reached, _roomy_cells(planner, reached)
-        cost_m[~self._candidates] = -1
-        return grid.centre(grid.cell_of(cost_m.argmax()))
+        costs[~self._candidates] = -1
+        return grid.centre(grid.cell_of(costs.argmax()))
 
 
 def _roomy_cells(planner: Planner, reached: Mask) -> Mask:

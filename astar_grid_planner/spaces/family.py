@@ -38,7 +38,10 @@ class Alternatives(NamedTuple):
     optimum_m: float | None
     """None if the family has no exact search. The runner-up is then measured from its own path."""
     extra_m: Floats | None
-    """How much more than the optimum the best path through each cell costs, `[y, x]`."""
+    """How much more than the optimum the best path through each cell costs, `[y, x]`.
+
+    On a large map it is inf beyond what a picture shows.
+    """
     runner_up: Floats
     """The cheapest path that passes some obstacle on its other side. Empty if there is none."""
     runner_up_extra_m: float | None
