@@ -136,7 +136,8 @@ class BuildKernels(build_ext):
             for folder, each in product(folders, self.extensions):
                 Path(folder, self.get_ext_filename(each.name)).unlink(missing_ok=True)
             self.extensions = []
-            self.warn(f"the kernels are not compiled, and will run as slow plain Python: {error}")
+            text = "warning: the kernels are not compiled, and will run as slow plain Python"
+            print(f"{text}: {error}", file=sys.stderr)  # colcon would not show `self.warn`
 
     def translate(self) -> None:
         from Cython.Build import cythonize
