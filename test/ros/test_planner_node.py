@@ -268,6 +268,8 @@ def test_long_searches_bring_a_better_heuristic_by_themselves(step_m, said):
         for number in range(30):
             request.goal = pose_message((525 + step_m * number, 225), "map")
             assert bus.call(GetPlan, "get_plan", request).plan.poses
+            if said in rig.process.log:
+                break
         rig.hears(said)
         bus.send_goal(525, 225)
         found = bus.until(lambda: [line for line in rig.said if "Found" in line][1:] and rig.said)
