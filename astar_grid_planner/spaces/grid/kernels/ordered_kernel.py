@@ -4,6 +4,8 @@ It is also the searches of `variants.py`. Given jump points, it is jump point se
 loop, with moves that run on in a line.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython.cimports.libc.math import log, sqrt
@@ -105,7 +107,7 @@ class OrderedSearch:
             pop_limit = self.log.pops + min(max_pops, OWN_SLICE_POPS)
             goal = self.goal_x, self.goal_y
             while self._may_go_on(pop_limit):
-                self._queue_offers_by_own_heuristic(goal)
+                self._queue_offers_by_own_heuristic(self.own_heuristic, goal)
                 self.outcome = self._expand()
         return self.outcome
 
@@ -179,12 +181,12 @@ class OrderedSearch:
             self._queue(self.g_weight * self.log.g[entry] + h + self.arrival_weight * entry, h)
 
     @cython.cfunc
-    def _queue_offers_by_own_heuristic(self, goal: tuple) -> object:
+    def _queue_offers_by_own_heuristic(self, own_heuristic: Any, goal: tuple) -> None:
         """h is rounded as in `OwnHeuristicSpace`."""
         while self.queued < self.log.size:
             cell_id: cython.int = self.log.links[self.queued, layout.LINK_CELL]
             cell: object = (cell_id % self.grid.width, cell_id // self.grid.width)
-            given = self.own_heuristic(cell, goal)
+            given = own_heuristic(cell, goal)
             if type(given) is not float or not given >= 0:
                 given = checked_cost(given, "the heuristic of {}", cell)
             h: cython.double = given
