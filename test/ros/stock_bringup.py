@@ -5,6 +5,7 @@ import os
 import re
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
+from geometry_msgs.msg import PolygonStamped
 from nav2_world import hall
 from nav_msgs.msg import Odometry
 from std_msgs.msg import String
@@ -29,8 +30,9 @@ class StockBringup:
         self._navigations = bus.listen(GoalStatusArray, "navigate_to_pose/_action/status")
         self._nav2s = bus.listen(GoalStatusArray, "compute_path_to_pose/_action/status")
         bus.until(lambda: "docking_server connected with bond" in self.launch.log)  # the last one
-        bus.settle("nav2_status")
-        bus.until(lambda: self.trail)
+        bus.more(bus.listen(PolygonStamped, "global_costmap/published_footprint", False), 2)
+        for node in ("astar_for_nav2", "astar_gateway", "nav2_status"):
+            bus.settle(node)
 
     @staticmethod
     def _on_map(odometry):

@@ -139,7 +139,6 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
         try:
             moved = bus.listen(Odometry, "odom", latched=False, keep=place_of)
             place_robot(bus, simulator, 1.5, 2.0)
-            bus.until(lambda: moved)
             bus.until(lambda: "Waiting for a goal" in launch.log)
             bus.send_goal(3.5, 1.5, 1.0)
             bus.until(lambda: "arrived" in states)
