@@ -169,7 +169,7 @@ def test_a_blocked_door_leads_to_a_recovery_and_a_detour(robot):
     # If the controller stops at the door while the costmap is being rebuilt, Nav2 gives up.
     robot = robot(world=hall(door(SOUTH_DOOR)), follower={"desired_linear_vel": 0.35})
     robot.mark(across(NORTH_DOOR))  # someone stood there, and has left unseen
-    robot.bus.pause(2.5)
+    robot.let_update()
     robot.mark([])
     assert robot.arrives((8.0, 1.5, 0.0)), robot.logs
     assert "clear entirely the global_costmap" in robot.servers["planner_server"].log
@@ -212,7 +212,9 @@ def test_each_request_sees_the_obstacles_that_nav2_has_at_that_moment(robot):
         robot.bus.until(lambda: is_shut(SOUTH_DOOR))  # which may be in the middle of an update
         assert not passes_south()
         robot.mark([])
-        robot.bus.pause(0.2)  # or the next update would mark the door again
+        robot.bus.settle(
+            "global_costmap/global_costmap"
+        )  # or the next update would mark the door again
         robot.bus.call(ClearEntireCostmap, "global_costmap/clear_entirely_global_costmap")
 
 
@@ -249,13 +251,13 @@ def test_codes_tolerance_and_the_footprint_are_nav2s(robot):
     assert robot.ask(goal=at(99, 1)).result.error_code == 204
     for tolerance, code in ((0.125, 208), (0.0, 206)):
         assert robot.bus.set("planner_server", **{"GridBased.tolerance": tolerance}).successful
-        robot.bus.pause(0.5)
+        robot.bus.settle("astar_for_nav2")
         smacs = outcome(robot.bus, send(robot.bus, goal=at(2.5, 3.5), use_start=False))
         assert robot.ask(goal=at(2.5, 3.5)).result.error_code == smacs.result.error_code == code
     assert robot.ask(goal=at(8, 1.5)).status == GoalStatus.STATUS_SUCCEEDED
     corners = [Point32(x=0.75 * x, y=0.75 * y) for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
     robot.bus.send("global_costmap/footprint", Polygon(points=corners))
-    robot.bus.pause(2.5)
+    robot.let_update()
     assert robot.ask(goal=at(8, 1.5)).result.error_code == 208
     robot.bus.until(lambda: "Why no path?" in robot.said[-1])
 
