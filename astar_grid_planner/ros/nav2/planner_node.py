@@ -45,6 +45,8 @@ SPECS = setting_specs() | {
 NICENESS = 5
 """On a small computer, Nav2's control loops must come before our searching and drawing."""
 REMINDER_S = 10.0
+POSE_WAIT_S = 1.0
+"""After this process has stalled, newer transforms may still be in its queue."""
 HEAD_START_S = 0.002
 """The executor rests this long, or it would keep the GIL from a search that has just begun."""
 
@@ -161,15 +163,34 @@ class Nav2PlannerNode(QuickNode):
             now = await costmap.confirmed(asked, request.cancel, deadline_s)
         finally:
             asked.cancel()
-        if now is not None and now.grid is last.grid:
-            with suppress(NoPath):
-                self._check_pose(search.pose_stamp_ns, now)
-                return now, search
+        if now is not None and now.grid is last.grid and self._is_recent(search.pose_stamp_ns, now):
+            return now, search
         early.set()
+        if request.start is None and await self._had_to_wait_for_pose(now or last):
+            now = await costmap.confirmed(costmap.ask(), request.cancel, deadline_s)
         now = now or await costmap.after(costmap.snapshot, request.cancel, deadline_s)
         if request.start is None:
             self._check_pose(self._nav2.robot_pose(now.frame)[1], now)
         return now, self._begin(request, now, request.cancel)
+
+    async def _had_to_wait_for_pose(self, now: Snapshot) -> bool:
+        def has_pose() -> bool:
+            with suppress(NoPath):
+                return self._is_recent(self._nav2.robot_pose(now.frame)[1], now)
+            return False
+
+        if has_pose():
+            return False
+        end_s = time.monotonic() + POSE_WAIT_S
+        await self._costmap.waits.until(lambda: has_pose() or time.monotonic() > end_s)
+        return True
+
+    def _is_recent(self, stamp_ns: int | None, now: Snapshot) -> bool:
+        try:
+            self._check_pose(stamp_ns, now)
+        except NoPath:
+            return False
+        return True
 
     def _deadline_s(self) -> float:
         return time.monotonic() + self._nav2.patience_s
