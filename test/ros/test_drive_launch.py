@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from nav_msgs.msg import Odometry, Path
 from oracles import wall_distances
+from rclpy.qos import qos_profile_sensor_data
 from real_nav2 import place_robot
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import LaserScan
 from std_msgs.msg import String
 
 from astar_grid_planner import GridMap
@@ -140,6 +142,9 @@ def test_a_goal_is_reached_on_nav2s_loopback_simulator(tmp_path, stamped):
             moved = bus.listen(Odometry, "odom", latched=False, keep=place_of)
             place_robot(bus, simulator, 1.5, 2.0)
             bus.until(lambda: "Waiting for a goal" in launch.log)
+            scans = []
+            bus.node.create_subscription(LaserScan, "scan", scans.append, qos_profile_sensor_data)
+            bus.more(scans, 10)
             bus.send_goal(3.5, 1.5, 1.0)
             bus.until(lambda: "arrived" in states)
             assert math.dist(np.add(moved[-1], (1.5, 2.0)), (3.5, 1.5)) < 0.05
