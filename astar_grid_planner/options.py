@@ -55,8 +55,12 @@ def setting(default: Any, description: str, kind: type[Option] = Option, **facts
     return field(default=default, metadata={Option: kind(description, default=default, **facts)})
 
 
-@cache
 def options_of(settings: Any) -> dict[str, Option]:
     """The settings that a dataclass declares, with those of the search first."""
+    return dict(_options_of(settings))
+
+
+@cache
+def _options_of(settings: Any) -> dict[str, Option]:
     found = [(each.name, each.metadata[Option]) for each in fields(settings) if each.metadata]
     return dict(sorted(found, key=lambda each: not each[1].is_search))

@@ -2,6 +2,12 @@
 
 Each job runs once in a new process, on the warehouse and on its image with ten times the cells.
 Times are processor times. They leave out the imports, and include preparing the map.
+
+A larger map does not fit in the processor's caches, so each cell takes longer. Dijkstra's search
+across the map shows by how much, and no work may grow faster than it does.
+
+On the larger image the obstacles are further apart, so a runner-up is longer too. On ten copies
+of the warehouse, a short query is the very same job. It may then cost only a few plans.
 """
 
 import multiprocessing
@@ -25,8 +31,7 @@ from astar_grid_planner.geometry.poses import Pose
 from astar_grid_planner.planning.suggested_ends import choose_ends, random_ends
 
 TIMES = 10
-MOST_GROWTH = 1.5 * TIMES
-"""A larger map no longer fits in the processor's caches, so each cell takes longer."""
+MOST_MEMORY_GROWTH = 1.2 * TIMES
 MOST_PLANS = 8
 
 
@@ -46,6 +51,15 @@ def warehouse(times: int) -> GridMap:
     larger = GridMap(grid.data[pick], grid.resolution)
     larger.unseen = None if grid.unseen is None else grid.unseen[pick]
     return larger
+
+
+def copies() -> GridMap:
+    """Ten warehouses, with their outer walls cut off so that they join into one floor."""
+    grid = warehouse(1)
+    cut = np.s_[20:-20, 20:-20]
+    tiled = GridMap(np.tile(grid.data[cut], (2, 5)), grid.resolution, grid.to_metres((20, 20)))
+    tiled.unseen = None if grid.unseen is None else np.tile(grid.unseen[cut], (2, 5))
+    return tiled
 
 
 def ends_on(times: int) -> Ends:
@@ -94,7 +108,7 @@ Job = Callable[[GridMap, Ends], None]
 PLAN, DIJKSTRA, THETA = "`plan`, 5 m", "Dijkstra across the map", "Theta* across the map"
 SHORT: dict[str, Job] = {
     "`explain --via`, 5 m": explain_via,
-    "The same with `navfn`": partial(explain_via, preset="navfn"),
+    "`explain --via --preset navfn`, 5 m": partial(explain_via, preset="navfn"),
     "`explain --flips`, 5 m": flips,
 }
 WHOLE: dict[str, Job] = {"`heuristic`": heuristic, "Choosing the ends for `car`": car_ends}
@@ -102,37 +116,45 @@ JOBS: dict[str, Job] = {PLAN: plan, **SHORT, **WHOLE}
 JOBS |= {DIJKSTRA: partial(across, algorithm="dijkstra"), THETA: partial(across, algorithm="theta")}
 
 
-def measure(name: str, times: int, ends: Ends) -> tuple[float, float]:
+def measure(job: Job, make_map: Callable[[], GridMap], ends: Ends) -> tuple[float, float]:
     """Seconds, and the peak of memory in bytes above that of the interpreter."""
     import_deferred()
     interpreter_bytes = process_bytes("VmRSS")
-    grid, began_s = warehouse(times), time.process_time()
-    JOBS[name](grid, ends)
+    grid, began_s = make_map(), time.process_time()
+    job(grid, ends)
     return time.process_time() - began_s, process_bytes("VmHWM") - interpreter_bytes
 
 
-def main() -> None:
-    ends, figures = {times: ends_on(times) for times in (1, TIMES)}, {}
-    for name, times in progress([(name, times) for name in JOBS for times in ends], "large maps"):
+def measure_all(
+    names: list[str], make_map: Callable[[], GridMap], ends: Ends
+) -> dict[str, tuple[float, float]]:
+    figures = {}
+    for name in progress(names, "large maps"):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            figures[name, times] = pool.submit(measure, name, times, ends[times]).result()
-    growth = {name: np.divide(figures[name, TIMES], figures[name, 1]) for name in JOBS}
+            figures[name] = pool.submit(measure, JOBS[name], make_map, ends).result()
+    return figures
+
+
+def main() -> None:
+    small, large = (measure_all([*JOBS], partial(warehouse, n), ends_on(n)) for n in (1, TIMES))
+    tiled = measure_all([PLAN, *SHORT], copies, ends_on(1))
+    growth = {name: np.divide(large[name], small[name]) for name in JOBS}
     rows = []
     for name in JOBS:
-        (small_s, _), (large_s, peak) = figures[name, 1], figures[name, TIMES]
-        times_s = f"{small_s:.2f} s", f"{large_s:.2f} s", f"{growth[name][0]:.1f}x"
-        rows.append((name, *times_s, f"{peak / 1e9:.2f} GB", f"{growth[name][1]:.1f}x"))
-    sizes = maps.title("warehouse"), "Ten times the cells"
-    print_table(("Work", *sizes, "Growth", "Peak memory there", "Growth"), rows)
+        times_s = f"{small[name][0]:.2f} s", f"{large[name][0]:.2f} s", f"{growth[name][0]:.1f}x"
+        memory = f"{large[name][1] / 1e9:.2f} GB", f"{growth[name][1]:.1f}x"
+        rows.append((name, *times_s, *memory, f"{tiled[name][0]:.2f} s" if name in tiled else ""))
+    sizes = maps.title("warehouse"), "Ten times the cells", "Growth"
+    print_table(("Work", *sizes, "Peak memory there", "Growth", "Ten copies"), rows)
     targets = {}
     for name in SHORT:
-        plans = figures[name, TIMES][0] / figures[PLAN, TIMES][0]
-        targets[f"{name} takes at most {MOST_PLANS} times as long as `plan`"] = plans <= MOST_PLANS
-    for name in WHOLE:
-        targets[f"{name} grows at most {MOST_GROWTH:g} times"] = growth[name][0] <= MOST_GROWTH
-    targets["Theta* grows no faster than Dijkstra"] = growth[THETA][0] <= growth[DIJKSTRA][0]
+        text = f"{name}, on ten copies, takes at most {MOST_PLANS} times as long as `plan`"
+        targets[text] = tiled[name][0] <= MOST_PLANS * tiled[PLAN][0]
+    for name in (*SHORT, *WHOLE, THETA):
+        targets[f"{name} grows no faster than Dijkstra"] = growth[name][0] <= growth[DIJKSTRA][0]
     most = max(memory for _, memory in growth.values())
-    report(targets | {f"no memory grows more than {MOST_GROWTH:g} times": most <= MOST_GROWTH})
+    targets[f"no memory grows more than {MOST_MEMORY_GROWTH:g} times"] = most <= MOST_MEMORY_GROWTH
+    report(targets)
 
 
 if __name__ == "__main__":

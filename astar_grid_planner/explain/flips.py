@@ -82,7 +82,7 @@ def find_flips(planner: Planner, result: PlanResult) -> list[Flip]:
     # Under a lower weight, no cheapest path is longer than this one costs.
     most_m = _searched(space, ends, MOST_WEIGHT).cost_m(MOST_WEIGHT)
     places = list(map(space.grid.centre, ends))
-    box = worth_cropping(space.grid, box_for_paths(space.grid, *places, most_m))
+    box = worth_cropping(space.grid, box_for_paths(space.grid, places[0], places[1], most_m))
     space = GridSpace(cropped_costmap(space.costmap, box), space.rule)
     ends = tuple(map(space.grid.cell_at, places))
     crossings = starmap(_crossing, pairwise(_lowest_lines(space, ends)))

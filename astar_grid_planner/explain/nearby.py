@@ -67,7 +67,7 @@ class NearbyPlanner:
             return self.box
         if result.cost is None or result.short_by_m:
             return Box.whole(shape)  # there may be a way round, outside the part
-        box = box_for_paths(self._grid, *result.grid_path[[0, -1]], result.cost)
+        box = box_for_paths(self._grid, result.grid_path[0], result.grid_path[-1], result.cost)
         return box.grown(self._margin_cells, shape)
 
     def _prepare(self, box: Box) -> None:

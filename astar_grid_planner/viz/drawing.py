@@ -115,8 +115,10 @@ class MapDrawing:
 
     def _thinned(self, cells: Mask) -> Mask:
         """On a large map, blocks of cells. A thin wall must not fall between those drawn."""
-        for axis, size in enumerate(cells.shape):
-            cells = np.logical_or.reduceat(cells, np.arange(0, size, self._block), axis)
+        for axis in (1, 0):  # numpy is slow along axis 0, so that comes when fewer cells are left
+            cells = np.logical_or.reduceat(
+                cells, np.arange(0, cells.shape[axis], self._block), axis
+            )
         return cells
 
     def _image(self, pixels: NDArray[Any], **style: Any) -> Artist:

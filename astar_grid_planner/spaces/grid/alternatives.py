@@ -90,14 +90,14 @@ class _Trees:
         The cells of little extra cost are tried first. They are few, and it is often there.
         """
         highest_m = self.extra_m.max(where=np.isfinite(self.extra_m), initial=0)
-        within_m = max(4 * least_m, self.optimum_m / 50, self._space.grid.resolution)
+        within_m = max(WIDENING * least_m, self.optimum_m / 50, self._space.grid.resolution)
         while True:
             found = self._runner_up_within(within_m := min(within_m, most_m))
             if found and found.extra_m <= within_m:
                 return found
             if within_m >= most_m or (within_m >= highest_m and not found):
                 return None
-            within_m = found.extra_m if found else 4 * within_m
+            within_m = found.extra_m if found else 2 * within_m
 
     def _runner_up_within(self, extra_m: float) -> RunnerUp | None:
         space, rays, out, home = self._space, self._rays, self._out, self._home

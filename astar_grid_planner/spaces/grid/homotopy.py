@@ -61,5 +61,6 @@ def _is_amid(cells: Mask, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> 
     rows, row_of = np.unique(rows, return_inverse=True)
     lines = cells[rows]
     first, last = lines.argmax(axis=1), lines.shape[1] - 1 - lines[:, ::-1].argmax(axis=1)
-    is_amid: Mask = lines.any(axis=1)[row_of] & (first[row_of] < columns) & (columns < last[row_of])
+    is_amid: Mask = lines[row_of, first[row_of]] & (first[row_of] < columns)
+    is_amid &= columns < last[row_of]
     return is_amid
