@@ -7,7 +7,8 @@ A larger map does not fit in the processor's caches, so each cell takes longer. 
 across the map shows by how much, and no work may grow faster than it does.
 
 On the larger image the obstacles are further apart, so a runner-up is longer too. On ten copies
-of the warehouse, a short query is the very same job. It may then cost only a few plans.
+of the warehouse, a short query is nearly the same job: its time on one warehouse, and one `plan`
+to prepare the larger map.
 """
 
 import multiprocessing
@@ -32,7 +33,7 @@ from astar_grid_planner.planning.suggested_ends import choose_ends, random_ends
 
 TIMES = 10
 MOST_MEMORY_GROWTH = 1.2 * TIMES
-MOST_PLANS = 8
+MOST_JOBS = 3
 
 
 class Ends(NamedTuple):
@@ -148,8 +149,8 @@ def main() -> None:
     print_table(("Work", *sizes, "Peak memory there", "Growth", "Ten copies"), rows)
     targets = {}
     for name in SHORT:
-        text = f"{name}, on ten copies, takes at most {MOST_PLANS} times as long as `plan`"
-        targets[text] = tiled[name][0] <= MOST_PLANS * tiled[PLAN][0]
+        text = f"{name}, on ten copies, takes at most {MOST_JOBS} times as long as its job"
+        targets[text] = tiled[name][0] <= MOST_JOBS * (small[name][0] + tiled[PLAN][0])
     for name in (*SHORT, *WHOLE, THETA):
         targets[f"{name} grows no faster than Dijkstra"] = growth[name][0] <= growth[DIJKSTRA][0]
     most = max(memory for _, memory in growth.values())
