@@ -46,7 +46,7 @@ from astar_grid_planner.motion.teaching.follower import TICK_S  # noqa: E402
 from astar_grid_planner.planning.compilation import COMPILED  # noqa: E402
 from astar_grid_planner.ros.conversions.messages import LATCHED, grid_message, pose_message  # noqa: E402
 
-PATIENCE_S = 90 if COMPILED else 400  # as plain Python, parking a car may take minutes
+PATIENCE_S = 90 if COMPILED and not FORKS_NODES else 400  # emulated nodes are slow on a busy core
 NAMESPACES = (f"test_{number}" for number in itertools.count())
 
 

@@ -265,7 +265,7 @@ def test_long_searches_bring_a_better_heuristic_by_themselves(step_m, said):
         rig = Rig(bus, preset="octile", start="225,225", goal="525,225")
         rig.route(len)
         request = GetPlan.Request(start=pose_message((225, 225), "map"))
-        for number in range(30):
+        for number in range(1, 31):
             request.goal = pose_message((525 + step_m * number, 225), "map")
             assert bus.call(GetPlan, "get_plan", request).plan.poses
             if said in rig.process.log:

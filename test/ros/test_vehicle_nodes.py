@@ -11,7 +11,7 @@ from vehicle_oracle import RECTANGLE, check_path
 from visualization_msgs.msg import MarkerArray
 
 from astar_grid_planner import Planner, load_map
-from astar_grid_planner.maps.live.message_fields import read_pose, read_poses
+from astar_grid_planner.maps.live.message_fields import nanoseconds_of, read_pose, read_poses
 
 PARKING = load_map("parking")
 CAR = {name: value for name, value in PARKING.model.items() if name != "footprint"}
@@ -39,7 +39,8 @@ def test_the_planner_and_the_follower_park_the_car(bus):
     ends = {"start": list(PARKING.start), "goal": list(PARKING.goal)}
     bus.start("astar_planner", playback_s=0.0, **CAR, **ends)
     bus.until(lambda: "arrived" in states)
-    bus.more(odometry, 5)
+    arrived_ns = bus.now_ns()
+    bus.until(lambda: nanoseconds_of(odometry[-1].header.stamp) > arrived_ns)
     assert plans[0] == pytest.approx(Planner(PARKING).plan(*ends.values()).route.rows)
     assert read_pose(odometry[-1].pose.pose, "") == pytest.approx(PARKING.goal)
     assert min(each.twist.twist.linear.x for each in odometry) < -0.9
