@@ -2,7 +2,7 @@ PYTHON ?= python3
 # A sourced ROS 2 must not leak its packages into the venv.
 BIN := env -u PYTHONPATH .venv/bin
 KERNELS := $(shell find astar_grid_planner -name '*_kernel.p*' -o -name layout.py)
-BENCHMARKS := speed searches start large_maps marking vehicles compiling
+BENCHMARKS := speed changes searches start large_maps marking vehicles compiling
 
 .PHONY: demo lab test lint test-old-cython test-core test-nodes bench
 

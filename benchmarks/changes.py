@@ -124,10 +124,12 @@ def same_goal_ratio(name: str, preset: str) -> float:
 
 def same_goal_targets() -> dict[str, bool]:
     """`smac2d` gives a path of cells, as pyastar2d does. `robot` smooths it too."""
-    ratio = same_goal_ratio("warehouse", "smac2d")
-    for name in ("warehouse", "stata_basement"):
-        same_goal_ratio(name, "robot")
-    return {"an update and a path of cells to the same goal: 10 x pyastar2d": ratio >= 10}
+    ratios = {preset: same_goal_ratio("warehouse", preset) for preset in ("smac2d", "robot")}
+    same_goal_ratio("stata_basement", "robot")
+    return {
+        f"{preset}: an update and a path to the same goal, 10 x pyastar2d": ratio >= 10
+        for preset, ratio in ratios.items()
+    }
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def main() -> None:
     print(f"The shared module leaves {share:.2f} of the work, and {cores:.1f} cores are busy.\n")
     report(
         {
-            "the shared module leaves at most 0.4 of the processor time": share <= 0.4,
+            "the shared module leaves at most a third of the processor time": share <= 1 / 3,
             "at least 1.5 cores are busy, if there are two": cores >= 0.75 * min(os.cpu_count(), 2),
             "a second build takes at most a tenth": again.processor_s <= shared.processor_s / 10,
         }

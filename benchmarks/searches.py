@@ -91,7 +91,7 @@ def table_rows() -> list[Row]:
     return [table_row(title, walls) for title, walls in tables.items()]
 
 
-def graph_row(title: str, graph: networkx.Graph, heuristic: Callable[..., float], most: Any) -> Row:
+def graph_row(title: str, graph: networkx.Graph, heuristic: Callable[..., float]) -> Row:
     roads = {node: [(to, edge["weight"]) for to, edge in graph[node].items()] for node in graph}
     nodes = list(graph)
     pairs = np.random.default_rng(1).integers(len(nodes), size=(QUERIES, 2))
@@ -111,7 +111,7 @@ def graph_row(title: str, graph: networkx.Graph, heuristic: Callable[..., float]
 
     least = [networkx.path_weight(graph, path, "weight") for path in peer()]
     assert np.allclose(ours(), least), "Search is not exact"
-    return compared(f"`Search` / networkx, {NODES:,} nodes, {title}", ours, peer, most)
+    return compared(f"`Search` / networkx, {NODES:,} nodes, {title}", ours, peer, 1.5)
 
 
 def graph_rows() -> list[Row]:
@@ -125,8 +125,8 @@ def graph_rows() -> list[Row]:
     for edge in streets.edges.values():
         edge["weight"] = int(random.integers(1, 10))
     return [
-        graph_row("roads", towns, lambda a, b: math.dist(places[a], places[b]), 1.5),
-        graph_row("(x, y) states", streets, lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]), None),
+        graph_row("roads", towns, lambda a, b: math.dist(places[a], places[b])),
+        graph_row("(x, y) states", streets, lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1])),
     ]
 
 
