@@ -18,6 +18,7 @@ from astar_grid_planner.grid.revisions import Revision
 from astar_grid_planner.planning import planner_cache
 from astar_grid_planner.spaces.grid import coarse_map, compiled
 from astar_grid_planner.spaces.grid.units import STRAIGHT
+from astar_grid_planner.viz.counters import summary
 
 
 def thick_map(seed):
@@ -72,6 +73,27 @@ def test_the_coarse_map_saves_a_long_search_work_and_its_replay_is_that_search(m
     plain = planner.plan(*ends)
     assert result.cost == plain.cost
     assert result.pops_done < plain.pops_done - 50_000
+
+
+def test_a_replay_is_refused_if_it_would_be_another_search():
+    grid, start, goal = winding_hall()
+    planner = Planner(grid, "robot")
+    before = planner.plan(start, goal)
+    planner.prepare(goal=goal)
+    after = planner.plan(start, goal)
+    assert planner.replay(after).recording.pops == after.pops_done < before.pops_done
+    other_map = Planner(grid.with_data(np.zeros_like(grid.data)), "robot")
+    for asked, result in ((planner, before), (other_map, after), (planner, None)):
+        with pytest.raises(InputError, match="replay"):
+            asked.replay(result)
+
+
+def test_the_title_of_a_replay_counts_the_search_that_is_drawn():
+    grid, start, goal = winding_hall()
+    planner = Planner(grid, "robot")
+    planner.prepare(goal=goal)
+    replay = planner.replay(planner.plan(start, goal))
+    assert f" {replay.recording.pops:,} expanded in the faster order" in summary(replay)
 
 
 @given(seeds, moves, terrain, st.sampled_from([[100], [100, 60], [100, 0, 10]]))

@@ -24,7 +24,7 @@ from ..spaces.grid.family import GridFamily
 from ..spaces.grid.line_cost import line_cost_m
 from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
-from ..spaces.result import PlanResult, Query
+from ..spaces.result import PlanResult, Query, Status
 from ..spaces.settings import Settings
 from .compilation import say_if_not_compiled
 from .settings import GOAL_TOLERANCE, make_settings, settings_for
@@ -162,13 +162,21 @@ class Planner:
 
     def replay(self, result: PlanResult, cancel: Event | None = None) -> PlanResult:
         """Record the very search that gave a result of this planner, in the order that it took."""
+        if not isinstance(result, PlanResult):
+            raise InputError(f"replay needs a result of plan, not {type(result).__name__}")
         if result.recording is not None:
             return result
         query = result.query._replace(asked_s=perf_counter())
-        recorded = self.family.answer(query, True, True, cancel)
-        if recorded.goal == result.goal:
-            return recorded
-        return self.family.solve(query, result.goal, True, True, cancel)  # a caller chose this end
+        again = self.family.answer(query, True, True, cancel)
+        if again.goal != result.goal:  # a caller chose this end
+            again = self.family.solve(query, result.goal, True, True, cancel)
+        is_same = (again.cost, again.pops_done) == (result.cost, result.pops_done)
+        if result.found and not is_same and again.status is not Status.CANCELLED:
+            raise InputError(
+                "this Planner does not repeat that search: the result is from another Planner, "
+                "or from before prepare(); plan again, and replay the new result"
+            )
+        return again
 
     def stepper(self, start: Sequence[float], goal: Sequence[float]) -> Stepper[Any]:
         """The readable search for this query, before its first step."""

@@ -52,6 +52,8 @@ def summary(result: PlanResult) -> str:
     parts = [format_number(result.length, "m") if result.found else str(result.status)]
     if result.short_by_m:
         parts.append(f"{format_number(result.short_by_m, 'm')} short")
-    if result.known_pops is not None:
+    if result.recording is not None and not result.took_documented_order:
+        parts.append(f"{result.pops_done:,} expanded in the faster order")
+    elif result.known_pops is not None:
         parts.append(f"{result.pops:,} expanded")
     return ", ".join(parts).replace("_", " ")
