@@ -49,7 +49,7 @@ class Regions:
     def labels_at(self, cells: NDArray[np.intp]) -> NDArray[np.int32]:
         """`label_at` for N x 2 cells."""
         passed = self._runs.ravel().searchsorted(cells @ (1, self._shape[1] + 1), "right")
-        return np.append(self._labels, NO_REGION)[np.where(passed % 2, passed // 2, -1)]
+        return np.append(self._labels, np.int32(NO_REGION))[np.where(passed % 2, passed // 2, -1)]
 
     def largest(self) -> int:
         """The label of the region with the most cells."""

@@ -181,7 +181,7 @@ class OrderedSearch:
             self._queue(self.g_weight * self.log.g[entry] + h + self.arrival_weight * entry, h)
 
     @cython.cfunc
-    def _queue_offers_by_own_heuristic(self, own_heuristic: Any, goal: tuple) -> None:
+    def _queue_offers_by_own_heuristic(self, own_heuristic: Any, goal: tuple) -> cython.void:
         """h is rounded as in `OwnHeuristicSpace`."""
         while self.queued < self.log.size:
             cell_id: cython.int = self.log.links[self.queued, layout.LINK_CELL]
