@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import threading
 import uuid
@@ -14,6 +15,8 @@ sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != ROOT] + [
 # With these, rich takes a test's pipe for a terminal: it adds colours, and folds wide tables.
 for name in ("FORCE_COLOR", "TTY_COMPATIBLE"):
     os.environ.pop(name, None)
+# A shell's background job ignores Ctrl-C, and so would each process that a test stops with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
