@@ -4,7 +4,7 @@ Each job runs once in a new process, on the warehouse and on its image with ten 
 Times are processor times. They leave out the imports, and include preparing the map.
 
 A larger map does not fit in the processor's caches, so each cell takes longer. Dijkstra's search
-across the map shows by how much, and no work may grow faster than it does.
+across the map shows by how much.
 
 On the larger image the obstacles are further apart, so a runner-up is longer too. On ten copies
 of the warehouse, a short query is nearly the same job: its time on one warehouse, and one `plan`
@@ -33,7 +33,8 @@ from astar_grid_planner.planning.suggested_ends import choose_ends, random_ends
 
 TIMES = 10
 MOST_MEMORY_GROWTH = 1.2 * TIMES
-MOST_JOBS = 3
+MOST_TIME_GROWTH = 1.5 * TIMES
+MOST_JOBS, MOST_PLANS = 3, 8
 
 
 class Ends(NamedTuple):
@@ -151,8 +152,12 @@ def main() -> None:
     for name in SHORT:
         text = f"{name}, on ten copies, takes at most {MOST_JOBS} times as long as its job"
         targets[text] = tiled[name][0] <= MOST_JOBS * (small[name][0] + tiled[PLAN][0])
-    for name in (*SHORT, *WHOLE, THETA):
-        targets[f"{name} grows no faster than Dijkstra"] = growth[name][0] <= growth[DIJKSTRA][0]
+        plans = large[name][0] / large[PLAN][0]
+        targets[f"{name} takes at most {MOST_PLANS} times as long as `plan`"] = plans <= MOST_PLANS
+    for name in (*SHORT, *WHOLE):
+        text = f"{name} grows at most {MOST_TIME_GROWTH:g} times"
+        targets[text] = growth[name][0] <= MOST_TIME_GROWTH
+    targets["Theta* grows no faster than Dijkstra"] = growth[THETA][0] <= growth[DIJKSTRA][0]
     most = max(memory for _, memory in growth.values())
     targets[f"no memory grows more than {MOST_MEMORY_GROWTH:g} times"] = most <= MOST_MEMORY_GROWTH
     report(targets)

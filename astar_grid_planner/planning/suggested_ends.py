@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError, finite_pose
 from ..geometry.footprint import Footprint
 from ..geometry.poses import Point, Pose
-from ..grid.grid_map import GridMap, Mask
+from ..grid.grid_map import Cell, GridMap, Mask
 from ..grid.window import Unmapped, unmapped
 from ..spaces.grid.cost_tree import flooded
 from ..spaces.grid.moves import neighbour_views
@@ -36,10 +36,16 @@ def choose_ends(
 def random_ends(planner: Planner, count: int, seed: int) -> list[tuple[Pose, Pose]]:
     """Seeded pairs of ends on the centres of known, open cells in the largest region."""
     grid, disc = planner.grid, planner.disc()
-    ids = np.flatnonzero(_largest_region(disc) & ~_off_floor(planner))
+    floor = _largest_region(disc) & ~_off_floor(planner)
+    totals = np.count_nonzero(floor, axis=1).cumsum()  # a list of all cells would fill the memory
+
+    def nth_cell(number: int) -> Cell:
+        y = int(totals.searchsorted(number, "right"))
+        return int(np.flatnonzero(floor[y])[number - totals[y]]), y
+
     picker, headings = np.random.default_rng(seed), np.random.default_rng(seed)
-    tries = range(50 * count + 1000) if len(ids) > 1 else ()
-    cells = (grid.cell_of(each) for _ in tries for each in picker.choice(ids, 2, replace=False))
+    tries = range(50 * count + 1000) if totals[-1] > 1 else ()
+    cells = (nth_cell(each) for _ in tries for each in picker.choice(totals[-1], 2, replace=False))
     ends = filter(None, (planner.family.random_end(grid.centre(each), headings) for each in cells))
     if len(chosen := list(islice(ends, 2 * count))) < 2 * count:
         raise InputError(f"the map has no room for the model {planner.settings.model}")
@@ -75,10 +81,7 @@ def _largest_region(planner: Planner) -> Mask:
     """The one with the most floor. The unknown space round a building may be open, and larger."""
     regions, is_open = planner.grid_space("a region").regions, ~planner.costmap.blocked
     floor = is_open & ~_off_floor(planner)
-    if not floor.any() or np.array_equal(floor, is_open):
-        return regions.cells(regions.largest())
-    labels = regions.labels_at(np.argwhere(floor)[:, ::-1])
-    return regions.cells(int(np.bincount(labels).argmax()))
+    return regions.cells(regions.largest(floor if floor.any() else None))
 
 
 def _off_floor(planner: Planner) -> Mask:

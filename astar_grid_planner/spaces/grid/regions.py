@@ -51,9 +51,13 @@ class Regions:
         passed = self._runs.ravel().searchsorted(cells @ (1, self._shape[1] + 1), "right")
         return np.append(self._labels, np.int32(NO_REGION))[np.where(passed % 2, passed // 2, -1)]
 
-    def largest(self) -> int:
-        """The label of the region with the most cells."""
-        sizes = np.bincount(self._labels, self._runs[:, 1] - self._runs[:, 0])
+    def largest(self, counted: Mask | None = None) -> int:
+        """The label of the region with the most cells, or with the most of these open cells."""
+        runs, labels = self._runs, self._labels
+        if counted is not None:
+            runs = _run_edges(~counted, slice(0, len(counted))).reshape(-1, 2)
+            labels = labels[self._runs[:, 0].searchsorted(runs[:, 0], "right") - 1]
+        sizes = np.bincount(labels, runs[:, 1] - runs[:, 0])
         return int(sizes.argmax()) if len(sizes) else NO_REGION
 
     def cells(self, label: int) -> Mask:
