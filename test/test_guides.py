@@ -17,6 +17,7 @@ from astar_grid_planner.grid.boxes import Box
 from astar_grid_planner.grid.revisions import Revision
 from astar_grid_planner.planning import planner_cache
 from astar_grid_planner.spaces.grid import coarse_map, compiled
+from astar_grid_planner.spaces.grid.smoothing import Smoother
 from astar_grid_planner.spaces.grid.units import STRAIGHT
 from astar_grid_planner.viz.counters import summary
 
@@ -232,3 +233,13 @@ def test_astar_on_a_table_is_as_short_as_scipys_path(seed, form):
         assert [path[0], path[-1]] == [cell[::-1] for cell in cells]
         assert (np.abs(np.diff(path, axis=0)).sum(axis=1) == 1).all()
         assert not walls[tuple(np.transpose(path))].any()
+
+
+def test_smoothing_cuts_a_corner_whose_sides_begin_along_obstacles():
+    """A guided search runs straight on for as long as it can, which leaves such corners."""
+    data = np.zeros((70, 50), dtype=np.int8)
+    data[:20, 30:40] = data[50:60, :10] = 100
+    planner = Planner(GridMap(data), "octile")
+    path = Smoother(planner.costmap, 0).smoothed(np.array([(40.5, 0.5), (40.5, 60.5), (0.5, 60.5)]))
+    taut_m = 20 + math.dist((40.5, 20.5), (10.5, 60.5)) + 10
+    assert planner.line_cost_m(path) == pytest.approx(taut_m, rel=0.01)

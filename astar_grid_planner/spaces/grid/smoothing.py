@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.polyline import corners_only, densified
+from ...geometry.polyline import corners_only, densified, segment_lengths
 from ...geometry.poses import Floats
 from ...grid.costmap import Costmap
 from .kernels.line_kernel import LinePricer
@@ -11,6 +11,8 @@ from .units import cell_weights
 
 PASSES = 4
 """Each pass runs the other way and can cut the corners that the last one left."""
+MOST_CUTS = 4
+LEAST_SAVING_CELLS = 0.25
 
 
 class Smoother:
@@ -36,12 +38,37 @@ class Smoother:
     def smoothed(self, path: Floats) -> Floats:
         if len(path) < 3:
             return path
-        points = self._grid.points_to_cells(path)
-        for index in range(PASSES):
+        points = self._straightened(self._grid.points_to_cells(path), PASSES)
+        for _ in range(MOST_CUTS):
+            if (cut := self._with_open_corners_cut(points)) is points:
+                break
+            points = self._straightened(cut, 2)
+        smooth = self._grid.to_metres(points)
+        smooth[0], smooth[-1] = path[0], path[-1]
+        return smooth
+
+    def _straightened(self, points: Floats, passes: int) -> Floats:
+        for index in range(passes):
             way = -1 if index % 2 else 1
             points = densified(np.ascontiguousarray(points[::way]), 1.5)
             keep = np.asarray(points_to_keep(self._pricer, points))
             points = points.compress(keep, axis=0)[::way]
-        smooth = self._grid.to_metres(corners_only(points))
-        smooth[0], smooth[-1] = path[0], path[-1]
-        return smooth
+        return corners_only(points)
+
+    def _with_open_corners_cut(self, points: Floats) -> Floats:
+        """Passes leave a corner in the open if each of its sides begins along an obstacle.
+
+        A line that begins part of the way along a side can still cut it.
+        """
+        if len(points) < 3:
+            return points
+        sides, lengths = np.diff(points, axis=0), segment_lengths(points)[:, None]
+        reach = np.minimum(lengths[:-1], lengths[1:]) / 2
+        before = points[1:-1] - sides[:-1] * reach / lengths[:-1]
+        after = points[1:-1] + sides[1:] * reach / lengths[1:]
+        savings = 2 * reach[:, 0] - np.hypot(*(after - before).T)
+        for index in np.flatnonzero(savings > LEAST_SAVING_CELLS)[::-1]:
+            bend = np.array([before[index], points[index + 1], after[index]])
+            if not np.asarray(points_to_keep(self._pricer, bend))[1]:
+                points = np.vstack((points[: index + 1], bend[::2], points[index + 2 :]))
+        return points
