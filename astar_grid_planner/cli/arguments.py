@@ -1,9 +1,7 @@
 """The command line's grammar."""
 
 import argparse
-import os
 import re
-from pathlib import Path
 from typing import Any
 
 from .. import __version__
@@ -16,6 +14,8 @@ from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ..spaces.own import load_space
+from .homework_arguments import add_check, add_exercise
+from .output_file import output_file
 
 EXIT_CODES = (
     "Exit codes: 0 for success, 1 for no path, no arrival or a failed check, 2 for bad input."
@@ -45,7 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
             added.add_argument("--json", action="store_true", help="print JSON instead of a table")
             added.add_argument(
                 "--plot",
-                type=_output(".png", ".svg", ".pdf"),
+                type=output_file(".png", ".svg", ".pdf"),
                 metavar="FILE",
                 help="draw the result as PNG, SVG or PDF",
             )
@@ -76,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--seed", type=int, metavar="N", help="with --noise; default: 0")
     run.add_argument(
         "--animate",
-        type=_output(".gif"),
+        type=output_file(".gif"),
         metavar="FILE.gif",
         help="record the search and the motion",
     )
@@ -118,8 +118,8 @@ def build_parser() -> argparse.ArgumentParser:
     _add_model(lab, with_direct=True)
     for each in (plan, run, explain, lab):
         each.add_argument("--search", metavar="FILE.py", help="use your own search from this file")
-    _add_exercise(command("exercise", "Write a starter file for your own A*."))
-    _add_check(command("check", "Mark files with students' A*, and say what is wrong."))
+    add_exercise(command("exercise", "Write a starter file for your own A*."))
+    add_check(command("check", "Mark files with students' A*, and say what is wrong."))
     _add_heuristic(command("heuristic", "Is a heuristic admissible and consistent?", ends=False))
     _add_bench(command("bench", "Compare algorithms on many queries.", ends=False))
     purpose = "List Nav2's plans in a rosbag, or save one as a capture."
@@ -155,7 +155,7 @@ def _add_keepout(parser: argparse.ArgumentParser) -> None:
 def _add_bag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", metavar="BAG", help="the folder of a bag, in MCAP or SQLite")
     parser.add_argument("--plan", type=int, metavar="N", help="its number in the list")
-    parser.add_argument("--save", type=_output(".zip"), metavar="FILE.zip", help="the capture")
+    parser.add_argument("--save", type=output_file(".zip"), metavar="FILE.zip", help="the capture")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     _add_nav2_file(parser)
 
@@ -198,23 +198,6 @@ def _add_resolution(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_exercise(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", nargs="?", type=_output(".py"), default="my_astar.py", help="default: my_astar.py"
-    )
-    parser.add_argument(
-        "--form",
-        choices=("graph", "grid"),
-        default="graph",
-        help="search(start, goal, neighbours, heuristic), or astar(grid, start, goal)",
-    )
-
-
-def _add_check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="Python files, or folders of them")
-    parser.add_argument("--csv", type=_output(".csv"), metavar="FILE", help="save a row a file")
-
-
 def _add_heuristic(parser: argparse.ArgumentParser) -> None:
     _add_place(parser, "goal", "X Y, in metres; default: the map's own")
     parser.add_argument(
@@ -237,7 +220,9 @@ def _add_bench(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--queries", type=int, metavar="N", help="default: 100, or a whole .scen")
     parser.add_argument("--seed", type=int, metavar="N", help="for random queries; default: 0")
-    parser.add_argument("--csv", type=_output(".csv"), metavar="FILE", help="save a row a query")
+    parser.add_argument(
+        "--csv", type=output_file(".csv"), metavar="FILE", help="save a row a query"
+    )
     _add_model(parser, with_algorithm=False)
 
 
@@ -283,15 +268,3 @@ def _add_model(
         users = [preset for preset, settings in PRESETS.items() if name in settings.options]
         only = "" if len(users) == len(PRESETS) else f" ({', '.join(users)})"
         group.add_argument(*flags, dest=name, help=option.description + only, **form)
-
-
-def _output(*suffixes: str) -> Any:
-    def check(text: str) -> Path:
-        path = Path(os.path.expanduser(text))
-        if path.suffix.lower() not in suffixes:
-            raise argparse.ArgumentTypeError(f"{text} must end in {' or '.join(suffixes)}")
-        if not os.path.isdir(path.parent):
-            raise argparse.ArgumentTypeError(f"the folder {path.parent} does not exist")
-        return path
-
-    return check
