@@ -196,7 +196,7 @@ def test_numbers_on_a_large_map_show_the_part_round_the_last_cell():
         ("u_wall", {}, "load_map"),
         (load_map("u_wall"), {"step": 3}, "need a search"),
         (load_map("u_wall"), {"path": [(1, 2, 3, 4)]}, "two numbers"),
-        (Search("A", "B", lambda state: []), {}, "on a map"),
+        (Search(0, -1, lambda state: [(state + 1, 1)]), {}, "too large to draw"),
     ],
 )
 def test_plot_names_what_it_cannot_draw(what, options, words):

@@ -15,6 +15,7 @@ CellFigures(cell='A', g=0.0, h=2.0, f=2.0, parent=None)
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
 from heapq import heappop, heappush
 from math import fsum, inf
@@ -89,6 +90,14 @@ class Search(Stepper[State]):
         )
         search.reopens = cls.reopens and space.reopens
         return search
+
+    def copy(self) -> Search[State]:
+        """The same search, to be stepped without changing this one. They share their states."""
+        other = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | list | set | Numbering):
+                setattr(other, name, value.copy())
+        return other
 
     def step(self) -> CellFigures | None:
         while self.frontier and self.goal not in self.settled:

@@ -1,7 +1,10 @@
 """A space is what a search runs over: states, the steps between them, and an estimate."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
+from copy import copy
 from typing import Generic, TypeVar
 
 from ..geometry.poses import Pose
@@ -28,6 +31,11 @@ class Numbering(Generic[State]):
 
     def state_of(self, state_id: int) -> State:
         return self._states[state_id]
+
+    def copy(self) -> Numbering[State]:
+        other = copy(self)
+        vars(other).update({k: v.copy() for k, v in vars(self).items() if type(v) in (dict, list)})
+        return other
 
 
 class Space(ABC, Generic[State]):

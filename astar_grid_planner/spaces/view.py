@@ -13,12 +13,11 @@ from ..grid.cell_values import INSCRIBED
 from ..grid.costmap import Costmap
 from ..grid.grid_map import Cell, GridMap
 from ..search.algorithms import ALGORITHMS
-from ..search.order import Order
 from ..search.stepper import Stepper
 from ..search.trace import CellFigures, Trace
-from ..text import format_number
 from .layers import Detail, Kind, Layer, Style
 from .result import PlanResult
+from .rows import Rows
 
 MOST_STATES = 1000
 ARROWHEAD = np.array([(0.47, 0), (0.2, 0.13), (0.2, -0.13)])
@@ -36,14 +35,9 @@ FRONTIER = Style("frontier", Kind.POLYGONS, "frontier", "frontier", edge="ink")
 CURRENT = Style("current", Kind.POLYGONS, "current", "just expanded", "edge")
 
 
-class View:
+class View(Rows):
     """The default shows each state at its pose, as an arrowhead if that has a heading."""
 
-    noun = "state"
-    unit = "metres"
-    """Of the numbers in a row."""
-    tie_rule = "and it was discovered first"
-    """Why a state wins when all its numbers are tied."""
     writes_in_cells = False
     """Can it show what `Detail.writes` asks for?"""
     limits = ""
@@ -85,27 +79,12 @@ class View:
         """Sentences on how to read what is written in the cells."""
         return []
 
-    def note(self, trace: Trace[Any], step: int) -> str:
-        """A sentence on h, at the state that was expanded last."""
-        return ""
-
     def name(self, trace: Trace[Any], state: Any) -> str:
         x, y, *yaw = trace.pose(state)
         degrees = "".join(f", {round(math.degrees(each))}" for each in yaw)
         return f"({x:.2f}, {y:.2f}{degrees})"
 
-    def row(self, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
-        """A state in a table."""
-        name, *others = self.columns(trace, figures).items()
-        numbers = ((letter, format_number(getattr(figures, letter))) for letter in "ghf")
-        return dict((name, *numbers, *others))
-
-    def why_next(self, trace: Trace[Any], step: int, queue: list[CellFigures]) -> str:
-        """Why the first of the queue is next. Empty if the order of the trace says that."""
-        return ""
-
     def columns(self, trace: Trace[Any], figures: CellFigures) -> dict[str, str]:
-        """Of its row: the column before g, h and f, and any after them."""
         heading = "x, y, degrees" if trace.poses.shape[1] == 3 else "x, y"
         return {heading: self.name(trace, figures.cell)}
 
@@ -113,11 +92,6 @@ class View:
         """The state that stands for a cell, and what to call it."""
         found = self._cheapest(trace, cell, step, 0.5)
         return found, f"its cheapest {self.noun}" if found else f"no {self.noun} discovered"
-
-    def ending(self, trace: Trace[Any]) -> str:
-        """Why a search that has found a path is over."""
-        last = "start" if trace.order is Order.SMALLEST_F_THEN_G else "goal"
-        return f"The {last} was expanded, so the search is over."
 
     def guarantee(self) -> str:
         """What a learner may rely on, before the search has run."""

@@ -1,9 +1,11 @@
 """The counters of a search and of a journey, as text."""
 
 import math
+from typing import Any
 
 from ..geometry.poses import Pose
 from ..motion.teaching.point_robot import PointRobot
+from ..search.trace import Trace
 from ..spaces.result import PlanResult, Status
 from ..text import describe_place, describe_yaw, format_number
 
@@ -19,6 +21,10 @@ def search_counters(result: PlanResult, step: int) -> dict[str, str]:
     expanded = "expanded" if result.took_documented_order else "expanded, faster order"
     counters = {expanded: format_number(step), "frontier": waiting, "path length": "not yet"}
     return counters | route_counters(result) if step == last else counters
+
+
+def step_counts(trace: Trace[Any], step: int) -> str:
+    return f"step {step:,}: {step:,} expanded, {len(trace.frontier_ids(step)):,} in the frontier"
 
 
 def route_counters(result: PlanResult) -> dict[str, str]:

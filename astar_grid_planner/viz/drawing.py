@@ -23,6 +23,7 @@ from .style import COLOURS, floor_legend, floor_picture, rgb
 
 MOST_PIXELS = 1200
 """Along each side. A figure shows no more, and matplotlib would need gigabytes for more."""
+PIXEL_PT = 0.7
 KEEPOUT = Style("keepout", Kind.CELLS, "keepout", "keepout zone", "floor")
 SOLID = {"dash_offset": 0, "dash_list": None}
 
@@ -36,7 +37,7 @@ class MapDrawing:
     """`scale` makes lines and symbols smaller, for a small panel."""
 
     def __init__(self, axes: Axes, costmap: Costmap, scale: float = 1) -> None:
-        self.axes, self.grid, self._pixel_pt = axes, costmap.grid, 0.7 * scale
+        self.axes, self.grid, self._pixel_pt = axes, costmap.grid, PIXEL_PT * scale
         self._block = math.ceil(max(self.grid.data.shape) / MOST_PIXELS)
         indices, palette = floor_picture(costmap)
         self._frame_known_space(indices != NO_INFORMATION)
@@ -58,18 +59,11 @@ class MapDrawing:
         return [artist for layer in layers for artist in self._draw(layer, cell_px)]
 
     def handles(self) -> list[Line2D]:
-        return [self._line(key, 0, [(0, 0)]) for key in self.keys.values()]
+        return handles(self.keys.values(), self._pixel_pt)
 
     def add_legend(self, below: Axes | None = None) -> None:
         """Under the map, or under other axes, clear of their labels."""
-        axes = below or self.axes
-        under_labels = axes.transAxes + ScaledTranslation(0, -0.47, axes.figure.dpi_scale_trans)
-        style: dict[str, Any] = {"frameon": False, "labelspacing": 0.9, "handles": self.handles()}
-        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
-        width_in = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
-        if self.keys:
-            columns = int(np.clip(width_in / (0.65 + 0.055 * max(map(len, self.keys))), 2, 5))
-            axes.legend(bbox_transform=under_labels, ncol=columns, **place, **style)
+        add_legend(below or self.axes, self.handles())
 
     def _draw(self, layer: Layer, cell_px: float) -> list[Artist]:
         style, data, texts = layer
@@ -80,7 +74,7 @@ class MapDrawing:
         common["color"] = COLOURS[style.colour]
         if style.kind is Kind.POLYGONS:
             polygons = PolyCollection(data, linewidths=0, **common)
-            polygons.set_path_effects(self._edge(style, 0))
+            polygons.set_path_effects(_edge(style, 0, self._pixel_pt))
             return [self.axes.add_collection(polygons, autolim=False)]
         if style.kind is Kind.LABELS:
             common |= {"ha": "center", "va": "center", "clip_on": True}
@@ -90,28 +84,7 @@ class MapDrawing:
             return [self.axes.text(x, y, text, **common) for (x, y), text in labels if text]
         if style.kind is Kind.LINES:
             data = np.vstack([part for line in data for part in (line, [np.nan] * 2)][:-1])
-        return [self.axes.add_line(self._line(style, cell_px, data))]
-
-    def _line(self, style: Style, cell_px: float, points: Any) -> Line2D:
-        """Lines, or marks."""
-        width_pt = size_pt = style.size_px(cell_px) * self._pixel_pt
-        line = Line2D(*np.transpose(points), color=COLOURS[style.colour], label=style.label)
-        if style.kind is Kind.MARKS:
-            width_pt = style.hollow and max(style.hollow * size_pt, self._pixel_pt)
-            shape = Path([*SHAPES[style.shape], (0, 0)], closed=True)
-            line.set(linestyle="", marker=shape, markersize=2 * size_pt, markeredgewidth=width_pt)
-            line.set_markerfacecolor("none" if style.hollow else COLOURS[style.colour])
-        elif style.is_dashed:
-            line.set_linestyle((0, (2.2, 1.6)))
-        line.set(linewidth=width_pt, alpha=style.alpha, zorder=_zorder(style))
-        line.set_path_effects(self._edge(style, width_pt))
-        return line
-
-    def _edge(self, style: Style, width_pt: float) -> list[Any]:
-        if not style.edge:
-            return []
-        width_pt += 2 * EDGE_PX * self._pixel_pt
-        return [Stroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID), Normal()]
+        return [self.axes.add_line(_line(style, cell_px, data, self._pixel_pt))]
 
     def _thinned(self, cells: Mask) -> Mask:
         """On a large map, blocks of cells. A thin wall must not fall between those drawn."""
@@ -146,6 +119,46 @@ class MapDrawing:
         corners = self.grid.to_metres(box)
         (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
         self.axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+
+
+def handles(keys: Iterable[Style], pixel_pt: float = PIXEL_PT) -> list[Line2D]:
+    """What a legend shows for these keys."""
+    return [_line(key, 0, [(0, 0)], pixel_pt) for key in keys]
+
+
+def add_legend(axes: Axes, entries: list[Line2D], gap_in: float = 0.47) -> None:
+    """Under the axes. The usual gap leaves room for their labels."""
+    under_labels = axes.transAxes + ScaledTranslation(0, -gap_in, axes.figure.dpi_scale_trans)
+    style: dict[str, Any] = {"frameon": False, "labelspacing": 0.9, "handles": entries}
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    width_in = axes.get_position(original=True).width * axes.figure.bbox.width / axes.figure.dpi
+    if entries:
+        letters = max(len(str(each.get_label())) for each in entries)
+        columns = int(np.clip(width_in / (0.65 + 0.055 * letters), 2, 5))
+        axes.legend(bbox_transform=under_labels, ncol=columns, **place, **style)
+
+
+def _line(style: Style, cell_px: float, points: Any, pixel_pt: float) -> Line2D:
+    """Lines, or marks."""
+    width_pt = size_pt = style.size_px(cell_px) * pixel_pt
+    line = Line2D(*np.transpose(points), color=COLOURS[style.colour], label=style.label)
+    if style.kind is Kind.MARKS:
+        width_pt = style.hollow and max(style.hollow * size_pt, pixel_pt)
+        shape = Path([*SHAPES[style.shape], (0, 0)], closed=True)
+        line.set(linestyle="", marker=shape, markersize=2 * size_pt, markeredgewidth=width_pt)
+        line.set_markerfacecolor("none" if style.hollow else COLOURS[style.colour])
+    elif style.is_dashed:
+        line.set_linestyle((0, (2.2, 1.6)))
+    line.set(linewidth=width_pt, alpha=style.alpha, zorder=_zorder(style))
+    line.set_path_effects(_edge(style, width_pt, pixel_pt))
+    return line
+
+
+def _edge(style: Style, width_pt: float, pixel_pt: float) -> list[Any]:
+    if not style.edge:
+        return []
+    width_pt += 2 * EDGE_PX * pixel_pt
+    return [Stroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID), Normal()]
 
 
 def _zorder(style: Style) -> float:

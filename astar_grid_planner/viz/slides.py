@@ -1,8 +1,9 @@
-"""`plot`: one picture of a map, a search at any step, or a path, for a notebook or a slide."""
+"""`plot`: one picture of a map, a graph, a search or a path, for a notebook or a slide."""
 
 import numbers as number_types
 import os
 import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,15 +20,17 @@ from ..grid.costmap import Costmap
 from ..grid.grid_map import Cell, GridMap, number_table
 from ..planning.planner import Planner
 from ..planning.settings import settings_for
+from ..search.best_first import Search
 from ..search.stepper import Stepper
 from ..spaces.layers import SYMBOL_CELLS, Detail, Kind, Style
 from ..spaces.result import PlanResult
-from .counters import summary
-from .drawing import MapDrawing, plain_text
+from .counters import step_counts, summary
+from .drawing import MapDrawing, add_legend, handles, plain_text
+from .graph.search import GraphSearch
 from .scene import end_layers, layers_of, rules, view_of
 from .style import COLOURS
 
-FIGURE_INCHES = (8, 6.8)
+FIGURE_INCHES, GRAPH_INCHES = (8, 6.8), (11, 7.5)
 WINDOW_CELLS = (10, 7)
 """The part of a large map that is shown, so that its numbers can be read."""
 MOST_SIDE_CELLS = 30
@@ -44,13 +47,23 @@ def plot(
     parents: bool = False,
     order: bool = False,
     grid_lines: bool | None = None,
+    positions: Mapping[Any, Sequence[float]] | None = None,
 ) -> Axes:
     """Draw a map, a Planner, a result, a stepper, a table of walls or a path, and give the axes.
 
     `step` is the number of expansions to show; the default is all. `numbers` writes g, h and f,
     `parents` draws arrows, and `order` says when each cell was expanded. `path` is a path of your
-    own: (x, y) in metres, but (row, column) on a table.
+    own: (x, y) in metres, but (row, column) on a table. A `Search` with no map is drawn as nodes
+    and edges, and `positions` may give the (x, y) of each node.
     """
+    if step is not None and not (isinstance(step, number_types.Integral) and step >= 0):
+        raise InputError(f"step must be a whole number, 0 or more, not {step!r:.60}")
+    if is_on_graph(what):
+        if path is not None or grid_lines is not None:
+            raise InputError("path and grid_lines are for a map, and this search is on a graph")
+        return _graph(what, step, Detail(numbers, parents, order), positions, ax)
+    if positions is not None:
+        raise InputError("positions are for a Search on a graph")
     is_table = not isinstance(what, GridMap | Planner | PlanResult | Stepper)
     if isinstance(what, str | os.PathLike):
         raise InputError(f"load the map first: plot(load_map({os.fspath(what)!r}))")
@@ -63,8 +76,6 @@ def plot(
         raise InputError("step, numbers, parents and order need a search that has run")
     if detail.writes and not view_of(what).writes_in_cells:
         raise InputError("numbers, parents and order are for cells; this search has step alone")
-    if step is not None and not (isinstance(step, number_types.Integral) and step >= 0):
-        raise InputError(f"step must be a whole number, 0 or more, not {step!r:.60}")
     drawing, lines = MapDrawing(ax or _new_axes(), costmap), ["" if is_table else grid.name]
     if isinstance(what, PlanResult | Stepper):
         lines = _show_search(drawing, what, step, detail)
@@ -78,8 +89,7 @@ def plot(
         drawing.axes.set(xlabel="column", ylabel="row", ylim=drawing.axes.get_ylim()[::-1])
         for axis in (drawing.axes.xaxis, drawing.axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    title = "\n".join(textwrap.fill(line, 80) for line in lines if line)
-    drawing.axes.set_title(plain_text(title), fontsize=11)
+    _set_title(drawing.axes, lines)
     drawing.add_legend()
     return drawing.axes
 
@@ -89,6 +99,28 @@ def slide(what: Any, **detail: Any) -> Figure:
     figure = Figure(figsize=FIGURE_INCHES)
     plot(what, ax=figure.add_subplot(), **detail)
     return figure
+
+
+def is_on_graph(what: Any) -> bool:
+    return isinstance(what, Search) and not hasattr(what.family or what.space, "costmap")
+
+
+def _graph(
+    search: Search[Any], step: int | None, detail: Detail, positions: Any, ax: Axes | None
+) -> Axes:
+    shown = GraphSearch(search, step or 0, detail, positions)
+    step = shown.trace.pops if step is None else min(int(step), shown.trace.pops)
+    ax = ax or _new_axes(GRAPH_INCHES)
+    shown.show(shown.drawing_on(ax), step)
+    outcome = shown.outcome() if step == shown.trace.pops else ""
+    _set_title(ax, [outcome or step_counts(shown.trace, step), *shown.key()])
+    add_legend(ax, handles(shown.keys()), gap_in=0)
+    return ax
+
+
+def _set_title(axes: Axes, lines: list[str]) -> None:
+    title = "\n".join(textwrap.fill(line, 80) for line in lines if line)
+    axes.set_title(plain_text(title), fontsize=11)
 
 
 def _show_search(
@@ -106,9 +138,7 @@ def _show_search(
     step = trace.pops if step is None else min(int(step), trace.pops)
     keys, lines = view.key(trace, detail), [title, outcome]
     if step < trace.pops or not outcome:
-        waiting = len(trace.frontier_ids(step))
-        counts = f"step {step:,}: {step:,} expanded, {waiting:,} in the frontier"
-        lines = [title, counts, view.note(trace, step)]
+        lines = [title, step_counts(trace, step), view.note(trace, step)]
     if detail.writes and max(grid.data.shape) > MOST_SIDE_CELLS:
         window = _window(grid, trace.current(step) or trace.discovered(0)[0].cell)
         drawing.frame(*window)
@@ -135,7 +165,9 @@ def _with_costmap(what: Any) -> tuple[Costmap, Any]:
         return planner.costmap, replace(what, recording=again.recording, pops_done=again.pops_done)
     if isinstance(what, Stepper):
         if not isinstance(costmap := getattr(what.family or what.space, "costmap", None), Costmap):
-            raise InputError("only a search on a map can be drawn; planner.stepper(...) gives one")
+            raise InputError(
+                "this search has no map to be drawn on; planner.stepper(...) gives one"
+            )
         return costmap, what
     if isinstance(what, Planner):
         return what.costmap, what
@@ -166,7 +198,7 @@ def _lone_path(points: Floats, ax: Axes | None) -> Axes:
     return ax
 
 
-def _new_axes() -> Axes:
+def _new_axes(inches: tuple[float, float] = FIGURE_INCHES) -> Axes:
     from matplotlib import pyplot  # a notebook shows only the figures that pyplot has made
 
-    return pyplot.subplots(figsize=FIGURE_INCHES)[1]
+    return pyplot.subplots(figsize=inches)[1]

@@ -20,6 +20,7 @@ COLOURS = {
     "trail": "#f07800",
     "pale_route": "#bfe8c8",
     "pale_settled": "#d5dcf5",
+    "pale_frontier": "#fdeaa0",
     "pale_trail": "#ffd3a3",
     "runner_up": "#ff4f9a",
     "via": "#8e24aa",

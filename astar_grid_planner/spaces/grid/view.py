@@ -9,9 +9,9 @@ from ...geometry.path import Path
 from ...geometry.poses import Pose
 from ...grid.grid_map import Cell
 from ...search.trace import FRONTIER, SETTLED, CellFigures, Trace
-from ...text import format_number
 from ..layers import SHAPES, SYMBOL_CELLS, Detail, Kind, Layer, Style
 from ..result import PlanResult
+from ..rows import Rows, below_f, written
 from ..view import TINT, View
 
 LONGEST_LINE = 8
@@ -65,7 +65,7 @@ class CellView(View):
         return [style._replace(px=0, cells=0.42 * style.cells).of(corner)]
 
     def key(self, trace: Trace[Cell], detail: Detail) -> list[str]:
-        below = _below_f(trace)
+        below = below_f(trace)
         numbers = f"A cell shows f, with {below} below it" if below else "A cell shows g"
         sentences = (
             (detail.numbers, f"{numbers}, in metres."),
@@ -78,7 +78,7 @@ class CellView(View):
         return str(state)
 
     def columns(self, trace: Trace[Cell], figures: CellFigures) -> dict[str, str]:
-        return {"cell": str(figures.cell), "parent": str(figures.parent or "none")}
+        return Rows.columns(self, trace, figures)
 
     def pick(self, trace: Any, cell: Cell, step: int) -> tuple[CellFigures, str]:
         figures = trace.figures(cell, step)
@@ -115,7 +115,7 @@ class CellView(View):
             layers.append(style._replace(cells=height).of(places, texts))
 
         if detail.numbers:
-            for height, style, texts in _number_rows(known, _below_f(trace)):
+            for height, style, texts in _number_rows(known, below_f(trace)):
                 write(style, (0, height), texts)
         if detail.order:
             ranks = {cell: f"#{n}" for n, cell in enumerate(trace.expanded(step), start=1)}
@@ -126,17 +126,10 @@ class CellView(View):
         return layers
 
 
-def _below_f(trace: Trace[Cell]) -> str:
-    """What f is made of. It is read from the first figures, so it holds for any subclass."""
-    known = trace.discovered(10)
-    if not all(math.isclose(e.f or 0, (e.g or 0) + e.h, abs_tol=1e-6) for e in known):
-        return "g"
-    return "g + h" if any(each.h for each in known) else ""
-
-
 def _number_rows(known: list[CellFigures], below: str) -> list[tuple[float, Style, list[str]]]:
     """Each row's height in the cell, its style and its texts."""
-    g, h, f = ([format_number(getattr(each, name)) for each in known] for name in "ghf")
+    texts = list(map(written, known))
+    g, h, f = ([each[letter] for each in texts] for letter in "ghf")
     bold, sums = NUMBERS._replace(cells=0.33, is_bold=True), list(map("{} + {}".format, g, h))
     if below == "g + h" and any(len(each) > LONGEST_LINE for each in sums):
         small, rest = NUMBERS._replace(cells=0.2), [f"+ {each}" for each in h]
