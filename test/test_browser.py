@@ -323,6 +323,21 @@ def test_a_refusal_names_only_what_the_page_has(ui):
     assert ui.one("[data-value=method]", "each.value") == "astar"
 
 
+def test_mud_stays_brown_under_a_wave(ui):
+    def redness(cell):
+        ((x, y),), box = ui.pixels(cell), ui.box("#panes canvas")
+        area = f"{x - box['x']}, {y - box['y']}, 1, 1"
+        red, _, blue, _ = ui.one(
+            "#panes canvas", f"[...each.getContext('2d').getImageData({area}).data]"
+        )
+        return red - blue
+
+    ui.choose("scene", "costly_shortcut")
+    ui.choose("preset", "navfn")
+    ui.press("[data-action=search_end]")
+    assert redness((3, 4)) > 25 > 0 > redness((2, 3))
+
+
 @only_chromium
 def test_the_route_adds_no_ink_to_a_cell_with_numbers(ui):
     def dark_pixels():

@@ -19,7 +19,7 @@ from ..grid.costmap import Costmap
 from ..grid.grid_map import Mask
 from ..spaces.layers import EDGE_PX, LEVELS, SHAPES, SYMBOL_CELLS, Kind, Layer, Style, legend
 from ..text import without_controls
-from .style import COLOURS, floor_legend, floor_picture, rgb
+from .style import COLOURS, floor_legend, floor_picture, has_costs, rgb, veil_palette
 
 MOST_PIXELS = 1200
 """Along each side. A figure shows no more, and matplotlib would need gigabytes for more."""
@@ -44,6 +44,8 @@ class MapDrawing:
         sampled = indices[:: self._block, :: self._block]
         indices = np.where(self._thinned(indices == LETHAL), LETHAL, sampled)
         self._image(palette[indices])
+        if has_costs(indices):
+            self._image(veil_palette()[indices], zorder=_zorder("band"))
         self.keys = {key.label: key for key in floor_legend(indices)}
         """The legend so far."""
         if self.grid.keepout is not None:
@@ -67,7 +69,7 @@ class MapDrawing:
 
     def _draw(self, layer: Layer, cell_px: float) -> list[Artist]:
         style, data, texts = layer
-        common: dict[str, Any] = {"zorder": _zorder(style), "alpha": style.alpha}
+        common: dict[str, Any] = {"zorder": _zorder(style.level), "alpha": style.alpha}
         if style.kind is Kind.CELLS:
             colour = np.array((*rgb(style.colour), 255), np.uint8)
             return [self._image(self._thinned(data)[..., None] * colour, **common)]
@@ -149,7 +151,7 @@ def _line(style: Style, cell_px: float, points: Any, pixel_pt: float) -> Line2D:
         line.set_markerfacecolor("none" if style.hollow else COLOURS[style.colour])
     elif style.is_dashed:
         line.set_linestyle((0, (2.2, 1.6)))
-    line.set(linewidth=width_pt, alpha=style.alpha, zorder=_zorder(style))
+    line.set(linewidth=width_pt, alpha=style.alpha, zorder=_zorder(style.level))
     line.set_path_effects(_edge(style, width_pt, pixel_pt))
     return line
 
@@ -161,6 +163,6 @@ def _edge(style: Style, width_pt: float, pixel_pt: float) -> list[Any]:
     return [Stroke(linewidth=width_pt, foreground=COLOURS[style.edge], dashes=SOLID), Normal()]
 
 
-def _zorder(style: Style) -> float:
+def _zorder(level: str) -> float:
     """Above the map, and below the axes' frame."""
-    return 1 + LEVELS.index(style.level) / 10
+    return 1 + LEVELS.index(level) / 10

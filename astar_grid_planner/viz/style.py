@@ -19,6 +19,7 @@ COLOURS = {
     "ink": "#16181d",
     "trail": "#f07800",
     "pale_route": "#bfe8c8",
+    "thin_route": "#5fce82",
     "pale_settled": "#d5dcf5",
     "pale_frontier": "#fdeaa0",
     "pale_trail": "#ffd3a3",
@@ -55,6 +56,9 @@ COLOURS = {
     "smac_raw": "#2e9fe6",
     "smac_smooth": "#e65100",
 }
+MOST_VEIL = 0.65
+"""A cell cost's colour lies over the search's colours as a veil, which is at most this opaque."""
+COST_SHARES = np.linspace(0, 1, MAX_GRADED + 1)
 
 
 def rgb(name: str) -> tuple[int, int, int]:
@@ -68,8 +72,9 @@ def swatch(colour: str, label: str) -> Style:
 
 
 def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """An index for each cell, `[y, x]`, and the 256 x 3 palette that colours it."""
-    palette = np.linspace(rgb("floor"), rgb("costly"), MAX_GRADED + 1)
+    """An index for each cell, `[y, x]`, and the 256 x 3 palette that colours it under the veil."""
+    under = (COST_SHARES[:, None] - MOST_VEIL).clip(0) / (1 - MOST_VEIL)
+    palette = rgb("floor") + under * np.subtract(rgb("costly"), rgb("floor"))
     palette = np.vstack((palette, rgb("too_near"), rgb("wall"), rgb("unknown")))
     indices = costmap.costs.copy()
     indices[costmap.blocked] = view_on(costmap.grid, costmap.rule).too_near_cost(costmap)
@@ -78,12 +83,23 @@ def floor_picture(costmap: Costmap) -> tuple[NDArray[np.uint8], NDArray[np.uint8
     return indices, palette.astype(np.uint8)
 
 
+def veil_palette() -> NDArray[np.uint8]:
+    """256 x 4, for the same indices. It is clear where a cell costs nothing extra."""
+    palette = np.tile(np.array((*rgb("costly"), 0), np.uint8), (256, 1))
+    palette[: MAX_GRADED + 1, 3] = (255 * COST_SHARES.clip(max=MOST_VEIL)).round()
+    return palette
+
+
+def has_costs(indices: NDArray[np.uint8]) -> bool:
+    return bool(((indices > 0) & (indices < INSCRIBED)).any())
+
+
 def floor_legend(indices: NDArray[np.uint8]) -> list[Style]:
     """The keys to those colours that a floor picture has."""
     entries = (
-        ("wall", "wall", indices == LETHAL),
-        ("unknown", "unknown", indices == NO_INFORMATION),
-        ("too_near", "too near", indices == INSCRIBED),
-        ("costly", "costs extra", (indices > 0) & (indices < INSCRIBED)),
+        ("wall", "wall", (indices == LETHAL).any()),
+        ("unknown", "unknown", (indices == NO_INFORMATION).any()),
+        ("too_near", "too near", (indices == INSCRIBED).any()),
+        ("costly", "costs extra", has_costs(indices)),
     )
-    return [swatch(colour, label) for colour, label, cells in entries if cells.any()]
+    return [swatch(colour, label) for colour, label, is_there in entries if is_there]

@@ -25,7 +25,7 @@ from ..spaces.built_in import PRESETS
 from ..spaces.layers import LEVELS, SHAPES, Kind, Layer
 from ..text import as_sentence, describe_place, format_number
 from ..viz.scene import legends, ruled, rules, view_of
-from ..viz.style import COLOURS, floor_legend, floor_picture, rgb
+from ..viz.style import COLOURS, floor_legend, floor_picture, has_costs, rgb, veil_palette
 
 MOST_MARKS = 5000
 MOST_PLOT_POINTS = 400
@@ -75,6 +75,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
         "floor": _png(indices, palette, bits=8),
+        "veil": _veil(indices) if has_costs(indices) else None,
         "legend": [key._asdict() for key in floor_legend(indices)],
         "close_up": [_layer_view(grid, each) for each in ruled(grid) or [rules(grid)]],
         "takes_headings": lab.question.settings.takes_headings,
@@ -162,6 +163,11 @@ def _waypoints_view(lab: LabSession) -> dict[str, Any]:
     places = map(describe_place, follower.waypoints[first : first + MOST_LISTED_WAYPOINTS])
     total = len(follower.waypoints)
     return {"total": total, "first": first, "next": follower.next_index, "places": list(places)}
+
+
+def _veil(indices: NDArray[np.uint8]) -> str:
+    palette = veil_palette()
+    return _png(indices, palette[:, :3], bits=8, transparency=palette[:, 3].tobytes())
 
 
 def _png(indices: NDArray[np.uint8], palette: NDArray[np.uint8], **options: Any) -> str:

@@ -40,6 +40,7 @@ async function control(order) {
   await Promise.all(cells.map(async (layer) => (layer.data = await picture(layer.data))));
   if (reply.answer) {
     reply.answer.floor = await picture(reply.answer.floor);
+    reply.answer.veil &&= await picture(reply.answer.veil);
     if (`${reply.answer.bounds}` !== `${answer?.bounds}`) fit(reply.answer);
     answer = reply.answer;
   }

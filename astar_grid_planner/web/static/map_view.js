@@ -91,7 +91,8 @@ export function drawPane(canvas, answer, layers, waiting) {
   };
   picture(answer.floor, 1);
   const height = ({ style }) => looks.levels.indexOf(style.level);
-  for (const layer of [...(isCloseUp ? answer.close_up : []), ...layers].sort((a, b) => height(a) - height(b))) {
+  const veil = answer.veil ? [{ style: { kind: "cells", level: "band", alpha: 1 }, data: answer.veil }] : [];
+  for (const layer of [...veil, ...(isCloseUp ? answer.close_up : []), ...layers].sort((a, b) => height(a) - height(b))) {
     draw[layer.style.kind](layer, Math.max(layer.style.px, layer.style.cells * cellPx));
   }
   const brush = { kind: "lines", colour: waiting.tool === "erase" ? "floor" : "wall", alpha: 0.67 };
