@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from .spaces.own import register_space as register_space
     from .spaces.result import PlanResult as PlanResult
     from .spaces.result import Status as Status
+    from .viz.lecture.deck import save_slides as save_slides
     from .viz.slides import plot as plot
 
 __version__ = "0.3.0"
@@ -53,6 +54,7 @@ _MODULES = {
     "homework.student.search_file": ["register_file"],
     "search.textbook": ["astar_search"],
     "search.trace": ["CellFigures"],
+    "viz.lecture.deck": ["save_slides"],
     "viz.slides": ["plot"],
 }
 _HOMES = {name: f".{module}" for module, names in _MODULES.items() for name in names}

@@ -89,7 +89,7 @@ def test_every_command_can_draw_svg(command, tmp_path, line):
 
 def test_the_film_has_search_and_motion(command, tmp_path):
     assert command("run open --animate", tmp_path / "run.gif")[0] == 0
-    assert Image.open(tmp_path / "run.gif").n_frames == 9 + 1 + 40 + 1
+    assert Image.open(tmp_path / "run.gif").n_frames == 9 + 40
 
 
 def test_a_maps_name_stays_text_and_its_image_is_never_overwritten(command, tmp_path):

@@ -6,6 +6,7 @@ import json
 import math
 import pickle
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -73,6 +74,33 @@ def test_bench_runs_a_scenario_file_to_its_published_lengths(run, shared):
     assert (status, len(rows)) == (0, 40)
     for row in rows:
         assert float(row["length_m"]) == pytest.approx(float(row["published_m"]), abs=1e-3)
+
+
+def test_bench_compares_heuristics_and_weights_in_one_table(run):
+    line = "bench two_doors --queries 20 --json"
+    _, rows = run(
+        f"{line} --algorithm astar bfs --heuristic manhattan zero --weight 1 3 1"
+        " --csv q.csv --plot q.svg"
+    )
+    mixes = [("astar", h, w) for h in ("manhattan", "zero") for w in (1, 3)]
+    named = [(row["algorithm"], row["heuristic"], row["weight"]) for row in rows]
+    assert named == [*mixes, ("bfs", None, None)]
+    for row, (_, heuristic, weight) in zip(rows, mixes, strict=False):
+        (alone,) = run(f"{line} --algorithm astar --heuristic {heuristic} --weight {weight}")[1]
+        assert "weight" not in alone
+        assert all(row[key] == alone[key] for key in ("mean_pops", "mean_extra_percent"))
+    assert len({row["mean_pops"] for row in rows[:3]}) == 3
+    header, *lines = Path("q.csv").read_text("utf-8-sig").splitlines()
+    assert header.startswith('"query","algorithm","heuristic","weight"') and len(lines) == 100
+    assert "A*, heuristic zero, weight 3" in Path("q.svg").read_text()
+    assert [row["algorithm"] for row in run(f"{line} --weight 1 2")[1]] == ["astar", "astar"]
+
+
+def test_bench_exits_with_1_when_a_file_fails_a_query(run):
+    Path("lazy.py").write_text("def search(start, goal, neighbours, heuristic):\n    return []\n")
+    code, rows = run("bench open --search lazy.py --queries 2 --csv q.csv --json")
+    assert (code, [row["found"] for row in rows]) == (1, [2, 0])
+    assert Path("q.csv").exists()
 
 
 def test_bench_repeats_its_queries_for_a_seed_and_sums_up_its_rows(run):

@@ -14,6 +14,7 @@ from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS, ROBOT_RADIUS_M
 from ..spaces.own import load_space
+from ..viz.lecture.steps import EVERY_STEP_UP_TO, SPREAD_PAGES, USUAL_PACE_S
 from .homework_arguments import add_check, add_exercise
 from .output_file import output_file
 
@@ -41,7 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
             _add_map(added, name)
             for end in ("start", "goal") if ends else ():
                 _add_place(added, end, "X Y [YAW], in metres and radians; default: the map's own")
-        if name not in ("lab", "exercise"):
+        if name not in ("lab", "exercise", "slides"):
             added.add_argument("--json", action="store_true", help="print JSON instead of a table")
             added.add_argument(
                 "--plot",
@@ -57,9 +58,10 @@ def build_parser() -> argparse.ArgumentParser:
     slide = plan.add_argument_group("the picture", "These need --plot.")
     slide.add_argument("--step", type=int, metavar="N", help="show the search after N expansions")
     slide.add_argument("--numbers", action="store_true", help="write g, h and f in each cell")
-    slide.add_argument("--parents", action="store_true", help="draw an arrow to each cell's parent")
-    slide.add_argument("--order", action="store_true", help="say when each cell was expanded")
+    _add_parents_and_order(slide)
     _add_model(plan)
+    slides = command("slides", "Write a search as slides or as an animation, one page a step.")
+    _add_slides(slides)
     run = command("run", "Plan a path, then follow it.")
     run.add_argument(
         "--robot",
@@ -80,6 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="FILE.gif",
         help="record the search and the motion",
     )
+    _add_numbers_and_pace(run)
     run.add_argument(
         "--sense",
         type=float,
@@ -110,23 +113,72 @@ def build_parser() -> argparse.ArgumentParser:
         help="find each cost weight at which the path changes to the other side of an obstacle",
     )
     _add_model(explain)
-    for each in (plan, run, explain):
+    for each in (plan, slides, run, explain):
         _add_keepout(each)
     lab = command("lab", "Open the lab in a browser.")
     lab.add_argument("--port", type=int, default=0, help="default: any free port")
     lab.add_argument("--no-browser", action="store_true", help="only print the address")
     _add_model(lab, with_direct=True)
-    for each in (plan, run, explain, lab):
+    for each in (plan, slides, run, explain, lab):
         each.add_argument("--search", metavar="FILE.py", help="use your own search from this file")
     add_exercise(command("exercise", "Write a starter file for your own A*."))
     add_check(command("check", "Mark files with students' A*, and say what is wrong."))
     _add_heuristic(command("heuristic", "Is a heuristic admissible and consistent?", ends=False))
-    _add_bench(command("bench", "Compare algorithms on many queries.", ends=False))
+    _add_bench(
+        command("bench", "Compare algorithms, heuristics or weights on many queries.", ends=False)
+    )
     purpose = "List Nav2's plans in a rosbag, or save one as a capture."
     _add_bag(commands.add_parser("bag", help=purpose, description=purpose, epilog=EXIT_CODES))
     purpose = "Read Nav2's parameter files, and name their mistakes."
     _add_params(commands.add_parser("params", help=purpose, description=purpose, epilog=EXIT_CODES))
     return parser
+
+
+def _add_slides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "slides", type=output_file(".pdf", ".gif"), metavar="FILE", help="a .pdf or a .gif file"
+    )
+    parser.add_argument(
+        "--steps",
+        nargs="+",
+        type=_step_range,
+        metavar="N",
+        help=f"such as 0-10 25; default: all, or {SPREAD_PAGES} of over {EVERY_STEP_UP_TO}",
+    )
+    _add_numbers_and_pace(parser)
+    _add_parents_and_order(parser)
+    _add_model(parser)
+
+
+def _step_range(text: str) -> range:
+    found = re.fullmatch(r"(\d{1,12})(?:-(\d{1,12}))?", text)
+    if found and (steps := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        return steps
+    raise argparse.ArgumentTypeError(
+        f"{text!r:.60} is not a step such as 9, or a range such as 0-9"
+    )
+
+
+def _add_numbers_and_pace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--numbers",
+        action=argparse.BooleanOptionalAction,
+        help="write g, h and f in each cell; a small map has them unless you say no",
+    )
+    parser.add_argument(
+        "--pace",
+        dest="pace_s",
+        type=float,
+        metavar="SECONDS",
+        help=f"how long an animation shows each step; default: {USUAL_PACE_S}",
+    )
+
+
+def _add_parents_and_order(parser: Any) -> None:
+    parser.add_argument(
+        "--parents", action="store_true", help="draw an arrow to each cell's parent"
+    )
+    parser.add_argument("--order", action="store_true", help="say when each cell was expanded")
 
 
 def _add_params(parser: argparse.ArgumentParser) -> None:
@@ -223,7 +275,7 @@ def _add_bench(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--csv", type=output_file(".csv"), metavar="FILE", help="save a row a query"
     )
-    _add_model(parser, with_algorithm=False)
+    _add_model(parser, with_algorithm=False, several=("heuristic", "weight"))
 
 
 def model_from(options: argparse.Namespace) -> dict[str, Any]:
@@ -248,7 +300,10 @@ def _add_place(parser: argparse.ArgumentParser, name: str, purpose: str) -> None
 
 
 def _add_model(
-    parser: argparse.ArgumentParser, with_direct: bool = False, with_algorithm: bool = True
+    parser: argparse.ArgumentParser,
+    with_direct: bool = False,
+    with_algorithm: bool = True,
+    several: tuple[str, ...] = (),
 ) -> None:
     group = parser.add_argument_group("the model", "Each setting overrides the preset's.")
     group.add_argument("--preset", help=f"one of {', '.join(PRESETS)}; default: the map's own")
@@ -267,4 +322,7 @@ def _add_model(
             form["choices"] = METHODS if with_direct else option.choices
         users = [preset for preset, settings in PRESETS.items() if name in settings.options]
         only = "" if len(users) == len(PRESETS) else f" ({', '.join(users)})"
+        if name in several:
+            form |= {"nargs": "+", "action": "extend"}
+            only += "; give several to compare them"
         group.add_argument(*flags, dest=name, help=option.description + only, **form)

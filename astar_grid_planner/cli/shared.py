@@ -116,7 +116,7 @@ def _note(text: str) -> None:
 
 def check_not_overwritten(grid: GridMap, options: Namespace) -> None:
     """Refuse an output that would replace a file of the map."""
-    for name in ("plot", "animate", "csv"):
+    for name in ("plot", "animate", "slides", "csv"):
         output = getattr(options, name, None)
         if output and output.exists() and any(map(output.samefile, grid.files)):
             raise InputError(f"{output} is a file of the map itself; give the output another name")

@@ -1,7 +1,8 @@
-"""Run several algorithms on the same queries, and sum up what they did."""
+"""Run several algorithms, heuristics or weights on the same queries, and sum up what they did."""
 
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from ..grid.grid_map import GridMap
@@ -9,31 +10,47 @@ from ..grid.scenarios import Scenario
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
 from ..spaces.settings import Settings
-from ..text import rounded
+from ..text import format_setting, rounded
 
 Row = dict[str, Any]
+VARIED = ("heuristic", "weight")
+"""The settings of which one table can compare several values."""
+
+
+def contenders(algorithms: Sequence[str], varied: Mapping[str, Sequence[Any]]) -> list[Row]:
+    """Each algorithm with each mix of the values. One that has no heuristic comes once.
+
+    >>> [tuple(each.values()) for each in contenders(["astar", "bfs"], {"weight": [1, 2]})]
+    [('astar', 1), ('astar', 2), ('bfs', None)]
+    """
+    mixes = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
+    return [
+        {"algorithm": name, **mix}
+        for name in algorithms
+        for mix in (mixes if ALGORITHMS[name].uses_heuristic else [dict.fromkeys(varied)])
+    ]
 
 
 class Experiment:
-    """Each algorithm runs one search for a query, and its count and its time both come from it."""
+    """Each contender runs one search for a query, and its count and its time both come from it."""
 
-    def __init__(self, algorithms: Sequence[str], model: Callable[[GridMap], Settings]) -> None:
-        self._algorithms, self._model = algorithms, model
+    def __init__(self, contenders: Sequence[Row], model: Callable[[GridMap], Settings]) -> None:
+        self._contenders, self._model = contenders, model
         self._grid: GridMap | None = None
-        self._planners: dict[str, Planner] = {}
+        self._planners: list[Planner] = []
 
     def rows(self, number: int, problem: Scenario) -> Iterator[Row]:
         if problem.grid is not self._grid:
             self._prepare(problem.grid)
         best = self._exact.plan(problem.start, problem.goal, goal_tolerance_m=0)
-        for name, planner in self._planners.items():
+        for contender, planner in zip(self._contenders, self._planners, strict=True):
             result = planner.plan(problem.start, problem.goal, goal_tolerance_m=0)
             # Lines and steps pay for the cells by different rules, so compare like with like.
-            is_lines = best.found and ALGORITHMS[name].is_any_angle
+            is_lines = best.found and ALGORITHMS[contender["algorithm"]].is_any_angle
             optimum_m = planner.line_cost_m(best.grid_path) if is_lines else best.cost
             yield {
                 "query": number,
-                "algorithm": name,
+                **contender,
                 "map": problem.grid.name,
                 "start_x_m": rounded(problem.start[0]),
                 "start_y_m": rounded(problem.start[1]),
@@ -53,9 +70,10 @@ class Experiment:
         settings, self._grid = self._model(grid), grid
         self._exact = Planner(grid, settings.exact() or settings)
         self._exact.grid_space("bench")
-        self._planners = {
-            name: Planner(grid, settings, algorithm=name) for name in self._algorithms
-        }
+        self._planners = [
+            Planner(grid, settings, **{k: v for k, v in each.items() if v is not None})
+            for each in self._contenders
+        ]
 
 
 def extra_cost_percent(row: Row) -> float | None:
@@ -65,18 +83,36 @@ def extra_cost_percent(row: Row) -> float | None:
     return float(100 * (row["cost_m"] / row["optimum_m"] - 1))
 
 
-def by_algorithm(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    names = dict.fromkeys(row["algorithm"] for row in rows)
-    return {name: [row for row in rows if row["algorithm"] == name] for name in names}
+def contender_of(row: Row) -> Row:
+    return {name: row[name] for name in ("algorithm", *VARIED) if name in row}
 
 
-def summary(name: str, rows: Sequence[Row]) -> Row:
+def by_contender(rows: Sequence[Row]) -> list[list[Row]]:
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(contender_of(row).values()), []).append(row)
+    return list(groups.values())
+
+
+def variation(row: Row) -> str:
+    """What follows the name of the algorithm.
+
+    >>> variation({"algorithm": "astar", "heuristic": "octile", "weight": 2.0})
+    ', heuristic octile, weight 2'
+    """
+    given = (name for name in VARIED if row.get(name) is not None)
+    return "".join(f", {name} {format_setting(row[name])}" for name in given)
+
+
+def summary(rows: Sequence[Row]) -> Row:
+    """Of one contender."""
+
     def over(measure: Callable[[list[float]], float], values: Any, digits: int) -> float | None:
         known = [value for value in values if value is not None]
         return round(measure(known), digits) + 0.0 if known else None
 
     return {
-        "algorithm": name,
+        **contender_of(rows[0]),
         "queries": len(rows),
         "found": sum(row["cost_m"] is not None for row in rows),
         "mean_length_m": over(statistics.fmean, (row["length_m"] for row in rows), 3),
@@ -84,5 +120,5 @@ def summary(name: str, rows: Sequence[Row]) -> Row:
         "worst_extra_percent": over(max, map(extra_cost_percent, rows), 2),
         "mean_pops": over(statistics.fmean, (row["pops"] for row in rows), 1),
         "median_ms": over(statistics.median, (row["query_ms"] for row in rows), 3),
-        "compiled": ALGORITHMS[name].kernel is not None,
+        "compiled": ALGORITHMS[rows[0]["algorithm"]].kernel is not None,
     }

@@ -8,11 +8,10 @@ from ..maps.nav2.capture import Capture
 from ..planning.methods import DIRECT, method_title
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
-from ..search.trace import CellFigures, Trace
 from ..spaces.result import PlanResult, Status
-from ..spaces.view import View
 from ..text import as_sentence, format_number
 from ..viz.counters import journey_readout, route_counters, search_counters
+from ..viz.reasons import MOST_RIVALS, ROUNDING_M, why_it_is_next, why_it_is_over
 from ..viz.scene import view_of
 from .cases import CASES
 from .controls import SETTINGS
@@ -20,9 +19,7 @@ from .picture import detail_of
 from .question import Pane
 from .session import LabSession
 
-QUEUE_ROWS, MOST_RIVALS = 4, 40
-ROUNDING_M = 1e-6
-"""Costs that are nearer to each other differ only by rounding."""
+QUEUE_ROWS = 4
 
 
 def settings_on_show(lab: LabSession) -> dict[str, Any]:
@@ -90,55 +87,15 @@ def queue_top(lab: LabSession, pane: Pane) -> tuple[list[dict[str, str]], str]:
     else:
         queue = trace.queue(step, MOST_RIVALS)
         rows = [view.row(trace, figures) for figures in queue[:QUEUE_ROWS]]
-        if step == trace.pops:
-            reason = _why_it_is_over(result, trace)
-        else:
-            reason = view.why_next(trace, step, queue) or _why_it_is_next(view, trace, step, queue)
-            reason = f"{reason} {view.note(trace, step)}".strip()
+        is_over = step == trace.pops
+        reason = (
+            why_it_is_over(result, trace) if is_over else why_it_is_next(view, trace, step, queue)
+        )
     return rows, _whose(lab, pane) + reason
 
 
 def _whose(lab: LabSession, pane: Pane) -> str:
     return f"{method_title(pane.method)}: " if len(lab.panes) > 1 else ""
-
-
-def _why_it_is_over(result: PlanResult, trace: Trace[Any]) -> str:
-    failure, is_students = result.failure, trace.order is Order.UNKNOWN
-    if result.status is Status.SEARCH_FAILED:
-        return "Your search failed here."
-    if trace.pops == 0 and is_students:
-        return "The lab cannot see the steps of this code, so it shows only its answer."
-    if failure is None:
-        return "Your code returned its path here." if is_students else view_of(result).ending(trace)
-    if not failure.is_proven:
-        return as_sentence(failure.describe())
-    if is_students and len(trace.frontier_ids(trace.pops)):
-        return "Your code stopped early: it returned no path before its frontier was empty."
-    return "The frontier is empty, so there is no path."
-
-
-def _why_it_is_next(view: View, trace: Trace[Any], step: int, queue: list[CellFigures]) -> str:
-    (first, *others), order = queue, trace.order
-    name, f = view.name(trace, first.cell), format_number(first.f)
-    if order is Order.UNKNOWN:
-        return f"Your code takes {trace.current(step + 1)} next. The smallest f is {f}, at {name}."
-    letter = "g" if order is Order.SMALLEST_F_THEN_G else "h"
-    tied = [each for each in others if (each.f or 0) - (first.f or 0) < ROUNDING_M]
-    lead_m = min((getattr(e, letter) - getattr(first, letter) for e in tied), default=0)
-    if not others:
-        reason = f"it is the only {view.noun} in the frontier"
-    elif not order.uses_f:
-        reason = "it has waited longest" if order is Order.OLDEST else "it was added last"
-    elif not tied:
-        reason = f"it has the smallest f, {format_number(first.f, decimals=4)}"
-    elif lead_m > ROUNDING_M:
-        value = format_number(getattr(first, letter))
-        reason = f"f is tied at {f}, and it has the smallest {letter}, {value}"
-    elif lead_m == 0 and tied[0].f == first.f:
-        reason = f"f and {letter} are tied, {view.tie_rule}"
-    else:
-        reason = f"f is tied at {f} but for rounding, and that puts it first"
-    return as_sentence(f"{name} is next: {reason}")
 
 
 def guarantee(lab: LabSession, pane: Pane) -> str:

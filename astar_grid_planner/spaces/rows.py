@@ -39,6 +39,7 @@ class Rows:
     """It needs no map."""
 
     noun = "state"
+    verb = "expanded"
     unit = "metres"
     """Of the numbers in a row."""
     decimals = 2

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, MaxNLocator
 
-from ..experiments.bench import Row, by_algorithm, extra_cost_percent
+from ..experiments.bench import Row, by_contender, extra_cost_percent, variation
 from ..experiments.discovery import Discovery
 from ..experiments.heuristics import HeuristicReport
 from ..planning.methods import method_title
@@ -19,7 +19,7 @@ from .plots import journey, journey_layers
 from .scene import CAUSE, end_layers
 from .style import COLOURS, swatch
 
-UNSEEN = Style("unseen", Kind.CELLS, "floor", level="floor", alpha=0.75)
+UNSEEN = Style("unseen", Kind.CELLS, "floor", level="band", alpha=0.75)
 AGAIN = Style("again", Kind.MARKS, "ink", "planned again", "edge", 8, shape="diamond")
 MARKERS = "osD^vP*X"
 MOST_MARKS = 40
@@ -76,8 +76,11 @@ def discovery_figure(found: Discovery, range_m: float) -> Figure:
 def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     figure = Figure(figsize=(14, 5.2), layout="constrained")
     panels = figure.subplots(1, 3)
-    for name, own in by_algorithm(rows).items():
-        index = list(ALGORITHMS).index(name)  # so that each looks the same on every slide
+    groups = by_contender(rows)
+    is_varied = any(variation(own[0]) for own in groups)
+    for number, own in enumerate(groups):
+        # Among algorithms alone, each looks the same on every slide.
+        index = number if is_varied else list(ALGORITHMS).index(own[0]["algorithm"])
         found = [row for row in own if extra_cost_percent(row) is not None]
         marker = f"{MARKERS[index % len(MARKERS)]}C{index % 10}"
         measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
@@ -94,7 +97,7 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
             axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
     lines = panels[0].get_lines()
     # matplotlib hides a label that begins with _
-    labels = [f" {plain_text(method_title(name))}" for name in by_algorithm(rows)]
+    labels = [plain_text(f" {method_title(r['algorithm'])}{variation(r)}") for r, *_ in groups]
     panels[2].legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.suptitle(plain_text(textwrap.fill(title, 120)))
     return figure

@@ -1,4 +1,4 @@
-"""Whole pictures for reports and slides: a run, a comparison, an explanation and a film."""
+"""Whole pictures for reports and slides: a run, a comparison and an explanation."""
 
 import textwrap
 import warnings
@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from ..experiments.ladder import Rung
 from ..experiments.runs import Run
@@ -19,19 +17,16 @@ from ..explain.sentences import Flags, sections
 from ..grid.grid_map import GridMap
 from ..motion.teaching.follower import TICK_S
 from ..planning.planner import Planner
-from ..spaces.layers import Kind, Layer, Style, legend
+from ..spaces.layers import Kind, Layer, Style
 from ..spaces.view import TRAIL, robot_layers
 from ..text import format_number
 from .counters import summary
 from .drawing import MapDrawing, plain_text
-from .progress import Progress
 from .scene import layers_of
 from .style import COLOURS
 
 BELIEVED = Style("believed", Kind.LINES, "believed", "believed trail", "edge", 1.5)
 CLOSE_UP_M = 0.5
-FILM_FRAMES = 40
-"""For the search, and as many again for the motion."""
 
 
 def reference_figure(runs: list[Run]) -> Figure:
@@ -124,48 +119,10 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
 
 def save_figure(figure: Figure, path: Path) -> None:
     """A map keeps its shape, which the layout does not allow for. So cut round what was drawn."""
+    figure.suppressComposite = True  # joined into one image, a tint fades in a PDF
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
         figure.savefig(path, dpi=120, bbox_inches="tight")
-
-
-def save_film(planner: Planner, run: Run, path: Path, progress: Progress) -> None:
-    """A GIF of the search and then the motion, which rests on the last frame of each."""
-    figure = Figure(figsize=(8, 6.8), dpi=90)
-    figure.subplots_adjust(0.09, 0.25, 0.97, 0.91)  # fixed, or the map would shift in the film
-    canvas = FigureCanvasAgg(figure)
-    drawing = MapDrawing(figure.add_subplot(), planner.costmap)
-    recording, frames, durations_ms = run.result.recording, [], []
-
-    def add_frame(layers: list[Layer], title: str, duration_ms: int) -> None:
-        drawn = drawing.show(layers)
-        drawing.axes.set_title(plain_text(f"{planner.grid.name}, {run.method}\n{title}"))
-        canvas.draw()
-        frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize())
-        durations_ms.append(duration_ms)
-        for artist in drawn:
-            artist.remove()
-
-    finished = layers_of(run.result)
-    keys = legend(layers_of(run.result, 1) + finished + journey_layers(run))
-    drawing.keys |= {key.label: key for key in keys}
-    drawing.add_legend()
-    if recording is not None:
-        for step in progress.each(_spread(recording.pops), "filming the search"):
-            counts = f"expanded {step:,}, frontier {len(recording.frontier_ids(step)):,}"
-            add_frame(layers_of(run.result, step), counts, 140)
-        add_frame(finished, summary(run.result), 1200)
-    for tick in progress.each(_spread(run.ticks), "filming the motion"):
-        poses = run.poses[: tick + 1]
-        so_far = replace(run, poses=poses, trail=[run.trail[0], *((x, y) for x, y, *_ in poses)])
-        so_far.believed_trail = run.believed_trail[: tick + 1]
-        add_frame(finished + journey_layers(so_far), f"motion time {tick * TICK_S:.1f} s", 100)
-    add_frame(finished + journey_layers(run), journey(run), 2500)
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations_ms, loop=0)
-
-
-def _spread(last: int) -> list[int]:
-    return sorted(set(np.linspace(0, last, FILM_FRAMES).round().astype(int).tolist()))
 
 
 def journey(run: Run) -> str:

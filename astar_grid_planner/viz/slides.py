@@ -22,6 +22,7 @@ from ..planning.planner import Planner
 from ..planning.settings import settings_for
 from ..search.best_first import Search
 from ..search.stepper import Stepper
+from ..search.trace import Trace
 from ..spaces.layers import SYMBOL_CELLS, Detail, Kind, Style
 from ..spaces.result import PlanResult
 from .counters import step_counts, summary
@@ -69,13 +70,12 @@ def plot(
         raise InputError(f"load the map first: plot(load_map({os.fspath(what)!r}))")
     if is_table and path is None and ((ax is not None and ax.images) or _is_path(what)):
         return _lone_path(_points(what), ax)
-    (costmap, what), detail = _with_costmap(what), Detail(numbers, parents, order)
+    (costmap, what), detail = with_costmap(what), Detail(numbers, parents, order)
     own_path, grid = no_points() if path is None else _points(path), costmap.grid
     has_trace = isinstance(what, Stepper) or getattr(what, "recording", None) is not None
     if not has_trace and (step is not None or detail.writes):
         raise InputError("step, numbers, parents and order need a search that has run")
-    if detail.writes and not view_of(what).writes_in_cells:
-        raise InputError("numbers, parents and order are for cells; this search has step alone")
+    check_detail(what, detail)
     drawing, lines = MapDrawing(ax or _new_axes(), costmap), ["" if is_table else grid.name]
     if isinstance(what, PlanResult | Stepper):
         lines = _show_search(drawing, what, step, detail)
@@ -99,6 +99,11 @@ def slide(what: Any, **detail: Any) -> Figure:
     figure = Figure(figsize=FIGURE_INCHES)
     plot(what, ax=figure.add_subplot(), **detail)
     return figure
+
+
+def check_detail(what: Any, detail: Detail) -> None:
+    if detail.writes and not view_of(what).writes_in_cells:
+        raise InputError("numbers, parents and order are for cells; this search has step alone")
 
 
 def is_on_graph(what: Any) -> bool:
@@ -140,21 +145,23 @@ def _show_search(
     if step < trace.pops or not outcome:
         lines = [title, step_counts(trace, step), view.note(trace, step)]
     if detail.writes and max(grid.data.shape) > MOST_SIDE_CELLS:
-        window = _window(grid, trace.current(step) or trace.discovered(0)[0].cell)
+        window = window_around(grid, trace, step)
         drawing.frame(*window)
         detail, keys = detail._replace(window=window), [*keys, "Only a part of the map is shown."]
     drawing.show(layers_of(what, step, detail))
     return [*lines, *keys[:1], " ".join(keys[1:])]
 
 
-def _window(grid: GridMap, around: Cell) -> tuple[range, range]:
+def window_around(grid: GridMap, trace: Trace[Cell], step: int) -> tuple[range, range]:
+    """The columns and the rows near the last expansion."""
+    around = trace.current(step) or trace.queue(0, 1)[0].cell
     sizes = np.array((grid.width, grid.height))
     firsts = np.minimum(around - np.array(WINDOW_CELLS) // 2, sizes - WINDOW_CELLS).clip(0)
     columns, rows = map(range, firsts, np.minimum(firsts + WINDOW_CELLS, sizes))
     return columns, rows
 
 
-def _with_costmap(what: Any) -> tuple[Costmap, Any]:
+def with_costmap(what: Any) -> tuple[Costmap, Any]:
     """The map to draw it on. A result comes back with its search recorded."""
     if isinstance(what, PlanResult):
         grid = what.query.map_record.grid()

@@ -2,11 +2,12 @@
 
 import sys
 from argparse import Namespace
+from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
-from ...experiments.bench import Experiment, by_algorithm, summary
+from ...experiments.bench import VARIED, Experiment, by_contender, contenders, summary, variation
 from ...grid.grid_map import GridMap
 from ...grid.scenarios import Scenario, read_scenarios
 from ...homework.student.search_file import register_file
@@ -27,22 +28,29 @@ USUAL_QUERIES, MOST_QUERIES = 100, 1_000_000
 
 
 def main(options: Namespace) -> int:
+    given, varied = model_from(options), {}
+    for name in (name for name in VARIED if name in given):
+        if len(values := list(dict.fromkeys(given.pop(name)))) > 1:
+            varied[name] = values
+        else:
+            given[name] = values[0]
     own = list(map(register_file, options.searches))
-    names = [*(options.algorithms or (["astar"] if own else USUAL_ALGORITHMS)), *own]
+    names = [*(options.algorithms or (["astar"] if own or varied else USUAL_ALGORITHMS)), *own]
 
     def model(grid: GridMap) -> Settings:
-        return merge(grid.model, {"documented_order": True}, given=model_from(options))
+        return merge(grid.model, {"documented_order": True}, given=given)
 
     with Progress("choosing the queries") as progress:
-        problems, experiment = _problems(options), Experiment(list(dict.fromkeys(names)), model)
+        problems = _problems(options, given)
+        experiment = Experiment(contenders(list(dict.fromkeys(names)), varied), model)
         if options.csv:
             check_replaceable(options.csv)
         numbered = progress.each(list(enumerate(problems, start=1)), "planning")
         rows = [row for each in numbered for row in experiment.rows(*each)]
     grid = problems[0].grid
-    title = f"{grid.name}, {settings_for(grid, **model_from(options)).model}"
-    rows_of = by_algorithm(rows)
-    summaries = [summary(*each) for each in rows_of.items()]
+    title = f"{grid.name}, {settings_for(grid, **given).model}"
+    groups = by_contender(rows)
+    summaries = list(map(summary, groups))
     if options.json:
         print_json(summaries)
     else:
@@ -50,24 +58,25 @@ def main(options: Namespace) -> int:
         print("\nExtra is the cost above the cheapest path from cell to cell.")
         if len({each["compiled"] for each in summaries}) > 1:
             print("Compiled code is far faster than Python, so compare the expanded cells.")
-    for name, own_rows in rows_of.items():
-        if failed := [row for row in own_rows if row["status"] == Status.SEARCH_FAILED]:
-            first = f"On query {failed[0]['query']}, {failed[0]['message']}."
-            print(printable(f"{name} failed on {len(failed)} queries. {first}"), file=sys.stderr)
+    failures = by_contender([row for row in rows if row["status"] == Status.SEARCH_FAILED])
+    for first, *others in failures:
+        name, count = first["algorithm"] + variation(first), len(others) + 1
+        cause = f"On query {first['query']}, {first['message']}."
+        print(printable(f"{name} failed on {count} queries. {cause}"), file=sys.stderr)
     if options.csv:
         write_csv(options.csv, rows)
     save_plot(options, lambda: pictures("experiment_plots").experiment_figure(rows, title))
-    return 0
+    return int(bool(failures))
 
 
-def _problems(options: Namespace) -> list[Scenario]:
+def _problems(options: Namespace, given: dict[str, Any]) -> list[Scenario]:
     count = options.queries
     if count is not None and not 1 <= count <= MOST_QUERIES:
         raise InputError(f"--queries must be from 1 to {MOST_QUERIES:,}, not {count}")
     if not options.map.lower().endswith(".scen"):
         check_not_negative(options, "seed")
         grid = load(options)
-        planner = Planner(grid, settings_for(grid, **model_from(options)))
+        planner = Planner(grid, settings_for(grid, **given))
         pairs = random_ends(planner, count or USUAL_QUERIES, options.seed or 0)
         return [Scenario(grid, *pair) for pair in pairs]
     if options.seed is not None or options.resolution is not None:

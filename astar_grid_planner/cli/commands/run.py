@@ -17,6 +17,7 @@ from ...planning.planner import Planner
 from ...planning.settings import settings_for
 from ...spaces.result import PlanResult
 from ...text import rounded
+from ...viz.lecture.steps import checked_pace_s
 from ...viz.progress import Progress
 from ..arguments import model_from
 from ..query import exit_code, plan_query, planner_and_ends, shortfall
@@ -26,12 +27,15 @@ from ..tables import print_fields, print_json
 
 def main(options: Namespace) -> int:
     _check_noise(options)
+    if not options.animate and (options.numbers, options.pace_s) != (None, None):
+        raise InputError("--numbers and --pace need --animate FILE.gif")
+    pace_s = checked_pace_s(options.pace_s)
     if options.sense is not None:
         return _run_with_sensor(options)
     planner, result = plan_query(options)
     method = options.algorithm or planner.settings.algorithm
     report: dict[str, Any] = {"model": result.model} | shortfall(result)
-    with Progress("following the path") as progress:
+    with Progress("following the path"):
         if options.robot == "point":
             run = runs.run_point_robot(planner, result, method)
         elif options.noise:
@@ -44,8 +48,7 @@ def main(options: Namespace) -> int:
         logging.getLogger(__name__).warning("%s", result.remark)
     save_plot(options, lambda: pictures("plots").run_figure(run))
     if options.animate:
-        with Progress() as progress:
-            pictures("plots").save_film(planner, run, options.animate, progress)
+        pictures("lecture.film").save_film(run, options.animate, options.numbers, pace_s)
     return exit_code(planner, result) or int(run.outcome != "arrived")
 
 

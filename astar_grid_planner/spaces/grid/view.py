@@ -1,7 +1,7 @@
 """How a search over cells is shown."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,21 @@ DOTS = RINGS._replace(px=1.7, shape="dot", hollow=0)
 AREA = TINT._replace(alpha=0.6, shape="cross")
 WAITING = TINT._replace(name="frontier", colour="frontier", label="", alpha=0.25)
 CURRENT = Style("current", Kind.MARKS, "current", "just expanded", "edge", 5, 0.46, "square", 0.13)
-BAND = Style("route", Kind.LINES, "pale_route", "path", "band", cells=0.6)
+BAND = Style("route", Kind.LINES, "pale_route", "path", "band", cells=0.6, alpha=0.8)
+THIN_BAND = BAND._replace(colour="thin_route", cells=0.15)
 NUMBERS = Style("numbers", Kind.LABELS, "ink", level="text", cells=0.23)
+BOLD, SMALL = NUMBERS._replace(cells=0.33, is_bold=True), NUMBERS._replace(cells=0.2)
+RANK = NUMBERS._replace(colour="current", cells=0.18)
 PARENTS = Style("parents", Kind.POLYGONS, "settled", level="edge")
+
+
+class Label(NamedTuple):
+    """A text in a cell. It stands so many cells from the middle."""
+
+    style: Style
+    right: float
+    up: float
+    text: str
 
 
 class CellView(View):
@@ -56,7 +68,7 @@ class CellView(View):
         if not detail.writes:
             return [line]
         is_on_centres = np.allclose(self.grid.points_to_cells(route.points) % 1, 0.5)
-        return [(BAND if is_on_centres else BAND._replace(cells=0.15)).of(line.data)]
+        return [(BAND if is_on_centres else THIN_BAND).of(line.data)]
 
     def end(self, style: Style, pose: Pose, detail: Detail) -> list[Layer]:
         if not detail.writes:
@@ -107,35 +119,44 @@ class CellView(View):
             if not (detail.order and symbol is CROSSES):
                 corners = grid.to_metres(middles) + grid.resolution * np.array((-0.33, 0.32))
                 layers.append(symbol._replace(cells=symbol.cells / 3).of(corners))
-
-        def write(style: Style, offset: Pose, texts: list[str]) -> None:
-            """A long text shrinks, to fit its cell."""
-            height = min(style.cells, (1.2 if style.is_bold else 1.5) / max([1, *map(len, texts)]))
-            places = grid.to_metres(cells + 0.5) + grid.resolution * np.array(offset)
-            layers.append(style._replace(cells=height).of(places, texts))
-
+        labels: list[tuple[Cell, Label]] = []
         if detail.numbers:
-            for height, style, texts in _number_rows(known, below_f(trace)):
-                write(style, (0, height), texts)
+            below = below_f(trace)
+            labels += [(each.cell, label) for each in known for label in _numbers(each, below)]
         if detail.order:
             ranks = {cell: f"#{n}" for n, cell in enumerate(trace.expanded(step), start=1)}
-            style = NUMBERS._replace(colour="current", cells=0.18)
-            write(style, (-0.27, 0.34), [ranks.get(each.cell, "") for each in known])
+            ranked = (each.cell for each in known if each.cell in ranks)
+            labels += [(cell, Label(RANK, -0.27, 0.34, ranks[cell])) for cell in ranked]
+        layers += self._label_layers(labels)
         if detail.parents:
             layers.append(PARENTS.of([grid.to_metres(_arrow(e)) for e in known if e.parent]))
         return layers
 
+    def _label_layers(self, labels: list[tuple[Cell, Label]]) -> list[Layer]:
+        """A long text shrinks to fit its cell, so there is a layer for each size."""
+        groups: dict[Style, list[tuple[Any, ...]]] = {}
+        for cell, (style, right, up, text) in labels:
+            height = min(style.cells, (1.2 if style.is_bold else 1.5) / len(text))
+            groups.setdefault(style._replace(cells=height), []).append((cell, (right, up), text))
+        layers = []
+        for style, group in groups.items():
+            cells, offsets, texts = zip(*group, strict=True)
+            middles = self.grid.to_metres(np.add(cells, 0.5))
+            layers.append(style.of(middles + self.grid.resolution * np.array(offsets), list(texts)))
+        return layers
 
-def _number_rows(known: list[CellFigures], below: str) -> list[tuple[float, Style, list[str]]]:
-    """Each row's height in the cell, its style and its texts."""
-    texts = list(map(written, known))
-    g, h, f = ([each[letter] for each in texts] for letter in "ghf")
-    bold, sums = NUMBERS._replace(cells=0.33, is_bold=True), list(map("{} + {}".format, g, h))
-    if below == "g + h" and any(len(each) > LONGEST_LINE for each in sums):
-        small, rest = NUMBERS._replace(cells=0.2), [f"+ {each}" for each in h]
-        return [(0.11, bold, f), (-0.16, small, g), (-0.37, small, rest)]
-    parts = {"g + h": sums, "g": [f"g = {each}" for each in g], "": [""] * len(known)}
-    return [(0.04, bold, f), (-0.28, NUMBERS, parts[below])]
+
+def _numbers(figures: CellFigures, below: str) -> list[Label]:
+    """f, and what it is made of. A long sum takes two lines."""
+    g, h, f = written(figures).values()
+    parts = {"g + h": f"{g} + {h}", "g": f"g = {g}", "": ""}[below]
+    if below == "g + h" and len(parts) > LONGEST_LINE:
+        return [
+            Label(BOLD, 0, 0.06, f),
+            Label(SMALL, 0, -0.18, g),
+            Label(SMALL, 0, -0.37, f"+ {h}"),
+        ]
+    return [Label(BOLD, 0, 0.04, f), *([Label(NUMBERS, 0, -0.28, parts)] if parts else [])]
 
 
 def _arrow(figures: CellFigures) -> Any:

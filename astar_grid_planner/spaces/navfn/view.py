@@ -12,7 +12,7 @@ from ...geometry.poses import Pose
 from ...grid.grid_map import Cell
 from ...search.trace import CellFigures
 from ...text import format_number
-from ..grid.view import CURRENT, DOTS, NUMBERS, RINGS, CellView
+from ..grid.view import CURRENT, DOTS, NUMBERS, RANK, RINGS, CellView
 from ..layers import SYMBOL_CELLS, Detail, Kind, Layer, Style
 from ..result import PlanResult
 from ..view import ROUTE
@@ -29,6 +29,7 @@ ARROWHEAD = np.array([(0.6, 0), (-0.4, 0.4), (-0.4, -0.4)])
 
 
 class WaveView(CellView):
+    verb = "updated"
     unit = "NavFn's units"
     limits = (
         "NavFn takes a cell's lower left corner for its place, and never tests the robot's body. "
@@ -123,9 +124,8 @@ class WaveView(CellView):
             layers.append(NUMBERS._replace(cells=height, is_bold=True).of(places, texts))
         if detail.order:
             ranks = {cell: f"#{n}" for n, cell in enumerate(trace.expanded(step), start=1)}
-            style = NUMBERS._replace(colour="current", cells=0.18)
             below = places - (0, 0.32 * self.grid.resolution)
-            layers.append(style.of(below, [ranks[each.cell] for each in known]))
+            layers.append(RANK.of(below, [ranks[each.cell] for each in known]))
         return layers
 
     def _descent(self, trace: WaveTrace, is_over: bool) -> list[Layer]:

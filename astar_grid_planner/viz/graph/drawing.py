@@ -17,6 +17,7 @@ from .layout import chosen_places, given_places
 
 SIZES_PT = np.arange(22, 5.5, -0.5)
 LETTER_EM, LINE_EM, SMALL = 0.64, 1.15, 0.85
+ARROW_EM = 1.8
 BEND = 0.15
 """Two edges in opposite directions bend apart."""
 LABEL_SHARES = np.array((0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74))
@@ -157,8 +158,9 @@ class GraphDrawing:
         places_em, halves = self._places / self._em_pt, self._halves_em
         gaps = np.abs(places_em[:, None] - places_em) - halves[:, None] - halves
         needs = np.full_like(gaps, 0.7)
-        for (tail, head), cost in zip(self._ends, self._costs, strict=True):
+        for (tail, head), cost, edge in zip(self._ends, self._costs, self.graph.edges, strict=True):
             needs[tail, head] = LETTER_EM * SMALL * len(cost) + 0.9, 1.7
+            needs[tail, head] += ARROW_EM if edge.is_directed else 0
         return bool(((gaps >= needs).any(axis=2) | np.eye(len(halves), dtype=bool)).all())
 
     def _place_costs(self) -> list[Floats]:

@@ -1,0 +1,1 @@
+"""Slides and animations of a search. Both are made of the same pages."""
