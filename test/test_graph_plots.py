@@ -42,6 +42,12 @@ def test_an_undirected_edge_is_drawn_once_and_the_goal_needs_no_entry(neighbours
     assert len(patches(axes, FancyArrowPatch)) == 3
 
 
+def test_costs_are_rounded_as_the_figures_are():
+    for cost, text in ((2**0.5, "1.41"), (0.001414, "0.0014")):
+        shown = texts(drawn(Search(0, 1, {0: [(1, cost)]}.get), step=1, numbers=True))
+        assert {text, f"g = {text}"} <= set(shown)
+
+
 def test_a_step_is_shown_without_advancing_the_search():
     search = romania()
     search.step()

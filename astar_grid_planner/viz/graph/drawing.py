@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from ...geometry.poses import Floats
+from ...text import format_number
 from ..drawing import plain_text
 from ..style import COLOURS
 from .graph import Edge, Graph
@@ -66,7 +67,7 @@ class GraphDrawing:
     ) -> None:
         self.axes, self.graph = axes, graph
         self._ends = [[graph.nodes.index(end) for end in edge[:2]] for edge in graph.edges]
-        self._costs = [f"{float(edge.cost):g}" for edge in graph.edges]
+        self._costs = [format_number(edge.cost, decimals=graph.decimals) for edge in graph.edges]
         sizes = [[each[node].half_size_em() for node in graph.nodes] for each in looks]
         self._halves_em = np.max(sizes, axis=0)
         page_pt = 72 * np.array(axes.bbox.size) / axes.figure.dpi

@@ -28,6 +28,12 @@ class Graph(NamedTuple):
     nodes: list[Any]
     edges: list[Edge]
 
+    @property
+    def decimals(self) -> int:
+        """Two, or as many as give the smallest cost two digits."""
+        least = min((edge.cost for edge in self.edges if edge.cost), default=1)
+        return min(max(2, 1 - math.floor(math.log10(least))), 8)
+
     @classmethod
     def of(cls, start: Any, goal: Any, steps: Mapping[Any, Iterable[tuple[Any, float]]]) -> Graph:
         """Two opposite steps of the same cost are one undirected edge.

@@ -1,7 +1,6 @@
 """A `Search` on a small graph, as it stands after any step."""
 
 import contextlib
-import math
 import textwrap
 from typing import Any
 
@@ -38,8 +37,7 @@ class GraphSearch(Rows):
         while self.search.pops < last and not self.search.is_over:
             self.search.step()
         self.trace = self.search.trace()
-        least = min((edge.cost for edge in self.graph.edges if edge.cost), default=1)
-        self.decimals = min(max(2, 1 - math.floor(math.log10(least))), 8)
+        self.decimals = self.graph.decimals
         self._estimates, self._below = {}, below_f(self.trace)
         for node in self.graph.nodes:
             # A dict need not have the h of a node that the search never discovers.

@@ -73,7 +73,7 @@ class OnMap(Subject):
         self.keys = list((self.drawing.keys | {k.label: k for k in legend(first + last)}).values())
         cut = ["Only a part of the map is shown."] if self._is_cut else []
         axes = f"The axes are in {'cells' if self._names_cells else 'metres'}."
-        name = f"{costmap.grid.name}, {result.settings.title}.".removeprefix(", ")
+        name = f"{costmap.grid.name:.40}, {result.settings.title}.".removeprefix(", ")
         self.footer = " ".join([name, *(view.key(self.trace, detail) or [axes]), *cut])
         self.ending = f"{why_it_is_over(result, self.trace)} {_about_path(result)}"
 
