@@ -111,7 +111,7 @@ def test_an_animation_has_the_pages_of_the_slides_at_the_chosen_pace():
         ("slides u_wall deck.pdf --pace 1", "only an animation"),
         ("slides u_wall deck.gif --pace 0", "the pace must be"),
         ("slides u_wall deck.gif --pace nan", "finite"),
-        ("slides u_wall deck.pdf --steps 0-999999999999", "from 1 to 500 steps"),
+        ("slides u_wall deck.pdf --steps 0-999999999999", "from 1 to 200 steps"),
         ("slides parking deck.pdf --numbers", "for cells"),
         ("slides u_wall deck.pdf --start 5.5 4.5", "wall"),
         ("run u_wall --pace 1", "need --animate"),
@@ -132,7 +132,7 @@ def test_bad_input_is_named_and_writes_nothing(tmp_path, capsys, line, message):
         (planned("open"), "lost/deck.pdf", {}, "does not exist"),
         (planned("open"), "deck.pdf", {"steps": 3}, "a list or a range"),
         (planned("open"), "deck.pdf", {"steps": [-1]}, "whole number"),
-        (planned("open"), "deck.pdf", {"steps": []}, "from 1 to 500"),
+        (planned("open"), "deck.pdf", {"steps": []}, "from 1 to 200"),
         (Search(0, -1, lambda n: [(n + 1, 1)]), "deck.pdf", {}, "too large"),
     ],
 )

@@ -13,8 +13,8 @@ from PIL import Image
 
 Frame = tuple[Figure, float]
 """A page as it is now, and the seconds for which an animation shows it."""
-PDF_DPI = 150
-"""Of the map. Text and lines have no pixels."""
+PDF_DPI = 96
+"""Of the map alone. matplotlib keeps the map of every page in memory until the end."""
 
 
 def write_pages(frames: Iterable[Frame], path: Path) -> None:

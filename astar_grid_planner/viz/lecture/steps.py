@@ -9,7 +9,7 @@ import numpy as np
 
 from ...errors import InputError, finite_number
 
-EVERY_STEP_UP_TO, SPREAD_PAGES, MOST_PAGES = 100, 50, 500
+EVERY_STEP_UP_TO, SPREAD_PAGES, MOST_PAGES = 100, 50, 200
 USUAL_PACE_S, PACE_LIMITS_S = 0.5, (0.02, 60)
 
 

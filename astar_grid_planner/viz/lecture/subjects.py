@@ -114,10 +114,16 @@ def _number_cells(drawing: MapDrawing) -> None:
     if grid.origin[2]:  # the columns and the rows of a turned map follow no axis
         axes.set(xticks=[], yticks=[])
         return
-    sides = (axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())
-    for (axis, limits_m), origin_m in zip(sides, grid.origin, strict=False):
+    axes.apply_aspect()
+    limits, lengths_pt = (
+        (axes.get_xlim(), axes.get_ylim()),
+        np.array(axes.bbox.size) * 72 / axes.figure.dpi,
+    )
+    for axis, limits_m, length_pt, origin_m in zip(
+        (axes.xaxis, axes.yaxis), limits, lengths_pt, grid.origin, strict=False
+    ):
         low, high = np.round((np.array(limits_m) - origin_m) / grid.resolution)
-        count = 16 if high <= 100 else 8
+        count = max(2, int(length_pt / (KEY_PT * (0.65 * len(str(int(high))) + 0.6))))
         ticks = MaxNLocator(count, steps=[1, 2, 5, 10], integer=True).tick_values(low, high - 1)
         cells = sorted({round(each) for each in ticks if low <= each < high})
         axis.set_ticks([origin_m + grid.resolution * (cell + 0.5) for cell in cells])
