@@ -18,7 +18,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.homework.checker.generation import cases_for
-from astar_grid_planner.homework.checker.marking import mark
+from astar_grid_planner.homework.checker.marking import OUR_TASKS, mark
 from astar_grid_planner.search import textbook
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
@@ -29,7 +29,7 @@ OUR_NAMES = {
     "no_route_unhandled": "no_path_unhandled",
     "missed_route": "missed_path",
 }
-CAUSES = {"s01": "ignores_costs", "s18": "overestimate", "s36": "keeps_state"}
+CAUSES = {"s01": "ignores_costs", "s18": "overestimate", "s34": "hang", "s36": "keeps_state"}
 """The label of each of these is only its symptom, and its note gives this cause."""
 CORRECT = Path(textbook.__file__).read_text().replace("def astar_search(", "def search(")
 
@@ -47,9 +47,9 @@ def scipy_cost(case):
     return None if np.isinf(cost) else cost
 
 
-@pytest.mark.parametrize("form", ["search", "astar"])
-def test_every_case_has_scipys_answer_and_a_consistent_heuristic(form):
-    for case in cases_for(form):
+@pytest.mark.parametrize("task", OUR_TASKS.values())
+def test_every_case_has_scipys_answer_and_a_consistent_heuristic(task):
+    for case in cases_for(task):
         assert case.solution.cost == scipy_cost(case)
         assert case.estimates[case.goal] == 0
         assert all(case.estimates[a] <= cost + case.estimates[b] for a, b, cost in case.edges())
@@ -59,13 +59,13 @@ def test_every_case_has_scipys_answer_and_a_consistent_heuristic(form):
 def test_a_submission_is_marked_as_it_is_labelled(name, tmp_path):
     result = mark(str(shutil.copy(SUBMISSIONS / f"{name}.txt", tmp_path / f"{name}.py")))
     expected = CAUSES.get(name, OUR_NAMES.get(LABELS[name], LABELS[name]))
-    # On a slow computer, a list that grows for ever meets the time limit first.
-    assert result.row()["mistake"] in ([expected, "hang"] if expected == "memory" else [expected])
+    assert result.row()["mistake"] == expected
     if expected in ("goal_at_push", "no_relaxation", "overestimate"):
-        case, path = result.trial.case, result.trial.reply.path
+        (fault,) = result.faults
+        case, path = fault.example.case, fault.example.reply.path
         assert sum(dict(case.steps[a])[b] for a, b in pairwise(path)) > scipy_cost(case)
         assert case.rows is not None or len(case.steps) <= 5
-        assert re.match(r"At step \d+ ", result.wrong_step)
+        assert re.match(r"At step \d+ ", fault.wrong_step)
 
 
 def test_the_goal_tested_at_push_is_shown_on_three_states(tmp_path):
@@ -77,9 +77,9 @@ def test_the_goal_tested_at_push_is_shown_on_three_states(tmp_path):
         "    astar_path = lambda s: [*astar_path(parent[s]), s] if s in parent else [s]\n"
         "    while frontier:",
     )
-    result = marked(tmp_path, code)
-    assert (result.failure.mistake, result.trial.case.size) == ("goal_at_push", (3, 3))
-    assert result.wrong_step.startswith("At step 2 it stops at the goal 'G', which has f = 3")
+    (fault,) = marked(tmp_path, code).faults
+    assert (fault.failure.mistake, fault.example.case.size) == ("goal_at_push", (3, 3))
+    assert fault.wrong_step.startswith("At step 2 it stops at the goal 'G', which has f = 3")
 
 
 GRID = """
@@ -133,7 +133,7 @@ def search(start, goal, neighbours, heuristic):
     goes_on = CORRECT.replace("return route[::-1]", "found = route[::-1]")
     goes_on = goes_on.replace("    while frontier:", "    found = []\n    while frontier:")
     result = marked(tmp_path, goes_on.replace("    return []", "    return found"))
-    assert result.failure.mistake == "never_stops"
+    assert result.row()["mistake"] == "never_stops"
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def search(start, goal, neighbours, heuristic):
         ("import os; os._exit(0)", "exit", "ends the whole program"),
         ("import os; os.abort()", "crash", "ends Python itself"),
         ("return bytearray(2**34)", "memory", "line 2"),
-        ("return input()", "crash", "EOFError"),
+        ("return input()", "crash", "nobody can type"),
         ("return [start, goal], 1", "broken_path", "Return only a list"),
         ("return 'no path'", "broken_path", "Return only a list"),
         ("return [object()]", "broken_path", "<object object>"),
@@ -154,8 +154,8 @@ def search(start, goal, neighbours, heuristic):
 )
 def test_a_file_that_misbehaves_is_told_how(body, mistake, words, tmp_path):
     result = marked(tmp_path, f"def search(start, goal, neighbours, heuristic):\n    {body}\n")
-    assert result.failure.mistake == mistake
-    assert words in result.message
+    assert result.row()["mistake"] == mistake
+    assert words in result.row()["message"]
 
 
 def test_a_file_leaves_no_process_and_no_file_behind(tmp_path):
@@ -268,6 +268,7 @@ def test_in_a_folder_every_student_gets_a_row_and_no_helper_does(tmp_path, monke
         "ann/venv/pyvenv.cfg": "",
         "ann/venv/lib/six.py": "",
         "bob/HW.PY": CORRECT,
+        "bob/test_hw.py": "from HW import search",
         "eve/hw.ipynb": "{}",
         "fay/report.pdf": "",
     }
@@ -278,6 +279,6 @@ def test_in_a_folder_every_student_gets_a_row_and_no_helper_does(tmp_path, monke
     assert [(row["file"], row["mistake"]) for row in json.loads(capsys.readouterr().out)] == [
         ("class/ann/hw.py", None),
         ("class/bob/HW.PY", None),
-        ("class/eve/hw.ipynb", "no_function"),
+        ("class/eve/hw.ipynb", "syntax_error"),
         ("class/fay", "no_file"),
     ]

@@ -12,6 +12,7 @@ from test_checker import CORRECT, GRID, LABELS, MANHATTAN, SUBMISSIONS
 
 from astar_grid_planner import InputError, Planner, Status, load_map, register_file
 from astar_grid_planner.cli.main import main
+from astar_grid_planner.homework.student import search_file
 from astar_grid_planner.lab import readout
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
@@ -89,7 +90,7 @@ def test_its_prints_do_not_spoil_the_json(file, capfd):
 
 
 def test_it_can_be_cancelled(file):
-    file.write_text(HEAD + "import time; time.sleep(60)")
+    file.write_text(HEAD + "import threading; threading.Event().wait(60)")
     threading.Timer(0.2, (cancel := threading.Event()).set).start()
     assert plan(file, cancel=cancel).status is Status.CANCELLED
 
@@ -126,6 +127,34 @@ def test_an_endless_loop_on_a_large_map_prints_only_its_first_lines(file, capfd)
     result = plan(file, "building")
     assert "does not finish" in result.message
     assert capfd.readouterr().err.splitlines() == ["8"] * 2000 + ["(Later prints are hidden.)"]
+
+
+def test_long_prints_are_cut_too_and_cost_no_time(file, capfd):
+    loop = "    while frontier:\n"
+    file.write_text(
+        CORRECT.replace(loop, loop + "        print(g, parent, file=sys.stderr)\n") + "import sys"
+    )
+    assert plan(file, "building").found
+    assert len(capfd.readouterr().err) < 201_000
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            "for s in seen: sum(range(10**5)); seen += set(dict(neighbours(s))) - set(seen)",
+            "too slow",
+        ),
+        (
+            "while True: seen = [to for state in seen[:9] for to, _ in neighbours(state)]",
+            "again and",
+        ),
+    ],
+)
+def test_a_search_that_runs_out_of_time_is_told_why(body, words, file, monkeypatch):
+    monkeypatch.setattr(search_file, "MOST_CPU_S", 2)
+    file.write_text(f"{HEAD}seen = [start]\n    {body}")
+    assert words in plan(file, "building").message
 
 
 def test_a_step_that_the_model_forbids_is_not_taken(file):

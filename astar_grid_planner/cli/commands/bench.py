@@ -19,7 +19,8 @@ from ...spaces.settings import Settings, merge
 from ...text import printable
 from ...viz.progress import Progress
 from ..arguments import model_from
-from ..csv_file import check_replaceable, write_csv
+from ..csv_file import write_csv
+from ..kept_files import check_replaceable
 from ..shared import check_not_negative, check_not_overwritten, load, pictures, save_plot
 from ..tables import print_json, print_rows
 

@@ -1,28 +1,58 @@
-"""The subcommand exercise: write a starter file."""
+"""The subcommand exercise: write a starter file, or the handout of an assignment."""
 
-import re
+import os
 import shlex
 from argparse import Namespace
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from ...errors import InputError
+from ...homework.assignment.assignment_file import read_assignment
+from ...homework.assignment.handout import check_command, handout
+from ...homework.assignment.starter import in_docstring
 from ...text import printable
+
+USUAL_NAME, USUAL_FOLDER = "my_astar.py", "handout"
 
 
 def main(options: Namespace) -> int:
-    starter = files("astar_grid_planner.homework.checker") / "starters" / f"{options.form}.txt"
-    name = shlex.quote(str(options.file))
-    # The name goes into a docstring, which a quote or a backslash must not end.
-    text = Template(starter.read_text("utf-8")).substitute(
-        file=re.sub(r'["\\]', "?", printable(name))
-    )
-    try:
-        with options.file.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(
-            f"{name} exists already, and is left as it is; give another name"
-        ) from None
-    print(f"Wrote {name}. Fill in each TODO, and then run: astar-grid check {name}")
+    file = options.file and options.file.expanduser()
+    if file and file.suffix.lower() != ".py":
+        raise InputError(f"{file} must end in .py")
+    if options.assignment:
+        _write_handout(options.assignment.expanduser(), file)
+    else:
+        _write_starter(options.form, file or Path(USUAL_NAME))
     return 0
+
+
+def _write_starter(form: str, file: Path) -> None:
+    starter = files("astar_grid_planner.homework.checker") / "starters" / f"{form}.txt"
+    name = shlex.quote(str(file))
+    text = Template(starter.read_text("utf-8")).substitute(file=in_docstring(name))
+    if not file.parent.is_dir():
+        raise InputError(f"the folder {file.parent} does not exist")
+    _write_new({file: text.encode()})
+    print(f"Wrote {name}. Fill in each TODO, and then run: astar-grid check {name}")
+
+
+def _write_handout(source: Path, file: Path | None) -> None:
+    assignment = read_assignment(source)
+    file = file or Path(USUAL_FOLDER, assignment.file or USUAL_NAME)
+    contents = handout(assignment, source, file.name)
+    contents = {file.parent / place: content for place, content in contents.items()}
+    _write_new({p: c for p, c in contents.items() if not (p.is_file() and p.read_bytes() == c)})
+    print("These files are for your students:")
+    print("\n".join(printable(f"  {path}") for path in contents))
+    print(printable(f"They mark their work with: {check_command(source, file.name)}"))
+
+
+def _write_new(contents: dict[Path, bytes]) -> None:
+    for path in filter(os.path.lexists, contents):
+        name = shlex.quote(str(path))
+        raise InputError(f"{name} exists already, and is left as it is; give another name")
+    for path, content in contents.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)

@@ -1,115 +1,144 @@
 """From a symptom to the mistake that causes it. Each guess is tested by running the file again."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
-from ..student.process import Failure, StudentProcess
+from ..assignment.grid_rules import WALLS_BESIDE, GridRules
+from ..student.messages import Grid
 from ..student.search_file import swapped
-from .cases import Case
-from .generation import cases_for, detour_grids
-from .steps import first_parents, follows, takes_smallest_f_if_stale
+from .cases import Case, is_above
+from .examiner import Examiner
+from .generation import detour_grids
+from .steps import first_parents, follows, replayed, takes_smallest_f_if_stale
 from .trial import Trial
 
 SAMPLE, MOST_SAMPLE_STATES = 120, 200
-ADVICE = {
-    "goal_at_push": "It tests for the goal when it adds a state to the frontier. A cheaper path to "
-    "the goal may still be found. Test for the goal when a state leaves the frontier.",
-    "no_relaxation": "It misses a cheaper path to a state that it has already discovered. For such "
-    "a path, do all three: store the new g, store the new parent, and push the state again.",
-    "overestimate": "Its f gives h too much weight, so h overestimates. Look for a factor "
-    "above 1, a square with no root, the h of the wrong state, an h that is stored in g, or a g "
-    "that is missing from f.",
-    "greedy": "It orders the frontier by h alone, which is greedy search. Use f = g + h.",
-    "ignores_costs": "It does not use the cost of each step. A neighbour's g is its parent's g "
-    "plus that cost.",
-    "unused_heuristic": "It never calls the heuristic. Order the frontier by f = g + h.",
-    "swapped_axes": "It mixes up rows and columns. A cell is (row, column), its value is "
-    "grid[row][column], there are len(grid) rows, and there are len(grid[0]) columns.",
-    "no_path_unhandled": "It fails when there is no path. Stop when the frontier is empty, and "
-    "return [].",
-    "keeps_state": "It is right on its first call, but it remembers something from earlier calls. "
-    "Look for a global variable, or for a default argument such as visited=set().",
-}
-ONE_STATE = "When the start is the goal, the path is [start]."
-LOST_NEIGHBOUR = "Check that every legal neighbour is added to the frontier."
-GIVES_NONE = " Check the return too: list.reverse() gives None."
-GENERAL = "Check that g adds up the cost of each step, and that the smallest f = g + h is next."
 
 
-def advice_for(mistake: str, trial: Trial) -> Failure:
-    """The symptom, and then its cause."""
-    assert trial.symptom is not None
-    advice = ADVICE.get(mistake, GENERAL if mistake == "not_cheapest" else "")
-    if trial.case.start == trial.case.goal:
-        advice = advice or ONE_STATE
-    elif mistake == "missed_path":
-        advice = LOST_NEIGHBOUR + GIVES_NONE if trial.reply.returned_none else LOST_NEIGHBOUR
-    return Failure(mistake, f"{trial.symptom} {advice}".strip())
-
-
-def cause_of(trial: Trial, process: StudentProcess) -> str:
-    """`trial` is the first that failed, so all smaller cases with a path have passed."""
-    form, symptom = process.loaded.form, trial.mistake or ""
+def cause_of(trial: Trial, examiner: Examiner) -> str:
+    """`trial` is the first that shows its symptom."""
+    symptom, task = trial.mistake or "", examiner.task
+    if symptom in ("exit", "repeated_expansion", "wrong_figure"):
+        return symptom
     if trial.case.solution.cost is None:
-        return symptom if symptom == "exit" else "no_path_unhandled"
-    if trial.is_runaway or symptom == "exit":
+        return "no_path_unhandled"
+    if trial.is_runaway or trial.case.start == trial.case.goal:
         return symptom
-    if form == "astar" and _swaps_axes(trial, process):
+    if task.takes_grid and _needs_other_grid(trial, examiner):
+        return "wrong_grid_type"
+    if task.takes_grid and trial.repaired is trial and _swaps_axes(trial, examiner):
         return "swapped_axes"
-    if symptom != "not_cheapest":
+    if symptom not in ("not_cheapest", "missed_path"):
         return symptom
-    trials = [trial, *_until_it_hangs(process, _sample(form))]
+    trials = [trial, *(each.repaired for each in examiner.until_it_hangs(_sample(examiner)))]
+    wrong = sum(not each.is_right for each in trials)
+    for rules, mistake, least_wrong in _other_rules(task.rules) if task.takes_grid else ():
+        if wrong >= least_wrong and all(_is_right_under(rules, each) for each in trials):
+            return mistake
+    if symptom == "missed_path" or task.kind == "bfs":
+        return symptom
+    trials = [examiner.watched(each) for each in trials if each.has_valid_path]
     worse = [each for each in trials if each.mistake == "not_cheapest"]
-    if form == "search":
-        return _cause_on_graphs(trials, worse, process)
-    return _cause_on_grids(trials, worse, process)
+    if all(map(_expands_in_order_of_states, trials)):
+        return "ordered_by_state"
+    return (_cause_on_grids if task.takes_grid else _cause_on_graphs)(trials, worse, examiner)
 
 
-def _cause_on_graphs(trials: list[Trial], worse: list[Trial], process: StudentProcess) -> str:
-    if not any(each.reply.used_heuristic for each in trials):
+def _cause_on_graphs(trials: list[Trial], worse: list[Trial], examiner: Examiner) -> str:
+    is_astar, are_seen = examiner.task.kind == "astar", all(each.expansions for each in trials)
+    if is_astar and not any(each.reply.used_heuristic for each in trials):
         return "unused_heuristic"
-    if all(map(_expands_by_h, trials)):
+    if is_astar and all(map(_expands_by_h, trials)):
         return "greedy"
-    if all(map(_stops_at_first_sight, trials)):
+    if are_seen and all(map(_stops_at_first_sight, trials)):
         return "goal_at_push"
-    blind = (replace(case, estimates=dict.fromkeys(case.steps, 0)) for case in cases_for("search"))
-    if _passes(process, blind):
+    blind = (replace(case, estimates=dict.fromkeys(case.steps, 0)) for case in _all(examiner))
+    if is_astar and examiner.passes(blind):
         return "overestimate"
-    if all(_ignores_costs(each, process) for each in trials):
+    if all(_ignores_costs(each, examiner) for each in trials):
         return "ignores_costs"
-    if all(map(takes_smallest_f_if_stale, worse)) and all(map(_keeps_first_parents, worse)):
+    if (
+        are_seen
+        and all(map(takes_smallest_f_if_stale, worse))
+        and all(map(_keeps_first_parents, worse))
+    ):
         return "no_relaxation"
     return "not_cheapest"
 
 
-def _cause_on_grids(trials: list[Trial], worse: list[Trial], process: StudentProcess) -> str:
-    if any(each.case.size[1] == 0 for each in worse):
+def _cause_on_grids(trials: list[Trial], worse: list[Trial], examiner: Examiner) -> str:
+    rules, is_astar = examiner.task.rules, examiner.task.kind == "astar"
+    if rules.has_equal_steps and any(each.case.size[1] == 0 for each in worse):
         return "not_cheapest"  # neither a high h nor a missed update does harm on an empty map
-    # The corridors of a detour have no second path to any cell, so only a bad f can fail there.
-    if _passes(process, detour_grids()):
+    if is_astar and any(map(_takes_the_detour, map(examiner.run, detour_grids(examiner.task)))):
+        is_greedy = all(map(_expands_by_straight_line, trials)) or all(map(_expands_by_h, trials))
+        return "greedy" if is_greedy else "overestimate"
+    if rules.has_equal_steps:
         seen = [each for each in worse if each.expansions]
-        return "no_relaxation" if all(map(_keeps_first_parents, seen)) else "not_cheapest"
-    are_seen = all(each.expansions is not None for each in trials)
-    if are_seen and (
-        all(map(_expands_by_straight_line, trials)) or all(map(_expands_by_h, trials))
-    ):
-        return "greedy"
-    return "overestimate"
+        return (
+            "no_relaxation" if is_astar and all(map(_keeps_first_parents, seen)) else "not_cheapest"
+        )
+    if not all(each.expansions for each in trials):
+        return "not_cheapest"
+    if all(map(_keeps_first_parents, trials)):
+        return "no_relaxation"
+    if is_astar and rules.cost_across < 2 and all(map(_expands_by_manhattan, trials)):
+        return "overestimate"
+    is_hasty = all(map(_is_wrong_only_at_the_goal, worse)) and all(
+        map(_stops_at_first_sight, trials)
+    )
+    return "goal_at_push" if is_hasty else "not_cheapest"
+
+
+def _other_rules(rules: GridRules) -> Iterator[tuple[GridRules, str, int]]:
+    """Those under which a careless search may be right, each with its mistake.
+
+    The number is how many wrong paths it must explain. One or two may fit it by chance.
+    """
+    if rules.cell_costs:
+        yield replace(rules, cell_costs=False), "ignores_costs", 3
+    if rules.neighbours == 8:
+        yield replace(rules, neighbours=4), "wrong_moves", 3
+        yield replace(rules, diagonal_cost=round(rules.diagonal_cost, 1)), "wrong_moves", 1
+        for corners, cost in product(WALLS_BESIDE, (1, 2**0.5)):
+            yield replace(rules, cut_corners=corners, diagonal_cost=cost), "wrong_moves", 3
+
+
+def _is_right_under(rules: GridRules, trial: Trial) -> bool:
+    return Trial(trial.case.under(rules), replace(trial.reply, parts=1)).is_right
+
+
+def _takes_the_detour(trial: Trial) -> bool:
+    """Its corridors have no second path to any cell, but for a corner that may be cut."""
+    trial, least = trial.repaired, trial.case.solution.cost or 0
+    may_cut = trial.case.rules.cut_corners != "never"
+    return trial.mistake == "not_cheapest" and trial.cost > least + (2 if may_cut else 0)
 
 
 def _expands_by_h(trial: Trial) -> bool:
-    return follows(trial, trial.case.estimates.__getitem__)
-
-
-def _ignores_costs(trial: Trial, process: StudentProcess) -> bool:
-    steps = {state: [(to, 50) for to, _ in out] for state, out in trial.case.steps.items()}
-    return Trial.run(process, replace(trial.case, steps=steps)).expansions == trial.expansions
+    return follows(trial, lambda state, _: trial.case.estimates[state])
 
 
 def _expands_by_straight_line(trial: Trial) -> bool:
-    return follows(trial, lambda cell: math.dist(cell, trial.case.goal))
+    return follows(trial, lambda cell, _: math.dist(cell, trial.case.goal))
+
+
+def _expands_by_manhattan(trial: Trial) -> bool:
+    return follows(trial, lambda cell, g: g + GridRules().distance(cell, trial.case.goal))
+
+
+def _expands_in_order_of_states(trial: Trial) -> bool:
+    return trial.expansions is not None and all(
+        state in (trial.case.goal, min(known.frontier)) for known, state in replayed(trial)
+    )
+
+
+def _ignores_costs(trial: Trial, examiner: Examiner) -> bool:
+    steps = {state: [(to, 50) for to, _ in out] for state, out in trial.case.steps.items()}
+    again = examiner.run(replace(trial.case, steps=steps)).repaired
+    return (again.expansions, again.reply.path) == (trial.expansions, trial.reply.path)
 
 
 def _stops_at_first_sight(trial: Trial) -> bool:
@@ -119,54 +148,60 @@ def _stops_at_first_sight(trial: Trial) -> bool:
     return before_goal[-1:] == [first_parents(trial).get(trial.case.goal)]
 
 
+def _is_wrong_only_at_the_goal(trial: Trial) -> bool:
+    case, before = trial.case, trial.reply.path[-2]
+    return not is_above(trial.cost, case.least_costs[before] + dict(case.steps[before])[case.goal])
+
+
 def _keeps_first_parents(trial: Trial) -> bool:
     parents = first_parents(trial)
     return all(parents.get(state) == before for before, state in pairwise(trial.reply.path))
 
 
-def _swaps_axes(trial: Trial, process: StudentProcess) -> bool:
+def _needs_other_grid(trial: Trial, examiner: Examiner) -> bool:
+    """Does its crash go away if lists become a numpy array, or the other way round?"""
+    call = examiner.call(trial.case)
+    if trial.mistake != "crash" or call.grid is None:
+        return False
+    other = Grid(call.grid.rows, not call.grid.is_numpy)
+    reply = examiner.process.run(replace(call, grid=other))
+    return examiner.trial(trial.case, reply).repaired.has_valid_path
+
+
+def _swaps_axes(trial: Trial, examiner: Examiner) -> bool:
     """Is it right if cells are given or read as (column, row), or if the grid is square?"""
-    sample = [trial.case, *_sample("astar")]
+    sample, run = [trial.case, *_sample(examiner)], examiner.process.run
 
     def is_right(case: Case, swaps_arguments: bool) -> bool:
-        task = case.task("astar")
+        call = examiner.call(case)
         if swaps_arguments:
-            task = replace(task, start=case.start[::-1], goal=case.goal[::-1])
-        reply = process.run(task)
-        return not Trial(case, replace(reply, path=swapped(reply.path))).symptom
+            call = replace(call, start=case.start[::-1], goal=case.goal[::-1])
+        reply = run(call)
+        return examiner.trial(case, replace(reply, path=swapped(reply.path))).is_right
 
     def reads_transposed(case: Case) -> bool:
-        task = replace(case.task("astar"), grid=list(zip(*case.rows or (), strict=True)))
-        return not Trial(case, process.run(task)).symptom
+        grid = examiner.task.grid(tuple(zip(*case.rows or (), strict=True)))
+        return examiner.trial(case, run(replace(examiner.call(case), grid=grid))).is_right
 
     if any(all(is_right(case, swaps) for case in sample) for swaps in (True, False)):
         return True
-    grids = [case for case in cases_for("astar") if case.rows and case.solution.cost]
-    squares = [case for case in grids if case.rows and len(case.rows) == len(case.rows[0])]
+    squares = [case for case in _all(examiner) if case.rows and len(case.rows) == len(case.rows[0])]
     if all(reads_transposed(case) for case in squares):
         return True
-    failed = [each for each in _until_it_hangs(process, sample) if each.symptom]
-    return len(failed) > len(sample) / 10 and _passes(process, squares)
+    failed = [each for each in examiner.until_it_hangs(sample) if not each.is_right]
+    return len(failed) > len(sample) / 10 and examiner.passes(squares)
 
 
-def _sample(form: str) -> list[Case]:
-    """Small cases with a path, of every size."""
-    cases = [
+def _all(examiner: Examiner) -> list[Case]:
+    """The generated cases that have a path, and that a slow search can solve too."""
+    return [
         case
-        for case in cases_for(form)
-        if case.solution.cost and case.size[0] <= MOST_SAMPLE_STATES
+        for case in examiner.cases
+        if case.solution.cost and case.source is None and len(case.steps) <= 3 * MOST_SAMPLE_STATES
     ]
+
+
+def _sample(examiner: Examiner) -> list[Case]:
+    """Small cases with a path, of every size."""
+    cases = [case for case in _all(examiner) if case.size[0] <= MOST_SAMPLE_STATES]
     return cases[:: len(cases) // SAMPLE]
-
-
-def _until_it_hangs(process: StudentProcess, cases: Sequence[Case]) -> list[Trial]:
-    trials = []
-    for case in cases:
-        if (trial := Trial.run(process, case)).is_runaway:
-            break
-        trials.append(trial)
-    return trials
-
-
-def _passes(process: StudentProcess, cases: Iterable[Case]) -> bool:
-    return not any(Trial.run(process, case).symptom for case in cases)

@@ -1,90 +1,121 @@
-"""Mark one file. It passes if each path is a cheapest one, and its heuristic saves work."""
+"""Mark one function in one file."""
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from ..student.process import Failure, StudentProcess
-from .cases import Case
-from .diagnosis import advice_for, cause_of
-from .effort import first_wasted_step, wasted_work
-from .generation import cases_for
-from .shrinking import shrunk
-from .steps import first_wrong_step
-from .trial import Trial
+from ..assignment.tasks import Task, shared_points
+from ..student.messages import ON_GRAPHS, ON_GRIDS, Failure, Program
+from ..student.process import StudentProcess
+from .findings import Finding, note
+from .heuristics import heuristic_findings
+from .inflation import inflation_findings
+from .searches import SearchExam
 
-COMPARES_STATES = (
-    "Note: when two entries of the queue tie, it compares their states with <. That is fine for "
-    "cells and names, but some other kinds of state cannot be compared."
-)
+OUR_TASKS = {
+    each: Task(each, "astar", shared_points(10, "astar", each)) for each in (ON_GRAPHS, ON_GRIDS)
+}
+"""With no assignment, a file is marked on the one whose function it has."""
 
 
 @dataclass(frozen=True)
 class Mark:
     file: str
-    failure: Failure | None = None
-    trial: Trial | None = None
-    """The smallest case found that shows the failure."""
-    wrong_step: str = ""
-    note: str = ""
-    """Advice for a file that has passed."""
+    task: Task
+    findings: Sequence[Finding]
+
+    @classmethod
+    def zero(cls, file: str, task: Task, failure: Failure) -> "Mark":
+        return cls(file, task, [Finding(failure, set(task.points))])
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [each for each in self.findings if each.skills & self.task.points.keys()]
+
+    @property
+    def notes(self) -> list[str]:
+        return [str(each.failure) for each in self.findings if each not in self.faults]
 
     @property
     def passed(self) -> bool:
-        return self.failure is None
+        return not self.faults
+
+    def fault_in(self, skill: str) -> Finding | None:
+        """A file that can be imported, and no more than that, earns nothing for it."""
+        fault = next((each for each in self.findings if skill in each.skills), None)
+        others = [other for other in self.task.points if other != "imports"]
+        if skill == "imports" and others and all(map(self.fault_in, others)):
+            return fault or self.fault_in(others[0])
+        return fault
 
     @property
-    def message(self) -> str:
-        return self.note if self.failure is None else str(self.failure)
+    def earned(self) -> dict[str, float]:
+        return {s: 0 if self.fault_in(s) else points for s, points in self.task.points.items()}
+
+    @property
+    def score(self) -> float:
+        return round(sum(self.earned.values()), 2)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.task.points.values()), 2)
 
     def row(self) -> dict[str, Any]:
+        first = next(iter(self.faults), None)
         return {
             "file": self.file,
             "passed": self.passed,
-            "mistake": self.failure and self.failure.mistake,
-            "message": self.message,
-            "wrong_step": self.wrong_step,
-            "case": "\n".join(self.trial.case.lines()) if self.trial else "",
+            "mistake": first and first.failure.mistake,
+            "message": str(first.failure) if first else " ".join(self.notes),
+            "wrong_step": first.wrong_step if first else "",
+            "case": "\n".join(first.example.lines()) if first and first.example else "",
         }
 
 
 def mark(file: str, cancel: Event | None = None) -> Mark:
-    """Raises CancelledError once `cancel` is set."""
+    """With no assignment, up to its first fault. Raises CancelledError once `cancel` is set."""
+    task = OUR_TASKS[ON_GRAPHS]
     if os.path.isdir(file):
-        return Mark(file, Failure("no_file", "This folder holds no Python file."))
+        return Mark.zero(file, task, Failure("no_file", "This folder holds no Python file."))
     if not (os.path.isfile(file) and os.access(file, os.R_OK)):
-        return Mark(file, Failure("no_file", "There is no such file, or it cannot be read."))
-    if file.lower().endswith(".ipynb"):
-        return Mark(file, Failure("no_function", "This is a notebook. Export it as a .py file."))
-    with StudentProcess(Path(file), shows_prints=False, cancel=cancel) as process:
-        if process.loaded.failure:
-            return Mark(file, process.loaded.failure)
-        form = process.loaded.form
-        for case in cases_for(form):
-            if (trial := Trial.run(process, case)).symptom:
-                return _failed(file, trial, process)
-        if waste := wasted_work(process):
-            return Mark(file, *waste, first_wasted_step(waste[1]))
-        compares = form == "search" and _compares_states(process)
-        return Mark(file, note=COMPARES_STATES if compares else "")
+        return Mark.zero(
+            file, task, Failure("no_file", "There is no such file, or it cannot be read.")
+        )
+    program, findings = Program(Path(os.path.abspath(file))), []
+    with StudentProcess(program, shows_prints=False, cancel=cancel) as process:
+        task = OUR_TASKS[process.loaded.signature or ON_GRAPHS]
+        for finding in _findings(process, task):
+            findings.append(finding)
+            if finding.skills:
+                break
+    return Mark(file, task, findings)
 
 
-def _failed(file: str, trial: Trial, process: StudentProcess) -> Mark:
-    form = process.loaded.form
-    if not trial.is_runaway:
-        process.restart()
-        if not Trial.run(process, trial.case).symptom:
-            return Mark(file, advice_for("keeps_state", trial), trial)
-    cause = cause_of(trial, process)
-    trial = shrunk(trial, partial(Trial.run, process))
-    return Mark(file, advice_for(cause, trial), trial, first_wrong_step(trial, form))
+def mark_task(name: str, program: Program, task: Task, cancel: Event | None = None) -> Mark:
+    """On each of its skills. `name` is the file as the student knows it."""
+    with StudentProcess(program, shows_prints=False, cancel=cancel) as process:
+        return Mark(name, task, list(_findings(process, task)))
 
 
-def _compares_states(process: StudentProcess) -> bool:
-    """Does it crash on states that are complex numbers, which are hashable but unordered?"""
-    ties = Case.drawn(["S..", "...", "..G"])
-    unordered = ties.renamed({cell: complex(*cell) + 1 for cell in ties.steps})
-    return Trial.run(process, unordered).mistake == "crash"
+def _findings(process: StudentProcess, task: Task) -> Iterator[Finding]:
+    if process.loaded.failure:
+        return iter([Finding(process.loaded.failure, set(task.points))])
+    on_import = []
+    if failure := process.loaded.import_failure:
+        is_notebook = process.program.path.suffix.lower() == ".ipynb"
+        skipped = f"a part of the notebook was skipped. {failure}"
+        on_import = [note(skipped) if is_notebook else Finding(failure, {"imports"})]
+    return chain(on_import, _exam(process, task))
+
+
+def _exam(process: StudentProcess, task: Task) -> Iterator[Finding]:
+    if task.kind == "heuristic":
+        yield from heuristic_findings(process, task)
+    elif task.kind == "inflation":
+        yield from inflation_findings(process, task)
+    else:
+        yield from SearchExam(process, task).findings()

@@ -2,27 +2,31 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
+from ..assignment.grid_rules import Cell, Rows
 from .cases import Case
+from .examiner import Examiner
 from .generation import with_letters
 from .trial import Trial
 
 MOST_TRIALS = 1500
-MOST_STATES_RUN = 150_000
-"""Both keep the time down. Counts, unlike a clock, give the same case on every computer."""
+MOST_STATES_RUN, MOST_LINES = 150_000, 5_000_000
+"""They keep the time down. Counts, unlike a clock, give the same case on every computer."""
 
 
-def shrunk(trial: Trial, run: Callable[[Case], Trial]) -> Trial:
-    if trial.is_runaway:
-        return trial  # each try would take seconds, and small cases come first anyway
-    trials = states = 0
+def shrunk(trial: Trial, mistake: Callable[[Trial], str | None], examiner: Examiner) -> Trial:
+    if trial.is_runaway or trial.case.source:
+        return trial  # each try would take long, and small cases come first anyway
+    trials = states = lines = 0
     while True:
-        for case in _smaller_grids(trial.case) if trial.case.rows else _smaller_graphs(trial.case):
+        for case in _smaller(trial.case, examiner.task.is_undirected):
             trials, states = trials + 1, states + case.size[0]
-            if trials > MOST_TRIALS or states > MOST_STATES_RUN:
+            if trials > MOST_TRIALS or states > MOST_STATES_RUN or lines > MOST_LINES:
                 return trial
             if _kind(case) == _kind(trial.case):
-                if (tried := run(case)).mistake == trial.mistake:
+                lines += (tried := examiner.run(case)).reply.lines
+                if mistake(tried) == mistake(trial):
                     trial = tried
                     break
                 if tried.is_runaway:
@@ -35,18 +39,27 @@ def _kind(case: Case) -> tuple[bool, bool]:
     return case.solution.cost is None, case.start == case.goal
 
 
-def _smaller_grids(case: Case) -> Iterator[Case]:
-    """Without one row, one column or one wall."""
-    assert case.rows is not None
-    rows, ends = case.rows, (case.start, case.goal)
+def _smaller(case: Case, is_undirected: bool) -> Iterator[Case]:
+    if case.rows:
+        for rows, start, goal in _smaller_grids(case.rows, case.start, case.goal):
+            yield Case.on_grid(rows, start, goal, case.rules, case.search)
+        return
+    for each in _smaller_graphs(case):
+        edges = set(each.edges())
+        if not is_undirected or edges == {(to, state, cost) for state, to, cost in edges}:
+            yield each
+
+
+def _smaller_grids(rows: Rows, *ends: Cell) -> Iterator[tuple[Any, ...]]:
+    """Without one row, one column, one wall or one cell's cost."""
     for gone in set(range(len(rows))) - {r for r, _ in ends}:
-        yield Case.on_grid(rows[:gone] + rows[gone + 1 :], *((r - (r > gone), c) for r, c in ends))
+        yield rows[:gone] + rows[gone + 1 :], *((r - (r > gone), c) for r, c in ends)
     for gone in set(range(len(rows[0]))) - {c for _, c in ends}:
         narrower = [row[:gone] + row[gone + 1 :] for row in rows]
-        yield Case.on_grid(narrower, *((r, c - (c > gone)) for r, c in ends))
+        yield narrower, *((r, c - (c > gone)) for r, c in ends)
     for r, row in enumerate(rows):
-        for c in (c for c, wall in enumerate(row) if wall):
-            yield Case.on_grid([*rows[:r], (*row[:c], 0, *row[c + 1 :]), *rows[r + 1 :]], *ends)
+        for c in (c for c, cost in enumerate(row) if cost != 1):
+            yield [*rows[:r], (*row[:c], 1, *row[c + 1 :]), *rows[r + 1 :]], *ends
 
 
 def _smaller_graphs(case: Case) -> Iterator[Case]:

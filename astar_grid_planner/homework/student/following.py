@@ -7,7 +7,7 @@ from typing import Any
 from ...search.best_first import Search
 from ...search.order import Order
 from ...search.space import State
-from .process import Reply
+from .messages import Reply
 
 Neighbours = Callable[[Any], Iterable[tuple[Any, float]]]
 
@@ -32,13 +32,28 @@ def expansions_of(reply: Reply, start: Any, goal: Any) -> list[Any] | None:
     return [*seen, goal] if goal in reply.path else seen
 
 
+def answer_fault(reply: Reply, returns: Sequence[str] = ("path",)) -> str:
+    """Why the reply is not the kind of value that was asked for, or ""."""
+    wanted = "only a list of states, or [] for no path"
+    if len(returns) > 1:
+        wanted = (
+            f"({', '.join(returns)}), where the path is a list of states, or [] if there is none"
+        )
+    if reply.wrong_kind:
+        return f"It returns {reply.wrong_kind} as its path. Return {wanted}."
+    if reply.parts > len(returns):
+        return f"It returns a tuple of {reply.parts} values. Return {wanted}."
+    return ""
+
+
 def path_fault(
-    reply: Reply, start: Any, goal: Any, neighbours: Neighbours, why_no_step: Callable[[Any], str]
+    path: Sequence[Any],
+    start: Any,
+    goal: Any,
+    neighbours: Neighbours,
+    why_no_step: Callable[[Any], str],
 ) -> str:
-    """Why the reply is not a path from start to goal, or "". No path at all is no fault here."""
-    path = reply.path
-    if reply.not_a_list:
-        return f"It returns {reply.not_a_list}. Return only a list of states, or [] for no path."
+    """Why this is not a path from start to goal, or "". No path at all is no fault here."""
     if not path:
         return ""
     if (path[0], path[-1]) == (goal, start) and start != goal:

@@ -4,7 +4,7 @@ import math
 import os
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -16,10 +16,14 @@ from ...search.algorithms import ALGORITHMS, Algorithm, register
 from ...search.outcome import Outcome
 from ...search.space import Space
 from ...spaces.grid.space import GridSpace
-from .following import GuidedSearch, expansions_of, path_cost, path_fault
-from .process import Reply, StudentProcess, Task
+from .following import GuidedSearch, answer_fault, expansions_of, path_cost, path_fault
+from .guard import OUT_OF_TIME
+from .messages import ON_GRIDS, Grid, Limits, Program, Reply, SearchCall
+from .process import StudentProcess
 
 LEAST_CPU_S, CPU_S_PER_CELL, MOST_CPU_S = 2.0, 2e-4, 60.0
+MOST_REPEATS = 8
+"""A correct search expands a cell at most once for each of its neighbours."""
 
 
 def register_file(path: str | os.PathLike[str]) -> str:
@@ -66,12 +70,15 @@ class SearchFile(Algorithm):
         if not isinstance(space, GridSpace):
             raise InputError(_refusal(space))
         try:
-            reply, form = self._ask(space, start, goal, cancel)
+            reply, is_on_grid = self._ask(space, start, goal, cancel)
         except CancelledError:
             return Outcome(was_cancelled=True)
         neighbours = space.neighbours
-        failure = str(reply.failure or "") or path_fault(
-            reply, start, goal, neighbours, lambda cell: why_no_step(space.costmap.blocked, cell)
+        why_not = partial(why_no_step, space.costmap.blocked)
+        failure = (
+            _why_it_failed(reply)
+            or answer_fault(reply)
+            or path_fault(reply.path, start, goal, neighbours, why_not)
         )
         guided = GuidedSearch.over(space, start, goal)
         assert isinstance(guided, GuidedSearch)
@@ -79,12 +86,12 @@ class SearchFile(Algorithm):
         if not failure and not guided.settled >= set(reply.path):
             guided = GuidedSearch.over(space, start, goal)  # a part of the steps would mislead
         outcome = Outcome(guided.pops, failure=failure, trace=guided.trace() if record else None)
-        if outcome.failure and form == "astar" and reply.path:
+        if outcome.failure and is_on_grid and reply.path:
             outcome.failure += " These cells are (x, y), which is (column, row)."
         elif not outcome.failure and reply.path:
             outcome.set_path(reply.path, space)
             outcome.cost_m = space.rounded(path_cost(reply.path, neighbours))
-            if form == "astar" and not space.has_equal_steps():
+            if is_on_grid and not space.has_equal_steps():
                 outcome.remark = "An astar(grid, ...) gets no cell costs and no diagonals."
         elif not outcome.failure and ALGORITHMS["astar"].run(space, start, goal).cost_m is not None:
             outcome.failure = "It returns no path, but there is one."
@@ -92,10 +99,11 @@ class SearchFile(Algorithm):
 
     def _ask(
         self, space: GridSpace, start: Cell, goal: Cell, cancel: Event | None
-    ) -> tuple[Reply, str]:
+    ) -> tuple[Reply, bool]:
+        """The reply, and whether the file has the function that takes a grid."""
         size, known = space.costmap.blocked.size, {start, goal}
         cpu_s = min(LEAST_CPU_S + CPU_S_PER_CELL * size, MOST_CPU_S)
-        task = Task(start, goal, cpu_s, most_states=10 * size, stops_stalls=True)
+        call = SearchCall(Limits(cpu_s, stops_stalls=True), start, goal, most_states=10 * size)
         estimate = cache(lambda cell: space.heuristic(cell, goal))
 
         def answer(cell: Cell) -> dict[str, Any]:
@@ -105,13 +113,34 @@ class SearchFile(Algorithm):
             known.update(near := [cell, *dict(steps)])
             return {"steps": {cell: steps}, "estimates": {each: estimate(each) for each in near}}
 
-        with StudentProcess(self.path, shows_prints=True, cancel=cancel) as process:
-            if (form := process.loaded.form) != "astar":
-                return process.run(task, answer), form
-            rows = [row.tobytes() for row in space.costmap.blocked]
-            reply = process.run(replace(task, start=start[::-1], goal=goal[::-1], grid=rows))
+        with StudentProcess(Program(self.path), shows_prints=True, cancel=cancel) as process:
+            if failure := process.loaded.failure or process.loaded.import_failure:
+                return Reply(failure), False
+            if process.loaded.signature != ON_GRIDS:
+                return process.run(call, answer), False
+            grid = Grid([row.tobytes() for row in space.costmap.blocked])
+            reply = process.run(replace(call, start=start[::-1], goal=goal[::-1], grid=grid))
         reply.path, reply.expansions = swapped(reply.path), swapped(reply.expansions)
-        return reply, form
+        return reply, True
+
+
+def _why_it_failed(reply: Reply) -> str:
+    """A search that runs out of time may be slow, or repeat its work, or be stuck."""
+    if reply.failure is None or reply.failure.text != OUT_OF_TIME.text:
+        return str(reply.failure or "")
+    count, cells = len(reply.expansions), len(set(reply.expansions))
+    if count > MOST_REPEATS * cells:
+        return (
+            f"It expands the same cells again and again: {count:,} expansions of {cells:,} cells, "
+            "until its time was up. Skip a cell that has already been expanded."
+        )
+    if reply.was_advancing:
+        return (
+            f"It is too slow for this map: it was still at work after {cells:,} cells, when its "
+            "time was up. Keep the frontier in a heapq, and the expanded cells in a set."
+        )
+    text = f"{OUT_OF_TIME.text} A loop never ends, or it is too slow; astar-grid check tells which."
+    return str(reply.failure._replace(text=text))
 
 
 def swapped(cells: list[Any]) -> list[Any]:

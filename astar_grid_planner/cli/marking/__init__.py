@@ -1,0 +1,1 @@
+"""What the subcommand check does, with an assignment and without."""

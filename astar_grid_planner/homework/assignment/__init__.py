@@ -1,0 +1,1 @@
+"""What a lecturer asks for: the tasks, their file, and the handout for students."""

@@ -1,0 +1,107 @@
+"""Run a student's search on cases, and count its work."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..assignment.tasks import Task
+from ..student.messages import Limits, Line, Reply, SearchCall
+from ..student.process import StudentProcess
+from .cases import Case
+from .generation import cases_for
+from .trial import Trial
+
+LEAST_LINES, LINES_PER_CELL = 1_000_000, 500
+LEAST_CPU_S, CPU_S_PER_CELL = 8.0, 0.004
+ROUNDS_PER_EDGE = 2
+"""A correct search pushes a state once for each edge that leads to it, or less often."""
+TINY_CELLS, SMALL_CELLS = 30, 300
+CORRIDOR_CELLS, MOST_RECORDED_LINES = 9, 100_000
+
+
+def limits_for(cells: int) -> Limits:
+    return Limits(LEAST_CPU_S + CPU_S_PER_CELL * cells, LEAST_LINES + LINES_PER_CELL * cells)
+
+
+class Examiner:
+    def __init__(self, process: StudentProcess, task: Task) -> None:
+        self.process, self.task, self.cases = process, task, cases_for(task)
+        self.limits_rounds = True
+        """Stop a search that goes round its main loop too often."""
+        self._loop: Line | None = None
+        self._loop = self._main_loop()
+
+    def drawn(self, lines: Sequence[Sequence[str]], quarters: int = 0) -> Case:
+        return Case.drawn(lines, quarters, self.task.rules, self.task.kind)
+
+    def call(self, case: Case) -> SearchCall:
+        limits = replace(limits_for(case.size[0]), loop=self._loop)
+        if self.limits_rounds:
+            limits = replace(limits, rounds=most_rounds(case))
+        call = SearchCall(limits, case.start, case.goal, 20 * case.size[0] + 100, watches=False)
+        if case.rows is None or not self.task.takes_grid:
+            return replace(call, steps=dict(case.steps), estimates=dict(case.estimates))
+        return replace(call, grid=self.task.grid(case.rows), diagonal_cost=case.rules.cost_across)
+
+    def trial(self, case: Case, reply: Reply) -> Trial:
+        return Trial(case, reply, self.task.signature.returns)
+
+    def run(self, case: Case) -> Trial:
+        return self.trial(case, self.process.run(self.call(case)))
+
+    def watched(self, trial: Trial) -> Trial:
+        """With its expansions, if they can be seen, and if that does not change its answer."""
+        if not self.task.takes_grid or trial.is_runaway:
+            return trial
+        again = self.trial(
+            trial.case, self.process.run(replace(self.call(trial.case), watches=True))
+        )
+        return (
+            again
+            if (again.symptom, again.reply.path) == (trial.symptom, trial.reply.path)
+            else trial
+        )
+
+    def until_it_hangs(self, cases: Iterable[Case]) -> list[Trial]:
+        trials = []
+        for case in cases:
+            if (trial := self.run(case)).is_runaway:
+                break
+            trials.append(trial)
+        return trials
+
+    def passes(self, cases: Iterable[Case]) -> bool:
+        return all(self.run(case).is_right for case in cases)
+
+    def _main_loop(self) -> Line | None:
+        """The outermost line that runs more often when the goal is further along a corridor."""
+        near = self._record(CORRIDOR_CELLS // 2)
+        far = near and self._record(CORRIDOR_CELLS - 1)
+        more = Counter(line for _, line in far) - Counter(line for _, line in near)
+        rising = [(depth, line) for depth, line in far if line in more]
+        if not rising:
+            return None
+        # What runs after the first of these lines has run for the last time builds the path.
+        last = max(index for index, (_, line) in enumerate(rising) if line == rising[0][1])
+        return min(rising[: last + 1], key=lambda each: each[0])[1]
+
+    def _record(self, steps: int) -> list[tuple[int, Line]]:
+        corridor = f"S{'.' * (steps - 1)}G".ljust(CORRIDOR_CELLS, ".")
+        call = self.call(self.drawn([corridor, *["#" * CORRIDOR_CELLS] * (CORRIDOR_CELLS - 1)]))
+        limits = replace(call.limits, lines=MOST_RECORDED_LINES, records_lines=True)
+        reply = self.process.run(replace(call, limits=limits))
+        return [] if reply.failure else reply.recorded
+
+
+def most_rounds(case: Case) -> int:
+    """A search on a grid may also push the walls beside a cell, and skip them later."""
+    edges = case.size[1] if case.rows is None else case.rules.neighbours * len(case.steps)
+    return ROUNDS_PER_EDGE * edges + case.size[0] + 20
+
+
+def is_only_slow(trial: Trial) -> bool:
+    """A limit stopped it, but nothing shows that it would not have finished."""
+    cells = trial.case.size[0]
+    if trial.mistake != "hang" or cells <= TINY_CELLS:
+        return False
+    return trial.reply.was_advancing or (cells > SMALL_CELLS and trial.reply.lines > LEAST_LINES)

@@ -1,0 +1,1 @@
+"""A class as a course platform hands it over, and the marks that go back."""
