@@ -1,13 +1,9 @@
 """The lab as JSON and pictures for the page. Places are in metres."""
 
-import base64
-import io
 import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from ..grid.grid_map import GridMap
 from ..lab import readout
@@ -26,6 +22,7 @@ from ..spaces.layers import LEVELS, SHAPES, Kind, Layer
 from ..text import as_sentence, describe_place, format_number
 from ..viz.scene import legends, ruled, rules, view_of
 from ..viz.style import COLOURS, floor_legend, floor_picture, has_costs, rgb, veil_palette
+from .png import png_address
 
 MOST_MARKS = 5000
 MOST_PLOT_POINTS = 400
@@ -74,8 +71,8 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
-        "floor": _png(indices, palette, bits=8),
-        "veil": _veil(indices) if has_costs(indices) else None,
+        "floor": png_address(indices, palette),
+        "veil": png_address(indices, veil_palette()) if has_costs(indices) else None,
         "legend": [key._asdict() for key in floor_legend(indices)],
         "close_up": [_layer_view(grid, each) for each in ruled(grid) or [rules(grid)]],
         "takes_headings": lab.question.settings.takes_headings,
@@ -133,8 +130,8 @@ def _layer_view(grid: GridMap, layer: Layer) -> dict[str, Any]:
     style, data, texts = layer
     decimals = 2 - math.floor(math.log10(grid.resolution))
     if style.kind is Kind.CELLS:
-        palette = np.array([rgb(style.colour)] * 2, dtype=np.uint8)
-        data = _png(data.view(np.uint8), palette, bits=1, transparency=0)
+        palette = np.array([(*rgb(style.colour), alpha) for alpha in (0, 255)], dtype=np.uint8)
+        data = png_address(data.view(np.uint8), palette)
     elif isinstance(data, np.ndarray):
         stride = len(data) // MOST_MARKS + 1 if style.kind is Kind.MARKS else 1
         data = data[::stride].round(decimals).tolist()
@@ -163,16 +160,3 @@ def _waypoints_view(lab: LabSession) -> dict[str, Any]:
     places = map(describe_place, follower.waypoints[first : first + MOST_LISTED_WAYPOINTS])
     total = len(follower.waypoints)
     return {"total": total, "first": first, "next": follower.next_index, "places": list(places)}
-
-
-def _veil(indices: NDArray[np.uint8]) -> str:
-    palette = veil_palette()
-    return _png(indices, palette[:, :3], bits=8, transparency=palette[:, 3].tobytes())
-
-
-def _png(indices: NDArray[np.uint8], palette: NDArray[np.uint8], **options: Any) -> str:
-    """Row 0 stays first: the page draws the picture through the map's frame."""
-    image, file = Image.fromarray(indices), io.BytesIO()
-    image.putpalette(palette.tobytes())
-    image.save(file, "PNG", compress_level=1, **options)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

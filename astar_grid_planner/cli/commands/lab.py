@@ -22,5 +22,7 @@ def main(options: Namespace) -> int:
             search_file=options.search,
             nav2=nav2_parameters(options),
         )
-    serve(lab, options.port, open_browser=not options.no_browser)
+    given = options.start, options.goal, options.search, options.params, model_from(options)
+    is_plain = options.map == "u_wall" and not any(given)
+    serve(lab, options.port, open_browser=not options.no_browser, starts_with_lesson=is_plain)
     return 0

@@ -5,6 +5,7 @@ import { listenToKeys } from "./keys.js";
 import { drawPane, fillLegend, looks } from "./map_view.js";
 import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
+import { ask, download, site } from "./python.js";
 
 const FRAME_MS = 50;
 const PULSE_MS = 400;
@@ -15,19 +16,6 @@ const STROKES = ["stroke", "drag"];
 const orders = []; // the first one is on its way
 let options, answer, moment, tool, nextLook, arrow;
 
-async function call(path, order) {
-  const content = order instanceof FormData ? { body: order } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
-  const request = order && { method: "POST", ...content };
-  const response = await fetch(path, request).catch(() => {
-    throw new Error("The lab has stopped. Run astar-grid lab again.");
-  });
-  if (response.status === 409) location.reload(); // the lab was restarted, perhaps on another map
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
-}
-
-const ask = async (path, order) => (await call(path, order)).json();
-
 async function picture(src) {
   const image = Object.assign(new Image(), { src });
   await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
@@ -35,7 +23,7 @@ async function picture(src) {
 }
 
 async function control(order) {
-  const reply = await ask("/api/control", { ...order, lab_id: options.lab_id, answer_id: moment?.answer_id });
+  const reply = await ask("control", { ...order, lab_id: options.lab_id, answer_id: moment?.answer_id });
   const cells = reply.panes.flatMap((pane) => pane.layers).filter(({ style }) => style.kind === "cells");
   await Promise.all(cells.map(async (layer) => (layer.data = await picture(layer.data))));
   if (reply.answer) {
@@ -52,14 +40,12 @@ async function control(order) {
 // Saving is an order too, so it waits for every stroke that came before it.
 async function save() {
   await control({}); // a page from before a restart must not save another lab's map
-  const response = await call("/api/map.zip");
-  const [, download] = response.headers.get("Content-Disposition").match(/"(.+)"/);
-  element("a", "", { href: URL.createObjectURL(await response.blob()), download }).click();
+  await download("map.zip");
 }
 
 async function openMap(form) {
   try {
-    await call("/api/map", form);
+    await ask("map", form);
   } catch ({ message }) {
     return void ($("#open-error").textContent = message); // the dialog stays open, to be put right
   }
@@ -71,7 +57,7 @@ async function openMap(form) {
 async function pulse() {
   const known = moment;
   document.body.classList.add("waiting"); // shows only if a saved file takes long to run
-  const now = await ask("/api/pulse").catch(() => null);
+  const now = await ask("pulse").catch(() => null);
   document.body.classList.remove("waiting");
   if (now && now.lab_id !== options.lab_id) location.reload();
   else if (now && known === moment && orders.length === 0 && now.answer_id !== moment?.answer_id) send();
@@ -96,7 +82,7 @@ async function work() {
   if (moment?.search_running || moment?.motion_running) nextLook = setTimeout(send, FRAME_MS);
 }
 
-function send(name, value) {
+export function send(name, value) {
   const wasIdle = orders.length === 0;
   const waiting = orders.length > 1 ? orders.at(-1) : {};
   // A slider or a brush can outrun the server. Merge what is still waiting.
@@ -210,7 +196,7 @@ function wire() {
   $("#search-run").onclick = () => send(moment.search_running ? "search_pause" : "search_run");
   $("#motion-run").onclick = () => send(moment.motion_running ? "motion_pause" : "motion_run");
   $("#save").onclick = () => send("save");
-  $("#compute").onclick = () => ask("/api/reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
+  $("#compute").onclick = () => ask("reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
   window.addEventListener("focus", () => send()); // another tab may have changed the lab
   $("#open").onclick = () => {
     $("#opening form").reset();
@@ -222,13 +208,16 @@ function wire() {
     event.preventDefault();
     send("open", new FormData(event.target));
   };
-  setTimeout(pulse, PULSE_MS);
+  if (!site) setTimeout(pulse, PULSE_MS);
   listenToKeys(lab);
 }
 
-options = await ask("/api/options");
-Object.assign(looks, options);
-showReference(options.reference);
-offerEarlierWork(options.earlier_work);
-wire();
-send();
+// Call it once, when #lab is on show.
+export async function openLab() {
+  options = await ask("options");
+  Object.assign(looks, options);
+  showReference(options.reference);
+  offerEarlierWork(options.earlier_work);
+  wire();
+  send();
+}
