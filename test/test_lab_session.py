@@ -10,6 +10,7 @@ from nav2_world import captured, query_in
 from PIL import Image
 
 from astar_grid_planner import ALGORITHMS, GridMap, InputError, Planner, load_map
+from astar_grid_planner.homework.student.search_file import register_file
 from astar_grid_planner.lab import readout, session
 from astar_grid_planner.lab.cases import CASES
 from astar_grid_planner.lab.controls import LabWords, idle_controls, use_control
@@ -530,3 +531,16 @@ def test_replays_keep_no_memory():
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[-1] < 1.05 * held[0]
+
+
+def test_an_own_search_is_shown_beside_a_star_and_runs_again_at_every_call(tmp_path):
+    lab, file = LabSession("open"), tmp_path / "later.py"
+    use_control(lab, "case", "no_planner")
+    file.write_text("def search(start, goal, neighbours, heuristic):\n    return 1 / 0\n")
+    lab.show_own_search(name := register_file(file))
+    assert [pane.method for pane in lab.panes] == [name, "astar"]
+    assert "ZeroDivisionError" in readout.failure_note(lab)
+    use_control(lab, "search_end")
+    file.write_text("from astar_grid_planner import astar_search as search\n")
+    lab.show_own_search(name)
+    assert (lab.panes[0].result.length, lab.step, lab.search_running) == (17, 0, True)

@@ -295,6 +295,14 @@ class LabSession:
         other = OPTIONS["algorithm"].checked("other_method", method, str)
         self._change(direct=False, side_by_side=True, other_method=other)
 
+    def show_own_search(self, name: str) -> None:
+        """Run a registered search beside our A* from step 0. It plans again at every call."""
+        old, name = self.question, OPTIONS["algorithm"].checked("method", name, str)
+        model = old.model.choosing(old.grid, "algorithm", name)
+        self._change(model=model, direct=False, side_by_side=True, other_method="astar")
+        self.seek(0)
+        self.run_search()
+
     def explain(self, *, through_picked: bool) -> None:
         """Ask why the first search's path is as it is, or why there is none."""
         if self.question.direct:

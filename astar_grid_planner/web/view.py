@@ -36,11 +36,6 @@ def options_view() -> dict[str, Any]:
         "shapes": {name: corners.tolist() for name, corners in SHAPES.items()},
         "levels": LEVELS,
         "cases": {name: case.question for name, case in CASES.items()},
-        "choices": {
-            "other_method": list(OPTIONS["algorithm"].choices),
-            "method": list(METHODS),
-            "preset": list(PRESETS),
-        },
         "settings": sorted(map(_control, LABELS), key=lambda control: not control["choices"]),
     }
 
@@ -66,6 +61,11 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
     return {
         "name": grid.name,
         "scenes": lab.scenes,
+        "choices": {
+            "other_method": list(OPTIONS["algorithm"].choices),
+            "method": list(METHODS),
+            "preset": list(PRESETS),
+        },
         "model": lab.question.settings.model,
         "notes": [as_sentence(note) for note in notes],
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,

@@ -66,7 +66,7 @@ export function listenToKeys(lab) {
 
   document.addEventListener("keydown", (event) => {
     const { target } = event;
-    if (target.closest("dialog")) return;
+    if ($("#lab").hidden || target.isContentEditable || target.closest("dialog, textarea, [data-own-keys]")) return;
     const key = event.key.toLowerCase();
     if (target.matches("[type=number], [type=text]")) return key === "enter" && target.blur();
     const isOwn = Object.entries(OWN_KEYS).some(([kind, keys]) => target.matches(kind) && keys.includes(key));

@@ -178,9 +178,6 @@ function wire() {
     const button = element("button", question, { onclick: () => send("case", name) });
     $("#cases").appendChild(button).dataset.case = name;
   }
-  for (const [name, choices] of Object.entries(options.choices)) {
-    $(`[data-value=${name}]`).append(...choices.map((choice) => new Option(choice)));
-  }
   for (const input of $$("[data-value]")) {
     const read = { checkbox: () => input.checked, range: () => input.valueAsNumber, number: () => (input.value ? input.valueAsNumber : "") };
     input[input.type === "range" ? "oninput" : "onchange"] = () => {

@@ -117,6 +117,10 @@ function showScenes(names, moment) {
 }
 
 export function showPanels(moment, answer, settled) {
+  for (const [name, choices] of Object.entries(answer.choices)) {
+    const list = $(`[data-value=${name}]`);
+    if (list.length !== choices.length) list.replaceChildren(...choices.map((choice) => new Option(choice)));
+  }
   const scene = showScenes(answer.scenes, moment);
   showControls({ ...moment, values: { ...moment.values, scene } }, settled);
   $("#not-kept").textContent = moment.not_kept;
