@@ -16,7 +16,7 @@ from oracles import (
 )
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.experiments.runs import run_diff_drive
+from astar_grid_planner.experiments.driven_runs import run_diff_drive
 from astar_grid_planner.grid.collision.body import DiscBody
 from astar_grid_planner.motion.control.driver import Driver, Observation
 from astar_grid_planner.motion.control.driver_settings import Tolerances

@@ -63,7 +63,7 @@ assert list(Search("A", "B", {"A": [("B", 1)], "B": []}.get))
         ("--help", set()),
         ("plan u_wall", set()),
         ("plan u_wall --json", set()),
-        ("plan building", {"yaml", "PIL"}),
+        ("plan building", {"yaml"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(line, needed):

@@ -23,7 +23,7 @@ from oracles import (
 )
 
 from astar_grid_planner import GridMap, Planner, load_map
-from astar_grid_planner.experiments.runs import run_diff_drive
+from astar_grid_planner.experiments.driven_runs import run_diff_drive
 from astar_grid_planner.grid.cell_values import as_occupancy, is_inflated
 from astar_grid_planner.grid.costs import grid_from_costmap
 from astar_grid_planner.grid.obstacles import with_obstacles

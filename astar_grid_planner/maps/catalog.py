@@ -14,7 +14,7 @@ from .tables.maze import parse_maze
 from .tables.npy_table import read_npy
 from .tables.text_table import is_table, parse_table
 
-# These readers need YAML and Pillow.
+# These readers need YAML.
 bare_image = deferred(".images.bare_image", __package__)
 map_server = deferred(".map_server", __package__)
 zip_file = deferred(".zip_file", __package__)

@@ -1,6 +1,5 @@
 """Our own field in a map's YAML file, and the files that the lab saves."""
 
-import io
 import re
 from contextlib import suppress
 from typing import Any
@@ -8,13 +7,13 @@ from typing import Any
 import numpy as np
 import yaml
 from numpy.typing import NDArray
-from PIL import Image
 
 from ..errors import InputError, finite_pose
 from ..grid.cell_values import FREE, OCCUPIED, UNKNOWN
 from ..grid.cost_rule import with_unseen_unknown
 from ..grid.grid_map import GridMap
 from .images.map_image import FLOOR_GREY, UNKNOWN_GREY
+from .images.pgm import pgm_bytes
 
 OUR_FIELD = "astar_grid_planner"
 """map_server ignores fields that it does not know."""
@@ -59,8 +58,6 @@ def saved_stem(grid: GridMap) -> str:
 def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
     """The YAML file and the image, by file name, that load as exactly this map."""
     greys, mode, free_thresh = _picture(grid)
-    image = io.BytesIO()
-    Image.fromarray(greys[::-1]).save(image, "PPM")
     fields = {
         "image": f"{stem}.pgm",
         "mode": mode,
@@ -72,7 +69,7 @@ def map_server_files(grid: GridMap, stem: str) -> dict[str, bytes]:
         OUR_FIELD: {"format": OUR_FORMAT, **grid.own_ends, "model": dict(grid.model)},
     }
     text = yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, allow_unicode=True)
-    return {f"{stem}.yaml": text.encode(), f"{stem}.pgm": image.getvalue()}
+    return {f"{stem}.yaml": text.encode(), f"{stem}.pgm": pgm_bytes(greys[::-1])}
 
 
 def _picture(grid: GridMap) -> tuple[NDArray[np.uint8], str, float]:

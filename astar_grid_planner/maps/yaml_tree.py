@@ -10,13 +10,15 @@ from ..errors import InputError
 MOST_VALUES = 100_000
 MOST_CHARACTERS = 4_000_000
 MOST_LEVELS = 50
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+"""The site has only the part of PyYAML that is written in Python."""
 
 
 def compose_yaml(content: str | bytes) -> Any:
     """The file's tree of nodes, or None if it is empty. Any walk over that tree is short."""
     try:
         _check_expanded_size(content)
-        return yaml.compose(content, yaml.CBaseLoader)
+        return yaml.compose(content, LOADER)
     except yaml.YAMLError as error:
         cause = str(error).replace('in "<unicode string>",', "at")
         cause = " ".join(cause.replace('in "<byte string>",', "at").split())
@@ -33,7 +35,7 @@ def _check_expanded_size(content: str | bytes) -> None:
     values = characters = deepest = 0
     anchored: dict[str | None, tuple[int, int, int]] = {}  # values, characters and levels
     unclosed: list[tuple[str | None, int, int, int]] = []  # an anchor, and the counts before it
-    for event in yaml.parse(content, yaml.CBaseLoader):
+    for event in yaml.parse(content, LOADER):
         if isinstance(event, yaml.ScalarEvent):
             anchored[event.anchor] = 1, len(event.value), 0
         if isinstance(event, yaml.ScalarEvent | yaml.AliasEvent):

@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from ...errors import InputError
-from ...experiments import runs
+from ...experiments import driven_runs, runs
 from ...experiments.discovery import SEARCHES, discover
 from ...motion.diff_drive import Limits
 from ...motion.navigator import Navigator
@@ -41,7 +41,7 @@ def main(options: Namespace) -> int:
         elif options.noise:
             run = _run_with_noise(options, planner, result, report)
         else:
-            run = runs.run_diff_drive(planner, result, method, Limits())
+            run = driven_runs.run_diff_drive(planner, result, method, Limits())
             report["worst_tracking_error_m"] = rounded(max(run.errors_m, default=None))
     (print_json if options.json else print_fields)(run.row() | report)
     if result.remark:
@@ -92,7 +92,9 @@ def _run_with_noise(
     settings, laser = planner.settings, options.laser or USUAL_LASER
     model = settings.with_margin(-MARGIN_M).given
     navigator = Navigator(planner.grid, preset=settings.preset, **model)
-    run, base = runs.run_noisy_base(planner, result, navigator, LASERS[laser], options.seed or 0)
+    run, base = driven_runs.run_noisy_base(
+        planner, result, navigator, LASERS[laser], options.seed or 0
+    )
     report |= {"body_radius_m": navigator.radius_m, "laser": laser, "seed": options.seed or 0}
     if run.ticks:
         errors_m = run.position_errors_m()

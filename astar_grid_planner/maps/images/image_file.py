@@ -1,11 +1,16 @@
-"""Limit how much of an image file Pillow reads. It would follow a comment of any length."""
+"""Read an image file with Pillow, within limits. It would follow a comment of any length."""
 
-from typing import IO
+import warnings
+from typing import IO, cast
 
-from PIL import ImageFile
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFile
 
 from ...errors import InputError
+from ...grid.grid_map import MAX_CELLS, Mask, check_size
 
+IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
 MOST_EXTRA_BYTES = 2 * 2**20
 MOST_EXTRA_READS = 100_000
 """Pillow reads some comments and padding one byte at a time."""
@@ -42,3 +47,48 @@ class LimitedImageFile:
                 "comment; save it again without that"
             )
         return content
+
+
+def read_image(file: IO[bytes], name: str) -> tuple[NDArray[np.uint8], Mask | None, bool]:
+    """The greys, the pixels that are not fully opaque, and whether the format is lossy."""
+    try:
+        with warnings.catch_warnings():
+            # Pillow warns a little below our own limit.
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            limited = LimitedImageFile(file, name)
+            with Image.open(cast(IO[bytes], limited), formats=IMAGE_FORMATS) as image:
+                check_size(*image.size)
+                limited.allow_pixels(image)
+                return *_grey_and_see_through(image), image.format in ("JPEG", "MPO")
+    except Image.DecompressionBombError:
+        raise InputError(
+            f"the image {name} is over the limit of {MAX_CELLS // 10**6} million cells"
+        ) from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"the image {name} is not a PGM, PNG or BMP picture") from None
+
+
+def _grey_and_see_through(image: Image.Image) -> tuple[NDArray[np.uint8], Mask | None]:
+    if image.mode == "F" or (image.mode, image.format) == ("I", "TIFF"):
+        return _scaled_to_white(np.asarray(image)), None
+    if image.mode.startswith("I"):
+        # Pillow's own conversion clips 16 bits where it should scale them.
+        deep = np.asarray(image)
+        key = image.info.get("transparency")
+        return (deep // 257).astype(np.uint8), None if key is None else deep == key
+    if "A" in image.mode or "transparency" in image.info:
+        image = image.convert("RGBA")
+        return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) < 255
+    return np.asarray(image.convert("L")), None
+
+
+def _scaled_to_white(values: NDArray[np.float32 | np.int32]) -> NDArray[np.uint8]:
+    """Scale to 8 bits by the brightest pixel, since floats and 32 bits have no fixed white."""
+    brightest = values.max()
+    for white in (1, 255, 65535):
+        if 0.75 * white <= brightest <= white and values.min() >= 0:
+            return (values * np.float32(255 / white)).round().astype(np.uint8)
+    raise InputError(
+        f"the image has 32-bit or floating-point pixels from {values.min():g} to {brightest:g}, "
+        "so it is not clear which value is white; save it with 8 bits"
+    )

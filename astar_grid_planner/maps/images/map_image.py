@@ -1,23 +1,21 @@
 """Turn a map image into occupancy values, as Nav2's map_server does from Jazzy on."""
 
-import warnings
 from dataclasses import dataclass
-from typing import IO, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from ...deferred import deferred
 from ...errors import InputError
 from ...files import MapFile
 from ...grid.cell_values import FREE, OCCUPIED, UNKNOWN
-from ...grid.grid_map import MAX_CELLS, Mask, check_size
-from .image_file import LimitedImageFile
+from ...grid.grid_map import Mask
+from .pgm import read_pgm
 
+image_file = deferred(".image_file", __package__)  # it needs Pillow
 ndimage = deferred("scipy.ndimage")
 
-IMAGE_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF")
 UNKNOWN_GREY, FLOOR_GREY = 205, 254
 """What map savers write."""
 JPEG_NOISE = 24
@@ -80,47 +78,12 @@ def without_jpeg_noise(greys: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 def read_pixels(path: MapFile) -> Pixels:
     try:
-        with warnings.catch_warnings(), path.open("rb") as file:
-            # Pillow warns a little below our own limit.
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            limited = LimitedImageFile(file, str(path))
-            with Image.open(cast(IO[bytes], limited), formats=IMAGE_FORMATS) as image:
-                check_size(*image.size)
-                limited.allow_pixels(image)
-                return Pixels(*_grey_and_see_through(image), image.format in ("JPEG", "MPO"))
+        with path.open("rb") as file:
+            if (greys := read_pgm(file)) is not None:
+                return Pixels(greys, None, is_lossy=False)
+        with path.open("rb") as file:
+            return Pixels(*image_file.read_image(file, str(path)))
     except InputError:
         raise
-    except Image.DecompressionBombError:
-        raise InputError(
-            f"the image {path} is over the limit of {MAX_CELLS // 10**6} million cells"
-        ) from None
-    except Image.UnidentifiedImageError:
-        raise InputError(f"the image {path} is not a PGM, PNG or BMP picture") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"the image {path} is damaged or cut short: {error}") from None
-
-
-def _grey_and_see_through(image: Image.Image) -> tuple[NDArray[np.uint8], Mask | None]:
-    if image.mode == "F" or (image.mode, image.format) == ("I", "TIFF"):
-        return _scaled_to_white(np.asarray(image)), None
-    if image.mode.startswith("I"):
-        # Pillow's own conversion clips 16 bits where it should scale them.
-        deep = np.asarray(image)
-        key = image.info.get("transparency")
-        return (deep // 257).astype(np.uint8), None if key is None else deep == key
-    if "A" in image.mode or "transparency" in image.info:
-        image = image.convert("RGBA")
-        return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) < 255
-    return np.asarray(image.convert("L")), None
-
-
-def _scaled_to_white(values: NDArray[np.float32 | np.int32]) -> NDArray[np.uint8]:
-    """Scale to 8 bits by the brightest pixel, since floats and 32 bits have no fixed white."""
-    brightest = values.max()
-    for white in (1, 255, 65535):
-        if 0.75 * white <= brightest <= white and values.min() >= 0:
-            return (values * np.float32(255 / white)).round().astype(np.uint8)
-    raise InputError(
-        f"the image has 32-bit or floating-point pixels from {values.min():g} to {brightest:g}, "
-        "so it is not clear which value is white; save it with 8 bits"
-    )
