@@ -1,0 +1,7 @@
+// The lesson.
+
+export async function openLesson({ toLab }) {
+  toLab();
+}
+
+export function pauseLesson() {}

@@ -1,0 +1,3 @@
+export const hasLink = () => false;
+
+export async function startLinks() {}

@@ -1,0 +1,3 @@
+export async function startWriting() {}
+
+export function openWriting() {}
