@@ -1,5 +1,6 @@
 """The executables: start one node, spin it, and end quietly on SIGINT or SIGTERM."""
 
+import faulthandler
 import gc
 import os
 import signal
@@ -17,6 +18,16 @@ SPIN_S = 0.05
 LAST_WORDS_S = 8
 """A node that is still busy this long after a stop signal is ended by the system."""
 CLOCK_CHECK_S = 5.0
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+"""Windows has no SIGHUP, and only Windows has SIGBREAK."""
+
+
+def end_process_after(seconds: int) -> None:
+    """Neither way needs the GIL, which a stuck node may hold."""
+    if hasattr(signal, "alarm"):
+        signal.alarm(seconds)
+    else:
+        faulthandler.dump_traceback_later(seconds, exit=True)
 
 
 def catch_stop_signals() -> list[int]:
@@ -30,10 +41,11 @@ def catch_stop_signals() -> list[int]:
         # No lock here, not even an Event's: a second signal can interrupt this very function.
         caught.append(number)
         if len(caught) == 1:
-            signal.alarm(LAST_WORDS_S)
+            end_process_after(LAST_WORDS_S)
 
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, note)
+    for name in STOP_SIGNALS:
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), note)
     return caught
 
 

@@ -73,7 +73,8 @@ class Search(NamedTuple):
 
 class Nav2PlannerNode(QuickNode):
     def __init__(self) -> None:
-        os.nice(NICENESS)  # before any thread is started, since each thread has its own
+        if hasattr(os, "nice"):  # Windows has none
+            os.nice(NICENESS)  # before any thread is started, since each thread has its own
         super().__init__(PLANNER)
         self._config = Parameters(self, SPECS, follows_nav2=True)
         self._own_search = self._config["search"] and register_file(self._config["search"])
