@@ -40,6 +40,8 @@ LEAST_VERSIONS = {"cython": "3.0.8", "shapely": "2", "pillow": "9.2"}
 RECENT_PACKAGES = [f"{name}>={least}" for name, least in LEAST_VERSIONS.items()]
 SHARED = f"{NAME}._cython_shared"
 """Cython's code for arrays and functions. Before Cython 3.1, each kernel has its own copy."""
+MUST_COMPILE = os.environ.get("ASTAR_GRID_REQUIRE_KERNELS") == "1"
+"""Set for a wheel that others will install. A student's own install may do without a compiler."""
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -89,13 +91,15 @@ def can_share() -> bool:
 
 
 def extension(path: str) -> Extension:
-    flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
+    flags = ["-O3", "-g0"]
     return Extension(".".join(Path(path).with_suffix("").parts), [path], extra_compile_args=flags)
 
 
 def kernels() -> list[Extension]:
     """Without Cython or a compiler, the same modules run as plain Python and say so."""
     paths = sorted(glob(f"{NAME}/**/*_kernel.py", recursive=True)) if find_spec("Cython") else []
+    if MUST_COMPILE and not paths:
+        sys.exit("error: ASTAR_GRID_REQUIRE_KERNELS is set, and Cython is not installed")
     return list(map(extension, paths))
 
 
@@ -126,12 +130,19 @@ class BuildKernels(build_ext):
         self.compile()
         self.build_temp, self.build_lib = pips
 
+    def build_extension(self, ext: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            ext.extra_compile_args = []  # ours and the kernels' own flags are for GCC and Clang
+        super().build_extension(ext)
+
     def compile(self) -> None:
         self.translate()
         folders = [self.build_lib, "."] if self.inplace else [self.build_lib]
         try:
             super().run()
         except (BaseError, CCompilerError) as error:
+            if MUST_COMPILE:
+                raise
             # Compiled kernels call each other and the shared module, so it is all or none.
             for folder, each in product(folders, self.extensions):
                 Path(folder, self.get_ext_filename(each.name)).unlink(missing_ok=True)
@@ -162,9 +173,10 @@ class BuildKernels(build_ext):
 
 # On macOS and Windows, each process that Cython starts reads this file again under this name.
 if __name__ != "__mp_main__":
+    source = Path(NAME, "__init__.py").read_text(encoding="utf-8")
     setup(
         name=NAME,
-        version=re.findall(r'__version__ = "(.+)"', Path(NAME, "__init__.py").read_text())[0],
+        version=re.findall(r'__version__ = "(.+)"', source)[0],
         description="A grid planner to learn from: exact, fast, and able to explain its answers",
         license="Apache-2.0",
         python_requires=">=3.10",
