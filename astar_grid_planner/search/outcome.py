@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,14 @@ from ..geometry.polyline import no_points, segment_lengths
 from ..geometry.poses import Floats
 from .space import Space, State
 from .trace import Trace
+
+
+class RefusedPath(NamedTuple):
+    """What a student's search returned, to be drawn. No robot follows it."""
+
+    points: tuple[tuple[float, ...], ...]
+    bad_step: tuple[tuple[float, ...], ...]
+    """The two ends of its first illegal step. Empty if only an end of the path is wrong."""
 
 
 @dataclass(eq=False, slots=True)
@@ -23,6 +31,7 @@ class Outcome:
     gave_up: bool = False
     failure: str = ""
     """What went wrong in a student's search, in sentences."""
+    refused: RefusedPath | None = None
     remark: str = ""
     """What to know about a path that it found, in sentences."""
     trace: Trace[Any] | None = field(default=None, repr=False)

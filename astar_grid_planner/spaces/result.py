@@ -16,6 +16,7 @@ from ..geometry.path import NO_PATH, Path
 from ..geometry.poses import Floats, Pose
 from ..grid.grid_map import read_only
 from ..grid.map_record import MapRecord
+from ..search.outcome import RefusedPath
 from ..search.trace import Trace
 from ..text import describe_place, describe_pose
 from .settings import Settings
@@ -59,6 +60,7 @@ class Failure(NamedTuple):
     """With `no_path`: False if the search tries only some states, and may have missed a path."""
     is_from_marks: bool = False
     """There would be a path without what a laser has seen."""
+    refused: RefusedPath | None = None
 
     @classmethod
     def of_end(cls, role: str, kind: str, pose: Pose, problem: str) -> Failure:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..explain.explanation import Explanation, Passage
 from ..geometry.path import NO_PATH
 from ..geometry.poses import Pose
 from ..grid.grid_map import GridMap
 from ..maps.nav2.capture import Capture
+from ..search.outcome import RefusedPath
 from ..search.space import Space
 from ..search.stepper import Stepper
 from ..spaces.family import Alternatives
@@ -28,6 +31,9 @@ VIA = Style(WHY, Kind.MARKS, "via", "via", "ends", 9, shape="diamond", edge="rou
 DETOUR = Style(WHY, Kind.LINES, "via", "path through it", "edge", 3)
 CAUSE = Style(WHY, Kind.MARKS, "current", "the cause", "ends", 16, 0.4, "disc", 0.25, "route")
 NEAREST = Style(WHY, Kind.MARKS, "trail", "nearest reachable place", "text", 9, 0.22, "triangle")
+REFUSED = Style("refused", Kind.LINES, "trail", "your refused path", "route", 3, edge="ink")
+BAD_STEP = Style("refused", Kind.LINES, "goal", "its first bad step", "edge", 7, edge="route")
+BAD_CELL = Style("refused", Kind.MARKS, "goal", "", "ends", 12, 0.42, "disc", 0.25, "route")
 RULES = Style("cells", Kind.LINES, "wall", level="area", px=1, alpha=0.35)
 NUMBERING = Style("cells", Kind.LABELS, "body", level="text", px=13)
 
@@ -72,9 +78,19 @@ def layers_of(
         layers += view.search(trace, step, is_over, detail)
     shows_path = is_over or detail.early_path
     layers += view.path(route if shows_path else NO_PATH, detail)
+    if isinstance(what, PlanResult) and what.failure and (refused := what.failure.refused):
+        layers += _refused(refused if shows_path else RefusedPath((), ()))
     if (capture := view.grid.attached(Capture)) and len(theirs := capture.query.answer.points):
         layers.append(NAV2.of([theirs] if shows_path else []))
     return layers + (_explained(explanation) if explanation else [])
+
+
+def _refused(path: RefusedPath) -> list[Layer]:
+    return [
+        REFUSED.of([np.array(path.points)] if path.points else []),
+        BAD_STEP.of([np.array(path.bad_step)] if path.bad_step else []),
+        BAD_CELL.of(path.bad_step[1:]),
+    ]
 
 
 def end_layers(grid: GridMap, start: Pose | None, goal: Pose | None) -> list[Layer]:

@@ -9,11 +9,11 @@ from string import Template
 
 from ...errors import InputError
 from ...homework.assignment.assignment_file import read_assignment
-from ...homework.assignment.handout import check_command, handout
+from ...homework.assignment.handout import USUAL_NAME, check_command, handout
 from ...homework.assignment.starter import in_docstring
 from ...text import printable
 
-USUAL_NAME, USUAL_FOLDER = "my_astar.py", "handout"
+USUAL_FOLDER = "handout"
 
 
 def main(options: Namespace) -> int:

@@ -15,6 +15,8 @@ from .assignment_file import PUBLIC_KEYS, read_fields
 from .starter import starter_text
 from .tasks import Assignment, OwnMap
 
+USUAL_NAME = "my_astar.py"
+
 
 def copy_name(source: Path) -> str:
     return f"{source.stem.removesuffix('-students')}-students.yaml"

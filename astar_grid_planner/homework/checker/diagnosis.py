@@ -164,13 +164,13 @@ def _needs_other_grid(trial: Trial, examiner: Examiner) -> bool:
     if trial.mistake != "crash" or call.grid is None:
         return False
     other = Grid(call.grid.rows, not call.grid.is_numpy)
-    reply = examiner.process.run(replace(call, grid=other))
+    reply = examiner.host.run(replace(call, grid=other))
     return examiner.trial(trial.case, reply).repaired.has_valid_path
 
 
 def _swaps_axes(trial: Trial, examiner: Examiner) -> bool:
     """Is it right if cells are given or read as (column, row), or if the grid is square?"""
-    sample, run = [trial.case, *_sample(examiner)], examiner.process.run
+    sample, run = [trial.case, *_sample(examiner)], examiner.host.run
 
     def is_right(case: Case, swaps_arguments: bool) -> bool:
         call = examiner.call(case)

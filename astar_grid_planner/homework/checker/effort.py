@@ -110,7 +110,7 @@ def _work(examiner: Examiner, ends: str, quarters: int) -> Work:
         cells[cells.index(ends[0]) + goal_at] = ends[1]
         call = examiner.call(case := examiner.drawn([cells], quarters))
         call = replace(call, limits=replace(call.limits, lines=MOST_LINES, rounds=None))
-        if not (trial := examiner.trial(case, examiner.process.run(call))).repaired.has_valid_path:
+        if not (trial := examiner.trial(case, examiner.host.run(call))).repaired.has_valid_path:
             raise Unmeasured(trial)
         return trial.reply.lines
 

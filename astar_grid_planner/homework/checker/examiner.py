@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..assignment.tasks import Task
-from ..student.messages import Limits, Line, Reply, SearchCall
-from ..student.process import StudentProcess
+from ..student.messages import Host, Limits, Line, Reply, SearchCall
 from .cases import Case
 from .generation import cases_for
 from .trial import Trial
@@ -24,8 +23,8 @@ def limits_for(cells: int) -> Limits:
 
 
 class Examiner:
-    def __init__(self, process: StudentProcess, task: Task) -> None:
-        self.process, self.task, self.cases = process, task, cases_for(task)
+    def __init__(self, host: Host, task: Task) -> None:
+        self.host, self.task, self.cases = host, task, cases_for(task)
         self.limits_rounds = True
         """Stop a search that goes round its main loop too often."""
         self._loop: Line | None = None
@@ -47,15 +46,13 @@ class Examiner:
         return Trial(case, reply, self.task.signature.returns)
 
     def run(self, case: Case) -> Trial:
-        return self.trial(case, self.process.run(self.call(case)))
+        return self.trial(case, self.host.run(self.call(case)))
 
     def watched(self, trial: Trial) -> Trial:
         """With its expansions, if they can be seen, and if that does not change its answer."""
         if not self.task.takes_grid or trial.is_runaway:
             return trial
-        again = self.trial(
-            trial.case, self.process.run(replace(self.call(trial.case), watches=True))
-        )
+        again = self.trial(trial.case, self.host.run(replace(self.call(trial.case), watches=True)))
         return (
             again
             if (again.symptom, again.reply.path) == (trial.symptom, trial.reply.path)
@@ -89,7 +86,7 @@ class Examiner:
         corridor = f"S{'.' * (steps - 1)}G".ljust(CORRIDOR_CELLS, ".")
         call = self.call(self.drawn([corridor, *["#" * CORRIDOR_CELLS] * (CORRIDOR_CELLS - 1)]))
         limits = replace(call.limits, lines=MOST_RECORDED_LINES, records_lines=True)
-        reply = self.process.run(replace(call, limits=limits))
+        reply = self.host.run(replace(call, limits=limits))
         return [] if reply.failure else reply.recorded
 
 

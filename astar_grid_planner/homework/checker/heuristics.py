@@ -8,8 +8,7 @@ from itertools import chain
 
 from ..assignment.grid_rules import Cell
 from ..assignment.tasks import Task
-from ..student.messages import Failure, HeuristicCall
-from ..student.process import StudentProcess
+from ..student.messages import Failure, HeuristicCall, Host
 from .cases import Case, cheapest_costs, is_above
 from .examiner import limits_for
 from .findings import Finding
@@ -41,14 +40,12 @@ class Estimates:
         return []
 
 
-def heuristic_findings(process: StudentProcess, task: Task) -> Iterator[Finding]:
+def heuristic_findings(host: Host, task: Task) -> Iterator[Finding]:
     tables = []
     for case, true in _cases(task):
         assert case.rows is not None
         limits = limits_for(case.size[0] ** 2)  # it may look at the whole grid for each cell
-        reply = process.run(
-            HeuristicCall(limits, task.grid(case.rows), list(case.steps), case.goal)
-        )
+        reply = host.run(HeuristicCall(limits, task.grid(case.rows), list(case.steps), case.goal))
         failure = reply.failure
         if reply.wrong_kind:
             failure = Failure("not_a_number", f"It returns {reply.wrong_kind}. Return a number.")

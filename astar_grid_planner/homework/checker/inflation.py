@@ -10,8 +10,7 @@ import numpy as np
 
 from ..assignment.grid_rules import WALL, Rows
 from ..assignment.tasks import Task
-from ..student.messages import Failure, InflationCall, Reply
-from ..student.process import StudentProcess
+from ..student.messages import Failure, Host, InflationCall, Reply
 from .cases import rows_as_text
 from .examiner import limits_for
 from .findings import Finding
@@ -57,14 +56,14 @@ class Inflation:
         return []
 
 
-def inflation_findings(process: StudentProcess, task: Task) -> Iterator[Finding]:
+def inflation_findings(host: Host, task: Task) -> Iterator[Finding]:
     """Skills that fail for the same reason share one finding."""
     findings: dict[str, Finding] = {}
     for skill in ("one_wall", "many_walls", "edges"):
         examples = []
         for rows, radius in _maps(skill, task):
             limits = limits_for((len(rows) * len(rows[0])) ** 2 // 20)
-            reply = process.run(InflationCall(limits, task.grid(rows), radius))
+            reply = host.run(InflationCall(limits, task.grid(rows), radius))
             right = inflated(rows, radius, task.shape)
             examples.append(Inflation(rows, radius, right, _read(reply, rows, task)))
             if examples[-1].given is None:

@@ -9,8 +9,8 @@ from threading import Event
 from typing import Any
 
 from ..assignment.tasks import Task, shared_points
-from ..student.messages import ON_GRAPHS, ON_GRIDS, Failure, Program
-from ..student.process import StudentProcess
+from ..student.hosts import host_for
+from ..student.messages import ON_GRAPHS, ON_GRIDS, Failure, Host, Program
 from .findings import Finding, note
 from .heuristics import heuristic_findings
 from .inflation import inflation_findings
@@ -86,9 +86,9 @@ def mark(file: str, cancel: Event | None = None) -> Mark:
             file, task, Failure("no_file", "There is no such file, or it cannot be read.")
         )
     program, findings = Program(Path(os.path.abspath(file))), []
-    with StudentProcess(program, shows_prints=False, cancel=cancel) as process:
-        task = OUR_TASKS[process.loaded.signature or ON_GRAPHS]
-        for finding in _findings(process, task):
+    with host_for(program, shows_prints=False, cancel=cancel) as host:
+        task = OUR_TASKS[host.loaded.signature or ON_GRAPHS]
+        for finding in _findings(host, task):
             findings.append(finding)
             if finding.skills:
                 break
@@ -97,25 +97,25 @@ def mark(file: str, cancel: Event | None = None) -> Mark:
 
 def mark_task(name: str, program: Program, task: Task, cancel: Event | None = None) -> Mark:
     """On each of its skills. `name` is the file as the student knows it."""
-    with StudentProcess(program, shows_prints=False, cancel=cancel) as process:
-        return Mark(name, task, list(_findings(process, task)))
+    with host_for(program, shows_prints=False, cancel=cancel) as host:
+        return Mark(name, task, list(_findings(host, task)))
 
 
-def _findings(process: StudentProcess, task: Task) -> Iterator[Finding]:
-    if process.loaded.failure:
-        return iter([Finding(process.loaded.failure, set(task.points))])
+def _findings(host: Host, task: Task) -> Iterator[Finding]:
+    if host.loaded.failure:
+        return iter([Finding(host.loaded.failure, set(task.points))])
     on_import = []
-    if failure := process.loaded.import_failure:
-        is_notebook = process.program.path.suffix.lower() == ".ipynb"
+    if failure := host.loaded.import_failure:
+        is_notebook = host.program.path.suffix.lower() == ".ipynb"
         skipped = f"a part of the notebook was skipped. {failure}"
         on_import = [note(skipped) if is_notebook else Finding(failure, {"imports"})]
-    return chain(on_import, _exam(process, task))
+    return chain(on_import, _exam(host, task))
 
 
-def _exam(process: StudentProcess, task: Task) -> Iterator[Finding]:
+def _exam(host: Host, task: Task) -> Iterator[Finding]:
     if task.kind == "heuristic":
-        yield from heuristic_findings(process, task)
+        yield from heuristic_findings(host, task)
     elif task.kind == "inflation":
-        yield from inflation_findings(process, task)
+        yield from inflation_findings(host, task)
     else:
-        yield from SearchExam(process, task).findings()
+        yield from SearchExam(host, task).findings()

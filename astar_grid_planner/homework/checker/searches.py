@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..assignment.grid_rules import GridRules
 from ..assignment.tasks import Task
-from ..student.process import StudentProcess
+from ..student.messages import Host
 from .advice import advice_for
 from .cases import Case
 from .diagnosis import cause_of
@@ -33,8 +33,8 @@ SLOW = (
 
 
 class SearchExam:
-    def __init__(self, process: StudentProcess, task: Task) -> None:
-        self._examiner = Examiner(process, task)
+    def __init__(self, host: Host, task: Task) -> None:
+        self._examiner = Examiner(host, task)
         self._examiner.limits_rounds = "expands_once" in task.points
         self._open = {"valid_path", *task.points}
         """The skills that have not failed yet."""
@@ -109,7 +109,7 @@ def _finds_its_way(examiner: Examiner) -> bool:
     found = []
     for case in turned(examiner.task, U_WALL):
         call = examiner.call(case)
-        reply = examiner.process.run(replace(call, limits=replace(call.limits, rounds=None)))
+        reply = examiner.host.run(replace(call, limits=replace(call.limits, rounds=None)))
         trial = examiner.trial(case.under(ANY_MOVE), reply)
         if trial.is_runaway:
             return False
@@ -121,7 +121,7 @@ def _explained(trial: Trial, seen: Callable[[Trial], Trial], examiner: Examiner)
     """The cause, and the smallest case that shows it."""
     cause, wrong_step, source = "", "", trial.case.source
     if not trial.is_runaway:
-        examiner.process.restart()
+        examiner.host.restart()
         cause = "" if seen(examiner.run(trial.case)).symptom else "keeps_state"
     if not cause:
         cause = cause_of(seen(trial), examiner)

@@ -2,7 +2,6 @@
 
 import numbers
 import sys
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from .answers import brief, plain, read_path, read_table
 from .coordinates import Watcher
 from .messages import (
+    Ask,
     Call,
     Grid,
     HeuristicCall,
@@ -20,9 +20,6 @@ from .messages import (
     free_distance,
 )
 from .own_code import OwnCode
-
-Ask = Callable[[Any], dict[str, Any]]
-"""Given a state, it gives more entries for a call's `steps` and `estimates`."""
 
 
 class Caller:

@@ -3,55 +3,34 @@
 It imports neither numpy nor the planner, so that it starts in a few milliseconds.
 """
 
+import builtins
 import contextlib
 import os
-import random
 import resource
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from .calls import Caller
-from .crashes import failure_of
-from .guard import Guard
-from .loading import load
-from .messages import Limits, Program, Reply
+from .messages import Program, Reply
 from .own_code import OwnCode
-from .prints import limit_prints
+from .prints import Prints, limited_print
+from .runner import MOST_CALLS_DEEP, Runner
+from .time_guard import TimeGuard
 
 MEMORY_BYTES = 2**30
 
 
 class Server:
     def __init__(self, link: Connection, program: Program) -> None:
-        self._link, self._program, self._own_code = link, program, OwnCode(program)
-        self._guard = Guard(self._own_code, self._give_up)
+        self._link, own_code = link, OwnCode(program)
+        self._runner = Runner(program, own_code, TimeGuard(own_code, self._give_up))
 
     def serve(self) -> None:
-        # These go last, or a classmate's queue.py would replace Python's own.
-        sys.path[:] = [*sys.path[1:], os.getcwd(), *self._own_code.folders]
-        sys.argv[:] = [str(self._program.path)]
-        loaded, function = load(self._program, self._attempt)
-        self._send("reply", loaded)
+        del sys.path[0]
+        self._send("reply", loaded := self._runner.load())
         while loaded.signature:
-            call = self._link.recv()
-            caller = Caller(function, loaded.signature, self._own_code, self._ask)
-            self._send("reply", self._attempt(call.limits, partial(caller.answer, call)))
-
-    def _attempt(self, limits: Limits, work: Callable[[Reply], object]) -> Reply:
-        reply = Reply()
-        random.seed(0)  # so that random ties fail in the same way twice
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(0)
-        try:
-            with self._guard.watching(limits, reply):
-                work(reply)
-        except BaseException as error:
-            reply.failure = reply.failure or failure_of(error, self._own_code)
-        return reply
+            self._send("reply", self._runner.answer(self._link.recv(), self._ask))
 
     def _ask(self, state: Any) -> dict[str, Any]:
         self._send("question", state)
@@ -73,9 +52,10 @@ def main() -> None:
     with contextlib.suppress(ValueError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    sys.setrecursionlimit(10_000)
+    sys.setrecursionlimit(MOST_CALLS_DEEP)
     time.sleep = lambda _: None  # for animations
     with contextlib.suppress(EOFError, OSError):
         program, shows_prints = link.recv()
-        limit_prints(shows_prints)
+        sys.stdout = sys.stderr = prints = Prints(sys.stdout.buffer, shows_prints)
+        builtins.print = limited_print(prints)
         Server(link, program).serve()

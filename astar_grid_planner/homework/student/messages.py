@@ -1,9 +1,9 @@
 """What the checker and a student's process send to each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ...text import without_controls
 
@@ -25,6 +25,12 @@ class Failure(NamedTuple):
     def __str__(self) -> str:
         place = f"line {self.line} of {self.file}" if self.file else f"line {self.line}"
         return without_controls(f"{self.text} See {place}." if self.line else self.text)
+
+
+ENDLESS = Failure("hang", "It does not finish. Look for a loop that never ends.")
+OUT_OF_TIME = Failure("hang", "It does not finish in time.")
+WAITS = Failure("hang", "It does not finish: it waits for ever, as get() does on an empty queue.")
+TOO_MANY_ROUNDS = Failure("repeated_expansion", "It expands the same states again and again.")
 
 
 @dataclass(frozen=True)
@@ -147,6 +153,22 @@ class Reply:
     """How many lines of the student's code ran."""
     recorded: list[tuple[int, Line]] = field(default_factory=list)
     """Each line that ran, with its depth of calls, if the limits asked for that."""
+
+
+Ask = Callable[[Any], dict[str, Any]]
+"""Given a state, it gives more entries for a call's `steps` and `estimates`."""
+
+
+class Host(Protocol):
+    """Where a student's file runs. Look at `loaded` before you call `run`."""
+
+    program: Program
+    loaded: Loaded
+
+    def restart(self) -> None:
+        """Load the file anew, so that it remembers nothing."""
+
+    def run(self, call: Call, ask: Ask | None = None) -> Reply: ...
 
 
 def free_distance(cell: Sequence[float], other: Sequence[float], diagonal_cost: float) -> float:

@@ -1,6 +1,5 @@
 """Hide a student's later prints, so that they neither flood the terminal nor take the time."""
 
-import builtins
 import io
 import sys
 from typing import Any
@@ -9,7 +8,9 @@ MOST_LINES, MOST_CHARACTERS = 2000, 200_000
 
 
 class Prints(io.TextIOWrapper):
-    lines_left, characters_left = MOST_LINES, MOST_CHARACTERS
+    def __init__(self, buffer: Any, are_shown: bool) -> None:
+        super().__init__(buffer, "utf-8", "replace", line_buffering=True)
+        self.lines_left, self.characters_left = MOST_LINES if are_shown else 0, MOST_CHARACTERS
 
     @property
     def is_full(self) -> bool:
@@ -27,14 +28,12 @@ class Prints(io.TextIOWrapper):
         return len(text)
 
 
-def limit_prints(are_shown: bool) -> None:
-    prints, real_print = Prints(sys.stdout.buffer, "utf-8", "replace", line_buffering=True), print
-    if not are_shown:
-        prints.lines_left = 0
+def limited_print(prints: Prints) -> Any:
+    """A `print` that does not even turn its values into text, once they would be hidden."""
+    real_print = print
 
-    def limited_print(*values: Any, file: Any = None, **options: Any) -> None:
+    def limited(*values: Any, file: Any = None, **options: Any) -> None:
         if not (prints.is_full and (file or sys.stdout) is prints):
             real_print(*values, file=file, **options)
 
-    sys.stdout = sys.stderr = prints
-    builtins.print = limited_print
+    return limited

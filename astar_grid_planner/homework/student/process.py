@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -16,9 +15,8 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from .calls import Ask
-from .guard import OUT_OF_TIME
-from .messages import Call, Failure, Loaded, Program, Reply
+from .messages import OUT_OF_TIME, Ask, Call, Failure, Loaded, Program, Reply
+from .runner import copy_provided
 
 POLL_S = 0.05
 SILENCE_S = 600.0
@@ -58,8 +56,7 @@ class StudentProcess:
         """Load the file in a new process, whose working folder has only the provided files."""
         self._parts.close()
         folder = self._parts.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        for file in self.program.provided:
-            (shutil.copytree if file.is_dir() else shutil.copy)(file, Path(folder, file.name))
+        copy_provided(self.program, Path(folder))
         self._link, far_end = Pipe()
         self._parts.callback(self._link.close)
         output = sys.__stderr__ if self._shows_prints else subprocess.DEVNULL
