@@ -16,7 +16,7 @@ def faults() -> list[str]:
     if not files("astar_grid_planner").joinpath("web/static/index.html").is_file():
         found.append("the page of the lab is missing")
     u_wall, building = load_map("u_wall"), load_map("building")
-    result = Planner(u_wall).plan(u_wall.start, u_wall.goal)
+    result = Planner(u_wall).plan((3.5, 4.5), (10.5, 4.5))
     if (result.length, result.pops) != (17, 30):
         found.append(f"on u_wall, A* gives {result.length} m after {result.pops} expansions")
     for preset in ("robot", "smac2d", "navfn", "car", "lattice"):
