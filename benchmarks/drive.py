@@ -1,4 +1,9 @@
-"""Drive a simulated base that has every fault, over seeded queries, with each kind of laser."""
+"""Drive a simulated base that has every fault, over seeded queries, with each kind of laser.
+
+There are 200 drives of 2 to 12 m for each map and laser. In a quarter, the body is 5 to 10 cm from
+a wall at the goal. In another quarter, the path passes a gap of at most 10 cm. Unknown space is a
+wall in half of them, and empty in the others. A drive has arrived within 0.2 m of its goal.
+"""
 
 import argparse
 import math

@@ -1,4 +1,8 @@
-"""The other Python planners, each prepared for the same costs as one of ours."""
+"""The other Python planners, each prepared for the same costs as one of ours.
+
+Their times leave out building their grids and converting their paths. tcod and dijkstra3d cut the
+corners of walls, which `octile` forbids. pyastar2d gives a diagonal step the cost 1.
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,9 @@
-"""Drive past an unmapped box and a person, over the range of speeds and accelerations."""
+"""Drive past an unmapped box and a person, over the range of speeds and accelerations.
+
+The person walks in from the side at 0.5 to 1.5 m/s, stands for 4 s and leaves. The base has every
+fault, with 0.3 s of delay. The drives use top speeds of 0.02 to 2 m/s, accelerations of 0.05 to 5
+m/s², and the four lasers.
+"""
 
 import argparse
 import math

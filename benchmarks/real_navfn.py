@@ -1,6 +1,9 @@
 """The preset `navfn` beside the real NavFn: do the answers agree, and how long do they take?
 
 Needs a sourced ROS 2 with Nav2 and this package. It keeps to localhost and a domain id of its own.
+
+Half of the queries have `use_astar`, and the tolerance is 0.5, 0.22 or 0 m. Four goals in ten are
+on open floor. The others are near a wall, in one or anywhere. A time is the best of three rounds.
 """
 
 import argparse

@@ -2,6 +2,9 @@
 
 It needs a sourced ROS 2 with nav2_bringup and this package, and CMake and a compiler for the
 client. It keeps to localhost and a domain id of its own.
+
+New goals are 50 queries. The same goal is two long drives, each with 10 starts that are 0.5 m
+apart. A changing costmap is 20 new goals, while the laser sees someone walk round the robot.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """`car` and `lattice` beside the real Smac Hybrid and Lattice, each asked through its action.
 
 Needs a sourced ROS 2 with Nav2 and this package. It keeps to localhost and a domain id of its own.
+
+Both times include smoothing. Smac Lattice has its shipped differential control set, so on the
+warehouse's 3 cm cells both lattices have a turning radius of 0.3 m.
 """
 
 import json

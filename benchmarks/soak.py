@@ -1,6 +1,9 @@
 """A bounded soak run of the real nodes: goals, shifting maps, malformed messages and restarts.
 
 Needs a sourced ROS 2 with this package built. It keeps to localhost and a domain id of its own.
+
+The map's size, origin and door change 10 times a second, and each node is restarted twice. Every
+Path is checked by brute force on the maps from the second before it.
 """
 
 import argparse

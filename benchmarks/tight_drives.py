@@ -1,4 +1,9 @@
-"""How many queries `car` and `lattice` solve with walls 5 to 10 cm round a valid drive."""
+"""How many queries `car` and `lattice` solve with walls 5 to 10 cm round a valid drive.
+
+A drive winds, or runs straight at any angle, or joins two open rooms. The queries mix six bodies,
+three resolutions and three turning radii, with and without reversing and turning in place. The
+docs' figures include Nav2's differential and Ackermann sets for 5 cm cells and a radius of 0.5 m.
+"""
 
 import argparse
 import sys

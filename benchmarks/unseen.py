@@ -1,4 +1,11 @@
-"""Drive discs and polygons with narrow and blind lasers, among walls that are not where mapped."""
+"""Drive discs and polygons with narrow and blind lasers, among walls that are not where mapped.
+
+The simulator shares no code with the driver. Each wall and box stands up to 0.1 m, along each axis,
+from where the map shows it. The lasers see 180 to 360 degrees and 3.5 or 8 m. In a quarter of the
+drives, 15 to 80 degrees are blind. The periods are 0.05 to 0.3 s, and the base has delay, a dead
+band, slip and a wrong pose. A drive has arrived within 0.25 m of its goal, since the moved walls
+also move the corrected pose.
+"""
 
 import argparse
 import math

@@ -1,4 +1,11 @@
-"""Why there is no path: what is at fault, where it is, and what would pass."""
+"""Why there is no path: what is at fault, where it is, and what would pass.
+
+The `place` of each cause: for `start`, `goal` and `via`, that point. For `walls`, a wall cell where
+the two rooms are nearest. For `keepout` and `unknown`, such a cell that is in the way. For
+`narrow`, the narrowest place in the widest gap. For `heading`, the goal, or the wall that the body
+overlaps there. For `reversing`, where the path must first go backwards. For `search`, the start.
+Otherwise it is the furthest that the search gets, or for `body` the widest gap.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Read the `.scen` files of the Moving AI grid benchmarks."""
+"""Read the `.scen` files of the Moving AI grid benchmarks.
+
+The readers are here and not in maps/, because `grid.scenarios` is a public name.
+"""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Cut a path through several poses into the legs that planner_server joined."""
+"""Cut a path through several poses into the legs that planner_server joined.
+
+For Theta*, a leg that ends with a yaw of exactly 0 stays joined to the next one.
+"""
 
 from itertools import pairwise
 

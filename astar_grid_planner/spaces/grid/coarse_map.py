@@ -1,4 +1,13 @@
-"""A small copy of the map, in square blocks, whose distances are never above the true ones."""
+"""A small copy of the map, in square blocks, whose distances are never above the true ones.
+
+Dijkstra's algorithm runs from the goal along the edges and diagonals of the open blocks. A cell's h
+is interpolated between the four corners of its block. The cost of half a block's diagonal is
+subtracted, and so is one straight step of the coarse map for the goal.
+
+This never overestimates. Every true path lies in open blocks, and pays at least their costs.
+Between two corners, no such path is cheaper than the best one along edges and diagonals. The two
+subtractions pay for the ways between the corners and the two cells.
+"""
 
 from functools import reduce
 from typing import Any
@@ -25,7 +34,7 @@ START_SHARE = 0.95
 
 
 class CoarseMap:
-    """Its states are the corners of the blocks. docs/speed.md shows why it never overestimates.
+    """Its states are the corners of the blocks.
 
     A block is open if any of its cells is, and costs as little as any cell in it or beside it.
     """

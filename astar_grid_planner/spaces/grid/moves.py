@@ -2,7 +2,16 @@
 
 Each cell gets a number that sums up its surroundings: one bit for each open neighbour, plus
 how much the costs around it vary. A table then lists the moves to try, given those
-surroundings and the direction of arrival. docs/speed.md shows why the pruning is exact.
+surroundings and the direction of arrival.
+
+A move is pruned if the previous cell has a cheaper path to the same neighbour, or one that costs
+the same and ends in a straight step. One to three moves remain where cell costs are equal, and
+three where they change slowly.
+
+Pruning never loses the optimal cost. Take a cell n, and a cell x just before n on an optimal path.
+If x skips n, then an equally cheap path ends in a straight step from some cell y to n. So y is also
+just before n on an optimal path. A straight step is skipped only when it is strictly more
+expensive, so y does not skip n. With 4 neighbours, replace "straight" with "horizontal".
 """
 
 from collections.abc import Callable
