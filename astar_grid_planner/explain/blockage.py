@@ -5,22 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..deferred import deferred
+from ..geometry.nearest import nearest_pair
 from ..geometry.polyline import densified
 from ..geometry.poses import Floats, Point
 from ..grid.cell_values import OCCUPIED
 from ..grid.cost_rule import with_unseen_unknown
 from ..grid.grid_map import GridMap, Mask
+from ..grid.regions import NO_REGION, Regions
 from ..grid.window import Window
 from ..planning.planner import Planner
 from ..spaces.grid.ends import entrances
 from ..spaces.grid.moves import neighbour_views
-from ..spaces.grid.regions import NO_REGION, Regions
 from ..spaces.grid.relaxations import SMALLER_DISC
 from ..spaces.relaxation import Cause
 from .trials import Trials
-
-spatial = deferred("scipy.spatial")
 
 COSTLIEST, HIGHEST_WEIGHT = 64, 50
 """The most expensive terrain that is not a wall, and the weight that makes the most of it."""
@@ -71,15 +69,13 @@ def find_blockage(disc: Trials) -> Blockage:
 def nearest_to(grid: GridMap, cells: Mask, path: Floats) -> Point:
     """The centre of the cell, on the rim of these, that is nearest to a path."""
     centres = grid.centres(np.flatnonzero(_rim(cells)))
-    x, y = centres[
-        spatial.cKDTree(densified(path, grid.resolution)).query(centres)[0].argmin()
-    ].tolist()
+    x, y = centres[nearest_pair(centres, densified(path, grid.resolution))[0]].tolist()
     return x, y
 
 
 def _separate_rooms(disc: Trials, walls: Mask) -> tuple[Mask, Mask] | None:
     """The rooms of the start and of the goal, unless they are one."""
-    rooms = Regions(walls, disc.planner.space.rule)
+    rooms = Regions(walls, diagonally=disc.planner.space.rule.passes_between_corners)
     start, goal = (rooms.label_at(disc.planner.grid.cell_at(end) or ()) for end in disc.places)
     return None if start == goal else (rooms.cells(start), rooms.cells(goal))
 
@@ -160,8 +156,8 @@ def _rim(cells: Mask) -> Mask:
 def _walled_in(planner: Planner, start: Mask, goal: Mask, walls: Mask) -> Blockage:
     """`start` and `goal` are the two rooms."""
     here, there = (np.argwhere(_rim(room)) for room in (start, goal))
-    gaps, nearest = spatial.cKDTree(there).query(here)
-    pair = np.array([here[gaps.argmin()], there[nearest[gaps.argmin()]]])
+    first, second = nearest_pair(here.astype(float), there.astype(float))
+    pair = np.array([here[first], there[second]])
     corner, (top, right) = pair.min(axis=0), pair.max(axis=0) + 1
     between = np.argwhere(walls[corner[0] : top, corner[1] : right]) + corner
     y, x = between[np.hypot(*(between - pair.mean(axis=0)).T).argmin()]

@@ -13,10 +13,10 @@ from ..geometry.poses import Floats, Point
 from ..grid.cell_values import MAX_GRADED
 from ..grid.crop import box_for_paths, cropped_costmap, worth_cropping
 from ..grid.grid_map import Cell
+from ..grid.regions import NO_REGION
 from ..planning.planner import Planner
 from ..search.algorithms import ALGORITHMS
 from ..spaces.grid.alternatives import SAME_COST_M
-from ..spaces.grid.regions import NO_REGION
 from ..spaces.grid.settings import GridSettings
 from ..spaces.grid.space import GridSpace
 from ..spaces.result import PlanResult

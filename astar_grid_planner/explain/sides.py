@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..deferred import deferred
 from ..geometry.poses import Floats, Point
 from ..grid.crop import box_around
 from ..grid.enclosure import between
 from ..grid.grid_map import Cell, GridMap, Mask
+from ..grid.regions import Regions
 from ..planning.planner import Planner
 from ..spaces.grid.alternatives import find_alternatives
 from ..spaces.result import PlanResult
-
-ndimage = deferred("scipy.ndimage")
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,8 @@ def obstacle_between(grid: GridMap, walls: Mask, first: Floats, second: Floats) 
     if not enclosed.any():
         return None
     rows, columns = box = box_around(grid, np.vstack((first, second)))
-    pieces = ndimage.label(enclosed[box], np.ones((3, 3)))[0]
-    largest = pieces == 1 + np.bincount(pieces.ravel())[1:].argmax()
-    cells = np.argwhere(largest)[:, ::-1] + (columns.start, rows.start)
+    pieces = Regions(~enclosed[box], diagonally=True)
+    cells = np.argwhere(pieces.cells(pieces.largest()))[:, ::-1] + (columns.start, rows.start)
     x, y = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()].tolist()
     return Obstacle((x, y), grid.centre((x, y)))
 

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ...deferred import deferred
 from ...errors import InputError
 from ...geometry.poses import Pose
 from ...grid.cell_values import OCCUPIED
 from ...grid.grid_map import GridMap, Mask
+from ...grid.regions import Regions
 from ...text import describe_place
-
-ndimage = deferred("scipy.ndimage")
 
 SWAP = "swap the 0s and 1s"
 NOTE = f"1 is read as a wall and 0 as a free cell; if 1 is the floor in this table, {SWAP}"
@@ -48,5 +46,5 @@ def check_given_ends(grid: GridMap, start: Pose | None, goal: Pose | None) -> No
 
 
 def _joins(floor: Mask, first: tuple[int, int], second: tuple[int, int]) -> bool:
-    regions = ndimage.label(floor)[0]
-    return bool(regions[first] == regions[second])
+    regions = Regions(~floor, diagonally=False)
+    return regions.label_at(first[::-1]) == regions.label_at(second[::-1])

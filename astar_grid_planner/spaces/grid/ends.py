@@ -10,9 +10,9 @@ from ...geometry.poses import Point, Pose
 from ...grid.costmap import Costmap
 from ...grid.costs import TOUCH_M
 from ...grid.grid_map import Cell, GridMap
+from ...grid.regions import NO_REGION
 from ..refusals import not_open
 from ..result import Failure
-from .regions import NO_REGION
 from .space import GridSpace
 
 EDGE_CELLS = 1e-8

@@ -7,13 +7,14 @@ from threading import Event
 
 import numpy as np
 
-from ...errors import InputError
 from ...geometry.polyline import segment_lengths, without_repeats
 from ...geometry.poses import Floats, Pose
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell
+from ...grid.regions import NO_REGION
 from ...search.outcome import Outcome
+from ...search.refusal import SearchRefused
 from ..family import Alternatives, Family
 from ..refusals import is_beyond_nav2
 from ..relaxation import Relaxation
@@ -25,7 +26,6 @@ from .goal_distances import GoalDistances
 from .landmarks import Landmarks
 from .own_rules import OwnCostsSpace, OwnHeuristicSpace
 from .pop_count import PopCount
-from .regions import NO_REGION
 from .relaxations import grid_relaxations
 from .settings import GridSettings
 from .smoothing import Smoother
@@ -49,7 +49,7 @@ class GridFamily(Family):
         kind = OwnHeuristicSpace if callable(settings.heuristic) else GridSpace
         self.space = space or (OwnCostsSpace if settings.step_cost else kind)(costmap, settings)
         if refusal := self.algorithm.refusal(self.space):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         self.penalties = "" if settings.step_cost else "penalty for the cells that it enters"
         self.guarantees_optimum = self.algorithm.is_optimal_on(self.space)
         self._any_order = settings.allows_any_order and self.algorithm.fast_kernel is not None

@@ -13,6 +13,7 @@ from ...geometry.poses import Floats, Point
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
 from ...grid.grid_map import Cell, GridMap, Mask
+from ...grid.regions import Regions
 from ...grid.revisions import Revision
 from ...search.space import Numbering, Space
 from ..kernels.layout import DIRECTIONS
@@ -24,14 +25,11 @@ from .kernels.tables_kernel import GridTables
 from .landmarks import Landmarks
 from .leaps import Leaps
 from .moves import Move, MoveRule, fill_surroundings, neighbour_views
-from .regions import Regions
 from .settings import GridSettings
 from .tables import grid_tables
 from .units import DIAGONAL, HEURISTICS, STRAIGHT, step_costs
 
-PLAIN_GRID_ONLY = (
-    "runs only on a plain grid, with no heuristic or step_cost of one's own; use astar"
-)
+PLAIN_GRID_ONLY = "runs only on a plain grid, with no heuristic or step cost of one's own"
 
 Distances = TypeVar("Distances", Landmarks, GoalDistances)
 
@@ -189,7 +187,7 @@ class GridSpace(Space[Cell]):
 
     @cached_property
     def regions(self) -> Regions:
-        return Regions(self.costmap.blocked, self.rule)
+        return Regions(self.costmap.blocked, diagonally=self.rule.passes_between_corners)
 
     @cached_property
     def tables(self) -> GridTables:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...deferred import deferred
+from ...geometry.nearest import farthest_point
 from ...geometry.polyline import no_points
 from ...geometry.poses import Floats, Pose
 from ...grid.cell_values import LETHAL
@@ -18,8 +18,6 @@ from ..grid.settings import GridSettings
 from ..grid.space import GridSpace
 from ..result import PlanResult
 from .space import WaveSpace
-
-spatial = deferred("scipy.spatial")
 
 Plan = Callable[[Pose, Pose], PlanResult]
 TRIED_SHARES = (0.5, 0.25, 0.75)
@@ -54,7 +52,7 @@ def _places_on(space: WaveSpace, path: Floats, own: Floats) -> list[Pose]:
     if len(path) == 0 or not (passed := between(grid, path, own) & space.blocked).any():
         return []
     obstacle, ids = grid.centres(np.flatnonzero(passed)), grid.ids_at(path)
-    far_side = obstacle[spatial.cKDTree(own).query(obstacle)[0].argmax()]
+    far_side = obstacle[farthest_point(obstacle, own)]
     apart = ids[~np.isin(ids, grid.ids_at(own))]
     chosen = [ids[np.hypot(*(path - far_side).T).argmin()]]
     chosen += [apart[int(share * len(apart))] for share in TRIED_SHARES if len(apart)]

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...deferred import deferred
 from ...geometry.polyline import segment_lengths
 from ...geometry.poses import Pose
 from ...grid.grid_map import Cell
+from ...grid.regions import Regions
 from ...text import describe_place, format_number
 from ..grid.relaxations import SMALLER_DISC
 from ..refusals import not_open
@@ -16,8 +16,6 @@ from ..result import Failure, PlanResult, Query, Status
 from .descent import Descent, Ending
 from .space import BLOCKED, WaveSpace
 from .tolerance import nearest_sample
-
-ndimage = deferred("scipy.ndimage")
 
 DESCENT_ENDINGS = {
     Ending.TOO_LONG: (
@@ -125,8 +123,8 @@ def _other_starts(space: WaveSpace, query: Query) -> list[Pose]:
     """The nearest open cell may lie in a pocket, so the goal's own region is tried too."""
     if not (is_open := ~space.blocked).any():
         return []
-    regions = ndimage.label(is_open)[0]
-    goals = regions == regions[space.nearest_of(is_open, query.goal)[::-1]]
+    regions = Regions(space.blocked, diagonally=False)
+    goals = regions.cells(regions.label_at(space.nearest_of(is_open, query.goal)))
     return [space.place_in(space.nearest_of(each, query.start)) for each in (goals, is_open)]
 
 
@@ -141,7 +139,7 @@ def _more_tolerance(space: WaveSpace, own_m: float) -> Relaxation:
 
 def _are_joined(space: WaveSpace, start: Pose, cell: Cell | None) -> bool:
     """Would a wave with no limit reach this cell, if it could enter the outermost ones too?"""
-    is_open, first = ~space.costmap.blocked, space.nearest_cell(start)[::-1]
-    is_open[first] = True
-    regions = ndimage.label(is_open)[0]
-    return cell is not None and bool(regions[first] == regions[cell[::-1]])
+    blocked, first = space.costmap.blocked.copy(), space.nearest_cell(start)
+    blocked[first[::-1]] = False
+    regions = Regions(blocked, diagonally=False)
+    return cell is not None and regions.label_at(first) == regions.label_at(cell)

@@ -16,8 +16,7 @@ from ...grid.cell_values import LETHAL
 from ...grid.costmap import Costmap, heed_edge
 from ...grid.costs import reach_in_cells
 from ...grid.inflation_kernel import beyond_reach, squared_half_cells
-from ..grid.moves import MoveRule
-from ..grid.regions import NO_REGION, Regions
+from ...grid.regions import NO_REGION, Regions
 from ..grid.units import cell_weights
 from ..kernels import layout
 from .kernels.body_kernel import Body
@@ -116,7 +115,7 @@ class ClearanceMap:
         # A cell is closed only if the disc fits nowhere in it.
         inner = self.body.inner_radius_m / self.grid.resolution - math.sqrt(0.5)
         closed = walls | (self._cells < math.floor(inner * layout.CLEARANCE_UNITS))
-        self._regions = Regions(closed, MoveRule(8, True))
+        self._regions = Regions(closed, diagonally=True)
         self._blocks = _blocks(closed, costmap.costs, self._block_side)
 
 

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid.boxes import Box
-from ...grid.grid_map import Cell, Mask
-from .kernels.region_kernel import group_runs
-from .moves import MoveRule
+from .boxes import Box
+from .grid_map import Cell, Mask
+from .region_kernel import group_runs
 
 NO_REGION = -1
 
@@ -24,13 +23,14 @@ class Regions:
     """
 
     def __init__(
-        self, blocked: Mask, rule: MoveRule, edges: NDArray[np.int64] | None = None
+        self, blocked: Mask, *, diagonally: bool, edges: NDArray[np.int64] | None = None
     ) -> None:
-        self._shape, self._rule = blocked.shape, rule
+        """With `diagonally`, two open cells that share only a corner are connected too."""
+        self._shape, self._diagonally = blocked.shape, diagonally
         edges = _run_edges(blocked, slice(0, len(blocked))) if edges is None else edges
         self._runs = edges.reshape(-1, 2)
         row_length = blocked.shape[1] + 1
-        self._labels = np.asarray(group_runs(edges.data, row_length, rule.passes_between_corners))
+        self._labels = np.asarray(group_runs(edges.data, row_length, diagonally))
         self._edges = edges.data
 
     def updated(self, blocked: Mask, changed: list[Box]) -> Regions:
@@ -39,7 +39,7 @@ class Regions:
         for rows, _ in changed:
             first, end = np.searchsorted(edges, (rows.start * row_length, rows.stop * row_length))
             edges = np.concatenate((edges[:first], _run_edges(blocked, rows), edges[end:]))
-        return Regions(blocked, self._rule, edges)
+        return Regions(blocked, diagonally=self._diagonally, edges=edges)
 
     def label_at(self, cell: Sequence[int]) -> int:
         """NO_REGION for a blocked cell."""
