@@ -1,13 +1,14 @@
 """The browser lab against the real server: all in Chromium, and the main things in Firefox too."""
 
-import json
 import math
 import threading
 from pathlib import Path
 
+import lab_page
 import numpy as np
 import pytest
-from browsers import Chromium, Firefox, until
+from browsers import until
+from lab_page import Page, only_chromium
 
 from astar_grid_planner import Planner, load_map
 from astar_grid_planner.lab.session import LabSession
@@ -15,89 +16,7 @@ from astar_grid_planner.maps.catalog import SHIPPED_MAPS
 from astar_grid_planner.spaces.own import load_space
 from astar_grid_planner.viz.style import rgb
 
-only_chromium = pytest.mark.parametrize("browser", [Chromium], indirect=True)
-
-
-@pytest.fixture(scope="module", params=[Chromium, Firefox])
-def browser(request, tmp_path_factory):
-    downloads = tmp_path_factory.mktemp("downloads")
-    with request.param.launch(downloads) as running:
-        yield request.param, running, downloads
-
-
-class Page:
-    def __init__(self, tab, lab, server, downloads):
-        self.tab, self.lab, self.server, self.downloads = tab, lab, server, downloads
-        self.settle()
-
-    def settle(self):
-        until(lambda: self.tab.run("document.body.getAttribute('aria-busy')") == "false")
-
-    def all(self, selector, expression="each.innerText"):
-        return self.tab.run(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map((each) => {expression})"
-        )
-
-    def one(self, selector, expression="each.innerText"):
-        return self.all(selector, expression)[0]
-
-    def read(self, area, *keys):
-        return [self.one(f'{area} [data-key="{key}"]') for key in keys]
-
-    def box(self, selector):
-        return self.one(selector, "each.getBoundingClientRect().toJSON()")
-
-    def click(self, selector):
-        self.one(selector, "each.scrollIntoView({block: 'nearest'})")
-        box = self.box(selector)
-        self.tab.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
-
-    def press(self, selector, times=1):
-        for _ in range(times):
-            self.click(selector)
-        self.settle()
-
-    def type(self, *chords):
-        for chord in chords:
-            self.tab.key(chord)
-            self.settle()
-
-    def choose(self, name, value):
-        self.tab.choose(f"[data-value={name}]", value)
-        self.settle()
-
-    def pixels(self, *cells):
-        """Where the centres of cells of a 12 x 9 scene are, with the whole map in view."""
-        box = self.box("#panes canvas")
-        size = min((box["width"] - 22) / 12, (box["height"] - 22) / 9)
-        middle = box["x"] + box["width"] / 2 + 10, box["y"] + box["height"] / 2 - 10
-        return [(middle[0] + (x - 5.5) * size, middle[1] - (y - 4) * size) for x, y in cells]
-
-    def drag(self, *cells):
-        """The pointer jumps from cell to cell, as in a quick stroke. One cell is a click."""
-        self.tab.drag(*self.pixels(*cells))
-        self.settle()
-
-    @property
-    def has_reloaded(self):
-        try:
-            return self.tab.run("document.body && !document.body.dataset.old")
-        except Exception:  # each driver has its own error for a page that is being replaced
-            return False
-
-    @property
-    def drawn(self):
-        is_new = self.lab.question.grid.data != self.lab.editor.loaded.data
-        return {(x, y) for y, x in np.argwhere(is_new).tolist()}
-
-
-@pytest.fixture
-def ui(browser, serve):
-    (kind, running, downloads), lab = browser, LabSession("u_wall")
-    server = serve(lab)
-    tab = kind(running, f"http://127.0.0.1:{server.port}/", downloads)
-    yield Page(tab, lab, server, downloads)
-    tab.close()
+browser, ui = lab_page.browser, lab_page.ui
 
 
 @pytest.mark.parametrize(("method", "pops"), [("astar", 30), ("dijkstra", 95)])
@@ -286,7 +205,7 @@ def test_dragging_pans_and_the_wheel_zooms(ui):
 @only_chromium
 def test_keys_cross_and_pan_a_large_map(ui):
     def camera():
-        return ui.tab.run("import('/static/camera.js').then(({camera}) => [camera.x, camera.y])")
+        return [ui.camera()[axis] for axis in "xy"]
 
     ui.choose("scene", "building")
     ui.type(*["Shift+D"] * 12)
@@ -319,7 +238,7 @@ def test_side_by_side_has_both_queues_and_the_nine_runs_outlast_a_reload(ui):
 def test_a_refusal_names_only_what_the_page_has(ui):
     ui.choose("scene", "costly_shortcut")
     ui.choose("method", "jps")
-    assert ui.one("#error").endswith("use astar.")
+    assert ui.one("#error").endswith("First set Cost weight to 0.")
     assert ui.one("[data-value=method]", "each.value") == "astar"
 
 
@@ -372,26 +291,19 @@ def test_on_a_phone_the_tools_are_beside_the_map_two_fingers_pan_and_names_stay_
     assert (ui.lab.picked, ui.drawn) == ((5, 4), set())
 
 
-def open_files(ui, files, cell_size=""):
-    ui.click("#open")
-    ui.tab.page.set_input_files("[name=files]", files)
-    ui.tab.page.fill("[name=resolution]", cell_size)
-    ui.press("#opening .main")
-
-
 @only_chromium
 def test_a_student_opens_their_own_maps_and_keeps_each(ui, tmp_path):
     (tmp_path / "<b>maze.txt").write_text("S.#.\n..#G\n....\n")
-    open_files(ui, tmp_path / "<b>maze.txt")
+    ui.open_files(tmp_path / "<b>maze.txt")
     ui.press("[data-action=search_end]")
     assert ui.read("#panes", "path length") == ["6 m"]
     image = SHIPPED_MAPS["building"].with_suffix(".pgm")
-    open_files(ui, image)
+    ui.open_files(image)
     assert "Cell size" in ui.one("#open-error")
     ui.tab.page.fill("[name=resolution]", "0.1")
     ui.press("#opening .main")
     assert ui.lab.question.grid.resolution == pytest.approx(0.1)
-    open_files(ui, [SHIPPED_MAPS["building"], image])
+    ui.open_files([SHIPPED_MAPS["building"], image])
     assert ui.one("#model") == "robot"
     names = ["<b>maze", "building (2)", "building (3)"]
     assert ui.all("[data-value=scene] option")[-3:] == names
@@ -401,10 +313,6 @@ def test_a_student_opens_their_own_maps_and_keeps_each(ui, tmp_path):
 
 @only_chromium
 def test_any_two_searches_the_cost_weight_the_radius_and_why(ui):
-    def enter(name, text):
-        ui.tab.page.fill(f"[data-value={name}]", text)
-        ui.type("Enter")
-
     ui.choose("method", "theta")
     ui.choose("other_method", "bfs")
     ui.press("[data-action=search_end]")
@@ -417,10 +325,10 @@ def test_any_two_searches_the_cost_weight_the_radius_and_why(ui):
     ui.drag((5, 4))
     ui.press("[data-action=explain_picked]")
     assert "costs 20.14 m" in ui.one("#why")
-    enter("cost_weight", "0")
+    ui.enter("cost_weight", "0")
     assert (ui.read("#panes", "path length"), ui.one("#why")) == (["9 m"], "")
     ui.choose("scene", "two_doors")
-    enter("radius_m", "0.6")
+    ui.enter("radius_m", "0.6")
     ui.press("#explain")
     assert "The widest gap is too narrow" in ui.one("#why")
     assert ui.all("#why-legend li") == ["the cause", "nearest reachable place"]

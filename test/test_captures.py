@@ -31,7 +31,7 @@ from astar_grid_planner.maps.nav2.answer import Nav2Answer
 from astar_grid_planner.maps.nav2.capture import GAPS, INDEX, Capture, Nav2Query, capture_bytes
 from astar_grid_planner.maps.uploads import read_uploaded
 from astar_grid_planner.nav2.replay import replay
-from astar_grid_planner.web.view import moment_view
+from astar_grid_planner.web.view import answer_view
 
 GOOD = captured(previous=captured(query_in(door(SOUTH_DOOR))), nav2_version="1.3.12 jazzy")
 FORMAT_1 = """{"format": 1, "nav2_version": "1.3.12 jazzy", "gaps": [], "footprint": null,
@@ -215,7 +215,7 @@ def test_explain_compare_and_the_lab_open_a_capture(command, file, tmp_path):
     assert "reproduces Nav2's cost" in command("compare", file)[1]
     lab = LabSession(str(file))
     assert lab.panes[0].result.cost == pytest.approx(last["nav2_cost_m"])
-    assert "reproduces Nav2's cost" in moment_view(lab)["hint"]
+    assert "reproduces Nav2's cost" in " ".join(answer_view(lab)["notes"])
 
 
 def test_the_replay_keeps_the_captured_parameters_when_the_user_asks_about_others(command, file):

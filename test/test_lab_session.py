@@ -20,7 +20,7 @@ from astar_grid_planner.maps.saved_map import map_server_files
 from astar_grid_planner.planning.settings import OPTIONS
 from astar_grid_planner.search.algorithms import Algorithm
 from astar_grid_planner.search.variants import Dijkstra
-from astar_grid_planner.web.view import moment_view, options_view
+from astar_grid_planner.web.view import answer_view, moment_view, options_view
 
 
 def lab_after(*controls, source="u_wall", **given):
@@ -311,7 +311,7 @@ def test_a_setting_that_is_refused_or_changes_nothing_leaves_the_history_alone()
 
 def test_a_setting_in_a_question_starts_from_the_plain_model_and_can_be_undone():
     lab = lab_after(("radius_m", 0.3), ("case", "away"))
-    assert "choose u_wall under Scene" in moment_view(lab)["hint"]
+    assert "choose U-shaped wall under Scene" in moment_view(lab)["hint"]
     assert used(lab, ("preset", "octile")).question.settings.model == "octile"
     assert used(lab, "undo").question.settings.model == "teaching (radius_m=0.3)"
     assert "under Scene" not in moment_view(lab)["hint"]
@@ -319,7 +319,7 @@ def test_a_setting_in_a_question_starts_from_the_plain_model_and_can_be_undone()
 
 def test_the_page_says_how_a_table_was_read(tmp_path):
     (tmp_path / "mine.csv").write_text("0,1\n0,0")
-    assert "1 is read as a wall" in moment_view(LabSession(str(tmp_path / "mine.csv")))["hint"]
+    assert "1 is read as a wall" in answer_view(LabSession(str(tmp_path / "mine.csv")))["notes"][0]
 
 
 def test_a_scene_brings_its_own_preset_and_a_switch_that_is_put_back_follows_the_preset():
@@ -333,8 +333,8 @@ def test_greedy_beside_astar_has_a_key_for_each_and_shows_no_sum_that_is_false()
         ("method", "greedy"), ("other_method", "astar"), ("show_numbers", True), ("step", 9)
     )
     greedy, astar = panes = moment_view(lab)["panes"]
-    assert "f, with g below it" in greedy["guarantee"]
-    assert "f, with g + h below it" in astar["guarantee"]
+    assert "f, with g below it" in greedy["numbers_key"]
+    assert "f, with g + h below it" in astar["numbers_key"]
     (_, below_greedy), (f, sums) = (
         [each["texts"] for each in pane["layers"] if each["texts"]] for pane in panes
     )
@@ -351,7 +351,7 @@ def test_a_subclass_that_overrides_estimate_shows_its_h(monkeypatch):
     monkeypatch.setitem(ALGORITHMS, "east", Algorithm("east", "East", Eastwards))
     lab = lab_after(("method", "east"), ("show_numbers", True))
     (pane,) = moment_view(lab)["panes"]
-    assert pane["queue"][0]["h"] == "7" and "g + h" in pane["guarantee"]
+    assert pane["queue"][0]["h"] == "7" and "g + h" in pane["numbers_key"]
     assert ["0 + 7"] in [each["texts"] for each in pane["layers"]]
     assert "uses no heuristic" not in " ".join(idle_controls(lab).values())
 
@@ -531,6 +531,48 @@ def test_replays_keep_no_memory():
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[-1] < 1.05 * held[0]
+
+
+def test_a_question_says_how_to_get_a_students_search_back_and_saving_does_it_too(tmp_path):
+    lab = used(students_lab(tmp_path, "open", None), ("case", "away"))
+    assert f"choose {lab.own_search} under Method" in readout.case_hint(lab)
+    (tmp_path / "mine.py").write_text(BREADTH_FIRST.replace("LIMIT", "100000"))
+    assert any(lab.advance(0) for _ in range(2))
+    assert [pane.method for pane in lab.panes] == [lab.own_search, "astar"]
+    assert lab.search_running and readout.case_hint(lab) == ""
+
+
+def test_two_weights_stay_side_by_side_on_another_map_until_a_question():
+    lab = lab_after(("other_method", "astar"), ("other_weight", 3), ("scene", "two_doors"))
+    used(lab, ("method", "greedy"), ("method", "astar"), ("side_by_side", True), "search_end")
+    assert [counters(lab, pane)[::2] for pane in (0, 1)] == [("27", "13 m"), ("20", "15 m")]
+    assert used(lab, ("preset", "navfn")).panes[1].result.found
+    assert used(lab, ("case", "estimate")).question.other_weight is None
+
+
+def test_an_empty_footprint_makes_a_disc_with_the_radius_on_show():
+    lab = lab_after(source="parking")
+    radius_m = lab.question.settings.radius_m
+    assert "radius_m" in idle_controls(lab)
+    settings = used(lab, ("footprint", "")).question.settings
+    assert (settings.footprint, settings.radius_m) == ("", radius_m)
+    assert "radius_m" not in idle_controls(lab)
+    assert used(lab, "undo").question.settings.footprint
+
+
+@pytest.mark.parametrize(
+    ("method", "said", "not_said"),
+    [
+        ("astar", "f = g + h", "f = g,"),
+        ("dijkstra", "f = g,", "h estimates"),
+        ("greedy", "h estimates the cost to the goal", "f = g"),
+        ("bfs", "g is the cost from the start", "smallest f"),
+        ("dstar_lite", "g is the cost from the goal", "to the goal"),
+    ],
+)
+def test_the_letters_are_explained_as_they_hold_for_the_search(method, said, not_said):
+    text = moment_view(lab_after(("method", method)))["how_to_read"]
+    assert said in text and not_said not in text
 
 
 def test_an_own_search_is_shown_beside_a_star_and_runs_again_at_every_call(tmp_path):

@@ -10,11 +10,11 @@ from nav2_files import BAND, BOX, ZONES, hall, line_of, nav2_file, save_map, sec
 from test_vehicle_inputs import control_set
 
 from astar_grid_planner import GridMap, Planner
-from astar_grid_planner.lab.readout import map_hint
 from astar_grid_planner.lab.session import LabSession
 from astar_grid_planner.maps.nav2.parameter_file import read_parameter_file
 from astar_grid_planner.nav2.planner_costmap import PlannerCostmap
 from astar_grid_planner.planning.suggested_ends import random_ends
+from astar_grid_planner.web.view import answer_view
 
 ACROSS = "--start 1 2 0 --goal 7 2 0"
 MASK_SERVER = {"filter_mask_server": section(yaml_filename="/home/robot/zone.yaml")}
@@ -154,7 +154,8 @@ def test_inflate_around_unknown_makes_it_a_wall(ask):
 def test_the_lab_shows_what_it_assumes_and_leaves_out(ask):
     ask(nav2_file(robot_radius=None, rolling_window=True))
     lab = LabSession("hall.yaml", nav2=read_parameter_file("nav2.yaml"))
-    assert "default radius" in map_hint(lab) and "rolling window" in map_hint(lab)
+    notes = " ".join(answer_view(lab)["notes"])
+    assert "default radius" in notes and "rolling window" in notes
 
 
 def test_ends_in_one_cell_need_no_loop(ask):

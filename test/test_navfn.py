@@ -215,7 +215,7 @@ def test_the_method_and_use_astar_are_one_choice():
         Planner(grid, "navfn", use_astar=each).plan((1, 5), (7, 5)) for each in (False, True)
     )
     assert guided.pops < plain.pops
-    with pytest.raises(InputError, match="cannot run greedy"):
+    with pytest.raises(InputError, match="greedy cannot run"):
         Planner(grid, "navfn", algorithm="greedy")
     with pytest.raises(InputError, match="cost_weight does not apply"):
         Planner(grid, "navfn", cost_weight=2)

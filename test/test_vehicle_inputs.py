@@ -44,7 +44,7 @@ def test_a_footprint_in_any_usual_form(written):
         ("car", {"footprint": 0.4}, "must be corners"),
         ("car", {"footprint": [(math.cos(n), math.sin(n)) for n in range(101)]}, "limit is 100"),
         ("car", {"footprint": RECTANGLE, "radius_m": 0.3}, "not both"),
-        ("car", {"footprint": "[]"}, "give its radius_m"),
+        ("car", {"footprint": "[]"}, "give its radius"),
         ("car", {"radius_m": 0}, "has a body"),
         ("car", {"turning_radius_m": 0}, "turning_radius_m must be a number from 0.01"),
         ("car", {"turn_in_place": True}, "does not apply to the preset car; use lattice"),

@@ -13,10 +13,12 @@ from ..spaces.relaxation import Changes
 from ..text import describe_pose, format_setting
 from .picture import fits_numbers
 from .session import TOOLS, LabSession
+from .titles import title_of
 
 SEARCH_CONTROLS = ("search_reset", "search_back", "search_step", "search_run", "search_end")
 LABELS = {name: option.label for name, option in OPTIONS.items() if option.label}
 """The settings that have a control on the page."""
+OTHER_WEIGHT = "Its weight"
 MENUS = {"algorithm": "Method", "preset": "Preset"}
 SETTINGS = [
     name
@@ -38,13 +40,15 @@ class LabWords(Words):
             if name in TOOLS:
                 orders.append(f"use {TOOLS[name]} to put it at {describe_pose(value)}")
             elif name in MENUS:
-                orders.append(f"set {MENUS[name]} to {value}")
+                orders.append(f"set {MENUS[name]} to {title_of(name, value)}")
+            elif name == "other_weight":
+                orders.append(f"set {OTHER_WEIGHT} to {format_setting(value)}")
             elif name not in LABELS:
                 flags[name] = value
             elif isinstance(value, bool):
                 orders.append(f"{'tick' if value else 'untick'} {LABELS[name]}")
             else:
-                orders.append(f"set {LABELS[name]} to {format_setting(value)}")
+                orders.append(f"set {LABELS[name]} to {title_of(name, format_setting(value))}")
         restart = [f"start the lab again on this map, and {Flags().order(flags)}"] if flags else []
         return ", then ".join(restart + orders)
 
@@ -68,15 +72,19 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
     def note(is_idle: bool, reason: str, *names: str) -> None:
         idle.update(dict.fromkeys(names, reason) if is_idle else {})
 
-    uses_h = any(ALGORITHMS[pane.planner.settings.algorithm].uses_heuristic for pane in lab.panes)
-    note(vars(settings).get("heuristic") == "zero", "The heuristic is zero.", "weight")
-    title = ALGORITHMS[settings.algorithm].title
-    note(not uses_h, f"{title} uses no heuristic.", "heuristic", "weight")
+    first, second = ALGORITHMS[settings.algorithm], ALGORITHMS[question.other_method]
+    uses_h = first.uses_heuristic or (question.side_by_side and second.uses_heuristic)
+    is_zero = vars(settings).get("heuristic") == "zero"
+    note(is_zero, "The heuristic is zero.", "weight", "other_weight")
+    note(not uses_h, f"{first.title} uses no heuristic. A* does.", "heuristic", "weight")
+    second_lacks_h = question.side_by_side and not second.uses_heuristic
+    note(second_lacks_h, f"{second.title} uses no heuristic. A* does.", "other_weight")
     is_level = not lab.panes[0].planner.costmap.has_graded_costs and not settings.allow_unknown
     note(is_level, "No cell of this map costs extra.", "cost_weight")
     note(lab.picked is None, "Pick a cell with Inspect first.", "explain_picked")
     note(question.direct, "Nothing is searched.", "explain", "explain_picked", "cost_weight")
-    note(vars(settings).get("neighbours") == 4, "There are no diagonal moves.", "corner_cutting")
+    has_no_diagonals = vars(settings).get("neighbours") == 4
+    note(has_no_diagonals, "This preset has no diagonal moves.", "corner_cutting")
     note(not fits_numbers(lab.panes[0]), "There is no room for numbers.", "show_numbers")
     for name, option in settings.options.items():
         is_named = option.default == "" and bool(getattr(settings, name))
@@ -96,7 +104,10 @@ def idle_controls(lab: LabSession) -> dict[str, str]:
     note(editor.position == 0, "There is nothing to undo.", "undo")
     note(editor.position == len(editor.history) - 1, "There is nothing to redo.", "redo")
     note(not editor.is_edited, "The map is as it was loaded.", "restore_map")
-    return idle
+    # These go along to every search, and some refuse them. So they can always be put back.
+    changed = settings.overrides.keys() & {"heuristic", "weight"}
+    changed |= set() if question.other_weight is None else {"other_weight"}
+    return {name: reason for name, reason in idle.items() if name not in changed}
 
 
 def _set_checked(name: str, option: Option, kind: type) -> Callable[[LabSession, Any], None]:
@@ -134,6 +145,7 @@ SETTERS: dict[str, Callable[[LabSession, Any], None]] = {
     "preset": LabSession.set_preset,
     **{name: partial(_set_setting, name) for name in SETTINGS},
     "other_method": LabSession.set_other_method,
+    "other_weight": LabSession.set_other_weight,
     "side_by_side": LabSession.set_side_by_side,
     "show_numbers": _set_checked("show_numbers", Option(""), bool),
     "tool": _set_checked("tool", Option("", tuple(TOOLS)), str),

@@ -67,10 +67,23 @@ class Question:
     side_by_side: bool = False
     other_method: str = "dijkstra"
     """The search on the right, when two are side by side."""
+    other_weight: float | None = None
+    """Its weight of h. With None, it has the first one's."""
 
     @cached_property
     def settings(self) -> Settings:
         return self.model.settings(self.grid)
+
+    @property
+    def other_settings(self) -> Settings:
+        settings = with_method(self.settings, self.other_method)
+        has_own_weight = self.other_weight is not None and "weight" in settings.options
+        return settings.changed(weight=self.other_weight) if has_own_weight else settings
+
+    def can_be_compared(self, method: str) -> bool:
+        """Would this first search differ from the second?"""
+        has_own_weight = self.other_weight not in (None, self.settings.weight)
+        return method != DIRECT and (method != self.other_method or has_own_weight)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +125,7 @@ def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> 
             return [Pane(method, quick, result) for method in methods]
     panes = []
     for method in methods:
-        planner = planner_for(with_method(question.settings, method))
+        planner = planner_for(question.other_settings if panes else question.settings)
         result = find_route(planner, *ends, direct=method == DIRECT, record=True)
         panes.append(Pane(method, planner, result))
     return panes

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from ..explain.sentences import Words, sections
-from ..maps.nav2.capture import Capture
 from ..planning.methods import DIRECT, method_title
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
@@ -58,20 +57,17 @@ def numbers_key(lab: LabSession, pane: Pane) -> str:
     return " ".join(view_of(pane.result).key(trace, detail)) if trace and detail.numbers else ""
 
 
-def map_hint(lab: LabSession) -> str:
-    """How the map's file was read. A capture's notes say whether it is what Nav2 saw."""
-    grid = lab.question.grid
-    is_shown = lab.tool == "inspect" or grid.attached(Capture) is not None
-    return " ".join(map(as_sentence, grid.notes)) if is_shown else ""
-
-
-def case_hint(lab: LabSession) -> str:
-    """What to do in a question, and how it differs from the user's own map."""
+def case_hint(lab: LabSession, scene_title: str = "") -> str:
+    """What to do in a question, and what it has put aside of the user's own work."""
     hints = [CASES[lab.case].hint] if lab.case else []
     if lab.case and lab.editor.is_edited:
         hints.append("This map has your edits; Restore map takes them away.")
     if lab.is_model_set_aside:
-        hints.append(f"To get your own settings back, choose {lab.scene} under Scene.")
+        scene = scene_title or lab.scene
+        hints.append(f"To get your own settings back, choose {scene} under Scene.")
+    if lab.case and lab.own_search:
+        own = method_title(lab.own_search)
+        hints.append(f"Your search is put aside. To get it back, choose {own} under Method.")
     return " ".join(hints)
 
 
@@ -95,7 +91,19 @@ def queue_top(lab: LabSession, pane: Pane) -> tuple[list[dict[str, str]], str]:
 
 
 def _whose(lab: LabSession, pane: Pane) -> str:
-    return f"{method_title(pane.method)}: " if len(lab.panes) > 1 else ""
+    return f"{name_among(lab, pane)}: " if len(lab.panes) > 1 else ""
+
+
+def name_among(lab: LabSession, pane: Pane) -> str:
+    """A short name that tells a search from the one beside it."""
+    return method_title(pane.method) + weight_suffix(lab, pane)
+
+
+def weight_suffix(lab: LabSession, pane: Pane) -> str:
+    """Empty unless two weights are compared."""
+    searches = (each.result.settings for each in lab.panes)
+    weights = {each.weight for each in searches if ALGORITHMS[each.algorithm].uses_heuristic}
+    return f", weight {pane.result.settings.weight:g}" if len(weights) > 1 else ""
 
 
 def guarantee(lab: LabSession, pane: Pane) -> str:

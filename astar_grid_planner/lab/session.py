@@ -1,14 +1,13 @@
 """The lab: one map and query, a search to step through and a robot to run. It draws nothing."""
 
-import math
 import uuid
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, finite_number, finite_pose
-from ..experiments.runs import point_robot_for
+from ..errors import InputError, finite_pose
 from ..explain.explanation import Explanation, explain, optimum_m
 from ..geometry.poses import Pose
 from ..grid.cost_rule import wall_threshold
@@ -19,18 +18,20 @@ from ..maps.catalog import MAP_NAMES, read_map
 from ..maps.nav2.capture import Capture
 from ..maps.nav2.parameters import Nav2Parameters
 from ..maps.tables.wall_guess import check_given_ends
-from ..motion.teaching.follower import TICK_S
 from ..nav2.mistakes import mistakes, whole_map_note
 from ..options import Option
 from ..planning.methods import DIRECT, with_method
 from ..planning.settings import OPTIONS, settings_for
+from ..search.refusal import SearchRefused
 from ..spaces.settings import PRESET_OPTION
 from ..text import describe_place
 from .brush import cells_under
 from .cases import CASES
 from .editing import Edits, Ids, MapEditor, no_cells
 from .open_maps import OWN_MAP, Work, free_name, names_beside, open_editor, scene_names
-from .question import ModelChoice, Pane, Question, answer
+from .playback import SPEED as SPEED
+from .playback import Playback
+from .question import ModelChoice, Question, answer
 
 TOOLS = {
     "inspect": "Inspect",
@@ -42,7 +43,6 @@ TOOLS = {
 BRUSHES = ("wall", "erase")
 LONG_SEARCH_POPS = 2_000_000
 """Recording more takes about a second, which is too long to wait after each edit."""
-SPEED = Option("Cells expanded each second while the search runs", limits=(0.1, 1e8))
 
 
 class Stroke(NamedTuple):
@@ -54,7 +54,7 @@ class Stroke(NamedTuple):
     cells: Ids
 
 
-class LabSession:
+class LabSession(Playback):
     """A control that raises InputError has changed nothing. Map files are never written.
 
     Each map has its own edits, its own model, and one history for both.
@@ -76,8 +76,11 @@ class LabSession:
         The preset and the settings are the first map's, but those of the search hold on every map.
         A student's `search_file` opens beside that algorithm, and runs again when it is saved.
         """
+        super().__init__()
         given, other = dict(given or {}), "dijkstra"
         self._own = None if search_file is None else WatchedSearch(search_file)
+        self.own_search = None if self._own is None else self._own.name
+        """The name of a student's search, even while it is not on show."""
         if self._own is not None:
             other = OPTIONS["algorithm"].checked("method", given.pop("algorithm", "astar"), str)
             given["algorithm"] = self._own.name
@@ -89,9 +92,7 @@ class LabSession:
         self.tool = "inspect"
         self.show_numbers = False
         self.picked: Cell | None = None
-        self.step, self._spare_pops, self._spare_s = 0, 0.0, 0.0
-        self.search_running = self.motion_running = False
-        self.panes: list[Pane] = []
+        self._spare_cells = 0.0, 0.0
         self.explanation: Explanation | None = None
         self._stroke: Stroke | None = None
         model = ModelChoice.of_command_line(given)
@@ -125,67 +126,27 @@ class LabSession:
     def method(self) -> str:
         return self.panes[0].method
 
-    @property
-    def last_step(self) -> int:
-        return max(pane.pops for pane in self.panes)
-
-    def shows_route(self, pane: Pane) -> bool:
-        """The path is a spoiler until the search has ended or its robot was sent off."""
-        return self.step >= pane.pops or (pane is self.panes[0] and self.robot_was_sent)
+    def shows(self, method: str) -> bool:
+        return any(pane.method == method for pane in self.panes)
 
     def advance(self, elapsed_s: float) -> bool:
-        """Let time pass. True if anything moved."""
-        if self._own is not None and self._own.was_saved() and self._shows(self._own.name):
+        """Let time pass, and run a student's file if it was saved. True if anything moved."""
+        if self._own is None or not self._own.was_saved():
+            return super().advance(elapsed_s)
+        if self.shows(self._own.name):
             self._answer(self.question)
             self.seek(0)
             self.run_search()
-            return True
-        before = self.step, self.robot.ticks, self.search_running, self.motion_running
-        if self.search_running:
-            whole, self._spare_pops = divmod(self._spare_pops + elapsed_s * self.speed, 1)
-            self.step = min(self.step + int(whole), self.last_step)
-            self.search_running = self.step < self.last_step
-        if self.motion_running:
-            ticks, self._spare_s = divmod(self._spare_s + elapsed_s + 1e-9, TICK_S)
-            for _ in range(int(ticks)):
-                self._tick()
-            self.motion_running = self.robot.can_move
-        return before != (self.step, self.robot.ticks, self.search_running, self.motion_running)
-
-    def seek(self, step: Any) -> None:
-        self.step = int(min(max(finite_number(step, "step"), 0), self.last_step))
-        self.search_running, self._spare_pops = False, 0.0
+        else:
+            with suppress(SearchRefused):  # a vehicle is on show, and stays
+                self.show_own_search(self._own.name)
+        return True
 
     def record_search(self) -> None:
         """Catch up on a search that an edit has put off."""
         if self.panes[0].is_route_only:
             self._answer(self.question)
             self.seek(self.last_step)
-
-    def run_search(self) -> None:
-        self.seek(0 if self.step == self.last_step else self.step)
-        self.search_running = self.last_step > 0
-
-    def set_speed(self, pops_per_s: Any) -> None:
-        self.speed = SPEED.checked("speed", pops_per_s, float)
-
-    def tick_motion(self) -> None:
-        self.motion_running, self.robot_was_sent = False, True
-        self._tick()
-
-    def run_motion(self) -> None:
-        if not self.robot.can_move:
-            self.reset_motion()
-        self.motion_running, self.robot_was_sent = self.robot.can_move, True
-
-    def pause_motion(self) -> None:
-        self.motion_running = False
-
-    def reset_motion(self) -> None:
-        self.robot = point_robot_for(self.panes[0].planner, self.panes[0].result)
-        self.robot.heading_rad = (*self.panes[0].result.start, 0.0)[2]
-        self.motion_running, self.robot_was_sent, self._spare_s = False, False, 0.0
-        self.goal_distances_m = [math.dist(self.robot.position, self.question.goal[:2])]
 
     def click(self, place: Any) -> None:
         """Use the present tool on a place."""
@@ -209,11 +170,17 @@ class LabSession:
             self._extend(self._stroke, places)
 
     def nudge(self, cells: Any) -> None:
-        """Pick the cell that is so many columns and rows away, beginning from the start."""
-        grid = self.question.grid
-        dx, dy = map(int, finite_pose(cells, "the move")[:2])
-        x, y = self.picked or grid.cell_at(self.question.start) or (0, 0)
-        self._pick((min(max(x + dx, 0), grid.width - 1), min(max(y + dy, 0), grid.height - 1)))
+        """Pick the cell that is so many columns and rows away, beginning from the start.
+
+        Parts of a cell add up, so that many moves keep their direction on a rotated map.
+        """
+        grid, move = self.question.grid, finite_pose(cells, "the move")[:2]
+        origin = self.picked or grid.cell_at(self.question.start) or (0, 0)
+        exact = np.add(origin, move) + (self._spare_cells if self.picked else 0)
+        exact = exact.clip(0, (grid.width - 1, grid.height - 1))
+        x, y = map(round, exact.tolist())
+        self._pick((x, y))
+        self._spare_cells = exact[0] - x, exact[1] - y
 
     def click_picked(self) -> None:
         if self.picked is not None:
@@ -244,9 +211,10 @@ class LabSession:
         name = Option("", self.scenes).checked("scene", name, str)
         self._visit(name, self._editor_of(name))
 
-    def add_map(self, grid: GridMap) -> None:
-        """Open one more map. It never replaces one that may have edits."""
-        self._visit(free_name(grid.name, self.editors), open_editor(grid, ModelChoice()))
+    def add_map(self, grid: GridMap, given: dict[str, Any] | None = None) -> None:
+        """Open one more map, under these settings. It never replaces one that may have edits."""
+        editor = open_editor(grid, ModelChoice(dict(given or {})))
+        self._visit(free_name(grid.name, self.editors), editor)
 
     def continue_work(self, work: Work) -> None:
         """Open the maps of an earlier lab, beside all that has been done in this one."""
@@ -266,7 +234,7 @@ class LabSession:
         model = old.model.choosing(
             old.grid, "algorithm", with_method(old.settings, method).algorithm
         )
-        paired = old.side_by_side and method not in (old.other_method, DIRECT)
+        paired = old.side_by_side and old.can_be_compared(method)
         self._change(model=model, direct=method == DIRECT, side_by_side=paired)
 
     def set_preset(self, preset: Any) -> None:
@@ -276,7 +244,11 @@ class LabSession:
         if name in OPTIONS:
             value = OPTIONS[name].checked(name, value)
         editor, old = self.editor, self.question.model
-        self._change(model=(model := old.choosing(self.question.grid, name, value)))
+        grid, model = self.question.grid, old
+        if (name, value) == ("footprint", "") and "radius_m" not in old.of_map:
+            # Radius cannot be set beside a footprint, so the disc takes the one on show.
+            model = replace(old, of_map=old.of_map | {"radius_m": self.question.settings.radius_m})
+        self._change(model=(model := model.choosing(grid, name, value)))
         if model.of_map != old.of_map:
             editor.record(replace(editor.edits, model=model.of_map), editor.position)
 
@@ -285,7 +257,7 @@ class LabSession:
         old = self.question
         if not Option("").checked("side_by_side", paired, bool):
             self._change(side_by_side=False)
-        elif self.method in (old.other_method, DIRECT):
+        elif not old.can_be_compared(self.method):
             model = old.model.choosing(old.grid, "algorithm", "astar")
             self._change(model=model, direct=False, side_by_side=True, other_method="dijkstra")
         else:
@@ -295,11 +267,19 @@ class LabSession:
         other = OPTIONS["algorithm"].checked("other_method", method, str)
         self._change(direct=False, side_by_side=True, other_method=other)
 
+    def set_other_weight(self, weight: Any) -> None:
+        """With no weight, the second search has the first one's."""
+        own = None if weight in ("", None) else OPTIONS["weight"].checked("other_weight", weight)
+        self._change(other_weight=own)
+
     def show_own_search(self, name: str) -> None:
         """Run a registered search beside our A* from step 0. It plans again at every call."""
         old, name = self.question, OPTIONS["algorithm"].checked("method", name, str)
         model = old.model.choosing(old.grid, "algorithm", name)
-        self._change(model=model, direct=False, side_by_side=True, other_method="astar")
+        self._change(
+            model=model, direct=False, side_by_side=True, other_method="astar", other_weight=None
+        )
+        self.own_search = name
         self.seek(0)
         self.run_search()
 
@@ -329,15 +309,7 @@ class LabSession:
     def _pick(self, cell: Cell) -> None:
         if cell != self.picked and self.explanation and self.explanation.detour:
             self.explanation = None  # it was about the other cell
-        self.picked = cell
-
-    def _shows(self, method: str) -> bool:
-        return any(pane.method == method for pane in self.panes)
-
-    def _tick(self) -> None:
-        if self.robot.can_move:
-            self.robot.tick()
-            self.goal_distances_m.append(math.dist(self.robot.position, self.question.goal[:2]))
+        self.picked, self._spare_cells = cell, (0.0, 0.0)
 
     def _cell(self, place: Any) -> Cell:
         grid, pose = self.question.grid, finite_pose(place, "the place")
@@ -359,8 +331,9 @@ class LabSession:
         model = ModelChoice(editor.edits.model, self._given_search, old.model.chosen_search)
         if is_capture := editor.loaded.attached(Capture) is not None:
             model = ModelChoice(model.of_map, model.given_search if scene == OWN_MAP else {})
+        direct = old.direct and not is_capture
         self._open(
-            scene, editor, model, old.direct and not is_capture, old.side_by_side, old.other_method
+            scene, editor, model, direct, old.side_by_side, old.other_method, old.other_weight
         )
 
     def _open(
@@ -371,9 +344,11 @@ class LabSession:
         direct: bool,
         side_by_side: bool,
         other_method: str,
+        other_weight: float | None = None,
     ) -> None:
         grid, start, goal = editor.grid(editor.edits), editor.edits.start, editor.edits.goal
-        self._answer(Question(grid, start, goal, model, direct, side_by_side, other_method))
+        second = side_by_side, other_method, other_weight
+        self._answer(Question(grid, start, goal, model, direct, *second))
         self.scene, self.editors[scene] = scene, editor
         self.case = self.picked = self._stroke = None
         self.seek(0)
@@ -423,12 +398,11 @@ class LabSession:
 
     def _answer(self, question: Question, route_only: bool = False) -> None:
         panes = answer(question, self.panes, route_only=route_only)
-        self.question, self.panes = question, panes
-        self.optimum_m: float | None = None
-        """The least cost, when the search on show does not guarantee it."""
         result = panes[0].result
-        if result.cost is not None and not result.optimal:
-            self.optimum_m = optimum_m(panes[0].planner, result)
+        is_in_doubt = result.cost is not None and not result.optimal
+        self.optimum_m = optimum_m(panes[0].planner, result) if is_in_doubt else None
+        """The least cost, when the search on show does not guarantee it."""
+        self.question, self.panes = question, panes
         self.explanation = None
         self.answer_id = uuid.uuid4().hex
         """New whenever the map or the path may have changed, and unlike any other lab's."""

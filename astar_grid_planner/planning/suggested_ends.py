@@ -17,6 +17,10 @@ from ..spaces.kernels.layout import CHARGE_ENTERED
 from .planner import Planner
 
 
+class NoRoom(InputError):
+    """The map has free cells, but the robot is too wide for them all."""
+
+
 def choose_ends(
     planner: Planner, start: Sequence[float] | None = None, goal: Sequence[float] | None = None
 ) -> tuple[Pose, Pose]:
@@ -71,10 +75,10 @@ def _far_apart(disc: Planner, start: Pose | None, goal: Pose | None) -> tuple[Po
 
 def _no_room(planner: Planner) -> InputError:
     cause = f"nowhere has room for a robot of radius {planner.settings.radius_m:g} m"
-    if planner.costmap.walls.mask.all():
+    if is_all_wall := planner.costmap.walls.mask.all():
         cause = "every cell is a wall or unknown"
     causes = "; ".join([cause, *planner.grid.notes])
-    return InputError(f"the map has no free cell under {planner.settings.model}: {causes}")
+    return (InputError if is_all_wall else NoRoom)(f"the map has no free cell: {causes}")
 
 
 def _largest_region(planner: Planner) -> Mask:

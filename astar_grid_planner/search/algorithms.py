@@ -11,6 +11,7 @@ from ..errors import InputError
 from .best_first import Search
 from .order import Order
 from .outcome import Outcome
+from .refusal import Refusal, SearchRefused
 from .space import Space, State
 from .stepper import Stepper
 from .trace import Rank
@@ -48,7 +49,7 @@ class Algorithm:
     """The same search, step for step, for the spaces that it fits."""
     fast_kernel: Kernel | None = None
     """A search that finds the optimum in any order."""
-    refusal: Callable[[Space[Any]], str] = lambda space: ""
+    refusal: Callable[[Space[Any]], Refusal | str] = lambda space: ""
     """Why it cannot run on a space, or "" if it can."""
     guarantee: str = ""
     """What a learner may rely on, as a sentence."""
@@ -101,7 +102,7 @@ class Algorithm:
             rank = (self.search or Search).over(space, start, goal).rank if record else None
             return kernel.run(space, start, goal, rank, cancel)
         if refusal := self.refusal(space):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         search = self.stepper(space, start, goal)
         while not search.is_over and search.pops < most_pops:
             if cancel is not None and cancel.is_set():

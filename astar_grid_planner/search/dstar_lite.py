@@ -14,9 +14,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import inf
 
-from ..errors import InputError
 from .checks import checked_steps
 from .order import Order
+from .refusal import Refusal, SearchRefused
 from .space import Space, State
 from .stepper import Stepper
 from .trace import CellFigures, Trace, TraceWriter
@@ -34,7 +34,7 @@ class DStarLite(Stepper[State]):
 
     def __init__(self, space: Space[State], start: State, goal: State) -> None:
         if refusal := dstar_refusal(space):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         self.space, self.start, self.goal, self.pops = space, start, goal, 0
         self.heuristic = lambda state: self.space.heuristic(self.start, state)
         self.g: dict[State, float] = defaultdict(lambda: inf)
@@ -144,9 +144,14 @@ class DStarLite(Stepper[State]):
         return None
 
 
-def dstar_refusal(space: Space[State]) -> str:
+def dstar_refusal(space: Space[State]) -> Refusal | str:
     if type(space).predecessors is Space.predecessors:
-        return "dstar_lite needs a plain grid or a space with predecessors; use astar"
+        return Refusal("dstar_lite", "needs a plain grid or a space with predecessors", "use astar")
     if not space.is_admissible or space.reopens:
-        return "dstar_lite needs a consistent heuristic; use the heuristic auto, at weight 1"
+        return Refusal(
+            "dstar_lite",
+            "needs a consistent heuristic, which never overestimates",
+            "use the heuristic auto, at weight 1",
+            {"heuristic": "auto", "weight": 1.0},
+        )
     return ""

@@ -8,6 +8,7 @@ from ..search.algorithms import ALGORITHMS, RESERVED, Algorithm, Optimal, regist
 from ..search.best_first import Search
 from ..search.dstar_lite import DStarLite, dstar_refusal
 from ..search.order import Order
+from ..search.refusal import Refusal
 from ..search.space import Space
 from ..search.variants import BreadthFirst, DepthFirst, Dijkstra, Greedy
 from .grid.compiled import AnyAngle, Buckets, InOrder
@@ -25,11 +26,12 @@ from .settings import PRESETS, inflation_radius_for
 ROBOT_RADIUS_M = 0.22
 
 
-def _jps_refusal(space: Space[Any]) -> str:
+def _jps_refusal(space: Space[Any]) -> Refusal | str:
     if type(space) is not GridSpace:
-        return f"jps {PLAIN_GRID_ONLY}"
+        return Refusal("jps", PLAIN_GRID_ONLY, "use astar")
     if not space.has_uniform_costs():
-        return "the search jps needs all free cells to cost the same, and these do not; use astar"
+        reason = "needs all free cells to cost the same, and on that map some cost extra"
+        return Refusal("jps", reason, "use astar", {"cost_weight": 0.0})
     return ""
 
 

@@ -12,6 +12,7 @@ from ..errors import InputError, finite_pose
 from ..files import python_file
 from ..geometry.poses import Pose
 from ..grid.costmap import Costmap
+from ..search.refusal import SearchRefused
 from ..search.space import Space
 from ..text import describe_heading
 from .built_in import PRESETS
@@ -73,7 +74,7 @@ class OwnFamily(Family):
         super().__init__(costmap, settings)
         self.space, self.most_pops = naming_faults(settings.space)(costmap), settings.max_expansions
         if refusal := self.algorithm.refusal(self.space):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         self.guarantees_optimum = self.algorithm.is_optimal_on(self.space)
 
     @naming_faults

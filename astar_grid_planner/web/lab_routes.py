@@ -9,9 +9,12 @@ from typing import Any
 from ..errors import InputError, NeedsResolution, finite_number
 from ..experiments.runs import reference_runs
 from ..lab.keeping.keeper import Keeper
+from ..lab.refusals import check_typed, refusal_sentences
 from ..lab.session import LabSession
 from ..maps.saved_map import map_server_files, saved_stem
 from ..maps.uploads import read_uploaded
+from ..planning.suggested_ends import NoRoom
+from ..search.refusal import SearchRefused
 from ..text import as_sentence
 from .routes import Download, Order, Restarted, Routes
 from .view import answer_view, moment_view, options_view
@@ -48,11 +51,13 @@ class LabRoutes:
             raise Restarted
         lab.advance(min(time.monotonic() - self._advanced_at_s, LONGEST_ADVANCE_S))
         self._advanced_at_s = time.monotonic()
-        try:
-            if order.get("name") is not None:
-                self._keeper.use(str(order["name"]), order.get("value"))
-        except InputError as error:
-            raise InputError(as_sentence(str(error))) from None
+        if order.get("name") is not None:
+            name, value = str(order["name"]), order.get("value")
+            try:
+                check_typed(name, value)
+                self._keeper.use(name, value)
+            except InputError as error:
+                raise InputError(refusal_sentences(lab, name, error)) from None
         answer = None if order.get("answer_id") == lab.answer_id else answer_view(lab)
         return moment_view(lab) | {"answer": answer, "not_kept": self._keeper.problem}
 
@@ -62,11 +67,20 @@ class LabRoutes:
         return {"lab_id": self._lab_id, "answer_id": self._lab.answer_id}
 
     def _open_map(self, order: Order) -> dict[str, Any]:
-        """Takes a form with `files`, and perhaps a `resolution`."""
+        """Takes a form with `files`, and perhaps a `resolution` and a `radius_m`."""
         try:
             given = order.get("resolution")
             resolution = finite_number(given, "the cell size") if given else None
-            self._lab.add_map(read_uploaded(order.get("files", {}), resolution))
+            settings = {}
+            if order.get("radius_m") not in ("", None):
+                settings["radius_m"] = finite_number(order["radius_m"], "Radius")
+                check_typed("radius_m", settings["radius_m"])
+            self._lab.add_map(read_uploaded(order.get("files", {}), resolution), settings)
+        except NoRoom as error:
+            advice = "Give a smaller robot under Radius, or check the cell size."
+            raise InputError(f"{as_sentence(str(error))} {advice}") from None
+        except SearchRefused as error:
+            raise InputError(refusal_sentences(self._lab, "map", error)) from None
         except NeedsResolution as error:
             raise InputError(f"{error.in_words('under Cell size')}.") from None
         except InputError as error:

@@ -1,6 +1,7 @@
 """The lab as JSON and pictures for the page. Places are in metres."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from ..lab.controls import LABELS, LabWords, idle_controls
 from ..lab.picture import pane_layers
 from ..lab.question import Pane
 from ..lab.session import LabSession
+from ..lab.terms import TERMS, how_to_read
+from ..lab.titles import title_of
 from ..motion.teaching.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
@@ -35,6 +38,7 @@ def options_view() -> dict[str, Any]:
         "colours": COLOURS,
         "shapes": {name: corners.tolist() for name, corners in SHAPES.items()},
         "levels": LEVELS,
+        "terms": TERMS,
         "cases": {name: case.question for name, case in CASES.items()},
         "settings": sorted(map(_control, LABELS), key=lambda control: not control["choices"]),
     }
@@ -49,25 +53,31 @@ def _control(name: str) -> dict[str, Any]:
         low, high = option.limits
         field = {"type": "number", "min": int(low), "max": high, "step": step}
     label = f"{LABELS[name]} (m)" if is_length else LABELS[name]
-    return {"name": name, "label": label, "choices": list(option.choices), "field": field}
+    return {"name": name, "label": label, "choices": _titled(name, option.choices), "field": field}
+
+
+def _titled(control: str, values: Iterable[str]) -> list[tuple[str, str]]:
+    return [(value, title_of(control, value)) for value in values]
 
 
 def answer_view(lab: LabSession) -> dict[str, Any]:
     """What changes only when the path is planned again."""
     grid, first = lab.question.grid, lab.panes[0]
     corner, along_x, along_y = grid.to_metres([(0, 0), (1, 0), (0, 1)])
-    notes = grid.notes if COMPILED else [*grid.notes, NOT_COMPILED]
+    choices = {
+        "method": METHODS,
+        "other_method": OPTIONS["algorithm"].choices,
+        "preset": PRESETS,
+    }
     indices, palette = floor_picture(first.planner.costmap)
     return {
         "name": grid.name,
-        "scenes": lab.scenes,
-        "choices": {
-            "other_method": list(OPTIONS["algorithm"].choices),
-            "method": list(METHODS),
-            "preset": list(PRESETS),
-        },
+        "scenes": _titled("scene", lab.scenes),
+        "choices": {name: _titled(name, values) for name, values in choices.items()},
         "model": lab.question.settings.model,
-        "notes": [as_sentence(note) for note in notes],
+        "notes": [as_sentence(note) for note in grid.notes],
+        "speed_note": "" if COMPILED else as_sentence(NOT_COMPILED),
+        "ends": {"start": lab.question.start[:2], "goal": lab.question.goal[:2]},
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
         "frame": [*(along_x - corner), *(along_y - corner), *corner],
         "bounds": grid.bounds(),
@@ -89,13 +99,14 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     keys, why_keys = legends(layers[0], with_empty=True)
     return {
         "answer_id": lab.answer_id,
-        "values": readout.settings_on_show(lab),
+        "values": readout.settings_on_show(lab) | _other_weight(lab),
         "case": lab.case,
         "last_step": lab.last_step,
         "search_running": lab.search_running,
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
-        "hint": readout.case_hint(lab) or readout.map_hint(lab),
+        "hint": readout.case_hint(lab, title_of("scene", lab.scene)),
+        "how_to_read": how_to_read(lab.panes[0]),
         "is_model_set_aside": lab.is_model_set_aside,
         "failure": readout.failure_note(lab),
         "why": readout.why(lab, LabWords()),
@@ -112,11 +123,21 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
     }
 
 
+def _other_weight(lab: LabSession) -> dict[str, Any]:
+    """The page hides a control that has no value."""
+    question = lab.question
+    if not (question.side_by_side and "weight" in question.settings.options):
+        return {}
+    return {"other_weight": "" if question.other_weight is None else question.other_weight}
+
+
 def _pane_view(lab: LabSession, pane: Pane, layers: list[Layer]) -> dict[str, Any]:
     queue, reason = readout.queue_top(lab, pane)
     return {
-        "title": readout.title(pane),
-        "guarantee": f"{readout.guarantee(lab, pane)} {readout.numbers_key(lab, pane)}".strip(),
+        "title": readout.title(pane) + readout.weight_suffix(lab, pane),
+        "name": readout.name_among(lab, pane),
+        "guarantee": readout.guarantee(lab, pane),
+        "numbers_key": readout.numbers_key(lab, pane),
         "counters": readout.counters(lab, pane),
         "queue": queue,
         "unit": view_of(pane.result).unit,

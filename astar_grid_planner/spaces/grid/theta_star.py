@@ -1,8 +1,8 @@
 """Theta* (Nash, Daniel, Koenig and Felner, 2007): A* whose paths may run at any angle."""
 
-from ...errors import InputError
 from ...grid.grid_map import Cell
 from ...search.best_first import Search
+from ...search.refusal import Refusal, SearchRefused
 from ...search.space import Space
 from ..kernels.layout import STRAIGHTER
 from .any_angle import AnyAngleSpace
@@ -17,7 +17,7 @@ class ThetaStar(Search[Cell]):
     @classmethod
     def over(cls, space: Space[Cell], start: Cell, goal: Cell) -> Search[Cell]:
         if refusal := theta_refusal(space):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         assert isinstance(space, GridSpace)
         return super().over(AnyAngleSpace(space, start, goal), start, goal)
 
@@ -30,11 +30,21 @@ class ThetaStar(Search[Cell]):
         super().relax(state, neighbour, cost)
 
 
-def theta_refusal(space: Space[Cell]) -> str:
+def theta_refusal(space: Space[Cell]) -> Refusal | str:
     if type(space) is not GridSpace:
-        return f"theta {PLAIN_GRID_ONLY}"
+        return Refusal("theta", PLAIN_GRID_ONLY, "use astar")
     if space.rule.heuristic not in ("auto", "euclidean"):
-        return f"theta needs the heuristic euclidean or auto, not {space.rule.heuristic}"
+        return Refusal(
+            "theta",
+            "needs the straight line as its heuristic",
+            f"use euclidean or auto, not {space.rule.heuristic}",
+            {"heuristic": "auto"},
+        )
     if space.rule.passes_between_corners:
-        return "theta never cuts the corner of a wall; switch corner_cutting off"
+        return Refusal(
+            "theta",
+            "never cuts the corner of a wall, and these settings allow that",
+            "switch corner_cutting off",
+            {"corner_cutting": False},
+        )
     return ""

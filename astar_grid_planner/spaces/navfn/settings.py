@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import InputError
 from ...grid.cell_values import MAX_GRADED
 from ...grid.costs import nav2_inscribed_radius_m, nav2_radius_for, reach_in_cells
 from ...options import setting
 from ...search.algorithms import ALGORITHMS
+from ...search.refusal import Refusal, SearchRefused
 from ..settings import Settings
 from .space import COST_FACTOR, FREE_COST
 
@@ -65,10 +65,9 @@ class NavFnSettings(Settings):
 
     def decided(self) -> dict[str, Any]:
         if self.algorithm not in MODES.values():
-            raise InputError(
-                f"the preset navfn has a search of its own, so it cannot run {self.algorithm}. "
-                "Choose dijkstra for its plain wave, astar for use_astar, or another preset"
-            )
+            reason = "cannot run under NavFn, which has a search of its own"
+            advice = "choose dijkstra for its plain wave, astar for use_astar, or another preset"
+            raise SearchRefused(Refusal(self.algorithm, reason, advice))
         if "use_astar" in self.given:
             return {"algorithm": MODES[self.use_astar]}
         return {"use_astar": self.algorithm == MODES[True]}

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
 from ...geometry.path import Path
 from ...geometry.polyline import wrap_angle, wrap_angles
 from ...geometry.poses import Floats, Point, Pose
 from ...geometry.segments import length_of, poses_along, split
 from ...grid.boxes import Box
 from ...grid.costmap import Costmap
+from ...search.refusal import SearchRefused
 from ...search.stepper import Stepper
 from ...search.trace import Trace
 from ..family import CANCELLED, NOT_ABOUT_THE_GOAL, Family
@@ -56,7 +56,7 @@ class VehicleFamily(Family):
     def __init__(self, costmap: Costmap, settings: VehicleSettings) -> None:
         super().__init__(costmap, settings)
         if refusal := vehicle_refusal(self.algorithm):
-            raise InputError(refusal)
+            raise SearchRefused(refusal)
         self.clearance = ClearanceMap(costmap, settings)
 
     def updated(self, costmap: Costmap, changed: list[Box] | None) -> Family:

@@ -11,6 +11,7 @@ from ...geometry.segments import Segment, as_rows
 from ...search.algorithms import Algorithm
 from ...search.best_first import Search
 from ...search.order import Order
+from ...search.refusal import Refusal
 from ..grid.compiled import InOrder
 from ..kernels import layout
 from ..kernels.running import relaxations
@@ -21,7 +22,7 @@ from .space import VehicleSpace, VehicleState
 from .tree import Tree
 
 
-def vehicle_refusal(algorithm: Algorithm) -> str:
+def vehicle_refusal(algorithm: Algorithm) -> Refusal | str:
     """Why it cannot search a vehicle's space, or ""."""
     search = algorithm.search
     if search and issubclass(search, Search) and search.relax is Search.relax:
@@ -29,10 +30,9 @@ def vehicle_refusal(algorithm: Algorithm) -> str:
     return _only(algorithm)
 
 
-def _only(algorithm: Algorithm) -> str:
-    return (
-        f"the search {algorithm.name} runs only on a grid; vehicles take astar, dijkstra or greedy"
-    )
+def _only(algorithm: Algorithm) -> Refusal:
+    reason = "runs only on a grid, and cannot plan for a vehicle"
+    return Refusal(algorithm.name, reason, "use astar, dijkstra or greedy")
 
 
 def readable_search(algorithm: Algorithm, space: VehicleSpace) -> BinnedSearch:

@@ -121,11 +121,11 @@ class VehicleSettings(LimitedSettings):
         if "radius_m" in self.given and not self.given.get("footprint"):
             if self.radius_m < 0.001:
                 raise InputError(
-                    f"a {self.preset} has a body: give a footprint, or a radius_m above 0"
+                    f"a {self.preset} has a body: give a footprint, or a radius above 0"
                 )
             return {"footprint": ""}
         if not self.footprint:
-            raise InputError("an empty footprint means a round body, so give its radius_m")
+            raise InputError("an empty footprint means a round body, so give its radius")
         if self.given.get("radius_m", self.body.inner_radius_m) != self.body.inner_radius_m:
             raise InputError("give either footprint or radius_m, not both")
         return {"radius_m": self.body.inner_radius_m}

@@ -15,6 +15,10 @@ export function metresToPixels(canvas, { bounds: [left, bottom, right, top] }) {
   return new DOMMatrix([scale, 0, 0, -scale, x - scale * camera.x, y + scale * camera.y]);
 }
 
+export function cellPixels(canvas, answer) {
+  return metresToPixels(canvas, answer).a * Math.hypot(answer.frame[0], answer.frame[1]);
+}
+
 export function zoomBy(factor, about = camera) {
   const zoom = Math.min(Math.max(camera.zoom * factor, 0.5), 500);
   const kept = camera.zoom / zoom;

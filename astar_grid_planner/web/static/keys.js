@@ -1,6 +1,6 @@
 // The keyboard. Everything that the mouse can do on the map has a key.
 
-import { metresToPixels, panByPixels } from "./camera.js";
+import { cellPixels, panByPixels } from "./camera.js";
 import { $ } from "./panels.js";
 
 const PICK_STEP_PX = 8;
@@ -24,10 +24,16 @@ export function listenToKeys(lab) {
   // A step is as long on the screen at any zoom, so a large map is crossed as quickly as a scene.
   function pick(direction, isLong) {
     const answer = lab.answer();
-    const cellPx = metresToPixels(canvas(), answer).a * Math.hypot(answer.frame[0], answer.frame[1]);
-    const cells = Math.max(Math.round((PICK_STEP_PX * (isLong ? LONG_STEP : 1)) / cellPx), isLong ? 2 : 1);
+    const [a, b, c, d] = answer.frame;
+    let cells = Math.round((PICK_STEP_PX * (isLong ? LONG_STEP : 1)) / cellPixels(canvas(), answer));
+    // Each dab of the brush overlaps the last one, so that a wall has no gaps.
+    if (lab.draws() && !isLong) cells = Math.min(cells, Math.round(answer.brush_m / Math.hypot(a, b)) - 1);
+    cells = Math.max(cells, isLong ? 2 : 1);
+    // The keys follow the screen, also where the map's columns and rows are turned.
+    const [right, up] = DIRECTIONS[direction];
+    const along = [a * right + b * up, c * right + d * up];
     canvas().focus({ preventScroll: true });
-    lab.send("nudge", DIRECTIONS[direction].map((part) => part * cells));
+    lab.send("nudge", along.map((part) => (cells * part) / Math.max(...along.map(Math.abs))));
   }
 
   function pan(direction) {
@@ -64,11 +70,21 @@ export function listenToKeys(lab) {
     return key in TOOL_KEYS ? press(`[data-tool=${TOOL_KEYS[key]}]`) : plain[key];
   }
 
+  // A click leaves the focus on a button. Space should not press it again, unless Tab led there.
+  let clicked = null;
+  document.addEventListener("pointerdown", ({ target }) => (clicked = target.closest("button, label")));
+
   document.addEventListener("keydown", (event) => {
     const { target } = event;
-    if ($("#lab").hidden || target.isContentEditable || target.closest("dialog, textarea, [data-own-keys]")) return;
+    if (event.key === "Tab") clicked = null;
+    if ($("#lab").hidden || !lab.answer() || target.isContentEditable || target.closest("dialog, textarea, [data-own-keys]")) return;
     const key = event.key.toLowerCase();
     if (target.matches("[type=number], [type=text]")) return key === "enter" && target.blur();
+    if (key === " " && clicked?.contains(target) && !target.matches("select")) {
+      target.blur();
+      event.preventDefault();
+      return plain[key]();
+    }
     const isOwn = Object.entries(OWN_KEYS).some(([kind, keys]) => target.matches(kind) && keys.includes(key));
     const action = isOwn && !event.shiftKey ? null : actionFor(key, event);
     if (!action) return;

@@ -1,11 +1,14 @@
 // Sends the user's orders to the Python core, one at a time, and shows what comes back.
 
-import { fit, keepInView, zoomBy } from "./camera.js";
+import { cellPixels, fit, keepInView, metresToPixels, zoomBy } from "./camera.js";
 import { listenToKeys } from "./keys.js";
+import { legible } from "./legible.js";
 import { drawPane, fillLegend, looks } from "./map_view.js";
-import { $, $$, element, fillList, fillTable, showMessage, showPanels } from "./panels.js";
+import { listenToOpening, openMap } from "./open_map.js";
+import { $, $$, element, fillList, fillTable, keepRefusedText, showMessage, showPanels } from "./panels.js";
 import { listenToPointer } from "./pointer.js";
 import { ask, download, site } from "./python.js";
+import { asTerm, explainTerms } from "./terms.js";
 
 const FRAME_MS = 50;
 const PULSE_MS = 400;
@@ -13,8 +16,9 @@ const MOST_STROKE_PLACES = 1000;
 const BRUSHES = ["wall", "erase"];
 const ENDS = ["start", "goal"];
 const STROKES = ["stroke", "drag"];
+const ONCE_AT_A_TIME = ["continue_work", "open", "save"]; // a double click must not do these twice
 const orders = []; // the first one is on its way
-let options, answer, moment, tool, nextLook, arrow;
+let options, answer, moment, tool, nextLook, arrow, carried;
 
 async function picture(src) {
   const image = Object.assign(new Image(), { src });
@@ -43,14 +47,11 @@ async function save() {
   await download("map.zip");
 }
 
-async function openMap(form) {
-  try {
-    await ask("map", form);
-  } catch ({ message }) {
-    return void ($("#open-error").textContent = message); // the dialog stays open, to be put right
-  }
-  $("#opening").close();
+async function open(form) {
+  if (!(await openMap(form))) return;
   await control({});
+  show();
+  for (const part of $$("#panes, #notes:not(:empty)").reverse()) part.scrollIntoView({ block: "nearest" });
 }
 
 // The lab may have been restarted, or a student's file saved, or another tab used.
@@ -68,14 +69,17 @@ async function work() {
   clearTimeout(nextLook);
   while (orders.length) {
     const [order] = orders;
+    const known = moment?.answer_id;
     let error = "";
     try {
-      await (order.name === "save" ? save() : order.name === "open" ? openMap(order.value) : control(order));
+      await (order.name === "save" ? save() : order.name === "open" ? open(order.value) : control(order));
     } catch ({ message }) {
       error = message;
     }
     orders.shift();
-    if (error || order.name) showMessage(error);
+    // An error is about the answer that was on show. It must not cover what a new one says.
+    if (error || order.name || moment?.answer_id !== known) showMessage(error);
+    if (moment && order.name) keepRefusedText(order.name, Boolean(error), moment.values);
     if (moment) show();
   }
   document.body.setAttribute("aria-busy", false);
@@ -88,7 +92,7 @@ export function send(name, value) {
   // A slider or a brush can outrun the server. Merge what is still waiting.
   if (waiting.name === name && (name === "step" || name === "speed")) waiting.value = value;
   else if (name === "drag" && STROKES.includes(waiting.name) && waiting.value.length < MOST_STROKE_PLACES) waiting.value.push(...value);
-  else if (name !== "continue_work" || !orders.some((order) => order.name === name)) orders.push({ name, value });
+  else if (!ONCE_AT_A_TIME.includes(name) || !orders.some((order) => order.name === name)) orders.push({ name, value });
   if (name === "tool") tool = value; // a drag may begin before the server has answered
   if (name) document.body.setAttribute("aria-busy", true);
   if (wasIdle) work();
@@ -96,7 +100,14 @@ export function send(name, value) {
 
 function redraw() {
   const strokes = orders.filter(({ name }) => STROKES.includes(name)).map(({ value }) => value);
-  if (moment) $$("#panes canvas").forEach((canvas, index) => drawPane(canvas, answer, moment.panes[index].layers, { strokes, tool, arrow }));
+  const withCarried = (layer) => (layer.style.name === carried?.end && layer.style.kind === "marks" ? { ...layer, data: [carried.place] } : layer);
+  (moment?.panes ?? []).forEach((pane, index) => {
+    const canvas = $$("#panes canvas")[index];
+    if (!canvas?.clientWidth) return; // the lab is hidden
+    const { layers, isCut } = legible(pane.layers.map(withCarried), cellPixels(canvas, answer), metresToPixels(canvas, answer).a);
+    canvas.parentElement.classList.toggle("numbers-cut", isCut);
+    drawPane(canvas, answer, layers, { strokes, tool, arrow });
+  });
 }
 
 function zoom(factor) {
@@ -109,6 +120,11 @@ const lab = {
   answer: () => answer,
   draws: () => BRUSHES.includes(tool),
   aims: () => answer.takes_headings && ENDS.includes(tool),
+  endToMove: () => (ENDS.includes(tool) ? tool : null),
+  carry(end, place, isDone) {
+    carried = isDone ? null : { end, place };
+    if (isDone && place) send(end, place);
+  },
   aim(from, to, isDone) {
     arrow = isDone ? null : [from, to];
     if (isDone && to) send(tool, [...from, Math.atan2(to[1] - from[1], to[0] - from[0])]);
@@ -135,10 +151,13 @@ function show() {
   moment.panes.forEach((pane, index) => {
     panes.children[index].querySelector("h2").textContent = pane.title;
     panes.children[index].querySelector(".guarantee").textContent = pane.guarantee;
+    panes.children[index].querySelector(".key").hidden = !pane.numbers_key;
+    panes.children[index].querySelector(".key span").textContent = pane.numbers_key;
     fillList(panes.children[index].querySelector("dl"), pane.counters);
   });
   if (orders.length === 0) tool = moment.values.tool;
   fillLegend($("#legend"), [...moment.legend, ...answer.legend]);
+  for (const key of $$("#legend li")) asTerm(key, key.textContent);
   fillLegend($("#why-legend"), moment.why_legend);
   showPanels(moment, answer, orders.length === 0);
   redraw();
@@ -165,17 +184,25 @@ function showContinued() {
 
 function addSetting({ name, label, choices, field }) {
   const input = choices.length ? element("select") : element("input", "", { ...field, spellcheck: false });
-  input.append(...choices.map((choice) => new Option(choice)));
+  input.append(...choices.map(([value, title]) => new Option(title, value)));
   input.dataset.value = name;
   const [isSwitch, whole] = [input.type === "checkbox", element("label", ` ${label} `)];
   whole[isSwitch ? "prepend" : "append"](input);
   $(isSwitch || input.type === "text" ? "#open" : ".switches").before(whole);
 }
 
+// The focus goes to the map, so that Space runs the search and does not open the question again.
+function openCase(name) {
+  send("case", name);
+  $("#panes canvas")?.focus({ preventScroll: true });
+}
+
 function wire() {
   options.settings.forEach(addSetting);
+  explainTerms(options.terms, $("#lab"), $("#tip"));
+  for (const label of $$(".settings label")) asTerm(label, label.control.dataset.value);
   for (const [name, question] of Object.entries(options.cases)) {
-    const button = element("button", question, { onclick: () => send("case", name) });
+    const button = element("button", question, { onclick: () => openCase(name) });
     $("#cases").appendChild(button).dataset.case = name;
   }
   for (const input of $$("[data-value]")) {
@@ -192,19 +219,10 @@ function wire() {
   $("#speed").oninput = ({ target }) => send("speed", Number((10 ** target.valueAsNumber).toPrecision(2)));
   $("#search-run").onclick = () => send(moment.search_running ? "search_pause" : "search_run");
   $("#motion-run").onclick = () => send(moment.motion_running ? "motion_pause" : "motion_run");
-  $("#save").onclick = () => send("save");
+  $("#save").onclick = ({ detail }) => detail < 2 && send("save");
   $("#compute").onclick = () => ask("reference").then(({ rows }) => showReference(rows), ({ message }) => showMessage(message));
   window.addEventListener("focus", () => send()); // another tab may have changed the lab
-  $("#open").onclick = () => {
-    $("#opening form").reset();
-    $("#open-error").textContent = "";
-    $("#opening").showModal();
-  };
-  $("#opening form").onsubmit = (event) => {
-    if (!event.submitter.value) return;
-    event.preventDefault();
-    send("open", new FormData(event.target));
-  };
+  listenToOpening(send);
   if (!site) setTimeout(pulse, PULSE_MS);
   listenToKeys(lab);
 }

@@ -1,5 +1,7 @@
 // Fills the page's text. Everything from the server goes in as text, never as HTML.
 
+import { asTerm } from "./terms.js";
+
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
@@ -14,7 +16,7 @@ function keyed(tag, key, value) {
 }
 
 export function fillList(list, figures) {
-  list.replaceChildren(...Object.entries(figures).flatMap(([key, value]) => [element("dt", key), keyed("dd", key, value)]));
+  list.replaceChildren(...Object.entries(figures).flatMap(([key, value]) => [asTerm(element("dt", key), key), keyed("dd", key, value)]));
 }
 
 export function fillTable(table, rows) {
@@ -23,7 +25,7 @@ export function fillTable(table, rows) {
     made.append(...cells);
     return made;
   };
-  const head = row(Object.keys(rows[0] ?? {}).map((key) => element("th", key.replace("_", " ").replace("pops", "expanded"))));
+  const head = row(Object.keys(rows[0] ?? {}).map((key) => asTerm(element("th", key.replace("_", " ").replace("pops", "expanded")), key)));
   const body = rows.map((values) => row(Object.entries(values).map(([key, value]) => keyed("td", key, value))));
   table.tBodies[0].replaceChildren(head, ...body);
 }
@@ -32,6 +34,13 @@ export function fillTable(table, rows) {
 export function showMessage(error) {
   $("#error").textContent = error;
   if (error) $("#error").scrollIntoView({ block: "nearest" });
+}
+
+// A refused text stays in its box, to be put right, until the lab's own value changes.
+export function keepRefusedText(name, isRefused, values) {
+  const input = $$("[type=text][data-value]").find(({ dataset }) => dataset.value === name);
+  if (input && isRefused) input.dataset.refusedBeside = values[name];
+  else if (input) delete input.dataset.refusedBeside;
 }
 
 // Text that grew or shrank in mid-stroke would move the map under the pointer.
@@ -67,7 +76,9 @@ function showIdle(idle) {
     // A disabled control would swallow the keys if it kept the focus. On the map, Enter would click.
     if (reason && control === document.activeElement) Object.assign(control.parentElement, { tabIndex: -1 }).focus({ preventScroll: true });
     control.disabled = Boolean(reason);
-    (control.closest("label") ?? control).title = reason ?? "";
+    const term = control.closest("[data-term]");
+    if (term) term.dataset.idle = reason ?? "";
+    else control.title = reason ?? "";
   }
 }
 
@@ -78,8 +89,11 @@ function showControls(moment, settled) {
   for (const input of settled ? $$("[data-value]") : []) {
     const value = values[input.dataset.value];
     (input.closest("label") ?? input).hidden = value === undefined; // the preset has no such setting
+    if (input.dataset.refusedBeside !== `${value}`) delete input.dataset.refusedBeside;
+    const isRefused = "refusedBeside" in input.dataset;
+    input.setAttribute("aria-invalid", isRefused);
     if (input.type === "checkbox") input.checked = value;
-    else if (!(input.dataset.typing && input === document.activeElement) && input.value !== `${value}`) input.value = value ?? "";
+    else if (!isRefused && !(input.dataset.typing && input === document.activeElement) && input.value !== `${value}`) input.value = value ?? "";
   }
   if (settled) {
     $("#speed").value = Math.log10(values.speed);
@@ -106,21 +120,30 @@ function showQueues(panes) {
   }));
 }
 
-// A list reports only a change. So while a question hides a map's settings, the list shows another entry.
-function showScenes(names, moment) {
-  const list = $("[data-value=scene]");
-  const entries = names.map((name) => new Option(name, name));
-  if (moment.is_model_set_aside) entries.push(Object.assign(new Option("(a question)", ""), { hidden: true }));
-  const texts = (options) => JSON.stringify([...options].map(({ text }) => text));
+function fillChoices(name, choices, ...more) {
+  const list = $(`[data-value=${name}]`);
+  const entries = [...choices.map(([value, title]) => new Option(title, value)), ...more];
+  const texts = (options) => JSON.stringify([...options].map(({ value, text }) => [value, text]));
   if (texts(entries) !== texts(list.options)) list.replaceChildren(...entries);
-  return moment.is_model_set_aside ? "" : moment.values.scene;
+}
+
+// A list reports only a change. So while a question hides a map's settings, the list shows another entry.
+function showScenes(scenes, { is_model_set_aside, values }) {
+  fillChoices("scene", scenes, ...(is_model_set_aside ? [Object.assign(new Option("(a question)", ""), { hidden: true })] : []));
+  return is_model_set_aside ? "" : values.scene;
+}
+
+// Side by side, each row begins with the name of its search.
+function showPicked(panes) {
+  const picked = panes.filter((each) => each.picked);
+  const isPair = panes.length > 1;
+  const states = picked.map(({ name, picked: { state } }) => (isPair ? `${state} in ${name}` : state));
+  $("#picked").caption.textContent = picked.length ? `Picked cell: ${states.join("; ")}` : "Inspect a cell to see its numbers.";
+  fillTable($("#picked"), picked.map(({ name, picked: { state, ...figures } }) => (isPair ? { search: name, ...figures } : figures)));
 }
 
 export function showPanels(moment, answer, settled) {
-  for (const [name, choices] of Object.entries(answer.choices)) {
-    const list = $(`[data-value=${name}]`);
-    if (list.length !== choices.length) list.replaceChildren(...choices.map((choice) => new Option(choice)));
-  }
+  for (const [name, choices] of Object.entries(answer.choices)) fillChoices(name, choices);
   const scene = showScenes(answer.scenes, moment);
   showControls({ ...moment, values: { ...moment.values, scene } }, settled);
   $("#not-kept").textContent = moment.not_kept;
@@ -132,15 +155,13 @@ export function showPanels(moment, answer, settled) {
   showQueues(moment.panes);
   $("#cost-note").textContent = moment.cost_note;
   $("#robot-note").textContent = moment.robot_note;
-  const picked = moment.panes.filter((each) => each.picked);
-  $("#picked").caption.textContent = picked.length
-    ? `Picked cell: ${picked.map((each) => each.picked.state + (picked.length > 1 ? ` in ${each.title}` : "")).join(", ")}`
-    : "Inspect a cell to see its numbers.";
-  fillTable($("#picked"), picked.map(({ picked: { state, ...figures } }) => figures));
+  $("#how-to-read").textContent = moment.how_to_read;
+  showPicked(moment.panes);
   fillList($("#motion"), moment.motion);
   showPlot(moment.goal_distances, moment.plot_marks);
   showWaypoints(moment.waypoints);
   $("#map-name").textContent = answer.name;
   $("#model").textContent = answer.model;
   $("#notes").textContent = answer.notes.join(" ");
+  $("#speed-note").textContent = answer.speed_note;
 }

@@ -1,9 +1,14 @@
-// Mouse and touch on a map: click, draw, give a heading, pan and zoom.
+// Mouse and touch on a map: click, draw, carry the start or the goal, give a heading, pan and zoom.
 
-import { camera, metresToPixels, zoomBy } from "./camera.js";
+import { camera, cellPixels, metresToPixels, zoomBy } from "./camera.js";
 import { holdLayout } from "./panels.js";
 
 const DRAG_PX = 5;
+const GRAB_PX = 14;
+const NOTCH_PX = 100; // one notch of a mouse wheel; a trackpad sends many small parts of it
+const NOTCH_ZOOM = 1.25;
+const LINE_PX = 33;
+const PINCH_GAIN = 4; // a pinch on a trackpad arrives as a slow wheel with Ctrl
 
 // `lab` gives the present answer and whether a drag draws. It takes clicks, strokes and redraws.
 export function listenToPointer(canvas, lab) {
@@ -20,6 +25,14 @@ export function listenToPointer(canvas, lab) {
     camera.x += anchor.x - here.x;
     camera.y += anchor.y - here.y;
   };
+
+  // The start or the goal, if the pointer is on its mark.
+  function endAt(event) {
+    const [answer, { x, y }] = [lab.answer(), metres(event)];
+    const gap = (end) => Math.hypot(answer.ends[end][0] - x, answer.ends[end][1] - y) * metresToPixels(canvas, answer).a;
+    const [nearest] = Object.keys(answer.ends).sort((a, b) => gap(a) - gap(b));
+    return gap(nearest) <= Math.max(GRAB_PX, cellPixels(canvas, answer) / 2) ? nearest : null;
+  }
 
   const grip = () => {
     const [a, b] = fingers.values();
@@ -41,6 +54,7 @@ export function listenToPointer(canvas, lab) {
     drag.moved ||= Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PX;
     if (!drag.moved) return;
     if (drag.aims) return lab.aim(pair(drag.anchor), pair(metres(event)), event.type === "pointerup");
+    if (drag.end) return lab.carry(drag.end, pair(metres(event)), event.type === "pointerup");
     if (!drag.draws) return pan(drag.anchor, event);
     // A browser reports one move a frame. The moves between them give a quick stroke its shape.
     const places = [...(event.getCoalescedEvents?.() ?? []), event].map(metres);
@@ -54,10 +68,11 @@ export function listenToPointer(canvas, lab) {
     fingers.set(event.pointerId, event);
     const isPlain = event.button === 0 && !event.shiftKey;
     const [draws, aims] = [isPlain && lab.draws(), isPlain && lab.aims()];
-    drag = fingers.size === 1 ? { from: event, anchor: metres(event), draws, aims, moved: false } : null;
+    const end = isPlain && !draws && (endAt(event) ?? lab.endToMove());
+    drag = fingers.size === 1 ? { from: event, anchor: metres(event), draws, aims, end, moved: false } : null;
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (!fingers.has(event.pointerId)) return;
+    if (!fingers.has(event.pointerId)) return void canvas.classList.toggle("grabs", !lab.draws() && !lab.aims() && Boolean(endAt(event)));
     if (fingers.size === 2) pinch(event);
     else if (drag) follow(event);
     fingers.set(event.pointerId, event);
@@ -68,9 +83,10 @@ export function listenToPointer(canvas, lab) {
       if (type === "pointerup" && drag) {
         follow(event);
         if (!drag.moved && event.button === 0) lab.click(pair(drag.anchor));
-        lab.redraw();
       }
       lab.aim(null, null, true);
+      lab.carry(null, null, true);
+      lab.redraw();
       fingers.delete(event.pointerId);
       drag = null;
       holdLayout(false);
@@ -78,7 +94,8 @@ export function listenToPointer(canvas, lab) {
   }
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
-    zoomBy(event.deltaY < 0 ? 1.25 : 0.8, metres(event));
+    const pixels = event.deltaY * [1, LINE_PX, NOTCH_PX][event.deltaMode] * (event.ctrlKey ? PINCH_GAIN : 1);
+    zoomBy(NOTCH_ZOOM ** -Math.min(Math.max(pixels / NOTCH_PX, -1), 1), metres(event));
     lab.redraw();
   }, { passive: false });
 }

@@ -1,0 +1,45 @@
+"""What the page calls scenes, methods, presets and heuristics. Programs and RViz use the values."""
+
+from ..planning.methods import METHODS, method_title
+
+TITLES = {
+    "scene": {
+        "open": "Open floor",
+        "u_wall": "U-shaped wall",
+        "sealed": "Sealed room",
+        "two_doors": "Two doors",
+        "costly_shortcut": "Muddy shortcut",
+        "diagonal_gap": "Diagonal gap",
+        "parking": "Parking a car",
+        "tight_corner": "Tight corner",
+        "building": "Building",
+    },
+    "preset": {
+        "teaching": "Simple grid",
+        "octile": "With diagonals",
+        "robot": "Round robot",
+        "smac2d": "Nav2 Smac 2D",
+        "navfn": "Nav2 NavFn",
+        "car": "Car",
+        "lattice": "State lattice",
+    },
+    "heuristic": {
+        "auto": "Automatic",
+        "manhattan": "Manhattan",
+        "octile": "Octile",
+        "euclidean": "Euclidean",
+        "chebyshev": "Chebyshev",
+        "zero": "Zero",
+    },
+}
+
+
+def title_of(control: str, value: str) -> str:
+    """A user's own map or space keeps its name.
+
+    >>> title_of("scene", "u_wall"), title_of("method", "astar"), title_of("scene", "my_maze")
+    ('U-shaped wall', 'A*', 'my_maze')
+    """
+    if control in ("algorithm", "method", "other_method") and value in METHODS:
+        return method_title(value)
+    return TITLES.get(control, {}).get(value, value)
