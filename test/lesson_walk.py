@@ -7,12 +7,12 @@ from browsers import until
 # The title, the prediction that is made, the verdict on it, and words of the answer.
 QUESTIONS = [
     ("Find a way to the goal", "Drive and see", None, "hits the wall after 1.5 m"),
-    ("Explore one cell at a time", "4", "Not quite.", "2 cells join it"),
+    ("Search one cell at a time", "4", "Not quite.", "2 cells join it"),
     ("g is the cost so far", (0, 0), "Right.", "C is first, with g = 7"),
     ("The parents give the path", "Below the wall", "Right.", "expanded 95 cells"),
     ("h estimates the cost that is left", "7", "Right.", "around the wall costs 17"),
     ("A* adds them: f = g + h", (4, 4), "Right.", "f = 1 + 6 = 7"),
-    ("What does h save?", "Expand just as many cells", "Not quite.", "30 cells instead of 95"),
+    ("What does h save?", "Just as many cells", "Not quite.", "30 cells instead of 95"),
     ("What if h is too high?", "A longer one", "Right.", "15 m instead of 13 m"),
     ("What if there is no path?", "Only the cells inside the wall", "Right.", "the 6 cells"),
 ]

@@ -17,6 +17,11 @@ from ..viz.style import COLOURS, floor_legend, floor_picture
 from .png import png_address
 from .routes import Order, Routes
 
+MOST_KEYS = 5
+"""So many fit in one line on a phone."""
+FIRST_KEYS = ("start", "goal", "wall")
+"""The first step explains these, so they can make room."""
+
 
 def lesson_routes() -> Routes:
     return {"lesson": lambda _: _lesson(), "lesson_walls": _walls}
@@ -53,13 +58,15 @@ def _step_view(step: Step) -> dict[str, Any]:
         "question": step.question,
         "choices": [choice._asdict() for choice in step.choices],
         "answer": answer,
-        "takes_walls": step.takes_walls,
+        "walls": step.walls,
     }
 
 
 def _picture_view(films: Sequence[Film]) -> dict[str, Any]:
     keys = legend(layer for film in films for frame in film.frames for layer in frame.layers)
     keys += floor_legend(floor_picture(films[0].costmap)[0])
+    if len(keys) > MOST_KEYS:
+        keys = [key for key in keys if key.colour not in FIRST_KEYS]
     return {"films": list(map(_film_view, films)), "legend": [key._asdict() for key in keys]}
 
 

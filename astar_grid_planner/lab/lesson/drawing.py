@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...grid.cell_values import FREE, OCCUPIED
+from ...grid.grid_map import GridMap
 from ...maps.catalog import read_map
 from ..brush import cells_under
 from .searches import Searched, cells, metres
@@ -21,11 +22,15 @@ class Drawing(NamedTuple):
     outcome: str
 
 
+def wall_ids(grid: GridMap) -> list[int]:
+    return [int(each) for each in np.flatnonzero(grid.data == OCCUPIED)]
+
+
 def draw(walls: Any = None, stroke: Any = None) -> Drawing:
     """A stroke draws walls, but a click on a wall takes it away. No `walls` means the scene's."""
     scene = read_map(SCENE)
     if walls is None:
-        walls = np.flatnonzero(scene.data == OCCUPIED).tolist()
+        walls = wall_ids(scene)
     if not isinstance(walls, list) or not all(
         type(each) is int and 0 <= each < scene.data.size for each in walls
     ):

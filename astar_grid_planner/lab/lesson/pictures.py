@@ -20,7 +20,7 @@ SUM = NUMBER._replace(cells=0.21, is_bold=False)
 LETTER = NUMBER._replace(colour="route", cells=0.55)
 BADGE = Style("choice", Kind.MARKS, "current", "", "edge", 0, 0.42, "disc")
 ARROWS = Style("parents", Kind.POLYGONS, "settled", "arrow to the parent", "edge")
-PATH = Style("route", Kind.LINES, "thin_route", "path", "trail", 5, 0.2, edge="start")
+PATH = Style("route", Kind.LINES, "thin_route", "path", "trail", 3, 0.2, edge="start")
 BAND = Style("route", Kind.LINES, "pale_route", "path", "band", cells=0.7)
 NO_WALLS = BAND._replace(colour="pale_trail", label="moves that h counts")
 ARROW = np.array([(0.24, 0), (-0.16, 0.15), (-0.16, -0.15)])
@@ -60,9 +60,7 @@ def search(grid: GridMap, trace: Trace[Cell], step: int, *, leave_room: bool) ->
         return [*ends(grid), *tints, RINGS.of(frontier), CROSSES.of(expanded)]
     return [
         *ends(grid, leave_room=True),
-        RINGS._replace(cells=0.07, edge="ink").of(
-            _shifted(grid, frontier, -CORNER_CELLS, CORNER_CELLS)
-        ),
+        RINGS._replace(px=3, cells=0.07).of(_shifted(grid, frontier, -CORNER_CELLS, CORNER_CELLS)),
         FRONTIER.of(frontier),
         EXPANDED._replace(label="expanded").of(expanded),
     ]
@@ -87,6 +85,16 @@ def sums(grid: GridMap, known: Sequence[CellFigures]) -> list[Layer]:
 def letters(grid: GridMap, cells: Mapping[str, Cell]) -> list[Layer]:
     places = centres(grid, list(cells.values()))
     return [BADGE.of(places), LETTER.of(_shifted(grid, places, 0, -0.03), list(cells))]
+
+
+def tags(grid: GridMap, cells: Mapping[str, Cell]) -> list[Layer]:
+    """Letters that have moved into a corner, to leave room for a number."""
+    corners = _shifted(grid, centres(grid, list(cells.values())), 0.46, 0.48)
+    return [
+        marked(grid, list(cells.values())),
+        BADGE._replace(cells=0.25, level="ends").of(corners),
+        LETTER._replace(cells=0.38).of(_shifted(grid, corners, 0, -0.02), list(cells)),
+    ]
 
 
 def marked(grid: GridMap, cells: Sequence[Cell], label: str = "") -> Layer:

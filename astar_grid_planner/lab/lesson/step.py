@@ -50,4 +50,5 @@ class Step(NamedTuple):
     answer: Answer | None = None
     rules: Sequence[str] = ()
     """A numbered list, below the idea."""
-    takes_walls: bool = False
+    walls: list[int] | None = None
+    """The ids of the wall cells, in the step that lets the learner change them."""

@@ -11,7 +11,7 @@ from ...planning.methods import find_route
 from ...search.trace import CellFigures
 from ...text import format_number
 from . import pictures
-from .drawing import SCENE
+from .drawing import SCENE, wall_ids
 from .searches import Searched, cells, metres
 from .step import Answer, Choice, Film, Frame, Step
 
@@ -65,7 +65,7 @@ def _straight(astar: Searched) -> Step:
         "Find a way to the goal",
         [
             "A robot is at the green start. It must get to the red star, which is its goal. "
-            "The grey cells are a wall.",
+            f"Each cell is {metres(grid.resolution)} wide, and the grey cells are a wall.",
         ],
         [astar.film(frames[:1], U_MAP)],
         "What happens if the robot drives straight towards the goal?",
@@ -91,10 +91,10 @@ def _frontier(dijkstra: Searched) -> Step:
         return dijkstra.film([Frame([*layers, pictures.marked(grid, [cell])])], description)
 
     return Step(
-        "Explore one cell at a time",
+        "Search one cell at a time",
         [
-            "A search keeps the cells that it has found, but not yet explored, in its [frontier]. "
-            "They have yellow rings.",
+            "A search begins at the start. The cells that it finds wait in its [frontier]. They "
+            "have yellow rings.",
             "To [expand] a cell, take it out of the frontier, and add its new neighbours: above, "
             "below, left and right. The start has just been expanded.",
         ],
@@ -131,7 +131,7 @@ def _cost_so_far(dijkstra: Searched) -> Step:
             *pictures.search(grid, trace, step, leave_room=True),
             pictures.numbers(grid, known),
             *pictures.letters(grid, {n: cell for n, cell in rivals.items() if cell not in known}),
-            pictures.marked(grid, [cell for cell in rivals.values() if cell in known]),
+            *pictures.tags(grid, {n: cell for n, cell in rivals.items() if cell in known}),
         ]
         return Frame(layers, f"{cells(step)} expanded. Each number is g.")
 
@@ -174,8 +174,8 @@ def _parents(dijkstra: Searched) -> Step:
     return Step(
         "The parents give the path",
         [
-            "Each cell remembers its [parent]: the neighbour from which the search reached it. "
-            "Here, the arrow in each cell points to its parent.",
+            "The search has reached the goal, but where is the path? Each cell remembers its "
+            "[parent]: the neighbour from which it was reached. Each arrow points to a parent.",
         ],
         [dijkstra.film([Frame(tree)], "From the goal, the arrows point along the shortest path.")],
         "Follow the arrows from the goal back to the start. Where do they lead?",
@@ -222,8 +222,8 @@ def _heuristic(astar: Searched) -> Step:
         Answer(
             [
                 f"h = {format_number(h[ESTIMATED])}, for {moves}.",
-                f"The real path around the wall costs {format_number(true_m)}. So h can be too "
-                "low, but it is never too high. Such a heuristic is [admissible].",
+                f"The real path around the wall costs {format_number(true_m)}. Walls can only "
+                "make a path longer, so h is never too high. Such a heuristic is [admissible].",
             ],
             [astar.film([Frame(after, "Each number is h.")], "h falls towards the goal.")],
         ),
@@ -232,14 +232,13 @@ def _heuristic(astar: Searched) -> Step:
 
 def _sum(figures: CellFigures) -> str:
     g, h, f = map(format_number, (figures.g, figures.h, figures.f))
-    return f"f = {g} + {h} = {f}".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"f = {g} + {h} = {f}"
 
 
 def _why_next(queue: list[CellFigures]) -> str:
     best, *others = queue
-    if tied := [each for each in others if each.f == best.f]:
-        rule = "the smallest h wins" if best.h < tied[0].h else "h is equal too, so either will do"
-        return f"Next: {_sum(best)}. It is a tie, and {rule}."
+    if any(each.f == best.f for each in others):
+        return f"Next: {_sum(best)}. If several cells have the smallest f, a smaller h goes first."
     return f"Next: {_sum(best)}. This is the smallest f in the frontier."
 
 
@@ -284,7 +283,8 @@ def _smallest_f(astar: Searched) -> Step:
         ],
         Answer(
             [
-                f"{winner} has the smallest f: {_sum(figures[winner])}. Each cell now shows its f.",
+                f"For {winner}, {_sum(figures[winner])}, which is the smallest. The large number "
+                "in each cell is now its f.",
                 "Expand some more cells. A* tries the dead end first, and then it turns back.",
             ],
             [astar.film([frame(n) for n in range(1, last + 1)], "Each found cell shows its f.")],
@@ -304,12 +304,12 @@ def _race(astar: Searched, dijkstra: Searched) -> Step:
             f"{dijkstra.length}.",
         ],
         [dijkstra.end("It has covered most of the map.", titles[0]), astar.bare(U_MAP, titles[1])],
-        "What will A* do?",
+        "How many cells will A* expand, and how long will its path be?",
         _choices(
             {
-                "Expand fewer cells, but find a longer path": fewer and not same,
-                "Expand fewer cells, and find as short a path": fewer and same,
-                "Expand just as many cells": not fewer,
+                "Fewer cells, but a longer path": fewer and not same,
+                "Fewer cells, and the same length": fewer and same,
+                "Just as many cells": not fewer,
             }
         ),
         Answer(
@@ -396,7 +396,7 @@ def _own_walls(astar: Searched) -> Step:
         ],
         [astar.end(f"{U_MAP} You can draw on it.")],
         f"Can you make the path longer than {astar.length}? Guess where it will go, and then draw.",
-        takes_walls=True,
+        walls=wall_ids(astar.grid),
     )
 
 

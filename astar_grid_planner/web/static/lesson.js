@@ -18,10 +18,11 @@ function box(className, ...children) {
   return made;
 }
 
-// A new term stands in [brackets].
+// A new term stands in [brackets]. No line ends inside a sum.
 function paragraph(text, tag = "p") {
   const made = element(tag);
-  made.append(...text.split(/[[\]]/).map((part, i) => (i % 2 ? element("dfn", part) : part)));
+  const unbroken = text.replace(/ ([=+]) /g, "\u00a0$1\u00a0");
+  made.append(...unbroken.split(/[[\]]/).map((part, i) => (i % 2 ? element("dfn", part) : part)));
   return made;
 }
 
@@ -90,7 +91,7 @@ function showStep() {
   const page = Object.assign(box("page", idea, screen.picture.root, task, box("turn", back, screen.next), spoken), { role: "main" });
   $("#lesson").replaceChildren(topBar(), page);
   if (step.answer) askQuestion(step, screen);
-  else if (step.takes_walls) offerWalls(step, screen);
+  else if (step.walls) offerWalls(step, screen);
   else screen.choices.append(...endings());
   screen.picture.draw();
   heading.focus({ preventScroll: true });
@@ -123,6 +124,8 @@ export async function openLesson(waysOut) {
   await whileBusy(loading.then(() => $("#lesson").hidden || showStep()));
 }
 
+// Call it just before #lesson is hidden.
 export function pauseLesson() {
   leaving.abort();
+  if (!$("#lesson").hidden) document.body.setAttribute("aria-busy", false);
 }

@@ -37,7 +37,7 @@ function slider(picture) {
 
 function stepper(picture, screen) {
   const text = () => (picture.frame < picture.lastFrame ? "Expand the next cell" : "Search again");
-  const button = element("button", text(), { id: "lesson-expand" });
+  const button = element("button", text(), { id: "lesson-expand", className: "main" });
   button.onclick = () => {
     picture.seek((picture.frame + 1) % (picture.lastFrame + 1));
     button.textContent = text();

@@ -8,7 +8,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const CURSOR = { kind: "marks", colour: "current", level: "text", px: 0, cells: 0.46, shape: "square", hollow: 0.16 };
 const KEYS = "The arrow keys choose a cell, and Enter draws or removes a wall.";
 const MOST_STROKE_PLACES = 1000;
-const WAITING = "Python is still loading. Your walls are kept, and the search will follow.";
+const WAITING = "The search is still loading. Your walls are kept, and it will run in a moment.";
 const PATIENCE_MS = 400;
 
 const strokes = []; // those that Python has not answered yet
@@ -39,11 +39,13 @@ export function offerWalls(step, screen) {
   const [columns, rows] = [(right - left) / cellM, (top - bottom) / cellM];
   const cursor = [Math.floor(columns / 2), Math.floor(rows / 2)];
   const cursorPlace = () => [left + (cursor[0] + 0.5) * cellM, bottom + (cursor[1] + 0.5) * cellM];
+  // A line through one place would not be drawn, so the cell at each end of a stroke gets its own.
+  const acrossCell = ([x, y]) => [0, 1].map((side) => [(Math.floor(x / cellM) + side) * cellM, (Math.floor(y / cellM) + 0.5) * cellM]);
   let stroke = null; // the one under the pointer
 
   function redraw() {
-    // A line through one place would not be drawn.
-    picture.strokes = [...strokes, ...(stroke ? [stroke] : [])].map(([[x, y], ...others]) => [[x - cellM / 2, y], [x, y], ...(others.length ? others : [[x + cellM / 2, y]])]);
+    const lines = stroke ? [...strokes, stroke] : strokes;
+    picture.strokes = [...lines, ...lines.flatMap((line) => [line[0], line.at(-1)].map(acrossCell))];
     picture.draw();
   }
 
@@ -92,7 +94,8 @@ export function offerWalls(step, screen) {
     event.preventDefault();
     if (move) {
       [columns, rows].forEach((count, axis) => (cursor[axis] = Math.min(Math.max(cursor[axis] + move[axis], 0), count - 1)));
-      screen.announce(`Column ${cursor[0]}, row ${cursor[1]}`);
+      const isWall = (drawn ?? step).walls.includes(cursor[1] * columns + cursor[0]);
+      screen.announce(`Column ${cursor[0]}, row ${cursor[1]}: ${isWall ? "wall" : "free"}`);
     } else send([cursorPlace()]);
     showCursor(true);
   };

@@ -13,6 +13,8 @@ const noticeText = element("p", "", { role: "status" });
 const lessonButton = element("button", "Lesson", { id: "to-lesson", onclick: chooseLesson });
 let labIsOpen; // a promise, from the first time that the lab is shown
 
+const isLabUnready = () => $("#lab").classList.contains("unready");
+
 function showNotice(text) {
   notice.hidden = false;
   noticeText.textContent = text;
@@ -32,7 +34,6 @@ function show(way) {
 }
 
 async function startLab() {
-  document.body.setAttribute("aria-busy", true);
   await openLab();
   $("#lab").classList.remove("unready");
   if (!$("#lab").hidden) notice.hidden = true;
@@ -43,12 +44,15 @@ async function startLab() {
 async function showLab() {
   pauseLesson();
   show("lab");
-  if ($("#lab").classList.contains("unready")) showNotice("The full lab is loading. This takes a few seconds.");
+  if (isLabUnready()) {
+    document.body.setAttribute("aria-busy", true);
+    showNotice("The full lab is loading. This takes a few seconds.");
+  }
   try {
     await (labIsOpen ??= startLab());
     return !$("#lab").hidden;
   } catch (error) {
-    if ($("#lab").classList.contains("unready")) labIsOpen = null; // the next click tries again
+    if (isLabUnready()) labIsOpen = null; // the next click tries again
     if (!$("#lab").hidden) showFailure(error);
     return false;
   }
@@ -61,7 +65,7 @@ async function chooseLab(then) {
 
 function showLesson() {
   show("lesson");
-  const toLab = () => chooseLab(() => $("#panes canvas, #to-lesson").focus({ preventScroll: true }));
+  const toLab = () => chooseLab(() => Object.assign($("#lab h1"), { tabIndex: -1 }).focus({ preventScroll: true }));
   return openLesson({ toLab, toWriting: () => chooseLab(openWriting) }).catch(showFailure);
 }
 
