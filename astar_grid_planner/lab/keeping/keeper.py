@@ -1,7 +1,8 @@
 """Store a lab's work after each change, and offer it the work of earlier labs."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -53,6 +54,14 @@ class Keeper:
             self._warn(self.problem)
         else:
             self._kept, self.problem = progress, ""
+
+    @contextmanager
+    def not_as_work(self) -> Iterator[None]:
+        """What is opened inside is stored only with the next change, as a link can be reloaded."""
+        was_kept = self._progress() == self._kept
+        yield
+        if was_kept:
+            self._kept = self._progress()
 
     def offers(self) -> dict[str, str]:
         """A description of each earlier work by its name, the newest first."""
