@@ -1,5 +1,8 @@
 """What the lab's words mean. The page shows each meaning where its word stands."""
 
+from collections.abc import Sequence
+
+from ..planning.methods import method_title
 from ..search.algorithms import ALGORITHMS
 from ..search.order import Order
 from ..spaces.rows import below_f
@@ -40,8 +43,9 @@ TERMS = {
 }
 
 
-def how_to_read(pane: Pane) -> str:
-    """The words of the frontier's table, as they hold for this search."""
+def how_to_read(panes: Sequence[Pane]) -> str:
+    """The words of the frontier's table, as they hold for these searches."""
+    pane = max(panes, key=_uses_heuristic)  # the first that has all three letters
     trace, view = pane.result.recording, view_of(pane.result)
     if trace is None:
         return ""
@@ -49,14 +53,18 @@ def how_to_read(pane: Pane) -> str:
     if view.verb != "expanded":  # a wave has other numbers, and its own key
         return frontier
     origin, end = ("goal", "start") if trace.order is Order.SMALLEST_F_THEN_G else ("start", "goal")
-    sentences = [
-        frontier,
-        "A step expands the first: it leaves the frontier, and its new neighbours join.",
+    lines = [
+        f"{frontier} A step expands one: it leaves, and its new neighbours join.",
         f"g is the cost from the {origin}.",
     ]
-    if ALGORITHMS[pane.planner.settings.algorithm].uses_heuristic:
-        sentences.append(f"h estimates the cost to the {end}.")
+    if _uses_heuristic(pane):
+        lines.append(f"h estimates the cost to the {end}.")
     if trace.order in (Order.SMALLEST_F, Order.SMALLEST_F_THEN_G):
         made_of = {"g + h": "f = g + h", "": "f = g"}.get(below_f(trace), "f ranks them")
-        sentences.append(f"{made_of}, and the smallest f goes first.")
-    return " ".join(sentences)
+        whose = f"In {method_title(pane.method)}, " if len(panes) > 1 else ""
+        lines.append(f"{whose}{made_of}, and the smallest f goes first.")
+    return "\n".join(lines)
+
+
+def _uses_heuristic(pane: Pane) -> bool:
+    return ALGORITHMS[pane.planner.settings.algorithm].uses_heuristic

@@ -30,7 +30,7 @@ def _jps_refusal(space: Space[Any]) -> Refusal | str:
     if type(space) is not GridSpace:
         return Refusal("jps", PLAIN_GRID_ONLY, "use astar")
     if not space.has_uniform_costs():
-        reason = "needs all free cells to cost the same, and on that map some cost extra"
+        reason = "needs all free cells to cost the same, but some would cost extra"
         return Refusal("jps", reason, "use astar", {"cost_weight": 0.0})
     return ""
 

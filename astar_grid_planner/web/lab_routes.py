@@ -77,7 +77,7 @@ class LabRoutes:
                 check_typed("radius_m", settings["radius_m"])
             self._lab.add_map(read_uploaded(order.get("files", {}), resolution), settings)
         except NoRoom as error:
-            advice = "Give a smaller robot under Radius, or check the cell size."
+            advice = "Type a smaller number under Radius, or check the cell size."
             raise InputError(f"{as_sentence(str(error))} {advice}") from None
         except SearchRefused as error:
             raise InputError(refusal_sentences(self._lab, "map", error)) from None

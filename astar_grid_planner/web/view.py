@@ -106,7 +106,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "motion_running": lab.motion_running,
         "idle": idle_controls(lab),
         "hint": readout.case_hint(lab, title_of("scene", lab.scene)),
-        "how_to_read": how_to_read(lab.panes[0]),
+        "how_to_read": how_to_read(lab.panes),
         "is_model_set_aside": lab.is_model_set_aside,
         "failure": readout.failure_note(lab),
         "why": readout.why(lab, LabWords()),

@@ -1,6 +1,7 @@
 // Keeps the numbers in the cells large enough to read. Those that then do not fit are left out.
 
 const LEAST_PX = 10;
+const GAP_PX = 2;
 const LINE_SHARE = 0.8; // digits are lower than their font's size
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -19,7 +20,7 @@ function fit(layers, cellPx, scale) {
     return data.map(([x, y], i) => ({ x: Math.round(x * scale), y: y * scale, size, width: ruler.measureText(texts[i]).width }));
   }).sort((a, b) => a.x - b.x || a.y - b.y);
   const touch = (a, b) => b?.x === a.x && b.y - a.y < (LINE_SHARE * (a.size + b.size)) / 2;
-  return boxes.every((box, i) => box.width <= cellPx && !touch(box, boxes[i + 1]));
+  return boxes.every((box, i) => box.width + GAP_PX <= cellPx && !touch(box, boxes[i + 1]));
 }
 
 // `scale` is in pixels a metre. Gives the layers to draw, and whether any numbers were left out.

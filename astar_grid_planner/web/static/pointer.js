@@ -29,7 +29,7 @@ export function listenToPointer(canvas, lab) {
   // The start or the goal, if the pointer is on its mark.
   function endAt(event) {
     const [answer, { x, y }] = [lab.answer(), metres(event)];
-    const gap = (end) => Math.hypot(answer.ends[end][0] - x, answer.ends[end][1] - y) * metresToPixels(canvas, answer).a;
+    const gap = (end) => Math.max(Math.abs(answer.ends[end][0] - x), Math.abs(answer.ends[end][1] - y)) * metresToPixels(canvas, answer).a;
     const [nearest] = Object.keys(answer.ends).sort((a, b) => gap(a) - gap(b));
     return gap(nearest) <= Math.max(GRAB_PX, cellPixels(canvas, answer) / 2) ? nearest : null;
   }
