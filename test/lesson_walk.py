@@ -117,7 +117,7 @@ def go_through_lesson(tab, look=lambda name: None):
     assert page.answer.startswith("The shortest path is now 7 m, which is 10 m shorter")
     page.press("#lesson-next")
 
-    assert page.title == "That is all of A*"
+    assert page.title == "The whole algorithm"
     assert page.shown("#lesson-write")
     look("11-summary")
     page.click("#lesson-lab")

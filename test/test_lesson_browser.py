@@ -149,6 +149,8 @@ def test_the_choice_of_the_lab_is_remembered_on_another_port(browser, page, star
     page.press("#to-lab")
     visit(page, start())
     assert page.shown("#panes canvas") and not page.shown("#lesson")
+    style = "getComputedStyle(each)"
+    assert page.shown("#to-lesson", f"{style}.color !== {style}.backgroundColor") == [True]
     page.press("#to-lesson")
     visit(page, start())
     assert page.title == FIRST
@@ -203,6 +205,33 @@ def test_the_lab_says_that_it_is_loading_and_leads_back(page):
     assert page.title == FIRST and not page.shown("#lab, #loading")
     page.press("#to-lab")
     assert page.shown("#panes canvas")
+
+
+@only_chromium
+def test_a_shared_link_opens_the_lab_even_when_it_is_pasted_into_the_lesson(page, lab):
+    address = page.tab.page.url
+    lab.seek(5)
+    fragment = page.tab.page.request.get(f"{address}api/link").json()["fragment"]
+    link = f"{address}#{fragment.lstrip('#')}"
+    for _ in range(2):  # before the lab has been opened, and after
+        lab.seek(0)
+        page.tab.page.goto(link)
+        until(lambda: page.text("#step") == "step 5")
+        page.press("#to-lesson")
+        assert page.title == FIRST
+    page.tab.page.goto("about:blank")
+    visit(page, link)
+    assert page.shown("#panes canvas") and not page.shown("#lesson")
+    visit(page, address)  # a link is no choice to remember
+    assert page.title == FIRST
+
+
+@only_chromium
+def test_the_last_step_leads_to_writing(page):
+    go_to_step(page, 11)
+    page.press("#lesson-write")
+    until(lambda: page.shown("#writing:focus"))
+    assert not page.shown("#lesson")
 
 
 @only_chromium

@@ -14,12 +14,12 @@ from ...text import format_number
 
 EXPANDED = Style("settled", Kind.MARKS, "pale_settled", "", "floor", 0, 0.5, "square")
 FRONTIER = EXPANDED._replace(name="frontier", colour="pale_frontier")
-MARKED = CURRENT._replace(label="", cells=0.45, px=0)
+MARKED = CURRENT._replace(label="", cells=0.47, px=0, hollow=0.2)
 NUMBER = Style("numbers", Kind.LABELS, "ink", level="text", cells=0.5, is_bold=True)
 SUM = NUMBER._replace(cells=0.21, is_bold=False)
 LETTER = NUMBER._replace(colour="route", cells=0.55)
 BADGE = Style("choice", Kind.MARKS, "current", "", "edge", 0, 0.42, "disc")
-ARROWS = Style("parents", Kind.POLYGONS, "settled", "arrow to the parent", "edge")
+ARROWS = Style("parents", Kind.POLYGONS, "settled", "to the parent", "edge")
 PATH = Style("route", Kind.LINES, "thin_route", "path", "trail", 3, 0.2, edge="start")
 BAND = Style("route", Kind.LINES, "pale_route", "path", "band", cells=0.7)
 NO_WALLS = BAND._replace(colour="pale_trail", label="moves that h counts")
@@ -46,7 +46,7 @@ def ends(grid: GridMap, *, leave_room: bool = False) -> list[Layer]:
             small = style._replace(px=0, cells=0.55 * style.cells)
             layers += [frame.of(pose[:2]), small.of(_shifted(grid, [pose], 0.42, 0.42))]
         else:
-            layers.append(style._replace(px=0).of(pose[:2]))
+            layers.append(style._replace(px=0, cells=max(style.cells, 0.3)).of(pose[:2]))
     return layers
 
 
@@ -57,7 +57,7 @@ def search(grid: GridMap, trace: Trace[Cell], step: int, *, leave_room: bool) ->
     )
     if not leave_room:
         tints = [EXPANDED.of(expanded), FRONTIER.of(frontier)]
-        return [*ends(grid), *tints, RINGS.of(frontier), CROSSES.of(expanded)]
+        return [*ends(grid), *tints, RINGS._replace(cells=0.24).of(frontier), CROSSES.of(expanded)]
     return [
         *ends(grid, leave_room=True),
         RINGS._replace(px=3, cells=0.07).of(_shifted(grid, frontier, -CORNER_CELLS, CORNER_CELLS)),
@@ -118,4 +118,4 @@ def path(points: Floats) -> Layer:
 def robot(trail: Sequence[Point]) -> list[Layer]:
     """One that drives straight."""
     behind = [np.array([trail[0], trail[-1]])] if len(trail) > 1 else []
-    return [TRAIL._replace(label="").of(behind), ROBOT._replace(label="robot").of(trail[-1])]
+    return [TRAIL._replace(label="").of(behind), ROBOT._replace(label="robot", px=0).of(trail[-1])]

@@ -402,14 +402,14 @@ def _own_walls(astar: Searched) -> Step:
 
 def _summary(astar: Searched) -> Step:
     return Step(
-        "That is all of A*",
+        "The whole algorithm",
         ["Put the start into the frontier. Then repeat these steps."],
         [astar.end("The search of the first map, with its path around the wall.")],
         rules=[
-            "If the frontier is empty, there is no path.",
+            "If the frontier is empty, stop. There is no path.",
             "Take out the cell with the smallest f = g + h.",
-            "If it is the goal, follow the parents back to the start. That is the path.",
-            "Add each free neighbour that is new, or that this cell gives a smaller g. This cell "
-            "becomes its parent.",
+            "If it is the goal, stop. The parents lead back to the start, and that is the path.",
+            "Look at each free neighbour. If it is new, or this way to it is shorter, set its g "
+            "and its parent, and put it into the frontier.",
         ],
     )

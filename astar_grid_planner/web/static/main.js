@@ -71,6 +71,8 @@ function showLesson() {
 
 function chooseLesson() {
   remember("way", "lesson");
+  // With an opened link still in the address, pasting it again would not be noticed.
+  if (hasLink() && !isLabUnready()) history.replaceState(history.state, "", location.pathname + location.search);
   showLesson();
 }
 
