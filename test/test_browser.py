@@ -231,7 +231,7 @@ def test_side_by_side_has_both_queues_and_the_nine_runs_outlast_a_reload(ui):
     until(lambda: ui.all("#reference td"))
     ui.tab.reload()
     ui.settle()
-    assert ui.read("#reference tr:nth-child(6)", "pops") == ["95"]
+    assert ui.read("#reference tr:nth-child(6)", "scene", "pops") == ["U-shaped wall", "95"]
 
 
 @only_chromium

@@ -82,7 +82,6 @@ def test_a_bad_number_is_refused_under_its_label(name):
 
 def test_all_that_we_ship_has_a_title_and_every_setting_a_meaning():
     shipped = {"scene": MAP_NAMES, "preset": PRESETS, "heuristic": OPTIONS["heuristic"].choices}
-    assert {name: set(titles) for name, titles in TITLES.items()} == {
-        name: set(values) for name, values in shipped.items()
-    }
+    for name, values in shipped.items():
+        assert TITLES[name].keys() == set(values)
     assert LABELS.keys() <= TERMS.keys()

@@ -123,7 +123,7 @@ def answer(question: Question, earlier: Sequence[Pane], *, route_only: bool) -> 
         # A query that was refused at once has no search to put off.
         if not (result := quick.plan(*ends)).took_documented_order:
             return [Pane(method, quick, result) for method in methods]
-    panes = []
+    panes: list[Pane] = []
     for method in methods:
         planner = planner_for(question.other_settings if panes else question.settings)
         result = find_route(planner, *ends, direct=method == DIRECT, record=True)

@@ -1,5 +1,7 @@
 """What the page calls scenes, methods, presets and heuristics. Programs and RViz use the values."""
 
+from typing import Any
+
 from ..planning.methods import METHODS, method_title
 
 TITLES = {
@@ -23,6 +25,8 @@ TITLES = {
         "car": "Car",
         "lattice": "State lattice",
     },
+    "outcome": {"no_path": "no path"},
+    "state": {"no_path": "no path"},
     "heuristic": {
         "auto": "Automatic",
         "manhattan": "Manhattan",
@@ -32,6 +36,13 @@ TITLES = {
         "zero": "Zero",
     },
 }
+
+
+def titled(row: dict[str, Any]) -> dict[str, Any]:
+    """A row of a table, with a title in place of each name."""
+    return {
+        key: title_of(key, each) if isinstance(each, str) else each for key, each in row.items()
+    }
 
 
 def title_of(control: str, value: str) -> str:

@@ -11,6 +11,7 @@ from ..experiments.runs import reference_runs
 from ..lab.keeping.keeper import Keeper
 from ..lab.refusals import check_typed, refusal_sentences
 from ..lab.session import LabSession
+from ..lab.titles import titled
 from ..maps.saved_map import map_server_files, saved_stem
 from ..maps.uploads import read_uploaded
 from ..planning.suggested_ends import NoRoom
@@ -89,7 +90,7 @@ class LabRoutes:
         return {}
 
     def _reference(self, _: Order) -> dict[str, Any]:
-        self._reference_rows = [run.row() for run in reference_runs()]
+        self._reference_rows = [titled(run.row()) for run in reference_runs()]
         return {"rows": self._reference_rows}
 
     def _save(self, _: Order) -> Download:

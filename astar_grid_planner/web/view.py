@@ -15,7 +15,7 @@ from ..lab.picture import pane_layers
 from ..lab.question import Pane
 from ..lab.session import LabSession
 from ..lab.terms import TERMS, how_to_read
-from ..lab.titles import title_of
+from ..lab.titles import title_of, titled
 from ..motion.teaching.follower import TICK_S, TICKS_PER_S
 from ..planning.compilation import COMPILED, NOT_COMPILED
 from ..planning.methods import METHODS
@@ -116,7 +116,7 @@ def moment_view(lab: LabSession) -> dict[str, Any]:
         "picked": lab.picked and grid.centre(lab.picked),
         "panes": [_pane_view(lab, *each) for each in zip(lab.panes, layers, strict=True)],
         "cost_note": readout.cost_note(lab),
-        "motion": readout.motion_readout(lab),
+        "motion": titled(readout.motion_readout(lab)),
         "goal_distances": [(tick * TICK_S, lab.goal_distances_m[tick]) for tick in ticks],
         "plot_marks": _plot_marks(lab),
         "waypoints": _waypoints_view(lab),
