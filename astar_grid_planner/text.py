@@ -16,6 +16,10 @@ def format_number(value: float | None, unit: str = "", decimals: int = 2) -> str
     return f"{digits.rstrip('0').rstrip('.') if decimals else digits} {unit}".strip()
 
 
+def out_of(points: float, most: float) -> str:
+    return f"{format_number(points)} of {format_number(most)}"
+
+
 def describe_place(point: Sequence[float]) -> str:
     return f"({round(point[0], 3) + 0.0:.10g}, {round(point[1], 3) + 0.0:.10g}) m"
 

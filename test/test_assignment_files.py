@@ -77,12 +77,14 @@ tasks:
         (assignment(adapter="ann.py"), "must define adapt(function, grid, start, goal)"),
         (assignment({"maps": ["lost.txt"]}), "there is no map file"),
         (assignment({"provided": ["."]}), "must not hold the assignment file"),
+        (assignment({"provided": "data", "maps": "data/m.txt"}), "move the private map"),
+        ("format: 1\ntitle: Sheet 1: search", "put quotes round"),
         (assignment({"file": "../a.py"}), "with no folder"),
         (assignment({"seed": "spring"}), "a whole number"),
     ],
 )
 def test_a_mistake_in_the_file_is_named_before_anyone_is_marked(text, words, capsys):
-    write({"a.yaml": text, "ann.py": ""})
+    write({"a.yaml": text, "ann.py": "", "data/m.txt": "S.G"})
     assert main(["check", "ann.py", "--assignment", "a.yaml"]) == 2
     printed, error = capsys.readouterr()
     assert printed == "" and error.startswith("error: a.yaml: ") and words in error

@@ -10,6 +10,7 @@ from scipy.sparse import dok_matrix
 from scipy.sparse.csgraph import dijkstra
 from students import LOOP_LINE, assignment, notebook, rows_of, search, write
 
+from astar_grid_planner.cli.main import main
 from astar_grid_planner.homework.assignment.assignment_file import read_assignment
 from astar_grid_planner.homework.checker.generation import cases_for
 from astar_grid_planner.homework.checker.inflation import inflated
@@ -153,7 +154,7 @@ def test_code_that_does_not_search_earns_nothing(body, capsys):
     assert task_row(capsys, f"def a_star(grid, start, goal):\n    {body}")["score"] == 0
 
 
-@pytest.mark.parametrize("extra", ["pass", "unused = sum(e[-1][-1] == cell for e in queue)"])
+@pytest.mark.parametrize("extra", ["pass", "unused = [e for _ in range(12) for e in queue]"])
 @pytest.mark.parametrize("tie", ["n", "-n", "h"])
 def test_repeated_expansion_is_found_whatever_the_ties_and_the_speed(extra, tie):
     write(
@@ -174,7 +175,7 @@ def test_repeated_expansion_is_found_whatever_the_ties_and_the_speed(extra, tie)
 def test_a_correct_search_that_is_slow_passes_with_a_note():
     write({"a.py": search(name="astar", each_round="[0 for _ in done for _ in range(4)]")})
     row = mark("a.py").row()
-    assert row["passed"] and "it is slow" in row["message"]
+    assert row["passed"] and "costs no points" in row["message"]
 
 
 def test_an_endless_loop_is_named_by_its_first_line():
@@ -317,8 +318,8 @@ ALL = "one_wall many_walls edges imports"
     ("changes", "skills", "words"),
     [
         ({}, "", ""),
-        ({"near": "a * a + b * b < radius**2"}, ALL, "compare with <="),
-        ({"near": "True"}, ALL, "into a square, and not into a disc"),
+        ({"near": "a * a + b * b < radius**2"}, "one_wall", "compare with <="),
+        ({"near": "True"}, "one_wall", "into a square, and not into a disc"),
         ({"near": "False"}, ALL, "unchanged"),
         ({"least": -9}, "edges", "A negative index"),
         ({"copy": "grid"}, ALL, "write into a copy"),
@@ -344,3 +345,34 @@ def test_the_right_inflation_is_scipys(radius):
     )
     square = ndimage.distance_transform_cdt(rows, "chessboard") > radius
     assert np.array_equal(inflated(rows.tolist(), radius, "square"), square)
+
+
+def test_what_a_student_raises_on_a_private_map_is_not_shown(capsys):
+    write({"wide.txt": "S" + "." * 300 + "G"})
+    code = search(first="if len(grid[0]) > 300: raise ValueError(grid)")
+    message = task_row(capsys, code, top={"maps": "wide.txt"})["message"]
+    assert message.endswith("is not shown. It raises ValueError. See line 9.")
+
+
+def test_recursion_that_is_too_deep_for_the_lecturers_map_costs_nothing(capsys):
+    code = """
+def a_star(grid, start, goal, seen=None):
+    seen, (r, c) = seen or {start}, start
+    for a, b in ((r, c + 1), (r + 1, c), (r, c - 1), (r - 1, c)) if start != goal else ():
+        if 0 <= a < len(grid) and 0 <= b < len(grid[0]) and not grid[a][b] and (a, b) not in seen:
+            seen.add((a, b))
+            if rest := a_star(grid, (a, b), goal, seen):
+                return [start, *rest]
+    return [start] if start == goal else []
+"""
+    write({"long.txt": "S" + "." * 12_000 + "G"})
+    row = task_row(capsys, code, top={"maps": "long.txt"}, search="dfs")
+    assert row["passed"] and "12,002 cells" in row["message"]
+
+
+def test_one_fault_is_explained_once_and_an_untested_skill_is_not_called_wrong(capsys):
+    row = task_row(capsys, search(moves="EIGHT", beside="True"), neighbours=8)
+    assert row["skills"]["no_path"]["message"] == row["skills"]["valid_path"]["message"]
+    write({"ann.py": search(first="return []")})
+    main(["check", "ann.py", "--assignment", "a.yaml"])
+    assert "not marked  The file can be imported" in capsys.readouterr().out

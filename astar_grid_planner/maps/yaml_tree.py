@@ -27,6 +27,8 @@ def compose_yaml(content: str | bytes) -> Any:
             cause += ". It holds a no-break space, as pasted text often does; retype that line"
         elif re.search(r"^ *\t", text, re.MULTILINE):
             cause += ". A line is indented with a tab; use spaces"
+        elif "mapping values are not allowed" in cause:
+            cause += ". Check that line's indent, and put quotes round a value that has a colon"
         raise InputError(f"it is not valid YAML: {cause}") from None
 
 

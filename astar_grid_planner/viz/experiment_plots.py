@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ..experiments.bench import Row, by_contender, extra_cost_percent, variation
 from ..experiments.discovery import Discovery
@@ -78,11 +78,17 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
     panels = figure.subplots(1, 3)
     groups = by_contender(rows)
     is_varied = any(variation(own[0]) for own in groups)
+    weights = list(dict.fromkeys(row.get("weight") for row in rows))
+    kinds = list(dict.fromkeys((row["algorithm"], row.get("heuristic")) for row in rows))
     for number, own in enumerate(groups):
         # Among algorithms alone, each looks the same on every slide.
         index = number if is_varied else list(ALGORITHMS).index(own[0]["algorithm"])
         found = [row for row in own if extra_cost_percent(row) is not None]
-        marker = f"{MARKERS[index % len(MARKERS)]}C{index % 10}"
+        shape = colour = index
+        if len(weights) > 1:  # the colour tells the weight, and the shape tells the rest
+            shape = kinds.index((own[0]["algorithm"], own[0].get("heuristic")))
+            colour = weights.index(own[0].get("weight"))
+        marker = f"{MARKERS[shape % len(MARKERS)]}C{colour % 10}"
         measures = [(row["pops"], row["query_ms"], extra_cost_percent(row)) for row in found]
         for axes, values in zip(panels, np.array(measures, float).reshape(-1, 3).T, strict=True):
             axes.plot([row["optimum_m"] for row in found], values, marker, markersize=5, mfc="none")
@@ -94,7 +100,8 @@ def experiment_figure(rows: Sequence[Row], title: str) -> Figure:
         if axes is not panels[2] and any(row["pops"] and row["cost_m"] for row in rows):
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:,g}")
-            axes.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.yaxis.set_minor_formatter("")
     lines = panels[0].get_lines()
     # matplotlib hides a label that begins with _
     labels = [plain_text(f" {method_title(r['algorithm'])}{variation(r)}") for r, *_ in groups]

@@ -10,7 +10,7 @@ from ..homework.assignment.tasks import SKILLS
 from ..homework.checker.findings import Example, Finding
 from ..homework.checker.marking import Mark
 from ..homework.classroom.results import Result, heading
-from ..text import format_number, without_controls
+from ..text import out_of, without_controls
 from .case_plots import example_figure
 
 HEAD = """<!doctype html>
@@ -35,7 +35,7 @@ pre { overflow-x: auto; }
 def feedback_page(result: Result, title: str) -> str:
     name = f"Feedback for {result.student.name}"
     parts = [HEAD, _tag("title", name), _tag("h1", name), _tag("p", title)]
-    parts.append(_tag("p", f"You have {_out_of(result.score, result.max_score)} points."))
+    parts.append(_tag("p", f"You have {out_of(result.score, result.max_score)} points."))
     return "\n".join([*parts, *(part for mark in result.marks for part in _task(mark)), ""])
 
 
@@ -45,20 +45,20 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
     return f"<{name}{attributes}>{content}</{name}>" if text else ""
 
 
-def _out_of(score: float, most: float) -> str:
-    return f"{format_number(score)} of {format_number(most)}"
-
-
 def _task(mark: Mark) -> Iterator[str]:
-    yield _tag("h2", f"{heading(mark)}: {_out_of(mark.score, mark.max_score)}")
-    yield _tag("p", f"We marked the file {mark.file}." if mark.file else "")
+    yield _tag("h2", f"{heading(mark)}: {out_of(mark.score, mark.max_score)}")
+    yield _tag(
+        "p", f"We marked the file {mark.file}. Below, “it” is your code." if mark.file else ""
+    )
     yield "<table><tr><th>Skill</th><th>Points</th><th>Result</th></tr>"
     numbers = {id(fault): number for number, fault in enumerate(mark.faults, start=1)}
     for skill, points in mark.task.points.items():
         verdict = _tag("td", "yes", ' class="passed"')
         if fault := mark.fault_in(skill):
-            verdict = _tag("td", f"no, see {numbers[id(fault)]}", ' class="failed"')
-        cells = _tag("td", SKILLS[skill]), _tag("td", _out_of(mark.earned[skill], points)), verdict
+            verdict = _tag(
+                "td", f"{mark.verdict(skill)}, see {numbers[id(fault)]}", ' class="failed"'
+            )
+        cells = _tag("td", SKILLS[skill]), _tag("td", out_of(mark.earned[skill], points)), verdict
         yield f"<tr>{''.join(cells)}</tr>"
     yield "</table>"
     yield from (_tag("p", text) for text in mark.notes)

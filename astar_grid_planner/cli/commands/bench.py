@@ -57,6 +57,7 @@ def main(options: Namespace) -> int:
     else:
         print_rows(summaries)
         print("\nExtra is the cost above the cheapest path from cell to cell.")
+        print("Where cells cost extra, a shorter path may cost more.")
         if len({each["compiled"] for each in summaries}) > 1:
             print("Compiled code is far faster than Python, so compare the expanded cells.")
     failures = by_contender([row for row in rows if row["status"] == Status.SEARCH_FAILED])

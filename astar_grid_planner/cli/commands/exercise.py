@@ -3,14 +3,12 @@
 import os
 import shlex
 from argparse import Namespace
-from importlib.resources import files
 from pathlib import Path
-from string import Template
 
 from ...errors import InputError
 from ...homework.assignment.assignment_file import read_assignment
+from ...homework.assignment.exercises import our_starter
 from ...homework.assignment.handout import USUAL_NAME, check_command, handout
-from ...homework.assignment.starter import in_docstring
 from ...text import printable
 
 USUAL_FOLDER = "handout"
@@ -28,9 +26,8 @@ def main(options: Namespace) -> int:
 
 
 def _write_starter(form: str, file: Path) -> None:
-    starter = files("astar_grid_planner.homework.checker") / "starters" / f"{form}.txt"
     name = shlex.quote(str(file))
-    text = Template(starter.read_text("utf-8")).substitute(file=in_docstring(name))
+    text = our_starter(form, name)
     if not file.parent.is_dir():
         raise InputError(f"the folder {file.parent} does not exist")
     _write_new({file: text.encode()})
@@ -51,7 +48,9 @@ def _write_handout(source: Path, file: Path | None) -> None:
 def _write_new(contents: dict[Path, bytes]) -> None:
     for path in filter(os.path.lexists, contents):
         name = shlex.quote(str(path))
-        raise InputError(f"{name} exists already, and is left as it is; give another name")
+        raise InputError(
+            f"{name} exists already, and is left as it is; move it, or give another name"
+        )
     for path, content in contents.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:

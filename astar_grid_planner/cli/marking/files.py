@@ -23,7 +23,7 @@ def check_files(options: Namespace) -> int:
         for each in marks:
             verdict = "passed" if each.passed else f"failed ({each.row()['mistake']})"
             print(printable(f"{each.file}: {verdict}"))
-            print_indented([*(text for f in each.faults for text in f.report()), *each.notes])
+            print_indented(each.notes if each.passed else each.faults[0].report())
             print()
         print(f"{sum(each.passed for each in marks)} of {len(marks)} passed.")
         if not options.plot and any(finding for _, finding in cases):

@@ -12,7 +12,7 @@ from ...homework.assignment.assignment_file import read_assignment
 from ...homework.assignment.tasks import SKILLS
 from ...homework.classroom.results import Result, heading, mark_student
 from ...homework.classroom.students import Roll, Student
-from ...text import format_number, printable
+from ...text import out_of, printable
 from ...viz.progress import Progress
 from ..csv_file import write_csv
 from ..kept_files import check_replaceable, write_unless_edited
@@ -70,23 +70,19 @@ def _page_paths(students: Sequence[Student], folder: Path) -> dict[str, Path]:
     return paths
 
 
-def _points(score: float, most: float) -> str:
-    return f"{format_number(score)} of {format_number(most)}"
-
-
 def _print_student(result: Result) -> None:
     for mark in result.marks:
         place = f", in {mark.file}" if mark.file else ""
-        print(printable(f"{heading(mark)}{place}: {_points(mark.score, mark.max_score)}"))
+        print(printable(f"{heading(mark)}{place}: {out_of(mark.score, mark.max_score)}"))
         for skill, points in mark.task.points.items():
-            verdict = "no " if mark.fault_in(skill) else "yes"
-            print(f"  {verdict}  {SKILLS[skill]}: {_points(mark.earned[skill], points)}")
+            earned = out_of(mark.earned[skill], points)
+            print(f"  {mark.verdict(skill):10}  {SKILLS[skill]}: {earned}")
         for fault in mark.faults:
             print(f"\n  {fault.failure.mistake}:")
             print_indented(fault.report())
         print_indented(mark.notes)
         print()
-    print(printable(f"{result.student.name}: {_points(result.score, result.max_score)} points."))
+    print(printable(f"{result.student.name}: {out_of(result.score, result.max_score)} points."))
 
 
 def _print_class(results: Sequence[Result], suggests_pages: bool) -> None:

@@ -47,6 +47,9 @@ def read_assignment(path: Path) -> Assignment:
             provided=tuple(_provided(each, path) for each in provided),
             starter=file_beside(fields["starter"], folder) if "starter" in fields else None,
         )
+        for file in (file for own in maps if not own.is_public for file in own.files):
+            if any(file.resolve().is_relative_to(each.resolve()) for each in assignment.provided):
+                raise InputError(f"students get what is provided, so move the private map {file}")
         names = [each.name for each in assignment.own_files]
         if twice := [name for name in names if [*names, assignment.file].count(name) > 1]:
             raise InputError(f"two of its files are called {twice[0]}; each needs its own name")

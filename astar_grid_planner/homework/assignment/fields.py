@@ -63,6 +63,7 @@ class Value:
             if name not in keys:
                 close = difflib.get_close_matches(name.lower(), keys, 1, 0.75)
                 hint = f"did you mean {close[0]}?" if close else f"it may have {', '.join(keys)}"
+                hint = "put a space after the colon" if ":" in name else hint
                 raise key.error(f"{what} has no key {name!r:.60}; {hint}")
             fields[name] = Value(name, node)
         return fields

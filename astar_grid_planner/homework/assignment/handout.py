@@ -18,6 +18,13 @@ from .tasks import Assignment, OwnMap
 USUAL_NAME = "my_astar.py"
 
 
+class _PlainDumper(yaml.SafeDumper):
+    """Every value is text to us, so `true` and `2.5` need no quotes."""
+
+    def resolve(self, kind: Any, *_: Any) -> Any:
+        return super().resolve(kind, "", (False, False))
+
+
 def copy_name(source: Path) -> str:
     return f"{source.stem.removesuffix('-students')}-students.yaml"
 
@@ -44,7 +51,9 @@ def handout(assignment: Assignment, source: Path, starter: str) -> dict[Path, by
             each.name if each.name in MAP_NAMES else _map_place(each) for each in maps
         ]
         files += [pair for each in maps for pair in _map_files(each)]
-    text = yaml.safe_dump(copy, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    text = yaml.dump(
+        copy, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )
     files.append((Path(copy_name(source)), text.encode()))
     for place, content in files:
         if dict(files)[place] != content:
@@ -68,8 +77,7 @@ def _plain(node: Any) -> Any:
         return {key.value: _plain(value) for key, value in node.value}
     if node.id == "sequence":
         return list(map(_plain, node.value))
-    is_number = node.value.isascii() and node.value.isdecimal() and len(node.value) < 10
-    return int(node.value) if is_number and str(int(node.value)) == node.value else node.value
+    return node.value
 
 
 def _contents(path: Path, place: Path) -> Iterator[tuple[Path, bytes]]:

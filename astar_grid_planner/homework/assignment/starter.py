@@ -36,7 +36,7 @@ def starter_text(assignment: Assignment, command: str) -> str:
 
 def _function(task: Task) -> str:
     first, *rest = _search(task) if task.kind in SEARCHES else _other(task)
-    about = textwrap.indent("\n".join(textwrap.fill(each, 94) for each in rest), "    ")
+    about = textwrap.indent("\n".join(textwrap.fill(each, 64) for each in rest), "    ")
     todo = f"write {KINDS[task.kind]}."
     result = {"heuristic": "0", "inflation": "grid"}.get(task.kind)
     if result is None:

@@ -33,7 +33,7 @@ SKILLS = {
     "no_path": "It says when there is no path",
     "expands_once": "It does not expand states again and again",
     "start_is_goal": "It handles a start that is the goal",
-    "figures": "It returns the other figures correctly",
+    "figures": "The cost or the count that it returns is right",
     "imports": "The file can be imported",
     "admissible": "It never overestimates",
     "consistent": "It is consistent",

@@ -19,8 +19,8 @@ ADVICE = {
     "unused_heuristic": "It never calls the heuristic. Order the frontier by f = g + h.",
     "ordered_by_state": "It orders the frontier by the states themselves. Put the priority first "
     "in each entry, as in put((f, state)). The second argument of put is not a priority.",
-    "no_path_unhandled": "It fails when there is no path. Stop when the frontier is empty, and "
-    "return [] as the path.",
+    "no_path_unhandled": "It fails when there is no path. Check what it does when the frontier "
+    "is empty: the path must then be [].",
     "keeps_state": "It is right on its first call, but it remembers something from earlier calls. "
     "Look for a global variable, or for a default argument such as visited=set().",
 }

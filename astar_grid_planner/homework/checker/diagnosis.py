@@ -1,7 +1,7 @@
 """From a symptom to the mistake that causes it. Each guess is tested by running the file again."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -11,7 +11,7 @@ from ..student.search_file import swapped
 from .cases import Case, is_above
 from .examiner import Examiner
 from .generation import detour_grids
-from .steps import first_parents, follows, replayed, takes_smallest_f_if_stale
+from .steps import first_parents, follows, follows_if_stale, replayed, takes_smallest_f_if_stale
 from .trial import Trial
 
 SAMPLE, MOST_SAMPLE_STATES = 120, 200
@@ -23,7 +23,7 @@ def cause_of(trial: Trial, examiner: Examiner) -> str:
     if symptom in ("exit", "repeated_expansion", "wrong_figure"):
         return symptom
     if trial.case.solution.cost is None:
-        return "no_path_unhandled"
+        return symptom if trial.takes_illegal_step else "no_path_unhandled"
     if trial.is_runaway or trial.case.start == trial.case.goal:
         return symptom
     if task.takes_grid and _needs_other_grid(trial, examiner):
@@ -82,7 +82,7 @@ def _cause_on_grids(trials: list[Trial], worse: list[Trial], examiner: Examiner)
         )
     if not all(each.expansions for each in trials):
         return "not_cheapest"
-    if all(map(_keeps_first_parents, trials)):
+    if all(map(_keeps_first_parents, trials)) and _has_the_order_of_astar(trials):
         return "no_relaxation"
     if is_astar and rules.cost_across < 2 and all(map(_expands_by_manhattan, trials)):
         return "overestimate"
@@ -127,6 +127,18 @@ def _expands_by_straight_line(trial: Trial) -> bool:
 
 def _expands_by_manhattan(trial: Trial) -> bool:
     return follows(trial, lambda cell, g: g + GridRules().distance(cell, trial.case.goal))
+
+
+def _has_the_order_of_astar(trials: list[Trial]) -> bool:
+    """With one of the usual heuristics, and with values of g that are never updated."""
+    rules = trials[0].case.rules
+    usual: list[Callable[..., float]] = [
+        rules.distance,
+        lambda *_: 0,
+        GridRules(8, diagonal_cost=1).distance,
+    ]
+    usual += [math.dist] if rules.cost_across >= 2**0.5 else []
+    return any(all(follows_if_stale(trial, h) for trial in trials) for h in usual)
 
 
 def _expands_in_order_of_states(trial: Trial) -> bool:

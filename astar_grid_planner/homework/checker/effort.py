@@ -26,7 +26,8 @@ AS_DIJKSTRA = 0.6
 UNUSED = Failure(
     "unused_heuristic",
     "The heuristic does not guide this search: it works as hard behind the start as ahead of it. "
-    "That is Dijkstra's algorithm. Order the frontier by f = g + h, with h of the new state.",
+    "That is Dijkstra's algorithm. Order the frontier by f = g + h, with h of the new state, "
+    "and in the same unit as the cost of a step.",
 )
 NEVER_STOPS = Failure(
     "never_stops", "It searches the whole map. Stop as soon as the goal leaves the frontier."
@@ -67,7 +68,8 @@ def effort_findings(examiner: Examiner, skills: Set[str]) -> Iterator[Finding]:
     except Unmeasured as error:
         (trial,) = error.args
         text = f"Its work cannot be measured, as it fails in a corridor. {trial.symptom.text}"
-        yield Finding(trial.symptom._replace(text=text), {"saves_work", "depth_first"}, trial)
+        lost = skills & {"saves_work", "depth_first"}
+        yield Finding(trial.symptom._replace(text=text), lost, trial, unmarked=lost)
 
 
 def _wasted_work(examiner: Examiner) -> Iterator[Finding]:
@@ -88,8 +90,7 @@ def _breadth(examiner: Examiner) -> Iterator[Finding]:
     works = [_work(examiner, "SG", quarters) for quarters in range(4)]
     shares = [work.behind / max(work.ahead, 1) for work in works]
     if max(shares) - min(shares) < BEHIND / 4 and any(work.ahead for work in works):
-        trial = examiner.watched(examiner.run(examiner.drawn(["....S..G"])))
-        yield Finding(NOT_DEPTH_FIRST, {"depth_first"}, trial)
+        yield Finding(NOT_DEPTH_FIRST, {"depth_first"})
 
 
 def _mistake(works: list[Work]) -> Failure | None:

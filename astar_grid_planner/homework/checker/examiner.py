@@ -11,10 +11,11 @@ from .generation import cases_for
 from .trial import Trial
 
 LEAST_LINES, LINES_PER_CELL = 1_000_000, 500
+LINES_FOR_REPEATS = 20_000_000
 LEAST_CPU_S, CPU_S_PER_CELL = 8.0, 0.004
 ROUNDS_PER_EDGE = 2
 """A correct search pushes a state once for each edge that leads to it, or less often."""
-TINY_CELLS, SMALL_CELLS = 30, 300
+TINY_CELLS, SMALL_CELLS, LARGE_STATES = 30, 300, 4000
 CORRIDOR_CELLS, MOST_RECORDED_LINES = 9, 100_000
 
 
@@ -27,6 +28,7 @@ class Examiner:
         self.host, self.task, self.cases = host, task, cases_for(task)
         self.limits_rounds = True
         """Stop a search that goes round its main loop too often."""
+        self._may_repeat = False
         self._loop: Line | None = None
         self._loop = self._main_loop()
 
@@ -37,6 +39,8 @@ class Examiner:
         limits = replace(limits_for(case.size[0]), loop=self._loop)
         if self.limits_rounds:
             limits = replace(limits, rounds=most_rounds(case))
+            if self._may_repeat and case.size[0] <= SMALL_CELLS:
+                limits = replace(limits, lines=LINES_FOR_REPEATS, cpu_s=10 * limits.cpu_s)
         call = SearchCall(limits, case.start, case.goal, 20 * case.size[0] + 100, watches=False)
         if case.rows is None or not self.task.takes_grid:
             return replace(call, steps=dict(case.steps), estimates=dict(case.estimates))
@@ -47,6 +51,15 @@ class Examiner:
 
     def run(self, case: Case) -> Trial:
         return self.trial(case, self.host.run(self.call(case)))
+
+    def run_to_a_verdict(self, case: Case) -> Trial:
+        """Repeated expansions fill the frontier, and searching it may use up the lines first."""
+        trial = self.run(case)
+        may_repeat = self.limits_rounds and trial.reply.rounds > len(case.steps)
+        if trial.mistake == "hang" and may_repeat and case.size[0] <= SMALL_CELLS:
+            self._may_repeat = True
+            trial = self.run(case)
+        return trial
 
     def watched(self, trial: Trial) -> Trial:
         """With its expansions, if they can be seen, and if that does not change its answer."""
@@ -98,7 +111,9 @@ def most_rounds(case: Case) -> int:
 
 def is_only_slow(trial: Trial) -> bool:
     """A limit stopped it, but nothing shows that it would not have finished."""
-    cells = trial.case.size[0]
+    cells, is_too_deep = trial.case.size[0], "RecursionError" in str(trial.reply.failure)
+    if len(trial.case.steps) > LARGE_STATES and (trial.mistake == "memory" or is_too_deep):
+        return True
     if trial.mistake != "hang" or cells <= TINY_CELLS:
         return False
     return trial.reply.was_advancing or (cells > SMALL_CELLS and trial.reply.lines > LEAST_LINES)

@@ -1,6 +1,6 @@
 """What the checker finds in a function."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,6 +28,12 @@ class Finding:
     """Those that it costs. With none, it is only a note."""
     example: Example | None = None
     wrong_step: str = ""
+    unmarked: Set[str] = frozenset()
+    """Those of its skills that were not even tested, because the code does not get that far."""
+
+    @classmethod
+    def fatal(cls, failure: Failure, skills: Iterable[str]) -> "Finding":
+        return cls(failure, set(skills), unmarked=set(skills))
 
     def report(self) -> list[str]:
         """Paragraphs, and the indented lines of the case."""

@@ -25,9 +25,17 @@ FIRST_FOUND_IS_WORSE = (
     "G#..../.#.#S./....../#...#.",
     "......./.##.#../.....#G/#.##.#./S.....#",
     "G.#.../..#.#./.#..#./...#.S/##..#./......",
+    "....../...#../.#..#./....#G/#.#..#/S.....",
+    "..../..#./G#../.#.S",
+    "......#/...#.#G/S.#..../#......",
+    "G#......../..#.#.#.S./........#.",
+    "......../...#..#S/.#..#.../G#......",
 )
-"""On each, some rule for ties discovers a cell of the cheapest path by a worse path first. The
-last two are for a weaker h, such as the straight line."""
+"""On each, some rule for ties discovers a cell of the cheapest path by a worse path first.
+
+Random maps rarely do. Together they catch a search that keeps the worse parent, also with a weaker
+h, one that keeps the old priority, and one that lets a later, worse path replace a better one.
+"""
 ROOM_THAT_LEADS_AWAY = "G........./#########./S.......#./" + "........#./" * 6 + ".........."
 """f rises with each step into it. So a search that expands a cell once for each path to that cell
 needs thousands of expansions, whatever its rule for ties."""

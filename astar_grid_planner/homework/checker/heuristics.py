@@ -50,12 +50,12 @@ def heuristic_findings(host: Host, task: Task) -> Iterator[Finding]:
         if reply.wrong_kind:
             failure = Failure("not_a_number", f"It returns {reply.wrong_kind}. Return a number.")
         if failure:
-            yield Finding(failure, set(task.points))
+            yield Finding.fatal(failure, task.points)
             return
         tables.append(Estimates(case, reply.estimates, true))
     if not any(h for table in tables for h in table.given.values()):
         text = "It always returns 0, so A* becomes Dijkstra's algorithm. Estimate the distance."
-        yield Finding(Failure("unused_heuristic", text), set(task.points))
+        yield Finding.fatal(Failure("unused_heuristic", text), task.points)
         return
     for skill, faults in (("admissible", _too_high), ("consistent", _inconsistent)):
         if first := next(chain.from_iterable(map(faults, tables)), None):

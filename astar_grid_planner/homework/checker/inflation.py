@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -22,6 +22,8 @@ DISTANCES: dict[str, Distance] = {
     "square": lambda a, b: max(abs(a), abs(b)),
     "diamond": lambda a, b: abs(a) + abs(b),
 }
+OTHER_RULES = [(shape, less) for less in (0, 1e-6) for shape in DISTANCES]
+UNCHANGED = "It returns the grid unchanged."
 
 
 def inflated(rows: Rows, radius: float, shape: str) -> Rows:
@@ -57,8 +59,8 @@ class Inflation:
 
 
 def inflation_findings(host: Host, task: Task) -> Iterator[Finding]:
-    """Skills that fail for the same reason share one finding."""
-    findings: dict[str, Finding] = {}
+    """A wrong shape round one wall costs only that skill. The others are then judged with it."""
+    shape, less = task.shape, 0.0
     for skill in ("one_wall", "many_walls", "edges"):
         examples = []
         for rows, radius in _maps(skill, task):
@@ -68,15 +70,27 @@ def inflation_findings(host: Host, task: Task) -> Iterator[Finding]:
             examples.append(Inflation(rows, radius, right, _read(reply, rows, task)))
             if examples[-1].given is None:
                 break
-        if wrong := next((each for each in examples if each.given != each.right), None):
-            if wrong.given is None:
-                cause = str(failure := reply.failure or _not_a_grid(reply, wrong.rows))
-            else:
-                cause = _cause([each for each in examples if each.given], task.shape)
-                failure = _wrong_cell(wrong, cause)
-            first = findings.setdefault(cause, Finding(failure, set(), wrong))
-            findings[cause] = replace(first, skills={*first.skills, skill})
-    return iter(findings.values())
+        if (
+            wrong := next(
+                (e for e in examples if e.given != e.right and not _fits([e], shape, less)), None
+            )
+        ) is None:
+            continue
+        other = next((each for each in OTHER_RULES if _fits(examples, *each)), None)
+        is_unchanged = all(each.given == each.rows for each in examples)
+        if wrong.given is None:
+            failure = reply.failure or _not_a_grid(reply, wrong.rows)
+        else:
+            failure = _wrong_cell(wrong, UNCHANGED if is_unchanged else _cause(other, task.shape))
+        if skill == "one_wall" and (other is None or is_unchanged):
+            yield Finding(failure, set(task.points), wrong, unmarked=task.points.keys() - {skill})
+            return
+        yield Finding(failure, {skill}, wrong)
+        shape, less = other or (shape, less)
+
+
+def _fits(examples: list[Inflation], shape: str, less: float) -> bool:
+    return all(each.given == inflated(each.rows, each.radius - less, shape) for each in examples)
 
 
 def _maps(skill: str, task: Task) -> Iterator[tuple[Rows, float]]:
@@ -120,19 +134,13 @@ def _wrong_cell(example: Inflation, cause: str) -> Failure:
     return Failure("too_much", f"The cell {cell} must stay free. {cause}")
 
 
-def _cause(examples: list[Inflation], shape: str) -> str:
-    """A guess is made only if it gives each of the answers."""
-
-    def fits(other_shape: str, less: float) -> bool:
-        return all(e.given == inflated(e.rows, e.radius - less, other_shape) for e in examples)
-
-    if all(each.given == each.rows for each in examples):
-        return "It returns the grid unchanged."
-    if fits(shape, 1e-6):
-        return "A cell at exactly the radius counts too: compare with <=."
-    if other := next((each for each in DISTANCES if fits(each, 0)), None):
-        return f"It grows each wall into a {other}, and not into a {shape}."
-    return (
-        "Look at the ends of each range. Read the walls from the given grid, and write into a "
-        "copy, or new walls grow too. A negative index counts from the other end of a list."
-    )
+def _cause(rule: tuple[str, float] | None, shape: str) -> str:
+    """`rule` is the shape and the loss of radius that give each of its answers."""
+    if rule is None:
+        return (
+            "Look at the ends of each range. Read the walls from the given grid, and write into a "
+            "copy, or new walls grow too. A negative index counts from the other end of a list."
+        )
+    if rule[0] != shape:
+        return f"It grows each wall into a {rule[0]}, and not into a {shape}."
+    return "A cell at exactly the radius counts too: compare with <=."

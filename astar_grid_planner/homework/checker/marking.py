@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -16,6 +16,8 @@ from .heuristics import heuristic_findings
 from .inflation import inflation_findings
 from .searches import SearchExam
 
+NOT_MARKED = "not marked"
+WHY_NOT_MARKED = "A skill that is not marked earns points only when the function does its main job."
 OUR_TASKS = {
     each: Task(each, "astar", shared_points(10, "astar", each)) for each in (ON_GRAPHS, ON_GRIDS)
 }
@@ -30,7 +32,7 @@ class Mark:
 
     @classmethod
     def zero(cls, file: str, task: Task, failure: Failure) -> "Mark":
-        return cls(file, task, [Finding(failure, set(task.points))])
+        return cls(file, task, [Finding.fatal(failure, task.points)])
 
     @property
     def faults(self) -> list[Finding]:
@@ -38,7 +40,9 @@ class Mark:
 
     @property
     def notes(self) -> list[str]:
-        return [str(each.failure) for each in self.findings if each not in self.faults]
+        notes = [str(each.failure) for each in self.findings if each not in self.faults]
+        is_blocked = any(self.verdict(skill) == NOT_MARKED for skill in self.task.points)
+        return [*notes, WHY_NOT_MARKED] if is_blocked else notes
 
     @property
     def passed(self) -> bool:
@@ -51,6 +55,11 @@ class Mark:
         if skill == "imports" and others and all(map(self.fault_in, others)):
             return fault or self.fault_in(others[0])
         return fault
+
+    def verdict(self, skill: str) -> str:
+        if (fault := self.fault_in(skill)) is None:
+            return "yes"
+        return "no" if skill in fault.skills - fault.unmarked else NOT_MARKED
 
     @property
     def earned(self) -> dict[str, float]:
@@ -98,12 +107,22 @@ def mark(file: str, cancel: Event | None = None) -> Mark:
 def mark_task(name: str, program: Program, task: Task, cancel: Event | None = None) -> Mark:
     """On each of its skills. `name` is the file as the student knows it."""
     with host_for(program, shows_prints=False, cancel=cancel) as host:
-        return Mark(name, task, list(_findings(host, task)))
+        return Mark(name, task, _merged(_findings(host, task)))
+
+
+def _merged(findings: Iterator[Finding]) -> list[Finding]:
+    """One fault may cost several skills, and is shown once."""
+    merged: dict[Failure, Finding] = {}
+    for each in findings:
+        first = merged.setdefault(each.failure, each)
+        skills, unmarked = first.skills | each.skills, first.unmarked | each.unmarked
+        merged[each.failure] = replace(first, skills=skills, unmarked=unmarked)
+    return list(merged.values())
 
 
 def _findings(host: Host, task: Task) -> Iterator[Finding]:
     if host.loaded.failure:
-        return iter([Finding(host.loaded.failure, set(task.points))])
+        return iter([Finding.fatal(host.loaded.failure, task.points)])
     on_import = []
     if failure := host.loaded.import_failure:
         is_notebook = host.program.path.suffix.lower() == ".ipynb"

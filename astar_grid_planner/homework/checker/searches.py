@@ -1,12 +1,13 @@
 """Examine a search: run it on each case until every skill has failed, or no case is left."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 
 from ..assignment.grid_rules import GridRules
 from ..assignment.tasks import Task
-from ..student.messages import Host
+from ..student.messages import Host, Reply
 from .advice import advice_for
 from .cases import Case
 from .diagnosis import cause_of
@@ -20,6 +21,7 @@ from .trial import Trial
 
 U_WALL = ".....", ".###.", ".S.#G", ".###.", "....."
 ANY_MOVE = GridRules(neighbours=8, cut_corners="always")
+ALWAYS_RUN_CELLS = 100
 MOST_LINES = 20_000_000
 """For all generated cases together. A search that needs more is not run on the larger ones."""
 COMPARES_STATES = (
@@ -27,9 +29,10 @@ COMPARES_STATES = (
     "cells and names, but some other kinds of state cannot be compared."
 )
 SLOW = (
-    "it is slow, so it was not run on every map of {:,} cells or more. That costs no points. "
-    "Keep the frontier in a heapq, and the expanded states in a set."
+    "it needs much time or memory, so we left out the maps of {:,} cells or more. That costs no "
+    "points. If it looks through a long list at each step, a heapq or a set would be faster."
 )
+PRIVATE = "It fails on one of the lecturer's own maps, which is not shown."
 
 
 class SearchExam:
@@ -38,6 +41,7 @@ class SearchExam:
         self._examiner.limits_rounds = "expands_once" in task.points
         self._open = {"valid_path", *task.points}
         """The skills that have not failed yet."""
+        self._explained: dict[object, Finding] = {}
         self._repairs = False
         """The form of its paths has been found wrong, so the other skills overlook that."""
 
@@ -47,16 +51,17 @@ class SearchExam:
         for case in examiner.cases:
             if case.size[0] >= most_cells or not _skills_tested(case) & self._open:
                 continue
-            if (trial := examiner.run(case)).mistake == "repeated_expansion":
+            if (trial := examiner.run_to_a_verdict(case)).mistake == "repeated_expansion":
                 yield self._finding(trial, {"expands_once"})
                 examiner.limits_rounds = False
                 trial = examiner.run(case)
             if not is_only_slow(trial):
                 yield from self._judge(trial)
             lines += 0 if case.source else trial.reply.lines
-            if trial.is_runaway or lines > MOST_LINES:
-                is_slow = is_slow or is_only_slow(trial) or not trial.is_runaway
-                most_cells, lines = case.size[0], 0
+            if trial.is_runaway or is_only_slow(trial):
+                most_cells, is_slow = case.size[0], is_slow or is_only_slow(trial)
+            elif lines > MOST_LINES and case.size[0] > ALWAYS_RUN_CELLS:
+                most_cells, is_slow, lines = case.size[0], True, 0
         yield from effort_findings(examiner, self._open)
         if len(self._open) == skills:
             if is_slow:
@@ -76,11 +81,15 @@ class SearchExam:
         return trial.repaired if self._repairs else trial
 
     def _finding(self, trial: Trial, lost: Set[str]) -> Finding:
-        finding = _explained(trial, self._seen, self._examiner)
+        """A fault that has been explained may cost more skills later."""
+        key, unmarked = self._seen(trial).fault_key, set[str]()
+        finding = self._explained.get(key) or _explained(trial, self._seen, self._examiner)
+        if key:
+            self._explained[key] = finding
         if "valid_path" in lost and not _finds_its_way(self._examiner):
-            lost = set(self._open)
-        self._open -= lost
-        return replace(finding, skills=lost)
+            unmarked = self._open - lost
+        self._open -= lost | unmarked
+        return replace(finding, skills=lost | unmarked, unmarked=unmarked)
 
 
 def _skills_tested(case: Case) -> set[str]:
@@ -133,8 +142,11 @@ def _explained(trial: Trial, seen: Callable[[Trial], Trial], examiner: Examiner)
     if source.is_public:
         text = f"It fails on the map {source.name}. {failure.text}"
         return Finding(failure._replace(text=text), set(), trial, wrong_step)
-    text = f"It fails on one of the lecturer's own maps, which is not shown. {failure.text}"
-    return Finding(failure._replace(text=text), set())
+    # The symptom names cells, and the text of an exception may hold the whole map.
+    symptom = seen(trial).symptom or failure
+    kind = "".join(re.findall(r"^It raises \w+", symptom.text))
+    secret = symptom._replace(text=f"{PRIVATE} {kind}." if kind else PRIVATE)
+    return Finding(advice_for(cause, replace(trial, reply=Reply(secret)), examiner.task), set())
 
 
 def _compares_states(examiner: Examiner) -> bool:

@@ -34,14 +34,22 @@ def replayed(
             known.expand(state)
 
 
-def follows(trial: Trial, priority: Callable[[Any, float], float]) -> bool:
+def follows(
+    trial: Trial,
+    priority: Callable[[Any, float], float],
+    kind: type[GuidedSearch[Any]] = GuidedSearch,
+) -> bool:
     """Did each step take the smallest priority(state, g)? Reaching the goal is not judged."""
     return trial.expansions is not None and not any(
         is_above(priority(state, known.g[state]), priority(other, known.g[other]))
-        for known, state in replayed(trial)
+        for known, state in replayed(trial, kind)
         if state != trial.case.goal
         for other in known.frontier
     )
+
+
+def follows_if_stale(trial: Trial, heuristic: Callable[[Any, Any], float]) -> bool:
+    return follows(trial, lambda state, g: g + heuristic(state, trial.case.goal), _Stale)
 
 
 def takes_smallest_f_if_stale(trial: Trial) -> bool:
@@ -114,8 +122,8 @@ def _why_too_soon(known: GuidedSearch[Any], state: Any, trial: Trial) -> str:
     if not is_above(g, least):
         return ""
     return (
-        f"with g = {g:g}. But a path of cost {least:g} leads to that cell. With a consistent "
-        "heuristic, A* finds the cheapest path to a cell before it takes that cell."
+        f"when the best path that it has seen to that cell costs {g:g}. But one of cost {least:g} "
+        "leads there. With a consistent heuristic, A* finds the cheapest path to a cell first."
     )
 
 

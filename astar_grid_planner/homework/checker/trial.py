@@ -56,6 +56,22 @@ class Trial:
         return Failure("wrong_figure", fault) if fault else None
 
     @property
+    def takes_illegal_step(self) -> bool:
+        path, ends = self.reply.path, [self.case.start, self.case.goal]
+        return (
+            self.mistake == "broken_path"
+            and path[:1] + path[-1:] == ends
+            and bool(self._path_fault())
+        )
+
+    @property
+    def fault_key(self) -> object:
+        """Equal for two trials that fail in the same way, or None if that cannot be told."""
+        if (failure := self.reply.failure) and failure.line:
+            return failure.mistake, failure.file, failure.line
+        return "illegal step" if self.takes_illegal_step else None
+
+    @property
     def has_valid_path(self) -> bool:
         return self.mistake in (None, "not_cheapest", "wrong_figure")
 
@@ -81,6 +97,8 @@ class Trial:
     def _path_fault(self) -> str:
         case, path = self.case, self.reply.path
         fault = path_fault(path, case.start, case.goal, case.steps.__getitem__, case.why_no_step)
+        if fault and case.solution.cost is None and [path[0], path[-1]] != [case.start, case.goal]:
+            return "It returns a path, but there is none."
         if fault and case.rows is not None and path[0] == case.start:
             wrong = next((s for s in pairwise(path) if s[1] not in dict(case.steps[s[0]])), None)
             if wrong and wrong[1] in case.steps and math.dist(*wrong) == math.sqrt(2):
@@ -126,6 +144,8 @@ class Trial:
         reply, right = self.reply, f"A correct answer is {_short(self.case.solution.route())}."
         if reply.failure or reply.wrong_kind:
             return [right]
+        if self.repaired.mistake == "wrong_figure":
+            return [f"Its path, {_short(reply.path)}, is right."] if self.has_valid_path else []
         if len(self.returns) > 1 or reply.parts > 1:
             right = right.replace("answer", "path", 1)
             return [f"Its path is {None if reply.returned_none else _short(reply.path)}.", right]

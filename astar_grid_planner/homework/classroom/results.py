@@ -42,6 +42,7 @@ class Result:
         for number, task in enumerate(row.pop("tasks"), start=1):
             mistakes = dict.fromkeys(each["mistake"] for each in task["skills"].values())
             row[f"task {number}: {task['function']}"] = task["score"]
+            row[f"file {number}"] = task["file"]
             row[f"mistakes {number}"] = " ".join(filter(None, mistakes))
         return row
 
@@ -85,14 +86,16 @@ def mark_student(student: Student, assignment: Assignment, cancel: Event | None 
 
 
 def _best(student: Student, task: Task, assignment: Assignment, cancel: Event | None) -> Mark:
-    """A starter file or an old version often lies beside the solution, so the best file counts."""
+    """The file that was asked for counts if it earns anything. Otherwise the best one does, since
+    a starter file or an old version often lies beside the solution.
+    """
     marks: list[Mark] = []
     for file in (files := _candidates(student, task, assignment.file)[:MOST_FILES_TRIED]):
         top = student.files[file]
         folders = tuple(each for each in file.path.parents[1:] if each.is_relative_to(top))
         program = Program(file.path, (task.signature,), folders, assignment.provided)
         marks.append(mark_task(str(file.path.relative_to(top)), program, task, cancel))
-        if marks[-1].passed:
+        if marks[-1].passed or (marks[-1].score and file.path.name == assignment.file):
             break
     if not marks:
         text = " ".join(["No Python file or notebook was found.", *student.problems])
@@ -101,7 +104,7 @@ def _best(student: Student, task: Task, assignment: Assignment, cancel: Event | 
     notes: list[Finding] = [note(problem) for problem in student.problems]
     if sum(file.defines([task.signature.function]) for file in files) > 1:
         names = ", ".join(str(file.path.relative_to(student.files[file])) for file in files)
-        notes.append(note(f"several files have this function: {names}. The best one counts."))
+        notes.append(note(f"several files have this function: {names}. We marked {best.file}."))
     return replace(best, findings=[*best.findings, *notes])
 
 
@@ -110,5 +113,7 @@ def _candidates(student: Student, task: Task, wanted_name: str) -> list[CodeFile
     files = sorted(student.files, key=lambda f: (f.is_test, len(f.path.parts), f.path.name))
     files.sort(key=lambda file: file.path.name.lower() != wanted_name.lower())
     function = task.signature.function
-    defining = [file for file in files if file.defines([function])]
-    return defining or sorted(files, key=lambda file: function not in file.imports)
+    has_it = [
+        f for f in files if f.defines([function]) or (function in f.imports and not f.is_test)
+    ]
+    return has_it or files

@@ -119,5 +119,5 @@ class InPage:
 def _forget_modules_in(folders: tuple[str, ...]) -> None:
     starts = tuple(folder + os.sep for folder in folders)
     for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(starts):
+        if str(getattr(module, "__file__", "")).startswith(starts):
             del sys.modules[name]

@@ -33,7 +33,7 @@ class LineGuard:
             pass
         finally:
             sys.settrace(None)
-            reply.lines = count()
+            reply.lines, reply.rounds = count(), self._rounds
             if not limits.records_lines:
                 reply.recorded = []
 

@@ -19,7 +19,7 @@ from typing import Any
 
 from .messages import Failure, Limits, Loaded, Program, Reply, Signature
 from .notebook import code_cells
-from .own_code import CELL
+from .own_code import CELL, PACKAGE
 
 Attempt = Callable[[Limits, Callable[[Reply], object]], Reply]
 """Runs something under limits. The reply has its failure."""
@@ -32,7 +32,9 @@ MOVE_IT = 'Put code that is not a definition under `if __name__ == "__main__":`.
 def load(program: Program, attempt: Attempt) -> tuple[Loaded, Any]:
     """What came of it, and the function to call."""
     module = sys.modules["submission"] = types.ModuleType("submission")
-    module.__file__ = str(program.path)
+    module.__file__, module.__package__ = str(program.path), PACKAGE
+    package = sys.modules[PACKAGE] = types.ModuleType(PACKAGE)  # for `from .helper import x`
+    package.__path__ = [str(program.path.parent)]
     failures = list(_run_statements(program.path, vars(module), attempt))
     for signature in program.signatures:
         function = getattr(module, signature.function, None)

@@ -151,6 +151,8 @@ class Reply:
     used_heuristic: bool = False
     lines: int = 0
     """How many lines of the student's code ran."""
+    rounds: int = 0
+    """How often its main loop went round."""
     recorded: list[tuple[int, Line]] = field(default_factory=list)
     """Each line that ran, with its depth of calls, if the limits asked for that."""
 

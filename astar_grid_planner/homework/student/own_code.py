@@ -8,6 +8,8 @@ from types import FrameType
 from .messages import Failure, Program
 
 OUR_PACKAGE = __name__.partition(".")[0]
+PACKAGE = "submitted"
+"""The folder of the student's file is a package of this name."""
 CELL = "<cell "
 """A notebook's cell is compiled under a name such as `<cell 3>`."""
 
@@ -27,7 +29,11 @@ class OwnCode:
             is_helper = any(
                 file == f"{home}.py" or file.startswith(home + os.sep) for home in homes
             )
-            self._known[file] = file.startswith(CELL) or (is_helper and package != OUR_PACKAGE)
+            self._known[file] = (
+                file.startswith(CELL)
+                or package == PACKAGE
+                or (is_helper and package != OUR_PACKAGE)
+            )
         return self._known[file]
 
     def is_calling(self, frame: FrameType) -> bool:

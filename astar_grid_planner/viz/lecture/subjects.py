@@ -74,6 +74,8 @@ class OnMap(Subject):
         cut = ["Only a part of the map is shown."] if self._is_cut else []
         axes = f"The axes are in {'cells' if self._names_cells else 'metres'}."
         name = f"{costmap.grid.name:.40}, {result.settings.title}.".removeprefix(", ")
+        if (weight := vars(result.settings).get("weight", 1)) != 1:
+            name += f" h includes the weight {weight:g}."
         self.footer = " ".join([name, *(view.key(self.trace, detail) or [axes]), *cut])
         self.ending = f"{why_it_is_over(result, self.trace)} {_about_path(result)}"
 
