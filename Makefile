@@ -4,7 +4,7 @@ BIN := env -u PYTHONPATH .venv/bin
 KERNELS := $(shell find astar_grid_planner -name '*_kernel.p*' -o -name layout.py)
 BENCHMARKS := speed changes searches start large_maps marking vehicles compiling
 
-.PHONY: demo lab test lint test-old-cython test-core test-nodes bench
+.PHONY: demo lab site test lint test-old-cython test-core test-nodes bench
 
 demo: .venv/installed
 	@mkdir -p out
@@ -14,6 +14,9 @@ demo: .venv/installed
 
 lab: .venv/installed
 	$(BIN)/astar-grid lab
+
+site: .venv/installed
+	$(BIN)/python tools/site/build.py out/site --assignment "$(ASSIGNMENT)" --packages "$(PACKAGES)"
 
 # The node tests mostly wait, so the others run beside them. Each part prints when it ends.
 test: .venv/tools

@@ -34,7 +34,12 @@ class Chromium:
         from playwright.sync_api import sync_playwright
 
         with sync_playwright() as playwright:
-            yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+            only_here = (
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+            )
+            yield playwright.chromium.launch(
+                executable_path=path, args=["--disable-quic", only_here]
+            )
 
     def __init__(self, browser, address, downloads):
         self.page, self._problems = browser.new_page(viewport=WINDOW, has_touch=True), []

@@ -53,7 +53,10 @@ export function restart(message) {
   refuseAll(message);
   startWorker();
   const restored = work ? call("control", { name: "continue_work", value: work }) : Promise.resolve();
-  restored.catch(() => {}).then(() => events.dispatchEvent(new Event("restarted")));
+  restored.catch(() => {}).then(async () => {
+    events.dispatchEvent(new Event("restarted"));
+    (await import("../lab.js")).send();
+  });
 }
 
 let reading = Promise.resolve(); // keeps the orders in their order while a file is read
