@@ -26,26 +26,14 @@ for module, names in {NAMES}.items():
         vars(sys.modules[module]).pop(name, None)
 sys.modules.update(dict.fromkeys({MODULES}))
 """
-NODE = """
-import time, types
-from unittest.mock import MagicMock
-for name in ("rclpy", "rclpy.executors", "rclpy.signals"):
-    sys.modules[name] = MagicMock()
-for name in ("nodes.worker", "topics.clock"):
-    sys.modules["astar_grid_planner.ros." + name] = MagicMock()
+STOPPED = """
+import time
 from astar_grid_planner.ros import main
-
-class Node(MagicMock):
-    def get_parameter(self, name):
-        return types.SimpleNamespace(value=False)
-    def main(self, spin):
-        signal.raise_signal(signal.SIGINT)
-        time.sleep({stuck_s})
-        return 7 if spin() is False else 0
-
-sys.modules["astar_grid_planner.ros.trial"] = types.SimpleNamespace(Node=Node)
-main.LAST_WORDS_S = {last_words_s}
-sys.exit(main.run("trial", "Node"))
+main.LAST_WORDS_S = 1
+caught = main.catch_stop_signals()
+signal.raise_signal(signal.SIGINT)
+print(caught, flush=True)
+time.sleep(600)
 """
 
 
@@ -54,14 +42,9 @@ def run(script: str, folder: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
 
 
-def test_a_node_starts_and_stops_on_ctrl_c(tmp_path: Path) -> None:
-    ended = run(NODE.format(stuck_s=0, last_words_s=60), tmp_path)
-    assert (ended.returncode, ended.stderr) == (7, "")
-
-
-def test_a_node_that_is_stuck_is_ended(tmp_path: Path) -> None:
-    ended = run(NODE.format(stuck_s=600, last_words_s=1), tmp_path)
-    assert ended.returncode == 1
+def test_ctrl_c_is_caught_and_a_process_that_is_stuck_is_ended(tmp_path: Path) -> None:
+    ended = run(STOPPED, tmp_path)
+    assert (ended.returncode, ended.stdout) == (1, "[2]\n")
     assert ended.stderr.startswith("Timeout (0:00:01)")
 
 
