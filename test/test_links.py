@@ -139,7 +139,7 @@ def test_a_link_replaces_no_edit_and_opening_it_again_makes_no_copy():
     mine = lab.everything()[2]["u_wall"]
     for link in (SCENE_LINK, MAP_LINK, Lab().link(), Lab("sealed").link()) * 3:
         lab.open(link).use(step=1)
-    added = ("U-shaped wall (link)", "yard (link)", "U-shaped wall (link) (2)")
+    added = ("Link: U-shaped wall", "Link: yard", "Link: U-shaped wall (2)")
     assert lab.lab.scenes == (*MAP_NAMES, *added)
     assert lab.everything()[2]["u_wall"] == mine
     edits = lab.open(SCENE_LINK).use(tool="wall", click=[0.5, 8.5]).lab.editor.edits
@@ -272,7 +272,7 @@ def test_a_copied_link_opens_in_the_same_tab_and_after_a_reload(ui):
     ui.press("[data-action=search_step]")
     ui.tab.reload()
     until(lambda: ui.all("#panes [data-key=expanded]") == ["3"])
-    assert ui.lab.scenes == (*MAP_NAMES, "U-shaped wall (link)")
+    assert ui.lab.scenes == (*MAP_NAMES, "Link: U-shaped wall")
 
 
 @only_chromium

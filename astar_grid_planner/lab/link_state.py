@@ -71,7 +71,7 @@ def read_state(fields: Fields, cells: bytes) -> LinkState:
     )
     name = title_of("scene", grid.name) if "scene" in fields else grid.name
     step = int(finite_number(fields.get("step", 0), "step"))
-    return LinkState(f"{name:.23} (link)", editor, question, fields.get("numbers", False), step)
+    return LinkState(f"Link: {name}", editor, question, fields.get("numbers", False), step)
 
 
 def _scene(name: str) -> GridMap:

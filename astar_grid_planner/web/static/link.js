@@ -11,12 +11,17 @@ const LOCAL_NOTE =
 const dialog = element("dialog", "", { id: "link-dialog" });
 const title = element("h2", "", { id: "link-title" });
 const text = element("p", "", { id: "link-text" });
-const field = element("input", "", { id: "link", type: "text", readOnly: true, onfocus: () => field.select() });
+const field = element("input", "", { id: "link", type: "text", readOnly: true, onfocus: selectLink });
 const localNote = element("small", LOCAL_NOTE, { id: "link-local" });
 
 export const hasLink = () => location.hash.startsWith("#link=");
 
 const isLocal = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+function selectLink() {
+  field.setSelectionRange(0, field.value.length, "backward");
+  field.scrollLeft = 0;
+}
 
 function showDialog(heading, sentences, link = "") {
   title.textContent = heading;
@@ -25,7 +30,7 @@ function showDialog(heading, sentences, link = "") {
   field.hidden = !link;
   localNote.hidden = !link || !isLocal();
   if (!dialog.open) dialog.showModal();
-  if (link) field.select();
+  if (link) selectLink();
 }
 
 // A stroke that is still on its way belongs in the link.
