@@ -75,6 +75,13 @@ class SitePage(Page):
         self.click("#to-writing")
         self.wait_for(".CodeMirror")
 
+    def link(self):
+        self.click("#copy-link")
+        self.wait_for("#link")
+        link = self.one("#link", "each.value")
+        self.type("Escape")
+        return link
+
     def editor(self, call):
         """Firefox's driver hides what the page's scripts have added to an element."""
         element = "((e) => e.wrappedJSObject ?? e)(document.querySelector('.CodeMirror'))"

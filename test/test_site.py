@@ -8,13 +8,14 @@ import pytest
 from browsers import until
 from lab_page import browser, only_chromium  # noqa: F401
 from lesson_walk import go_through_lesson
+from PIL import Image
 from static_site import ROOT, SitePage, build_site, file_server
 from students import assignment, search, write
 
 from astar_grid_planner import load_map
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.experiments.runs import reference_runs
-from astar_grid_planner.maps.catalog import SHIPPED_MAPS
+from astar_grid_planner.lab.titles import titled
 
 HEAD = "def search(start, goal, neighbours, heuristic):\n    "
 SEED = 918273
@@ -70,8 +71,8 @@ def test_a_student_learns_draws_shares_and_writes(visit):
 def _compute_the_reference_runs(page):
     page.click("#compute")
     page.wait_for("#reference td")
-    rows = [run.row() for run in reference_runs()]
-    for key in ("pops", "length_m", "outcome", "time_s"):
+    rows = [titled(run.row()) for run in reference_runs()]
+    for key in ("pops", "planned_m", "outcome", "motion_s"):
         shown = page.all(f"#reference [data-key={key}]")
         assert shown == ["none" if r[key] is None else f"{r[key]}".removesuffix(".0") for r in rows]
 
@@ -80,7 +81,7 @@ def _draw_a_wall_and_open_its_link(page):
     page.press("[data-tool=wall]")
     page.drag((1, 5), (0, 5))
     page.drag((1, 3), (0, 3))
-    assert page.read("#panes", "path length") == ["none"]
+    assert page.read("#panes", "path length") == ["no path"]
     page.press("#explain")
     assert "wall" in page.one("#why")
     page.press("[data-action=undo]")
@@ -88,7 +89,9 @@ def _draw_a_wall_and_open_its_link(page):
     link = page.link()
     page.press("[data-action=restore_map]")
     assert page.read("#panes", "expanded", "path length") != figures
-    page.tab.run(f"location.hash = {json.dumps(link.partition('#')[2])}")
+    page.tab.run(f"history.replaceState(null, '', {json.dumps(link)})")
+    page.tab.reload()  # as if it were opened from a slide
+    page.wait_for("#copy-link")
     until(lambda: page.read("#panes", "expanded", "path length") == figures)
 
 
@@ -107,10 +110,10 @@ def _write_fail_mend_and_pass(page):
     page.wait("/arrived/.test(document.querySelector('aside').innerText)")
 
 
-@only_chromium
 def test_code_that_misbehaves_is_stopped_and_work_is_kept(visit):
     page = visit()
     page.open_editor()
+    page.tab.choose("#exercise", "A* on any graph")
     page.press("[data-tool=wall]")
     page.drag((8, 8))
     for body, words in (
@@ -150,7 +153,8 @@ def test_what_a_browser_cannot_do_is_refused_with_the_way_out(visit, tmp_path):
         "#open-error"
     )
     page.type("Escape")
-    page.open_files([SHIPPED_MAPS["building"], SHIPPED_MAPS["building"].with_suffix(".pgm")])
+    Image.new("L", (8, 8), 255).save(tmp_path / "floor.png")
+    page.open_files([tmp_path / "floor.png"], "1")
     assert "could not be fetched from" in page.one("#open-error")
     page.type("Escape")
     page.open_files([tmp_path / "maze.txt"])

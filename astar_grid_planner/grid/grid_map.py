@@ -11,12 +11,15 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..browser import IS_IN_BROWSER
 from ..errors import InputError, finite_number, finite_pose
 from ..geometry.poses import Floats, Point, Pose
 from ..text import describe_place
 from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 
 MAX_CELLS = 100_000_000
+MAX_CELLS_IN_BROWSER = 160_000
+"""The kernels are not compiled there, so a search of all these cells takes some seconds."""
 MAX_ORIGIN_M = 1e8
 
 Cell = tuple[int, int]
@@ -28,6 +31,12 @@ def check_size(width: int, height: int) -> None:
     """Refuse a size before any memory is spent on it."""
     if width <= 0 or height <= 0:
         raise InputError(f"the map is empty: {width} x {height} cells")
+    if IS_IN_BROWSER and width * height > MAX_CELLS_IN_BROWSER:
+        raise InputError(
+            f"the map has {width} x {height} cells, which is too large for a browser; the limit is "
+            f"{MAX_CELLS_IN_BROWSER:,} cells. To open it, get the project astar_grid_planner, "
+            "install it with `pip install .` in its folder, and run `astar-grid lab YOUR_MAP`"
+        )
     if width * height > MAX_CELLS:
         raise InputError(
             f"the map has {width} x {height} cells; the limit is {MAX_CELLS // 10**6} million"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..browser import IS_IN_BROWSER
 from ..errors import InputError
 from ..explain.sentences import Flags, Words, flag_of
 from ..options import Option
@@ -49,7 +50,8 @@ class LabWords(Words):
                 orders.append(f"{'tick' if value else 'untick'} {LABELS[name]}")
             else:
                 orders.append(f"set {LABELS[name]} to {title_of(name, format_setting(value))}")
-        restart = [f"start the lab again on this map, and {Flags().order(flags)}"] if flags else []
+        start = "install the lab, start it" if IS_IN_BROWSER else "start the lab again"
+        restart = [f"{start} on this map, and {Flags().order(flags)}"] if flags else []
         return ", then ".join(restart + orders)
 
 

@@ -17,7 +17,7 @@ from ..lab.session import LabSession
 from ..lab.terms import TERMS, how_to_read
 from ..lab.titles import title_of, titled
 from ..motion.teaching.follower import TICK_S, TICKS_PER_S
-from ..planning.compilation import COMPILED, NOT_COMPILED
+from ..planning.compilation import COULD_BE_FASTER, NOT_COMPILED
 from ..planning.methods import METHODS
 from ..planning.settings import OPTIONS
 from ..spaces.built_in import PRESETS
@@ -76,7 +76,7 @@ def answer_view(lab: LabSession) -> dict[str, Any]:
         "choices": {name: _titled(name, values) for name, values in choices.items()},
         "model": lab.question.settings.model,
         "notes": [as_sentence(note) for note in grid.notes],
-        "speed_note": "" if COMPILED else as_sentence(NOT_COMPILED),
+        "speed_note": as_sentence(NOT_COMPILED) if COULD_BE_FASTER else "",
         "ends": {"start": lab.question.start[:2], "goal": lab.question.goal[:2]},
         "brush_m": (2 * brush_cells(grid) + 1) * grid.resolution,
         "frame": [*(along_x - corner), *(along_y - corner), *corner],

@@ -13,6 +13,7 @@ from ..homework.classroom.archives import unpack
 from ..homework.classroom.results import heading
 from ..homework.student.messages import Program
 from ..homework.student.search_file import register_program
+from ..lab.refusals import refusal_sentences
 from ..lab.session import LabSession
 from ..text import as_sentence, out_of
 from ..viz.case_panels import panels_of
@@ -78,7 +79,7 @@ class WritingRoutes:
         try:
             self._lab.show_own_search(exercise.file)
         except InputError as error:
-            raise InputError(as_sentence(str(error))) from None
+            raise InputError(refusal_sentences(self._lab, "method", error)) from None
         result = self._lab.panes[0].result
         return {"failure": result.message if result.status == "search_failed" else ""}
 

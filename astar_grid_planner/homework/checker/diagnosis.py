@@ -72,7 +72,9 @@ def _cause_on_grids(trials: list[Trial], worse: list[Trial], examiner: Examiner)
     rules, is_astar = examiner.task.rules, examiner.task.kind == "astar"
     if rules.has_equal_steps and any(each.case.size[1] == 0 for each in worse):
         return "not_cheapest"  # neither a high h nor a missed update does harm on an empty map
-    if is_astar and any(map(_takes_the_detour, map(examiner.run, detour_grids(examiner.task)))):
+    if is_astar and any(
+        map(_takes_the_detour, examiner.until_it_hangs(detour_grids(examiner.task)))
+    ):
         is_greedy = all(map(_expands_by_straight_line, trials)) or all(map(_expands_by_h, trials))
         return "greedy" if is_greedy else "overestimate"
     if rules.has_equal_steps:

@@ -1,8 +1,9 @@
 """Run a student's search on cases, and count its work."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from ..assignment.tasks import Task
 from ..student.messages import Host, Limits, Line, Reply, SearchCall
@@ -72,13 +73,8 @@ class Examiner:
             else trial
         )
 
-    def until_it_hangs(self, cases: Iterable[Case]) -> list[Trial]:
-        trials = []
-        for case in cases:
-            if (trial := self.run(case)).is_runaway:
-                break
-            trials.append(trial)
-        return trials
+    def until_it_hangs(self, cases: Iterable[Case]) -> Iterator[Trial]:
+        return takewhile(lambda trial: not trial.is_runaway, map(self.run, cases))
 
     def passes(self, cases: Iterable[Case]) -> bool:
         return all(self.run(case).is_right for case in cases)

@@ -87,7 +87,7 @@ def detour_grids(task: Task) -> list[Case]:
         lines = ["." * (side + 5), f"S{wall}###.", *[f".{wall}###."] * side]
         lines += [f"{'.' * (side + 1)}#..G", f"{wall}.#.##", f"{wall}.#.##", f"{wall}...##"]
         cases += turned(task, lines)
-    return cases
+    return sorted(cases, key=lambda case: case.size)
 
 
 def _detour_graphs(task: Task) -> Iterator[Case]:

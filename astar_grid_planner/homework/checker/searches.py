@@ -22,6 +22,8 @@ from .trial import Trial
 U_WALL = ".....", ".###.", ".S.#G", ".###.", "....."
 ANY_MOVE = GridRules(neighbours=8, cut_corners="always")
 ALWAYS_RUN_CELLS = 100
+MOST_LINES_AGAIN = 3_000_000
+"""A case that took more is shown as it is, and is not made smaller."""
 MOST_LINES = 20_000_000
 """For all generated cases together. A search that needs more is not run on the larger ones."""
 COMPARES_STATES = (
@@ -129,7 +131,9 @@ def _finds_its_way(examiner: Examiner) -> bool:
 def _explained(trial: Trial, seen: Callable[[Trial], Trial], examiner: Examiner) -> Finding:
     """The cause, and the smallest case that shows it."""
     cause, wrong_step, source = "", "", trial.case.source
-    if not trial.is_runaway:
+    if trial.mistake == "repeated_expansion" and trial.reply.lines > MOST_LINES_AGAIN:
+        cause = trial.mistake
+    elif not trial.is_runaway:
         examiner.host.restart()
         cause = "" if seen(examiner.run(trial.case)).symptom else "keeps_state"
     if not cause:

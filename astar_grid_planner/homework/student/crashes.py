@@ -1,15 +1,29 @@
 """Say what an exception in a student's code means."""
 
-import traceback
 from pathlib import Path
+from types import FrameType
 
 from .messages import Failure
 from .own_code import OwnCode
 
 
 def failure_of(error: BaseException, own_code: OwnCode) -> Failure:
-    frames = list(traceback.walk_tb(error.__traceback__))
-    error.__traceback__ = None  # frees what a memory hog holds
+    entries = []
+    entry, error.__traceback__ = error.__traceback__, None
+    while entry:
+        entries.append(entry)
+        entry, entries[-1].tb_next = entry.tb_next, None
+    try:
+        return _placed(error, [(each.tb_frame, each.tb_lineno) for each in entries], own_code)
+    finally:
+        # This frees what a memory hog holds. All at once, a deep chain overflows a browser's stack.
+        while entries:
+            entries.pop()
+
+
+def _placed(
+    error: BaseException, frames: list[tuple[FrameType, int]], own_code: OwnCode
+) -> Failure:
     failure = own_code.at_last(_named(error), frames)
     if isinstance(error, SyntaxError) and error.filename:
         return own_code.at(failure, error.filename, error.lineno or None)

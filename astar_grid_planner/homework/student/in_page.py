@@ -25,22 +25,22 @@ from .own_code import OwnCode
 from .prints import Prints, limited_print
 from .runner import MOST_CALLS_DEEP, Runner, copy_provided
 
-MOST_LINES = 5_000_000
-"""For one call. The page waits 20 s for it, and a slow phone needs most of that."""
-LEAST_LINES, LINES_PER_STATE = 1_000_000, 50
+LEAST_LINES, LINES_PER_STATE, MOST_LINES = 1_000_000, 50, 20_000_000
 """For a search in the lab, which elsewhere has only a limit of time."""
 
 
 class PageGuard(LineGuard):
     @contextmanager
     def watching(self, limits: Limits, reply: Reply) -> Iterator[None]:
-        InPage.tell("student", True)
-        limits = replace(limits, lines=min(limits.lines or MOST_LINES, MOST_LINES))
+        self.give_sign_of_life()
         try:
             with super().watching(limits, reply):
                 yield
         finally:
             InPage.tell("student", False)
+
+    def give_sign_of_life(self) -> None:
+        InPage.tell("student", True)
 
     def get_without_waiting(self) -> Any:
         """For `Queue.get`. With one thread, nobody could ever fill an empty queue."""
@@ -103,9 +103,11 @@ class InPage:
             return Reply(self.loaded.failure)
         if not isinstance(call, SearchCall) or call.limits.lines is not None:
             return self._runner.answer(call, ask or (lambda _: {}))
-        lines = LEAST_LINES + LINES_PER_STATE * call.most_states
+        lines = min(LEAST_LINES + LINES_PER_STATE * call.most_states, MOST_LINES)
         reply = self.run(replace(call, limits=replace(call.limits, lines=lines)), ask)
-        if reply.failure and reply.lines > MOST_LINES:  # the map is large, so it may only be slow
+        if (
+            reply.failure and reply.failure.mistake == "hang" and reply.lines > 2 * LEAST_LINES
+        ):  # the map is large, so it may only be slow
             reply.failure = reply.failure._replace(text=OUT_OF_TIME.text)
         return reply
 

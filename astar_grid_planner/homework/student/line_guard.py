@@ -9,6 +9,9 @@ from typing import Any, NoReturn
 from .messages import ENDLESS, TOO_MANY_ROUNDS, Failure, Limits, Line, Reply
 from .own_code import OwnCode
 
+LINES_PER_SIGN = 200_000
+MOST_DEPTH = 150
+"""Calls are counted only so deep, or recording a recursion would take minutes."""
 LAST_LINES = 3000
 """So many are recorded before it is stopped, to find the loop that it is in."""
 
@@ -37,18 +40,22 @@ class LineGuard:
             if not limits.records_lines:
                 reply.recorded = []
 
+    def give_sign_of_life(self) -> None:
+        """It is called now and then while lines are counted."""
+
     def _tracer(self, limits: Limits) -> tuple[Any, Callable[[], int]]:
         """The function for `sys.settrace`, and one that gives the count. These run very often."""
         lines, most, loop, is_own = 0, limits.lines or 0, limits.loop, self._own_code.has
         unrecorded = 0 if limits.records_lines else most - LAST_LINES
-        last_round = 0
+        last_round, next_look = 0, min(unrecorded, LINES_PER_SIGN)
 
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
-            nonlocal lines
+            nonlocal lines, next_look
             if event == "line":
                 lines += 1
-                if lines > unrecorded:
-                    self._record(frame)
+                if lines > next_look:
+                    next_look = min(unrecorded, lines + LINES_PER_SIGN)
+                    self._record(frame) if lines > unrecorded else self.give_sign_of_life()
                     if lines > most:
                         self._stop_in_loop(was_advancing=last_round > most / 2)
             return frame.f_trace
@@ -72,7 +79,7 @@ class LineGuard:
 
     def _record(self, frame: FrameType) -> None:
         depth, caller = 0, frame.f_back
-        while caller:
+        while caller and depth < MOST_DEPTH:
             depth, caller = depth + 1, caller.f_back
         line = Line(frame.f_code.co_filename, frame.f_code.co_name, frame.f_lineno)
         self._reply.recorded.append((depth, line))

@@ -2,7 +2,7 @@
 
 import { showStrip } from "./strip.js";
 
-const STUCK_MS = 20_000; // for one call of a student's code. Python itself stops a plain loop much sooner.
+const STUCK_MS = 15_000; // with no sign of life from a student's code. Python itself stops a plain loop much sooner.
 const STUCK = "Your code did not finish, and it could not be interrupted. Look for a loop that never ends, perhaps with `except:` in it.";
 const waiting = []; // the worker answers in this order
 let worker, site, watchdog, work, failure;
