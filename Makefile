@@ -2,7 +2,7 @@ PYTHON ?= python3
 # A sourced ROS 2 must not leak its packages into the venv.
 BIN := env -u PYTHONPATH .venv/bin
 KERNELS := $(shell find astar_grid_planner -name '*_kernel.p*' -o -name layout.py)
-BENCHMARKS := speed changes searches start large_maps marking vehicles compiling
+BENCHMARKS := speed changes searches start large_maps marking vehicles compiling browser
 
 .PHONY: demo lab site test lint test-old-cython test-core test-nodes bench
 
@@ -46,7 +46,7 @@ test-nodes: .venv/tools
 	bash tools/test_nodes.sh
 
 # Every benchmark runs, even if an earlier one misses a target.
-bench: .venv/installed
+bench: .venv/tools
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt setuptools
 	@missed=; for name in $(BENCHMARKS); do \
 		echo "## $$name"; $(BIN)/python benchmarks/$$name.py || missed="$$missed $$name"; \

@@ -11,6 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from browsers import until
 from lab_page import Page
 from skipping import skip_unless_in_ci
 
@@ -74,6 +75,12 @@ class SitePage(Page):
         self.open_lab()
         self.click("#to-writing")
         self.wait_for(".CodeMirror")
+
+    def downloaded(self, name):
+        """Playwright saves a file only while it is asked something."""
+        file = self.downloads / name
+        until(lambda: self.tab.run("true") and file.exists() and file.stat().st_size)
+        return file
 
     def link(self):
         self.click("#copy-link")

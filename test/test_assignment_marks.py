@@ -44,6 +44,12 @@ SEARCHES = {
         "start_is_goal",
         "missed_path",
     ),
+    "hangs on itself, crashes with no path": (
+        {},
+        {"first": "while start == goal: x = 1", "not_found": "1 / 0"},
+        "start_is_goal no_path",
+        "hang",
+    ),
     "numpy": ({"grid": "numpy"}, {"is_wall": "grid[a, b]"}, "", None),
     "walls are 0": ({"wall": 0}, {"is_wall": "grid[a][b] != 1"}, "", None),
     "x, y": ({"cells": "x_y"}, {"first": "grid = list(zip(*grid))"}, "", None),
@@ -169,7 +175,7 @@ def test_repeated_expansion_is_found_whatever_the_ties_and_the_speed(extra, tie)
         "repeated_expansion",
         True,
     )
-    assert f"See line {LOOP_LINE}." in fault.failure.text
+    assert f"See line {LOOP_LINE}." in str(fault.failure)
 
 
 def test_a_correct_search_that_is_slow_passes_with_a_note():

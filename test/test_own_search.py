@@ -16,6 +16,7 @@ from astar_grid_planner.homework.student import search_file
 from astar_grid_planner.lab import readout
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.viz.scene import layers_of
 
 HEAD = "def search(start, goal, neighbours, heuristic):\n    "
 
@@ -155,6 +156,14 @@ def test_a_search_that_runs_out_of_time_is_told_why(body, words, file, monkeypat
     monkeypatch.setattr(search_file, "MOST_CPU_S", 2)
     file.write_text(f"{HEAD}seen = [start]\n    {body}")
     assert words in plan(file, "building").message
+
+
+def test_a_path_through_a_wall_is_drawn_with_its_bad_step(file):
+    file.write_text(HEAD + "return [(x, 4) for x in range(3, 11)] + ['far away']")
+    result = plan(file, record=True)
+    drawn = {each.style.label: each.data for each in layers_of(result)}
+    assert len(drawn["your refused path"][0]) == 8 and len(result.path) == 0
+    assert drawn["its first bad step"][0].tolist() == [[4.5, 4.5], [5.5, 4.5]]
 
 
 def test_a_step_that_the_model_forbids_is_not_taken(file):

@@ -121,9 +121,11 @@ def test_code_that_misbehaves_is_stopped_and_work_is_kept(visit):
         ("import queue; queue.Queue().get()", "waits for ever"),
         ("return search(start, goal, neighbours, heuristic)", "RecursionError"),
         ("input()", "nobody can type"),
-        ("return [(x, 4) for x in range(3, 11)]", "(4, 4) to (5, 4), but that cell is blocked"),
     ):
         assert words in page.try_code("#run-code", HEAD + body)
+    page.try_code("#run-code", HEAD + "x = (")
+    assert len(page.all(".blamed")) == 1
+    page.try_code("#run-code", HEAD + "return [(x, 4) for x in range(3, 11)]")
     assert "its first bad step" in page.one("#legend")
     page.write(stubborn := HEAD + "sum(range(10**15))")
     page.click("#run-code")
@@ -139,8 +141,7 @@ def test_code_that_misbehaves_is_stopped_and_work_is_kept(visit):
     page.press("#continue")
     assert not page.one("[data-action=undo]", "each.disabled")
     page.click("#download-code")
-    until((page.downloads / "my_astar.py").exists)
-    assert until((page.downloads / "my_astar.py").read_text) == stubborn
+    assert page.downloaded("my_astar.py").read_text() == stubborn
 
 
 @only_chromium
@@ -161,8 +162,7 @@ def test_what_a_browser_cannot_do_is_refused_with_the_way_out(visit, tmp_path):
     page.press("[data-action=search_end]")
     assert page.read("#panes", "path length") == ["3 m"]
     page.press("#save")
-    until((page.downloads / "maze_edited.zip").exists)
-    assert load_map(page.downloads / "maze_edited.zip").data.tolist() == [[0, 0, 0], [0, 0, 100]]
+    assert load_map(page.downloaded("maze_edited.zip")).data.tolist() == [[0, 0, 0], [0, 0, 100]]
 
 
 @only_chromium

@@ -31,6 +31,7 @@ class Outcome:
     gave_up: bool = False
     failure: str = ""
     """What went wrong in a student's search, in sentences."""
+    failed_line: int | None = None
     refused: RefusedPath | None = None
     remark: str = ""
     """What to know about a path that it found, in sentences."""

@@ -190,7 +190,8 @@ class Family:
             failure = Failure(Status.CANCELLED, goal, CANCELLED)
         elif outcome.failure:
             reason = f"{self.algorithm.name} failed. {outcome.failure.removesuffix('.')}"
-            failure = Failure(Status.SEARCH_FAILED, query.start, reason, refused=outcome.refused)
+            failure = Failure(Status.SEARCH_FAILED, query.start, reason)
+            failure = failure._replace(refused=outcome.refused, line=outcome.failed_line)
         elif outcome.gave_up:
             failure = Failure(Status.GAVE_UP, goal, GAVE_UP.format(outcome.pops), is_proven=False)
         elif outcome.cost_m is None:

@@ -61,6 +61,8 @@ class Failure(NamedTuple):
     is_from_marks: bool = False
     """There would be a path without what a laser has seen."""
     refused: RefusedPath | None = None
+    line: int | None = None
+    """With `search_failed`: what it returned, and where in its file it failed."""
 
     @classmethod
     def of_end(cls, role: str, kind: str, pose: Pose, problem: str) -> Failure:

@@ -15,6 +15,7 @@ from ..homework.student.messages import Program
 from ..homework.student.search_file import register_program
 from ..lab.refusals import refusal_sentences
 from ..lab.session import LabSession
+from ..spaces.result import Status
 from ..text import as_sentence, out_of
 from ..viz.case_panels import panels_of
 from .case_svg import svg_address
@@ -80,8 +81,10 @@ class WritingRoutes:
             self._lab.show_own_search(exercise.file)
         except InputError as error:
             raise InputError(refusal_sentences(self._lab, "method", error)) from None
-        result = self._lab.panes[0].result
-        return {"failure": result.message if result.status == "search_failed" else ""}
+        failure = self._lab.panes[0].result.failure
+        if failure is None or failure.status is not Status.SEARCH_FAILED:
+            return {}
+        return {"failure": f"{failure.reason}.", "line": failure.line}
 
     def _check(self, order: Order) -> dict[str, Any]:
         exercise = self._exercise(order)
@@ -120,6 +123,7 @@ def _fault_view(fault: Finding) -> dict[str, Any]:
     panels, key = panels_of(fault.example) if fault.example else ([], "")
     return {
         "mistake": fault.failure.mistake,
+        "line": fault.failure.own_line,
         "texts": list(filter(None, (str(fault.failure), fault.wrong_step))),
         "pictures": [(panel.title, svg_address(panel)) for panel in panels],
         "key": key,

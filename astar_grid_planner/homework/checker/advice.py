@@ -55,15 +55,17 @@ AXES = {
 def advice_for(mistake: str, trial: Trial, task: Task) -> Failure:
     """The symptom, and then its cause."""
     assert trial.symptom is not None
-    return Failure(mistake, f"{trial.symptom} {_advice(mistake, trial, task)}".strip())
+    text = f"{trial.symptom.text} {_advice(mistake, trial, task)}".strip()
+    return trial.symptom._replace(mistake=mistake, text=text)
 
 
 def _advice(mistake: str, trial: Trial, task: Task) -> str:
     case, rules = trial.case, task.rules
     if mistake == "repeated_expansion":
         return (
-            f"That loop went round more than {most_rounds(case):,} times for {len(case.steps):,} "
-            "states. When a state leaves the frontier, skip it if it has already been expanded. "
+            f"Its main loop went round more than {most_rounds(case):,} times for "
+            f"{len(case.steps):,} states. When a state leaves the frontier, skip it if it has "
+            "already been expanded. "
             "Add a neighbour to the frontier only if it is new, or its path is cheaper."
         )
     if mistake == "wrong_grid_type":

@@ -12,7 +12,7 @@ import numpy as np
 from ...search.best_first import Search
 from ..assignment.grid_rules import WALL, GridRules, Rows
 from ..assignment.tasks import OwnMap
-from ..student.search_file import why_no_step
+from ..student.cell_paths import why_no_step
 
 Steps = Mapping[Any, Sequence[tuple[Any, float]]]
 NOISE = 1e-9

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from ..assignment.grid_rules import WALLS_BESIDE, GridRules
+from ..student.cell_paths import swapped
 from ..student.messages import Grid
-from ..student.search_file import swapped
 from .cases import Case, is_above
 from .examiner import Examiner
 from .generation import detour_grids

@@ -13,10 +13,13 @@ from .trial import Trial
 
 LEAST_LINES, LINES_PER_CELL = 1_000_000, 500
 LINES_FOR_REPEATS = 20_000_000
+"""For a small case, once a search has shown signs of repeated expansion."""
 LEAST_CPU_S, CPU_S_PER_CELL = 8.0, 0.004
 ROUNDS_PER_EDGE = 2
 """A correct search pushes a state once for each edge that leads to it, or less often."""
 TINY_CELLS, SMALL_CELLS, LARGE_STATES = 30, 300, 4000
+"""Any search ends on a tiny case. On a small one, it must go on going round its main loop.
+On a large one, a correct search may run out of memory."""
 CORRIDOR_CELLS, MOST_RECORDED_LINES = 9, 100_000
 
 
@@ -67,11 +70,8 @@ class Examiner:
         if not self.task.takes_grid or trial.is_runaway:
             return trial
         again = self.trial(trial.case, self.host.run(replace(self.call(trial.case), watches=True)))
-        return (
-            again
-            if (again.symptom, again.reply.path) == (trial.symptom, trial.reply.path)
-            else trial
-        )
+        is_same = (again.symptom, again.reply.path) == (trial.symptom, trial.reply.path)
+        return again if is_same else trial
 
     def until_it_hangs(self, cases: Iterable[Case]) -> Iterator[Trial]:
         return takewhile(lambda trial: not trial.is_runaway, map(self.run, cases))
@@ -107,7 +107,8 @@ def most_rounds(case: Case) -> int:
 
 def is_only_slow(trial: Trial) -> bool:
     """A limit stopped it, but nothing shows that it would not have finished."""
-    cells, is_too_deep = trial.case.size[0], "RecursionError" in str(trial.reply.failure)
+    cells, failure = trial.case.size[0], trial.reply.failure
+    is_too_deep = failure is not None and failure.exception == "RecursionError"
     if len(trial.case.steps) > LARGE_STATES and (trial.mistake == "memory" or is_too_deep):
         return True
     if trial.mistake != "hang" or cells <= TINY_CELLS:

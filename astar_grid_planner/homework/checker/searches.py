@@ -1,7 +1,6 @@
 """Examine a search: run it on each case until every skill has failed, or no case is left."""
 
 import math
-import re
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 
@@ -21,11 +20,10 @@ from .trial import Trial
 
 U_WALL = ".....", ".###.", ".S.#G", ".###.", "....."
 ANY_MOVE = GridRules(neighbours=8, cut_corners="always")
-ALWAYS_RUN_CELLS = 100
 MOST_LINES_AGAIN = 3_000_000
 """A case that took more is shown as it is, and is not made smaller."""
-MOST_LINES = 20_000_000
-"""For all generated cases together. A search that needs more is not run on the larger ones."""
+MOST_LINES, ALWAYS_RUN_CELLS = 20_000_000, 100
+"""For all generated cases together. A search that needs more is run only on the small ones."""
 COMPARES_STATES = (
     "when two entries of the queue tie, it compares their states with <. That is fine for "
     "cells and names, but some other kinds of state cannot be compared."
@@ -60,7 +58,7 @@ class SearchExam:
             if not is_only_slow(trial):
                 yield from self._judge(trial)
             lines += 0 if case.source else trial.reply.lines
-            if trial.is_runaway or is_only_slow(trial):
+            if case.start != case.goal and (trial.is_runaway or is_only_slow(trial)):
                 most_cells, is_slow = case.size[0], is_slow or is_only_slow(trial)
             elif lines > MOST_LINES and case.size[0] > ALWAYS_RUN_CELLS:
                 most_cells, is_slow, lines = case.size[0], True, 0
@@ -148,8 +146,8 @@ def _explained(trial: Trial, seen: Callable[[Trial], Trial], examiner: Examiner)
         return Finding(failure._replace(text=text), set(), trial, wrong_step)
     # The symptom names cells, and the text of an exception may hold the whole map.
     symptom = seen(trial).symptom or failure
-    kind = "".join(re.findall(r"^It raises \w+", symptom.text))
-    secret = symptom._replace(text=f"{PRIVATE} {kind}." if kind else PRIVATE)
+    raised = f" It raises {symptom.exception:.40}." if symptom.exception else ""
+    secret = symptom._replace(text=PRIVATE + raised)
     return Finding(advice_for(cause, replace(trial, reply=Reply(secret)), examiner.task), set())
 
 
@@ -158,4 +156,4 @@ def _compares_states(examiner: Examiner) -> bool:
     ties = examiner.drawn(["S..", "...", "..G"])
     unordered = ties.renamed({cell: complex(*cell) + 1 for cell in ties.steps})
     failure = examiner.run(unordered).reply.failure
-    return failure is not None and "'<' not supported" in failure.text
+    return failure is not None and failure.exception == "TypeError"

@@ -49,6 +49,7 @@ def _named(error: BaseException) -> Failure:
     if isinstance(error, ModuleNotFoundError):
         where = "which is neither installed here nor among its files"
         return Failure("crash", f"It imports {error.name or error!s:.60}, {where}.")
+    name = type(error).__name__
     return Failure(
-        "crash", f"It raises {type(error).__name__}: {error}"[:300].rstrip(": .?!") + "."
+        "crash", f"It raises {name}: {error}"[:300].rstrip(": .?!") + ".", exception=name
     )

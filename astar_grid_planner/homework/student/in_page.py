@@ -108,7 +108,7 @@ class InPage:
         if (
             reply.failure and reply.failure.mistake == "hang" and reply.lines > 2 * LEAST_LINES
         ):  # the map is large, so it may only be slow
-            reply.failure = reply.failure._replace(text=OUT_OF_TIME.text)
+            reply.failure = OUT_OF_TIME._replace(line=reply.failure.line, file=reply.failure.file)
         return reply
 
     def _send_prints(self, prints: Prints) -> None:

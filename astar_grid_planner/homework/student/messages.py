@@ -16,11 +16,19 @@ class Failure(NamedTuple):
     line: int | None = None
     file: str = ""
     """Where that line is, if it is in a helper module or in a cell of a notebook."""
+    exception: str = ""
+    """For a crash: the name of what was raised."""
+    is_out_of_time: bool = False
 
     @property
     def is_runaway(self) -> bool:
         """It ran into a limit. That took long, and its process is not used again."""
         return self.mistake in ("hang", "memory")
+
+    @property
+    def own_line(self) -> int | None:
+        """The line, if it is in the student's file itself."""
+        return None if self.file else self.line
 
     def __str__(self) -> str:
         place = f"line {self.line} of {self.file}" if self.file else f"line {self.line}"
@@ -28,7 +36,7 @@ class Failure(NamedTuple):
 
 
 ENDLESS = Failure("hang", "It does not finish. Look for a loop that never ends.")
-OUT_OF_TIME = Failure("hang", "It does not finish in time.")
+OUT_OF_TIME = Failure("hang", "It does not finish in time.", is_out_of_time=True)
 WAITS = Failure("hang", "It does not finish: it waits for ever, as get() does on an empty queue.")
 TOO_MANY_ROUNDS = Failure("repeated_expansion", "It expands the same states again and again.")
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import pairwise, takewhile
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
@@ -17,9 +16,10 @@ from ...errors import InputError
 from ...files import python_file
 from ...grid.grid_map import Cell, Mask
 from ...search.algorithms import ALGORITHMS, Algorithm, register
-from ...search.outcome import Outcome, RefusedPath
+from ...search.outcome import Outcome
 from ...search.space import Space
 from ...spaces.grid.space import GridSpace
+from .cell_paths import refused_path, swapped, why_no_step
 from .following import GuidedSearch, answer_fault, expansions_of, path_cost, path_fault
 from .hosts import host_for
 from .messages import ON_GRAPHS, OUT_OF_TIME, Grid, Limits, Program, Reply, SearchCall, Signature
@@ -111,8 +111,9 @@ class SearchFile(Algorithm):
         if not failure and not guided.settled >= set(reply.path):
             guided = GuidedSearch.over(space, start, goal)  # a part of the steps would mislead
         outcome = Outcome(guided.pops, failure=failure, trace=guided.trace() if record else None)
+        outcome.failed_line = reply.failure.own_line if reply.failure else None
         if outcome.failure and reply.path:
-            outcome.refused = _refused(reply.path, space)
+            outcome.refused = refused_path(reply.path, space)
             if is_on_grid and self.form.has_row_first:
                 outcome.failure += " These cells are (x, y), which is (column, row)."
         elif not outcome.failure and reply.path:
@@ -159,24 +160,6 @@ class SearchFile(Algorithm):
         return reply, signature
 
 
-def _refused(path: list[Any], space: GridSpace) -> RefusedPath:
-    """As far as it is made of cells that are on the map or beside it."""
-    grid = space.costmap.grid
-
-    def is_near(cell: Any) -> bool:
-        return (
-            _is_cell(cell) and -2 <= cell[0] <= grid.width + 1 and -2 <= cell[1] <= grid.height + 1
-        )
-
-    def is_legal(cell: Cell, after: Cell) -> bool:
-        is_on_map = 0 <= cell[0] < grid.width and 0 <= cell[1] < grid.height
-        return is_on_map and after in dict(space.neighbours(cell))
-
-    cells = list(takewhile(is_near, path))
-    bad_step = next((step for step in pairwise(cells) if not is_legal(*step)), ())
-    return RefusedPath(tuple(map(grid.centre, cells)), tuple(map(grid.centre, bad_step)))
-
-
 def _why_it_failed(reply: Reply) -> str:
     """A search that runs out of time may be slow, or repeat its work, or be stuck."""
     if reply.failure is None or reply.failure.mistake != "hang":
@@ -187,7 +170,7 @@ def _why_it_failed(reply: Reply) -> str:
             f"It expands the same cells again and again: {count:,} expansions of {cells:,} cells, "
             "until it was stopped. Skip a cell that has already been expanded."
         )
-    if reply.failure.text != OUT_OF_TIME.text:
+    if not reply.failure.is_out_of_time:
         return str(reply.failure)
     if reply.was_advancing:
         return (
@@ -196,21 +179,3 @@ def _why_it_failed(reply: Reply) -> str:
         )
     text = f"{OUT_OF_TIME.text} A loop never ends, or it is too slow; the checker tells which."
     return str(reply.failure._replace(text=text))
-
-
-def swapped(cells: list[Any]) -> list[Any]:
-    """Between (x, y) and (row, column). Whatever is not a cell stays as it is."""
-    return [cell[::-1] if _is_cell(cell) else cell for cell in cells]
-
-
-def why_no_step(walls: Any, cell: Any) -> str:
-    """`cell` indexes `walls` backwards, as (x, y) does."""
-    if not _is_cell(cell):
-        return "that is not a cell"
-    if not (0 <= cell[1] < len(walls) and 0 <= cell[0] < len(walls[0])):
-        return "that is outside the map"
-    return "that cell is blocked" if walls[cell[1]][cell[0]] else "that is not one legal step"
-
-
-def _is_cell(value: Any) -> bool:
-    return isinstance(value, tuple) and [type(part) for part in value] == [int, int]

@@ -27,11 +27,10 @@ function loadCodeMirror() {
   return Promise.all(tags.map((tag) => new Promise((onload, onerror) => Object.assign(tag, { onload, onerror }))));
 }
 
-function say(text, isProblem = false) {
+function say(text, isProblem = false, line = null) {
   parts.status.textContent = text;
   parts.status.className = isProblem ? "problem" : "";
-  const line = /See line (\d+)\./.exec(text);
-  markLine(line?.[1]);
+  markLine(line);
 }
 
 function markLine(number) {
@@ -62,9 +61,9 @@ async function work(text, job) {
 
 const run = () => work("Your code is running.", async (order) => {
   parts.verdict.replaceChildren();
-  const { failure } = await ask("run", order);
+  const { failure, line } = await ask("run", order);
   send();
-  say(failure ? `${failure}.` : "Your search is shown first, and our A* second. Step through them, or drive the robot.", Boolean(failure));
+  say(failure ?? "Your search is shown first, and our A* second. Step through them, or drive the robot.", Boolean(failure), line);
 });
 
 const check = () => work("The checker is trying your code on about a thousand cases. That takes some seconds.", async (order) => {
@@ -72,8 +71,7 @@ const check = () => work("The checker is trying your code on about a thousand ca
   parts.prints.parentElement.hidden = true;
   const result = await ask("check", order);
   parts.verdict.append(...verdictOf(result));
-  say(result.verdict, !result.passed);
-  markLine(/See line (\d+)\./.exec(result.tasks.flatMap(({ faults }) => faults)[0]?.texts[0] ?? "")?.[1]);
+  say(result.verdict, !result.passed, result.tasks.flatMap(({ faults }) => faults)[0]?.line);
 });
 
 function showExercise() {
