@@ -84,6 +84,12 @@ SEARCHES = {
     "costs": (COSTS | EIGHT, {"moves": "EIGHT", **ON_COSTS}, "", None),
     "costs ignored": (COSTS, {"is_wall": ON_COSTS["is_wall"]}, "cheapest_path", "ignores_costs"),
     "count": ({"returns": ["path", "expanded"]}, COUNTS, "", None),
+    "greedy, with a true count": (
+        {"returns": ["path", "expanded"]},
+        COUNTS | {"f": "h"},
+        "cheapest_path",
+        "greedy",
+    ),
     "count missing": ({"returns": ["path", "expanded"]}, {}, "figures", "wrong_figure"),
     "count made up": (
         {"returns": ["path", "expanded"]},
@@ -374,6 +380,16 @@ def a_star(grid, start, goal, seen=None):
     write({"long.txt": "S" + "." * 12_000 + "G"})
     row = task_row(capsys, code, top={"maps": "long.txt"}, search="dfs")
     assert row["passed"] and "12,002 cells" in row["message"]
+
+
+def test_a_crash_with_no_path_is_not_explained_by_a_start_that_is_the_goal(capsys):
+    row = task_row(
+        capsys,
+        search(
+            first="fail = lambda: 1 / 0", found="path[1:] and path or fail()", not_found="fail()"
+        ),
+    )
+    assert row["skills"]["no_path"]["mistake"] == "no_path_unhandled"
 
 
 def test_one_fault_is_explained_once_and_an_untested_skill_is_not_called_wrong(capsys):

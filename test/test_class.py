@@ -103,7 +103,8 @@ def test_a_package_may_import_its_own_modules_by_relative_names(capsys):
     own = {"main.py": "from p.hw import h", "p/hw.py": WITH_HELPER.replace("walls", ".walls")}
     write({f"c/ann/{name}": text for name, text in (own | {"p/walls.py": HELPER}).items()})
     write({"c/bob/hw.py": own["p/hw.py"], "c/bob/walls.py": HELPER})
-    assert [row["score"] for row in rows_of(capsys, "c")] == [3, 3]
+    write({"c/cem/p/a/hw.py": WITH_HELPER.replace("walls", "..b.w"), "c/cem/p/b/w.py": HELPER})
+    assert [row["score"] for row in rows_of(capsys, "c")] == [3, 3, 3]
 
 
 def test_the_file_that_was_asked_for_counts_unless_it_earns_nothing(capsys):
@@ -111,6 +112,8 @@ def test_the_file_that_was_asked_for_counts_unless_it_earns_nothing(capsys):
     write({"c/ann/hw.py": TOO_HIGH, "c/bob/hw.py": "def h(a, b): return 0"})
     write({"c/ann/other.py": RIGHT, "c/bob/other.py": RIGHT})
     assert [row["score"] for row in rows_of(capsys, "c")] == [1, 3]
+    write({"c/ann/.git/HEAD": ""})
+    assert [(row["student"], row["score"]) for row in rows_of(capsys, "c/ann")] == [("ann", 1)]
 
 
 class Page(HTMLParser):

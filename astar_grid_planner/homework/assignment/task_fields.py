@@ -3,6 +3,7 @@
 import ast
 import keyword
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -82,7 +83,7 @@ def _kind(value: Value, fields: Fields) -> tuple[str, str]:
 def _name(value: Value) -> str:
     if not (name := value.text()).isidentifier() or keyword.iskeyword(name):
         raise value.error(f"function must be a name alone, such as a_star, not {name!r:.60}")
-    return name
+    return unicodedata.normalize("NFKC", name)  # as Python does
 
 
 def _takes(fields: Fields, kind: str, sort: str) -> tuple[str, ...]:

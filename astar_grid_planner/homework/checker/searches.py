@@ -42,6 +42,9 @@ class SearchExam:
         self._open = {"valid_path", *task.points}
         """The skills that have not failed yet."""
         self._explained: dict[object, Finding] = {}
+        self._doubtful: Trial | None = None
+        self._is_ordered = True
+        """If it is not, it may truly expand fewer states than the search that was asked for."""
         self._repairs = False
         """The form of its paths has been found wrong, so the other skills overlook that."""
 
@@ -62,6 +65,8 @@ class SearchExam:
                 most_cells, is_slow = case.size[0], is_slow or is_only_slow(trial)
             elif lines > MOST_LINES and case.size[0] > ALWAYS_RUN_CELLS:
                 most_cells, is_slow, lines = case.size[0], True, 0
+        if self._doubtful and self._is_ordered and "figures" in self._open:
+            yield self._finding(self._doubtful, {"figures"})
         yield from effort_findings(examiner, self._open)
         if len(self._open) == skills:
             if is_slow:
@@ -74,7 +79,10 @@ class SearchExam:
             if "valid_path" in self._open:
                 yield self._finding(trial, {"valid_path"})
             self._repairs = True
-        if lost := _skills_lost(self._seen(trial)) & self._open:
+        self._is_ordered &= self._seen(trial).mistake != "not_cheapest"
+        if self._seen(trial).has_doubtful_count:
+            self._doubtful = self._doubtful or trial
+        elif lost := _skills_lost(self._seen(trial)) & self._open:
             yield self._finding(trial, lost)
 
     def _seen(self, trial: Trial) -> Trial:
@@ -84,7 +92,7 @@ class SearchExam:
         """A fault that has been explained may cost more skills later."""
         key, unmarked = self._seen(trial).fault_key, set[str]()
         finding = self._explained.get(key) or _explained(trial, self._seen, self._examiner)
-        if key:
+        if key and trial.case.start != trial.case.goal:
             self._explained[key] = finding
         if "valid_path" in lost and not _finds_its_way(self._examiner):
             unmarked = self._open - lost

@@ -76,6 +76,14 @@ class Trial:
         return self.mistake in (None, "not_cheapest", "wrong_figure")
 
     @property
+    def has_doubtful_count(self) -> bool:
+        """Its count is too low for this search, but another search could find the path with it."""
+        count = self.reply.figures.get("expanded")
+        if self.mistake != "wrong_figure" or not isinstance(count, int | float):
+            return False
+        return len(self.reply.path) - 2 <= count < self._least_expanded()
+
+    @property
     def is_right(self) -> bool:
         """Its path is a cheapest one, however it is handed over."""
         return self.repaired.mistake in (None, "wrong_figure")

@@ -67,24 +67,24 @@ class Roll:
                 folder = entries[0] if entries[0].is_dir() else folder
         if match := MOODLE.fullmatch(path.name):
             yield self._student(match["name"], [path], match["id"] or "")
-        elif (
-            not folder.is_dir()
-            or self._is_one_students(folder)
-            or (
-                len(students := self._class(folder)) == 1
-                and folder != path
-                and not students[0].moodle_id
-            )
-        ):
-            yield self._student(_name_of(path), [folder])
-        else:
-            yield from students
+            return
+        if folder.is_dir() and not self._is_one_students(folder):
+            students = self._class(folder)
+            if folder == path or len(students) != 1 or students[0].moodle_id:
+                yield from students
+                return
+        yield self._student(_name_of(path), [folder])  # a zip file with one solution is one student
 
     def _is_one_students(self, folder: Path) -> bool:
-        """It is a repository, or has the file that is asked for, and holds only one solution."""
-        names = ".git", self._assignment.file
-        has_sign = any(name and os.path.lexists(folder / name) for name in names)
-        return has_sign and sum(map(self._may_be_solution, _entries(folder))) <= 1
+        """It is a repository, or has the file that is asked for, and holds only one solution.
+
+        With both signs, the files beside that one are the same student's.
+        """
+        signs = sum(
+            bool(n) and os.path.lexists(folder / n) for n in (".git", self._assignment.file)
+        )
+        entries = [each for each in _entries(folder) if signs < 2 or each.is_dir()]
+        return signs > 0 and sum(map(self._may_be_solution, entries)) <= 1
 
     def _may_be_solution(self, path: Path) -> bool:
         is_packed = _is_zip(path) or bool(MOODLE.fullmatch(path.name))

@@ -21,7 +21,7 @@ from typing import Any, ClassVar
 
 from .line_guard import LineGuard
 from .messages import OUT_OF_TIME, WAITS, Ask, Call, Limits, Program, Reply, SearchCall
-from .own_code import OwnCode
+from .own_code import PACKAGE, OwnCode
 from .prints import Prints, limited_print
 from .runner import MOST_CALLS_DEEP, Runner, copy_provided
 
@@ -121,5 +121,6 @@ class InPage:
 def _forget_modules_in(folders: tuple[str, ...]) -> None:
     starts = tuple(folder + os.sep for folder in folders)
     for name, module in list(sys.modules.items()):
-        if str(getattr(module, "__file__", "")).startswith(starts):
+        is_package = name.partition(".")[0] == PACKAGE
+        if is_package or str(getattr(module, "__file__", "")).startswith(starts):
             del sys.modules[name]

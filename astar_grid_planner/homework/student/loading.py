@@ -32,9 +32,7 @@ MOVE_IT = 'Put code that is not a definition under `if __name__ == "__main__":`.
 def load(program: Program, attempt: Attempt) -> tuple[Loaded, Any]:
     """What came of it, and the function to call."""
     module = sys.modules["submission"] = types.ModuleType("submission")
-    module.__file__, module.__package__ = str(program.path), PACKAGE
-    package = sys.modules[PACKAGE] = types.ModuleType(PACKAGE)  # for `from .helper import x`
-    package.__path__ = [str(program.path.parent)]
+    module.__file__, module.__package__ = str(program.path), _package_for(program)
     failures = list(_run_statements(program.path, vars(module), attempt))
     for signature in program.signatures:
         function = getattr(module, signature.function, None)
@@ -49,6 +47,17 @@ def load(program: Program, attempt: Attempt) -> tuple[Loaded, Any]:
         return Loaded(failure=(unreadable or failures)[0]), None
     wanted = " or ".join(map(str, program.signatures))
     return Loaded(failure=Failure("no_function", f"It has no function {wanted}.{hint}")), None
+
+
+def _package_for(program: Program) -> str:
+    """Make each of its folders a package, so that `from ..tools import x` works."""
+    names = [PACKAGE]
+    for folder in (*reversed(program.folders), program.path.parent):
+        name = ".".join(names)
+        package = sys.modules[name] = types.ModuleType(name)
+        package.__path__ = [str(folder)]
+        names.append("_inner")
+    return name
 
 
 def _run_statements(path: Path, names: dict[str, Any], attempt: Attempt) -> Iterator[Failure]:

@@ -67,7 +67,7 @@ class Program:
     signatures: tuple[Signature, ...] = (ON_GRAPHS, ON_GRIDS)
     """The first one that the file has is used."""
     folders: tuple[Path, ...] = ()
-    """More of the student's folders, besides the file's own."""
+    """The student's folders above the file's own, from the nearest to the top."""
     provided: tuple[Path, ...] = ()
     """The lecturer's files. Their copies are in the working folder."""
 

@@ -9,7 +9,7 @@ from .messages import Failure, Program
 
 OUR_PACKAGE = __name__.partition(".")[0]
 PACKAGE = "submitted"
-"""The folder of the student's file is a package of this name."""
+"""The student's top folder is a package of this name."""
 CELL = "<cell "
 """A notebook's cell is compiled under a name such as `<cell 3>`."""
 
