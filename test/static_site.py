@@ -73,7 +73,8 @@ class SitePage(Page):
 
     def open_editor(self):
         self.open_lab()
-        self.click("#to-writing")
+        if self.one("#to-writing", "each.ariaExpanded") == "false":
+            self.click("#to-writing")
         self.wait_for(".CodeMirror")
 
     def downloaded(self, name):

@@ -12,7 +12,7 @@ from PIL import Image
 from static_site import ROOT, SitePage, build_site, file_server
 from students import assignment, search, write
 
-from astar_grid_planner import load_map
+from astar_grid_planner import Planner, load_map
 from astar_grid_planner.cli.main import main
 from astar_grid_planner.experiments.runs import reference_runs
 from astar_grid_planner.lab.titles import titled
@@ -28,7 +28,7 @@ def served(tmp_path_factory):
     top = tmp_path_factory.mktemp("www")
     build_site(top / "my course" / "week 3", "--packages", "lost")
     own = {"title": "Sheet 1", "seed": SEED, "file": "hw.py", "maps": "secret.txt"}
-    text = assignment(own, grid="numpy", cells="x_y", returns=["path", "expanded"])
+    text = assignment(own, neighbours=8, grid="numpy", cells="x_y", returns=["path", "expanded"])
     write({top / "own" / "a.yaml": text, top / "own" / "secret.txt": "S.#.G"})
     build_site(top / "sheet", "--packages", "lost", "--assignment", top / "own" / "a.yaml")
     with file_server(top) as (address, asked):
@@ -102,9 +102,11 @@ def _write_fail_mend_and_pass(page):
     assert page.try_code("#check-code", search(name="astar", f="h")) == "Not yet: 7.5 of 10 points."
     assert "greedy" in page.one("#verdict")
     until(lambda: page.all("#verdict img", "each.naturalWidth > 0") == [True, True])
-    mended = search(name="astar", first="print('<b>from', start)")
+    mended = search(
+        name="astar", h="abs(a - goal[0]) + abs(b - goal[1])", first="print('<b>from', start)"
+    )
     assert page.try_code("#check-code", mended) == "Passed: 10 of 10 points."
-    assert "shown first" in page.try_code("#run-code")
+    assert "both are right" in page.try_code("#run-code")
     assert page.one("#prints pre").strip() == "<b>from (4, 3)"
     page.click("#code-drive")
     page.wait("/arrived/.test(document.querySelector('aside').innerText)")
@@ -138,6 +140,11 @@ def test_code_that_misbehaves_is_stopped_and_work_is_kept(visit):
     page.tab.reload()
     page.open_editor()
     assert page.code == stubborn
+    page.press("#reset-code")
+    page.tab.reload()
+    page.wait_for(".CodeMirror")
+    assert "TODO" in page.code
+    page.press("#earlier-code")
     page.press("#continue")
     assert not page.one("[data-action=undo]", "each.disabled")
     page.click("#download-code")
@@ -172,11 +179,15 @@ def test_a_lecturers_assignment_comes_with_the_site_or_from_its_handout(visit, s
     assert (
         page.one("#exercise option") == "Sheet 1" and "def a_star(grid, start, goal)" in page.code
     )
-    code = search(is_wall="grid[a, b]", first="grid = grid.T", found="path, len(done)")
+    code = search(
+        moves="EIGHT", is_wall="grid[a, b]", first="grid = grid.T", found="path, len(done)"
+    )
     assert page.try_code("#check-code", code) == "Passed: 20 of 20 points."
-    page.try_code("#run-code")
+    assert "8 moves" in page.try_code("#run-code")
     page.press("[data-action=search_end]")
-    assert page.all('#panes [data-key="path length"]') == ["17 m", "17 m"]
+    grid = load_map("u_wall")
+    length_m = Planner(grid, "octile").plan(grid.start, grid.goal).length
+    assert page.all('#panes [data-key="path length"]') == [f"{length_m:.2f} m"] * 2
     example = ROOT / "examples" / "assignments" / "planner_class"
     main(
         [

@@ -18,7 +18,7 @@ from ..text import describe_place
 from .cell_values import FREE, NO_INFORMATION, OCCUPIED, Costs, Occupancy, as_costs, as_occupancy
 
 MAX_CELLS = 100_000_000
-MAX_CELLS_IN_BROWSER = 160_000
+MAX_CELLS_IN_BROWSER = 200_000
 """The kernels are not compiled there, so a search of all these cells takes some seconds."""
 MAX_ORIGIN_M = 1e8
 
@@ -34,7 +34,7 @@ def check_size(width: int, height: int) -> None:
     if IS_IN_BROWSER and width * height > MAX_CELLS_IN_BROWSER:
         raise InputError(
             f"the map has {width} x {height} cells, which is too large for a browser; the limit is "
-            f"{MAX_CELLS_IN_BROWSER:,} cells. To open it, get the project astar_grid_planner, "
+            f"{MAX_CELLS_IN_BROWSER:,} cells. To open it, ask for the project astar_grid_planner, "
             "install it with `pip install .` in its folder, and run `astar-grid lab YOUR_MAP`"
         )
     if width * height > MAX_CELLS:

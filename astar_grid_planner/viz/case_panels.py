@@ -1,5 +1,6 @@
 """What to draw for the case on which a student's function fails. Plots and the page draw these."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from .graph.graph import Graph
 from .style import rgb
 
 MOST_NUMBERED_CELLS, MOST_NUMBERED_SIDE, MOST_RULED_SIDE = 200, 16, 60
+TIMES = "\N{MULTIPLICATION SIGN}"
 Place = tuple[float, float]
 """A row and a column, as the student sees the grid."""
 
@@ -82,30 +84,29 @@ def _search(trial: Trial) -> tuple[list[Panel], str]:
     is_ours = bool(yours) and case.search in ("astar", "dijkstra")
     ours = right.trace().expanded(right.pops) if is_ours else []
     outcome = f"it returns {reply.wrong_kind}" if reply.wrong_kind else ""
+    badges = [{s: f"#{n}" for n, s in enumerate(dict.fromkeys(each), 1)} for each in (yours, ours)]
+    about_badges = "#1 was expanded first, #2 second, and so on."
+    if trial.mistake == "repeated_expansion":
+        badges = [{s: f"{n}{TIMES}" for s, n in Counter(each).items()} for each in (yours, ours)]
+        about_badges = f"3{TIMES} means that it was expanded at least 3 times."
+    if reply.failure:
+        outcome = "it gives no answer"
     panels = [
-        _answer(
-            case,
-            "Your search",
-            reply.path,
-            yours,
-            "trail",
-            "it gives no answer" if reply.failure else outcome,
-        ),
-        _answer(case, "A correct one", right.route(), ours, "start", ""),
+        _answer(case, "Your search", reply.path, badges[0], "trail", outcome),
+        _answer(case, "A correct one", right.route(), badges[1], "start", ""),
     ]
     key = ["S is the start, G is the goal, and dark cells are walls."] if case.rows else []
     if yours:
-        key.append("#1 was expanded first, #2 second, and so on.")
+        key.append(about_badges)
     if case.rows and case.rules.cell_costs:
         key.append("A brown cell costs more to enter, as its number says.")
     return panels, " ".join(key)
 
 
 def _answer(
-    case: Case, name: str, path: list[Any], expansions: list[Any], colour: str, outcome: str
+    case: Case, name: str, path: list[Any], badges: dict[Any, str], colour: str, outcome: str
 ) -> Panel:
     title = f"{name}: {outcome or ('the thick line is its path' if path else 'no path')}"
-    badges = {state: f"#{n}" for n, state in enumerate(dict.fromkeys(expansions), start=1)}
     if case.rows is None:
         estimates = {s: f"h = {h:g}" for s, h in case.estimates.items() if case.search == "astar"}
         graph = Graph.of(case.start, case.goal, case.steps)
@@ -137,7 +138,7 @@ def _inflation(example: Inflation) -> Iterator[Panel]:
     yield GridPanel("The map", example.rows)
     if example.given:
         wrong = np.argwhere(np.not_equal(example.given, example.right)).tolist()
-        crosses = [Label((r, c), "\N{MULTIPLICATION SIGN}", 0.8, "goal", True) for r, c in wrong]
+        crosses = [Label((r, c), TIMES, 0.8, "goal", True) for r, c in wrong]
         yield GridPanel("Your answer", example.given, crosses)
     yield GridPanel("The correct answer", example.right)
 

@@ -18,6 +18,7 @@ from .searches import SearchExam
 
 NOT_MARKED = "not marked"
 WHY_NOT_MARKED = "A skill that is not marked earns points only when the function does its main job."
+WENT_ON = "we left out the code that failed, and marked the function by itself."
 OUR_TASKS = {
     each: Task(each, "astar", shared_points(10, "astar", each)) for each in (ON_GRAPHS, ON_GRIDS)
 }
@@ -127,7 +128,9 @@ def _findings(host: Host, task: Task) -> Iterator[Finding]:
     if failure := host.loaded.import_failure:
         is_notebook = host.program.path.suffix.lower() == ".ipynb"
         skipped = f"a part of the notebook was skipped. {failure}"
-        on_import = [note(skipped) if is_notebook else Finding(failure, {"imports"})]
+        on_import = (
+            [note(skipped)] if is_notebook else [Finding(failure, {"imports"}), note(WENT_ON)]
+        )
     return chain(on_import, _exam(host, task))
 
 

@@ -26,7 +26,7 @@ MOST_LINES, ALWAYS_RUN_CELLS = 20_000_000, 100
 """For all generated cases together. A search that needs more is run only on the small ones."""
 COMPARES_STATES = (
     "when two entries of the queue tie, it compares their states with <. That is fine for "
-    "cells and names, but some other kinds of state cannot be compared."
+    "cells and names, so you need to change nothing here."
 )
 SLOW = (
     "it needs much time or memory, so we left out the maps of {:,} cells or more. That costs no "

@@ -47,8 +47,8 @@ def _named(error: BaseException) -> Failure:
     if isinstance(error, EOFError):
         return Failure("crash", "It calls input(), but nobody can type an answer here.")
     if isinstance(error, ModuleNotFoundError):
-        where = "which is neither installed here nor among its files"
-        return Failure("crash", f"It imports {error.name or error!s:.60}, {where}.")
+        name = f"{error.name or error!s:.60}"
+        return Failure("crash", f"It imports {name}, but that is not installed here.")
     name = type(error).__name__
     return Failure(
         "crash", f"It raises {name}: {error}"[:300].rstrip(": .?!") + ".", exception=name

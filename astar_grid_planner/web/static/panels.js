@@ -148,7 +148,9 @@ export function showPanels(moment, answer, settled) {
   showControls({ ...moment, values: { ...moment.values, scene } }, settled);
   $("#not-kept").textContent = moment.not_kept;
   $("#failure").textContent = moment.failure;
+  const lastWhy = $("#why").textContent;
   fillList($("#why"), moment.why);
+  if (![lastWhy, ""].includes($("#why").textContent)) $("#why").scrollIntoView({ block: "nearest" });
   const { hint, headingHint } = $(`[data-tool=${moment.values.tool}]`).dataset;
   $("#hint").textContent = moment.hint || (answer.takes_headings && headingHint) || hint;
   $("#limits").textContent = answer.limits;

@@ -19,6 +19,7 @@ function instructions() {
 
 async function show(isOpen) {
   button.ariaExpanded = `${isOpen}`;
+  history.replaceState({ ...history.state, isWriting: isOpen }, ""); // for a reload
   panel ??= site ? import("./site/editor.js").then(({ makeEditor }) => makeEditor()) : instructions();
   const made = await panel;
   if (!made.element.isConnected) $("#lab main").prepend(made.element);
@@ -26,5 +27,9 @@ async function show(isOpen) {
   if (!made.element.hidden) made.focus();
 }
 
-export const startWriting = () => $("#ways").append(button);
+export async function startWriting() {
+  $("#ways").append(button);
+  if (history.state?.isWriting) await show(true);
+}
+
 export const openWriting = () => show(true);

@@ -1,7 +1,7 @@
 // The place where a student writes A*: the editor, its buttons, the prints and the verdict.
 
 import { send } from "../lab.js";
-import { element } from "../panels.js";
+import { $, element } from "../panels.js";
 import { ask, saveFile } from "../python.js";
 import { recall, store, watch } from "./kept_code.js";
 import { verdictOf } from "./verdict.js";
@@ -11,6 +11,7 @@ const MOST_FILE_BYTES = 1e6;
 const parts = {};
 let exercises, editor, handout;
 
+const isNarrow = () => matchMedia("(max-width: 900px)").matches;
 const chosen = () => parts.list.value;
 const button = (text, id, onclick, className = "") => element("button", text, { id, onclick, className });
 
@@ -61,9 +62,10 @@ async function work(text, job) {
 
 const run = () => work("Your code is running.", async (order) => {
   parts.verdict.replaceChildren();
-  const { failure, line } = await ask("run", order);
+  const { text, failed, line } = await ask("run", order);
   send();
-  say(failure ?? "Your search is shown first, and our A* second. Step through them, or drive the robot.", Boolean(failure), line);
+  say(text, failed, line);
+  if (isNarrow() && !line) $("#message").scrollIntoView({ behavior: "smooth" });
 });
 
 const check = () => work("The checker is trying your code on about a thousand cases. That takes some seconds.", async (order) => {
@@ -77,6 +79,7 @@ const check = () => work("The checker is trying your code on about a thousand ca
 function showExercise() {
   editor.swapDoc(CodeMirror.Doc(recall(chosen()) ?? exercises[chosen()].starter, "python"));
   parts.run.hidden = !exercises[chosen()].runs;
+  parts.earlier.hidden = earlierCodes().length === 0;
   parts.verdict.replaceChildren();
   say("Fill in each TODO. Run shows your search on the map, and Check marks it.");
 }
@@ -88,10 +91,23 @@ function listExercises(listed, key) {
   showExercise();
 }
 
-// An edit can be undone, so opening a file or starting again loses nothing.
-function replaceCode(code, text) {
+// Code that is replaced goes onto a pile in the browser's storage, so nothing is lost.
+const earlierCodes = () => JSON.parse(recall(`earlier:${chosen()}`) ?? "[]");
+
+function replaceCode(code, text, pile = earlierCodes()) {
+  const [old, { starter }] = [editor.getValue(), exercises[chosen()]];
+  if (![code, starter, ...pile].includes(old)) pile.unshift(old);
+  if (!store(`earlier:${chosen()}`, JSON.stringify(pile)) && !confirm("This browser cannot keep your present code. Replace it?")) return;
   editor.setValue(code);
-  say(`${text} Ctrl+Z in the editor brings back your earlier code.`);
+  parts.earlier.hidden = earlierCodes().length === 0;
+  say(parts.earlier.hidden ? text : `${text} Earlier code brings back what you had before.`);
+}
+
+// Each press shows the next one, and the present code goes to the bottom of the pile.
+function showEarlierCode() {
+  const [[code, ...pile], old] = [earlierCodes(), editor.getValue()];
+  if (![code, exercises[chosen()].starter, ...pile].includes(old)) pile.push(old);
+  replaceCode(code, "This is your earlier code.", pile);
 }
 
 async function open({ target }) {
@@ -114,7 +130,7 @@ function startEditor(place) {
   const leave = () => (parts.run.hidden ? parts.check : parts.run).focus();
   const extraKeys = { Tab: indent, "Shift-Tab": "indentLess", Esc: leave, "Ctrl-/": "toggleComment", "Cmd-/": "toggleComment", "Ctrl-Enter": run, "Cmd-Enter": run };
   const screenReaderLabel = "Your Python code. Escape leaves the editor.";
-  editor = CodeMirror(place, { lineNumbers: true, indentUnit: 4, matchBrackets: true, extraKeys, screenReaderLabel });
+  editor = CodeMirror(place, { lineNumbers: true, lineWrapping: isNarrow(), indentUnit: 4, matchBrackets: true, extraKeys, screenReaderLabel });
   editor.on("change", (_, { origin }) => {
     if (origin === "other tab") return;
     if (!store(chosen(), editor.getValue())) say("This browser does not keep your code. Press Download before you close the page.", true);
@@ -132,6 +148,7 @@ export async function makeEditor() {
     run: button("Run", "run-code", run, "main"),
     check: button("Check", "check-code", check, "main"),
     stop: Object.assign(button("Stop", "stop-code", () => restart("You have stopped your code.")), { hidden: true }),
+    earlier: button("Earlier code", "earlier-code", showEarlierCode),
     status: element("p", "", { id: "code-status", role: "status" }),
     prints: element("pre", "", { tabIndex: 0 }),
     verdict: element("div", "", { id: "verdict" }),
@@ -143,9 +160,10 @@ export async function makeEditor() {
     group("bar", parts.list, group("group push",
       button("Open…", "open-code", () => file.click()),
       button("Download", "download-code", () => saveFile(exercises[chosen()].file, new Blob([editor.getValue()]))),
-      button("Start again", "reset-code", () => replaceCode(exercises[chosen()].starter, "This is the starter file.")))),
+      button("Start again", "reset-code", () => replaceCode(exercises[chosen()].starter, "This is the starter file.")),
+      parts.earlier)),
     code,
-    group("bar", parts.run, parts.check, parts.stop, group("group push",
+    group("bar", parts.run, parts.check, parts.stop, group("group push beside-map",
       button("Back", "code-back", () => send("search_back")),
       button("Step", "code-step", () => send("search_step")),
       button("Drive the robot", "code-drive", () => send("motion_run")))),

@@ -1,4 +1,5 @@
 // A student's code stays in the browser, as plain text under the name of its exercise. This is format 1.
+// Code that was replaced is a JSON list, under `earlier:` and that name.
 // Several sites may share one server, so the name begins with the site's folder.
 
 const PREFIX = `astar_code_1:${new URL(".", location).pathname}:`;

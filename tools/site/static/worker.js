@@ -65,7 +65,7 @@ async function withPackages(work) {
     tell("fetching", "");
     if (name in pyodide.loadedPackages) return withPackages(work);
     throw Object.assign(new Error(`This needs the package ${title}, which could not be fetched from ${address(site.packages_at)}. `
-      + "Check your connection, or install the lab on your computer. Scenes, text maps and your own code work without it."), { isForUser: true });
+      + "Check your connection, or install the lab on your computer. Only vehicles, captures and some images need it."), { isForUser: true });
   }
 }
 
