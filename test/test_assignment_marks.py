@@ -182,6 +182,7 @@ def test_repeated_expansion_is_found_whatever_the_ties_and_the_speed(extra, tie)
         True,
     )
     assert f"See line {LOOP_LINE}." in str(fault.failure)
+    assert not fault.example.expansions or "at least" in fault.wrong_step
 
 
 def test_a_correct_search_that_is_slow_passes_with_a_note():

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from students import search
 from test_checker import CORRECT, GRID, LABELS, MANHATTAN, SUBMISSIONS
 
 from astar_grid_planner import InputError, Planner, Status, load_map, register_file
@@ -16,6 +17,7 @@ from astar_grid_planner.homework.student import search_file
 from astar_grid_planner.lab import readout
 from astar_grid_planner.lab.controls import use_control
 from astar_grid_planner.lab.session import LabSession
+from astar_grid_planner.lab.ties import differ_by_ties
 from astar_grid_planner.viz.scene import layers_of
 
 HEAD = "def search(start, goal, neighbours, heuristic):\n    "
@@ -164,6 +166,22 @@ def test_a_path_through_a_wall_is_drawn_with_its_bad_step(file):
     drawn = {each.style.label: each.data for each in layers_of(result)}
     assert len(drawn["your refused path"][0]) == 8 and len(result.path) == 0
     assert drawn["its first bad step"][0].tolist() == [[4.5, 4.5], [5.5, 4.5]]
+
+
+@pytest.mark.parametrize(
+    ("f", "scene", "is_astar"),
+    [
+        ("new_g + h", "u_wall", True),
+        ("new_g + h / 2", "u_wall", False),
+        ("new_g", "u_wall", False),
+        ("h", "two_doors", False),
+        ("new_g + 2 * h", "two_doors", False),
+    ],
+)
+def test_only_the_order_of_astar_is_said_to_differ_by_its_ties(f, scene, is_astar, file):
+    file.write_text(search(name="astar", h=MANHATTAN, f=f))
+    yours, ours = (pane.result for pane in LabSession(scene, search_file=str(file)).panes)
+    assert yours.found and differ_by_ties(yours, ours) == is_astar
 
 
 def test_a_step_that_the_model_forbids_is_not_taken(file):

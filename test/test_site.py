@@ -106,7 +106,7 @@ def _write_fail_mend_and_pass(page):
         name="astar", h="abs(a - goal[0]) + abs(b - goal[1])", first="print('<b>from', start)"
     )
     assert page.try_code("#check-code", mended) == "Passed: 10 of 10 points."
-    assert "both are right" in page.try_code("#run-code")
+    assert "so the counts differ" in page.try_code("#run-code")
     assert page.one("#prints pre").strip() == "<b>from (4, 3)"
     page.click("#code-drive")
     page.wait("/arrived/.test(document.querySelector('aside').innerText)")

@@ -90,7 +90,7 @@ def _search(trial: Trial) -> tuple[list[Panel], str]:
         badges = [{s: f"{n}{TIMES}" for s, n in Counter(each).items()} for each in (yours, ours)]
         about_badges = f"3{TIMES} means that it was expanded at least 3 times."
     if reply.failure:
-        outcome = "it gives no answer"
+        outcome = "we stopped it" if trial.mistake == "repeated_expansion" else "it gives no answer"
     panels = [
         _answer(case, "Your search", reply.path, badges[0], "trail", outcome),
         _answer(case, "A correct one", right.route(), badges[1], "start", ""),
@@ -112,7 +112,7 @@ def _answer(
         graph = Graph.of(case.start, case.goal, case.steps)
         return GraphPanel(title, graph, estimates, badges, path, colour)
     seen = [(cell, text) for cell, text in badges.items() if cell in case.steps]
-    labels = [_label(case, cell, (-0.3, -0.22), text, 0.24, "current") for cell, text in seen]
+    labels = [_label(case, cell, (-0.3, -0.22), text, 0.28, "current") for cell, text in seen]
     panel = _grid(case, title, labels)
     cells = [cell for cell in path if isinstance(cell, tuple) and len(cell) == 2]
     places = [case.rules.place(c) for c in cells if all(isinstance(p, int | float) for p in c)]

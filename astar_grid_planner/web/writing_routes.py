@@ -7,7 +7,6 @@ from typing import Any
 from ..errors import InputError
 from ..homework.assignment.exercises import Exercise, grid_form, lecturers_exercise, our_exercises
 from ..homework.assignment.tasks import SKILLS, Task
-from ..homework.checker.cases import is_above
 from ..homework.checker.findings import Finding
 from ..homework.checker.marking import Mark, mark_task
 from ..homework.classroom.archives import unpack
@@ -16,7 +15,8 @@ from ..homework.student.messages import Program
 from ..homework.student.search_file import register_program
 from ..lab.refusals import refusal_sentences
 from ..lab.session import LabSession
-from ..spaces.result import PlanResult, Status
+from ..lab.ties import differ_by_ties
+from ..spaces.result import Status
 from ..text import as_sentence, out_of
 from ..viz.case_panels import panels_of
 from .case_svg import svg_address
@@ -25,8 +25,8 @@ from .routes import Order, Routes
 HINT = "Press Run to run it again."
 SHOWN = "Your search is shown first, and our A* second. Step through them, or drive the robot."
 TIES = (
-    "They expand other cells, and both are right. If several cells have the smallest f, A* may "
-    "take any of them. Ours takes the one with the smallest h."
+    "On this map, both always take a cell with the smallest f. If several have it, ours takes the "
+    "smallest h, so the counts differ. Only Check tells whether yours is right on other maps."
 )
 PRESET_FOR = {4: "teaching", 8: "octile"}
 MOST_HANDOUT_BYTES = 50 * 2**20
@@ -92,7 +92,7 @@ class WritingRoutes:
         yours, ours = (pane.result for pane in self._lab.panes)
         if yours.failure and yours.failure.status is Status.SEARCH_FAILED:
             return {"text": f"{yours.failure.reason}.", "failed": True, "line": yours.failure.line}
-        ties = TIES if _differ_by_ties(yours, ours) else ""
+        ties = TIES if differ_by_ties(yours, ours) else ""
         return {"text": " ".join(filter(None, (SHOWN, moves, ties))), "failed": False}
 
     def _take_moves_of(self, task: Task) -> str:
@@ -131,15 +131,6 @@ class WritingRoutes:
         (path := self._folder / folder / exercise.file).parent.mkdir(exist_ok=True)
         path.write_text(order["code"], "utf-8", "replace")
         return Program(path, (task.signature,), provided=exercise.assignment.provided)
-
-
-def _differ_by_ties(yours: PlanResult, ours: PlanResult) -> bool:
-    """Both paths are cheapest ones, and no cell with a higher f than their cost was expanded."""
-    trace, cost = yours.recording, ours.cost
-    if not (trace and cost and ours.optimal and yours.cost == cost and 0 < yours.pops != ours.pops):
-        return False
-    figures = (trace.figures(cell, trace.pops) for cell in trace.expanded(trace.pops))
-    return not any(is_above(each.f or 0, cost) for each in figures)
 
 
 def _task_view(mark: Mark) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class Caller:
     def __init__(self, function: Any, signature: Signature, own_code: OwnCode, ask: Ask) -> None:
         self._function, self._signature = function, signature
         self._own_code, self._ask = own_code, ask
+        self._noted: tuple[Any, int] | None = None
 
     def answer(self, call: Call, reply: Reply) -> None:
         if isinstance(call, SearchCall):
@@ -51,7 +52,7 @@ class Caller:
         else:
             ends = call.start, call.goal
             if call.watches:
-                watcher = Watcher(partial(_note_expansion, call, reply))
+                watcher = Watcher(partial(self._note_expansion, call, reply))
                 ends = watcher.cell(*call.start), watcher.cell(*call.goal)
             answer = self._call(
                 grid=_copy_of(call.grid),
@@ -64,8 +65,14 @@ class Caller:
     def _neighbours(self, call: SearchCall, reply: Reply, state: Any) -> list[tuple[Any, float]]:
         steps = self._look_up(call, "steps", "neighbours", state)
         if self._own_code.is_calling(sys._getframe(1)):  # an adapter may ask for itself
-            _note_expansion(call, reply, plain(state))
+            self._note_expansion(call, reply, plain(state))
         return list(steps)
+
+    def _note_expansion(self, call: SearchCall, reply: Reply, state: Any) -> None:
+        """In one round of the main loop, a state may be looked at several times."""
+        if (state, reply.rounds) != self._noted and len(reply.expansions) < call.most_states:
+            self._noted = state, reply.rounds
+            reply.expansions.append(state)
 
     def _heuristic(self, call: SearchCall, reply: Reply, *state: Any) -> float:
         if len(state) != 1:
@@ -109,9 +116,3 @@ def _distance(call: SearchCall, *cells: Any) -> float:
             f"heuristic takes a cell and the goal, but it was given {len(cells)} values"
         )
     return free_distance(plain(cells[0]), plain(cells[1]), call.diagonal_cost)
-
-
-def _note_expansion(call: SearchCall, reply: Reply, state: Any) -> None:
-    seen = reply.expansions
-    if seen[-1:] != [state] and len(seen) < call.most_states:
-        seen.append(state)

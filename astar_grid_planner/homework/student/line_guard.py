@@ -27,7 +27,7 @@ class LineGuard:
     @contextmanager
     def watching(self, limits: Limits, reply: Reply) -> Iterator[None]:
         """Write the count of lines into the reply, and the failure if it is stopped."""
-        self._reply, self._rounds = reply, 0
+        self._reply = reply
         on_call, count = self._tracer(limits)
         sys.settrace(None if limits.lines is None else on_call)
         try:
@@ -36,7 +36,7 @@ class LineGuard:
             pass
         finally:
             sys.settrace(None)
-            reply.lines, reply.rounds = count(), self._rounds
+            reply.lines = count()
             if not limits.records_lines:
                 reply.recorded = []
 
@@ -46,6 +46,7 @@ class LineGuard:
     def _tracer(self, limits: Limits) -> tuple[Any, Callable[[], int]]:
         """The function for `sys.settrace`, and one that gives the count. These run very often."""
         lines, most, loop, is_own = 0, limits.lines or 0, limits.loop, self._own_code.has
+        reply = self._reply
         unrecorded = 0 if limits.records_lines else most - LAST_LINES
         last_round, next_look = 0, min(unrecorded, LINES_PER_SIGN)
 
@@ -63,8 +64,8 @@ class LineGuard:
         def on_line_near_loop(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal last_round
             if event == "line" and loop and frame.f_lineno == loop.number:
-                self._rounds, last_round = self._rounds + 1, lines
-                if limits.rounds is not None and self._rounds > limits.rounds:
+                reply.rounds, last_round = reply.rounds + 1, lines
+                if limits.rounds is not None and reply.rounds > limits.rounds:
                     self._stop(self._own_code.at(TOO_MANY_ROUNDS, loop.file, loop.number))
             return on_line(frame, event, None)
 

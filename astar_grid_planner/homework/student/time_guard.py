@@ -46,7 +46,7 @@ class TimeGuard(LineGuard):
 
     def _on_work(self, _: int, frame: FrameType | None) -> None:
         self._give_up_if_it_goes_on()
-        self._progress.append(self._rounds + len(set(self._reply.expansions)))
+        self._progress.append(self._reply.rounds + len(set(self._reply.expansions)))
         recent = self._progress[-STALL_TICKS - 1 :]
         self._reply.was_advancing = recent[-1] > recent[len(recent) // 2]
         has_stalled = self._limits.stops_stalls and 0 < recent[0] == recent[-1]
