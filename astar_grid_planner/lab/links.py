@@ -14,7 +14,7 @@ from ..planning.settings import OPTIONS
 from .editing import MapEditor
 from .link_format import MOST_CHARACTERS, Fields, pack, unpack
 from .link_state import MOST_CELLS, UNSEEN, LinkState, is_our_search, read_state
-from .open_maps import _is_same_map, free_name
+from .open_maps import free_name, is_same_map
 from .question import Question
 from .session import LabSession
 
@@ -76,7 +76,7 @@ def _place_for(lab: LabSession, state: LinkState) -> tuple[str, MapEditor]:
     """A map of the lab that is as the link has it, or else a new one."""
     editor = state.editor
     for name, present in lab.editors.items():
-        if _is_same_map(present.loaded, editor.loaded) and present.edits.same_as(editor.edits):
+        if is_same_map(present.loaded, editor.loaded) and present.edits.same_as(editor.edits):
             return name, present
     name = editor.loaded.name
     if len(editor.history) == 1 and _is_shipped(editor.loaded) and name not in lab.editors:
@@ -124,7 +124,7 @@ def _differences(lab: LabSession, plain: GridMap) -> Fields:
 
 
 def _is_shipped(grid: GridMap) -> bool:
-    return grid.name in MAP_NAMES and _is_same_map(grid, read_map(grid.name))
+    return grid.name in MAP_NAMES and is_same_map(grid, read_map(grid.name))
 
 
 def _is_same_question(linked: Question, shown: Question) -> bool:

@@ -70,12 +70,12 @@ def _holds_work(name: str, editor: MapEditor) -> bool:
 
 def _has_untouched_copy(editors: Editors, name: str, editor: MapEditor) -> bool:
     if name not in editors:
-        return name in MAP_NAMES and _is_same_map(read_map(name), editor.loaded)
+        return name in MAP_NAMES and is_same_map(read_map(name), editor.loaded)
     present = editors[name]
     has_new_settings = present.edits.model not in ({}, editor.history[0].model)
     is_untouched = not (_holds_work(name, present) or has_new_settings)
-    return is_untouched and _is_same_map(present.loaded, editor.loaded)
+    return is_untouched and is_same_map(present.loaded, editor.loaded)
 
 
-def _is_same_map(first: GridMap, second: GridMap) -> bool:
+def is_same_map(first: GridMap, second: GridMap) -> bool:
     return (first.name, first.model) == (second.name, second.model) and first.same_as(second)

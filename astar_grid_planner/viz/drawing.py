@@ -1,7 +1,9 @@
 """Draw a map, and layers over it, on one set of matplotlib axes."""
 
 import math
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -31,6 +33,14 @@ SOLID = {"dash_offset": 0, "dash_list": None}
 def plain_text(text: str) -> str:
     """Make a user's text safe to draw. matplotlib would read `$` as mathematics."""
     return without_controls(text).replace("$", r"\$")
+
+
+@contextmanager
+def allowing_any_script() -> Iterator[None]:
+    """A user's name may be in a script that the font lacks. That needs no warning."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
 
 
 class MapDrawing:

@@ -3,7 +3,6 @@
 import base64
 import html
 import io
-import warnings
 from collections.abc import Iterator
 
 from ..homework.assignment.tasks import SKILLS
@@ -12,6 +11,7 @@ from ..homework.checker.marking import Mark
 from ..homework.classroom.results import Result, heading
 from ..text import out_of, without_controls
 from .case_plots import example_figure
+from .drawing import allowing_any_script
 
 HEAD = """<!doctype html>
 <html lang="en">
@@ -79,8 +79,7 @@ def _fault(fault: Finding) -> Iterator[str]:
 
 def _picture(example: Example) -> str:
     figure, key = example_figure(example)
-    with io.BytesIO() as file, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a script that the font lacks
+    with io.BytesIO() as file, allowing_any_script():
         figure.savefig(file, format="png", dpi=100)
         source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     image = f'<img src="{source}" alt="The failing case. It follows as text.">'

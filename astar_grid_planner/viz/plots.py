@@ -1,7 +1,6 @@
 """Whole pictures for reports and slides: a run, a comparison and an explanation."""
 
 import textwrap
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from ..spaces.layers import Kind, Layer, Style
 from ..spaces.view import TRAIL, robot_layers
 from ..text import format_number
 from .counters import summary
-from .drawing import MapDrawing, plain_text
+from .drawing import MapDrawing, allowing_any_script, plain_text
 from .scene import layers_of
 from .style import COLOURS
 
@@ -120,8 +119,7 @@ def explanation_figure(planner: Planner, explanation: Explanation) -> Figure:
 def save_figure(figure: Figure, path: Path) -> None:
     """A map keeps its shape, which the layout does not allow for. So cut round what was drawn."""
     figure.suppressComposite = True  # joined into one image, a tint fades in a PDF
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
+    with allowing_any_script():
         figure.savefig(path, dpi=120, bbox_inches="tight")
 
 

@@ -50,7 +50,7 @@ def check_students(options: Namespace) -> int:
     if options.plot:
         cases = [(each.student.name, first_with_example(each.marks)) for each in results]
         draw_cases(cases, options.plot, says_where=not options.json)
-    return int(not all(mark.passed for each in results for mark in each.marks))
+    return int(not all(each.passed for each in results))
 
 
 def _page_paths(students: Sequence[Student], folder: Path) -> dict[str, Path]:
@@ -92,7 +92,7 @@ def _print_class(results: Sequence[Result], suggests_pages: bool) -> None:
         scores = {"score": each.score, "out_of": each.max_score, "mistakes": ", ".join(mistakes)}
         rows.append({"student": printable(each.student.name), **scores})
     print_rows(rows)
-    full = sum(all(mark.passed for mark in each.marks) for each in results)
+    full = sum(each.passed for each in results)
     print(f"\n{full} of {len(results)} students have all points.")
     if suggests_pages:
         print("Add --feedback FOLDER to write a page for each student, with the failing cases.")

@@ -39,6 +39,10 @@ class GridRules:
     def distance(self, cell: Cell, other: Cell) -> float:
         return free_distance(cell, other, self.cost_across)
 
+    def priced(self, rows: Rows) -> Sequence[Sequence[int]]:
+        """Without cell costs, every free cell costs 1."""
+        return rows if self.cell_costs else [[min(cost, 1) for cost in row] for row in rows]
+
     def as_seen(self, rows: Sequence[Sequence[int]]) -> Rows:
         """From our rows to the student's, and back."""
         return tuple(zip(*rows, strict=True) if self.cells == "x_y" else map(tuple, rows))

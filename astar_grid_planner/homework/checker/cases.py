@@ -79,8 +79,7 @@ class Case:
     def under(self, rules: GridRules) -> Case:
         """The same grid with other moves, or without its costs."""
         assert self.rows is not None
-        rows = self.rows if rules.cell_costs else [[min(c, 1) for c in row] for row in self.rows]
-        return Case.on_grid(rows, self.start, self.goal, rules, self.search)
+        return Case.on_grid(rules.priced(self.rows), self.start, self.goal, rules, self.search)
 
     def neighbours(self, state: Any) -> Sequence[tuple[Any, float]]:
         """With the costs by which a path is judged."""

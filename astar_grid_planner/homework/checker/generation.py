@@ -135,8 +135,7 @@ def _random_grids(task: Task) -> Iterator[Case]:
 def on_map(task: Task, own: OwnMap) -> Iterator[Case]:
     """The map's own query, and some between random cells."""
     rules, chance = task.rules, random.Random(task.seed)
-    rows = own.rows if rules.cell_costs else [[min(cost, 1) for cost in row] for row in own.rows]
-    rows = rules.as_seen(rows)
+    rows = rules.as_seen(rules.priced(own.rows))
     whole = Case(None, None, rules.steps(rows), {}, rows, rules, task.kind, own)
     if own.ends:
         yield whole.between(*map(rules.place, own.ends))

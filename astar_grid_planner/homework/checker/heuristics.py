@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 
-from ..assignment.grid_rules import Cell
+from ..assignment.grid_rules import Cell, GridRules
 from ..assignment.tasks import Task
 from ..student.messages import Failure, HeuristicCall, Host
 from .cases import Case, cheapest_costs, is_above
@@ -83,9 +83,7 @@ def _too_high(table: Estimates) -> Iterator[tuple[Estimates, Cell, Failure]]:
     for cell, true in table.true.items():
         if is_above(h := table.given[cell], true):
             text = f"From {cell} to {goal} it gives {h:g}, but a path costs only {true:g}."
-            if table.case.rules.cost_across < 2 and h == abs(cell[0] - goal[0]) + abs(
-                cell[1] - goal[1]
-            ):
+            if table.case.rules.cost_across < 2 and h == GridRules().distance(cell, goal):
                 text += " With diagonal steps, the Manhattan distance overestimates."
             yield table, cell, Failure("overestimate", text)
         elif h < 0:

@@ -70,11 +70,8 @@ def inflation_findings(host: Host, task: Task) -> Iterator[Finding]:
             examples.append(Inflation(rows, radius, right, _read(reply, rows, task)))
             if examples[-1].given is None:
                 break
-        if (
-            wrong := next(
-                (e for e in examples if e.given != e.right and not _fits([e], shape, less)), None
-            )
-        ) is None:
+        unexplained = (e for e in examples if e.given != e.right and not _fits([e], shape, less))
+        if (wrong := next(unexplained, None)) is None:
             continue
         other = next((each for each in OTHER_RULES if _fits(examples, *each)), None)
         is_unchanged = all(each.given == each.rows for each in examples)

@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-from ..student.following import answer_fault, expansions_of, path_cost, path_fault
+from ..student.following import answer_fault, expansions_of, first_bad_step, path_cost, path_fault
 from ..student.messages import Failure, Reply
 from .cases import Case, is_above
 
@@ -108,7 +107,7 @@ class Trial:
         if fault and case.solution.cost is None and [path[0], path[-1]] != [case.start, case.goal]:
             return "It returns a path, but there is none."
         if fault and case.rows is not None and path[0] == case.start:
-            wrong = next((s for s in pairwise(path) if s[1] not in dict(case.steps[s[0]])), None)
+            wrong = first_bad_step(path, case.steps.__getitem__)
             if wrong and wrong[1] in case.steps and math.dist(*wrong) == math.sqrt(2):
                 return f"{fault} {case.rules.diagonal_rule()} Change its moves."
         return fault

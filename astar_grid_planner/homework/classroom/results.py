@@ -28,6 +28,10 @@ class Result:
     def max_score(self) -> float:
         return round(sum(mark.max_score for mark in self.marks), 2)
 
+    @property
+    def passed(self) -> bool:
+        return all(mark.passed for mark in self.marks)
+
     def row(self) -> dict[str, Any]:
         return {
             "student": self.student.name,

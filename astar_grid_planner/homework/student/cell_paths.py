@@ -1,11 +1,13 @@
 """A student's path of cells, which may hold anything."""
 
-from itertools import pairwise, takewhile
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from ...grid.grid_map import Cell
 from ...search.outcome import RefusedPath
 from ...spaces.grid.space import GridSpace
+from .following import first_bad_step
 
 
 def refused_path(path: list[Any], space: GridSpace) -> RefusedPath:
@@ -17,12 +19,12 @@ def refused_path(path: list[Any], space: GridSpace) -> RefusedPath:
             _is_cell(cell) and -2 <= cell[0] <= grid.width + 1 and -2 <= cell[1] <= grid.height + 1
         )
 
-    def is_legal(cell: Cell, after: Cell) -> bool:
+    def neighbours(cell: Cell) -> Iterable[tuple[Cell, float]]:
         is_on_map = 0 <= cell[0] < grid.width and 0 <= cell[1] < grid.height
-        return is_on_map and after in dict(space.neighbours(cell))
+        return space.neighbours(cell) if is_on_map else ()
 
     cells = list(takewhile(is_near, path))
-    bad_step = next((step for step in pairwise(cells) if not is_legal(*step)), ())
+    bad_step = first_bad_step(cells, neighbours)
     return RefusedPath(tuple(map(grid.centre, cells)), tuple(map(grid.centre, bad_step)))
 
 

@@ -60,12 +60,17 @@ def path_fault(
         return "Its path runs from the goal to the start. Reverse it."
     if path[0] != start:
         return f"Its path begins at {path[0]!r}. It must begin at the start, {start!r}."
-    for state, after in pairwise(path):
-        if after not in dict(neighbours(state)):
-            return f"Its path goes from {state!r} to {after!r}, but {why_no_step(after)}."
+    if step := first_bad_step(path, neighbours):
+        state, after = step
+        return f"Its path goes from {state!r} to {after!r}, but {why_no_step(after)}."
     if path[-1] != goal:
         return f"Its path stops at {path[-1]!r}. It must reach the goal, {goal!r}."
     return ""
+
+
+def first_bad_step(path: Sequence[Any], neighbours: Neighbours) -> tuple[Any, ...]:
+    """Its two states, or () if every step is legal."""
+    return next((step for step in pairwise(path) if step[1] not in dict(neighbours(step[0]))), ())
 
 
 def path_cost(path: Sequence[Any], neighbours: Neighbours) -> float:

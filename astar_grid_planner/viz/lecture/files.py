@@ -1,7 +1,6 @@
 """Write pages as a PDF or as a GIF."""
 
 import io
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
+
+from ..drawing import allowing_any_script
 
 Frame = tuple[Figure, float]
 """A page as it is now, and the seconds for which an animation shows it."""
@@ -20,8 +21,7 @@ PDF_DPI = 96
 def write_pages(frames: Iterable[Frame], path: Path) -> None:
     """The file is written last, so an error or Ctrl-C leaves an older one as it was."""
     content = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
+    with allowing_any_script():
         if path.suffix.lower() == ".pdf":
             with PdfPages(content) as pdf:
                 for figure, _ in frames:

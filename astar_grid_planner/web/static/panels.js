@@ -9,6 +9,12 @@ export function element(tag, textContent, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent, ...properties });
 }
 
+export function holding(tag, children, properties) {
+  const made = element(tag, "", properties);
+  made.append(...children);
+  return made;
+}
+
 function keyed(tag, key, value) {
   const made = element(tag, value ?? "none");
   made.dataset.key = key;

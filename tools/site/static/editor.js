@@ -1,7 +1,7 @@
 // The place where a student writes A*: the editor, its buttons, the prints and the verdict.
 
 import { send } from "../lab.js";
-import { $, element } from "../panels.js";
+import { $, element, holding } from "../panels.js";
 import { ask, saveFile } from "../python.js";
 import { recall, store, watch } from "./kept_code.js";
 import { verdictOf } from "./verdict.js";
@@ -14,12 +14,7 @@ let exercises, editor, handout;
 const isNarrow = () => matchMedia("(max-width: 900px)").matches;
 const chosen = () => parts.list.value;
 const button = (text, id, onclick, className = "") => element("button", text, { id, onclick, className });
-
-function group(className, ...children) {
-  const made = element("div", "", { className });
-  made.append(...children);
-  return made;
-}
+const group = (className, ...children) => holding("div", children, { className });
 
 function loadCodeMirror() {
   const [script, style] = ["js", "css"].map((suffix) => new URL(`../../editor/codemirror.${suffix}`, import.meta.url));

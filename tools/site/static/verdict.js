@@ -1,12 +1,6 @@
 // The checker's verdict as elements. web/writing_routes.py gives its words and pictures.
 
-import { element } from "../panels.js";
-
-function holding(tag, children, properties) {
-  const made = element(tag, "", properties);
-  made.append(...children);
-  return made;
-}
+import { element, holding } from "../panels.js";
 
 const paragraphs = (texts) => texts.filter(Boolean).map((text) => element("p", text));
 
