@@ -184,7 +184,7 @@ def test_a_lecturers_assignment_comes_with_the_site_or_from_its_handout(visit, s
     )
     assert page.try_code("#check-code", code) == "Passed: 20 of 20 points."
     assert "8 moves" in page.try_code("#run-code")
-    page.press("[data-action=search_end]")
+    page.type("End")  # the button moves while the search runs
     grid = load_map("u_wall")
     length_m = Planner(grid, "octile").plan(grid.start, grid.goal).length
     assert page.all('#panes [data-key="path length"]') == [f"{length_m:.2f} m"] * 2

@@ -58,6 +58,7 @@ async function work(text, job) {
 const run = () => work("Your code is running.", async (order) => {
   parts.verdict.replaceChildren();
   const { text, failed, line } = await ask("run", order);
+  document.body.setAttribute("aria-busy", true); // until the lab shows the new search
   send();
   say(text, failed, line);
   if (isNarrow() && !line) $("#message").scrollIntoView({ behavior: "smooth" });
