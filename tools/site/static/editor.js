@@ -127,6 +127,7 @@ function startEditor(place) {
   const extraKeys = { Tab: indent, "Shift-Tab": "indentLess", Esc: leave, "Ctrl-/": "toggleComment", "Cmd-/": "toggleComment", "Ctrl-Enter": run, "Cmd-Enter": run };
   const screenReaderLabel = "Your Python code. Escape leaves the editor.";
   editor = CodeMirror(place, { lineNumbers: true, lineWrapping: isNarrow(), indentUnit: 4, matchBrackets: true, extraKeys, screenReaderLabel });
+  new ResizeObserver(() => editor.refresh()).observe(place); // it draws only the lines that fitted before
   editor.on("change", (_, { origin }) => {
     if (origin === "other tab") return;
     if (!store(chosen(), editor.getValue())) say("This browser does not keep your code. Press Download before you close the page.", true);
